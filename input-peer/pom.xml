@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.sepia</groupId>
+    <artifactId>sepia</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>input-peer</artifactId>
+  <description>Records to window summaries to shares.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-net</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>capture-node</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>
