@@ -1,0 +1,83 @@
+package org.sepia.protocol;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableMap;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** One input peer's private data for one window: a vector of counts, or weighted events. */
+public final class Input {
+  /** The two shapes of input. */
+  public enum Kind {
+    /** Non-negative integers by position, such as a port histogram. */
+    VECTOR,
+    /** Distinct keys, each with a non-negative weight. */
+    EVENTS
+  }
+
+  private final long @Nullable [] values;
+  private final @Nullable ImmutableMap<Key, Long> events;
+
+  private Input(long @Nullable [] values, @Nullable ImmutableMap<Key, Long> events) {
+    this.values = values;
+    this.events = events;
+  }
+
+  /** A vector of non-negative integers. */
+  public static Input vector(long... values) {
+    for (int i = 0; i < values.length; i++) {
+      checkArgument(values[i] >= 0, "The value at position %s is negative.", i);
+    }
+    return new Input(values.clone(), null);
+  }
+
+  /** Events, as each key's non-negative weight. A weight of 0 is still a report. */
+  public static Input events(Map<Key, Long> weights) {
+    for (long weight : weights.values()) {
+      checkArgument(weight >= 0, "An event's weight is negative.");
+    }
+    return new Input(null, ImmutableMap.copyOf(weights));
+  }
+
+  /** Which shape this input has. */
+  public Kind kind() {
+    return values != null ? Kind.VECTOR : Kind.EVENTS;
+  }
+
+  /** The number of values or of events. */
+  public int size() {
+    return values != null ? values.length : events().size();
+  }
+
+  /** The largest value or weight, or 0 if there is none. */
+  public long max() {
+    LongStream all =
+        values != null ? Arrays.stream(values) : events().values().stream().mapToLong(w -> w);
+    return all.max().orElse(0);
+  }
+
+  /** A copy of the vector. */
+  public long[] values() {
+    if (values == null) {
+      throw new IllegalStateException("This input holds events, not a vector.");
+    }
+    return values.clone();
+  }
+
+  /** Each key's weight. */
+  public Map<Key, Long> events() {
+    if (events == null) {
+      throw new IllegalStateException("This input holds a vector, not events.");
+    }
+    return events;
+  }
+
+  /** Names the shape only: the content is private. */
+  @Override
+  public String toString() {
+    return values != null ? "Input[vector]" : "Input[events]";
+  }
+}

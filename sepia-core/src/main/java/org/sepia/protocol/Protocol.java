@@ -1,0 +1,82 @@
+package org.sepia.protocol;
+
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
+import org.sepia.mpc.Engine;
+import org.sepia.mpc.SecretVector;
+
+/**
+ * A private computation, in three parts: what an input peer shares ({@link #columns} and {@link
+ * #share}), what the privacy peers compute ({@link #compute}), and how the result reads ({@link
+ * #read}).
+ *
+ * <p>Peers find protocols with {@link ServiceLoader}: give the class a public constructor without
+ * arguments, and name it in {@code META-INF/services/org.sepia.protocol.Protocol}. One instance
+ * serves many peers and threads at once, so it keeps no state.
+ *
+ * @param <R> the result, best a record: the command line prints its components
+ */
+public interface Protocol<R> {
+  /** The name in {@code sepia run NAME}: lower case, with hyphens. */
+  String name();
+
+  /** A sentence for the help text. */
+  String description();
+
+  /** The shapes of input it takes. Where data could be read as either, a vector is preferred. */
+  default Set<Input.Kind> accepts() {
+    return Set.of(Input.Kind.VECTOR);
+  }
+
+  /** Its public parameters. */
+  default List<Option> options() {
+    return List.of();
+  }
+
+  /**
+   * The vectors each input peer shares. They depend on the job alone, so a submission's size says
+   * nothing about its content.
+   *
+   * @throws IllegalArgumentException if the job cannot be computed, with a sentence that says why
+   */
+  List<Column> columns(Job job);
+
+  /**
+   * Runs at an input peer: the values of each column, from an input within the job's bounds. By
+   * default the input vector is the only column.
+   */
+  default List<long[]> share(Job job, Input input) {
+    return List.of(input.values());
+  }
+
+  /**
+   * Runs at each privacy peer while the window is still open, to make the randomness that {@link
+   * #compute} will need; see {@link Engine#prepareComparisons}.
+   */
+  default void prepare(Job job, Engine engine) {}
+
+  /**
+   * Runs at each privacy peer in a verified job, once every column is known to be within its
+   * bounds: whatever else must be zero in an honest submission. Each vector has equally many values
+   * for each input peer, one peer after another. A peer with a value other than zero is left out;
+   * the values are not opened.
+   */
+  default List<SecretVector> violations(Job job, Inputs inputs) {
+    return List.of();
+  }
+
+  /**
+   * Runs at each privacy peer: computes on the shares, and returns the opened numbers that every
+   * input peer receives. All privacy peers must make the same calls in the same order, so branch
+   * only on the job and on opened values.
+   */
+  long[] compute(Job job, Inputs inputs);
+
+  /**
+   * Runs at an input peer: the result that {@link #compute}'s numbers stand for.
+   *
+   * @param inputPeers the names of those that took part, in the order of {@link Inputs}
+   */
+  R read(Job job, List<String> inputPeers, long[] opened);
+}
