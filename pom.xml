@@ -219,7 +219,7 @@
             </systemPropertyVariables>
             <properties>
               <configurationParameters>
-                jqwik.seeds.whenfixed = allow
+                jqwik.seeds.whenfixed = ALLOW
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
                 junit.jupiter.execution.timeout.default = 3m

@@ -1,0 +1,37 @@
+package org.sepia.internal.engine;
+
+import org.sepia.internal.field.Packing;
+import org.sepia.mpc.Field;
+
+/** Every member learns every member's values, for one row. */
+final class Broadcast extends Exchange {
+  private final long[][] values;
+  private final int[] peers = others(member -> true);
+
+  /** Collects into one array for each member. */
+  Broadcast(Lane lane, Field field, long[][] values) {
+    super(lane, field);
+    this.values = values;
+  }
+
+  @Override
+  boolean carries(int sender, int receiver) {
+    return true;
+  }
+
+  @Override
+  void produce(Row row, int position, int count, byte[][] frames, int at) {
+    long[] own = lane.spareBlock();
+    row.source.fill(position, count, own);
+    for (int member : peers) {
+      Packing.pack(field, own, count, frames[member], at);
+    }
+  }
+
+  @Override
+  void consume(Row row, int position, int count, byte[][] frames, int at) {
+    for (int member : peers) {
+      unpack(member, frames[member], at, values[member], position, count);
+    }
+  }
+}

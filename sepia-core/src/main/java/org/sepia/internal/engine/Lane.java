@@ -1,0 +1,296 @@
+package org.sepia.internal.engine;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Ints;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sepia.internal.field.Kernels;
+import org.sepia.internal.field.Modulus;
+import org.sepia.internal.sharing.Committee;
+import org.sepia.internal.sharing.KeyStream;
+import org.sepia.internal.sharing.Shamir;
+import org.sepia.mpc.Field;
+
+/**
+ * One thread's line of rounds within a session. Every member has the same tree of lanes, and each
+ * lane has its own frames and its own key streams, named by its path from the root. So lanes run
+ * side by side in any order, and still draw the same values at both ends of every stream.
+ */
+public final class Lane {
+  private final Session session;
+  private final Committee committee;
+  private final PairKeys keys;
+  private final HashCode path;
+  private final Inbox.Mailbox mailbox;
+  private final Stock stock = new Stock();
+  private final @Nullable KeyStream[] streams;
+  private final long[][] blocks;
+  private final long[] spareBlock = new long[Row.BLOCK];
+  private final byte[][] frames;
+  private @Nullable KeyStream own;
+  private int steps;
+  private long depth;
+  private int turn;
+  private boolean isPart;
+
+  /** Work on the positions from {@code from} up to {@code to}. */
+  @FunctionalInterface
+  public interface Part {
+    /** Runs on the given lane, which is also the thread's current one. */
+    void run(Lane lane, int from, int to);
+  }
+
+  Lane(Session session, PairKeys keys, HashCode path) {
+    this.session = session;
+    this.committee = session.committee();
+    this.keys = keys;
+    this.path = path;
+    this.mailbox = session.inbox().mailbox(path.asLong());
+    this.streams = new KeyStream[2 * committee.size()];
+    this.blocks = new long[committee.threshold() + 1][Row.BLOCK];
+    this.frames = new byte[committee.size()][0];
+  }
+
+  /**
+   * Turns local products into sharings of degree t: one round, one multiplication a position. The
+   * sources give sums of {@link Kernels#scaledProducts}, which lie on polynomials of degree 2t. So
+   * the secret is a weighted sum of any 2t + 1 members' values, and those members each deal their
+   * term (Gennaro, Rabin and Rabin, 1998).
+   */
+  public void multiply(Field field, List<Row> rows) {
+    int needed = 2 * committee.threshold() + 1;
+    checkState(
+        committee.size() >= needed,
+        "Multiplying needs %s privacy peers, and only %s are live.",
+        needed,
+        committee.size());
+    int[] dealers = nextDealers(needed);
+    Modulus modulus = session.kernels(field).modulus();
+    long factor = modulus.multiply(weight(field, dealers), modulus.productScale());
+    new Dealing(this, field, dealers, factor).run(Header.Kind.MULTIPLY, rows);
+  }
+
+  /** Shares the sum of the dealers' values, each times its own factor. One round. */
+  public void deal(Field field, int[] dealers, long factor, List<Row> rows) {
+    new Dealing(this, field, dealers, factor).run(Header.Kind.DEAL, rows);
+  }
+
+  /** Reveals sharings of degree t to every member. One round. */
+  public void open(Field field, List<Row> rows) {
+    new Opening(this, field).run(Header.Kind.OPEN, rows);
+  }
+
+  /** Reveals each member's values to all; they come back by member. One round. */
+  public long[][] broadcast(Field field, long[] values) {
+    long[][] all = new long[committee.size()][values.length];
+    all[committee.self()] = values;
+    new Broadcast(this, field, all)
+        .run(Header.Kind.BROADCAST, List.of(new Row(Row.copying(values), values)));
+    return all;
+  }
+
+  /** t + 1 members, so that one at least is honest. They take turns, to spread the work. */
+  public int[] nextDealers() {
+    return nextDealers(committee.threshold() + 1);
+  }
+
+  private int[] nextDealers(int count) {
+    turn = committee.after(turn, 1);
+    return committee.run(turn, count);
+  }
+
+  /** This member's weight in interpolating a secret from the given members, or 0 if not one. */
+  public long weight(Field field, int[] members) {
+    int place = Ints.indexOf(members, committee.self());
+    return place < 0
+        ? 0
+        : Shamir.weights(session.kernels(field).modulus(), committee.points(members), 0)[place];
+  }
+
+  /** Randomness that only this member knows. */
+  public KeyStream ownRandom() {
+    if (own == null) {
+      own = KeyStream.fresh();
+    }
+    return own;
+  }
+
+  /** The randomness prepared for this lane. */
+  public Stock stock() {
+    return stock;
+  }
+
+  /** The session. */
+  public Session session() {
+    return session;
+  }
+
+  /** Runs computations on a lane each, and returns their results in order. */
+  public <T> List<T> fork(List<? extends Supplier<? extends T>> branches) {
+    int[] shares = new int[branches.size()];
+    Arrays.fill(shares, 1);
+    return fork(branches, shares, isPart);
+  }
+
+  /** Runs a small computation beside the main one, which keeps all the prepared randomness. */
+  public <T> List<T> forkBeside(Supplier<T> main, Supplier<T> side) {
+    return fork(List.of(main, side), new int[] {1, 0}, isPart);
+  }
+
+  /** Whether {@link #inParts} would use more than this lane. */
+  public boolean splits(int length, int grain) {
+    return parts(length, grain) > 1;
+  }
+
+  private int parts(int length, int grain) {
+    return isPart ? 1 : Math.min(session.parallelism(), length / grain);
+  }
+
+  /**
+   * Splits a length among the cores, in parts of at least {@code grain}, which split no further.
+   */
+  public void inParts(int length, int grain, Part part) {
+    int count = parts(length, grain);
+    if (count <= 1) {
+      part.run(this, 0, length);
+      return;
+    }
+    int[] sizes = new int[count];
+    List<Supplier<Boolean>> branches = new ArrayList<>();
+    for (int k = 0; k < count; k++) {
+      int from = (int) ((long) length * k / count);
+      int to = (int) ((long) length * (k + 1) / count);
+      sizes[k] = to - from;
+      branches.add(
+          () -> {
+            part.run(session.lane(), from, to);
+            return true;
+          });
+    }
+    fork(branches, sizes, true);
+  }
+
+  private <T> List<T> fork(
+      List<? extends Supplier<? extends T>> branches, int[] shares, boolean asParts) {
+    // The neighbour is told, so that one which did not fork here finds out instead of waiting.
+    Header header = step(Header.Kind.FORK, 0, branches.size());
+    session.send(committee.after(committee.self(), -1), header.frame(new byte[0]));
+
+    List<Lane> lanes = new ArrayList<>();
+    long unshared = Arrays.stream(shares).asLongStream().sum();
+    for (int k = 0; k < branches.size(); k++) {
+      Hasher name = Hashing.sha256().newHasher().putBytes(path.asBytes());
+      Lane lane = new Lane(session, keys, name.putInt(header.step()).putInt(k).hash());
+      lane.depth = depth;
+      lane.turn = committee.after(turn, k);
+      lane.isPart = asParts;
+      stock.moveTo(lane.stock, shares[k], Math.max(1, unshared));
+      unshared -= shares[k];
+      lanes.add(lane);
+    }
+    List<Future<T>> others = new ArrayList<>();
+    for (int k = 1; k < branches.size(); k++) {
+      Lane lane = lanes.get(k);
+      Supplier<? extends T> branch = branches.get(k);
+      others.add(session.workers().submit(() -> lane.runBranch(branch)));
+    }
+    List<T> results = new ArrayList<>();
+    if (!branches.isEmpty()) {
+      results.add(lanes.get(0).runBranch(branches.get(0)));
+    }
+    for (Future<T> other : others) {
+      results.add(join(other));
+    }
+    for (Lane lane : lanes) {
+      depth = Math.max(depth, lane.depth);
+      lane.stock.moveTo(stock, 1, 1);
+      session.inbox().discard(lane.path.asLong());
+    }
+    turn = committee.after(turn, 1);
+    receive(committee.after(committee.self(), 1), header, 0);
+    return Collections.unmodifiableList(results);
+  }
+
+  private <T> T runBranch(Supplier<? extends T> branch) {
+    try {
+      return session.on(this, branch);
+    } catch (RuntimeException | Error e) {
+      session.fail(e); // its siblings may be waiting for frames that will never come
+      throw e;
+    }
+  }
+
+  @SuppressWarnings("NullAway") // a branch's result is handed back as it is
+  private static <T> T join(Future<T> branch) {
+    try {
+      return Uninterruptibles.getUninterruptibly(branch);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    }
+  }
+
+  Header step(Header.Kind kind, long modulus, long length) {
+    int step = steps;
+    steps = Math.incrementExact(steps); // a repeated step number would repeat a child's keys
+    return new Header(kind, step, path.asLong(), modulus, length);
+  }
+
+  void countRound() {
+    session.countRound(++depth);
+  }
+
+  boolean hasFrames(int[] members) {
+    for (int member : members) {
+      if (!mailbox.has(member)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  byte[] receive(int member, Header header, int bodyBytes) {
+    return mailbox.take(member, header, bodyBytes, session.patience());
+  }
+
+  /** The stream that a dealer and a receiver, one of them this member, have in common. */
+  KeyStream stream(int dealer, int receiver) {
+    int index = dealer == committee.self() ? 2 * receiver : 2 * dealer + 1;
+    KeyStream stream = streams[index];
+    if (stream == null) {
+      stream = keys.stream(path, dealer, receiver);
+      streams[index] = stream;
+    }
+    return stream;
+  }
+
+  /** Working space: t + 1 blocks. */
+  long[][] blocks() {
+    return blocks;
+  }
+
+  long[] spareBlock() {
+    return spareBlock;
+  }
+
+  /** Working space: a frame for each member, with room for a word beyond this length. */
+  byte[][] frames(int length) {
+    if (frames[0].length < length + Long.BYTES) {
+      Arrays.setAll(frames, member -> new byte[length + Long.BYTES]);
+    }
+    return frames;
+  }
+}

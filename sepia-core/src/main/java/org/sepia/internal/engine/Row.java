@@ -1,0 +1,43 @@
+package org.sepia.internal.engine;
+
+/**
+ * A run of values that goes through a round, and the place for what comes out.
+ *
+ * <p>Values are made a block at a time as they are sent, so they never exist as a whole vector.
+ * Rows are read in order, each block before its output is written: a row may overwrite an array
+ * that only it, at the same positions, and earlier rows read.
+ */
+public final class Row {
+  /** Makes this privacy peer's values. */
+  @FunctionalInterface
+  public interface Source {
+    /** Writes the values for {@code count} positions, numbers below 2^62, at the block's start. */
+    void fill(int position, int count, long[] block);
+  }
+
+  /** The most values a source is asked for at once: a few such blocks fit the first-level cache. */
+  public static final int BLOCK = 512;
+
+  final Source source;
+  final long[] into;
+  final int from;
+  final int to;
+
+  /** The positions from {@code from} up to {@code to} of both the source and the output. */
+  public Row(Source source, long[] into, int from, int to) {
+    this.source = source;
+    this.into = into;
+    this.from = from;
+    this.to = to;
+  }
+
+  /** All positions of the output. */
+  public Row(Source source, long[] into) {
+    this(source, into, 0, into.length);
+  }
+
+  /** The source that copies from an array. */
+  public static Source copying(long[] values) {
+    return (position, count, block) -> System.arraycopy(values, position, block, 0, count);
+  }
+}

@@ -1,0 +1,96 @@
+package org.sepia.internal.sharing;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import javax.crypto.Cipher;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+import org.sepia.mpc.Field;
+
+/**
+ * Bulk randomness: AES-128 in counter mode. Two streams with one key give the same values to the
+ * same calls, which is how two peers come by a share without sending it. A stream only moves
+ * forward and belongs to one thread.
+ */
+public final class KeyStream {
+  /** The length of a key. */
+  public static final int KEY_BYTES = 16;
+
+  private static final int BLOCK = 512;
+  private static final byte[] ZEROS = new byte[BLOCK * Long.BYTES];
+  private static final SecureRandom SYSTEM = new SecureRandom();
+
+  private final Cipher cipher;
+  private final byte[] buffer = new byte[ZEROS.length + Long.BYTES];
+
+  /** The stream with this key, which must be used for no other stream. */
+  public KeyStream(byte[] key) {
+    checkArgument(key.length == KEY_BYTES, "A stream's key has %s bytes.", KEY_BYTES);
+    checkArgument(!Arrays.equals(key, new byte[KEY_BYTES]), "A stream's key was never filled.");
+    try {
+      cipher = Cipher.getInstance("AES/CTR/NoPadding");
+      cipher.init(
+          Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new IvParameterSpec(new byte[16]));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This Java has no AES in counter mode.", e);
+    }
+  }
+
+  /** A stream that nobody else knows. */
+  public static KeyStream fresh() {
+    return new KeyStream(freshBytes(KEY_BYTES));
+  }
+
+  /** Bytes from the system's generator, for keys and nonces. */
+  public static byte[] freshBytes(int count) {
+    byte[] bytes = new byte[count];
+    SYSTEM.nextBytes(bytes);
+    return bytes;
+  }
+
+  /** So many uniformly random elements. */
+  public long[] elements(Field field, int count) {
+    long[] elements = new long[count];
+    fill(field, elements, count);
+    return elements;
+  }
+
+  /** Overwrites the first {@code count} places with uniformly random elements. */
+  public void fill(Field field, long[] into, int count) {
+    Sampler sampler = Sampler.below(field.modulus());
+    for (int at = 0; at < count; at += BLOCK) {
+      int size = Math.min(BLOCK, count - at);
+      advance(size * sampler.bytes());
+      if (!sampler.map(buffer, into, at, size)) {
+        for (int i = at; i < at + size; i++) {
+          while (into[i] < 0) {
+            advance(sampler.bytes());
+            sampler.map(buffer, into, i, 1);
+          }
+        }
+      }
+    }
+  }
+
+  /** Overwrites the first {@code count} places with uniformly random zeros and ones. */
+  public void fillBits(long[] into, int count) {
+    for (int at = 0; at < count; at += 8 * ZEROS.length) {
+      int size = Math.min(8 * ZEROS.length, count - at);
+      advance((size + 7) / 8);
+      for (int i = 0; i < size; i++) {
+        into[at + i] = (buffer[i >> 3] >> (i & 7)) & 1;
+      }
+    }
+  }
+
+  private void advance(int bytes) {
+    try {
+      cipher.update(ZEROS, 0, bytes, buffer, 0);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("The stream's buffer is too short.", e);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package org.sepia.internal.sharing;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.sepia.internal.field.Kernels;
+import org.sepia.internal.field.Modulus;
+import org.sepia.internal.field.Modulus.Factor;
+import org.sepia.internal.field.Packing;
+import org.sepia.mpc.Field;
+
+/**
+ * Shamir's sharing. A polynomial of degree t is fixed by its value at 0, the secret, and its values
+ * at t more points. Drawing those t values uniformly gives every polynomial with that secret the
+ * same chance, just as drawing coefficients would, and makes them t of the shares for free.
+ */
+public final class Shamir {
+  private static final int BLOCK = 1024;
+
+  private Shamir() {}
+
+  /** The weights w with f(x) = sum of w[k] f(points[k]), for every f of low enough degree. */
+  public static long[] weights(Modulus modulus, long[] points, long x) {
+    long[] numerators = new long[points.length];
+    long[] denominators = new long[points.length];
+    for (int k = 0; k < points.length; k++) {
+      checkFits(modulus, points[k]);
+      numerators[k] = 1;
+      denominators[k] = 1;
+      for (int j = 0; j < points.length; j++) {
+        if (j != k) {
+          numerators[k] = modulus.multiply(numerators[k], modulus.subtract(x, points[j]));
+          denominators[k] =
+              modulus.multiply(denominators[k], modulus.subtract(points[k], points[j]));
+        }
+      }
+    }
+    long[] inverses = modulus.invert(denominators);
+    Arrays.setAll(numerators, k -> modulus.multiply(numerators[k], inverses[k]));
+    return numerators;
+  }
+
+  /** Refuses a field in which a privacy peer's point would be 0 or another's. */
+  public static void checkFits(Modulus modulus, long point) {
+    checkArgument(
+        point < modulus.p(),
+        "GF(%s) is too small for %s privacy peers: the prime must be larger than their number.",
+        modulus.p(),
+        point);
+  }
+
+  /**
+   * Shares secrets with fresh randomness, as an input peer does.
+   *
+   * @param into one array for each privacy peer, in the order of their points 1, 2, ...
+   * @param at where in each of them the packed shares start
+   */
+  public static void share(Field field, long[] secrets, int threshold, byte[][] into, int at) {
+    Kernels kernels = new Kernels(field);
+    Modulus modulus = kernels.modulus();
+    checkFits(modulus, into.length);
+    long[] known = LongStream.rangeClosed(0, threshold).toArray();
+    Factor[][] weights = new Factor[into.length][];
+    Arrays.setAll(weights, peer -> modulus.factors(weights(modulus, known, peer + 1)));
+
+    KeyStream random = KeyStream.fresh();
+    int block = Math.min(BLOCK, secrets.length);
+    long[][] values = new long[threshold + 1][block];
+    long[] share = new long[block];
+    for (int from = 0; from < secrets.length; from += block) {
+      int count = Math.min(block, secrets.length - from);
+      int offset = at + from * field.bytes();
+      System.arraycopy(secrets, from, values[0], 0, count);
+      for (int peer = 0; peer < threshold; peer++) {
+        random.fill(field, values[peer + 1], count);
+        Packing.pack(field, values[peer + 1], count, into[peer], offset);
+      }
+      for (int peer = threshold; peer < into.length; peer++) {
+        kernels.combine(weights[peer], values, 0, share, 0, count);
+        Packing.pack(field, share, count, into[peer], offset);
+      }
+    }
+  }
+}

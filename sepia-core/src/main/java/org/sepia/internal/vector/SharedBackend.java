@@ -1,0 +1,147 @@
+package org.sepia.internal.vector;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.sepia.internal.circuit.MaskFactory;
+import org.sepia.internal.circuit.Products;
+import org.sepia.internal.circuit.Randomness;
+import org.sepia.internal.engine.Lane;
+import org.sepia.internal.engine.Session;
+import org.sepia.mpc.Cost;
+import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretBits;
+import org.sepia.mpc.SecretVector;
+
+/** The engine of a real computation: vectors of shares, and rounds on a session. */
+public final class SharedBackend extends Backend {
+  /** The fewest elements worth a core of their own, as a fraction of a batch. */
+  private static final int PARTS_OF_A_BATCH = 4;
+
+  private final Session session;
+
+  /** The engine on this session. */
+  public SharedBackend(Session session) {
+    this.session = session;
+  }
+
+  /** The session. */
+  public Session session() {
+    return session;
+  }
+
+  @Override
+  public SecretVector wrap(Field field, long[] shares) {
+    return new SharedVector(this, field, shares);
+  }
+
+  /** A vector's shares, which must not be changed. */
+  public long[] shares(SecretVector vector) {
+    return own(vector).data;
+  }
+
+  @Override
+  public int threshold() {
+    return session.committee().threshold();
+  }
+
+  @Override
+  public Cost cost() {
+    return session.cost();
+  }
+
+  /** A constant is its own share: it lies on a polynomial of degree 0. */
+  @Override
+  public SecretVector constant(Field field, long... values) {
+    return wrap(field, new long[values.length]).plus(values);
+  }
+
+  @Override
+  public SecretVector sumOfProducts(List<SecretVector> left, List<SecretVector> right) {
+    checkTerms(left, right);
+    SharedVector first = (SharedVector) left.get(0);
+    Products products = new Products(session.kernels(first.field));
+    for (int k = 0; k < left.size(); k++) {
+      products.plus(shares(left.get(k)), shares(right.get(k)));
+    }
+    return first.reduce(first.length(), products);
+  }
+
+  @Override
+  public SecretVector random(Field field, int length) {
+    return wrap(field, Randomness.elements(session.lane(), field, length));
+  }
+
+  @Override
+  public SecretVector randomBits(Field field, int length) {
+    Batch batch =
+        (from, to) -> {
+          long[][] bits = new long[1][to - from];
+          Randomness.fill(session.lane(), field, bits);
+          return List.of(wrap(field, bits[0]));
+        };
+    return batched(field, 1, length, 8 * DerivedOperations.BATCH, batch).get(0);
+  }
+
+  @Override
+  public SecretBits randomBitwise(Field field, int length) {
+    Batch batch =
+        (from, to) ->
+            Arrays.stream(new MaskFactory(session.lane(), field).bitsBelowP(to - from))
+                .map(bits -> wrap(field, bits))
+                .toList();
+    return SecretBits.of(batched(field, field.bits(), length, DerivedOperations.MASK_BATCH, batch));
+  }
+
+  @Override
+  public long[] publicRandom(Field field, int length) {
+    return Randomness.coins(session.lane()).elements(field, length);
+  }
+
+  @Override
+  public void prepareComparisons(Field field, int masks) {
+    checkArgument(masks >= 0, "Cannot prepare %s masks.", masks);
+    inBatches(
+        masks,
+        DerivedOperations.MASK_BATCH,
+        (lane, from, to) -> new MaskFactory(lane, field).prepare(to - from));
+  }
+
+  @Override
+  <T> List<T> fork(List<? extends Supplier<? extends T>> computations) {
+    return session.lane().fork(computations);
+  }
+
+  @Override
+  List<SecretVector> batched(Field field, int outputs, int length, int size, Batch batch) {
+    if (length > 0 && length <= size && !session.lane().splits(length, size / PARTS_OF_A_BATCH)) {
+      return batch.run(0, length);
+    }
+    long[][] results = new long[outputs][length];
+    inBatches(
+        length,
+        size,
+        (lane, from, to) -> {
+          List<SecretVector> pieces = batch.run(from, to);
+          for (int k = 0; k < outputs; k++) {
+            System.arraycopy(shares(pieces.get(k)), 0, results[k], from, to - from);
+          }
+        });
+    return Arrays.stream(results).map(shares -> wrap(field, shares)).toList();
+  }
+
+  private void inBatches(int length, int size, Lane.Part batch) {
+    session
+        .lane()
+        .inParts(
+            length,
+            size / PARTS_OF_A_BATCH,
+            (lane, from, to) -> {
+              for (long start = from; start < to; start += size) {
+                batch.run(lane, (int) start, (int) Math.min(start + size, to));
+              }
+            });
+  }
+}

@@ -1,0 +1,221 @@
+package org.sepia.internal.window;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import java.util.ArrayList;
+import java.util.List;
+import org.sepia.internal.engine.Row;
+import org.sepia.internal.field.Modulus;
+import org.sepia.internal.field.Packing;
+import org.sepia.internal.sharing.Shamir;
+import org.sepia.mpc.Field;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
+
+/**
+ * What a submission to a job holds, and how an input peer makes one: the protocol's columns, then a
+ * bit that says whether it clipped, if the job allows that, then in a verified job each column's
+ * {@link RangeProof}. All of it is shares, packed end to end, so the size depends on the job alone.
+ */
+public final class Layout {
+  /** The largest submission to one privacy peer. */
+  public static final int MAX_BYTES = 1 << 30;
+
+  /** Changes whenever the same job would be laid out or computed differently. */
+  private static final int VERSION = 1;
+
+  private final Protocol<?> protocol;
+  private final Job job;
+  private final List<Column> columns;
+  private final int protocolColumns;
+  private final List<RangeProof> proofs;
+  private final List<Section> sections = new ArrayList<>();
+  private int size;
+
+  /** A run of shares of one field within a submission. */
+  record Section(Field field, int length, int offset) {
+    long[] read(byte[] submission) {
+      long[] shares = new long[length];
+      read(submission, 0, shares, 0, length);
+      return shares;
+    }
+
+    void read(byte[] submission, int from, long[] into, int at, int count) {
+      checkArgument(
+          Packing.unpack(field, submission, offset + from * field.bytes(), into, at, count),
+          "A submission holds a number that is not an element of %s.",
+          field);
+    }
+  }
+
+  /**
+   * The layout of a job.
+   *
+   * @throws IllegalArgumentException if the job cannot be computed, with a sentence that says why
+   */
+  public Layout(Protocol<?> protocol, Job job) {
+    checkArgument(
+        protocol.accepts().contains(job.bounds().kind()),
+        "The protocol %s does not take %s as input.",
+        protocol.name(),
+        job.bounds().kind() == Input.Kind.VECTOR ? "a vector" : "events");
+    this.protocol = protocol;
+    this.job = job;
+    columns = new ArrayList<>(protocol.columns(job));
+    protocolColumns = columns.size();
+    if (job.isClipping()) {
+      columns.add(new Column(Field.holding(1L << 60), 1, 1));
+    }
+    proofs = job.isVerified() ? columns.stream().map(RangeProof::of).toList() : List.of();
+    columns.forEach(column -> append(column.field(), column.length()));
+    for (int c = 0; c < proofs.size(); c++) {
+      append(columns.get(c).field(), proofs.get(c).witnessLength());
+    }
+  }
+
+  private void append(Field field, long length) {
+    Shamir.checkFits(new Modulus(field), job.privacyPeers());
+    checkArgument(
+        size + length * field.bytes() <= MAX_BYTES,
+        "Each submission to this job would be larger than 1 GiB. Lower the job's bounds.");
+    sections.add(new Section(field, (int) length, size));
+    size += (int) length * field.bytes();
+  }
+
+  /** The protocol. */
+  public Protocol<?> protocol() {
+    return protocol;
+  }
+
+  /** The job. */
+  public Job job() {
+    return job;
+  }
+
+  /** The bytes that an input peer sends each privacy peer. */
+  public int size() {
+    return size;
+  }
+
+  /** A SHA-256 hash of everything that peers must agree on about the job. */
+  public HashCode digest() {
+    Bounds bounds = job.bounds();
+    List<Object> terms = new ArrayList<>(List.of(VERSION, protocol.name()));
+    terms.addAll(List.of(job.inputPeers(), job.minInputs(), job.privacyPeers(), job.threshold()));
+    terms.addAll(List.of(job.isVerified(), job.isClipping(), bounds.length(), bounds.max()));
+    terms.add(bounds.kind() == Input.Kind.EVENTS ? bounds.keys().kinds() : "vector");
+    terms.add(bounds.kind() == Input.Kind.EVENTS ? bounds.keys().valueBits() : 0);
+    terms.add(bounds.labels().size());
+    terms.addAll(bounds.labels());
+    protocol.options().forEach(option -> terms.add(option.name() + "=" + job.get(option)));
+    columns.forEach(c -> terms.add(c.length() + " to " + c.max() + " in " + c.field()));
+    Hasher hasher = Hashing.sha256().newHasher();
+    for (Object term : terms) {
+      hasher.putInt(term.toString().length()).putUnencodedChars(term.toString());
+    }
+    return hasher.hash();
+  }
+
+  /**
+   * Shares an input with fresh randomness: one submission for each privacy peer, in the job's
+   * order. All of them together are as good as the input itself.
+   *
+   * @throws IllegalArgumentException if the input does not fit the job
+   */
+  public List<byte[]> share(Input input) {
+    return share(encode(input));
+  }
+
+  /** Shares the values of each section as they are, honest or not. */
+  public List<byte[]> share(List<long[]> values) {
+    byte[][] submissions = new byte[job.privacyPeers()][size];
+    for (int s = 0; s < sections.size(); s++) {
+      Section section = sections.get(s);
+      Shamir.share(section.field(), values.get(s), job.threshold(), submissions, section.offset());
+    }
+    return List.of(submissions);
+  }
+
+  /** The values of each section, in the clear. */
+  public List<long[]> encode(Input input) {
+    Bounds bounds = job.bounds();
+    boolean fits = bounds.admit(input);
+    Input bounded = fits ? input : bounds.clip(input);
+    checkArgument(fits || job.isClipping(), "An input is beyond the job's bounds.");
+    List<long[]> values = new ArrayList<>(protocol.share(job, bounded));
+    checkArgument(
+        values.size() == protocolColumns,
+        "The protocol %s declares %s columns but shares %s.",
+        protocol.name(),
+        protocolColumns,
+        values.size());
+    if (job.isClipping()) {
+      values.add(new long[] {fits ? 0 : 1});
+    }
+    for (int c = 0; c < columns.size(); c++) {
+      Column column = columns.get(c);
+      long max = column.max();
+      long outside = 0;
+      for (long value : values.get(c)) {
+        outside |= value | (max - value);
+      }
+      checkArgument(
+          values.get(c).length == column.length() && outside >= 0,
+          "What the protocol %s shares in column %s is not %s values from 0 to %s, as it declares.",
+          protocol.name(),
+          c,
+          column.length(),
+          max);
+    }
+    for (int c = 0; c < proofs.size(); c++) {
+      values.add(proofs.get(c).witness(values.get(c)));
+    }
+    return values;
+  }
+
+  /**
+   * Checks a submission's form, as a privacy peer must before it acknowledges one.
+   *
+   * @throws IllegalArgumentException if its size is wrong or a share is not a field element
+   */
+  public void check(byte[] submission) {
+    checkArgument(
+        submission.length == size,
+        "A submission to this job has %s bytes, not %s.",
+        size,
+        submission.length);
+    long[] block = new long[Row.BLOCK];
+    for (Section section : sections) {
+      for (int from = 0; from < section.length(); from += block.length) {
+        section.read(submission, from, block, 0, Math.min(block.length, section.length() - from));
+      }
+    }
+  }
+
+  /** The protocol's columns and the clipping bit; their sections have the same numbers. */
+  List<Column> columns() {
+    return columns;
+  }
+
+  int protocolColumns() {
+    return protocolColumns;
+  }
+
+  List<Section> sections() {
+    return sections;
+  }
+
+  RangeProof proof(int column) {
+    return proofs.get(column);
+  }
+
+  Section witness(int column) {
+    return sections.get(columns.size() + column);
+  }
+}

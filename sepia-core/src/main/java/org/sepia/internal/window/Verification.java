@@ -1,0 +1,243 @@
+package org.sepia.internal.window;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.sepia.internal.circuit.Randomness;
+import org.sepia.internal.engine.Lane;
+import org.sepia.internal.engine.Row;
+import org.sepia.internal.field.Kernels;
+import org.sepia.internal.field.Modulus;
+import org.sepia.internal.sharing.Committee;
+import org.sepia.internal.sharing.KeyStream;
+import org.sepia.internal.sharing.Shamir;
+import org.sepia.internal.vector.SharedBackend;
+import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Inputs;
+
+/**
+ * The privacy peers' check of each submission. In order, each on those that passed the last: its
+ * shares lie on polynomials of degree t; its columns are within their bounds; the protocol finds no
+ * violation.
+ *
+ * <p>Each check folds a submission into a few random combinations, with coefficients drawn after
+ * the roster is fixed. What is opened for an honest input peer is 0 or uniformly random, and for a
+ * dishonest one uniformly random: the verdict, and nothing more.
+ */
+final class Verification {
+  /** Digits are checked for as many input peers at once as keep to this many. */
+  private static final long DIGITS_AT_ONCE = 1 << 22;
+
+  private final SharedBackend engine;
+  private final Lane lane;
+  private final Layout layout;
+  private final KeyStream coins;
+  private final Map<String, byte[]> remaining;
+  private final Map<String, String> disqualified = new LinkedHashMap<>();
+
+  private Verification(SharedBackend engine, Layout layout, Map<String, byte[]> submissions) {
+    this.engine = engine;
+    this.lane = engine.session().lane();
+    this.layout = layout;
+    this.coins = Randomness.coins(lane);
+    this.remaining = new LinkedHashMap<>(submissions);
+  }
+
+  /** The input peers that fail, each with the check it failed. */
+  static Map<String, String> run(
+      SharedBackend engine, Layout layout, Map<String, byte[]> submissions) {
+    Verification verification = new Verification(engine, layout, submissions);
+    verification.check("its shares do not lie on one polynomial", verification::polynomials);
+    verification.check("a value is outside the job's bounds", verification::bounds);
+    verification.check("its input breaks the protocol's rules", verification::violations);
+    return verification.disqualified;
+  }
+
+  private void check(String reason, Supplier<BitSet> failures) {
+    if (!remaining.isEmpty()) {
+      List<String> names = List.copyOf(remaining.keySet());
+      failures.get().stream().forEach(peer -> disqualified.put(names.get(peer), reason));
+      remaining.keySet().removeAll(disqualified.keySet());
+    }
+  }
+
+  private List<byte[]> submissions() {
+    return List.copyOf(remaining.values());
+  }
+
+  /** A combination of sharings of degree t, masked by a random one, is again of degree t. */
+  private BitSet polynomials() {
+    List<byte[]> submissions = submissions();
+    int peers = submissions.size();
+    BitSet failed = new BitSet();
+    for (Field field : layout.sections().stream().map(Layout.Section::field).distinct().toList()) {
+      Kernels kernels = engine.session().kernels(field);
+      int repetitions = Soundness.repetitions(field);
+      long[] folded = Randomness.elements(lane, field, repetitions * peers);
+      for (Layout.Section section : layout.sections()) {
+        if (section.field().equals(field)) {
+          IntFunction<long[]> shares = peer -> section.read(submissions.get(peer));
+          kernels.add(folded, fold(field, peers, section.length(), shares), folded);
+        }
+      }
+      markOffPolynomial(kernels, lane.broadcast(field, folded), peers, failed);
+    }
+    return failed;
+  }
+
+  private void markOffPolynomial(Kernels kernels, long[][] shares, int peers, BitSet failed) {
+    Committee committee = engine.session().committee();
+    Modulus modulus = kernels.modulus();
+    long[] first = committee.points(committee.run(0, committee.threshold() + 1));
+    long[] expected = new long[shares[0].length];
+    for (int member = first.length; member < committee.size(); member++) {
+      long[] weights = Shamir.weights(modulus, first, committee.points(member)[0]);
+      kernels.combine(modulus.factors(weights), shares, 0, expected, 0, expected.length);
+      for (int i = 0; i < expected.length; i++) {
+        if (expected[i] != shares[member][i]) {
+          failed.set(i % peers);
+        }
+      }
+    }
+  }
+
+  /** Random combinations of each peer's shares: repetition after repetition, peer after peer. */
+  private long[] fold(Field field, int peers, int length, IntFunction<long[]> sharesOfPeer) {
+    Kernels kernels = engine.session().kernels(field);
+    long[][] coefficients = new long[Soundness.repetitions(field)][];
+    Arrays.setAll(coefficients, k -> coins.elements(field, length));
+    long[] folded = new long[coefficients.length * peers];
+    for (int peer = 0; peer < peers; peer++) {
+      long[] shares = sharesOfPeer.apply(peer);
+      for (int k = 0; k < coefficients.length; k++) {
+        folded[k * peers + peer] = kernels.scaledDot(shares, 0, coefficients[k], 0, length);
+      }
+    }
+    return folded;
+  }
+
+  private BitSet bounds() {
+    List<byte[]> submissions = submissions();
+    // Every binary proof in a field is folded into one sum, so that they share one round.
+    Map<Field, long[]> binary = new LinkedHashMap<>();
+    List<SecretVector> residues = new ArrayList<>();
+    for (int c = 0; c < layout.columns().size(); c++) {
+      Field field = layout.columns().get(c).field();
+      Kernels kernels = engine.session().kernels(field);
+      if (layout.proof(c).base() == 2) {
+        binary.merge(field, foldBits(c, submissions), (a, b) -> kernels.add(a, b, a));
+      } else {
+        residues.add(lookUpDigits(c, submissions));
+      }
+    }
+    binary.forEach(
+        (field, folded) -> {
+          lane.multiply(field, List.of(new Row(Row.copying(folded), folded)));
+          residues.add(engine.wrap(field, folded));
+        });
+    return notZero(residues);
+  }
+
+  /** Combinations of d (d - 1), still of degree 2t. */
+  private long[] foldBits(int column, List<byte[]> submissions) {
+    Field field = layout.columns().get(column).field();
+    Kernels kernels = engine.session().kernels(field);
+    int length = Math.toIntExact(layout.proof(column).digitCount());
+    long[] products = new long[length];
+    return fold(
+        field,
+        submissions.size(),
+        length,
+        peer -> {
+          byte[] submission = submissions.get(peer);
+          long[] digits = digits(column, submission, layout.witness(column).read(submission));
+          kernels.add(digits, field.modulus() - 1, products);
+          kernels.scaledProducts(digits, 0, products, 0, products, length);
+          return products;
+        });
+  }
+
+  private long[] digits(int column, byte[] submission, long[] witness) {
+    Layout.Section section = layout.sections().get(column);
+    Kernels kernels = engine.session().kernels(section.field());
+    return layout.proof(column).digits(kernels, section.read(submission), witness);
+  }
+
+  private SecretVector lookUpDigits(int column, List<byte[]> submissions) {
+    Field field = layout.columns().get(column).field();
+    RangeProof proof = layout.proof(column);
+    List<DigitLookup> lookups =
+        Stream.generate(
+                () -> new DigitLookup(field, engine.session().kernels(field), proof.base(), coins))
+            .limit(proof.repetitions())
+            .toList();
+    int peers = submissions.size();
+    int group = (int) Math.max(1, DIGITS_AT_ONCE / (proof.digitCount() + proof.base()));
+    long[] residues = new long[lookups.size() * peers];
+    for (int first = 0; first < peers; first += group) {
+      List<long[]> digits = new ArrayList<>();
+      List<long[]> counts = new ArrayList<>();
+      for (byte[] submission : submissions.subList(first, Math.min(first + group, peers))) {
+        long[] witness = layout.witness(column).read(submission);
+        digits.add(digits(column, submission, witness));
+        counts.add(proof.counts(witness));
+      }
+      List<Supplier<long[]>> tries = new ArrayList<>();
+      for (DigitLookup lookup : lookups) {
+        tries.add(() -> lookup.residues(engine.session().lane(), digits, counts));
+      }
+      List<long[]> results = lane.fork(tries);
+      for (int k = 0; k < results.size(); k++) {
+        System.arraycopy(results.get(k), 0, residues, k * peers + first, digits.size());
+      }
+    }
+    return engine.wrap(field, residues);
+  }
+
+  private BitSet violations() {
+    int peers = remaining.size();
+    Inputs inputs = new SubmittedInputs(engine, layout, remaining.values());
+    List<SecretVector> residues = new ArrayList<>();
+    for (SecretVector violations : layout.protocol().violations(layout.job(), inputs)) {
+      checkArgument(
+          violations.length() % peers == 0,
+          "%s violations do not divide among %s input peers.",
+          violations.length(),
+          peers);
+      int each = violations.length() / peers;
+      long[] shares = engine.shares(violations);
+      IntFunction<long[]> part = peer -> Arrays.copyOfRange(shares, peer * each, (peer + 1) * each);
+      residues.add(engine.wrap(violations.field(), fold(violations.field(), peers, each, part)));
+    }
+    return notZero(residues);
+  }
+
+  /** The peers with a residue other than 0. A random factor hides what the residue was. */
+  private BitSet notZero(List<SecretVector> residues) {
+    Map<Field, List<SecretVector>> byField = new LinkedHashMap<>();
+    residues.forEach(r -> byField.computeIfAbsent(r.field(), f -> new ArrayList<>()).add(r));
+    List<Supplier<long[]>> openings = new ArrayList<>();
+    for (List<SecretVector> parts : byField.values()) {
+      SecretVector all = engine.concat(parts);
+      openings.add(() -> all.times(engine.random(all.field(), all.length())).open());
+    }
+    BitSet failed = new BitSet();
+    for (long[] opened : engine.together(openings)) {
+      for (int i = 0; i < opened.length; i++) {
+        if (opened[i] != 0) {
+          failed.set(i % remaining.size());
+        }
+      }
+    }
+    return failed;
+  }
+}

@@ -1,0 +1,89 @@
+package org.sepia.internal.window;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.primitives.ImmutableLongArray;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.sepia.internal.engine.Session;
+import org.sepia.internal.vector.SharedBackend;
+import org.sepia.mpc.ComputationException;
+import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
+
+/**
+ * A privacy peer's computation for one window: {@link #prepare} while it is open, then, once the
+ * roster is fixed, {@link #verify} and {@link #compute}. Every member must be given the same
+ * roster, as a map in the roster's order from each input peer's name to its checked submission.
+ *
+ * <p>Each method throws {@link ComputationException} if the session fails.
+ */
+public final class WindowRun {
+  private final Layout layout;
+  private final Session session;
+  private final SharedBackend engine;
+
+  /** A run on a session that is used for nothing else. */
+  public WindowRun(Layout layout, Session session) {
+    this.layout = layout;
+    this.session = session;
+    this.engine = new SharedBackend(session);
+  }
+
+  /** Lets the protocol make randomness ahead of time. */
+  public void prepare() {
+    session.run(
+        () -> {
+          layout.protocol().prepare(layout.job(), engine);
+          return true;
+        });
+  }
+
+  /** The verdict: who is left out, and why. Nobody is, in a job that is not verified. */
+  public Map<String, String> verify(Map<String, byte[]> roster) {
+    return layout.job().isVerified()
+        ? session.run(() -> Verification.run(engine, layout, roster))
+        : Map.of();
+  }
+
+  /** Runs the protocol over the roster less those left out, if enough remain. */
+  public Outcome compute(Map<String, byte[]> roster, Map<String, String> verdict) {
+    Map<String, byte[]> accepted = new LinkedHashMap<>(roster);
+    accepted.keySet().removeAll(verdict.keySet());
+    Job job = layout.job();
+    return session.run(
+        () -> {
+          if (accepted.size() < job.minInputs()) {
+            throw new ComputationException(
+                "The job needs %d input peers, and has %d.%s"
+                    .formatted(
+                        job.minInputs(),
+                        accepted.size(),
+                        verdict.isEmpty()
+                            ? ""
+                            : " Disqualified: " + String.join(", ", verdict.keySet()) + "."));
+          }
+          checkArgument(accepted.size() <= job.inputPeers(), "The roster is longer than the job.");
+          Inputs inputs = new SubmittedInputs(engine, layout, accepted.values());
+          Supplier<long[]> result = () -> layout.protocol().compute(job, inputs);
+          List<long[]> opened =
+              job.isClipping()
+                  ? session.lane().forkBeside(result, () -> anyClipped(inputs))
+                  : List.of(result.get(), new long[1]);
+          return new Outcome(
+              List.copyOf(accepted.keySet()),
+              verdict,
+              opened.get(1)[0] != 0,
+              ImmutableLongArray.copyOf(opened.get(0)));
+        });
+  }
+
+  /** Zero if nobody clipped, and otherwise a uniformly random element: not how many did. */
+  private long[] anyClipped(Inputs inputs) {
+    SecretVector count = inputs.sum(layout.protocolColumns());
+    return count.times(engine.random(count.field(), 1)).open();
+  }
+}

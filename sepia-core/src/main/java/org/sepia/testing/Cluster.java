@@ -1,0 +1,199 @@
+package org.sepia.testing;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.sepia.internal.engine.MemoryNetwork;
+import org.sepia.internal.engine.Session;
+import org.sepia.internal.field.Packing;
+import org.sepia.internal.sharing.Shamir;
+import org.sepia.internal.vector.ClearBackend;
+import org.sepia.internal.vector.SharedBackend;
+import org.sepia.internal.window.ClearWindow;
+import org.sepia.internal.window.Layout;
+import org.sepia.internal.window.Outcome;
+import org.sepia.internal.window.WindowRun;
+import org.sepia.mpc.ComputationException;
+import org.sepia.mpc.Cost;
+import org.sepia.mpc.Engine;
+import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
+import org.sepia.protocol.Result;
+
+/**
+ * Privacy peers in memory, for tests. They run the real engine, each on its own thread.
+ *
+ * <pre>{@code
+ * Field field = Field.holding(100);
+ * var run = Cluster.of(3).run(peer -> peer.secret(field, 6).times(peer.secret(field, 7)).open());
+ * // run.value() is {42}, and run.cost() one multiplication in two rounds
+ * }</pre>
+ *
+ * <p>If the peers take different steps, or one stops, the run fails with a {@link
+ * ComputationException} that names the peers, the steps and the line of the protocol.
+ */
+public final class Cluster {
+  private final int size;
+  private final int threshold;
+  private final boolean cleartext;
+  private final Duration patience;
+
+  /** One privacy peer of a run. */
+  public interface Peer {
+    /** Its engine. */
+    Engine engine();
+
+    /**
+     * Its shares of these values, each from 0 to p - 1, as if an input peer had sent them. Every
+     * peer must ask for the same secrets in the same order, and not within {@code together}.
+     */
+    SecretVector secret(Field field, long... values);
+  }
+
+  /**
+   * How a run ended.
+   *
+   * @param <T> what the computation returns
+   * @param value what every peer computed
+   * @param cost what it cost the busiest of them
+   */
+  public record Run<T>(T value, Cost cost) {}
+
+  private Cluster(int size, int threshold, boolean cleartext, Duration patience) {
+    this.size = size;
+    this.threshold = threshold;
+    this.cleartext = cleartext;
+    this.patience = patience;
+  }
+
+  /** So many privacy peers, with the highest threshold they allow. */
+  public static Cluster of(int privacyPeers) {
+    return of(privacyPeers, (privacyPeers - 1) / 2);
+  }
+
+  /** So many privacy peers, with this threshold. */
+  public static Cluster of(int privacyPeers, int threshold) {
+    Job checked = Job.of(2, Bounds.vector(1, 1)).withPrivacyPeers(privacyPeers, threshold);
+    return new Cluster(checked.privacyPeers(), threshold, false, Duration.ofMinutes(1));
+  }
+
+  /**
+   * No peers and no secrecy: the computation runs once, on the calling thread, on the values
+   * themselves. A vector's {@code toString} shows them. A broken precondition or a result that
+   * would wrap around throws a {@link ComputationException}. Nothing is counted.
+   */
+  public static Cluster cleartext() {
+    return new Cluster(3, 1, true, Duration.ZERO);
+  }
+
+  /** The same cluster, where a peer that waits this long for another fails. A minute by default. */
+  public Cluster withPatience(Duration wait) {
+    return new Cluster(size, threshold, cleartext, wait);
+  }
+
+  /** Runs a computation at every peer. It must return something public, the same at each. */
+  public <T> Run<T> run(Function<Peer, T> computation) {
+    if (cleartext) {
+      ClearBackend engine = new ClearBackend(threshold);
+      return new Run<>(computation.apply(new DealtPeer(engine, engine::wrap)), Cost.NONE);
+    }
+    Map<Integer, byte[][]> dealt = new ConcurrentHashMap<>();
+    return runAll(
+        session -> {
+          SharedBackend engine = new SharedBackend(session);
+          AtomicInteger asked = new AtomicInteger();
+          BiFunction<Field, long[], SecretVector> dealer =
+              (field, values) -> {
+                byte[][] all =
+                    dealt.computeIfAbsent(asked.getAndIncrement(), k -> share(field, values));
+                byte[] own = all[session.committee().self()];
+                long[] shares = new long[values.length];
+                checkState(
+                    own.length == shares.length * field.bytes()
+                        && Packing.unpack(field, own, 0, shares, 0, shares.length),
+                    "The peers asked for different secrets.");
+                return engine.wrap(field, shares);
+              };
+          return session.run(() -> computation.apply(new DealtPeer(engine, dealer)));
+        });
+  }
+
+  /**
+   * Runs a window of a protocol, with the input peers named {@code input-1}, {@code input-2} and so
+   * on. This cluster's size and threshold replace the job's, unless it is the cleartext one.
+   */
+  public <R> Result<R> run(Protocol<R> protocol, Job job, List<Input> inputs) {
+    Job placed = cleartext ? job : job.withPrivacyPeers(size, threshold);
+    Layout layout = new Layout(protocol, placed);
+    Map<String, Input> named = new LinkedHashMap<>();
+    inputs.forEach(input -> named.put("input-" + (named.size() + 1), input));
+    if (cleartext) {
+      return ClearWindow.run(layout, named).read(protocol, placed, Cost.NONE);
+    }
+    Map<String, List<byte[]>> submissions =
+        ImmutableMap.copyOf(Maps.transformValues(named, layout::share));
+    Run<Outcome> run =
+        runAll(
+            session -> {
+              int self = session.committee().self();
+              Map<String, byte[]> roster = Maps.transformValues(submissions, all -> all.get(self));
+              WindowRun window = new WindowRun(layout, session);
+              window.prepare();
+              return window.compute(roster, window.verify(roster));
+            });
+    return run.value().read(protocol, placed, run.cost());
+  }
+
+  private <T> Run<T> runAll(Function<Session, T> member) {
+    int[] points = IntStream.rangeClosed(1, size).toArray();
+    MemoryNetwork.Finish<T> finish =
+        new MemoryNetwork(points, threshold, patience, (from, to, frame) -> {}).run(member);
+    T value = finish.values().get(0);
+    if (!finish.values().stream().allMatch(other -> same(other, value))) {
+      throw new ComputationException(
+          "The privacy peers returned different things. Return only what was opened.");
+    }
+    return new Run<>(value, finish.cost());
+  }
+
+  private static boolean same(Object a, Object b) {
+    return (a instanceof List<?> first && b instanceof List<?> second)
+        ? Arrays.deepEquals(first.toArray(), second.toArray())
+        : Objects.deepEquals(a, b);
+  }
+
+  private byte[][] share(Field field, long[] values) {
+    byte[][] shares = new byte[size][values.length * field.bytes()];
+    Shamir.share(field, values, threshold, shares, 0);
+    return shares;
+  }
+
+  private record DealtPeer(Engine engine, BiFunction<Field, long[], SecretVector> dealer)
+      implements Peer {
+    @Override
+    public SecretVector secret(Field field, long... values) {
+      for (long value : values) {
+        if (value < 0 || value >= field.modulus()) {
+          throw new ComputationException(value + " is not an element of " + field + ".");
+        }
+      }
+      return dealer.apply(field, values.clone());
+    }
+  }
+}
