@@ -1,0 +1,71 @@
+package org.sepia.capture.flow;
+
+/**
+ * One flow, in one direction. A reader overwrites the same record for every flow, so that reading
+ * allocates nothing: copy out whatever must outlive the next call.
+ *
+ * <p>What a format does not carry is 0, except {@link #flows}. No counter is negative. An address
+ * is a 128-bit number in two halves; an IPv4 address is the lowest 32 bits, and the rest are 0.
+ */
+public final class FlowRecord {
+  public static final int ICMP = 1;
+  public static final int TCP = 6;
+  public static final int UDP = 17;
+  public static final int ICMPV6 = 58;
+
+  /** Milliseconds since 1970 UTC. */
+  public long startMillis;
+
+  /** Milliseconds since 1970 UTC. Some exporters put the end before the start. */
+  public long endMillis;
+
+  /** 4 or 6, or 0 for a record without addresses. */
+  public int ipVersion;
+
+  public long srcHigh;
+  public long srcLow;
+  public long dstHigh;
+  public long dstLow;
+
+  /** The IP protocol number, 0 to 255. */
+  public int protocol;
+
+  /** 0 to 65,535; a port only if {@link #hasPorts}. */
+  public int srcPort;
+
+  /** 0 to 65,535; a port only if {@link #hasPorts}. For ICMP it is 256 * type + code. */
+  public int dstPort;
+
+  public int tcpFlags;
+  public int tos;
+  public long srcAs;
+  public long dstAs;
+  public long inputInterface;
+  public long outputInterface;
+
+  /** How many flows the record stands for: 1, unless it is an aggregate. */
+  public long flows = 1;
+
+  public long packets;
+  public long bytes;
+
+  /** Returns the record to the state of a new one. */
+  public void clear() {
+    startMillis = endMillis = 0;
+    srcHigh = srcLow = dstHigh = dstLow = 0;
+    ipVersion = protocol = srcPort = dstPort = tcpFlags = tos = 0;
+    srcAs = dstAs = inputInterface = outputInterface = 0;
+    packets = bytes = 0;
+    flows = 1;
+  }
+
+  /** Whether this is TCP or UDP. Exporters put other things in the port fields of the rest. */
+  public boolean hasPorts() {
+    return protocol == TCP || protocol == UDP;
+  }
+
+  /** Whether this is ICMP of either IP version. */
+  public boolean isIcmp() {
+    return protocol == ICMP || protocol == ICMPV6;
+  }
+}

@@ -1,0 +1,80 @@
+package org.sepia.capture.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.nfcapd.NfcapdReader;
+import org.sepia.capture.plain.PlainText;
+
+/** The formats that can be read. A file's name plays no part in telling them apart. */
+public enum Format {
+  NFCAPD,
+  /** A vector or a table. */
+  PLAIN;
+
+  /** How much of a file is looked at. */
+  static final int SIGNATURE_LENGTH = 4096;
+
+  private static final String USE_NFCAPD = "collect the traffic into nfcapd files";
+  private static final String USE_TABLE = "make a key,weight table from it";
+
+  private record Foreign(Pattern start, String what, String remedy) {
+    Foreign(String start, String what, String remedy) {
+      this(Pattern.compile(start), what, remedy);
+    }
+  }
+
+  private static final List<Foreign> FOREIGN_BINARY =
+      List.of(
+          new Foreign(
+              "\\xa1\\xb2(\\xc3\\xd4|<M)|(\\xd4\\xc3|M<)\\xb2\\xa1|\n\r\r\n.{4}(M<\\+|\\x1a\\+<)",
+              "a packet capture", USE_NFCAPD),
+          new Foreign(
+              "\\x1f\\x8b|BZh[1-9]1AY|\\(\\xb5/\\xfd|\\xfd7zXZ",
+              "a compressed file",
+              "decompress it first"),
+          new Foreign(
+              "PK\\x03\\x04|\\xd0\\xcf\\x11\\xe0",
+              "a workbook or an archive",
+              "save the sheet as CSV, or unpack the archive"));
+
+  /** Nearly any line is a valid key, so logs must be turned away before they pass for tables. */
+  private static final List<Foreign> FOREIGN_TEXT =
+      List.of(
+          new Foreign("\\{\\s*[\"}]|\\[\\s*([\\[{\\]\"]|\\d+\\s*[,\\]]|\\R|$)", "JSON", USE_TABLE),
+          new Foreign("(?i)<(\\?xml|!doctype|html)", "XML or HTML", USE_TABLE),
+          new Foreign("#separator ", "a Zeek log", USE_TABLE),
+          new Foreign(".*\\[\\*\\*\\]", "an alert log", USE_TABLE),
+          new Foreign(
+              "ts,te,td,|firstSeen,|Date (first seen|flow start)|No matching flows",
+              "nfdump's text output",
+              "give the nfcapd file itself"));
+
+  static Format detect(String name, byte[] start) throws BadInputException {
+    if (NfcapdReader.recognises(start)) {
+      return NFCAPD;
+    }
+    refuse(name, new String(start, ISO_8859_1), FOREIGN_BINARY);
+    refuse(name, PlainText.preview(start), FOREIGN_TEXT);
+    return PLAIN;
+  }
+
+  private static void refuse(String name, String start, List<Foreign> formats)
+      throws BadInputException {
+    for (Foreign format : formats) {
+      if (format.start().matcher(start).lookingAt()) {
+        throw new BadInputException(
+            name, "this is " + format.what() + ", which is not supported", format.remedy());
+      }
+    }
+  }
+
+  /** The name that {@code sepia inspect} prints. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
