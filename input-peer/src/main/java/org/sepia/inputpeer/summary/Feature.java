@@ -1,0 +1,179 @@
+package org.sepia.inputpeer.summary;
+
+import static org.sepia.capture.BadInputException.quote;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.flow.Prefix;
+import org.sepia.protocol.Key;
+
+/** The property of a flow by which traffic is summarised, such as {@code dst-port}. */
+public final class Feature {
+  static final String NAMES =
+      "volume, src-port, dst-port, protocol, src-as, dst-as, src-ip, dst-ip or a prefix such as"
+          + " src-ip/16";
+
+  /** 2^24 bins take 128 MiB. */
+  private static final int LONGEST_BINNED_PREFIX = 24;
+
+  /** The usual assignment to one site. */
+  private static final int DEFAULT_IPV6_LENGTH = 48;
+
+  private static final int WHOLE = -1;
+  private static final Pattern PREFIXED =
+      Pattern.compile("((?:src|dst)-ip)/(\\d{1,3})(?:/(\\d{1,3}))?");
+
+  enum Field {
+    VOLUME,
+    SRC_PORT,
+    DST_PORT,
+    PROTOCOL,
+    SRC_AS,
+    DST_AS,
+    SRC_IP,
+    DST_IP;
+
+    String spelling() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+
+  private final Field field;
+  private final int ipv4Length;
+  private final int ipv6Length;
+
+  private Feature(Field field, int ipv4Length, int ipv6Length) {
+    this.field = field;
+    this.ipv4Length = ipv4Length;
+    this.ipv6Length = ipv6Length;
+  }
+
+  /**
+   * Reads a feature's name. {@code src-ip} and {@code dst-ip} may be followed by an IPv4 prefix
+   * length and then by an IPv6 one, as in {@code src-ip/24/56}; the latter is 48 if left out.
+   */
+  public static Feature parse(String text) throws BadInputException {
+    String where = "Feature " + quote(text);
+    String name = text.toLowerCase(Locale.ROOT);
+    Matcher prefixed = PREFIXED.matcher(name);
+    String base = prefixed.matches() ? prefixed.group(1) : name;
+    Field field =
+        Arrays.stream(Field.values())
+            .filter(candidate -> candidate.spelling().equals(base))
+            .findAny()
+            .orElseThrow(
+                () -> new BadInputException(where, "there is no such feature", "use " + NAMES));
+    if (!prefixed.matches()) {
+      return new Feature(field, WHOLE, WHOLE);
+    }
+    int ipv4 = Integer.parseInt(prefixed.group(2));
+    int ipv6 =
+        prefixed.group(3) == null ? DEFAULT_IPV6_LENGTH : Integer.parseInt(prefixed.group(3));
+    if (ipv4 > 32 || ipv6 > 128) {
+      throw new BadInputException(
+          where,
+          "a prefix is longer than its address",
+          "give an IPv4 length up to 32, then an IPv6 length up to 128, as in src-ip/24/48");
+    }
+    return new Feature(field, ipv4, ipv6);
+  }
+
+  /**
+   * Whether the feature has more values than a vector has bins: AS numbers, whole addresses, and
+   * prefixes longer than /24. Its events always hold them all. Of these only AS numbers have a
+   * vector too, for traffic in which none is above 65,535.
+   */
+  public boolean hasLargeDomain() {
+    return isAs() || bins() == 0;
+  }
+
+  boolean isVolume() {
+    return field == Field.VOLUME;
+  }
+
+  boolean isAs() {
+    return field == Field.SRC_AS || field == Field.DST_AS;
+  }
+
+  boolean isAddress() {
+    return field == Field.SRC_IP || field == Field.DST_IP;
+  }
+
+  /** The length of the feature's vector, or 0 if it has none. */
+  int bins() {
+    return switch (field) {
+      case VOLUME -> VolumeCounters.LABELS.size();
+      case PROTOCOL -> 256;
+      case SRC_PORT, DST_PORT, SRC_AS, DST_AS -> 65_536;
+      case SRC_IP, DST_IP ->
+          ipv4Length == WHOLE || ipv4Length > LONGEST_BINNED_PREFIX ? 0 : 1 << ipv4Length;
+    };
+  }
+
+  /** Sets {@code value} to the flow's value of this feature, or returns false if it has none. */
+  boolean extract(FlowRecord flow, Value value) {
+    switch (field) {
+      case SRC_PORT -> value.setNumber(flow.srcPort);
+      case DST_PORT -> value.setNumber(flow.dstPort);
+      case PROTOCOL -> value.setNumber(flow.protocol);
+      case SRC_AS -> value.setNumber(flow.srcAs);
+      case DST_AS -> value.setNumber(flow.dstAs);
+      case SRC_IP -> setAddress(value, flow.ipVersion, flow.srcHigh, flow.srcLow);
+      case DST_IP -> setAddress(value, flow.ipVersion, flow.dstHigh, flow.dstLow);
+      case VOLUME -> throw new IllegalStateException("Volume has counters, not values.");
+    }
+    boolean port = field == Field.SRC_PORT || field == Field.DST_PORT;
+    return port ? flow.hasPorts() : !isAddress() || flow.ipVersion != 0;
+  }
+
+  /** The value's position in the vector, or -1 if it has none. */
+  int bin(Value value) {
+    if (isAddress()) {
+      return value.ipVersion == 4 ? (int) (value.low >>> (32 - ipv4Length)) : -1;
+    }
+    return value.low < 65_536 ? (int) value.low : -1;
+  }
+
+  Key key(Value value) {
+    if (!isAddress()) {
+      return Key.of(value.low);
+    }
+    if (ipv4Length == WHOLE) {
+      return value.ipVersion == 4 ? Key.ipv4((int) value.low) : Key.ipv6(value.high, value.low);
+    }
+    int length = value.ipVersion == 4 ? ipv4Length : ipv6Length;
+    return Key.parse(new Prefix(value.ipVersion, value.high, value.low, length).toString());
+  }
+
+  private void setAddress(Value value, int ipVersion, long high, long low) {
+    int length = ipVersion == 4 ? ipv4Length : ipv6Length;
+    value.ipVersion = ipVersion;
+    value.high = length == WHOLE ? high : high & Prefix.highMask(ipVersion, length);
+    value.low = length == WHOLE ? low : low & Prefix.lowMask(ipVersion, length);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Feature feature && toString().equals(feature.toString());
+  }
+
+  @Override
+  public int hashCode() {
+    return toString().hashCode();
+  }
+
+  /** The shortest name that {@link #parse} reads as this feature. */
+  @Override
+  public String toString() {
+    if (ipv4Length == WHOLE) {
+      return field.spelling();
+    }
+    String ipv6 = ipv6Length == DEFAULT_IPV6_LENGTH ? "" : "/" + ipv6Length;
+    return field.spelling() + "/" + ipv4Length + ipv6;
+  }
+}

@@ -1,0 +1,24 @@
+package org.sepia.inputpeer.summary;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.filter.FlowFilter;
+import org.sepia.capture.flow.Prefix;
+
+/**
+ * How traffic is summarised.
+ *
+ * @param feature null for plain vectors and tables
+ * @param count has no effect on {@code volume}, which counts all three
+ * @param filter null to keep every flow
+ * @param ownPrefixes the peer's own addresses, from which {@code volume} tells in from out
+ */
+public record Settings(
+    @Nullable Feature feature, Count count, @Nullable FlowFilter filter, List<Prefix> ownPrefixes) {
+  /** The settings for plain vectors and tables. */
+  public static final Settings PLAIN = new Settings(null, Count.FLOWS, null, List.of());
+
+  public Settings {
+    ownPrefixes = List.copyOf(ownPrefixes);
+  }
+}

@@ -1,0 +1,134 @@
+package org.sepia.inputpeer.summary;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.filter.FlowFilter;
+import org.sepia.capture.flow.FlowReader;
+import org.sepia.capture.flow.FlowRecord;
+import org.sepia.protocol.Input;
+
+/**
+ * The running summary of one window's flows. Summaries with equal settings can be filled apart and
+ * merged; one instance is for one thread. After an exception from adding or merging, discard it.
+ */
+public final class TrafficSummary {
+  private final Settings settings;
+  private final Input.Kind kind;
+  private final Feature feature;
+  private final FlowFilter filter;
+  private final Accumulator totals;
+  private final Value value = new Value();
+  private long selected;
+  private long withoutAddress;
+  private long withoutAs;
+  private long skipped;
+
+  /**
+   * Starts an empty summary. The settings must name a feature.
+   *
+   * @throws BadInputException if the feature cannot take this shape
+   */
+  public TrafficSummary(Settings settings, Input.Kind kind) throws BadInputException {
+    this.settings = settings;
+    this.kind = kind;
+    feature = Objects.requireNonNull(settings.feature(), "Traffic needs a feature.");
+    filter = Objects.requireNonNullElse(settings.filter(), FlowFilter.ANY);
+    if (kind == Input.Kind.EVENTS && feature.isVolume()) {
+      throw new BadInputException(
+          "Feature volume",
+          "it is a vector of counters and has no events",
+          "use it with sum, or choose a feature such as src-ip");
+    }
+    if (kind == Input.Kind.VECTOR && feature.bins() == 0) {
+      throw new BadInputException(
+          "Feature " + feature,
+          "it has too many values for a vector",
+          "use a prefix of at most 24 bits, as in src-ip/16, or use top-k or correlate");
+    }
+    if (kind == Input.Kind.EVENTS) {
+      totals = new EventWeights(feature, settings.count());
+    } else if (feature.isVolume()) {
+      totals = new VolumeCounters(settings.ownPrefixes());
+    } else {
+      totals = new Histogram(feature, settings.count());
+    }
+  }
+
+  /**
+   * Adds a flow, if the filter selects it.
+   *
+   * @throws ArithmeticException if a total passes 2^62
+   */
+  public void add(FlowRecord flow) {
+    if (!filter.matches(flow)) {
+      return;
+    }
+    selected++;
+    if (feature.isAddress() && flow.ipVersion == 0) {
+      withoutAddress++;
+    } else if (feature.isAs() && feature.extract(flow, value) && value.low == 0) {
+      withoutAs++;
+    }
+    totals.add(flow);
+  }
+
+  /** Adds all the flows that a reader has left. */
+  public void addAll(FlowReader reader) throws BadInputException {
+    FlowRecord flow = new FlowRecord();
+    try {
+      while (reader.next(flow)) {
+        add(flow);
+      }
+    } catch (ArithmeticException e) {
+      throw new BadInputException(
+          reader.place(),
+          "with this record a total passes 2^62",
+          "check the exporter's counters, or summarise less at once");
+    }
+    skipped += reader.skipped();
+  }
+
+  /**
+   * Adds everything in another summary, which stays as it is.
+   *
+   * @throws ArithmeticException if a total passes 2^62
+   */
+  public void merge(TrafficSummary other) {
+    checkArgument(
+        kind == other.kind && settings.equals(other.settings),
+        "Only summaries of one kind and with equal settings can be merged.");
+    totals.merge(other.totals);
+    selected += other.selected;
+    withoutAddress += other.withoutAddress;
+    withoutAs += other.withoutAs;
+    skipped += other.skipped;
+  }
+
+  /**
+   * Returns the summary so far; messages call it {@code name}.
+   *
+   * @throws BadInputException if an AS number had no bin in the vector
+   */
+  public Summary finish(String name) throws BadInputException {
+    String shown = BadInputException.escape(name);
+    List<String> warnings = new ArrayList<>();
+    Input input = totals.finish(shown, warnings);
+    if (skipped > 0) {
+      warnings.add(shown + ": records that could not be read (" + skipped + ") are left out.");
+    }
+    if (withoutAddress > 0) {
+      warnings.add(shown + ": records without addresses (" + withoutAddress + ") are left out.");
+    }
+    if (selected == 0) {
+      boolean filtered = settings.filter() != null;
+      warnings.add(shown + (filtered ? ": no flow matches the filter." : ": there are no flows."));
+    } else if (withoutAs == selected) {
+      warnings.add(shown + ": " + feature + " is 0 throughout; the exporter may not send it.");
+    }
+    return new Summary(input, feature.isVolume() ? VolumeCounters.LABELS : List.of(), warnings);
+  }
+}
