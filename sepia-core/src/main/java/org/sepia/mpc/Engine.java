@@ -58,6 +58,23 @@ public interface Engine {
   void prepareComparisons(Field field, int masks);
 
   /**
+   * The rows of a table in a uniformly random order that nobody knows. The columns must have one
+   * length, and may be in different fields. Opens nothing. Up to t = 6 it takes C(2t + 1, t) + 1
+   * rounds, in each of which one peer sends one element for each cell: 4 rounds at t = 1, 127 at t
+   * = 4. Above that, (t + 1) log^2(n) / 4 multiplications for each cell of n rows.
+   */
+  List<SecretVector> shuffle(List<SecretVector> columns);
+
+  /**
+   * The rows of a table in ascending order of their keys; equal keys keep their order. The keys'
+   * prime must exceed the number of rows, and the columns may be in any fields. To get the keys
+   * back, add them as a column. For every three key bits: five multiplications, five cells shuffled
+   * and one element opened, in two shuffles and four more rounds. What is opened are uniformly
+   * random permutations.
+   */
+  List<SecretVector> sort(SecretBits keys, List<SecretVector> columns);
+
+  /**
    * Runs independent computations side by side, so that they share rounds: the rounds counted are
    * those of the longest. This is the only way to use secrets from more than one thread. Prepared
    * masks are divided equally among them. At most 256 at once; put more in one longer vector.

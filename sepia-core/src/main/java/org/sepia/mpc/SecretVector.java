@@ -173,8 +173,8 @@ public interface SecretVector {
   SecretVector select(SecretVector ifTrue, SecretVector ifFalse);
 
   /**
-   * The bits of each element, which must be below 2^{@code width}; the width is from 1 to l. One
-   * mask, then 2 width multiplications in width + 1 rounds; opens masked values.
+   * The lowest bits of any element; the width is from 1 to l. One mask, then 2 width
+   * multiplications in width + 1 rounds; opens masked values.
    */
   SecretBits bits(int width);
 

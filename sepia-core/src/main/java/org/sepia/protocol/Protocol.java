@@ -43,6 +43,18 @@ public interface Protocol<R> {
   List<Column> columns(Job job);
 
   /**
+   * The most memory that {@link #violations} and {@link #compute} need at one privacy peer, in
+   * bytes. A job that would not fit is refused before it starts. By default, room for every input
+   * peer's columns four times over.
+   */
+  default long memory(Job job) {
+    return 4L
+        * Long.BYTES
+        * job.inputPeers()
+        * columns(job).stream().mapToLong(Column::length).sum();
+  }
+
+  /**
    * Runs at an input peer: the values of each column, from an input within the job's bounds. By
    * default the input vector is the only column.
    */

@@ -27,7 +27,9 @@ record Header(Kind kind, int step, long lane, long modulus, long length) {
     MULTIPLY(5, "a multiplication"),
     DEAL(6, "a dealing"),
     OPEN(7, "an opening"),
-    BROADCAST(8, "a broadcast");
+    BROADCAST(8, "a broadcast"),
+    GROUP_KEYS(9, "the start of a shuffle"),
+    HANDOVER(10, "a shuffle");
 
     private final short code;
     private final String phrase;
@@ -79,7 +81,7 @@ record Header(Kind kind, int step, long lane, long modulus, long length) {
   @Override
   public String toString() {
     return switch (kind) {
-      case HELLO, FINISHED, ABORT -> kind.phrase;
+      case HELLO, FINISHED, ABORT, GROUP_KEYS -> kind.phrase;
       case FORK -> "a fork into %d branches (step %d)".formatted(length, step);
       default -> "%s of %d in GF(%d) (step %d)".formatted(kind.phrase, length, modulus, step);
     };

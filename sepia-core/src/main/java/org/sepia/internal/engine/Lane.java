@@ -88,6 +88,11 @@ public final class Lane {
     new Dealing(this, field, dealers, factor).run(Header.Kind.DEAL, rows);
   }
 
+  /** Passes additive terms from one group of t + 1 to the next, which differs in one. One round. */
+  public void handOver(Field field, int[] from, int[] to, List<Row> rows) {
+    new Handover(this, field, from, to).run(Header.Kind.HANDOVER, rows);
+  }
+
   /** Reveals sharings of degree t to every member. One round. */
   public void open(Field field, List<Row> rows) {
     new Opening(this, field).run(Header.Kind.OPEN, rows);

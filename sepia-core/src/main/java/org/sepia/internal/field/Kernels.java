@@ -70,6 +70,27 @@ public final class Kernels {
     }
   }
 
+  /** Writes the first {@code count} elements of {@code a - b} from {@code at} on. */
+  public void subtract(long[] a, long[] b, long[] into, int at, int count) {
+    long p = modulus.p();
+    for (int i = 0; i < count; i++) {
+      into[at + i] = lift(a[i] - b[i], p);
+    }
+  }
+
+  /**
+   * Writes {@code start} plus the elements before each one of a run; returns that plus them all.
+   */
+  public long runningSums(long start, long[] a, int from, long[] into, int count) {
+    long p = modulus.p();
+    long sum = start;
+    for (int i = 0; i < count; i++) {
+      into[i] = sum;
+      sum = lift(sum + (a[from + i] - p), p);
+    }
+    return sum;
+  }
+
   /** {@code into = a b / R}; see {@link Modulus#productScale}. */
   public void scaledProducts(long[] a, int aFrom, long[] b, int bFrom, long[] into, int count) {
     long p = modulus.p();

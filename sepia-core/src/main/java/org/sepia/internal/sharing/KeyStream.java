@@ -8,6 +8,7 @@ import java.util.Arrays;
 import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.sepia.internal.field.Packing;
 import org.sepia.mpc.Field;
 
 /**
@@ -86,9 +87,35 @@ public final class KeyStream {
     }
   }
 
+  /** A uniformly random order of 0 ... size - 1, by Fisher and Yates. */
+  public int[] permutation(int size) {
+    int[] order = new int[size];
+    int next = ZEROS.length;
+    for (int i = 0; i < size; ) {
+      if (next == ZEROS.length) {
+        next = Math.max(0, ZEROS.length - Integer.BYTES * Math.min(size - i, ZEROS.length));
+        advance(ZEROS.length - next, next);
+      }
+      // A place from 0 to i, as in Sampler; the division is reached once in 2^32 / i draws.
+      long product = (Packing.word(buffer, next) & 0xffffffffL) * (i + 1);
+      long fraction = product & 0xffffffffL;
+      next += Integer.BYTES;
+      if (fraction > i || fraction >= (1L << 32) % (i + 1)) {
+        int place = (int) (product >>> 32);
+        order[i] = order[place];
+        order[place] = i++;
+      }
+    }
+    return order;
+  }
+
   private void advance(int bytes) {
+    advance(bytes, 0);
+  }
+
+  private void advance(int bytes, int at) {
     try {
-      cipher.update(ZEROS, 0, bytes, buffer, 0);
+      cipher.update(ZEROS, 0, bytes, buffer, at);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("The stream's buffer is too short.", e);
     }

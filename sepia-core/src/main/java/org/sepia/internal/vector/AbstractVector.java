@@ -134,7 +134,7 @@ abstract class AbstractVector implements SecretVector {
 
   final void checkWidth(int width) {
     checkArgument(width >= 1 && width <= field.bits(), "%s has no %s bits.", field, width);
-    require((1L << width) - 1, "bits");
+    require(field.modulus() - 1, "bits");
   }
 
   final void checkConversion(Field target) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
 
 /** What an engine offers its own vectors beyond the public API, and the checks common to both. */
@@ -63,6 +64,24 @@ public abstract class Backend implements Engine {
     AbstractVector first = own(left.get(0));
     left.forEach(first::like);
     right.forEach(first::like);
+  }
+
+  /** The number of rows of a table. */
+  final int rows(List<SecretVector> columns) {
+    checkArgument(!columns.isEmpty(), "A table needs at least one column.");
+    columns.forEach(column -> own(column).checkLength(columns.get(0).length()));
+    return columns.get(0).length();
+  }
+
+  final void checkSort(SecretBits keys, List<SecretVector> columns) {
+    AbstractVector first = own(keys.bit(0));
+    first.checkLength(rows(columns));
+    checkArgument(
+        first.length() < first.field.modulus(),
+        "Keys in %s cannot sort %s rows: the prime must be larger.",
+        first.field,
+        first.length());
+    keys.bits().forEach(bit -> own(bit).require(1, "sort"));
   }
 
   final AbstractVector own(SecretVector vector) {

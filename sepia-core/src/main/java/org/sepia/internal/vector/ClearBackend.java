@@ -2,6 +2,9 @@ package org.sepia.internal.vector;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -84,6 +87,23 @@ public final class ClearBackend extends Backend {
   @Override
   public void prepareComparisons(Field field, int masks) {
     checkArgument(masks >= 0, "Cannot prepare %s masks.", masks);
+  }
+
+  @Override
+  public List<SecretVector> shuffle(List<SecretVector> columns) {
+    int[] order = random.permutation(rows(columns));
+    return columns.stream().map(column -> column.at(order)).toList();
+  }
+
+  @Override
+  public List<SecretVector> sort(SecretBits keys, List<SecretVector> columns) {
+    checkSort(keys, columns);
+    List<Integer> rows = new ArrayList<>(IntStream.range(0, rows(columns)).boxed().toList());
+    for (SecretVector bit : keys.bits()) {
+      rows.sort(Comparator.comparingLong(row -> own(bit).data[row]));
+    }
+    int[] order = Ints.toArray(rows);
+    return columns.stream().map(column -> column.at(order)).toList();
   }
 
   @Override

@@ -2,14 +2,19 @@ package org.sepia.internal.vector;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.sepia.internal.circuit.MaskFactory;
 import org.sepia.internal.circuit.Products;
 import org.sepia.internal.circuit.Randomness;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Session;
+import org.sepia.internal.order.RadixSort;
+import org.sepia.internal.order.Shuffle;
 import org.sepia.mpc.Cost;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretBits;
@@ -107,6 +112,45 @@ public final class SharedBackend extends Backend {
         masks,
         DerivedOperations.MASK_BATCH,
         (lane, from, to) -> new MaskFactory(lane, field).prepare(to - from));
+  }
+
+  @Override
+  public List<SecretVector> shuffle(List<SecretVector> columns) {
+    return apply(Shuffle.supply(session.lane(), rows(columns)).get(), columns);
+  }
+
+  @Override
+  public List<SecretVector> sort(SecretBits keys, List<SecretVector> columns) {
+    checkSort(keys, columns);
+    Field field = keys.bit(0).field();
+    Supplier<Shuffle> shuffles = Shuffle.supply(session.lane(), rows(columns));
+    RadixSort sort = new RadixSort(session.lane(), field, rows(columns));
+    List<SecretVector> table = new ArrayList<>(columns);
+    table.add(wrap(field, sort.ranks(keys.bits().stream().map(this::shares).toList(), shuffles)));
+    List<SecretVector> shuffled = apply(shuffles.get(), table);
+    int[] places = sort.openPlaces(shares(shuffled.get(columns.size())));
+    return shuffled.subList(0, columns.size()).stream()
+        .map(column -> wrap(column.field(), RadixSort.place(shares(column), places)))
+        .toList();
+  }
+
+  /** Shuffles the columns of each field together, and the fields side by side. */
+  private List<SecretVector> apply(Shuffle shuffle, List<SecretVector> columns) {
+    Map<Field, List<long[]>> byField = new LinkedHashMap<>();
+    columns.forEach(c -> byField.computeIfAbsent(c.field(), f -> new ArrayList<>()).add(shares(c)));
+    List<Supplier<long[][]>> groups = new ArrayList<>();
+    byField.forEach(
+        (field, group) ->
+            groups.add(() -> shuffle.apply(session.lane(), field, group.toArray(long[][]::new))));
+    List<Field> fields = List.copyOf(byField.keySet());
+    List<long[][]> shuffled = fork(groups);
+    int[] taken = new int[fields.size()];
+    List<SecretVector> result = new ArrayList<>();
+    for (SecretVector column : columns) {
+      int group = fields.indexOf(column.field());
+      result.add(wrap(column.field(), shuffled.get(group)[taken[group]++]));
+    }
+    return List.copyOf(result);
   }
 
   @Override

@@ -18,7 +18,6 @@ import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.field.Kernels;
-import org.sepia.internal.field.Modulus;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
@@ -134,14 +133,9 @@ final class SharedVector extends DerivedOperations {
 
   @Override
   public SecretVector prefixSums() {
-    Modulus modulus = kernels.modulus();
     long[] sums = blank();
-    long sum = 0;
-    for (int i = 0; i < sums.length; i++) {
-      sum = modulus.add(sum, data[i]);
-      sums[i] = sum;
-    }
-    return with(sums);
+    kernels.runningSums(0, data, 0, sums, sums.length);
+    return with(kernels.add(sums, data, sums));
   }
 
   @Override

@@ -103,6 +103,15 @@ public final class Layout {
     return size;
   }
 
+  /** The heap that one privacy peer needs for a window of this job, in bytes. */
+  public long memory() {
+    long checking = 0;
+    for (RangeProof proof : proofs) {
+      checking = Math.max(checking, Verification.memory(proof, job));
+    }
+    return (long) job.inputPeers() * size + Math.max(checking, protocol.memory(job));
+  }
+
   /** A SHA-256 hash of everything that peers must agree on about the job. */
   public HashCode digest() {
     Bounds bounds = job.bounds();

@@ -34,7 +34,7 @@ final class RangeProof {
     this.base = base;
     LongStream.Builder found = LongStream.builder();
     long left = column.max();
-    while (left > base - 1) {
+    while (isNeeded() && left > base - 1) {
       long weight = (left + 1) / base;
       found.add(weight);
       left -= weight * (base - 1);
@@ -47,9 +47,14 @@ final class RangeProof {
   static RangeProof of(Column column) {
     return IntStream.rangeClosed(1, MAX_DIGIT_BITS)
         .mapToObj(bits -> new RangeProof(column, 1 << bits))
-        .filter(proof -> proof.base == 2 || proof.lookupError() < 1.0 / 256)
+        .filter(proof -> proof.base == 2 || (proof.isNeeded() && proof.lookupError() < 1.0 / 256))
         .min(Comparator.comparingDouble(RangeProof::cost))
         .orElseThrow();
+  }
+
+  /** False for a column in which every field element is allowed. */
+  boolean isNeeded() {
+    return column.max() < column.field().modulus() - 1;
   }
 
   private double cost() {
@@ -85,7 +90,7 @@ final class RangeProof {
     int n = values.length;
     long[] witness = new long[Math.toIntExact(witnessLength())];
     long[] counts = new long[base];
-    for (int i = 0; i < n; i++) {
+    for (int i = 0; witness.length > 0 && i < n; i++) {
       long rest = values[i];
       for (int place = 0; place < weights.length; place++) {
         long digit = Math.min(base - 1, rest / weights[place]);

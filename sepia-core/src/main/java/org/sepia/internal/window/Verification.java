@@ -23,6 +23,7 @@ import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
 
 /**
  * The privacy peers' check of each submission. In order, each on those that passed the last: its
@@ -50,6 +51,16 @@ final class Verification {
     this.layout = layout;
     this.coins = Randomness.coins(lane);
     this.remaining = new LinkedHashMap<>(submissions);
+  }
+
+  /** The most memory that checking one column takes, in bytes. */
+  static long memory(RangeProof proof, Job job) {
+    long each = proof.digitCount() + proof.witnessLength();
+    long held =
+        proof.base() == 2
+            ? each
+            : Math.min(job.inputPeers() * each, Math.max(each, DIGITS_AT_ONCE));
+    return Long.BYTES * held * (2 + 3L * proof.repetitions());
   }
 
   /** The input peers that fail, each with the check it failed. */
@@ -133,6 +144,9 @@ final class Verification {
     for (int c = 0; c < layout.columns().size(); c++) {
       Field field = layout.columns().get(c).field();
       Kernels kernels = engine.session().kernels(field);
+      if (!layout.proof(c).isNeeded()) {
+        continue;
+      }
       if (layout.proof(c).base() == 2) {
         binary.merge(field, foldBits(c, submissions), (a, b) -> kernels.add(a, b, a));
       } else {
