@@ -1,0 +1,169 @@
+package org.sepia.protocols;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.sepia.mpc.Engine;
+import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
+import org.sepia.protocol.Option;
+
+/**
+ * Event correlation, the paper's Figure 2: an event is revealed exactly when at least {@code
+ * min-peers} input peers report its key and their weights add up to at least {@code min-weight}.
+ * Opens those events, once each and in a random order, and nothing about any other.
+ */
+public final class Correlate extends EventProtocol<Correlate.Revealed> {
+  /** How many input peers must report a key. At 2, a member can probe for guessed keys. */
+  public static final Option MIN_PEERS =
+      Option.number(
+              "min-peers",
+              "Reveal a key if this many networks report it.",
+              3,
+              1,
+              Job.MAX_INPUT_PEERS)
+          .inLocalRun(2);
+
+  /** The least total weight. */
+  public static final Option MIN_WEIGHT =
+      Option.number(
+          "min-weight",
+          "Reveal a key only if its total weight reaches this.",
+          1,
+          0,
+          Long.MAX_VALUE);
+
+  /** Whether a revealed event's total weight is opened. */
+  public static final Option WEIGHTS =
+      Option.flag("weights", "Reveal each event's total weight.").inLocalRun(1);
+
+  /** Whether a revealed event's reporters are opened. */
+  public static final Option REPORTERS =
+      Option.flag("reporters", "Reveal which networks reported each event.").inLocalRun(1);
+
+  /** Forces the paper's method. */
+  public static final Option PAIRWISE =
+      Option.flag("pairwise", "Compare all pairs of keys, even where sorting is cheaper.");
+
+  /** Forces the method that sorts. */
+  public static final Option SORTED =
+      Option.flag("sorted", "Sort the keys, even where comparing all pairs is cheaper.");
+
+  /** Masks are made ahead of time for at most this many rows, to bound their memory. */
+  private static final int MAX_PREPARED = 1 << 15;
+
+  /**
+   * A revealed event.
+   *
+   * @param key its key
+   * @param peers how many input peers reported it
+   * @param weight its total weight, if the job reveals weights
+   * @param reporters who reported it, if the job reveals reporters
+   */
+  public record Event(
+      Key key, int peers, @Nullable Long weight, @Nullable List<String> reporters) {}
+
+  /**
+   * The revealed events.
+   *
+   * @param events heaviest first; then those with more reporters, then by key
+   */
+  public record Revealed(List<Event> events) {}
+
+  /** The protocol. */
+  public Correlate() {}
+
+  @Override
+  public String name() {
+    return "correlate";
+  }
+
+  @Override
+  public String description() {
+    return "Reveal the events, such as attackers, that enough networks report, and no others.";
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(MIN_PEERS, MIN_WEIGHT, WEIGHTS, REPORTERS, PAIRWISE, SORTED);
+  }
+
+  @Override
+  Events events(Job job) {
+    checkArgument(
+        job.get(MIN_PEERS) <= job.inputPeers(),
+        "min-peers is %s, but there are only %s input peers.",
+        job.get(MIN_PEERS),
+        job.inputPeers());
+    checkArgument(
+        !job.isSet(PAIRWISE) || !job.isSet(SORTED), "Choose pairwise or sorted, not both.");
+    Grouping grouping = Events.cheaperGrouping(job);
+    if (job.isSet(PAIRWISE)) {
+      grouping = new PairwiseGrouping(job);
+    } else if (job.isSet(SORTED)) {
+      grouping = new SortedGrouping(job);
+    }
+    Set<Events.Amount> amounts = EnumSet.of(Events.Amount.WEIGHT);
+    if (job.isSet(REPORTERS)) {
+      amounts.add(Events.Amount.REPORTERS);
+    }
+    return new Events(job, grouping, amounts, minWeight(job));
+  }
+
+  /** Any threshold above the largest possible total is as good as one just above it. */
+  private static long minWeight(Job job) {
+    return Math.min(job.get(MIN_WEIGHT), job.maxTotal() + 1);
+  }
+
+  @Override
+  public void prepare(Job job, Engine engine) {
+    int rows = job.inputPeers() * job.bounds().length();
+    if (minWeight(job) > 0 && rows <= MAX_PREPARED) {
+      engine.prepareComparisons(events(job).field(), rows);
+    }
+  }
+
+  @Override
+  public long[] compute(Job job, Inputs inputs) {
+    Table totals = events(job).totals(inputs);
+    SecretVector revealed = Counts.atLeast(totals.reports(), job.get(MIN_PEERS), inputs.count());
+    if (minWeight(job) > 0) {
+      revealed = revealed.and(totals.amounts().get(1).lessThanBounded(minWeight(job)).not());
+    }
+    List<SecretVector> shown = new ArrayList<>(totals.amounts());
+    if (!job.isSet(WEIGHTS)) {
+      shown.remove(1);
+    }
+    return new Table(totals.key(), shown).openFlagged(revealed);
+  }
+
+  @Override
+  public Revealed read(Job job, List<String> inputPeers, long[] opened) {
+    Events events = events(job);
+    boolean weights = job.isSet(WEIGHTS);
+    Stream<Event> revealed =
+        events.read(
+            opened,
+            (weights ? 2 : 1) + events.masks(),
+            (key, amounts) ->
+                new Event(
+                    key,
+                    amounts.get(0).intValue(),
+                    weights ? amounts.get(1) : null,
+                    job.isSet(REPORTERS) ? events.reporters(amounts, inputPeers) : null));
+    Comparator<Event> heaviest =
+        Comparator.comparingLong((Event event) -> Objects.requireNonNullElse(event.weight(), 0L))
+            .thenComparingInt(Event::peers)
+            .reversed();
+    return new Revealed(revealed.sorted(heaviest.thenComparing(Event::key)).toList());
+  }
+}

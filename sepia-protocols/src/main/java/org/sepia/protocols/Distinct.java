@@ -1,0 +1,108 @@
+package org.sepia.protocols;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Option;
+import org.sepia.protocol.Protocol;
+
+/**
+ * How many items at least one input peer has seen. Opens that count only.
+ *
+ * <p>The paper's Figure 5 multiplies the n negated bits of each item. Here they are added, which is
+ * free, and the sum is tested for zero. Events go through a sketch, and give an estimate.
+ */
+public final class Distinct implements Protocol<Distinct.Count> {
+  /** Chooses the hash function that maps events into the sketch. */
+  public static final Option HASH_KEY = KeyHash.OPTION;
+
+  /** Up to this many input peers a table of the possible sums is cheaper than Fermat's test. */
+  private static final int FEW_PEERS = 64;
+
+  /**
+   * The count.
+   *
+   * @param count the number of distinct items
+   * @param exact false if it comes from a sketch
+   * @param standardError for an estimate, its standard error in items
+   */
+  public record Count(long count, boolean exact, @Nullable Double standardError) {}
+
+  /** The protocol. */
+  public Distinct() {}
+
+  @Override
+  public String name() {
+    return "distinct";
+  }
+
+  @Override
+  public String description() {
+    return "Count the items that any network has seen, without showing which.";
+  }
+
+  @Override
+  public Set<Input.Kind> accepts() {
+    return Set.of(Input.Kind.VECTOR, Input.Kind.EVENTS);
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(HASH_KEY);
+  }
+
+  private static boolean isSketched(Job job) {
+    return job.bounds().kind() == Input.Kind.EVENTS;
+  }
+
+  private static int items(Job job) {
+    return isSketched(job) ? new DistinctSketch(job).size() : job.bounds().length();
+  }
+
+  @Override
+  public List<Column> columns(Job job) {
+    long max = Math.max(items(job), job.inputPeers()); // neither the count nor a sum may wrap
+    Field field = job.inputPeers() <= FEW_PEERS ? Field.holding(max) : Field.forEquality(max);
+    return List.of(new Column(field, items(job), 1));
+  }
+
+  @Override
+  public long memory(Job job) {
+    return 4L * Long.BYTES * items(job);
+  }
+
+  @Override
+  public List<long[]> share(Job job, Input input) {
+    return List.of(
+        isSketched(job)
+            ? new DistinctSketch(job).bitmap(new KeyHash(job), input.events().keySet())
+            : Arrays.stream(input.values()).map(Long::signum).toArray());
+  }
+
+  @Override
+  public long[] compute(Job job, Inputs inputs) {
+    SecretVector reports = inputs.sum(0);
+    SecretVector seen =
+        job.inputPeers() <= FEW_PEERS
+            ? Counts.atLeast(reports, 1, inputs.count())
+            : reports.isZero().not();
+    return seen.sum().open();
+  }
+
+  @Override
+  public Count read(Job job, List<String> inputPeers, long[] opened) {
+    if (!isSketched(job)) {
+      return new Count(opened[0], true, null);
+    }
+    DistinctSketch sketch = new DistinctSketch(job);
+    double estimate = sketch.estimate(opened[0]);
+    return new Count(Math.round(estimate), false, sketch.standardError(estimate));
+  }
+}

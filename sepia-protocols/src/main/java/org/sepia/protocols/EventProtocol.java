@@ -1,0 +1,43 @@
+package org.sepia.protocols;
+
+import java.util.List;
+import java.util.Set;
+import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
+
+/** A protocol whose input peers share {@link Events}. */
+abstract class EventProtocol<R> implements Protocol<R> {
+  EventProtocol() {}
+
+  /** How this protocol lays out and adds up the events of a job. */
+  abstract Events events(Job job);
+
+  @Override
+  public Set<Input.Kind> accepts() {
+    return Set.of(Input.Kind.EVENTS);
+  }
+
+  @Override
+  public List<Column> columns(Job job) {
+    return events(job).columns();
+  }
+
+  @Override
+  public long memory(Job job) {
+    return events(job).memory();
+  }
+
+  @Override
+  public List<long[]> share(Job job, Input input) {
+    return events(job).share(input);
+  }
+
+  @Override
+  public List<SecretVector> violations(Job job, Inputs inputs) {
+    return events(job).violations(inputs);
+  }
+}

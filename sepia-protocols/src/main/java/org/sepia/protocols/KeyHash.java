@@ -1,0 +1,35 @@
+package org.sepia.protocols;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
+import org.sepia.protocol.Option;
+
+/** The hash function with which all input peers of a job map keys into a sketch. */
+final class KeyHash {
+  static final Option OPTION =
+      Option.number(
+          "hash-key",
+          "Chooses the hash function of the sketch used for addresses and other large domains.",
+          0,
+          0,
+          Long.MAX_VALUE);
+
+  private final HashFunction function;
+
+  KeyHash(Job job) {
+    function = Hashing.sipHash24(job.get(OPTION), 0);
+  }
+
+  long of(Key key) {
+    return function
+        .newHasher()
+        .putBytes(key.value().toByteArray())
+        .putString(key.kind().name(), UTF_8)
+        .hash()
+        .asLong();
+  }
+}

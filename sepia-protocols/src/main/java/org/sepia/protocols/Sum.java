@@ -1,0 +1,57 @@
+package org.sepia.protocols;
+
+import com.google.common.primitives.ImmutableLongArray;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sepia.mpc.Field;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
+
+/** Vector addition, the paper's Figure 3. Opens the totals; one round and no multiplication. */
+public final class Sum implements Protocol<Sum.Totals> {
+  /**
+   * The sum of the input vectors.
+   *
+   * @param values the total at each position
+   * @param labels the positions' names, if they have any
+   */
+  public record Totals(List<Long> values, @Nullable List<String> labels) {}
+
+  /** The protocol. */
+  public Sum() {}
+
+  @Override
+  public String name() {
+    return "sum";
+  }
+
+  @Override
+  public String description() {
+    return "Add up vectors, such as traffic volumes or port histograms.";
+  }
+
+  @Override
+  public List<Column> columns(Job job) {
+    Bounds bounds = job.bounds();
+    return List.of(new Column(Field.holding(job.maxTotal()), bounds.length(), bounds.max()));
+  }
+
+  @Override
+  public long memory(Job job) {
+    return 4L * Long.BYTES * job.bounds().length();
+  }
+
+  @Override
+  public long[] compute(Job job, Inputs inputs) {
+    return inputs.sum(0).open();
+  }
+
+  @Override
+  public Totals read(Job job, List<String> inputPeers, long[] opened) {
+    List<String> labels = job.bounds().labels();
+    return new Totals(ImmutableLongArray.copyOf(opened).asList(), labels.isEmpty() ? null : labels);
+  }
+}
