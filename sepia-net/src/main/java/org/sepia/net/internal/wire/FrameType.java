@@ -1,0 +1,37 @@
+package org.sepia.net.internal.wire;
+
+import org.sepia.internal.engine.Transport;
+
+/** The kinds of frame, each with its code and the longest body it may have. */
+enum FrameType {
+  HELLO(1, 256),
+  HEARTBEAT(2, 0),
+  GOODBYE(3, 4096),
+  CHUNK(4, Frames.CHUNK_BYTES),
+  SUBMIT(5, 60),
+  ACCEPTED(6, 56),
+  REFUSED(7, 4096),
+  REPORT(8, 68),
+  FAILED(9, 4096),
+  ENGINE(10, Transport.MAX_FRAME_BYTES),
+  ABORT(11, 4096);
+
+  private static final FrameType[] ALL = values();
+
+  final int code;
+  final int maxBytes;
+
+  FrameType(int code, int maxBytes) {
+    this.code = code;
+    this.maxBytes = maxBytes;
+  }
+
+  static FrameType of(int code) {
+    for (FrameType type : ALL) {
+      if (type.code == code) {
+        return type;
+      }
+    }
+    throw new WireException("sent a frame of the unknown type " + code);
+  }
+}

@@ -1,0 +1,174 @@
+package org.sepia.net.internal.wire;
+
+import com.google.common.hash.HashCode;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import java.time.Instant;
+import java.util.UUID;
+import org.sepia.internal.window.Layout;
+import org.sepia.mpc.Cost;
+
+/** Messages as frames: a type, the body's length and a session id, then the body. Big-endian. */
+public final class Frames {
+  /** The version of the wire format. Peers talk only to their own. */
+  public static final int VERSION = 1;
+
+  /** The bytes before a frame's body. */
+  public static final int HEADER_BYTES = 1 + Integer.BYTES + Long.BYTES;
+
+  /** The most bytes in a chunk, which with its header fills four TLS records exactly. */
+  public static final int CHUNK_BYTES = (1 << 16) - HEADER_BYTES;
+
+  private static final int MAGIC = 0x53455049; // "SEPI"
+  private static final int DIGEST_BYTES = 32;
+
+  private Frames() {}
+
+  /** A frame of the engine, from the first {@code length} bytes. */
+  public static ByteBuf engine(ByteBufAllocator allocator, long session, byte[] frame, int length) {
+    return start(allocator, FrameType.ENGINE, length, session).writeBytes(frame, 0, length);
+  }
+
+  /** A chunk, from a part of a body. */
+  public static ByteBuf chunk(ByteBufAllocator allocator, byte[] body, int from, int length) {
+    return start(allocator, FrameType.CHUNK, length, 0).writeBytes(body, from, length);
+  }
+
+  /** Any message. */
+  public static ByteBuf encode(ByteBufAllocator allocator, Message message) {
+    if (message instanceof Message.Engine m) {
+      return engine(allocator, m.session(), m.frame(), m.frame().length);
+    }
+    ByteBuf body = Unpooled.buffer();
+    try {
+      FrameType type = write(body, message);
+      long session = message instanceof Message.OfSession m ? m.session() : 0;
+      return start(allocator, type, body.readableBytes(), session).writeBytes(body);
+    } finally {
+      body.release();
+    }
+  }
+
+  private static ByteBuf start(
+      ByteBufAllocator allocator, FrameType type, int length, long session) {
+    return allocator
+        .directBuffer(HEADER_BYTES + length)
+        .writeByte(type.code)
+        .writeInt(length)
+        .writeLong(session);
+  }
+
+  private static FrameType write(ByteBuf out, Message message) {
+    if (message instanceof Message.Hello m) {
+      out.writeInt(MAGIC).writeShort(VERSION).writeBytes(m.committee().asBytes());
+      return FrameType.HELLO;
+    } else if (message instanceof Message.Heartbeat) {
+      return FrameType.HEARTBEAT;
+    } else if (message instanceof Message.Goodbye m) {
+      Text.write(out, m.sentence());
+      return FrameType.GOODBYE;
+    } else if (message instanceof Message.Chunk m) {
+      out.writeBytes(m.bytes());
+      return FrameType.CHUNK;
+    } else if (message instanceof Message.Submit m) {
+      writeId(writeWindow(out, m.window()), m.id()).writeInt(m.size());
+      return FrameType.SUBMIT;
+    } else if (message instanceof Message.Accepted m) {
+      writeId(writeWindow(out, m.window()), m.id());
+      return FrameType.ACCEPTED;
+    } else if (message instanceof Message.Refused m) {
+      Text.write(writeWindow(out, m.window()), m.sentence());
+      return FrameType.REFUSED;
+    } else if (message instanceof Message.Report m) {
+      writeWindow(out, m.window()).writeLong(m.cost().multiplications());
+      out.writeLong(m.cost().rounds()).writeLong(m.cost().bytes()).writeInt(m.size());
+      return FrameType.REPORT;
+    } else if (message instanceof Message.Failed m) {
+      Text.write(writeWindow(out, m.window()), m.sentence());
+      return FrameType.FAILED;
+    }
+    Text.write(out, ((Message.Abort) message).sentence());
+    return FrameType.ABORT;
+  }
+
+  /** The message in a whole frame. It may keep the array. */
+  static Message decode(FrameType type, long session, byte[] body) {
+    if (type == FrameType.ENGINE) {
+      return new Message.Engine(session, body);
+    } else if (type == FrameType.CHUNK) {
+      return new Message.Chunk(body);
+    }
+    ByteBuf in = Unpooled.wrappedBuffer(body);
+    try {
+      Message message = read(type, session, in);
+      if (in.isReadable()) {
+        throw new WireException("sent a frame with bytes to spare");
+      }
+      return message;
+    } catch (IndexOutOfBoundsException e) {
+      throw new WireException("sent a frame that is cut short");
+    }
+  }
+
+  private static Message read(FrameType type, long session, ByteBuf in) {
+    return switch (type) {
+      case HELLO -> readHello(in);
+      case HEARTBEAT -> new Message.Heartbeat();
+      case GOODBYE -> new Message.Goodbye(Text.read(in));
+      case SUBMIT -> new Message.Submit(readWindow(in), readId(in), readSize(in, Layout.MAX_BYTES));
+      case ACCEPTED -> new Message.Accepted(readWindow(in), readId(in));
+      case REFUSED -> new Message.Refused(readWindow(in), Text.read(in));
+      case REPORT ->
+          new Message.Report(
+              readWindow(in),
+              new Cost(in.readLong(), in.readLong(), in.readLong()),
+              readSize(in, Outcomes.MAX_BYTES));
+      case FAILED -> new Message.Failed(readWindow(in), Text.read(in));
+      case ABORT -> new Message.Abort(session, Text.read(in));
+      case CHUNK, ENGINE -> throw new AssertionError("Their bodies have no fields.");
+    };
+  }
+
+  private static Message readHello(ByteBuf in) {
+    if (in.readInt() != MAGIC) {
+      throw new WireException("does not speak SEPIA");
+    }
+    int version = in.readUnsignedShort();
+    if (version != VERSION) {
+      throw new WireException(
+          "speaks version %d of the wire format, not version %d".formatted(version, VERSION));
+    }
+    return new Message.Hello(readDigest(in));
+  }
+
+  private static int readSize(ByteBuf in, int max) {
+    long size = in.readUnsignedInt();
+    if (size < 1 || size > max) {
+      throw new WireException("announced %d bytes, where 1 to %d are allowed".formatted(size, max));
+    }
+    return (int) size;
+  }
+
+  private static ByteBuf writeWindow(ByteBuf out, WindowId window) {
+    return out.writeBytes(window.job().asBytes()).writeLong(window.start().toEpochMilli());
+  }
+
+  private static WindowId readWindow(ByteBuf in) {
+    return new WindowId(readDigest(in), Instant.ofEpochMilli(in.readLong()));
+  }
+
+  private static ByteBuf writeId(ByteBuf out, UUID id) {
+    return out.writeLong(id.getMostSignificantBits()).writeLong(id.getLeastSignificantBits());
+  }
+
+  private static UUID readId(ByteBuf in) {
+    return new UUID(in.readLong(), in.readLong());
+  }
+
+  private static HashCode readDigest(ByteBuf in) {
+    byte[] digest = new byte[DIGEST_BYTES];
+    in.readBytes(digest);
+    return HashCode.fromBytes(digest);
+  }
+}

@@ -1,0 +1,54 @@
+package org.sepia.net.internal.wire;
+
+import com.google.common.hash.HashCode;
+import java.util.UUID;
+import org.sepia.mpc.Cost;
+
+/** Everything that peers say to each other. Arrays are handed over, not copied, and not printed. */
+@SuppressWarnings("ArrayRecordComponent")
+public sealed interface Message {
+  /** The first message each way: who the sender takes the privacy peers and threshold to be. */
+  record Hello(HashCode committee) implements Message {}
+
+  /** A sign of life. */
+  record Heartbeat() implements Message {}
+
+  /** Why the sender is closing the connection. */
+  record Goodbye(String sentence) implements Message {}
+
+  /** A message that is followed by a body in chunks. */
+  sealed interface Announcement extends Message {
+    /** The bytes in the body. */
+    int size();
+  }
+
+  /** The next part of the body that was last announced. */
+  record Chunk(byte[] bytes) implements Message {}
+
+  /** An input peer's shares follow. The id tells one sharing of an input from another. */
+  record Submit(WindowId window, UUID id, int size) implements Announcement {}
+
+  /** The privacy peer holds this submission. */
+  record Accepted(WindowId window, UUID id) implements Message {}
+
+  /** The privacy peer will report no outcome to this submission. */
+  record Refused(WindowId window, String sentence) implements Message {}
+
+  /** A window's outcome follows. */
+  record Report(WindowId window, Cost cost, int size) implements Announcement {}
+
+  /** A window ended without an outcome. */
+  record Failed(WindowId window, String sentence) implements Message {}
+
+  /** A message between privacy peers about one of the sessions that share their link. */
+  sealed interface OfSession extends Message {
+    /** Which one. */
+    long session();
+  }
+
+  /** A frame of the engine. */
+  record Engine(long session, byte[] frame) implements OfSession {}
+
+  /** The sender has given the session up. Unlike a frame, this is heard between computations. */
+  record Abort(long session, String sentence) implements OfSession {}
+}
