@@ -247,12 +247,12 @@ abstract class DerivedOperations extends AbstractVector {
 
   @Override
   public final SecretVector or(SecretVector other) {
-    return pairwise(8 * BATCH, other, (x, y) -> x.plus(y).minus(x.and(y)));
+    return pairwise(8 * BATCH, other, (x, y) -> x.and(y).times(-1).plus(x).plus(y));
   }
 
   @Override
   public final SecretVector xor(SecretVector other) {
-    return pairwise(8 * BATCH, other, (x, y) -> x.plus(y).plus(x.and(y).times(-2)));
+    return pairwise(8 * BATCH, other, (x, y) -> x.and(y).times(-2).plus(x).plus(y));
   }
 
   @Override

@@ -182,6 +182,12 @@ public final class Layout {
           column.length(),
           max);
     }
+    return withProofs(values);
+  }
+
+  /** The columns' values followed by their range proofs, which hold only for values in range. */
+  public List<long[]> withProofs(List<long[]> columnValues) {
+    List<long[]> values = new ArrayList<>(columnValues);
     for (int c = 0; c < proofs.size(); c++) {
       values.add(proofs.get(c).witness(values.get(c)));
     }

@@ -98,9 +98,9 @@ final class RangeProof {
         counts[(int) digit]++;
         rest -= digit * weights[place];
       }
-      counts[(int) rest]++;
+      counts[(int) rest & (base - 1)]++;
       if (shift > 0) {
-        counts[(int) (rest + shift)]++;
+        counts[(int) (rest + shift) & (base - 1)]++;
       }
     }
     if (base > 2) {
