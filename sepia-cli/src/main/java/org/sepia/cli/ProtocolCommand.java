@@ -1,0 +1,172 @@
+package org.sepia.cli;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.cli.output.Progress;
+import org.sepia.cli.output.RunReport;
+import org.sepia.cli.output.Terminal;
+import org.sepia.cli.output.Text;
+import org.sepia.inputpeer.summary.Summary;
+import org.sepia.local.LocalFederation;
+import org.sepia.local.internal.InputFile;
+import org.sepia.local.internal.InputFiles;
+import org.sepia.local.internal.LocalJob;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sepia run PROTOCOL}, for any protocol. */
+@Command(abbreviateSynopsis = true, sortOptions = false, footerHeading = "%nExamples:%n")
+final class ProtocolCommand implements Callable<Void> {
+  private static final int LONGEST_RTT_MILLIS = 10_000;
+
+  private final Protocol<?> protocol;
+  private final ProtocolOptions ownOptions;
+  private final Terminal terminal;
+
+  @Parameters(
+      paramLabel = "INPUT",
+      arity = "1..*",
+      description = "A file or a folder for each input peer: two or more.")
+  List<Path> paths = new ArrayList<>();
+
+  @Mixin TrafficOptions traffic = new TrafficOptions();
+
+  @Option(
+      names = "--max-events",
+      paramLabel = "S",
+      description = "Each peer submits only its S heaviest events (default: all).")
+  @Nullable Integer maxEvents;
+
+  @Option(
+      names = {"--max-value", "--max-weight"},
+      paramLabel = "N",
+      description = "Cap each value or weight at N (default: the largest in the inputs).")
+  @Nullable Long maxValue;
+
+  @Option(
+      names = "--privacy-peers",
+      paramLabel = "M",
+      description = "How many privacy peers compute (default: 3).")
+  int privacyPeers = 3;
+
+  @Option(
+      names = "--threshold",
+      paramLabel = "T",
+      description = "How many of them may collude (default and most: (M - 1) / 2).")
+  @Nullable Integer threshold;
+
+  @Option(
+      names = "--verify",
+      description = "The privacy peers check the inputs, as in a federation.")
+  boolean verify;
+
+  @Option(
+      names = "--rtt",
+      paramLabel = "MS",
+      description = "Delay every link to this round-trip time, in milliseconds.")
+  int rttMillis;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  private ProtocolCommand(Protocol<?> protocol, Terminal terminal) {
+    this.protocol = protocol;
+    this.ownOptions = new ProtocolOptions(protocol);
+    this.terminal = terminal;
+  }
+
+  static CommandSpec of(Protocol<?> protocol, Terminal terminal) {
+    ProtocolCommand command = new ProtocolCommand(protocol, terminal);
+    CommandSpec spec = CommandSpec.forAnnotatedObject(command);
+    command.ownOptions.describe(spec);
+    return spec;
+  }
+
+  @Override
+  public @Nullable Void call() throws BadInputException {
+    checkOptions();
+    List<InputFile> files = traffic.inputFiles(paths);
+    RunReport report;
+    try (Progress progress = new Progress(terminal)) {
+      LocalJob local = plan(files, progress);
+      Job job = local.job();
+      progress.show(() -> "Connecting " + (files.size() + privacyPeers) + " peers");
+      try (LocalFederation federation =
+          LocalFederation.builder()
+              .privacyPeers(job.privacyPeers(), job.threshold())
+              .inputPeers(local.inputs().keySet())
+              .roundTrip(Duration.ofMillis(rttMillis))
+              .start()) {
+        progress.show(() -> "Computing: " + Text.cost(federation.progress()));
+        report = new RunReport(protocol, job, federation.run(protocol, job, local.inputs()));
+      }
+    }
+    terminal.print(json ? report.json() : report.text());
+    return null;
+  }
+
+  /** Reading can take minutes, so whatever does not depend on the data is refused before it. */
+  private void checkOptions() throws BadInputException {
+    if (paths.size() == 1) {
+      throw new BadInputException(
+          paths.get(0).toString(),
+          "this is the only input peer, and the result would be its own data",
+          "give two or more files or folders, one for each input peer");
+    }
+    checkRange("--privacy-peers", privacyPeers, 3, Job.MAX_PRIVACY_PEERS);
+    checkRange("--threshold", threshold, 1, (privacyPeers - 1) / 2);
+    checkRange("--max-events", maxEvents, 1, Bounds.MAX_LENGTH);
+    checkRange("--max-value or --max-weight", maxValue, 1, 1L << 62);
+    checkRange("--rtt", rttMillis, 0, LONGEST_RTT_MILLIS);
+    terms(Job.of(paths.size(), Bounds.vector(1, 1)));
+  }
+
+  private static void checkRange(String option, @Nullable Number value, long min, long max)
+      throws BadInputException {
+    if (value != null && (value.longValue() < min || value.longValue() > max)) {
+      throw new BadInputException(
+          "Option " + option,
+          value + " is too " + (value.longValue() < min ? "low" : "high"),
+          min == max ? "give " + min : "give a number from " + min + " to " + max);
+    }
+  }
+
+  private LocalJob plan(List<InputFile> files, Progress progress) throws BadInputException {
+    Map<InputFile, Summary> summaries =
+        new InputFiles(files, file -> progress.show(() -> "Reading " + file.path()))
+            .read(protocol.accepts());
+    summaries.values().forEach(summary -> summary.warnings().forEach(terminal::warn));
+    LocalJob local =
+        LocalJob.fit(
+            protocol,
+            summaries,
+            new LocalJob.Limits(maxEvents, maxValue),
+            this::terms,
+            Runtime.getRuntime().maxMemory());
+    if (maxEvents != null && local.job().bounds().kind() == Input.Kind.VECTOR) {
+      terminal.warn("--max-events has no effect, because the inputs are vectors.");
+    }
+    return local;
+  }
+
+  private Job terms(Job job) {
+    Job placed =
+        threshold == null
+            ? job.withPrivacyPeers(privacyPeers)
+            : job.withPrivacyPeers(privacyPeers, threshold);
+    return ownOptions.apply(placed.withVerification(verify));
+  }
+}

@@ -1,0 +1,77 @@
+package org.sepia.cli;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Option;
+import org.sepia.protocol.Protocol;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The part of a command that comes from its protocol: description, options and examples. */
+final class ProtocolOptions {
+  /** Before the options that every protocol has. */
+  private static final int FIRST_IN_HELP = -1000;
+
+  private final Protocol<?> protocol;
+  private final Map<Option, OptionSpec> specs = new LinkedHashMap<>();
+
+  ProtocolOptions(Protocol<?> protocol) {
+    this.protocol = protocol;
+    protocol
+        .options()
+        .forEach(option -> specs.put(option, spec(option, FIRST_IN_HELP + specs.size())));
+  }
+
+  private static OptionSpec spec(Option option, int order) {
+    OptionSpec.Builder spec = OptionSpec.builder("--" + option.name()).order(order);
+    String byDefault;
+    if (option.isFlag()) {
+      spec.type(Boolean.class).negatable(true).fallbackValue("true");
+      byDefault = option.localDefault() == 0 ? "off" : "on";
+    } else {
+      spec.type(Long.class).paramLabel("N");
+      byDefault = Long.toString(option.localDefault());
+    }
+    String sentence = literal(option.description()).replaceFirst("\\.$", "");
+    return spec.description(sentence + " (default: " + byDefault + ").").build();
+  }
+
+  /** Picocli reads help text as a format string. */
+  private static String literal(String text) {
+    return text.replace("%", "%%");
+  }
+
+  void describe(CommandSpec command) {
+    specs.values().forEach(command::addOption);
+    String feature = protocol.accepts().contains(Input.Kind.VECTOR) ? "dst-port" : "src-ip";
+    List<String> examples = new ArrayList<>();
+    examples.add("  sepia run %s a.csv b.csv c.csv".formatted(protocol.name()));
+    examples.add(
+        "  sepia run %s --feature %s a.nfcapd b.nfcapd c.nfcapd"
+            .formatted(protocol.name(), feature));
+    command
+        .usageMessage()
+        .description(literal(protocol.description()))
+        .footer(examples.toArray(String[]::new));
+  }
+
+  /** The job with each option as it was given, or else at its default for a local run. */
+  Job apply(Job job) {
+    Job result = job;
+    for (Map.Entry<Option, OptionSpec> entry : specs.entrySet()) {
+      Object given = entry.getValue().getValue();
+      long value = entry.getKey().localDefault();
+      if (given instanceof Boolean on) {
+        value = on ? 1 : 0;
+      } else if (given instanceof Long number) {
+        value = number;
+      }
+      result = result.with(entry.getKey(), value);
+    }
+    return result;
+  }
+}

@@ -1,0 +1,153 @@
+package org.sepia.cli;
+
+import com.google.common.base.Throwables;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import org.sepia.capture.BadInputException;
+import org.sepia.cli.output.Terminal;
+import org.sepia.mpc.ComputationException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point, and the one place where a failure becomes a sentence and an exit status. */
+@Command(
+    name = "sepia",
+    description = "Joint traffic statistics and event correlation, without sharing the data.",
+    subcommands = {RunCommand.class, InspectCommand.class},
+    synopsisSubcommandLabel = "COMMAND",
+    footerHeading = "%nExamples:%n",
+    footer = {"  sepia demo", "  sepia run entropy --feature dst-port a.nfcapd b.nfcapd c.nfcapd"})
+public final class Sepia {
+  private static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
+
+  final Terminal terminal;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      scope = ScopeType.INHERIT,
+      description = "Log what the peers do, and show the stack trace of a failure.")
+  boolean verbose;
+
+  private Sepia(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  /** Runs a command and exits with 0 if it is done, 1 if it failed, 2 on bad usage or input. */
+  public static void main(String[] args) {
+    // Java cannot tell whether standard error is a terminal, so the launcher says.
+    Terminal terminal =
+        new Terminal(
+            new FileOutputStream(FileDescriptor.out),
+            System.err,
+            Boolean.getBoolean("sepia.terminal"));
+    System.exit(execute(terminal, args));
+  }
+
+  static int execute(Terminal terminal, String... args) {
+    Sepia sepia = new Sepia(terminal);
+    try {
+      sepia.dispatch(args);
+      return ExitCode.OK;
+    } catch (CommandLine.ExecutionException e) {
+      return sepia.report(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (BadInputException | RuntimeException | Error e) {
+      return sepia.report(e);
+    }
+  }
+
+  private void dispatch(String[] args) throws BadInputException {
+    CommandLine line = new CommandLine(this);
+    line.getCommandSpec().version(version());
+    // No other command loads plug-ins, so a broken one cannot stop them.
+    if (List.of(args).contains("run")) {
+      verbose = List.of(args).contains("--verbose") || List.of(args).contains("-v");
+      RunCommand.addProtocols(Objects.requireNonNull(line.getSubcommands().get("run")), terminal);
+    }
+    StringWriter usage = new StringWriter();
+    line.setOut(new PrintWriter(usage)).setExpandAtFiles(false).setUsageHelpLongOptionsMaxWidth(24);
+    CommandLine.ParseResult parsed = line.parseArgs(args);
+    if (System.getProperty(LOG_LEVEL) == null) {
+      System.setProperty(LOG_LEVEL, verbose ? "info" : "warn");
+    }
+    new CommandLine.RunLast().execute(parsed);
+    terminal.print(usage.toString());
+  }
+
+  private static String version() {
+    String number = Sepia.class.getPackage().getImplementationVersion();
+    return "sepia "
+        + Objects.requireNonNullElse(number, "(unpackaged)")
+        + " on Java "
+        + Runtime.version();
+  }
+
+  private int report(Throwable failure) {
+    terminal.error(sentence(failure));
+    if (verbose) {
+      terminal.trace(failure);
+    }
+    boolean misuse =
+        failure instanceof BadInputException
+            || failure instanceof ParameterException
+            || failure instanceof IllegalArgumentException;
+    return misuse ? ExitCode.USAGE : ExitCode.SOFTWARE;
+  }
+
+  private static String sentence(Throwable failure) {
+    if (failure instanceof ParameterException misuse) {
+      return usageSentence(misuse);
+    }
+    if (Throwables.getRootCause(failure) instanceof OutOfMemoryError) {
+      return "The heap of %s MiB ran out; give Java more, as in SEPIA_JAVA_OPTS=-Xmx%sm."
+          .formatted(
+              Runtime.getRuntime().maxMemory() >> 20, Runtime.getRuntime().maxMemory() >> 18);
+    }
+    boolean worded =
+        failure instanceof BadInputException
+            || failure instanceof IllegalArgumentException
+            || failure instanceof ComputationException
+            || failure instanceof UncheckedIOException;
+    return worded && failure.getMessage() != null
+        ? failure.getMessage()
+        : "The run failed unexpectedly (" + failure + "); --verbose shows where.";
+  }
+
+  private static String usageSentence(ParameterException misuse) {
+    CommandLine.Model.CommandSpec command = misuse.getCommandLine().getCommandSpec();
+    String cause = String.valueOf(misuse.getMessage());
+    if (!command.subcommands().isEmpty()) {
+      String noun = command.parent() == null ? "command" : "protocol";
+      String choices = String.join(", ", command.subcommands().keySet());
+      if (misuse instanceof UnmatchedArgumentException unmatched) {
+        String word = BadInputException.quote(unmatched.getUnmatched().get(0));
+        return "%s is not a %s; start with one of %s.".formatted(word, noun, choices);
+      }
+      return "A %s is missing; give one of %s, or see '%s --help'."
+          .formatted(noun, choices, command.qualifiedName());
+    }
+    return cause + "; see '" + command.qualifiedName() + " --help'.";
+  }
+}

@@ -1,0 +1,94 @@
+package org.sepia.cli;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.filter.FlowFilter;
+import org.sepia.capture.flow.Prefix;
+import org.sepia.inputpeer.summary.Count;
+import org.sepia.inputpeer.summary.Feature;
+import org.sepia.inputpeer.summary.Settings;
+import org.sepia.local.internal.InputFile;
+import org.sepia.local.internal.PeerNames;
+import picocli.CommandLine.Option;
+
+/** The options that say how traffic is summarised. */
+final class TrafficOptions {
+  @Option(
+      names = "--feature",
+      paramLabel = "F",
+      description =
+          "What to count in traffic: volume, src-port, dst-port, protocol, src-as, dst-as, src-ip,"
+              + " dst-ip, or a prefix such as src-ip/16.")
+  @Nullable String feature;
+
+  @Option(
+      names = "--count",
+      paramLabel = "UNIT",
+      description = "What a record adds: flows (the default), packets or bytes.")
+  String count = "flows";
+
+  @Option(
+      names = "--filter",
+      paramLabel = "EXPR",
+      description = "Only the flows that match, in nfdump's syntax: 'proto udp and dst port 53'.")
+  @Nullable String filter;
+
+  @Option(
+      names = "--own",
+      paramLabel = "[PEER=]PREFIXES",
+      description =
+          "For volume, a peer's own prefixes, which tell in from out:"
+              + " a=192.0.2.0/24,2001:db8::/32. Without PEER, every peer's. Repeatable.")
+  List<String> own = new ArrayList<>();
+
+  /** One input peer for each path. */
+  List<InputFile> inputFiles(List<Path> paths) throws BadInputException {
+    Feature parsedFeature = feature == null ? null : Feature.parse(feature);
+    Count parsedCount = Count.parse(count);
+    FlowFilter parsedFilter = filter == null ? null : FlowFilter.parse(filter);
+    if (!own.isEmpty() && !Feature.parse("volume").equals(parsedFeature)) {
+      throw new BadInputException(
+          "Option --own", "only --feature volume tells in from out", "use --filter instead");
+    }
+    Map<String, Path> peers = PeerNames.of(paths);
+    ListMultimap<String, Prefix> prefixes = ownPrefixes(peers);
+    List<InputFile> files = new ArrayList<>();
+    peers.forEach(
+        (name, path) ->
+            files.add(
+                new InputFile(
+                    name,
+                    path,
+                    new Settings(parsedFeature, parsedCount, parsedFilter, prefixes.get(name)))));
+    return files;
+  }
+
+  private ListMultimap<String, Prefix> ownPrefixes(Map<String, Path> peers)
+      throws BadInputException {
+    ListMultimap<String, Prefix> prefixes = ArrayListMultimap.create();
+    for (String assignment : own) {
+      int equals = assignment.lastIndexOf('=');
+      String owner = equals < 0 ? null : assignment.substring(0, equals);
+      if (owner != null && !peers.containsKey(owner)) {
+        throw new BadInputException(
+            "Option --own",
+            "no input peer is named " + BadInputException.quote(owner),
+            "use one of " + String.join(", ", peers.keySet()));
+      }
+      for (String text : Splitter.on(',').trimResults().split(assignment.substring(equals + 1))) {
+        Prefix prefix = Prefix.parse(text);
+        for (String name : owner == null ? peers.keySet() : List.of(owner)) {
+          prefixes.put(name, prefix);
+        }
+      }
+    }
+    return prefixes;
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code sepia} command: one picocli class for each subcommand. Not API. */
+@NullMarked
+package org.sepia.cli;
+
+import org.jspecify.annotations.NullMarked;

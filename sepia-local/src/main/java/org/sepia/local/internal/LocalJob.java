@@ -1,0 +1,103 @@
+package org.sepia.local.internal;
+
+import com.google.common.primitives.Longs;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.inputpeer.summary.Summary;
+import org.sepia.internal.window.Layout;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
+
+/** A job fitted to inputs that one person holds, with those inputs under their peers' names. */
+public record LocalJob(Job job, Map<String, Input> inputs) {
+  /** The bounds that the user gave; the others are fitted. */
+  public record Limits(@Nullable Integer maxEvents, @Nullable Long maxValue) {}
+
+  /**
+   * A job that this protocol can compute within so many bytes of heap. It clips only if a limit
+   * cuts into some input.
+   *
+   * @param terms sets everything but the bounds
+   * @throws BadInputException if a value or the job is too large
+   * @throws IllegalArgumentException if the protocol refuses the job for another reason
+   */
+  public static LocalJob fit(
+      Protocol<?> protocol,
+      Map<InputFile, Summary> summaries,
+      Limits limits,
+      UnaryOperator<Job> terms,
+      long heap)
+      throws BadInputException {
+    Map<String, Input> inputs = new LinkedHashMap<>();
+    summaries.forEach((file, summary) -> inputs.put(file.name(), summary.input()));
+    List<String> labels = summaries.values().iterator().next().labels();
+    Bounds fitted = Bounds.fitting(inputs.values());
+    long max = Objects.requireNonNullElse(limits.maxValue(), fitted.max());
+    Job job = job(inputs, bounds(fitted, labels, limits, max), terms);
+    Layout layout;
+    try {
+      layout = new Layout(protocol, job);
+    } catch (IllegalArgumentException refusal) {
+      if (limits.maxValue() == null
+          && computes(protocol, job(inputs, bounds(fitted, labels, limits, 1), terms))) {
+        throw tooLarge(summaries, refusal);
+      }
+      throw refusal;
+    }
+    Heap.check(layout, inputs.values(), heap);
+    return new LocalJob(job, inputs);
+  }
+
+  private static Bounds bounds(Bounds fitted, List<String> labels, Limits limits, long max) {
+    if (fitted.kind() == Input.Kind.EVENTS) {
+      int events = Objects.requireNonNullElse(limits.maxEvents(), fitted.length());
+      return Bounds.events(events, max, fitted.keys());
+    }
+    return labels.isEmpty() ? Bounds.vector(fitted.length(), max) : Bounds.vector(labels, max);
+  }
+
+  private static Job job(Map<String, Input> inputs, Bounds bounds, UnaryOperator<Job> terms) {
+    boolean cuts = !inputs.values().stream().allMatch(bounds::admit);
+    return terms.apply(Job.of(inputs.size(), bounds).withMinInputs(2).withClipping(cuts));
+  }
+
+  private static boolean computes(Protocol<?> protocol, Job job) {
+    try {
+      return new Layout(protocol, job).size() > 0;
+    } catch (IllegalArgumentException refusal) {
+      return false;
+    }
+  }
+
+  /** The bound came from the largest value, so that is the place to look at. */
+  private static BadInputException tooLarge(
+      Map<InputFile, Summary> summaries, IllegalArgumentException refusal) {
+    Map.Entry<InputFile, Summary> largest =
+        Collections.max(
+            summaries.entrySet(), Comparator.comparingLong(e -> e.getValue().input().max()));
+    Input input = largest.getValue().input();
+    String place =
+        input.kind() == Input.Kind.VECTOR
+            ? "value " + (Longs.indexOf(input.values(), input.max()) + 1)
+            : "key "
+                + BadInputException.quote(
+                    Collections.max(input.events().entrySet(), Map.Entry.comparingByValue())
+                        .getKey()
+                        .toString());
+    String reason = String.valueOf(refusal.getMessage()).replaceFirst("\\.( .*)?$", "");
+    return new BadInputException(
+        largest.getKey().path() + ", " + place,
+        input.max() + " is too large for this job (" + reason + ")",
+        "use a coarser unit, or cap it with --max-"
+            + (input.kind() == Input.Kind.VECTOR ? "value" : "weight"));
+  }
+}
