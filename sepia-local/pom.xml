@@ -27,5 +27,10 @@
       <artifactId>sepia-protocols</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

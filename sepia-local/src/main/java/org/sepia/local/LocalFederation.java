@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -60,13 +61,15 @@ public final class LocalFederation implements AutoCloseable {
   public record Run<R>(Result<R> result, Duration elapsed) {}
 
   private final Peers peers;
+  private final Clock clock;
   private final AtomicLong computations = new AtomicLong();
   private volatile Supplier<Cost> progress = () -> Cost.NONE;
   private Instant lastWindow = Instant.EPOCH;
   private volatile boolean closed;
 
-  private LocalFederation(Peers peers) {
-    this.peers = peers;
+  private LocalFederation(Builder plan) {
+    this.peers = new Peers(plan);
+    this.clock = plan.clock;
   }
 
   /** Three privacy peers with threshold 1, no input peers and no delay, until told otherwise. */
@@ -170,7 +173,7 @@ public final class LocalFederation implements AutoCloseable {
   private synchronized OpenWindow open(
       Layout layout, List<String> names, Duration wait, boolean needsAll) {
     checkState(!closed, "The federation is closed.");
-    Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
     lastWindow = now.isAfter(lastWindow) ? now : lastWindow.plusMillis(1);
     WindowPlan plan = new WindowPlan(layout, lastWindow, now.plus(wait), names, needsAll);
     WindowId id = plan.id();
@@ -248,6 +251,7 @@ public final class LocalFederation implements AutoCloseable {
     List<String> inputPeers = List.of();
     final List<Member.InputPeer> guests = new ArrayList<>();
     Duration roundTrip = Duration.ZERO;
+    Clock clock = Clock.systemUTC();
     Supplier<Network.Settings> settings = Network.Settings::defaults;
 
     private Builder() {}
@@ -284,6 +288,11 @@ public final class LocalFederation implements AutoCloseable {
       return this;
     }
 
+    Builder clock(Clock time) {
+      clock = time;
+      return this;
+    }
+
     Builder settings(Network.Settings network) {
       settings = () -> network;
       return this;
@@ -296,7 +305,7 @@ public final class LocalFederation implements AutoCloseable {
      * @throws ComputationException if the peers cannot connect
      */
     public LocalFederation start() {
-      return new LocalFederation(new Peers(this));
+      return new LocalFederation(this);
     }
   }
 }

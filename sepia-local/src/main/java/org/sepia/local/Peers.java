@@ -71,7 +71,8 @@ final class Peers implements AutoCloseable {
 
       for (String name : names) {
         privacyPeers.add(
-            new PrivacyPeer(PrivacyPeer.Config.of(federation, identities.apply(name)), network));
+            new PrivacyPeer(
+                PrivacyPeer.Config.of(federation, identities.apply(name), plan.clock), network));
       }
       for (String name : plan.inputPeers) {
         inputPeers.put(name, new LinkedInputPeer(federation, identities.apply(name), network));

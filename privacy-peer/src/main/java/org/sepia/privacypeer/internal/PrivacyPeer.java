@@ -42,9 +42,9 @@ public final class PrivacyPeer implements AutoCloseable {
    * @param patience how long to wait for a peer that is alive but sends no frame
    */
   public record Config(Federation federation, Identity identity, Clock clock, Duration patience) {
-    /** With the system's clock and ten minutes of patience. */
-    public static Config of(Federation federation, Identity identity) {
-      return new Config(federation, identity, Clock.systemUTC(), Duration.ofMinutes(10));
+    /** With ten minutes of patience. */
+    public static Config of(Federation federation, Identity identity, Clock clock) {
+      return new Config(federation, identity, clock, Duration.ofMinutes(10));
     }
   }
 
@@ -124,9 +124,9 @@ public final class PrivacyPeer implements AutoCloseable {
               patience,
               window::fail,
               session -> Outcomes.encode(window.compute(session)));
-      Set<String> submitters = window.end().keySet();
+      window.end();
       Message.Report report = new Message.Report(window.id(), window.cost(), outcome.length);
-      reception.linksTo(submitters).forEach(link -> link.send(report, outcome));
+      reception.linksTo(window.submitters()).forEach(link -> link.send(report, outcome));
       return report.cost();
     } catch (ComputationException e) {
       String sentence = String.valueOf(e.getMessage());
@@ -147,6 +147,12 @@ public final class PrivacyPeer implements AutoCloseable {
     if (window != null) {
       window.fail(sentence);
     }
+  }
+
+  /** The input peers whose submissions to a window this peer has accepted so far. */
+  public Set<String> submitters(WindowId id) {
+    Window window = reception.find(id);
+    return window == null ? Set.of() : window.submitters();
   }
 
   /** What a window has cost this peer so far. Any thread may ask. */

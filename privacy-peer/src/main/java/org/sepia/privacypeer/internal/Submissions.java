@@ -55,6 +55,10 @@ final class Submissions {
     return !closed && invited.contains(inputPeer) && !ids.containsKey(inputPeer);
   }
 
+  Set<String> submitters() {
+    return Set.copyOf(ids.keySet());
+  }
+
   boolean isComplete() {
     return ids.size() == invited.size();
   }

@@ -9,6 +9,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -166,11 +167,15 @@ final class Window {
     return running == null ? spent : running.cost().minus(overhead);
   }
 
-  /** Lets go of the shares and the session, and says whose submissions were held. */
-  synchronized Map<String, UUID> end() {
+  /** The input peers whose submissions have been accepted. */
+  synchronized Set<String> submitters() {
+    return submissions.submitters();
+  }
+
+  /** Lets go of the shares and the session. */
+  synchronized void end() {
     spent = cost();
     running = null;
     submissions.drop();
-    return submissions.close();
   }
 }

@@ -24,6 +24,7 @@ public final class Network implements AutoCloseable {
   /**
    * How links behave.
    *
+   * @param loops how many event loops there are
    * @param nativeTls whether to use BoringSSL rather than the JDK's TLS
    * @param handshake how long a connection may take to finish TLS and the greeting
    * @param silence how long a peer may send nothing, not even a heartbeat, before it counts as dead
@@ -32,6 +33,7 @@ public final class Network implements AutoCloseable {
    *     test can watch the link or break it
    */
   public record Settings(
+      int loops,
       boolean nativeTls,
       Duration handshake,
       Duration silence,
@@ -42,9 +44,13 @@ public final class Network implements AutoCloseable {
       checkArgument(handshake.toMillis() > 0 && silence.toMillis() > 0, "A time-out is zero.");
     }
 
-    /** BoringSSL where it loads, 30 s for a handshake and 20 s of silence. */
+    /**
+     * An event loop for each core, BoringSSL where it loads, 30 s for a handshake and 20 s of
+     * silence.
+     */
     public static Settings defaults() {
       return new Settings(
+          Runtime.getRuntime().availableProcessors(),
           OpenSsl.isAvailable(),
           Duration.ofSeconds(30),
           Duration.ofSeconds(20),
@@ -52,42 +58,48 @@ public final class Network implements AutoCloseable {
           (member, pipeline) -> {});
     }
 
+    /** With so many event loops. */
+    public Settings withLoops(int count) {
+      return new Settings(count, nativeTls, handshake, silence, allocator, decorator);
+    }
+
     /** With or without BoringSSL. */
     public Settings withNativeTls(boolean on) {
-      return new Settings(on, handshake, silence, allocator, decorator);
+      return new Settings(loops, on, handshake, silence, allocator, decorator);
     }
 
     /** With other time-outs. */
     public Settings withTimeouts(Duration forHandshake, Duration forSilence) {
-      return new Settings(nativeTls, forHandshake, forSilence, allocator, decorator);
+      return new Settings(loops, nativeTls, forHandshake, forSilence, allocator, decorator);
     }
 
     /** With another allocator. */
     public Settings withAllocator(ByteBufAllocator buffers) {
-      return new Settings(nativeTls, handshake, silence, buffers, decorator);
+      return new Settings(loops, nativeTls, handshake, silence, buffers, decorator);
     }
 
     /** With another decorator. */
     public Settings withDecorator(BiConsumer<String, ChannelPipeline> change) {
-      return new Settings(nativeTls, handshake, silence, allocator, change);
+      return new Settings(loops, nativeTls, handshake, silence, allocator, change);
     }
   }
 
   private static final int SHUTDOWN_SECONDS = 5;
 
   private final Settings settings;
-  private final EventLoopGroup loops =
-      new MultiThreadIoEventLoopGroup(
-          Runtime.getRuntime().availableProcessors(),
-          new DefaultThreadFactory("sepia-net", true),
-          NioIoHandler.newFactory());
+  private final EventLoopGroup loops;
   private final ExecutorService workers =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sepia-worker-%d").build());
 
-  /** A network with one event loop for each core. */
+  /** A network with no connections yet. */
   public Network(Settings settings) {
     this.settings = settings;
+    this.loops =
+        new MultiThreadIoEventLoopGroup(
+            settings.loops(),
+            new DefaultThreadFactory("sepia-net", true),
+            NioIoHandler.newFactory());
   }
 
   /** How its links behave. */
