@@ -134,7 +134,7 @@ final class ProtocolCommand implements Callable<Void> {
     terms(Job.of(paths.size(), Bounds.vector(1, 1)));
   }
 
-  private static void checkRange(String option, @Nullable Number value, long min, long max)
+  static void checkRange(String option, @Nullable Number value, long min, long max)
       throws BadInputException {
     if (value != null && (value.longValue() < min || value.longValue() > max)) {
       throw new BadInputException(

@@ -3,6 +3,7 @@ package org.sepia.mpc;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.math.LongMath;
+import com.google.errorprone.annotations.Immutable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Smaller is faster: an element travels in as few bytes as p needs, and a comparison costs in
  * proportion to the bits of p. The factories choose a prime whose shape suits the work.
  */
+@Immutable
 public final class Field {
   private static final int MAX_BITS = 62;
 

@@ -1,0 +1,90 @@
+package org.sepia.cli;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.cli.output.Json;
+import org.sepia.cli.output.Progress;
+import org.sepia.cli.output.Text;
+import org.sepia.local.LocalFederation;
+import org.sepia.local.internal.Operation;
+import org.sepia.local.internal.OperationBenchmark;
+import org.sepia.protocol.Job;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia bench}. */
+@Command(
+    name = "bench",
+    description = {
+      "Time an operation among privacy peers over TLS on loopback.",
+      "Randomness is included, a warm-up is not, and the answers are checked. The median of "
+          + OperationBenchmark.PASSES
+          + " passes is shown."
+    },
+    footerHeading = "%nExample:%n",
+    footer = "  sepia bench less-than --privacy-peers 5 --json")
+@SuppressWarnings("NullAway.Init") // picocli sets the parent and the operation
+final class BenchCommand implements Callable<Void> {
+  private static final Duration WARM_UP = Duration.ofSeconds(3);
+  private static final int MAX_COUNT = 200_000_000;
+
+  private record Figures(
+      String operation,
+      int privacyPeers,
+      int count,
+      double seconds,
+      double operationsPerSecond,
+      double bytesPerOperation,
+      double multiplicationsPerOperation,
+      long rounds) {}
+
+  @ParentCommand Sepia sepia;
+
+  @Parameters(paramLabel = "OPERATION", description = "One of ${COMPLETION-CANDIDATES}.")
+  Operation operation;
+
+  @Option(names = "--privacy-peers", paramLabel = "M", description = "How many (default: 3).")
+  int privacyPeers = 3;
+
+  @Option(names = "--count", paramLabel = "N", description = "Operations in a pass; rows for sort.")
+  @Nullable Integer count;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Override
+  public @Nullable Void call() throws BadInputException {
+    ProtocolCommand.checkRange("--privacy-peers", privacyPeers, 3, Job.MAX_PRIVACY_PEERS);
+    ProtocolCommand.checkRange("--count", count, 1, MAX_COUNT);
+    int n = count != null ? count : operation.defaultCount(privacyPeers);
+    long needed = OperationBenchmark.memory(operation, privacyPeers, n);
+    if (needed > Runtime.getRuntime().maxMemory()) {
+      throw new BadInputException(
+          "--count " + n,
+          "the operands and results of all privacy peers need about " + Text.bytes(needed),
+          "lower it, or set SEPIA_JAVA_OPTS=-Xmx" + ((needed * 3 / 2) >> 20) + "m");
+    }
+    OperationBenchmark.Pass pass;
+    try (Progress progress = new Progress(sepia.terminal);
+        LocalFederation federation = LocalFederation.builder().privacyPeers(privacyPeers).start()) {
+      progress.show(() -> "Timing " + operation + ": " + Text.cost(federation.progress()));
+      pass = OperationBenchmark.run(federation, operation, n, WARM_UP);
+    }
+    Figures figures =
+        new Figures(
+            operation.toString(),
+            privacyPeers,
+            n,
+            pass.seconds(),
+            n / pass.seconds(),
+            (double) pass.cost().bytes() / n,
+            (double) pass.cost().multiplications() / n,
+            pass.cost().rounds());
+    sepia.terminal.print(json ? Json.line(figures) : Text.of(figures));
+    return null;
+  }
+}

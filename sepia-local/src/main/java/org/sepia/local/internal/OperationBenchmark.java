@@ -1,0 +1,133 @@
+package org.sepia.local.internal;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Phaser;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.sepia.internal.engine.Session;
+import org.sepia.internal.field.Packing;
+import org.sepia.internal.sharing.Shamir;
+import org.sepia.internal.vector.SharedBackend;
+import org.sepia.local.LocalFederation;
+import org.sepia.mpc.ComputationException;
+import org.sepia.mpc.Cost;
+import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
+
+/**
+ * Times an operation among a local federation's privacy peers. The operands are shared beforehand,
+ * and the results opened and checked afterwards; all randomness that the operation needs is made
+ * within the time.
+ */
+public final class OperationBenchmark {
+  /** The timed passes, of which the median is reported. */
+  public static final int PASSES = 5;
+
+  /**
+   * One pass.
+   *
+   * @param seconds from the first privacy peer's start to the last one's end
+   * @param cost what it cost the busiest privacy peer
+   */
+  public record Pass(double seconds, Cost cost) {}
+
+  private record Span(long start, long end, Cost cost, boolean correct) {}
+
+  private final LocalFederation federation;
+  private final Operation operation;
+  private final List<Field> fields;
+  private final long[] expected;
+
+  /** By privacy peer, then by operand. */
+  private final List<List<long[]>> shares = new ArrayList<>();
+
+  private OperationBenchmark(LocalFederation federation, Operation operation, int count) {
+    this.federation = federation;
+    this.operation = operation;
+    List<Operation.Operand> operands = operation.operands(count);
+    fields = operands.stream().map(operand -> operand.field).toList();
+    expected = operation.expected(operands);
+    int peers = federation.federation().privacyPeers().size();
+    IntStream.range(0, peers).forEach(peer -> shares.add(new ArrayList<>()));
+    for (Operation.Operand operand : operands) {
+      byte[][] packed = new byte[peers][count * operand.field.bytes()];
+      Shamir.share(operand.field, operand.values, federation.federation().threshold(), packed, 0);
+      for (int peer = 0; peer < peers; peer++) {
+        long[] own = new long[count];
+        checkState(Packing.unpack(operand.field, packed[peer], 0, own, 0, count));
+        shares.get(peer).add(own);
+      }
+    }
+  }
+
+  /** The heap that a benchmark needs, in bytes. */
+  public static long memory(Operation operation, int privacyPeers, int count) {
+    return Long.BYTES * (long) count * (operation.vectors() + 1L) * (privacyPeers + 1);
+  }
+
+  /**
+   * The median of {@link #PASSES} passes, after untimed ones for as long as the warm-up lasts.
+   *
+   * @throws ComputationException if a pass fails or gives a wrong answer
+   */
+  public static Pass run(
+      LocalFederation federation, Operation operation, int count, Duration warmUp) {
+    int few = operation.defaultCount(federation.federation().privacyPeers().size()) / 4;
+    OperationBenchmark small = new OperationBenchmark(federation, operation, Math.min(count, few));
+    for (long start = System.nanoTime(); System.nanoTime() - start < warmUp.toNanos(); ) {
+      small.pass();
+    }
+    OperationBenchmark benchmark = new OperationBenchmark(federation, operation, count);
+    List<Pass> passes = Stream.generate(benchmark::pass).limit(PASSES).toList();
+    return passes.stream()
+        .sorted(Comparator.comparingDouble(Pass::seconds))
+        .toList()
+        .get(PASSES / 2);
+  }
+
+  @CanIgnoreReturnValue
+  private Pass pass() {
+    Phaser together = new Phaser(shares.size());
+    List<Span> spans =
+        federation.compute(
+            session -> {
+              try {
+                return session.run(() -> span(session, together));
+              } finally {
+                together.arriveAndDeregister();
+              }
+            });
+    if (!spans.stream().allMatch(Span::correct)) {
+      throw new ComputationException("The benchmark's " + operation + " gave a wrong answer.");
+    }
+    long start = spans.stream().mapToLong(Span::start).min().orElseThrow();
+    long end = spans.stream().mapToLong(Span::end).max().orElseThrow();
+    return new Pass(
+        (end - start) / 1e9, spans.stream().map(Span::cost).reduce(Cost.NONE, Cost::max));
+  }
+
+  private Span span(Session session, Phaser together) {
+    SharedBackend engine = new SharedBackend(session);
+    List<long[]> own = shares.get(session.committee().self());
+    List<SecretVector> operands =
+        IntStream.range(0, own.size())
+            .mapToObj(k -> engine.wrap(fields.get(k), own.get(k)))
+            .toList();
+    Cost before = engine.cost();
+    together.arriveAndAwaitAdvance();
+    long start = System.nanoTime();
+    List<SecretVector> results = operation.apply(operands);
+    long end = System.nanoTime();
+    Cost cost = engine.cost().minus(before);
+    together.arriveAndAwaitAdvance(); // or one peer's checking would slow another's last steps
+    SecretVector all = results.size() == 1 ? results.get(0) : engine.concat(results);
+    return new Span(start, end, cost, Arrays.equals(all.open(), expected));
+  }
+}
