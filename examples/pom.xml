@@ -22,5 +22,10 @@
       <groupId>org.sepia</groupId>
       <artifactId>sepia-protocols</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

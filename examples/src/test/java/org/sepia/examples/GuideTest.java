@@ -1,0 +1,85 @@
+package org.sepia.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.sepia.mpc.ComputationException;
+import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Option;
+import org.sepia.testing.Cluster;
+
+/**
+ * Holds docs/writing-a-protocol.md to the examples, and runs its snippets that have no other home.
+ */
+class GuideTest {
+  private static final Path ROOT = Path.of(System.getProperty("sepia.root", ".."));
+
+  static final Option PERCENTILE = Option.number("percentile", "The rank to open.", 50, 0, 100);
+
+  private static long[] spread(SecretVector latencies) {
+    List<SecretVector> ends = latencies.engine().together(latencies::min, latencies::max);
+    return ends.get(1).minus(ends.get(0)).open();
+  }
+
+  @Test
+  void everyJavaBlockIsCodeOfTheExamples() throws IOException {
+    StringBuilder code = new StringBuilder();
+    try (Stream<Path> files = Files.walk(ROOT.resolve("examples/src"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        code.append(unindented(Files.readString(file)));
+      }
+    }
+    List<String> blocks =
+        Pattern.compile("(?s)```java(.*?)```")
+            .matcher(Files.readString(ROOT.resolve("docs/writing-a-protocol.md")))
+            .results()
+            .map(block -> unindented(block.group(1)))
+            .toList();
+    assertThat(blocks).isNotEmpty();
+    assertThat(blocks).filteredOn(block -> code.indexOf(block) < 0).isEmpty();
+  }
+
+  private static String unindented(String code) {
+    return CharMatcher.whitespace().trimAndCollapseFrom(code, ' ');
+  }
+
+  @Test
+  void computationsRunTogetherShareTheirRounds() {
+    Field field = Field.forComparison(1_000_000_000);
+    var together = Cluster.of(3).run(peer -> spread(peer.secret(field, 12, 31, 18)));
+    var inTurn =
+        Cluster.of(3)
+            .run(
+                peer -> {
+                  SecretVector latencies = peer.secret(field, 12, 31, 18);
+                  return latencies.max().minus(latencies.min()).open();
+                });
+    assertThat(together.value()).containsExactly(19).isEqualTo(inTurn.value());
+    assertThat(together.cost().rounds()).isLessThan(inTurn.cost().rounds());
+  }
+
+  @Test
+  void theCleartextClusterReportsOverflow() {
+    Field field = Field.holding(200);
+    assertThatThrownBy(() -> Cluster.cleartext().run(peer -> peer.secret(field, 200).pow(2).open()))
+        .isInstanceOf(ComputationException.class);
+  }
+
+  @Test
+  void anOptionHasItsDefaultUntilAJobSetsIt() {
+    Job job = Job.of(3, Bounds.vector(1, 1));
+    assertThat(job.get(PERCENTILE)).isEqualTo(50);
+    assertThat(job.with(PERCENTILE, 90).get(PERCENTILE)).isEqualTo(90);
+  }
+}
