@@ -1,0 +1,129 @@
+package org.sepia.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.cli.Invocation.files;
+import static org.sepia.cli.Invocation.sepia;
+import static org.sepia.cli.Invocation.tree;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.sepia.mpc.Field;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Option;
+import org.sepia.protocol.Protocol;
+
+class PluginTest {
+  @TempDir Path folder;
+
+  public static class Scaled implements Protocol<Scaled.Total> {
+    static final Option FACTOR = Option.number("factor", "Scales by 100%.", 1, 0, 9).inLocalRun(2);
+
+    record Total(long grandTotal) {}
+
+    @Override
+    public String name() {
+      return "scaled";
+    }
+
+    @Override
+    public String description() {
+      return "Adds 100% of the values.";
+    }
+
+    @Override
+    public List<Option> options() {
+      return List.of(FACTOR);
+    }
+
+    @Override
+    public List<Column> columns(Job job) {
+      return List.of(new Column(Field.holding(1 << 20), job.bounds().length(), job.bounds().max()));
+    }
+
+    @Override
+    public long[] compute(Job job, Inputs inputs) {
+      return inputs.sum(0).sum().times(job.get(FACTOR)).open();
+    }
+
+    @Override
+    public Total read(Job job, List<String> inputPeers, long[] opened) {
+      return new Total(opened[0]);
+    }
+  }
+
+  public static final class SecondSum extends Scaled {
+    @Override
+    public String name() {
+      return "sum";
+    }
+  }
+
+  public static final class TakenOption extends Scaled {
+    @Override
+    public List<Option> options() {
+      return List.of(Option.flag("json", "Clashes."));
+    }
+  }
+
+  public static final class Crashing extends Scaled {
+    @Override
+    public long[] compute(Job job, Inputs inputs) {
+      throw new IllegalStateException("no luck");
+    }
+  }
+
+  private Invocation with(String plugIn, String command) throws IOException {
+    Path services = Files.createDirectories(folder.resolve("jar/META-INF/services"));
+    Files.writeString(services.resolve(Protocol.class.getName()), plugIn);
+    Thread thread = Thread.currentThread();
+    ClassLoader usual = thread.getContextClassLoader();
+    try (URLClassLoader loader =
+        new URLClassLoader(new URL[] {folder.resolve("jar").toUri().toURL()}, usual)) {
+      thread.setContextClassLoader(loader);
+      return sepia(command, files(folder, "1,2", "3,4"));
+    } finally {
+      thread.setContextClassLoader(usual);
+    }
+  }
+
+  @Test
+  void aPlugInGetsACommandWithItsOptions() throws IOException {
+    String name = Scaled.class.getName();
+    assertThat(with(name, "run scaled --json").result()).isEqualTo(tree("{'grand_total': 20}"));
+    assertThat(with(name, "run scaled --factor 3").text()).startsWith("grand total  30\n");
+    assertThat(with(name, "run scaled --help").text())
+        .contains("Adds 100% of", "Scales by 100% (default: 2).");
+  }
+
+  @Test
+  void aTakenNameNamesBothClasses() throws IOException {
+    with(SecondSum.class.getName(), "run sum").isRefused("SecondSum", "org.sepia.protocols.Sum");
+  }
+
+  @Test
+  void aTakenOptionNamesThePlugIn() throws IOException {
+    with(TakenOption.class.getName(), "run scaled").isRefused("TakenOption", "--json");
+  }
+
+  @Test
+  void aMissingClassIsNamedAndStopsOnlyRun() throws IOException {
+    with("org.example.Gone", "run sum").isRefused("org.example.Gone", "SEPIA_PLUGINS");
+    assertThat(with("org.example.Gone", "inspect").status()).isZero();
+  }
+
+  @Test
+  void aFailedComputationExitsWithOneAndNamesAPeer() throws IOException {
+    Invocation run = with(Crashing.class.getName(), "run scaled --json");
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).hasLineCount(1).contains("privacy-peer-");
+  }
+}
