@@ -1,0 +1,88 @@
+package org.sepia.benchmarks;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.sepia.local.LocalFederation;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
+
+/**
+ * Runs the workloads whose names match a pattern, and prints a table. Each gets a fresh JVM with no
+ * warm-up, in which all its peers run over TLS on loopback.
+ */
+public final class Workloads {
+  private static final String CHILD = "--run";
+
+  private Workloads() {}
+
+  /** Takes a regular expression, or nothing for all workloads. */
+  public static void main(String[] args) throws IOException, InterruptedException {
+    List<Workload> all = Workload.all();
+    if (args.length == 2 && args[0].equals(CHILD)) {
+      System.out.print(run(all.get(Integer.parseInt(args[1]))));
+      return;
+    }
+    Pattern wanted = Pattern.compile(String.join(" ", args));
+    System.out.println(
+        "| Workload | Window | Rounds | Sent by a privacy peer | Result | Process | Heap |");
+    System.out.println("|---|---|---|---|---|---|---|");
+    for (int i = 0; i < all.size(); i++) {
+      if (wanted.matcher(all.get(i).name()).find()) {
+        System.out.println(fork(all.get(i), i));
+      }
+    }
+  }
+
+  private static String fork(Workload workload, int index)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-XX:+UseParallelGC", "-Xmx" + workload.heapGigabytes() + "g"));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of(Workloads.class.getName(), CHILD, Integer.toString(index)));
+    long start = System.nanoTime();
+    Process child =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    String cells = new String(child.getInputStream().readAllBytes(), UTF_8);
+    checkState(child.waitFor() == 0, "The workload '%s' failed.", workload.name());
+    return String.format(
+        Locale.ROOT,
+        "| %s | %s | %.1f s | %d GB |",
+        workload.name(),
+        cells,
+        (System.nanoTime() - start) / 1e9,
+        workload.heapGigabytes());
+  }
+
+  static String run(Workload workload) {
+    List<Input> inputs = workload.inputs().get();
+    Map<String, Input> named = new LinkedHashMap<>();
+    inputs.forEach(input -> named.put("network-" + (named.size() + 1), input));
+    Job job = workload.job();
+    LocalFederation.Run<?> run;
+    try (LocalFederation federation =
+        LocalFederation.builder()
+            .privacyPeers(job.privacyPeers())
+            .inputPeers(named.keySet())
+            .roundTrip(workload.roundTrip())
+            .start()) {
+      run = federation.run(workload.protocol(), job, named);
+    }
+    return String.format(
+        Locale.ROOT,
+        "%.2f s | %d | %.1f MB | %s",
+        run.elapsed().toNanos() / 1e9,
+        run.result().cost().rounds(),
+        run.result().cost().bytes() / 1e6,
+        Cleartext.check(job, inputs, run.result().value()));
+  }
+}
