@@ -72,7 +72,7 @@ public class KernelBenchmark {
 
   @Benchmark
   public void add() {
-    kernels.addTo(in[0], out, 0, N);
+    kernels.addTo(in[0], out, N);
   }
 
   @Benchmark

@@ -50,7 +50,7 @@ public final class Masks {
         (position, count, block) -> {
           kernels.combine(powers, table, position, block, 0, count);
           System.arraycopy(x, position, part, 0, count);
-          kernels.addTo(part, block, 0, count);
+          kernels.addTo(part, block, count);
         };
     lane.open(field, List.of(new Row(source, masked)));
     return masked;

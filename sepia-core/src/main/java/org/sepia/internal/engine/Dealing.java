@@ -63,22 +63,28 @@ final class Dealing extends Exchange {
         kernels.combine(weights[member], known, 0, share, 0, count);
         Packing.pack(field, share, count, frames[member], at);
       }
-      kernels.combine(weights[self], known, 0, row.into, position, count);
+      kernels.combine(weights[self], known, 0, share, 0, count);
     } else {
-      Arrays.fill(row.into, position, position + count, 0);
+      Arrays.fill(share, 0, count, 0);
     }
     for (int dealer : derivedFrom) {
-      lane.stream(dealer, self).fill(field, share, count);
-      kernels.addTo(share, row.into, position, count);
+      lane.stream(dealer, self).fill(field, known[0], count);
+      kernels.addTo(known[0], share, count);
     }
+    System.arraycopy(share, 0, row.into, position, count);
   }
 
   @Override
   void consume(Row row, int position, int count, byte[][] frames, int at) {
-    long[] share = lane.spareBlock();
-    for (int dealer : senders) {
-      unpack(dealer, frames[dealer], at, share, 0, count);
-      kernels.addTo(share, row.into, position, count);
+    if (senders.length > 0) {
+      long[] received = lane.blocks()[0];
+      long[] share = lane.spareBlock();
+      System.arraycopy(row.into, position, share, 0, count);
+      for (int dealer : senders) {
+        unpack(dealer, frames[dealer], at, received, 0, count);
+        kernels.addTo(received, share, count);
+      }
+      System.arraycopy(share, 0, row.into, position, count);
     }
   }
 }

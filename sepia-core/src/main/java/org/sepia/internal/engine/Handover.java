@@ -42,13 +42,14 @@ final class Handover extends Exchange {
       row.source.fill(position, count, term);
       for (int member : staying) {
         lane.stream(leaver, member).fill(field, pad, count);
-        kernels.addTo(pad, term, 0, count);
+        kernels.addTo(pad, term, count);
       }
       Packing.pack(field, term, count, frames[newcomer], at);
     } else if (stays) {
       row.source.fill(position, count, term);
       lane.stream(leaver, committee.self()).fill(field, pad, count);
-      kernels.subtract(term, pad, row.into, position, count);
+      kernels.subtractFrom(pad, term, count);
+      System.arraycopy(term, 0, row.into, position, count);
     }
   }
 

@@ -9,6 +9,9 @@ import org.sepia.mpc.Field;
 /**
  * Arithmetic on runs of field elements: the loops in which the engine spends its time. None
  * allocates, divides or branches on an element. An output may be the same run as an input.
+ *
+ * <p>The JIT vectorises a loop that only adds, shifts and masks, and indexes all its arrays alike.
+ * So the wide multiplications have loops to themselves, and reduction follows as a second pass.
  */
 public final class Kernels {
   private final Modulus modulus;
@@ -62,19 +65,19 @@ public final class Kernels {
     return multiply(into, modulus.productScale(), into);
   }
 
-  /** Adds the first {@code count} elements of {@code a} to those from {@code at} on. */
-  public void addTo(long[] a, long[] into, int at, int count) {
+  /** {@code into += a}, over the first {@code count} elements. */
+  public void addTo(long[] a, long[] into, int count) {
     long p = modulus.p();
     for (int i = 0; i < count; i++) {
-      into[at + i] = lift(into[at + i] + a[i] - p, p);
+      into[i] = lift(into[i] + a[i] - p, p);
     }
   }
 
-  /** Writes the first {@code count} elements of {@code a - b} from {@code at} on. */
-  public void subtract(long[] a, long[] b, long[] into, int at, int count) {
+  /** {@code into -= a}, over the first {@code count} elements. */
+  public void subtractFrom(long[] a, long[] into, int count) {
     long p = modulus.p();
     for (int i = 0; i < count; i++) {
-      into[at + i] = lift(a[i] - b[i], p);
+      into[i] = lift(into[i] - a[i], p);
     }
   }
 
@@ -96,8 +99,9 @@ public final class Kernels {
     long p = modulus.p();
     long inverse = modulus.inverse();
     for (int i = 0; i < count; i++) {
-      into[i] = lift(montgomery(a[aFrom + i], b[bFrom + i], p, inverse), p);
+      into[i] = montgomery(a[aFrom + i], b[bFrom + i], p, inverse);
     }
+    reduceAboveMinusP(into, 0, count);
   }
 
   /** {@code into += a b / R}. */
@@ -105,9 +109,9 @@ public final class Kernels {
     long p = modulus.p();
     long inverse = modulus.inverse();
     for (int i = 0; i < count; i++) {
-      long product = lift(montgomery(a[aFrom + i], b[bFrom + i], p, inverse), p);
-      into[i] = lift(into[i] + product - p, p);
+      into[i] += montgomery(a[aFrom + i], b[bFrom + i], p, inverse) + p;
     }
+    reduceBelowFourP(into, 0, count);
   }
 
   /** The sum of a run. Its halves of 32 bits are added apart, and reduced once at the end. */
@@ -178,8 +182,9 @@ public final class Kernels {
     long q = factor.quotient();
     for (int i = 0; i < count; i++) {
       long x = a[from + i];
-      into[at + i] = lift(x * c - Math.multiplyHigh(x, q) * p - p, p);
+      into[at + i] = x * c - (Math.multiplyHigh(x, q) + 1) * p;
     }
+    reduceAboveMinusP(into, at, count);
   }
 
   private void combineTwo(Factor[] f, long[][] sources, int from, long[] into, int at, int count) {
@@ -194,8 +199,9 @@ public final class Kernels {
       long x = a[from + i];
       long y = b[from + i];
       long quotient = Math.multiplyHigh(x, q0) + Math.multiplyHigh(y, q1);
-      into[at + i] = belowFourP(x * c0 + y * c1 - quotient * p, p);
+      into[at + i] = x * c0 + y * c1 - quotient * p;
     }
+    reduceBelowFourP(into, at, count);
   }
 
   private void combineThree(
@@ -216,8 +222,9 @@ public final class Kernels {
       long z = c[from + i];
       long quotient =
           Math.multiplyHigh(x, q0) + Math.multiplyHigh(y, q1) + Math.multiplyHigh(z, q2);
-      into[at + i] = belowFourP(x * c0 + y * c1 + z * c2 - quotient * p, p);
+      into[at + i] = x * c0 + y * c1 + z * c2 - quotient * p;
     }
+    reduceBelowFourP(into, at, count);
   }
 
   private void addTwo(
@@ -233,12 +240,25 @@ public final class Kernels {
       long x = a[from + i];
       long y = b[from + i];
       long quotient = Math.multiplyHigh(x, q0) + Math.multiplyHigh(y, q1);
-      into[at + i] = belowFourP(into[at + i] + x * c0 + y * c1 - quotient * p, p);
+      into[at + i] += x * c0 + y * c1 - quotient * p;
+    }
+    reduceBelowFourP(into, at, count);
+  }
+
+  /** Reduces numbers between -p and p. */
+  private void reduceAboveMinusP(long[] x, int from, int count) {
+    long p = modulus.p();
+    for (int i = from; i < from + count; i++) {
+      x[i] = lift(x[i], p);
     }
   }
 
-  /** Reduces an unsigned number below 4 p. */
-  private static long belowFourP(long x, long p) {
-    return lift(lift(x - 2 * p, 2 * p) - p, p);
+  /** Reduces unsigned numbers below 4 p. */
+  private void reduceBelowFourP(long[] x, int from, int count) {
+    long p = modulus.p();
+    long twice = 2 * p;
+    for (int i = from; i < from + count; i++) {
+      x[i] = lift(lift(x[i] - twice, twice) - p, p);
+    }
   }
 }

@@ -119,7 +119,7 @@ public final class Modulus {
 
   /** x + p if x is negative, else x; without a branch, whose timing would depend on a share. */
   public static long lift(long x, long p) {
-    return x + ((x >> 63) & p);
+    return x + (-(x >>> 63) & p); // AVX2 has no arithmetic shift of whole words
   }
 
   /**

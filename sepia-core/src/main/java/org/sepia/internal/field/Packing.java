@@ -2,7 +2,9 @@ package org.sepia.internal.field;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import org.sepia.mpc.Field;
 
 /**
@@ -18,13 +20,18 @@ public final class Packing {
   /** Writes the first {@code count} elements. Up to 7 bytes after them are overwritten by zeros. */
   public static void pack(Field field, long[] elements, int count, byte[] into, int at) {
     int width = field.bytes();
+    if (width == Long.BYTES) {
+      words(into, at, count).put(elements, 0, count);
+      return;
+    }
     int whole = wholeWords(into, at, width, count);
-    for (int i = 0; i < whole; i++) {
-      WORD.set(into, at + i * width, elements[i]);
+    int offset = at;
+    for (int i = 0; i < whole; i++, offset += width) {
+      WORD.set(into, offset, elements[i]);
     }
     for (int i = whole; i < count; i++) {
       for (int b = 0; b < width; b++) {
-        into[at + i * width + b] = (byte) (elements[i] >>> (8 * b));
+        into[offset++] = (byte) (elements[i] >>> (8 * b));
       }
     }
   }
@@ -36,30 +43,50 @@ public final class Packing {
    */
   public static boolean unpack(
       Field field, byte[] bytes, int from, long[] into, int at, int count) {
-    int width = field.bytes();
-    long mask = -1L >>> (Long.SIZE - 8 * width);
-    long largest = field.modulus() - 1;
-    long invalid = 0;
+    read(field.bytes(), bytes, from, into, at, count);
+    return maskAndCheck(-1L >>> (Long.SIZE - 8 * field.bytes()), field.modulus(), into, at, count);
+  }
+
+  /** Reads numbers of this width, each with whatever bytes follow it in its high end. */
+  public static void read(int width, byte[] bytes, int from, long[] into, int at, int count) {
+    if (width == Long.BYTES) {
+      words(bytes, from, count).get(into, at, count);
+      return;
+    }
     int whole = wholeWords(bytes, from, width, count);
-    for (int i = 0; i < whole; i++) {
-      long element = word(bytes, from + i * width) & mask;
-      invalid |= element | (largest - element);
-      into[at + i] = element;
+    int offset = from;
+    for (int i = at; i < at + whole; i++, offset += width) {
+      into[i] = word(bytes, offset);
     }
-    for (int i = whole; i < count; i++) {
-      long element = 0;
+    for (int i = at + whole; i < at + count; i++) {
+      into[i] = 0;
       for (int b = 0; b < width; b++) {
-        element |= (bytes[from + i * width + b] & 0xffL) << (8 * b);
+        into[i] |= (bytes[offset++] & 0xffL) << (8 * b);
       }
-      invalid |= element | (largest - element);
-      into[at + i] = element;
     }
-    return invalid >= 0;
+  }
+
+  /** Keeps the mask's bits of each number, and says whether all are then below a bound. */
+  public static boolean maskAndCheck(long mask, long bound, long[] numbers, int from, int count) {
+    long largest = bound - 1;
+    long signs = 0;
+    for (int i = from; i < from + count; i++) {
+      long number = numbers[i] & mask;
+      numbers[i] = number;
+      signs |= number | (largest - number);
+    }
+    return signs >= 0;
   }
 
   /** The eight bytes from {@code at} on. */
   public static long word(byte[] bytes, int at) {
     return (long) WORD.get(bytes, at);
+  }
+
+  private static LongBuffer words(byte[] bytes, int from, int count) {
+    return ByteBuffer.wrap(bytes, from, count * Long.BYTES)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer();
   }
 
   /** How many of the elements start at least a word before the array's end. */

@@ -26,6 +26,7 @@ public final class KeyStream {
 
   private final Cipher cipher;
   private final byte[] buffer = new byte[ZEROS.length + Long.BYTES];
+  private Sampler sampler = Sampler.below(1);
 
   /** The stream with this key, which must be used for no other stream. */
   public KeyStream(byte[] key) {
@@ -61,13 +62,15 @@ public final class KeyStream {
 
   /** Overwrites the first {@code count} places with uniformly random elements. */
   public void fill(Field field, long[] into, int count) {
-    Sampler sampler = Sampler.below(field.modulus());
+    if (sampler.bound() != field.modulus()) {
+      sampler = Sampler.below(field.modulus());
+    }
     for (int at = 0; at < count; at += BLOCK) {
       int size = Math.min(BLOCK, count - at);
       advance(size * sampler.bytes());
       if (!sampler.map(buffer, into, at, size)) {
         for (int i = at; i < at + size; i++) {
-          while (into[i] < 0) {
+          while (into[i] >= field.modulus()) {
             advance(sampler.bytes());
             sampler.map(buffer, into, i, 1);
           }

@@ -95,7 +95,7 @@ final class DigitLookup {
       }
       if (n == null) {
         System.arraycopy(d, kept, nextN, 0, pairs);
-        kernels.addTo(d, nextN, 0, pairs);
+        kernels.addTo(d, nextN, pairs);
       } else {
         Row.Source crossed =
             (at, count, block) -> {

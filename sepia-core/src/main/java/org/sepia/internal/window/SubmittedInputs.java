@@ -2,6 +2,7 @@ package org.sepia.internal.window;
 
 import static com.google.common.base.Preconditions.checkElementIndex;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import org.sepia.internal.engine.Row;
@@ -61,12 +62,15 @@ final class SubmittedInputs implements Inputs {
     Kernels kernels = engine.session().kernels(section.field());
     long[] sum = new long[section.length()];
     long[] block = new long[Row.BLOCK];
-    for (byte[] submission : submissions) {
-      for (int from = 0; from < sum.length; from += block.length) {
-        int count = Math.min(block.length, sum.length - from);
+    long[] total = new long[Row.BLOCK];
+    for (int from = 0; from < sum.length; from += block.length) {
+      int count = Math.min(block.length, sum.length - from);
+      Arrays.fill(total, 0);
+      for (byte[] submission : submissions) {
         section.read(submission, from, block, 0, count);
-        kernels.addTo(block, sum, from, count);
+        kernels.addTo(block, total, count);
       }
+      System.arraycopy(total, 0, sum, from, count);
     }
     return engine.wrap(section.field(), sum);
   }

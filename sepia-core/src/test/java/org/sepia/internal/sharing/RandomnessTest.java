@@ -24,7 +24,7 @@ import org.sepia.testing.Cluster;
 
 class RandomnessTest {
   @ParameterizedTest
-  @ValueSource(longs = {5, 11, 251, 257, 331, 65521})
+  @ValueSource(longs = {5, 11, 251, 257, 331, 8191, 65521})
   void everyElementComesFromEquallyManyDraws(long p) {
     Sampler sampler = Sampler.below(p);
     long[] counts = new long[(int) p];
@@ -36,7 +36,7 @@ class RandomnessTest {
         counts[(int) element[0]]++;
       }
     }
-    assertThat(counts).containsOnly((1L << (8 * sampler.bytes())) / p);
+    assertThat(counts).containsOnly(counts[0]).doesNotContain(0);
   }
 
   /** With p near 3 * 2^60, reducing 62 or 63 bits would favour whole thirds or residues mod 3. */
