@@ -17,6 +17,7 @@ import org.sepia.local.LocalFederation;
 import org.sepia.local.internal.InputFile;
 import org.sepia.local.internal.InputFiles;
 import org.sepia.local.internal.LocalJob;
+import org.sepia.mpc.Cost;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
@@ -110,12 +111,16 @@ final class ProtocolCommand implements Callable<Void> {
               .inputPeers(local.inputs().keySet())
               .roundTrip(Duration.ofMillis(rttMillis))
               .start()) {
-        progress.show(() -> "Computing: " + Text.cost(federation.progress()));
+        progress.show(() -> activity(federation.progress()));
         report = new RunReport(protocol, job, federation.run(protocol, job, local.inputs()));
       }
     }
     terminal.print(json ? report.json() : report.text());
     return null;
+  }
+
+  private static String activity(Cost spent) {
+    return spent.equals(Cost.NONE) ? "Sharing the inputs" : "Computing: " + Text.cost(spent);
   }
 
   /** Reading can take minutes, so whatever does not depend on the data is refused before it. */

@@ -28,7 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footerHeading = "%nExamples:%n",
     footer = {"  sepia demo", "  sepia run entropy --feature dst-port a.nfcapd b.nfcapd c.nfcapd"})
 public final class Sepia {
-  private static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
+  private static final String LOG_LEVEL = "org.slf4j.simpleLogger.log.org.sepia";
 
   final Terminal terminal;
 
@@ -48,7 +48,7 @@ public final class Sepia {
   @Option(
       names = {"-v", "--verbose"},
       scope = ScopeType.INHERIT,
-      description = "Log what the peers do, and show the stack trace of a failure.")
+      description = "Show the stack trace of a failure, and the peers' log.")
   boolean verbose;
 
   private Sepia(Terminal terminal) {
@@ -90,7 +90,7 @@ public final class Sepia {
     line.setOut(new PrintWriter(usage)).setExpandAtFiles(false).setUsageHelpLongOptionsMaxWidth(24);
     CommandLine.ParseResult parsed = line.parseArgs(args);
     if (System.getProperty(LOG_LEVEL) == null) {
-      System.setProperty(LOG_LEVEL, verbose ? "info" : "warn");
+      System.setProperty(LOG_LEVEL, verbose ? "debug" : "warn");
     }
     new CommandLine.RunLast().execute(parsed);
     terminal.print(usage.toString());
