@@ -83,8 +83,13 @@ public final class Sepia {
     line.getCommandSpec().version(version());
     // No other command loads plug-ins, so a broken one cannot stop them.
     if (List.of(args).contains("run")) {
-      verbose = List.of(args).contains("--verbose") || List.of(args).contains("-v");
-      RunCommand.addProtocols(Objects.requireNonNull(line.getSubcommands().get("run")), terminal);
+      try {
+        RunCommand.addProtocols(Objects.requireNonNull(line.getSubcommands().get("run")), terminal);
+      } catch (BadInputException broken) {
+        verbose =
+            List.of(args).contains("--verbose") || List.of(args).contains("-v"); // not parsed yet
+        throw broken;
+      }
     }
     StringWriter usage = new StringWriter();
     line.setOut(new PrintWriter(usage)).setExpandAtFiles(false).setUsageHelpLongOptionsMaxWidth(24);

@@ -103,9 +103,10 @@ class BadInputTest {
         .isRefused("need about", "MiB", "SEPIA_JAVA_OPTS=-Xmx");
   }
 
-  @Test
-  void verboseAddsTheStackTrace() {
-    Invocation run = sepia("inspect --verbose", folder.resolve("gone"));
+  @ParameterizedTest
+  @ValueSource(strings = {"inspect --verbose", "run sum --verbose", "-v run sum"})
+  void verboseAddsTheStackTrace(String command) {
+    Invocation run = sepia(command, folder.resolve("gone"));
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.err()).contains("\tat org.sepia");
   }
