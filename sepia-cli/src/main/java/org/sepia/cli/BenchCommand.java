@@ -29,7 +29,7 @@ import picocli.CommandLine.ParentCommand;
     footer = "  sepia bench less-than --privacy-peers 5 --json")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent and the operation
 final class BenchCommand implements Callable<Void> {
-  private static final Duration WARM_UP = Duration.ofSeconds(3);
+  private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(15);
   private static final int MAX_COUNT = 200_000_000;
 
   private record Figures(
@@ -72,7 +72,7 @@ final class BenchCommand implements Callable<Void> {
     try (Progress progress = new Progress(sepia.terminal);
         LocalFederation federation = LocalFederation.builder().privacyPeers(privacyPeers).start()) {
       progress.show(() -> "Timing " + operation + ": " + Text.cost(federation.progress()));
-      pass = OperationBenchmark.run(federation, operation, n, WARM_UP);
+      pass = OperationBenchmark.run(federation, operation, n, LONGEST_WARM_UP);
     }
     Figures figures =
         new Figures(

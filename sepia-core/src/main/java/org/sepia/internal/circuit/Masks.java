@@ -6,11 +6,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Kernels;
-import org.sepia.internal.field.Modulus;
 import org.sepia.mpc.Field;
 
 /**
@@ -42,17 +40,11 @@ public final class Masks {
 
   /** Opens c = x + r. */
   public long[] openMasked(long[] x) {
-    Modulus.Factor[] powers =
-        kernels.modulus().factors(LongStream.range(0, width).map(i -> 1L << i).toArray());
     long[] masked = new long[length];
-    long[] part = new long[Row.BLOCK];
-    Row.Source source =
-        (position, count, block) -> {
-          kernels.combine(powers, table, position, block, 0, count);
-          System.arraycopy(x, position, part, 0, count);
-          kernels.addTo(part, block, count);
-        };
-    lane.open(field, List.of(new Row(source, masked)));
+    for (int place = width - 1; place >= 0; place--) {
+      kernels.add(kernels.add(masked, masked, masked), bit(place), masked);
+    }
+    lane.open(field, List.of(new Row(Row.copying(kernels.add(masked, x, masked)), masked)));
     return masked;
   }
 

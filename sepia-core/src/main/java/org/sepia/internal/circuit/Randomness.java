@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Row;
+import org.sepia.internal.field.Kernels;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.mpc.Field;
 
@@ -33,6 +34,15 @@ public final class Randomness {
       rows.add(elementsRow(lane, field, elements));
     }
     int[] dealers = lane.nextDealers();
+    if (dealers.length == 2) {
+      // The XOR of two bits is the square of their difference.
+      boolean subtracts = dealers[1] == lane.session().committee().self();
+      lane.deal(field, dealers, subtracts ? field.modulus() - 1 : 1, rows);
+      Kernels kernels = lane.session().kernels(field);
+      lane.multiply(
+          field, Arrays.stream(withBits).map(x -> Products.row(kernels, x, x, x)).toList());
+      return;
+    }
     lane.deal(field, dealers, 1, rows);
     // What was dealt is the sum of the dealers' bits. Its parity is their XOR.
     new Lookup(field, LongStream.rangeClosed(0, dealers.length).map(sum -> sum & 1).toArray())

@@ -21,7 +21,8 @@ abstract class Exchange {
   /** The elements in one frame. */
   static final int CHUNK = 8192;
 
-  static final int WINDOW = 64;
+  /** At 320 ms round-trip time this lets each lane send 1.6 M elements a second on each link. */
+  static final int WINDOW = 32;
 
   final Lane lane;
   final Committee committee;
@@ -76,6 +77,9 @@ abstract class Exchange {
               lane.receive(member, header, carries(member, self) ? count * field.bytes() : 0);
         }
         receiving.advance(this::consume, incoming);
+        for (int member : senders) {
+          FrameArrays.release(incoming[member]);
+        }
         if (kind == Header.Kind.MULTIPLY) {
           lane.session().countMultiplications(count);
         }

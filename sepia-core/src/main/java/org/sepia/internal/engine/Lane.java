@@ -38,6 +38,7 @@ public final class Lane {
   private final Stock stock = new Stock();
   private final @Nullable KeyStream[] streams;
   private final long[][] blocks;
+  private final long[][] moreBlocks;
   private final long[] spareBlock = new long[Row.BLOCK];
   private final byte[][] frames;
   private @Nullable KeyStream own;
@@ -61,6 +62,7 @@ public final class Lane {
     this.mailbox = session.inbox().mailbox(path.asLong());
     this.streams = new KeyStream[2 * committee.size()];
     this.blocks = new long[committee.threshold() + 1][Row.BLOCK];
+    this.moreBlocks = new long[committee.threshold() + 1][Row.BLOCK];
     this.frames = new byte[committee.size()][0];
   }
 
@@ -285,6 +287,11 @@ public final class Lane {
   /** Working space: t + 1 blocks. */
   long[][] blocks() {
     return blocks;
+  }
+
+  /** Working space: another t + 1 blocks. */
+  long[][] moreBlocks() {
+    return moreBlocks;
   }
 
   long[] spareBlock() {

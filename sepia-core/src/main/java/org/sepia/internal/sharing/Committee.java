@@ -71,8 +71,13 @@ public record Committee(List<Member> members, int threshold, int self) {
     return IntStream.range(0, count).map(k -> after(first, k)).toArray();
   }
 
+  /** A member's point. */
+  public int point(int member) {
+    return members.get(member).point();
+  }
+
   /** The points of these members. */
   public long[] points(int... indices) {
-    return Arrays.stream(indices).mapToLong(i -> members.get(i).point()).toArray();
+    return Arrays.stream(indices).mapToLong(this::point).toArray();
   }
 }

@@ -3,10 +3,8 @@ package org.sepia.internal.sharing;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.Arrays;
-import java.util.stream.LongStream;
 import org.sepia.internal.field.Kernels;
 import org.sepia.internal.field.Modulus;
-import org.sepia.internal.field.Modulus.Factor;
 import org.sepia.internal.field.Packing;
 import org.sepia.mpc.Field;
 
@@ -16,7 +14,7 @@ import org.sepia.mpc.Field;
  * same chance, just as drawing coefficients would, and makes them t of the shares for free.
  */
 public final class Shamir {
-  private static final int BLOCK = 1024;
+  private static final int BLOCK = 512;
 
   private Shamir() {}
 
@@ -58,27 +56,20 @@ public final class Shamir {
    */
   public static void share(Field field, long[] secrets, int threshold, byte[][] into, int at) {
     Kernels kernels = new Kernels(field);
-    Modulus modulus = kernels.modulus();
-    checkFits(modulus, into.length);
-    long[] known = LongStream.rangeClosed(0, threshold).toArray();
-    Factor[][] weights = new Factor[into.length][];
-    Arrays.setAll(weights, peer -> modulus.factors(weights(modulus, known, peer + 1)));
-
+    checkFits(kernels.modulus(), into.length);
     KeyStream random = KeyStream.fresh();
     int block = Math.min(BLOCK, secrets.length);
     long[][] values = new long[threshold + 1][block];
-    long[] share = new long[block];
+    Differences polynomials = new Differences(kernels, values);
     for (int from = 0; from < secrets.length; from += block) {
       int count = Math.min(block, secrets.length - from);
-      int offset = at + from * field.bytes();
       System.arraycopy(secrets, from, values[0], 0, count);
-      for (int peer = 0; peer < threshold; peer++) {
-        random.fill(field, values[peer + 1], count);
-        Packing.pack(field, values[peer + 1], count, into[peer], offset);
+      for (int point = 1; point <= threshold; point++) {
+        random.fill(field, values[point], count);
       }
-      for (int peer = threshold; peer < into.length; peer++) {
-        kernels.combine(weights[peer], values, 0, share, 0, count);
-        Packing.pack(field, share, count, into[peer], offset);
+      polynomials.start(0, count);
+      for (int peer = 0; peer < into.length; peer++) {
+        Packing.pack(field, polynomials.at(peer + 1), count, into[peer], at + from * field.bytes());
       }
     }
   }

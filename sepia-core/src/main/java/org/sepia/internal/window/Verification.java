@@ -111,7 +111,7 @@ final class Verification {
     long[] first = committee.points(committee.run(0, committee.threshold() + 1));
     long[] expected = new long[shares[0].length];
     for (int member = first.length; member < committee.size(); member++) {
-      long[] weights = Shamir.weights(modulus, first, committee.points(member)[0]);
+      long[] weights = Shamir.weights(modulus, first, committee.point(member));
       kernels.combine(modulus.factors(weights), shares, 0, expected, 0, expected.length);
       for (int i = 0; i < expected.length; i++) {
         if (expected[i] != shares[member][i]) {

@@ -2,7 +2,10 @@ package org.sepia.local.internal;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -73,23 +76,36 @@ public final class OperationBenchmark {
   }
 
   /**
-   * The median of {@link #PASSES} passes, after untimed ones for as long as the warm-up lasts.
+   * The median of {@link #PASSES} passes, after untimed ones until the JIT compiler is all but
+   * idle.
    *
    * @throws ComputationException if a pass fails or gives a wrong answer
    */
   public static Pass run(
-      LocalFederation federation, Operation operation, int count, Duration warmUp) {
+      LocalFederation federation, Operation operation, int count, Duration longestWarmUp) {
     int few = operation.defaultCount(federation.federation().privacyPeers().size()) / 4;
     OperationBenchmark small = new OperationBenchmark(federation, operation, Math.min(count, few));
-    for (long start = System.nanoTime(); System.nanoTime() - start < warmUp.toNanos(); ) {
-      small.pass();
-    }
+    small.warmUp(longestWarmUp);
     OperationBenchmark benchmark = new OperationBenchmark(federation, operation, count);
     List<Pass> passes = Stream.generate(benchmark::pass).limit(PASSES).toList();
     return passes.stream()
         .sorted(Comparator.comparingDouble(Pass::seconds))
         .toList()
         .get(PASSES / 2);
+  }
+
+  private void warmUp(Duration longest) {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    Stopwatch all = Stopwatch.createStarted();
+    boolean compiling = compiler != null && compiler.isCompilationTimeMonitoringSupported();
+    while (compiling && all.elapsed().compareTo(longest) < 0) {
+      long before = compiler.getTotalCompilationTime();
+      Stopwatch period = Stopwatch.createStarted();
+      do {
+        pass();
+      } while (period.elapsed().toSeconds() < 1);
+      compiling = compiler.getTotalCompilationTime() - before > period.elapsed().toMillis() / 8;
+    }
   }
 
   @CanIgnoreReturnValue

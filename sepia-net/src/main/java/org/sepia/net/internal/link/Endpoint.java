@@ -5,6 +5,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelInitializer;
@@ -34,6 +35,11 @@ import org.sepia.net.internal.wire.FrameDecoder;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failed connection surfaces as a closed channel
 public final class Endpoint implements AutoCloseable {
+  /**
+   * What is encrypted or read in one go: several TLS records for one buffer and one system call.
+   */
+  private static final int BULK_BYTES = 128 * 1024;
+
   /** The name in each pipeline of the handler after which the messages are decoded. */
   public static final String DECODER = "decoder";
 
@@ -135,6 +141,9 @@ public final class Endpoint implements AutoCloseable {
         SslHandler tls = secure(channel, dialled != null);
         if (tls != null) {
           channel
+              .config()
+              .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(64, 2048, BULK_BYTES));
+          channel
               .pipeline()
               .addLast(tls)
               .addLast(DECODER, new FrameDecoder())
@@ -161,6 +170,7 @@ public final class Endpoint implements AutoCloseable {
       server = context;
     }
     SslHandler tls = context.newHandler(channel.alloc());
+    tls.setWrapDataSize(BULK_BYTES);
     tls.setHandshakeTimeoutMillis(0); // the greeting's time-out covers both
     tls.setCloseNotifyFlushTimeoutMillis(CLOSE_NOTIFY_MILLIS);
     return tls;

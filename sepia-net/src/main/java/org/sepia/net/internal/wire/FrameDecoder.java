@@ -5,6 +5,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
+import org.sepia.internal.engine.FrameArrays;
 
 /**
  * Turns decrypted bytes into messages. Each byte is copied once, into the array that its message
@@ -60,7 +61,7 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
           "sent a frame of %d bytes, where %d are allowed".formatted(length, next.maxBytes));
     }
     session = in.getLong();
-    target = new byte[(int) length];
+    target = next == FrameType.ENGINE ? FrameArrays.take((int) length) : new byte[(int) length];
     type = next;
   }
 }
