@@ -106,19 +106,11 @@ public final class Bounds {
   }
 
   /**
-   * The input cut down to these bounds: values and weights capped, keys of another format dropped,
-   * and only the heaviest events kept, ties going to the lower key.
-   *
-   * @throws IllegalArgumentException if its kind or a vector's length is wrong
+   * An input of the right kind, cut down to these bounds: values and weights capped, keys of
+   * another format dropped, and only the heaviest events kept, ties going to the lower key.
    */
   public Input clip(Input input) {
-    checkArgument(input.kind() == kind(), "The job takes %s input, not %s.", kind(), input.kind());
     if (keys == null) {
-      checkArgument(
-          input.size() == length,
-          "The job takes vectors of %s values, not %s.",
-          length,
-          input.size());
       return Input.vector(Arrays.stream(input.values()).map(v -> Math.min(v, max)).toArray());
     }
     KeyFormat format = keys;

@@ -149,9 +149,16 @@ public final class Key implements Comparable<Key> {
     return Math.max(kind.addressBits + kind.suffixBits, value.bitLength());
   }
 
-  /** False for a value that only a dishonest input peer could have shared. */
+  /**
+   * False for a value that only a dishonest input peer shares, such as text that spells an address.
+   */
   boolean isWellFormed() {
-    return kind.addressBits == 0 || width() == kind.addressBits + kind.suffixBits;
+    try {
+      return (kind.addressBits == 0 || width() == kind.addressBits + kind.suffixBits)
+          && parse(toString()).equals(this);
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
   }
 
   @Override

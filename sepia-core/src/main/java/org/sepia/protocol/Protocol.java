@@ -45,7 +45,8 @@ public interface Protocol<R> {
   /**
    * The most memory that {@link #violations} and {@link #compute} need at one privacy peer, in
    * bytes. A job that would not fit is refused before it starts. By default, room for every input
-   * peer's columns four times over.
+   * peer's columns four times over; {@link SecretVector#bits} and {@link Engine#sort} need a word
+   * for each bit besides.
    */
   default long memory(Job job) {
     return 4L

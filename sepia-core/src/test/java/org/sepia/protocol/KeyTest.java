@@ -1,5 +1,6 @@
 package org.sepia.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -52,6 +53,13 @@ class KeyTest {
     KeyFormat format = new KeyFormat(Set.of(Key.Kind.IPV4, Key.Kind.IPV6), 128);
     assertThat(format.decode(BigInteger.ONE.shiftLeft(32))).hasToString("invalid key 0x100000000");
     assertThat(format.decode(BigInteger.ONE.shiftLeft(129)).toString()).startsWith("invalid key");
+  }
+
+  @Test
+  void textCannotPassForAnAddress() {
+    KeyFormat format = new KeyFormat(Set.of(Key.Kind.IPV4, Key.Kind.TEXT), 128);
+    BigInteger forged = new BigInteger(1, "192.0.2.1".getBytes(UTF_8)).setBit(128);
+    assertThat(format.decode(forged).toString()).startsWith("invalid key");
   }
 
   @Test

@@ -3,6 +3,7 @@ package org.sepia.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.List;
@@ -66,6 +67,8 @@ class ClusterTest {
         .hasMessageContainingAll("IllegalStateException", "ClusterTest.java:")
         .hasMessageNotContaining("424242")
         .hasRootCauseMessage("the secret is 424242");
+    failure(Cluster.of(3), onePeer(x -> Ints.checkedCast((424242L << 20) + x.length())))
+        .hasMessageContaining("failed with java.lang.IllegalArgumentException.");
   }
 
   @Test

@@ -121,7 +121,7 @@ public final class LocalFederation implements AutoCloseable {
 
   private static void checkInput(Layout layout, InputPeer owner, Input input) {
     try {
-      layout.encode(input);
+      layout.fits(input);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(owner.name() + ": " + e.getMessage(), e);
     }

@@ -68,9 +68,22 @@ public final class Distinct implements Protocol<Distinct.Count> {
 
   @Override
   public List<Column> columns(Job job) {
+    return isSketched(job) ? totalBound(job).columns(job) : List.of(bits(job));
+  }
+
+  private static TotalBound totalBound(Job job) {
+    return new TotalBound(bits(job), Math.min(items(job), job.bounds().length()));
+  }
+
+  @Override
+  public List<SecretVector> violations(Job job, Inputs inputs) {
+    return isSketched(job) ? totalBound(job).violations(inputs) : List.of();
+  }
+
+  private static Column bits(Job job) {
     long max = Math.max(items(job), job.inputPeers()); // neither the count nor a sum may wrap
     Field field = job.inputPeers() <= FEW_PEERS ? Field.holding(max) : Field.forEquality(max);
-    return List.of(new Column(field, items(job), 1));
+    return new Column(field, items(job), 1);
   }
 
   @Override
@@ -80,10 +93,11 @@ public final class Distinct implements Protocol<Distinct.Count> {
 
   @Override
   public List<long[]> share(Job job, Input input) {
-    return List.of(
-        isSketched(job)
-            ? new DistinctSketch(job).bitmap(new KeyHash(job), input.events().keySet())
-            : Arrays.stream(input.values()).map(Long::signum).toArray());
+    if (!isSketched(job)) {
+      return List.of(Arrays.stream(input.values()).map(Long::signum).toArray());
+    }
+    return totalBound(job)
+        .share(job, new DistinctSketch(job).bitmap(new KeyHash(job), input.events().keySet()));
   }
 
   @Override

@@ -120,7 +120,20 @@ public final class Entropy implements Protocol<Entropy.Value> {
         !isSketched(job) || job.get(Q) == 2,
         "Entropy over addresses and other large domains is estimated, which works for q = 2 only."
             + " For another q, bin the addresses by prefix.");
-    return List.of(new Column(field(job), bins(job), maxBin(job)));
+    return isSketched(job) ? totalBound(job).columns(job) : List.of(histogram(job));
+  }
+
+  private static Column histogram(Job job) {
+    return new Column(field(job), bins(job), maxBin(job));
+  }
+
+  private static TotalBound totalBound(Job job) {
+    return new TotalBound(histogram(job), maxBin(job));
+  }
+
+  @Override
+  public List<SecretVector> violations(Job job, Inputs inputs) {
+    return isSketched(job) ? totalBound(job).violations(inputs) : List.of();
   }
 
   @Override
@@ -136,7 +149,7 @@ public final class Entropy implements Protocol<Entropy.Value> {
     long[] bins = new long[SKETCH_BINS];
     KeyHash hash = new KeyHash(job);
     input.events().forEach((key, weight) -> bins[(int) hash.of(key) & (SKETCH_BINS - 1)] += weight);
-    return List.of(bins);
+    return totalBound(job).share(job, bins);
   }
 
   /** Returns the number of residues of S, those residues, and then the residues of sigma. */

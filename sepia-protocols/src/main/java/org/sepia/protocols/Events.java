@@ -32,8 +32,8 @@ import org.sepia.protocol.KeyFormat;
  * peers add them up by key.
  */
 final class Events {
-  /** The most slots of all input peers together. */
-  private static final int MAX_ROWS = 1 << 26;
+  /** The most cells in the table of all input peers' slots, all of which a result may hold. */
+  private static final int MAX_CELLS = 1 << 26;
 
   /** Reporters are added up as bit masks, this many to an element if the field allows no more. */
   private static final int MASK_BITS = 24;
@@ -52,10 +52,7 @@ final class Events {
 
   /** For a job's events, where amounts are compared with numbers up to {@code compared}. */
   Events(Job job, Grouping grouping, Set<Amount> amounts, long compared) {
-    checkArgument(
-        (long) job.inputPeers() * job.bounds().length() <= MAX_ROWS,
-        "A job can have at most %s events from all input peers together. Lower max-events.",
-        MAX_ROWS);
+
     this.job = job;
     this.grouping = grouping;
     this.weighted = amounts.contains(Amount.WEIGHT);
@@ -68,6 +65,11 @@ final class Events {
                 reporters ? 1L << Math.min(job.inputPeers(), MASK_BITS) : 0,
                 job.threshold() * (job.threshold() + 1L)));
     masks = reporters ? IntMath.divide(job.inputPeers(), maskBits(), RoundingMode.CEILING) : 0;
+    int maxRows = MAX_CELLS / (limbs() + firstKeyColumn() + masks);
+    checkArgument(
+        (long) job.inputPeers() * job.bounds().length() <= maxRows,
+        "With keys of this width, all input peers together can have at most %s events. Lower max-events.",
+        maxRows);
   }
 
   /** The method that is cheaper for a job; both give the same answers. */
@@ -80,6 +82,10 @@ final class Events {
   /** The field of the amounts. */
   Field field() {
     return field;
+  }
+
+  private int limbs() {
+    return Limbs.count(job.bounds().keys().bits(), grouping.base());
   }
 
   private int maskBits() {
@@ -176,7 +182,7 @@ final class Events {
   /** Reads what {@link Table#open} gave, for rows of a key and so many amounts. */
   <T> Stream<T> read(long[] opened, int amounts, BiFunction<Key, List<Long>, T> row) {
     KeyFormat format = job.bounds().keys();
-    int limbs = Limbs.count(format.bits(), grouping.base());
+    int limbs = limbs();
     return Lists.partition(Longs.asList(opened), limbs + amounts).stream()
         .map(
             cells ->

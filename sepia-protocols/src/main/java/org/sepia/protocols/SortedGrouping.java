@@ -44,7 +44,8 @@ final class SortedGrouping implements Grouping {
     field = Field.forEquality(Math.max(rows, 1 << 16));
   }
 
-  private boolean isShort() {
+  /** Whether the keys are sorted as they are, so that a grouped table is in their order. */
+  boolean isShort() {
     return bits <= MAX_SHORT_BITS;
   }
 
@@ -214,6 +215,7 @@ final class SortedGrouping implements Grouping {
     long table = Limbs.count(bits, base()) + amounts + 2L;
     long keys = isShort() ? bits : 3L * sortBits();
     long scratch = 8 * Math.min(BITS_AT_ONCE, rows * bits);
-    return rows * (keys + Math.max(20 + table, 7 * table) + turns() / 2) + scratch;
+    long permutations = threshold < 7 ? turns() / 2 : 0; // a network holds only bits
+    return rows * (keys + Math.max(20 + table, 7 * table) + permutations) + scratch;
   }
 }

@@ -74,6 +74,10 @@ public final class TopK extends EventProtocol<TopK.Ranking> {
   @Override
   public long[] compute(Job job, Inputs inputs) {
     Table totals = events(job).totals(inputs);
+    if (!new SortedGrouping(job).isShort()) {
+      // Ties would go to the lowest fingerprints, which would show how many keys are tied.
+      totals = totals.with(inputs.engine().shuffle(totals.columns()));
+    }
     SecretVector weight = totals.amounts().get(1);
     SecretVector reported = Counts.atLeast(totals.reports(), 1, inputs.count());
 

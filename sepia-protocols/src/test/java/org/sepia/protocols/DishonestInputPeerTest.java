@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.sepia.protocols.Cleartext.events;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -18,6 +19,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.ComputationException;
@@ -204,6 +206,25 @@ class DishonestInputPeerTest {
           altering(
               inputs.get(1), s -> s.subList(0, columns).forEach(column -> column[1] = column[0])));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 1L << 50})
+  void aSketchFullerThanItsEventsCouldMakeItIsCaught(long weight) {
+    List<Input> inputs =
+        List.of(events(1, weight), events(2, weight), events(3, weight), events(1, 1));
+    Job job = Cleartext.job(inputs).withClipping(false);
+    Protocol<?> protocol = weight == 1 ? new Distinct() : new Entropy();
+    assertCaught(
+        protocol,
+        job,
+        inputs,
+        RULES,
+        layout -> {
+          List<long[]> values = layout.encode(inputs.get(1)).subList(0, 2);
+          Arrays.fill(values.get(0), 0, 9, weight);
+          return layout.share(layout.withProofs(values));
+        });
   }
 
   @Test

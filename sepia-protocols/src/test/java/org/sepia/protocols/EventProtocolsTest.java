@@ -1,6 +1,7 @@
 package org.sepia.protocols;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.sepia.protocols.Cleartext.events;
 import static org.sepia.protocols.Cleartext.job;
 
@@ -162,6 +163,14 @@ class EventProtocolsTest {
             .isEqualTo(Lists.transform(expected, TopK.Item::weight));
       }
     }
+  }
+
+  @Test
+  void aJobWhoseResultMightNotFitIsRefusedBeforeItStarts() {
+    Job job =
+        Job.of(25, Bounds.events(4000, 1, new KeyFormat(Set.of(Key.Kind.TEXT), 8 * Key.MAX_BYTES)));
+    assertThatThrownBy(() -> new SetOperation.Union().columns(job))
+        .hasMessageContaining("Lower max-events");
   }
 
   @Property(seed = "3")

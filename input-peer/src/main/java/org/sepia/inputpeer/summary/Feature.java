@@ -96,7 +96,8 @@ public final class Feature {
     return field == Field.VOLUME;
   }
 
-  boolean isAs() {
+  /** Whether the values are AS numbers. */
+  public boolean isAs() {
     return field == Field.SRC_AS || field == Field.DST_AS;
   }
 

@@ -36,6 +36,7 @@ public final class Failures {
     StackTraceElement[] stack = failure.getStackTrace();
     return stack.length > 1
         && stack[0].getClassName().equals(Preconditions.class.getName())
+        && stack[1].getClassName().startsWith("org.sepia.")
         && isEngine(stack[1]);
   }
 

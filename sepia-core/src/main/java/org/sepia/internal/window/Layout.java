@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.List;
 import org.sepia.internal.engine.Row;
@@ -151,13 +152,34 @@ public final class Layout {
     return List.of(submissions);
   }
 
+  /**
+   * Whether an input is within the bounds as it stands.
+   *
+   * @throws IllegalArgumentException if it is not, and cannot or may not be clipped
+   */
+  @CanIgnoreReturnValue
+  public boolean fits(Input input) {
+    Bounds bounds = job.bounds();
+    checkArgument(
+        input.kind() == bounds.kind(),
+        "The job takes %s input, not %s.",
+        bounds.kind(),
+        input.kind());
+    checkArgument(
+        input.kind() == Input.Kind.EVENTS || input.size() == bounds.length(),
+        "The job takes vectors of %s values, not %s.",
+        bounds.length(),
+        input.size());
+    boolean fits = bounds.admit(input);
+    checkArgument(fits || job.isClipping(), "An input is beyond the job's bounds.");
+    return fits;
+  }
+
   /** The values of each section, in the clear. */
   public List<long[]> encode(Input input) {
-    Bounds bounds = job.bounds();
-    boolean fits = bounds.admit(input);
-    Input bounded = fits ? input : bounds.clip(input);
-    checkArgument(fits || job.isClipping(), "An input is beyond the job's bounds.");
-    List<long[]> values = new ArrayList<>(protocol.share(job, bounded));
+    boolean fits = fits(input);
+    List<long[]> values =
+        new ArrayList<>(protocol.share(job, fits ? input : job.bounds().clip(input)));
     checkArgument(
         values.size() == protocolColumns,
         "The protocol %s declares %s columns but shares %s.",

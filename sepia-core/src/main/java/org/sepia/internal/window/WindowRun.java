@@ -42,7 +42,10 @@ public final class WindowRun {
         });
   }
 
-  /** The verdict: who is left out, and why. Nobody is, in a job that is not verified. */
+  /**
+   * The verdict: who is left out, and why. Nobody is, in a job that is not verified. It holds for
+   * this committee and its subsets only: no other privacy peer's shares have been checked.
+   */
   public Map<String, String> verify(Map<String, byte[]> roster) {
     return layout.job().isVerified()
         ? session.run(() -> Verification.run(engine, layout, roster))

@@ -43,7 +43,7 @@ public final class InputFiles {
     }
     // Events hold any AS number, so one pass serves both outcomes, and a pipe will do as a file.
     Map<InputFile, Summary> summaries = readAll(Input.Kind.EVENTS);
-    if (feature.toString().endsWith("-as") && fitBins(summaries.values())) {
+    if (feature.isAs() && fitBins(summaries.values())) {
       summaries.replaceAll((file, summary) -> binned(summary));
     }
     return summaries;
