@@ -1,16 +1,14 @@
 package org.sepia.local.internal;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.stream.LongStream;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.mpc.Field;
-import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
 
 /** An operation that {@code sepia bench} times, with the cleartext to check it against. */
@@ -23,8 +21,8 @@ public enum Operation {
   LESS_THAN(Field.forComparison(0xffff_ffffL), 200_000),
   /** The paper's comparison of any elements, on 32-bit values in GF(2^33 - 9). */
   LESS_THAN_ANY(Field.of((1L << 33) - 9), 60_000),
-  /** One sort of so many rows: 32-bit keys, shared bit by bit, and two 32-bit columns. */
-  SORT(Field.holding(0xffff_ffffL), 25_000);
+  /** One sort of so many rows of three 32-bit values by the first, whose bits it must extract. */
+  SORT(Field.forComparison(0xffff_ffffL), 25_000);
 
   private static final int VALUE_BITS = 32;
 
@@ -36,25 +34,13 @@ public enum Operation {
     this.defaultCount = defaultCount;
   }
 
-  /** A vector to share, and its field. */
-  static final class Operand {
-    final Field field;
-    final long[] values;
-
-    Operand(Field field, long[] values) {
-      this.field = field;
-      this.values = values;
-    }
-  }
-
   /** The name on the command line. */
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  /** The field of the operands. */
-  public Field field() {
+  Field field() {
     return field;
   }
 
@@ -69,26 +55,15 @@ public enum Operation {
   }
 
   /** Random operands. A third of the compared pairs are equal, so that both answers are checked. */
-  List<Operand> operands(int count) {
+  List<long[]> operands(int count) {
     KeyStream random = KeyStream.fresh();
-    long[] x = random.elements(this == MULTIPLY ? field : LESS_THAN.field, count);
-    long[] y = random.elements(this == MULTIPLY ? field : LESS_THAN.field, count);
+    long[] x = random.elements(MULTIPLY.field, count);
+    long[] y = random.elements(MULTIPLY.field, count);
     if (this != MULTIPLY) {
       Arrays.setAll(x, i -> x[i] & 0xffff_ffffL);
       Arrays.setAll(y, i -> (i % 3 == 0 ? x[i] : y[i]) & 0xffff_ffffL);
     }
-    List<Operand> operands = new ArrayList<>(List.of(new Operand(field, x), new Operand(field, y)));
-    if (this == SORT) {
-      long[] keys = random.elements(field, count);
-      operands.add(
-          new Operand(field, Arrays.stream(keys).map(key -> key & 0xffff_ffffL).toArray()));
-      for (int bit = 0; bit < VALUE_BITS; bit++) {
-        int place = bit;
-        long[] bits = Arrays.stream(keys).map(key -> (key >> place) & 1).toArray();
-        operands.add(new Operand(Field.holding(count), bits));
-      }
-    }
-    return operands;
+    return this == SORT ? List.of(x, y, LongStream.range(0, count).toArray()) : List.of(x, y);
   }
 
   List<SecretVector> apply(List<SecretVector> operands) {
@@ -99,16 +74,14 @@ public enum Operation {
       case EQUAL -> List.of(x.equal(y));
       case LESS_THAN -> List.of(x.lessThanBounded(y));
       case LESS_THAN_ANY -> List.of(x.lessThan(y));
-      case SORT ->
-          x.engine()
-              .sort(SecretBits.of(operands.subList(3, operands.size())), operands.subList(0, 3));
+      case SORT -> x.engine().sort(x.bits(VALUE_BITS), operands);
     };
   }
 
   /** The results in the clear, one column after another. */
-  long[] expected(List<Operand> operands) {
-    long[] x = operands.get(0).values;
-    long[] y = operands.get(1).values;
+  long[] expected(List<long[]> operands) {
+    long[] x = operands.get(0);
+    long[] y = operands.get(1);
     IntStream all = IntStream.range(0, x.length);
     BigInteger p = BigInteger.valueOf(field.modulus());
     return switch (this) {
@@ -123,11 +96,8 @@ public enum Operation {
       case EQUAL -> all.mapToLong(i -> x[i] == y[i] ? 1 : 0).toArray();
       case LESS_THAN, LESS_THAN_ANY -> all.mapToLong(i -> x[i] < y[i] ? 1 : 0).toArray();
       case SORT -> {
-        long[] keys = operands.get(2).values;
-        List<Integer> order = all.boxed().sorted(Comparator.comparingLong(i -> keys[i])).toList();
-        yield Stream.of(x, y, keys)
-            .flatMapToLong(c -> order.stream().mapToLong(i -> c[i]))
-            .toArray();
+        List<Integer> order = all.boxed().sorted(Comparator.comparingLong(i -> x[i])).toList();
+        yield operands.stream().flatMapToLong(c -> order.stream().mapToLong(i -> c[i])).toArray();
       }
     };
   }

@@ -45,7 +45,7 @@ public final class OperationBenchmark {
 
   private final LocalFederation federation;
   private final Operation operation;
-  private final List<Field> fields;
+
   private final long[] expected;
 
   /** By privacy peer, then by operand. */
@@ -54,17 +54,17 @@ public final class OperationBenchmark {
   private OperationBenchmark(LocalFederation federation, Operation operation, int count) {
     this.federation = federation;
     this.operation = operation;
-    List<Operation.Operand> operands = operation.operands(count);
-    fields = operands.stream().map(operand -> operand.field).toList();
+    List<long[]> operands = operation.operands(count);
+    Field field = operation.field();
     expected = operation.expected(operands);
     int peers = federation.federation().privacyPeers().size();
     IntStream.range(0, peers).forEach(peer -> shares.add(new ArrayList<>()));
-    for (Operation.Operand operand : operands) {
-      byte[][] packed = new byte[peers][count * operand.field.bytes()];
-      Shamir.share(operand.field, operand.values, federation.federation().threshold(), packed, 0);
+    for (long[] operand : operands) {
+      byte[][] packed = new byte[peers][count * field.bytes()];
+      Shamir.share(field, operand, federation.federation().threshold(), packed, 0);
       for (int peer = 0; peer < peers; peer++) {
         long[] own = new long[count];
-        checkState(Packing.unpack(operand.field, packed[peer], 0, own, 0, count));
+        checkState(Packing.unpack(field, packed[peer], 0, own, 0, count));
         shares.get(peer).add(own);
       }
     }
@@ -133,9 +133,7 @@ public final class OperationBenchmark {
     SharedBackend engine = new SharedBackend(session);
     List<long[]> own = shares.get(session.committee().self());
     List<SecretVector> operands =
-        IntStream.range(0, own.size())
-            .mapToObj(k -> engine.wrap(fields.get(k), own.get(k)))
-            .toList();
+        own.stream().map(operand -> engine.wrap(operation.field(), operand)).toList();
     Cost before = engine.cost();
     together.arriveAndAwaitAdvance();
     long start = System.nanoTime();
