@@ -68,14 +68,31 @@ public final class Packing {
 
   /** Keeps the mask's bits of each number, and says whether all are then below a bound. */
   public static boolean maskAndCheck(long mask, long bound, long[] numbers, int from, int count) {
+    if (mask != -1) {
+      for (int i = from; i < from + count; i++) {
+        numbers[i] &= mask;
+      }
+    }
+    // The JIT folds a vector into the running word on every turn, so each turn takes four.
     long largest = bound - 1;
     long signs = 0;
-    for (int i = from; i < from + count; i++) {
-      long number = numbers[i] & mask;
-      numbers[i] = number;
-      signs |= number | (largest - number);
+    int quarter = count / 4;
+    int third = 2 * quarter;
+    int fourth = 3 * quarter;
+    for (int i = from; i < from + quarter; i++) {
+      signs |=
+          (outside(numbers[i], largest) | outside(numbers[i + quarter], largest))
+              | (outside(numbers[i + third], largest) | outside(numbers[i + fourth], largest));
+    }
+    for (int i = from + 4 * quarter; i < from + count; i++) {
+      signs |= outside(numbers[i], largest);
     }
     return signs >= 0;
+  }
+
+  /** Negative unless the number is from 0 to the largest. */
+  private static long outside(long number, long largest) {
+    return number | (largest - number);
   }
 
   /** The eight bytes from {@code at} on. */
