@@ -1,0 +1,43 @@
+package org.sepia.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.cli.Invocation.sepia;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.sepia.local.LocalFederation;
+import org.sepia.local.internal.Operation;
+import org.sepia.local.internal.OperationBenchmark;
+
+class BenchTest {
+  @Test
+  void reportsWhatOnePrivacyPeerSendsForEachOperation() throws IOException {
+    JsonNode figures = sepia("bench multiply --count 8192 --privacy-peers 5 --json").json();
+    assertThat(figures.get("operations_per_second").doubleValue()).isPositive();
+    assertThat(figures.get("bytes_per_operation").doubleValue()).isEqualTo(2 * (8 + 32.0 / 8192));
+    assertThat(figures.get("rounds").intValue()).isEqualTo(1);
+  }
+
+  @Test
+  void everyOperationPassesItsOwnCheck() {
+    try (LocalFederation federation = LocalFederation.builder().start()) {
+      for (Operation operation : Operation.values()) {
+        assertThat(
+                OperationBenchmark.run(federation, operation, 200, Duration.ZERO)
+                    .cost()
+                    .multiplications())
+            .isGreaterThanOrEqualTo(200);
+      }
+    }
+  }
+
+  @Test
+  void badArgumentsAreRefused() {
+    sepia("bench divide").isRefused("divide", "less-than");
+    sepia("bench equal --count 0").isRefused("--count");
+    sepia("bench equal --privacy-peers 2").isRefused("--privacy-peers");
+    sepia("bench equal --count 200000000").isRefused("SEPIA_JAVA_OPTS");
+  }
+}
