@@ -50,11 +50,11 @@ class ClusterTest {
   void aStalledPeerIsReportedWithTheStepThatWaits() {
     Function<SecretVector, ?> stall =
         x -> {
-          Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(3));
+          Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(6));
           return x.times(x).open();
         };
-    failure(Cluster.of(3).withPatience(Duration.ofSeconds(1)), onePeer(stall))
-        .hasMessageContainingAll("has waited 1.0 s for privacy-peer-", "ClusterTest.java:");
+    failure(Cluster.of(3).withPatience(Duration.ofSeconds(3)), onePeer(stall))
+        .hasMessageContainingAll("has waited 3.0 s for privacy-peer-", "ClusterTest.java:");
   }
 
   @Test
