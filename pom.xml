@@ -23,6 +23,7 @@
     <module>sepia-core</module>
     <module>sepia-protocols</module>
     <module>sepia-net</module>
+    <module>sepia-daemon</module>
     <module>capture-node</module>
     <module>input-peer</module>
     <module>privacy-peer</module>
@@ -152,6 +153,43 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-math3</artifactId>
         <version>3.6.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sepia</groupId>
+        <artifactId>sepia-daemon</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.microraft</groupId>
+        <artifactId>microraft</artifactId>
+        <version>0.7</version>
+        <!-- Its POM lists a build plug-in as a dependency. It needs only SLF4J. -->
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-core</artifactId>
+        <version>1.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+        <version>1.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.jimfs</groupId>
+        <artifactId>jimfs</artifactId>
+        <version>1.3.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

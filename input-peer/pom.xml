@@ -34,5 +34,9 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-daemon</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -36,11 +36,13 @@ class ArchitectureTest {
       join(CORE_API, new String[] {"org.sepia.testing", "org.sepia.internal.."});
   private static final String[] PROTOCOLS = {"org.sepia.protocols.."};
   private static final String[] NET = {"org.sepia.net.."};
+  private static final String[] DAEMON = {"org.sepia.daemon.."};
   private static final String[] CAPTURE = {"org.sepia.capture.."};
   private static final String[] INPUT_PEER = {"org.sepia.inputpeer.."};
   private static final String[] PRIVACY_PEER = {"org.sepia.privacypeer.."};
   private static final String[] LOCAL = {"org.sepia.local.."};
-  private static final String[] NEAR_SECRETS = join(CORE, PROTOCOLS, NET, INPUT_PEER, PRIVACY_PEER);
+  private static final String[] NEAR_SECRETS =
+      join(CORE, PROTOCOLS, NET, DAEMON, INPUT_PEER, PRIVACY_PEER);
 
   /** Each offender is a source file after its {@code package org.sepia.}. */
   record Rule(String name, ArchRule rule, List<String> offenders) {
@@ -69,20 +71,24 @@ class ArchitectureTest {
             usesOnly(NET, CORE),
             "net; class A { org.sepia.inputpeer.InputPeer x; }"),
         new Rule(
+            "what the daemons share knows neither of them",
+            usesOnly(DAEMON, CORE, NET),
+            "daemon; class A { org.sepia.inputpeer.InputPeer x; }"),
+        new Rule(
             "capture knows no MPC",
             usesOnly(CAPTURE),
             "capture; class A { org.sepia.mpc.Field x; }"),
         new Rule(
-            "an input peer uses core, net and capture",
-            usesOnly(INPUT_PEER, CORE, NET, CAPTURE),
+            "an input peer uses core, net, daemon and capture",
+            usesOnly(INPUT_PEER, CORE, NET, DAEMON, CAPTURE),
             "inputpeer; class A { org.sepia.protocols.Sum x; }"),
         new Rule(
             "a privacy peer links no traffic parser and no input peer",
-            usesOnly(PRIVACY_PEER, CORE, NET),
+            usesOnly(PRIVACY_PEER, CORE, NET, DAEMON),
             "privacypeer; class A { org.sepia.capture.source.Source x; }"),
         new Rule(
             "a local federation uses both peers and knows no protocol",
-            usesOnly(LOCAL, CORE, NET, CAPTURE, INPUT_PEER, PRIVACY_PEER),
+            usesOnly(LOCAL, CORE, NET, DAEMON, CAPTURE, INPUT_PEER, PRIVACY_PEER),
             "local; class A { org.sepia.protocols.Sum x; }"),
         new Rule(
             "core opens no sockets",

@@ -1,0 +1,5 @@
+/** What makes a peer a daemon: one thread that feeds it letters and time, and its monitoring. */
+@NullMarked
+package org.sepia.daemon.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,172 @@
+package org.sepia.daemon.internal.store;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+
+/**
+ * A SQLite file with a schema version. What a call has written is on disk when it returns, and a
+ * failure is a {@link StorageException}. One thread at a time; other processes may use the file
+ * too.
+ */
+public final class Database implements AutoCloseable {
+  /** Makes a value of the current row. */
+  @FunctionalInterface
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final String name;
+  private final Connection connection;
+  private boolean inTransaction;
+
+  private Database(String name) {
+    this.name = name;
+    try {
+      connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + name);
+    } catch (SQLException e) {
+      throw new StorageException(name, e);
+    }
+  }
+
+  /** Opens a file, or makes one that only its owner can read. */
+  public static Database open(Path file) {
+    PrivateFiles.touch(file); // SQLite gives its side files the same mode
+    Database database = new Database(file.toAbsolutePath().toString());
+    try {
+      database.execute("PRAGMA busy_timeout = 10000");
+      database.execute("PRAGMA journal_mode = WAL");
+      database.execute("PRAGMA synchronous = FULL");
+      database.execute("PRAGMA secure_delete = ON");
+      return database;
+    } catch (StorageException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  /** One that lasts until it is closed, for dry runs and simulations. */
+  public static Database inMemory() {
+    return new Database(":memory:");
+  }
+
+  /**
+   * Brings the schema up to date. Its version is the number of steps applied, so a released step is
+   * never edited, only followed by another.
+   *
+   * @param kind what the file is, as four ASCII letters, so that no peer opens another role's
+   * @throws IllegalArgumentException if the file is of another kind, or from a later release
+   */
+  public void migrate(String kind, List<String> steps) {
+    int id = ByteBuffer.wrap(kind.getBytes(UTF_8)).getInt();
+    if (pragma("application_id") == id && pragma("user_version") == steps.size()) {
+      return; // without writing, so that a journal on a full disk can still be read
+    }
+    transaction(
+        () -> {
+          int version = pragma("user_version");
+          checkArgument(
+              version == 0 || pragma("application_id") == id,
+              "%s is the journal of another kind of peer; give each peer its own state folder.",
+              name);
+          checkArgument(
+              version <= steps.size(),
+              "%s has schema version %s, and this release reads up to %s; upgrade SEPIA.",
+              name,
+              version,
+              steps.size());
+          steps.subList(version, steps.size()).forEach(this::execute);
+          execute("PRAGMA application_id = " + id + "; PRAGMA user_version = " + steps.size());
+        });
+  }
+
+  private int pragma(String setting) {
+    return query("PRAGMA " + setting, row -> row.getInt(1)).get(0);
+  }
+
+  /** Runs statements that have no parameters. */
+  public void execute(String script) {
+    try (Statement statement = connection.createStatement()) {
+      statement.executeUpdate(script);
+    } catch (SQLException e) {
+      throw new StorageException(name, e);
+    }
+  }
+
+  /** Runs one statement, and says how many rows it changed. */
+  @CanIgnoreReturnValue
+  public int update(String sql, @Nullable Object... parameters) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, parameters);
+      return statement.executeUpdate();
+    } catch (SQLException e) {
+      throw new StorageException(name, e);
+    }
+  }
+
+  public <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, parameters);
+      List<T> rows = new ArrayList<>();
+      try (ResultSet row = statement.executeQuery()) {
+        while (row.next()) {
+          rows.add(reader.read(row));
+        }
+      }
+      return rows;
+    } catch (SQLException e) {
+      throw new StorageException(name, e);
+    }
+  }
+
+  private static void bind(PreparedStatement statement, @Nullable Object[] parameters)
+      throws SQLException {
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setObject(i + 1, parameters[i]);
+    }
+  }
+
+  /** Makes all the changes or none. Inside another transaction, it is part of that. */
+  public void transaction(Runnable changes) {
+    if (inTransaction) {
+      changes.run();
+      return;
+    }
+    execute("BEGIN IMMEDIATE");
+    inTransaction = true;
+    try {
+      changes.run();
+      execute("COMMIT");
+    } catch (RuntimeException | Error e) {
+      try {
+        execute("ROLLBACK");
+      } catch (StorageException already) {
+        e.addSuppressed(already); // on a full disk SQLite rolls back by itself
+      }
+      throw e;
+    } finally {
+      inTransaction = false;
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw new StorageException(name, e);
+    }
+  }
+}

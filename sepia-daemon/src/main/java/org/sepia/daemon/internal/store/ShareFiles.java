@@ -1,0 +1,128 @@
+package org.sepia.daemon.internal.store;
+
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.sepia.net.internal.edition.Batch;
+
+/**
+ * Shares on disk, a folder for each batch. Its name begins with its expiry, so shares are deleted
+ * on time even if no journal or edition knows of them. Any thread may call.
+ */
+public final class ShareFiles {
+  /** "SHR" and the version. A CRC-32C of the shares follows, and then they do. */
+  private static final int MAGIC = 0x53485201;
+
+  private static final int HEADER_BYTES = 2 * Integer.BYTES;
+
+  private final Path root;
+
+  /** In the folder {@code shares} of a peer's state. */
+  public ShareFiles(Path state) {
+    root = PrivateFiles.folder(state.resolve("shares"));
+  }
+
+  /** Stores the shares of a submission that come from a member, or are for it. */
+  public void write(Batch batch, String member, UUID submission, byte[] shares) {
+    PrivateFiles.folder(folder(batch));
+    ByteBuffer content = ByteBuffer.allocate(HEADER_BYTES + shares.length);
+    content.putInt(MAGIC).putInt(Hashing.crc32c().hashBytes(shares).asInt()).put(shares);
+    PrivateFiles.write(file(batch, member, submission), content.array());
+  }
+
+  /** What was written, or nothing if the file is gone or damaged. */
+  public Optional<byte[]> read(Batch batch, String member, UUID submission) {
+    Path file = file(batch, member, submission);
+    try (InputStream in = Files.newInputStream(file)) {
+      ByteBuffer header = ByteBuffer.wrap(in.readNBytes(HEADER_BYTES));
+      byte[] shares = in.readNBytes(batch.size());
+      boolean whole =
+          shares.length == batch.size()
+              && header.getInt() == MAGIC
+              && header.getInt() == Hashing.crc32c().hashBytes(shares).asInt();
+      return whole ? Optional.of(shares) : Optional.empty();
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw new StorageException(file, e);
+    }
+  }
+
+  public void delete(Batch batch) {
+    deleteFolder(folder(batch));
+  }
+
+  /** Deletes all that has expired. */
+  public void expire(Instant now) {
+    for (Path folder : list(root)) {
+      String name = String.valueOf(folder.getFileName());
+      Long expiry = Longs.tryParse(name.substring(0, Math.max(0, name.indexOf('-'))));
+      if (expiry != null && expiry <= now.getEpochSecond()) {
+        deleteFolder(folder);
+      }
+    }
+  }
+
+  /** The size of all the files. */
+  public long bytes() {
+    long total = 0;
+    for (Path folder : list(root)) {
+      for (Path file : list(folder)) {
+        try {
+          total += Files.size(file);
+        } catch (NoSuchFileException e) {
+          // Deleted meanwhile.
+        } catch (IOException e) {
+          throw new StorageException(file, e);
+        }
+      }
+    }
+    return total;
+  }
+
+  private Path folder(Batch batch) {
+    return root.resolve(
+        batch.expiry().getEpochSecond()
+            + "-"
+            + batch.start().getEpochSecond()
+            + "-"
+            + batch.data());
+  }
+
+  /** The federation file allows only names that are safe in a path. */
+  private Path file(Batch batch, String member, UUID submission) {
+    return folder(batch).resolve(member + "." + submission);
+  }
+
+  private static void deleteFolder(Path folder) {
+    try {
+      for (Path file : list(folder)) {
+        Files.deleteIfExists(file);
+      }
+      Files.deleteIfExists(folder);
+    } catch (IOException e) {
+      throw new StorageException(folder, e);
+    }
+  }
+
+  private static List<Path> list(Path folder) {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.toList();
+    } catch (NoSuchFileException | NotDirectoryException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw new StorageException(folder, e);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package org.sepia.daemon.internal.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The disk is full or failing. What was being written is as if it had never been tried. */
+public final class StorageException extends UncheckedIOException {
+  /** For a file, with the system's own words for what went wrong. */
+  public StorageException(Object file, Exception cause) {
+    super(
+        "%s cannot be used (%s); check the disk's free space and the folder's permissions."
+            .formatted(file, cause.getMessage()),
+        cause instanceof IOException failure ? failure : new IOException(cause));
+  }
+}

@@ -1,0 +1,12 @@
+package org.sepia.net.internal.config;
+
+import com.google.common.base.CharMatcher;
+
+/** A file that the operator wrote or received cannot be used. The message is ready to print. */
+public final class ConfigException extends IllegalArgumentException {
+  /** Builds the message {@code "where: cause; remedy."}, without control characters. */
+  public ConfigException(String where, String cause, String remedy) {
+    super(
+        CharMatcher.javaIsoControl().replaceFrom(where + ": " + cause + "; " + remedy + ".", '?'));
+  }
+}

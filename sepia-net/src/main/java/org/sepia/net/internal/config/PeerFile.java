@@ -1,0 +1,49 @@
+package org.sepia.net.internal.config;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.internal.edition.JobTerms;
+
+/**
+ * One peer's private file, with paths resolved against the file's folder.
+ *
+ * @param path the file itself
+ * @param name the member that it is for
+ * @param keys its key files: one, or two while a certificate is being rotated
+ * @param passwordFile what unlocks a PKCS#12 file or an encrypted key
+ * @param federation the federation file
+ * @param state the folder of the journal and the shares
+ * @param listen where a privacy peer listens; by default on every interface, at its port in the
+ *     federation file
+ * @param monitor where metrics and health are served, or null for nowhere
+ * @param results the folder in which an input peer writes each window's results
+ * @param ownPrefixes an input peer's own addresses
+ * @param neverShare prefixes of which nothing leaves the input peer
+ * @param approved each job that the input peer takes part in, with {@link JobTerms#approval}
+ * @param sources by the name of the data, the table that says where the input peer finds it
+ * @param lines the line of each key, by its dotted path
+ */
+public record PeerFile(
+    Path path,
+    String name,
+    List<Path> keys,
+    @Nullable Path passwordFile,
+    Path federation,
+    Path state,
+    @Nullable InetSocketAddress listen,
+    @Nullable InetSocketAddress monitor,
+    Path results,
+    List<String> ownPrefixes,
+    List<String> neverShare,
+    Map<String, String> approved,
+    Map<String, Map<String, List<String>>> sources,
+    Map<String, Integer> lines) {
+  /** The file and the line of a key such as {@code data.flows.files}, for a message about it. */
+  public String place(String key) {
+    Integer line = lines.get(key);
+    return line == null ? path.toString() : path + ", line " + line;
+  }
+}

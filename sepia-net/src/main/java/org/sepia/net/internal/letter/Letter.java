@@ -1,0 +1,70 @@
+package org.sepia.net.internal.letter;
+
+import java.util.Map;
+import java.util.UUID;
+import org.sepia.mpc.Cost;
+import org.sepia.net.internal.edition.BatchId;
+import org.sepia.net.internal.wire.Outcomes;
+
+/**
+ * A message between daemons about one batch. Any letter may be lost, repeated or late: whoever
+ * needs an answer asks again. Arrays are handed over, not copied, and not printed.
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public sealed interface Letter {
+  BatchId batch();
+
+  /** From an input peer to a privacy peer. */
+  sealed interface FromInputPeer extends Letter {}
+
+  /** From a privacy peer to an input peer. */
+  sealed interface ToInputPeer extends Letter {}
+
+  /**
+   * The shares for every job of the batch, end to end. The id tells one sharing from another.
+   * Answered by a {@link Receipt} or a {@link Refusal}.
+   */
+  record Submission(BatchId batch, UUID id, byte[] shares) implements FromInputPeer {}
+
+  /**
+   * The sender will not submit, so nobody need wait for it. Why is its own affair. Not answered.
+   */
+  record Abstention(BatchId batch) implements FromInputPeer {}
+
+  /**
+   * Asks how the batch ended. Answered by its {@link Ending}, by {@link NoRecord}, or by nothing
+   * while it is under way.
+   */
+  record Inquiry(BatchId batch) implements FromInputPeer {}
+
+  /** The submission is on the privacy peer's disk. */
+  record Receipt(BatchId batch, UUID id) implements ToInputPeer {}
+
+  /**
+   * The submission was not taken.
+   *
+   * @param lasting false if sending it again later may help, as with a full disk or an early clock
+   */
+  record Refusal(BatchId batch, boolean lasting, String sentence) implements ToInputPeer {}
+
+  /** The privacy peer has no ending for the batch, and will have none. */
+  record NoRecord(BatchId batch, String sentence) implements ToInputPeer {}
+
+  /**
+   * How the batch ended. It is sent to every linked input peer of the edition, and later to any
+   * that asks. A job that has a result which the sender did not help to compute is in neither map.
+   *
+   * @param reports by job, the outcomes that the sender computed
+   * @param failures by job, why there is no result, in a sentence that names who was missing
+   */
+  record Ending(BatchId batch, Map<String, Report> reports, Map<String, String> failures)
+      implements ToInputPeer {}
+
+  /** An outcome as {@link Outcomes} encodes it, and what it cost the sender. */
+  record Report(byte[] outcome, Cost cost) {}
+
+  /** Between privacy peers, who alone read the body. */
+  record Memo(BatchId batch, byte[] body) implements Letter {
+    public static final int MAX_BYTES = 4 << 20;
+  }
+}

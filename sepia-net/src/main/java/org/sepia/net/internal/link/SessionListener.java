@@ -1,0 +1,29 @@
+package org.sepia.net.internal.link;
+
+import org.sepia.net.internal.wire.Message;
+
+/**
+ * Who hears the engine's frames between privacy peers. They bypass the daemon's own thread: it is
+ * told on each link's event loop, of a link's opening before any letter from it, and may not wait.
+ */
+public interface SessionListener {
+  /** For an input peer, which has no sessions. */
+  SessionListener NONE =
+      new SessionListener() {
+        @Override
+        public void opened(Link link) {}
+
+        @Override
+        public void received(Link link, Message.OfSession message) {}
+
+        @Override
+        public void closed(Link link, String sentence) {}
+      };
+
+  /** There is a link to another privacy peer. It takes the place of any earlier one. */
+  void opened(Link link);
+
+  void received(Link link, Message.OfSession message);
+
+  void closed(Link link, String sentence);
+}
