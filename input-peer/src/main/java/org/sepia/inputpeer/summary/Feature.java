@@ -3,6 +3,7 @@ package org.sepia.inputpeer.summary;
 import static org.sepia.capture.BadInputException.quote;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 
 /** The property of a flow by which traffic is summarised, such as {@code dst-port}. */
@@ -90,6 +93,58 @@ public final class Feature {
    */
   public boolean hasLargeDomain() {
     return isAs() || bins() == 0;
+  }
+
+  /**
+   * Checks that inputs of this feature can meet these bounds.
+   *
+   * @throws BadInputException if they have another shape or length, or admit none of its keys
+   */
+  public void checkFits(Bounds bounds) throws BadInputException {
+    String where = "Feature " + this;
+    checkTakes(bounds.kind());
+    if (bounds.kind() == Input.Kind.VECTOR) {
+      if (bounds.length() != bins()) {
+        throw new BadInputException(
+            where,
+            "its vector has " + bins() + " values, not " + bounds.length(),
+            "set length = " + bins());
+      }
+      if (isVolume() && !bounds.labels().isEmpty() && !bounds.labels().equals(labels())) {
+        throw new BadInputException(where, "its counters have their own names", "leave out labels");
+      }
+      return;
+    }
+    Value widest = new Value();
+    widest.setNumber(field == Field.PROTOCOL ? 0xff : isAddress() ? 0xffff_ffffL : 0xffff);
+    widest.ipVersion = isAddress() ? 4 : 0;
+    Key example = key(widest);
+    widest.ipVersion = 6;
+    widest.high = -1;
+    if (!bounds.keys().admits(example) && !bounds.keys().admits(key(widest))) {
+      throw new BadInputException(
+          where, "the job's keys do not admit one such as " + example, "change the job's keys");
+    }
+  }
+
+  void checkTakes(Input.Kind kind) throws BadInputException {
+    if (kind == Input.Kind.EVENTS && isVolume()) {
+      throw new BadInputException(
+          "Feature volume",
+          "it is a vector of counters and has no events",
+          "use it with sum, or choose a feature such as src-ip");
+    }
+    if (kind == Input.Kind.VECTOR && bins() == 0) {
+      throw new BadInputException(
+          "Feature " + this,
+          "it has too many values for a vector",
+          "use a prefix of at most 24 bits, as in src-ip/16, or use top-k or correlate");
+    }
+  }
+
+  /** The names of its vector's positions, or an empty list if they have none. */
+  public List<String> labels() {
+    return isVolume() ? VolumeCounters.LABELS : List.of();
   }
 
   boolean isVolume() {

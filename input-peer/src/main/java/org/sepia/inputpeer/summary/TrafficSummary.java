@@ -37,18 +37,7 @@ public final class TrafficSummary {
     this.kind = kind;
     feature = Objects.requireNonNull(settings.feature(), "Traffic needs a feature.");
     filter = Objects.requireNonNullElse(settings.filter(), FlowFilter.ANY);
-    if (kind == Input.Kind.EVENTS && feature.isVolume()) {
-      throw new BadInputException(
-          "Feature volume",
-          "it is a vector of counters and has no events",
-          "use it with sum, or choose a feature such as src-ip");
-    }
-    if (kind == Input.Kind.VECTOR && feature.bins() == 0) {
-      throw new BadInputException(
-          "Feature " + feature,
-          "it has too many values for a vector",
-          "use a prefix of at most 24 bits, as in src-ip/16, or use top-k or correlate");
-    }
+    feature.checkTakes(kind);
     if (kind == Input.Kind.EVENTS) {
       totals = new EventWeights(feature, settings.count());
     } else if (feature.isVolume()) {
@@ -129,6 +118,6 @@ public final class TrafficSummary {
     } else if (withoutAs == selected) {
       warnings.add(shown + ": " + feature + " is 0 throughout; the exporter may not send it.");
     }
-    return new Summary(input, feature.isVolume() ? VolumeCounters.LABELS : List.of(), warnings);
+    return new Summary(input, feature.labels(), warnings);
   }
 }

@@ -1,0 +1,205 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import com.google.common.collect.Maps;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.filter.FlowFilter;
+import org.sepia.capture.flow.FlowReader;
+import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.source.Format;
+import org.sepia.capture.source.Source;
+import org.sepia.inputpeer.summary.Count;
+import org.sepia.inputpeer.summary.Feature;
+import org.sepia.inputpeer.summary.Settings;
+import org.sepia.inputpeer.summary.Summary;
+import org.sepia.inputpeer.summary.TrafficSummary;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.protocol.Input;
+
+/**
+ * Turns one window of one data into the input of each job over it, in one pass. An instance is for
+ * one thread, and is discarded after an exception.
+ */
+public final class JobInputs {
+  private static final List<String> KEYS = List.of("feature", "count", "filter");
+
+  private final Map<String, TrafficSummary> summaries = new LinkedHashMap<>();
+  private final NeverShare neverShare;
+  private long withheld;
+  private long skipped;
+
+  /** Starts with no flows. Every job must name a feature. */
+  public JobInputs(List<JobTerms> jobs, List<Prefix> ownPrefixes, NeverShare neverShare)
+      throws BadInputException {
+    this.neverShare = neverShare;
+    for (JobTerms job : jobs) {
+      if (isPlain(job)) {
+        throw new BadInputException(
+            "Job " + job.name(),
+            "it has no feature, but other jobs read its data as traffic",
+            "give it a feature, or data of its own");
+      }
+      summaries.put(job.name(), new TrafficSummary(settings(job, ownPrefixes), kind(job)));
+    }
+  }
+
+  /**
+   * Checks what only an input peer understands of a job.
+   *
+   * @throws IllegalArgumentException if its feature, count or filter is wrong or does not fit its
+   *     bounds, with a sentence that says why
+   */
+  public static void check(JobTerms job) {
+    try {
+      for (String key : job.summary().keySet()) {
+        if (!KEYS.contains(key)) {
+          throw new BadInputException(
+              "Key " + BadInputException.quote(key),
+              "there is no such key",
+              "use " + String.join(", ", KEYS));
+        }
+        if (isPlain(job)) {
+          throw new BadInputException(
+              "Key " + key,
+              "it applies to traffic, and the job has no feature",
+              "add a feature or leave it out");
+        }
+      }
+      Feature feature = settings(job, List.of()).feature();
+      if (feature != null) {
+        feature.checkFits(job.layout().job().bounds());
+      }
+    } catch (BadInputException e) {
+      throw new IllegalArgumentException("Job " + job.name() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Reads a file, or the files in and below a folder added up: traffic, or plain data. */
+  public static Reading read(
+      Path input, List<JobTerms> jobs, List<Prefix> ownPrefixes, NeverShare neverShare)
+      throws BadInputException {
+    if (jobs.stream().allMatch(JobInputs::isPlain)) {
+      return readPlain(input, jobs, neverShare);
+    }
+    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare);
+    for (Path file : Source.filesOf(input)) {
+      try (Source source = Source.open(file)) {
+        if (source.isEmpty() || source.format() == Format.PLAIN) {
+          throw new BadInputException(
+              source.name(),
+              "the jobs summarise traffic, and this file is "
+                  + (source.isEmpty() ? "empty" : "in no known flow format"),
+              "give a flow file");
+        }
+        inputs.addAll(source.flows());
+      }
+    }
+    return inputs.finish(input.toString());
+  }
+
+  private static Reading readPlain(Path input, List<JobTerms> jobs, NeverShare neverShare)
+      throws BadInputException {
+    for (Path file : Source.filesOf(input)) {
+      try (Source source = Source.open(file)) {
+        if (source.format() != Format.PLAIN) {
+          throw new BadInputException(
+              source.name(),
+              "this is traffic (" + source.format() + "), and the jobs name no feature",
+              "give a plain vector or table");
+        }
+      }
+    }
+    Map<Input.Kind, Input> byKind = new EnumMap<>(Input.Kind.class);
+    Map<String, Input> inputs = new LinkedHashMap<>();
+    List<String> warnings = new ArrayList<>();
+    long withheld = 0;
+    for (JobTerms job : jobs) {
+      Input kept = byKind.get(kind(job));
+      if (kept == null) {
+        Summary summary = Summary.read(input, kind(job), Settings.PLAIN);
+        kept = summary.input();
+        if (kept.kind() == Input.Kind.EVENTS) {
+          kept = Input.events(Maps.filterKeys(kept.events(), key -> !neverShare.covers(key)));
+        }
+        withheld += summary.input().size() - kept.size();
+        warnings.addAll(summary.warnings());
+        byKind.put(kind(job), kept);
+      }
+      inputs.put(job.name(), kept);
+    }
+    return new Reading(inputs, withheld, warnings);
+  }
+
+  /**
+   * Adds a flow to every job that selects it, unless it touches the never-share list.
+   *
+   * @throws ArithmeticException if a total passes 2^62
+   */
+  public void add(FlowRecord flow) {
+    if (neverShare.covers(flow)) {
+      withheld++;
+      return;
+    }
+    for (TrafficSummary summary : summaries.values()) {
+      summary.add(flow);
+    }
+  }
+
+  private void addAll(FlowReader reader) throws BadInputException {
+    FlowRecord flow = new FlowRecord();
+    try {
+      while (reader.next(flow)) {
+        add(flow);
+      }
+    } catch (ArithmeticException e) {
+      throw new BadInputException(
+          reader.place(), "with this record a total passes 2^62", "check the exporter's counters");
+    }
+    skipped += reader.skipped();
+  }
+
+  /** The inputs so far; messages call the data {@code name}. */
+  public Reading finish(String name) throws BadInputException {
+    Map<String, Input> inputs = new LinkedHashMap<>();
+    Set<String> warnings = new LinkedHashSet<>();
+    for (Map.Entry<String, TrafficSummary> job : summaries.entrySet()) {
+      Summary summary = job.getValue().finish(name);
+      inputs.put(job.getKey(), summary.input());
+      warnings.addAll(summary.warnings());
+    }
+    if (skipped > 0) {
+      warnings.add(
+          "%s: records that could not be read (%s) are left out."
+              .formatted(BadInputException.escape(name), skipped));
+    }
+    return new Reading(inputs, withheld, List.copyOf(warnings));
+  }
+
+  private static boolean isPlain(JobTerms job) {
+    return !job.summary().containsKey("feature");
+  }
+
+  private static Input.Kind kind(JobTerms job) {
+    return job.layout().job().bounds().kind();
+  }
+
+  private static Settings settings(JobTerms job, List<Prefix> ownPrefixes)
+      throws BadInputException {
+    String feature = job.summary().get("feature");
+    String count = job.summary().get("count");
+    String filter = job.summary().get("filter");
+    return new Settings(
+        feature == null ? null : Feature.parse(feature),
+        count == null ? Count.FLOWS : Count.parse(count),
+        filter == null ? null : FlowFilter.parse(filter),
+        ownPrefixes);
+  }
+}
