@@ -7,6 +7,8 @@ public final class ConfigException extends IllegalArgumentException {
   /** Builds the message {@code "where: cause; remedy."}, without control characters. */
   public ConfigException(String where, String cause, String remedy) {
     super(
-        CharMatcher.javaIsoControl().replaceFrom(where + ": " + cause + "; " + remedy + ".", '?'));
+        CharMatcher.javaIsoControl()
+            .replaceFrom(
+                where + ": " + cause + "; " + remedy + (remedy.endsWith("?") ? "" : "."), '?'));
   }
 }

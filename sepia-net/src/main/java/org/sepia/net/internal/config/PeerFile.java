@@ -1,6 +1,7 @@
 package org.sepia.net.internal.config;
 
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,8 @@ import org.sepia.net.internal.edition.JobTerms;
  *
  * @param path the file itself
  * @param name the member that it is for
- * @param keys its key files: one, or two while a certificate is being rotated
+ * @param role what that member does
+ * @param keys the files of its keys and certificates, the old and the new during a rotation
  * @param passwordFile what unlocks a PKCS#12 file or an encrypted key
  * @param federation the federation file
  * @param state the folder of the journal and the shares
@@ -29,6 +31,7 @@ import org.sepia.net.internal.edition.JobTerms;
 public record PeerFile(
     Path path,
     String name,
+    Role role,
     List<Path> keys,
     @Nullable Path passwordFile,
     Path federation,
@@ -41,6 +44,21 @@ public record PeerFile(
     Map<String, String> approved,
     Map<String, Map<String, List<String>>> sources,
     Map<String, Integer> lines) {
+  /** What the file is called unless the operator chooses otherwise. */
+  public static final String NAME = "peer.toml";
+
+  /** Reads the file, or the {@value #NAME} in a folder. */
+  public static PeerFile read(Path path) {
+    Path file = Files.isDirectory(path) ? path.resolve(NAME) : path;
+    if (Files.notExists(file)) {
+      throw new ConfigException(
+          file.toString(),
+          "there is no such file",
+          "name the peer's file with --config, or make one with 'sepia keygen'");
+    }
+    return new PeerFileReader(file, TextFiles.read(file)).read();
+  }
+
   /** The file and the line of a key such as {@code data.flows.files}, for a message about it. */
   public String place(String key) {
     Integer line = lines.get(key);

@@ -1,0 +1,18 @@
+package org.sepia.cli;
+
+import java.nio.file.Path;
+import org.sepia.net.internal.config.PeerFile;
+import picocli.CommandLine.Option;
+
+/** The option of every command that acts for one peer. */
+final class PeerOptions {
+  @Option(
+      names = {"-c", "--config"},
+      paramLabel = "FILE",
+      description = "The peer's own file, or its folder (default: peer.toml).")
+  Path config = Path.of(PeerFile.NAME);
+
+  PeerFile read() {
+    return PeerFile.read(config);
+  }
+}
