@@ -1,5 +1,13 @@
 package org.sepia.net.internal.link;
 
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import io.netty.channel.ConnectTimeoutException;
+import java.net.ConnectException;
+
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -46,32 +54,23 @@ public final class Endpoint implements AutoCloseable {
   private static final int CLOSE_NOTIFY_MILLIS = 500;
 
   private final Network network;
-  private final Federation federation;
-  private final Identity identity;
-  private final Member self;
-  private final HashCode committee;
+  private final Admission admission;
   private final Set<Channel> channels = new HashSet<>();
-  private @Nullable SslContext client;
+  private final Map<Identity, SslContext> clients = new HashMap<>();
   private @Nullable SslContext server;
   private boolean closed;
 
   /**
-   * An endpoint that does nothing yet.
+   * An endpoint in a federation that never changes.
    *
    * @throws IllegalArgumentException if the identity is not a member's
    */
   public Endpoint(Network network, Federation federation, Identity identity) {
-    this.network = network;
-    this.federation = federation;
-    this.identity = identity;
-    this.self = memberOf(federation, identity);
-    Hasher hasher = Hashing.sha256().newHasher().putInt(federation.threshold());
-    for (Member peer : federation.privacyPeers()) {
-      hasher.putInt(peer.name().length()).putUnencodedChars(peer.name());
-      hasher.putBytes(peer.certificate().getPublicKey().getEncoded());
-    }
-    this.committee = hasher.hash();
-  }
+this(network, new FixedAdmission(federation, identity, network.settings().silence()));
+ }
+
+ /** An endpoint that does nothing yet. */
+ public Endpoint(Network network, Admission admission) { this.network = network; this.admission = admission; }
 
   /**
    * The member that has this identity.
@@ -87,11 +86,16 @@ public final class Endpoint implements AutoCloseable {
 
   /** The member it speaks for. */
   public Member self() {
-    return self;
+    return admission.self();
   }
 
   /** Accepts members on a socket that is already bound, and takes charge of closing it. */
   public void listen(ServerSocketChannel socket, Link.Listener listener) {
+ listen(socket, listener, new Lobby(Integer.MAX_VALUE, Integer.MAX_VALUE));
+ }
+
+ /** The same, with quotas for those who have yet to say who they are. */
+ public void listen(ServerSocketChannel socket, Link.Listener listener, Lobby lobby) {
     ChannelFactory<ServerChannel> factory = () -> new NioServerSocketChannel(socket);
     Channel channel =
         new ServerBootstrap()
@@ -99,7 +103,7 @@ public final class Endpoint implements AutoCloseable {
             .channelFactory(factory)
             .childOption(ChannelOption.TCP_NODELAY, true)
             .childOption(ChannelOption.ALLOCATOR, network.settings().allocator())
-            .childHandler(pipeline(null, listener, CompletableFuture::new))
+            .childHandler(initializer(accepted -> accept(accepted, listener, lobby)))
             .register()
             .syncUninterruptibly()
             .channel();
@@ -108,66 +112,87 @@ public final class Endpoint implements AutoCloseable {
 
   /** Connects to a privacy peer. The future fails with a {@link ComputationException}. */
   public CompletableFuture<Link> dial(Member.PrivacyPeer peer, Link.Listener listener) {
-    CompletableFuture<Link> greeted = new CompletableFuture<>();
+ return dial(peer, peer.address(), admission.identities().get(0), listener);
+ }
+
+ /** The same at a given address and with a given key. The failure's cause is an {@link Obstacle}. */
+ public CompletableFuture<Link> dial(Member.PrivacyPeer peer, InetSocketAddress address, Identity identity, Link.Listener listener) {
+    CompletableFuture<Link> greeted = new CompletableFuture<>(); Duration handshake = network.settings().handshake();
     new Bootstrap()
         .group(network.loops())
         .channel(NioSocketChannel.class)
         .option(ChannelOption.TCP_NODELAY, true)
         .option(ChannelOption.ALLOCATOR, network.settings().allocator())
         .option(
-            ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) network.settings().handshake().toMillis())
-        .handler(pipeline(peer, listener, () -> greeted))
-        .connect(peer.address())
+            ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) handshake.toMillis())
+        .handler(initializer(channel -> {
+   SslHandler tls = secure(channel, identity);
+   if (tls != null) {
+     Tls.askFor(tls.engine(), admission.certificates(peer));
+     assemble(channel, tls, new Greeting(admission, handshake, peer, listener, greeted));
+   }
+ })).connect(address)
         .addListener(
             connection -> {
               if (!connection.isSuccess()) {
                 greeted.completeExceptionally(
                     new ComputationException(
                         "%s cannot reach %s. Check that it is running and that its port is open."
-                            .formatted(self.name(), peer),
-                        connection.cause()));
+                            .formatted(self().name(), peer), obstacle(connection.cause())));
               }
             });
     return greeted;
   }
 
-  private ChannelInitializer<Channel> pipeline(
-      Member.@Nullable PrivacyPeer dialled,
-      Link.Listener listener,
-      Supplier<CompletableFuture<Link>> done) {
+  private static Obstacle obstacle(Throwable cause) {
+    boolean closedPort = cause instanceof ConnectException && !(cause instanceof ConnectTimeoutException);
+    return new Obstacle(closedPort ? Obstacle.Kind.PORT_CLOSED : Obstacle.Kind.NO_ANSWER, String.valueOf(cause.getMessage()));
+  }
+
+  private void accept(Channel channel, Link.Listener listener, Lobby lobby) {
+    if (!lobby.enter(channel)) {
+      admission.refused("%s refused a connection from %s: too many from there are unfinished.".formatted(self().name(), channel.remoteAddress()));
+      channel.close();
+      return;
+    }
+    CompletableFuture<Link> greeted = new CompletableFuture<>();
+    greeted.thenRun(() -> lobby.leave(channel));
+    channel.closeFuture().addListener(unused -> lobby.leave(channel));
+    SslHandler tls = secure(channel, null);
+    if (tls != null) {
+      assemble(channel, tls, new Greeting(admission, network.settings().handshake(), null, listener, greeted));
+    }
+  }
+
+  private static ChannelInitializer<Channel> initializer(Consumer<Channel> action) {
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
-        SslHandler tls = secure(channel, dialled != null);
-        if (tls != null) {
-          channel
-              .config()
-              .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(64, 2048, BULK_BYTES));
-          channel
-              .pipeline()
-              .addLast(tls)
-              .addLast(DECODER, new FrameDecoder())
-              .addLast(new ChunkedWriteHandler())
-              .addLast(new Greeting(Endpoint.this, dialled, listener, done.get()));
-          network.settings().decorator().accept(self.name(), channel.pipeline());
-        }
+        action.accept(channel);
       }
     };
   }
 
+  private void assemble(Channel channel, SslHandler tls, Greeting greeting) {
+    channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(64, 2048, BULK_BYTES));
+    channel.pipeline().addLast(tls).addLast(DECODER, new FrameDecoder()).addLast(new ChunkedWriteHandler()).addLast(greeting);
+    network.settings().decorator().accept(self().name(), channel.pipeline());
+  }
+
   /** Under the lock, so that no engine is made from a context that {@link #close} has freed. */
-  private synchronized @Nullable SslHandler secure(Channel channel, boolean dialling) {
+  private synchronized @Nullable SslHandler secure(Channel channel, @Nullable Identity dialler) {
     if (!adopt(channel)) {
       return null;
     }
     boolean useNative = network.settings().nativeTls();
-    SslContext context = dialling ? client : server;
-    if (context == null && dialling) {
-      context = Tls.client(identity, federation, useNative);
-      client = context;
-    } else if (context == null) {
-      context = Tls.server(identity, federation, useNative);
-      server = context;
+    SslContext context;
+    if (dialler != null) {
+      context = clients.computeIfAbsent(dialler, key -> Tls.client(key, admission::member, useNative));
+    } else {
+      if (server == null) {
+        server = Tls.server(admission::identities, admission::member, useNative);
+      }
+      context = server;
     }
     SslHandler tls = context.newHandler(channel.alloc());
     tls.setWrapDataSize(BULK_BYTES);
@@ -190,19 +215,6 @@ public final class Endpoint implements AutoCloseable {
     channels.remove(channel);
   }
 
-  Federation federation() {
-    return federation;
-  }
-
-  Network.Settings settings() {
-    return network.settings();
-  }
-
-  /** A hash of what both ends must agree on before a share is sent: who gets which, and t. */
-  HashCode committee() {
-    return committee;
-  }
-
   /** Stops listening and closes every link. It waits for that, so not for an event loop to call. */
   @Override
   public void close() {
@@ -213,7 +225,7 @@ public final class Endpoint implements AutoCloseable {
       }
       closed = true;
       open = List.copyOf(channels);
-      ReferenceCountUtil.release(client);
+      clients.values().forEach(ReferenceCountUtil::release);
       ReferenceCountUtil.release(server);
     }
     open.forEach(Channel::close);

@@ -1,5 +1,10 @@
 package org.sepia.net.internal.link;
 
+import java.time.Duration;
+import org.sepia.privacypeer.internal.PrivacyPeer;
+import java.security.cert.X509Certificate;
+import io.netty.handler.ssl.NotSslRecordException;
+
 import com.google.common.base.Throwables;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -13,6 +18,7 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.ComputationException;
 import org.sepia.net.Member;
+import org.sepia.net.internal.link.Obstacle.Kind;
 import org.sepia.net.internal.wire.Frames;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
@@ -26,9 +32,8 @@ import org.slf4j.LoggerFactory;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failed write surfaces as a closed channel
 final class Greeting extends ChannelInboundHandlerAdapter {
-  private static final Logger LOG = LoggerFactory.getLogger(Greeting.class);
-
-  private final Endpoint endpoint;
+  private final Admission admission;
+ private final Duration patience;
   private final Member.@Nullable PrivacyPeer dialled;
   private final Link.Listener listener;
   private final CompletableFuture<Link> done;
@@ -36,11 +41,11 @@ final class Greeting extends ChannelInboundHandlerAdapter {
   private @Nullable Member peer;
 
   Greeting(
-      Endpoint endpoint,
+      Admission admission, Duration patience,
       Member.@Nullable PrivacyPeer dialled,
       Link.Listener listener,
       CompletableFuture<Link> done) {
-    this.endpoint = endpoint;
+    this.admission = admission; this.patience = patience;
     this.dialled = dialled;
     this.listener = listener;
     this.done = done;
@@ -48,12 +53,12 @@ final class Greeting extends ChannelInboundHandlerAdapter {
 
   @Override
   public void handlerAdded(ChannelHandlerContext context) {
-    long millis = endpoint.settings().handshake().toMillis();
+    long millis = patience.toMillis();
     timeout =
         context
             .executor()
             .schedule(
-                () -> fail(context, "the handshake took more than " + millis / 1000.0 + " s"),
+                () -> fail(context, "the handshake took more than " + millis / 1000.0 + " s", new Obstacle(Kind.SILENT, "")),
                 millis,
                 TimeUnit.MILLISECONDS);
   }
@@ -76,65 +81,72 @@ final class Greeting extends ChannelInboundHandlerAdapter {
     }
     Certificate certificate =
         context.pipeline().get(SslHandler.class).engine().getSession().getPeerCertificates()[0];
-    Member member = endpoint.federation().member(certificate).orElseThrow();
-    if (dialled != null && !dialled.equals(member)) {
-      fail(context, "the certificate there is that of " + member.name());
+    Member member = admission.member(certificate).orElse(null);
+    if (member == null) { // a resumed session is not shown to the trust manager
+      exceptionCaught(context, new Tls.Stranger((X509Certificate) certificate));
+      return;
+    } else if (dialled != null && !dialled.name().equals(member.name())) {
+      fail(context, "the certificate there is that of " + member.name(), new Obstacle(Kind.WRONG_MEMBER, member.name()));
       return;
     }
     peer = member;
     if (dialled != null) {
-      say(context, new Message.Hello(endpoint.committee()));
+      say(context, admission.greeting());
     }
   }
 
   @Override
-  public void channelRead(ChannelHandlerContext context, Object message) {
+  public void channelRead(ChannelHandlerContext context, Object received) {
     if (peer == null || done.isDone()) {
       return;
-    } else if (message instanceof Message.Goodbye goodbye) {
-      end(context, goodbye.sentence());
-    } else if (!(message instanceof Message.Hello hello)) {
-      throw new WireException("did not begin with a greeting");
-    } else if (!hello.committee().equals(endpoint.committee())) {
-      throw new WireException("has other privacy peers or another threshold in its federation");
-    } else if (dialled == null && !mayDial(peer)) {
-      throw new WireException("is a privacy peer that must wait to be dialled");
-    } else {
-      Link link = new Link(context.channel(), endpoint, peer, listener);
-      context.pipeline().replace(this, null, link.handler());
-      link.open(dialled == null ? new Message.Hello(endpoint.committee()) : null);
+    } else if (received instanceof Message.Goodbye goodbye) {
+      end(context, goodbye.sentence(), new Obstacle(Kind.DECLINED, goodbye.sentence()));
+      return;
+    }
+    Message greeting = (Message) received;
+    admission.check(peer, dialled == null, greeting);
+    Link link = new Link(context.channel(), admission, peer, greeting, listener);
+    context.pipeline().replace(this, null, link.handler());
+    try {
+      link.open(dialled == null ? admission.greeting() : null);
+    } finally {
       done.complete(link);
     }
   }
 
-  /** Of two privacy peers the later one dials, so that they have one link. */
-  private boolean mayDial(Member member) {
-    var privacyPeers = endpoint.federation().privacyPeers();
-    return !(member instanceof Member.PrivacyPeer other)
-        || (endpoint.self() instanceof Member.PrivacyPeer self
-            && privacyPeers.indexOf(other) > privacyPeers.indexOf(self));
-  }
-
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    Throwable root = Throwables.getRootCause(cause);
+    String detail = root.getMessage();
     if (cause instanceof WireException && peer != null) {
-      fail(context, peer.name() + " " + cause.getMessage());
+      String reason = peer.name() + " " + cause.getMessage();
+      fail(context, reason, new Obstacle(Kind.DECLINED, reason + "."));
+    } else if (root instanceof Tls.Stranger stranger) {
+      fail(context, "TLS failed (" + detail + ")", new Obstacle(Kind.WRONG_CERTIFICATE, stranger.fingerprint));
+    } else if (detail == null) {
+      channelInactive(context);
     } else {
-      String detail = Throwables.getRootCause(cause).getMessage();
-      fail(context, detail == null ? "the connection was closed" : "TLS failed (" + detail + ")");
+      // Netty would quote the stranger's bytes, all of them.
+      boolean plain = root instanceof NotSslRecordException;
+      fail(context, "TLS failed (" + (plain ? "not an SSL/TLS record" : detail) + ")", hungUp());
     }
   }
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
-    fail(context, "the connection was closed");
+    fail(context, "the connection was closed", hungUp());
   }
 
-  private void fail(ChannelHandlerContext context, String reason) {
+  /** The alert that says why may be lost to a reset, so the moment has to tell. */
+  private Obstacle hungUp() {
+    return new Obstacle(peer == null ? Kind.NOT_SEPIA : Kind.NOT_ACCEPTED, "");
+  }
+
+  private void fail(ChannelHandlerContext context, String reason, Obstacle obstacle) {
     if (done.isDone()) {
       return;
     }
-    String self = endpoint.self().name();
+    String self = admission.self().name();
     String sentence =
         dialled != null
             ? "%s cannot connect to %s: %s.".formatted(self, dialled, reason)
@@ -143,14 +155,14 @@ final class Greeting extends ChannelInboundHandlerAdapter {
     if (peer != null) {
       say(context, new Message.Goodbye(sentence));
     }
-    end(context, sentence);
+    end(context, sentence, obstacle);
   }
 
-  private void end(ChannelHandlerContext context, String sentence) {
+  private void end(ChannelHandlerContext context, String sentence, Obstacle obstacle) {
     if (dialled == null) {
-      LOG.warn("{}", sentence);
+      admission.refused(sentence);
     }
-    done.completeExceptionally(new ComputationException(sentence));
+    done.completeExceptionally(new ComputationException(sentence, obstacle));
     context.close();
   }
 

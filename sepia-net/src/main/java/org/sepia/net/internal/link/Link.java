@@ -57,7 +57,7 @@ public final class Link {
 
   private final Channel channel;
   private final ChannelHandlerContext belowQueue;
-  private final Member self;
+  private final Admission admission; private final Message greeting; private final Member self;
   private final Member peer;
   private final Duration silence;
   private final Listener listener;
@@ -67,12 +67,12 @@ public final class Link {
   private int silentBeats;
   private boolean ended;
 
-  Link(Channel channel, Endpoint endpoint, Member peer, Listener listener) {
+  Link(Channel channel, Admission admission, Member peer, Message greeting, Listener listener) {
     this.channel = channel;
     this.belowQueue = channel.pipeline().context(Endpoint.DECODER);
-    this.self = endpoint.self();
+    this.admission = admission; this.greeting = greeting; this.self = admission.self();
     this.peer = peer;
-    this.silence = endpoint.settings().silence();
+    this.silence = admission.silence();
     this.listener = listener;
   }
 
@@ -81,7 +81,16 @@ public final class Link {
     return peer;
   }
 
-  /** Sends a message, after those sent before. It is lost if the link has ended. */
+  /** The first message that the other end sent. */
+ public Message greeting() { return greeting; }
+
+ /** Stops or resumes reading, which holds the peer back. Its silence does not count meanwhile. */
+ public void pause(boolean paused) { channel.config().setAutoRead(!paused); }
+
+ /** Sends a small, rare message ahead of any bodies that are waiting. */
+ public void sendAhead(Message message) { belowQueue.writeAndFlush(Frames.encode(channel.alloc(), message)); }
+
+ /** Sends a message, after those sent before. It is lost if the link has ended. */
   public void send(Message message) {
     enqueue(Frames.encode(channel.alloc(), message));
   }
@@ -127,7 +136,7 @@ public final class Link {
   }
 
   /** The listener knows the link before the peer gets the answer, and sends only after it. */
-  void open(Message.@Nullable Hello answer) {
+  void open(@Nullable Message answer) {
     long period = silence.toNanos() / SILENT_BEATS;
     heart =
         channel
@@ -141,8 +150,7 @@ public final class Link {
   }
 
   private void beat() {
-    if (silentBeats++ < SILENT_BEATS) {
-      belowQueue.writeAndFlush(Frames.encode(channel.alloc(), new Message.Heartbeat()));
+    if (!channel.config().isAutoRead() || silentBeats++ < SILENT_BEATS) { sendAhead(new Message.Heartbeat());
     } else {
       quit(
           "%s has heard nothing from %s for %s s."
@@ -156,7 +164,7 @@ public final class Link {
       return;
     } else if (message instanceof Message.Goodbye goodbye) {
       end(goodbye.sentence());
-    } else if (!isInRole(message)) {
+    } else if (!admission.allows(peer, message)) {
       throw new WireException(
           "sent a message that its role does not allow (%s)"
               .formatted(message.getClass().getSimpleName()));
@@ -170,27 +178,13 @@ public final class Link {
     }
   }
 
-  private boolean isInRole(Message message) {
-    if (peer instanceof Member.InputPeer) {
-      return message instanceof Message.Submit || message instanceof Message.Chunk;
-    } else if (self instanceof Member.PrivacyPeer) {
-      return message instanceof Message.OfSession;
-    }
-    return message instanceof Message.Accepted
-        || message instanceof Message.Refused
-        || message instanceof Message.Report
-        || message instanceof Message.Chunk
-        || message instanceof Message.Failed;
-  }
-
   private String blame(String deed) {
     return "%s closed its connection to %s, which %s.".formatted(self.name(), peer.name(), deed);
   }
 
   private void quit(String sentence) {
     if (!ended) {
-      LOG.info("{}", sentence);
-      belowQueue.writeAndFlush(Frames.encode(channel.alloc(), new Message.Goodbye(sentence)));
+      LOG.debug("{}", sentence); sendAhead(new Message.Goodbye(sentence));
       end(sentence);
     }
   }

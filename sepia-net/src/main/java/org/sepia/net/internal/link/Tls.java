@@ -1,5 +1,14 @@
 package org.sepia.net.internal.link;
 
+import com.google.common.base.Ascii;
+import java.security.cert.Certificate;
+import java.util.stream.Collectors;
+import org.sepia.net.internal.edition.Fingerprint;
+import org.sepia.net.Member;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLParameters;
+
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -10,6 +19,12 @@ import java.security.PrivateKey;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.function.Function;
+import com.google.common.base.Splitter;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SNIServerName;
+import javax.net.ssl.ExtendedSSLSession;
+
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.X509ExtendedKeyManager;
@@ -23,34 +38,34 @@ final class Tls {
   private static final List<String> CIPHERS =
       List.of("TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384", "TLS_CHACHA20_POLY1305_SHA256");
 
-  private Tls() {}
+  private static final int MAX_LABELS = 8;
+
+ private Tls() {}
 
   /** A context for accepting connections, which the caller must release. */
-  static SslContext server(Identity identity, Federation federation, boolean useNative) {
+  static SslContext server(Supplier<List<Identity>> identities, Function<Certificate, Optional<Member>> members, boolean useNative) {
     return build(
-        SslContextBuilder.forServer(new OwnKey(identity)).clientAuth(ClientAuth.REQUIRE),
-        federation,
-        useNative);
+        SslContextBuilder.forServer(new OwnKeys(identities)).clientAuth(ClientAuth.REQUIRE),
+        members, useNative);
   }
 
   /** A context for dialling, which the caller must release. Pins take the place of host names. */
-  static SslContext client(Identity identity, Federation federation, boolean useNative) {
+  static SslContext client(Identity identity, Function<Certificate, Optional<Member>> members, boolean useNative) {
     return build(
         SslContextBuilder.forClient()
-            .keyManager(new OwnKey(identity))
+            .keyManager(new OwnKeys(() -> List.of(identity)))
             .endpointIdentificationAlgorithm(null),
-        federation,
-        useNative);
+        members, useNative);
   }
 
   private static SslContext build(
-      SslContextBuilder builder, Federation federation, boolean useNative) {
+      SslContextBuilder builder, Function<Certificate, Optional<Member>> members, boolean useNative) {
     try {
       return builder
           .sslProvider(useNative ? SslProvider.OPENSSL_REFCNT : SslProvider.JDK)
           .protocols("TLSv1.3")
           .ciphers(useNative ? null : CIPHERS) // BoringSSL's order is fixed, and is this one
-          .trustManager(new Pins(federation))
+          .trustManager(new Pins(members))
           .build();
     } catch (SSLException e) {
       throw new IllegalStateException("TLS 1.3 cannot be set up: " + e.getMessage(), e);
@@ -58,13 +73,11 @@ final class Tls {
   }
 
   /** Accepts a certificate only if it is, byte for byte, that of a member. */
-  private record Pins(Federation federation) implements X509TrustManager {
+  private record Pins(Function<Certificate, Optional<Member>> members) implements X509TrustManager {
     @Override
     public void checkClientTrusted(X509Certificate[] chain, String authType)
         throws CertificateException {
-      if (chain.length == 0 || federation.member(chain[0]).isEmpty()) {
-        throw new CertificateException("its certificate is not that of any member");
-      }
+      if (chain.length == 0) { throw new CertificateException("it showed no certificate"); } else if (members.apply(chain[0]).isEmpty()) { throw new Stranger(chain[0]); }
     }
 
     @Override
@@ -79,61 +92,105 @@ final class Tls {
     }
   }
 
-  /** Offers one key. A key store would do the same, after thousands of rounds of key derivation. */
-  private static final class OwnKey extends X509ExtendedKeyManager {
-    private static final String ALIAS = "self";
+  /** A certificate that is not pinned. */
+  static final class Stranger extends CertificateException {
+    final String fingerprint;
 
-    private final Identity identity;
+    Stranger(X509Certificate certificate) {
+      super("its certificate is not that of any member");
+      this.fingerprint = Fingerprint.of(certificate);
+    }
+  }
 
-    OwnKey(Identity identity) {
-      this.identity = identity;
+  /**
+   * Tells a listener which of its certificates would do, in the one field that it reads before it
+   * chooses: the server name, with a label for each.
+   */
+  static void askFor(SSLEngine engine, List<X509Certificate> certificates) {
+    if (!certificates.isEmpty()) {
+      String name = certificates.stream().limit(MAX_LABELS).map(Tls::label).collect(Collectors.joining(".", "", ".invalid"));
+      SSLParameters parameters = engine.getSSLParameters();
+      parameters.setServerNames(List.of(new SNIHostName(name)));
+      engine.setSSLParameters(parameters);
+    }
+  }
+
+  private static String label(X509Certificate certificate) {
+    return Ascii.toLowerCase(Fingerprint.of(certificate).replace(" ", "").substring(0, 16));
+  }
+
+  /**
+   * Offers the key that was asked for, or else the first. A key store would take thousands of rounds
+   * of key derivation.
+   */
+  private static final class OwnKeys extends X509ExtendedKeyManager {
+    private final Supplier<List<Identity>> identities;
+
+    OwnKeys(Supplier<List<Identity>> identities) {
+      this.identities = identities;
     }
 
-    private @Nullable String aliasFor(String... keyTypes) {
-      return List.of(keyTypes).contains(identity.key().getAlgorithm()) ? ALIAS : null;
+    private @Nullable String aliasFor(List<String> asked, String... keyTypes) {
+      Identity chosen = find(asked);
+      return List.of(keyTypes).contains(chosen.key().getAlgorithm()) ? label(chosen.certificate()) : null;
+    }
+
+    private Identity find(List<String> labels) {
+      List<Identity> all = identities.get();
+      return all.stream().filter(key -> labels.contains(label(key.certificate()))).findFirst().orElse(all.get(0));
+    }
+
+    private static List<String> asked(SSLEngine engine) {
+      if (engine.getHandshakeSession() instanceof ExtendedSSLSession session) {
+        for (SNIServerName name : session.getRequestedServerNames()) {
+          if (name instanceof SNIHostName host) {
+            return Splitter.on('.').splitToList(host.getAsciiName());
+          }
+        }
+      }
+      return List.of();
     }
 
     @Override
     public @Nullable String chooseEngineClientAlias(
         String[] keyTypes, Principal[] issuers, SSLEngine engine) {
-      return aliasFor(keyTypes);
+      return aliasFor(List.of(), keyTypes);
     }
 
     @Override
     public @Nullable String chooseEngineServerAlias(
-        String keyType, Principal[] issuers, SSLEngine engine) {
-      return aliasFor(keyType);
+        String keyType, Principal[] issuers, SSLEngine engine) { return aliasFor( asked(engine), keyType);
     }
 
     @Override
     public @Nullable String chooseClientAlias(
         String[] keyTypes, Principal[] issuers, Socket socket) {
-      return aliasFor(keyTypes);
+      return aliasFor(List.of(), keyTypes);
     }
 
     @Override
     public @Nullable String chooseServerAlias(String keyType, Principal[] issuers, Socket socket) {
-      return aliasFor(keyType);
+      return aliasFor(List.of(), keyType);
     }
 
     @Override
     public String[] getClientAliases(String keyType, Principal[] issuers) {
-      return new String[] {ALIAS};
+      return identities.get().stream().map(key -> label(key.certificate())).toArray(String[]::new);
     }
 
     @Override
     public String[] getServerAliases(String keyType, Principal[] issuers) {
-      return new String[] {ALIAS};
+      return identities.get().stream().map(key -> label(key.certificate())).toArray(String[]::new);
     }
 
     @Override
     public X509Certificate[] getCertificateChain(String alias) {
-      return new X509Certificate[] {identity.certificate()};
+      return new X509Certificate[] {find(List.of(alias)).certificate()};
     }
 
     @Override
     public PrivateKey getPrivateKey(String alias) {
-      return identity.key();
+      return find(List.of(alias)).key();
     }
   }
 }

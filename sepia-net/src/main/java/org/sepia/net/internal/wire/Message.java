@@ -1,5 +1,9 @@
 package org.sepia.net.internal.wire;
 
+import org.sepia.net.internal.edition.BatchId;
+import java.time.Instant;
+import java.util.Map;
+
 import com.google.common.hash.HashCode;
 import java.util.UUID;
 import org.sepia.mpc.Cost;
@@ -51,4 +55,21 @@ public sealed interface Message {
 
   /** The sender has given the session up. Unlike a frame, this is heard between computations. */
   record Abort(long session, String sentence) implements OfSession {}
+
+
+  /**
+   * The first message each way between daemons, repeated as time passes and editions change.
+   *
+   * @param probe whether the sender only tests the connection, which then replaces no other
+   * @param editions the digests of its latest editions, by number
+   */
+  record Introduction(Instant clock, boolean probe, Map<Integer, HashCode> editions) implements Message {
+    public static final int MAX_EDITIONS = 64;
+  }
+
+  /** The terms follow of an edition whose digest differs at the two ends. */
+  record Terms(int edition, int size) implements Announcement {}
+
+  /** A letter's body follows. The id is that of a submission, and otherwise zero. */
+  record Envelope(LetterKind kind, BatchId batch, UUID id, int size) implements Announcement {}
 }

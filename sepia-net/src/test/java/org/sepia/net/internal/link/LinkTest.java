@@ -151,7 +151,7 @@ class LinkTest {
   }
 
   private SSLSocket inputPeersSocket(String protocol) throws IOException {
-    return socket(Tls.client(INPUT, federation, false), protocol);
+    return socket(Tls.client(INPUT, federation::member, false), protocol);
   }
 
   private byte[] hello() {
@@ -264,7 +264,7 @@ class LinkTest {
 
   @Test
   void aFrameCutOffByTheEndOfTheConnectionIsNotDelivered() throws Exception {
-    try (SSLSocket socket = socket(Tls.client(R, federation, false), "TLSv1.3")) {
+    try (SSLSocket socket = socket(Tls.client(R, federation::member, false), "TLSv1.3")) {
       socket.getOutputStream().write(hello());
       server.links.take();
       ByteBuffer engine = ByteBuffer.allocate(Frames.HEADER_BYTES + 99).put((byte) 10).putInt(100);

@@ -1,0 +1,45 @@
+package org.sepia.net.internal.link;
+
+import java.security.cert.Certificate;
+import java.time.Duration;
+import org.sepia.net.Identity;
+import java.util.List;
+import org.sepia.net.Member;
+import org.sepia.net.internal.wire.Message;
+import java.util.Optional;
+import java.security.cert.X509Certificate;
+
+/** Whom an {@link Endpoint} links with, and on what terms. Any thread may ask, and none waits. */
+public interface Admission {
+  /** The member that the endpoint speaks for. */
+  Member self();
+
+  /** Its keys, the preferred one first. */
+  List<Identity> identities();
+
+  /** The member with exactly this certificate, if it is trusted just now. */
+  Optional<Member> member(Certificate certificate);
+
+  /** The certificates to ask a listener for, in case it has several. May be empty. */
+  List<X509Certificate> certificates(Member listener);
+
+  /** The first message to send. */
+  Message greeting();
+
+  /**
+   * Judges the other end's first message.
+   *
+   * @param dialler whether the other end dialled
+   * @throws WireException if there is to be no link
+   */
+  void check(Member peer, boolean dialler, Message greeting);
+
+  /** Whether the peer's role lets it send this here. */
+  boolean allows(Member peer, Message message);
+
+  /** How long a peer may send nothing, not even a heartbeat, before it counts as dead. */
+  Duration silence();
+
+  /** Hears why an incoming connection did not become a link. */
+  void refused(String sentence);
+}

@@ -1,0 +1,44 @@
+package org.sepia.net.internal.post;
+
+import java.time.Duration;
+
+/**
+ * How much one member may have on its way to the node, over all its connections. A member that has
+ * used it up is not read until it has some again: it is slowed down, and loses nothing.
+ */
+final class Allowance {
+  static final int MAX_LETTERS = 256;
+  static final long MAX_BYTES = 8 << 20;
+  static final int LETTERS_PER_SECOND = 2000;
+
+  /** What a connection counts as, in letters. */
+  static final int CONNECTION = 200;
+
+  private static final int BURST = 2 * LETTERS_PER_SECOND;
+
+  private long credit = BURST;
+  private int letters;
+  private long bytes;
+
+  void spend(int cost) {
+    credit -= cost;
+  }
+
+  void refill(Duration passed) {
+    credit = Math.min(BURST, credit + LETTERS_PER_SECOND * passed.toMillis() / 1000);
+  }
+
+  void queued(int size) {
+    letters++;
+    bytes += size;
+  }
+
+  void handled(int size) {
+    letters--;
+    bytes -= size;
+  }
+
+  boolean isUsedUp() {
+    return credit <= 0 || letters >= MAX_LETTERS || bytes >= MAX_BYTES;
+  }
+}

@@ -1,0 +1,158 @@
+package org.sepia.net.internal.post;
+
+import org.sepia.net.internal.link.Admission;
+import java.security.cert.Certificate;
+import java.time.Clock;
+import java.util.Comparator;
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+import com.google.common.hash.HashCode;
+import org.sepia.net.Identity;
+import java.time.Instant;
+import java.util.List;
+import com.google.common.collect.Lists;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.sepia.net.Member;
+import org.sepia.net.internal.wire.Message;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import org.sepia.net.internal.wire.WireException;
+import java.security.cert.X509Certificate;
+
+/** Admits whom the editions that a daemon holds say, as they change. */
+final class EditionAdmission implements Admission {
+  private static final Logger LOG = LoggerFactory.getLogger(EditionAdmission.class);
+
+  private static final Duration SHORTEST_SILENCE = Duration.ofSeconds(5);
+
+  /** Strangers can knock at any rate, and must not fill the log. */
+  private static final Duration BETWEEN_WARNINGS = Duration.ofSeconds(10);
+
+  private final Member self;
+  private final List<Identity> identities;
+  private final Clock clock;
+  private final Duration longestSilence;
+  private final boolean probe;
+  private volatile Trust trust;
+  private Instant lastWarning = Instant.EPOCH;
+  private long refusals;
+
+  EditionAdmission(
+      String name,
+      List<Identity> identities,
+      Trust trust,
+      Clock clock,
+      Duration longestSilence,
+      boolean probe) {
+    this.self =
+        Stream.concat(
+                trust.entries(name).stream(),
+                trust.editions().all().stream().flatMap(edition -> Trust.members(edition).stream()))
+            .filter(member -> member.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "%s is not a member in %s; correct the name, or install the edition that adds it."
+                            .formatted(name, trust.editions().latest())));
+    this.identities = List.copyOf(identities);
+    this.trust = trust;
+    this.clock = clock;
+    this.longestSilence = longestSilence;
+    this.probe = probe;
+  }
+
+  /** Input peers dial, and of two privacy peers the one whose name sorts later. */
+  static boolean dials(Member from, Member to) {
+    return to instanceof Member.PrivacyPeer
+        && (from instanceof Member.InputPeer || from.name().compareTo(to.name()) > 0);
+  }
+
+  Trust trust() {
+    return trust;
+  }
+
+  void follow(Trust next) {
+    trust = next;
+  }
+
+  @Override
+  public Member self() {
+    return self;
+  }
+
+  /** Keys that no edition here lists come last: the other side may hold an edition that does. */
+  @Override
+  public List<Identity> identities() {
+    List<X509Certificate> listed = certificates(self);
+    return identities.stream()
+        .sorted(
+            Comparator.comparing(
+                key -> listed.indexOf(key.certificate()), Integer::compareUnsigned))
+        .toList();
+  }
+
+  @Override
+  public Optional<Member> member(Certificate certificate) {
+    return trust.member(certificate);
+  }
+
+  @Override
+  public List<X509Certificate> certificates(Member member) {
+    return trust.entries(member.name()).stream().map(Member::certificate).distinct().toList();
+  }
+
+  @Override
+  public Message.Introduction greeting() {
+    Map<Integer, HashCode> held = new TreeMap<>();
+    Lists.reverse(trust.editions().all()).stream()
+        .limit(Message.Introduction.MAX_EDITIONS)
+        .forEach(edition -> held.put(edition.number(), edition.digest()));
+    return new Message.Introduction(clock.instant(), probe, held);
+  }
+
+  @Override
+  public void check(Member peer, boolean dialler, Message greeting) {
+    if (!(greeting instanceof Message.Introduction introduction)) {
+      throw new WireException("did not begin by introducing itself");
+    } else if (dialler && !introduction.probe() && !dials(peer, self)) {
+      throw new WireException("is a privacy peer that must wait to be dialled");
+    }
+  }
+
+  @Override
+  public boolean allows(Member peer, Message message) {
+    if (message instanceof Message.Envelope envelope) {
+      return envelope.kind().goes(peer, self);
+    } else if (message instanceof Message.OfSession) {
+      return peer instanceof Member.PrivacyPeer && self instanceof Member.PrivacyPeer;
+    }
+    return message instanceof Message.Chunk
+        || message instanceof Message.Introduction
+        || message instanceof Message.Terms;
+  }
+
+  /** A quarter of a window, so that a hung peer leaves time to try again without it. */
+  @Override
+  public Duration silence() {
+    Duration quarter = trust.current().timing().window().dividedBy(4);
+    return Comparators.min(longestSilence, Comparators.max(SHORTEST_SILENCE, quarter));
+  }
+
+  @Override
+  public synchronized void refused(String sentence) {
+    refusals++;
+    Instant now = clock.instant();
+    if (Duration.between(lastWarning, now).abs().compareTo(BETWEEN_WARNINGS) >= 0) {
+      lastWarning = now;
+      LOG.warn("{}", sentence);
+    }
+  }
+
+  synchronized long refusals() {
+    return refusals;
+  }
+}

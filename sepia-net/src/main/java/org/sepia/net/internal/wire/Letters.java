@@ -1,0 +1,159 @@
+package org.sepia.net.internal.wire;
+
+import org.sepia.net.internal.edition.BatchId;
+import java.util.function.BiConsumer;
+import io.netty.buffer.ByteBuf;
+import java.util.function.Consumer;
+import org.sepia.mpc.Cost;
+import org.sepia.net.internal.letter.Letter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import io.netty.buffer.Unpooled;
+import io.netty.buffer.ByteBufUtil;
+
+import java.util.function.Function;
+
+/** The bodies that daemons announce: those of letters, and the terms of an edition. */
+public final class Letters {
+  /** The longest body of terms, which is room for the largest federation several times over. */
+  public static final int MAX_TERMS_BYTES = 4 << 20;
+
+  private static final int MAX_JOBS = 4096;
+  private static final int MAX_TERMS = 1 << 16;
+  private static final UUID NO_ID = new UUID(0, 0);
+
+  private Letters() {}
+
+  /** What announces a letter whose {@link #body} has this size. */
+  public static Message.Envelope envelope(Letter letter, int size) {
+    UUID id = NO_ID;
+    if (letter instanceof Letter.Submission submission) {
+      id = submission.id();
+    } else if (letter instanceof Letter.Receipt receipt) {
+      id = receipt.id();
+    }
+    return new Message.Envelope(LetterKind.of(letter), letter.batch(), id, size);
+  }
+
+  /** What follows a letter's envelope. Shares and memos are not copied. */
+  public static byte[] body(Letter letter) {
+    if (letter instanceof Letter.Submission submission) {
+      return submission.shares();
+    } else if (letter instanceof Letter.Memo memo) {
+      return memo.body();
+    }
+    return written(
+        out -> {
+          if (letter instanceof Letter.Refusal refusal) {
+            Text.write(out.writeBoolean(refusal.lasting()), refusal.sentence());
+          } else if (letter instanceof Letter.NoRecord none) {
+            Text.write(out, none.sentence());
+          } else if (letter instanceof Letter.Ending ending) {
+            writeMap(out, ending.reports(), Letters::writeReport);
+            writeMap(out, ending.failures(), Text::write);
+          }
+        });
+  }
+
+  /**
+   * The letter in an envelope and its body, which it may keep.
+   *
+   * @throws WireException if it is malformed
+   */
+  public static Letter open(Message.Envelope envelope, byte[] body) {
+    BatchId batch = envelope.batch();
+    return switch (envelope.kind()) {
+      case SUBMISSION -> new Letter.Submission(batch, envelope.id(), body);
+      case ABSTENTION -> new Letter.Abstention(batch);
+      case INQUIRY -> new Letter.Inquiry(batch);
+      case RECEIPT -> new Letter.Receipt(batch, envelope.id());
+      case REFUSAL -> read(body, in -> new Letter.Refusal(batch, in.readBoolean(), Text.read(in)));
+      case NO_RECORD -> read(body, in -> new Letter.NoRecord(batch, Text.read(in)));
+      case ENDING ->
+          read(
+              body,
+              in ->
+                  new Letter.Ending(
+                      batch,
+                      readMap(in, MAX_JOBS, Letters::readReport),
+                      readMap(in, MAX_JOBS, Text::read)));
+      case MEMO -> new Letter.Memo(batch, body);
+    };
+  }
+
+  /** The body after {@link Message.Terms}. */
+  public static byte[] encodeTerms(Map<String, String> terms) {
+    return written(out -> writeMap(out, terms, Text::write));
+  }
+
+  /**
+   * The terms in a body.
+   *
+   * @throws WireException if it is malformed
+   */
+  public static Map<String, String> decodeTerms(byte[] body) {
+    return read(body, in -> readMap(in, MAX_TERMS, Text::read));
+  }
+
+  private static void writeReport(ByteBuf out, Letter.Report report) {
+    Cost cost = report.cost();
+    out.writeLong(cost.multiplications()).writeLong(cost.rounds()).writeLong(cost.bytes());
+    out.writeInt(report.outcome().length).writeBytes(report.outcome());
+  }
+
+  private static Letter.Report readReport(ByteBuf in) {
+    Cost cost = new Cost(in.readLong(), in.readLong(), in.readLong());
+    long size = in.readUnsignedInt();
+    if (size > in.readableBytes()) {
+      throw new WireException("sent an outcome that is longer than its letter");
+    }
+    byte[] outcome = new byte[(int) size];
+    in.readBytes(outcome);
+    return new Letter.Report(outcome, cost);
+  }
+
+  private static <V> void writeMap(ByteBuf out, Map<String, V> map, BiConsumer<ByteBuf, V> writer) {
+    out.writeInt(map.size());
+    map.forEach(
+        (key, value) -> {
+          Text.write(out, key);
+          writer.accept(out, value);
+        });
+  }
+
+  private static <V> Map<String, V> readMap(ByteBuf in, int max, Function<ByteBuf, V> reader) {
+    long count = in.readUnsignedInt();
+    if (count > max) {
+      throw new WireException("sent %d entries, where %d are allowed".formatted(count, max));
+    }
+    Map<String, V> map = new LinkedHashMap<>();
+    for (int i = 0; i < count; i++) {
+      map.put(Text.read(in), reader.apply(in));
+    }
+    return map;
+  }
+
+  private static byte[] written(Consumer<ByteBuf> writer) {
+    ByteBuf out = Unpooled.buffer();
+    try {
+      writer.accept(out);
+      return ByteBufUtil.getBytes(out);
+    } finally {
+      out.release();
+    }
+  }
+
+  private static <T> T read(byte[] body, Function<ByteBuf, T> reader) {
+    ByteBuf in = Unpooled.wrappedBuffer(body);
+    try {
+      T value = reader.apply(in);
+      if (in.isReadable()) {
+        throw new WireException("sent a body with bytes to spare");
+      }
+      return value;
+    } catch (IndexOutOfBoundsException e) {
+      throw new WireException("sent a body that is cut short");
+    }
+  }
+}
