@@ -1,13 +1,13 @@
 package org.sepia.net.internal.link;
 
 import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
-import org.sepia.net.Identity;
 import java.util.List;
+import java.util.Optional;
+import org.sepia.net.Identity;
 import org.sepia.net.Member;
 import org.sepia.net.internal.wire.Message;
-import java.util.Optional;
-import java.security.cert.X509Certificate;
 
 /** Whom an {@link Endpoint} links with, and on what terms. Any thread may ask, and none waits. */
 public interface Admission {

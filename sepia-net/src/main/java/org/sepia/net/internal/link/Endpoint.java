@@ -1,16 +1,5 @@
 package org.sepia.net.internal.link;
 
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.HashMap;
-import java.net.InetSocketAddress;
-import java.util.Map;
-import io.netty.channel.ConnectTimeoutException;
-import java.net.ConnectException;
-
-import com.google.common.hash.HashCode;
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -18,6 +7,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ConnectTimeoutException;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
@@ -25,12 +15,17 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.stream.ChunkedWriteHandler;
 import io.netty.util.ReferenceCountUtil;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.ComputationException;
 import org.sepia.net.Federation;
@@ -66,11 +61,14 @@ public final class Endpoint implements AutoCloseable {
    * @throws IllegalArgumentException if the identity is not a member's
    */
   public Endpoint(Network network, Federation federation, Identity identity) {
-this(network, new FixedAdmission(federation, identity, network.settings().silence()));
- }
+    this(network, new FixedAdmission(federation, identity, network.settings().silence()));
+  }
 
- /** An endpoint that does nothing yet. */
- public Endpoint(Network network, Admission admission) { this.network = network; this.admission = admission; }
+  /** An endpoint that does nothing yet. */
+  public Endpoint(Network network, Admission admission) {
+    this.network = network;
+    this.admission = admission;
+  }
 
   /**
    * The member that has this identity.
@@ -91,11 +89,11 @@ this(network, new FixedAdmission(federation, identity, network.settings().silenc
 
   /** Accepts members on a socket that is already bound, and takes charge of closing it. */
   public void listen(ServerSocketChannel socket, Link.Listener listener) {
- listen(socket, listener, new Lobby(Integer.MAX_VALUE, Integer.MAX_VALUE));
- }
+    listen(socket, listener, new Lobby(Integer.MAX_VALUE, Integer.MAX_VALUE));
+  }
 
- /** The same, with quotas for those who have yet to say who they are. */
- public void listen(ServerSocketChannel socket, Link.Listener listener, Lobby lobby) {
+  /** The same, with quotas for those who have yet to say who they are. */
+  public void listen(ServerSocketChannel socket, Link.Listener listener, Lobby lobby) {
     ChannelFactory<ServerChannel> factory = () -> new NioServerSocketChannel(socket);
     Channel channel =
         new ServerBootstrap()
@@ -112,46 +110,62 @@ this(network, new FixedAdmission(federation, identity, network.settings().silenc
 
   /** Connects to a privacy peer. The future fails with a {@link ComputationException}. */
   public CompletableFuture<Link> dial(Member.PrivacyPeer peer, Link.Listener listener) {
- return dial(peer, peer.address(), admission.identities().get(0), listener);
- }
+    return dial(peer, peer.address(), admission.identities().get(0), listener);
+  }
 
- /** The same at a given address and with a given key. The failure's cause is an {@link Obstacle}. */
- public CompletableFuture<Link> dial(Member.PrivacyPeer peer, InetSocketAddress address, Identity identity, Link.Listener listener) {
-    CompletableFuture<Link> greeted = new CompletableFuture<>(); Duration handshake = network.settings().handshake();
+  /**
+   * The same at a given address and with a given key. The failure's cause is an {@link Obstacle}.
+   */
+  public CompletableFuture<Link> dial(
+      Member.PrivacyPeer peer,
+      InetSocketAddress address,
+      Identity identity,
+      Link.Listener listener) {
+    CompletableFuture<Link> greeted = new CompletableFuture<>();
+    Duration handshake = network.settings().handshake();
     new Bootstrap()
         .group(network.loops())
         .channel(NioSocketChannel.class)
         .option(ChannelOption.TCP_NODELAY, true)
         .option(ChannelOption.ALLOCATOR, network.settings().allocator())
-        .option(
-            ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) handshake.toMillis())
-        .handler(initializer(channel -> {
-   SslHandler tls = secure(channel, identity);
-   if (tls != null) {
-     Tls.askFor(tls.engine(), admission.certificates(peer));
-     assemble(channel, tls, new Greeting(admission, handshake, peer, listener, greeted));
-   }
- })).connect(address)
+        .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) handshake.toMillis())
+        .handler(
+            initializer(
+                channel -> {
+                  SslHandler tls = secure(channel, identity);
+                  if (tls != null) {
+                    Tls.askFor(tls.engine(), admission.certificates(peer));
+                    assemble(
+                        channel, tls, new Greeting(admission, handshake, peer, listener, greeted));
+                  }
+                }))
+        .connect(address)
         .addListener(
             connection -> {
               if (!connection.isSuccess()) {
                 greeted.completeExceptionally(
                     new ComputationException(
                         "%s cannot reach %s. Check that it is running and that its port is open."
-                            .formatted(self().name(), peer), obstacle(connection.cause())));
+                            .formatted(self().name(), peer),
+                        obstacle(connection.cause())));
               }
             });
     return greeted;
   }
 
   private static Obstacle obstacle(Throwable cause) {
-    boolean closedPort = cause instanceof ConnectException && !(cause instanceof ConnectTimeoutException);
-    return new Obstacle(closedPort ? Obstacle.Kind.PORT_CLOSED : Obstacle.Kind.NO_ANSWER, String.valueOf(cause.getMessage()));
+    boolean closedPort =
+        cause instanceof ConnectException && !(cause instanceof ConnectTimeoutException);
+    return new Obstacle(
+        closedPort ? Obstacle.Kind.PORT_CLOSED : Obstacle.Kind.NO_ANSWER,
+        String.valueOf(cause.getMessage()));
   }
 
   private void accept(Channel channel, Link.Listener listener, Lobby lobby) {
     if (!lobby.enter(channel)) {
-      admission.refused("%s refused a connection from %s: too many from there are unfinished.".formatted(self().name(), channel.remoteAddress()));
+      admission.refused(
+          "%s refused a connection from %s: too many from there are unfinished."
+              .formatted(self().name(), channel.remoteAddress()));
       channel.close();
       return;
     }
@@ -160,7 +174,10 @@ this(network, new FixedAdmission(federation, identity, network.settings().silenc
     channel.closeFuture().addListener(unused -> lobby.leave(channel));
     SslHandler tls = secure(channel, null);
     if (tls != null) {
-      assemble(channel, tls, new Greeting(admission, network.settings().handshake(), null, listener, greeted));
+      assemble(
+          channel,
+          tls,
+          new Greeting(admission, network.settings().handshake(), null, listener, greeted));
     }
   }
 
@@ -174,8 +191,15 @@ this(network, new FixedAdmission(federation, identity, network.settings().silenc
   }
 
   private void assemble(Channel channel, SslHandler tls, Greeting greeting) {
-    channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(64, 2048, BULK_BYTES));
-    channel.pipeline().addLast(tls).addLast(DECODER, new FrameDecoder()).addLast(new ChunkedWriteHandler()).addLast(greeting);
+    channel
+        .config()
+        .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(64, 2048, BULK_BYTES));
+    channel
+        .pipeline()
+        .addLast(tls)
+        .addLast(DECODER, new FrameDecoder())
+        .addLast(new ChunkedWriteHandler())
+        .addLast(greeting);
     network.settings().decorator().accept(self().name(), channel.pipeline());
   }
 
@@ -187,7 +211,8 @@ this(network, new FixedAdmission(federation, identity, network.settings().silenc
     boolean useNative = network.settings().nativeTls();
     SslContext context;
     if (dialler != null) {
-      context = clients.computeIfAbsent(dialler, key -> Tls.client(key, admission::member, useNative));
+      context =
+          clients.computeIfAbsent(dialler, key -> Tls.client(key, admission::member, useNative));
     } else {
       if (server == null) {
         server = Tls.server(admission::identities, admission::member, useNative);

@@ -1,20 +1,20 @@
 package org.sepia.net.internal.link;
 
-import java.security.cert.Certificate;
-import java.time.Duration;
-import org.sepia.net.Federation;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import org.sepia.net.Identity;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import org.sepia.net.Federation;
+import org.sepia.net.Identity;
 import org.sepia.net.Member;
 import org.sepia.net.internal.wire.Message;
-import java.util.Optional;
 import org.sepia.net.internal.wire.WireException;
-import java.security.cert.X509Certificate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** For a run whose members all hold one federation, which never changes. */
 final class FixedAdmission implements Admission {

@@ -1,16 +1,14 @@
 package org.sepia.net.internal.link;
 
-import java.time.Duration;
-import org.sepia.privacypeer.internal.PrivacyPeer;
-import java.security.cert.X509Certificate;
-import io.netty.handler.ssl.NotSslRecordException;
-
 import com.google.common.base.Throwables;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -22,8 +20,6 @@ import org.sepia.net.internal.link.Obstacle.Kind;
 import org.sepia.net.internal.wire.Frames;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A connection until it is a {@link Link}. The dialler says hello after TLS, and the listener
@@ -33,7 +29,7 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // a failed write surfaces as a closed channel
 final class Greeting extends ChannelInboundHandlerAdapter {
   private final Admission admission;
- private final Duration patience;
+  private final Duration patience;
   private final Member.@Nullable PrivacyPeer dialled;
   private final Link.Listener listener;
   private final CompletableFuture<Link> done;
@@ -41,11 +37,13 @@ final class Greeting extends ChannelInboundHandlerAdapter {
   private @Nullable Member peer;
 
   Greeting(
-      Admission admission, Duration patience,
+      Admission admission,
+      Duration patience,
       Member.@Nullable PrivacyPeer dialled,
       Link.Listener listener,
       CompletableFuture<Link> done) {
-    this.admission = admission; this.patience = patience;
+    this.admission = admission;
+    this.patience = patience;
     this.dialled = dialled;
     this.listener = listener;
     this.done = done;
@@ -58,7 +56,11 @@ final class Greeting extends ChannelInboundHandlerAdapter {
         context
             .executor()
             .schedule(
-                () -> fail(context, "the handshake took more than " + millis / 1000.0 + " s", new Obstacle(Kind.SILENT, "")),
+                () ->
+                    fail(
+                        context,
+                        "the handshake took more than " + millis / 1000.0 + " s",
+                        new Obstacle(Kind.SILENT, "")),
                 millis,
                 TimeUnit.MILLISECONDS);
   }
@@ -86,7 +88,10 @@ final class Greeting extends ChannelInboundHandlerAdapter {
       exceptionCaught(context, new Tls.Stranger((X509Certificate) certificate));
       return;
     } else if (dialled != null && !dialled.name().equals(member.name())) {
-      fail(context, "the certificate there is that of " + member.name(), new Obstacle(Kind.WRONG_MEMBER, member.name()));
+      fail(
+          context,
+          "the certificate there is that of " + member.name(),
+          new Obstacle(Kind.WRONG_MEMBER, member.name()));
       return;
     }
     peer = member;
@@ -122,7 +127,10 @@ final class Greeting extends ChannelInboundHandlerAdapter {
       String reason = peer.name() + " " + cause.getMessage();
       fail(context, reason, new Obstacle(Kind.DECLINED, reason + "."));
     } else if (root instanceof Tls.Stranger stranger) {
-      fail(context, "TLS failed (" + detail + ")", new Obstacle(Kind.WRONG_CERTIFICATE, stranger.fingerprint));
+      fail(
+          context,
+          "TLS failed (" + detail + ")",
+          new Obstacle(Kind.WRONG_CERTIFICATE, stranger.fingerprint));
     } else if (detail == null) {
       channelInactive(context);
     } else {

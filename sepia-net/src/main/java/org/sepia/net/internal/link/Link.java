@@ -57,7 +57,9 @@ public final class Link {
 
   private final Channel channel;
   private final ChannelHandlerContext belowQueue;
-  private final Admission admission; private final Message greeting; private final Member self;
+  private final Admission admission;
+  private final Message greeting;
+  private final Member self;
   private final Member peer;
   private final Duration silence;
   private final Listener listener;
@@ -70,7 +72,9 @@ public final class Link {
   Link(Channel channel, Admission admission, Member peer, Message greeting, Listener listener) {
     this.channel = channel;
     this.belowQueue = channel.pipeline().context(Endpoint.DECODER);
-    this.admission = admission; this.greeting = greeting; this.self = admission.self();
+    this.admission = admission;
+    this.greeting = greeting;
+    this.self = admission.self();
     this.peer = peer;
     this.silence = admission.silence();
     this.listener = listener;
@@ -82,15 +86,21 @@ public final class Link {
   }
 
   /** The first message that the other end sent. */
- public Message greeting() { return greeting; }
+  public Message greeting() {
+    return greeting;
+  }
 
- /** Stops or resumes reading, which holds the peer back. Its silence does not count meanwhile. */
- public void pause(boolean paused) { channel.config().setAutoRead(!paused); }
+  /** Stops or resumes reading, which holds the peer back. Its silence does not count meanwhile. */
+  public void pause(boolean paused) {
+    channel.config().setAutoRead(!paused);
+  }
 
- /** Sends a small, rare message ahead of any bodies that are waiting. */
- public void sendAhead(Message message) { belowQueue.writeAndFlush(Frames.encode(channel.alloc(), message)); }
+  /** Sends a small, rare message ahead of any bodies that are waiting. */
+  public void sendAhead(Message message) {
+    belowQueue.writeAndFlush(Frames.encode(channel.alloc(), message));
+  }
 
- /** Sends a message, after those sent before. It is lost if the link has ended. */
+  /** Sends a message, after those sent before. It is lost if the link has ended. */
   public void send(Message message) {
     enqueue(Frames.encode(channel.alloc(), message));
   }
@@ -150,7 +160,8 @@ public final class Link {
   }
 
   private void beat() {
-    if (!channel.config().isAutoRead() || silentBeats++ < SILENT_BEATS) { sendAhead(new Message.Heartbeat());
+    if (!channel.config().isAutoRead() || silentBeats++ < SILENT_BEATS) {
+      sendAhead(new Message.Heartbeat());
     } else {
       quit(
           "%s has heard nothing from %s for %s s."
@@ -184,7 +195,8 @@ public final class Link {
 
   private void quit(String sentence) {
     if (!ended) {
-      LOG.debug("{}", sentence); sendAhead(new Message.Goodbye(sentence));
+      LOG.debug("{}", sentence);
+      sendAhead(new Message.Goodbye(sentence));
       end(sentence);
     }
   }

@@ -1,13 +1,12 @@
 package org.sepia.net.internal.link;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.netty.channel.Channel;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import com.google.common.collect.Multiset;
-
-import io.netty.channel.Channel;
 
 /** The incoming connections that have not yet proved to be a member's, and their quotas. */
 @SuppressWarnings("FutureReturnValueIgnored") // closing cannot fail

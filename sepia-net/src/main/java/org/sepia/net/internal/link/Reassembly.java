@@ -19,8 +19,12 @@ final class Reassembly {
   }
 
   void begin(int size, @Nullable Consumer<byte[]> to) {
-    if (size == 0 && to != null) { to.accept(NOTHING); return; }
- recipient = to; missing = size;
+    if (size == 0 && to != null) {
+      to.accept(NOTHING);
+      return;
+    }
+    recipient = to;
+    missing = size;
     body = to == null ? NOTHING : new byte[size];
   }
 

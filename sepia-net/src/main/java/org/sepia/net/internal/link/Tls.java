@@ -1,14 +1,7 @@
 package org.sepia.net.internal.link;
 
 import com.google.common.base.Ascii;
-import java.security.cert.Certificate;
-import java.util.stream.Collectors;
-import org.sepia.net.internal.edition.Fingerprint;
-import org.sepia.net.Member;
-import java.util.Optional;
-import java.util.function.Supplier;
-import javax.net.ssl.SSLParameters;
-
+import com.google.common.base.Splitter;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -16,22 +9,26 @@ import io.netty.handler.ssl.SslProvider;
 import java.net.Socket;
 import java.security.Principal;
 import java.security.PrivateKey;
+import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
-import com.google.common.base.Splitter;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SNIServerName;
-import javax.net.ssl.ExtendedSSLSession;
-
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
 import javax.net.ssl.X509ExtendedKeyManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.Federation;
 import org.sepia.net.Identity;
+import org.sepia.net.Member;
+import org.sepia.net.internal.edition.Fingerprint;
 
 /** Mutual TLS 1.3 in which the only certificates trusted are the members' own. */
 final class Tls {
@@ -40,26 +37,34 @@ final class Tls {
 
   private static final int MAX_LABELS = 8;
 
- private Tls() {}
+  private Tls() {}
 
   /** A context for accepting connections, which the caller must release. */
-  static SslContext server(Supplier<List<Identity>> identities, Function<Certificate, Optional<Member>> members, boolean useNative) {
+  static SslContext server(
+      Supplier<List<Identity>> identities,
+      Function<Certificate, Optional<Member>> members,
+      boolean useNative) {
     return build(
         SslContextBuilder.forServer(new OwnKeys(identities)).clientAuth(ClientAuth.REQUIRE),
-        members, useNative);
+        members,
+        useNative);
   }
 
   /** A context for dialling, which the caller must release. Pins take the place of host names. */
-  static SslContext client(Identity identity, Function<Certificate, Optional<Member>> members, boolean useNative) {
+  static SslContext client(
+      Identity identity, Function<Certificate, Optional<Member>> members, boolean useNative) {
     return build(
         SslContextBuilder.forClient()
             .keyManager(new OwnKeys(() -> List.of(identity)))
             .endpointIdentificationAlgorithm(null),
-        members, useNative);
+        members,
+        useNative);
   }
 
   private static SslContext build(
-      SslContextBuilder builder, Function<Certificate, Optional<Member>> members, boolean useNative) {
+      SslContextBuilder builder,
+      Function<Certificate, Optional<Member>> members,
+      boolean useNative) {
     try {
       return builder
           .sslProvider(useNative ? SslProvider.OPENSSL_REFCNT : SslProvider.JDK)
@@ -77,7 +82,11 @@ final class Tls {
     @Override
     public void checkClientTrusted(X509Certificate[] chain, String authType)
         throws CertificateException {
-      if (chain.length == 0) { throw new CertificateException("it showed no certificate"); } else if (members.apply(chain[0]).isEmpty()) { throw new Stranger(chain[0]); }
+      if (chain.length == 0) {
+        throw new CertificateException("it showed no certificate");
+      } else if (members.apply(chain[0]).isEmpty()) {
+        throw new Stranger(chain[0]);
+      }
     }
 
     @Override
@@ -108,7 +117,11 @@ final class Tls {
    */
   static void askFor(SSLEngine engine, List<X509Certificate> certificates) {
     if (!certificates.isEmpty()) {
-      String name = certificates.stream().limit(MAX_LABELS).map(Tls::label).collect(Collectors.joining(".", "", ".invalid"));
+      String name =
+          certificates.stream()
+              .limit(MAX_LABELS)
+              .map(Tls::label)
+              .collect(Collectors.joining(".", "", ".invalid"));
       SSLParameters parameters = engine.getSSLParameters();
       parameters.setServerNames(List.of(new SNIHostName(name)));
       engine.setSSLParameters(parameters);
@@ -120,8 +133,8 @@ final class Tls {
   }
 
   /**
-   * Offers the key that was asked for, or else the first. A key store would take thousands of rounds
-   * of key derivation.
+   * Offers the key that was asked for, or else the first. A key store would take thousands of
+   * rounds of key derivation.
    */
   private static final class OwnKeys extends X509ExtendedKeyManager {
     private final Supplier<List<Identity>> identities;
@@ -132,12 +145,17 @@ final class Tls {
 
     private @Nullable String aliasFor(List<String> asked, String... keyTypes) {
       Identity chosen = find(asked);
-      return List.of(keyTypes).contains(chosen.key().getAlgorithm()) ? label(chosen.certificate()) : null;
+      return List.of(keyTypes).contains(chosen.key().getAlgorithm())
+          ? label(chosen.certificate())
+          : null;
     }
 
     private Identity find(List<String> labels) {
       List<Identity> all = identities.get();
-      return all.stream().filter(key -> labels.contains(label(key.certificate()))).findFirst().orElse(all.get(0));
+      return all.stream()
+          .filter(key -> labels.contains(label(key.certificate())))
+          .findFirst()
+          .orElse(all.get(0));
     }
 
     private static List<String> asked(SSLEngine engine) {
@@ -159,7 +177,8 @@ final class Tls {
 
     @Override
     public @Nullable String chooseEngineServerAlias(
-        String keyType, Principal[] issuers, SSLEngine engine) { return aliasFor( asked(engine), keyType);
+        String keyType, Principal[] issuers, SSLEngine engine) {
+      return aliasFor(asked(engine), keyType);
     }
 
     @Override

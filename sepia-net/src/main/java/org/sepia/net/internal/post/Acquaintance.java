@@ -1,26 +1,26 @@
 package org.sepia.net.internal.post;
 
-import java.util.ArrayList;
 import com.google.common.base.Ascii;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
+import com.google.common.collect.EvictingQueue;
+import com.google.common.collect.Sets;
 import com.google.common.hash.HashCode;
+import com.google.common.math.LongMath;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.sepia.net.internal.wire.Message;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
-import com.google.common.collect.EvictingQueue;
-import com.google.common.math.LongMath;
-import com.google.common.collect.Sets;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.wire.Message;
 
 /** What the other end of one link has said of its clock and its editions. */
 final class Acquaintance {
@@ -42,9 +42,7 @@ final class Acquaintance {
   }
 
   synchronized void heard(Message.Introduction introduction, Instant now) {
-    skews.add(
-        LongMath.saturatedSubtract(
-            introduction.clock().toEpochMilli(), now.toEpochMilli()));
+    skews.add(LongMath.saturatedSubtract(introduction.clock().toEpochMilli(), now.toEpochMilli()));
     if (!theirs.equals(introduction.editions())) {
       theirs = introduction.editions();
       told.clear();

@@ -2,23 +2,23 @@ package org.sepia.net.internal.post;
 
 import java.time.Clock;
 import java.time.Duration;
-import org.sepia.net.internal.edition.Editions;
-import java.util.concurrent.Executor;
-import java.util.HashSet;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.Member;
+import org.sepia.net.internal.edition.Editions;
 import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.letter.Recipient;
 import org.sepia.net.internal.wire.Letters;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.sepia.net.Member;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.sepia.net.internal.letter.Recipient;
-import java.util.Set;
 
 /**
- * One other member, across its connections. Events are queued for the recipient under this
- * object's lock, which keeps them in order; nothing that might call back is done under it.
+ * One other member, across its connections. Events are queued for the recipient under this object's
+ * lock, which keeps them in order; nothing that might call back is done under it.
  */
 final class Correspondent {
   private static final Logger LOG = LoggerFactory.getLogger(Correspondent.class);

@@ -1,26 +1,26 @@
 package org.sepia.net.internal.post;
 
-import org.sepia.net.internal.link.Admission;
-import java.security.cert.Certificate;
-import java.time.Clock;
-import java.util.Comparator;
 import com.google.common.collect.Comparators;
-import java.time.Duration;
-import com.google.common.hash.HashCode;
-import org.sepia.net.Identity;
-import java.time.Instant;
-import java.util.List;
 import com.google.common.collect.Lists;
+import com.google.common.hash.HashCode;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.sepia.net.Identity;
+import org.sepia.net.Member;
+import org.sepia.net.internal.link.Admission;
+import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.WireException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.sepia.net.Member;
-import org.sepia.net.internal.wire.Message;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import org.sepia.net.internal.wire.WireException;
-import java.security.cert.X509Certificate;
 
 /** Admits whom the editions that a daemon holds say, as they change. */
 final class EditionAdmission implements Admission {

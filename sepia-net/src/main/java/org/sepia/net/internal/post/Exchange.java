@@ -1,35 +1,35 @@
 package org.sepia.net.internal.post;
 
-import java.util.ArrayList;
-import java.time.Clock;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.time.Duration;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.link.Endpoint;
-import java.util.concurrent.Executor;
-import java.util.HashMap;
-import org.sepia.net.Identity;
-import org.sepia.net.internal.letter.Letter;
-import org.sepia.net.internal.wire.Letters;
-import org.sepia.net.internal.link.Link;
-import java.util.List;
-import org.sepia.net.internal.link.Lobby;
-import java.util.Map;
-import org.sepia.net.Member;
-import org.sepia.net.internal.wire.Message;
-import org.sepia.net.internal.link.Network;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.sepia.net.internal.letter.Post;
-import org.sepia.net.internal.letter.Recipient;
-import java.nio.channels.ServerSocketChannel;
-import org.sepia.net.internal.link.SessionListener;
-import java.util.concurrent.TimeUnit;
-import org.sepia.net.internal.wire.WireException;
 import static java.util.Objects.requireNonNull;
 
+import java.nio.channels.ServerSocketChannel;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.Identity;
+import org.sepia.net.Member;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.letter.Post;
+import org.sepia.net.internal.letter.Recipient;
+import org.sepia.net.internal.link.Endpoint;
+import org.sepia.net.internal.link.Link;
+import org.sepia.net.internal.link.Lobby;
+import org.sepia.net.internal.link.Network;
+import org.sepia.net.internal.link.SessionListener;
+import org.sepia.net.internal.wire.Letters;
+import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.WireException;
 
 /** Keeps a daemon linked with the other members, and carries its letters. */
 @SuppressWarnings("FutureReturnValueIgnored") // each outcome is handled in a callback

@@ -2,12 +2,12 @@ package org.sepia.net.internal.post;
 
 import java.time.Clock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.wire.Letters;
 import org.sepia.net.internal.link.Link;
+import org.sepia.net.internal.wire.Letters;
 import org.sepia.net.internal.wire.Message;
-import org.jspecify.annotations.Nullable;
 
 /** One link of a daemon or a probe: its outbox, and the exchange of clocks and editions. */
 @SuppressWarnings("FutureReturnValueIgnored") // a failed write surfaces as a closed link

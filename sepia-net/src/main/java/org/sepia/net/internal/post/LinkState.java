@@ -1,8 +1,8 @@
 package org.sepia.net.internal.post;
 
 import java.time.Instant;
-import org.sepia.net.Member;
 import org.jspecify.annotations.Nullable;
+import org.sepia.net.Member;
 
 /**
  * How things stand with one other member.

@@ -1,9 +1,9 @@
 package org.sepia.net.internal.post;
 
 import java.util.HashSet;
+import java.util.Set;
 import org.sepia.net.internal.wire.LetterKind;
 import org.sepia.net.internal.wire.Message;
-import java.util.Set;
 
 /** What waits to be written to one link. Whatever does not fit is dropped, as a letter may be. */
 final class Outbox {

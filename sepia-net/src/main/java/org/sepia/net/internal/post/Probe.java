@@ -1,17 +1,18 @@
 package org.sepia.net.internal.post;
 
-import java.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import org.sepia.net.internal.link.Endpoint;
-import org.sepia.net.Identity;
-import org.sepia.net.internal.link.Link;
-import java.util.List;
-import org.sepia.net.internal.wire.Message;
-import org.sepia.net.internal.link.Network;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
+
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.Identity;
+import org.sepia.net.internal.link.Endpoint;
+import org.sepia.net.internal.link.Link;
+import org.sepia.net.internal.link.Network;
+import org.sepia.net.internal.wire.Message;
 
 /** Tries the link to a privacy peer, without displacing the one that a daemon may have there. */
 public final class Probe implements AutoCloseable {

@@ -1,9 +1,9 @@
 package org.sepia.net.internal.post;
 
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** When to dial one privacy peer next, and by which route. */
 final class Redial {

@@ -1,18 +1,18 @@
 package org.sepia.net.internal.post;
 
-import java.util.concurrent.CompletableFuture;
-import org.sepia.net.internal.link.Endpoint;
-import java.util.concurrent.Executor;
-import org.sepia.net.Identity;
+import com.google.common.base.Throwables;
+import com.google.common.net.HostAndPort;
 import java.net.InetSocketAddress;
-import org.sepia.net.internal.link.Link;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.sepia.net.Identity;
 import org.sepia.net.Member;
+import org.sepia.net.internal.link.Endpoint;
+import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Obstacle;
-import com.google.common.base.Throwables;
-import com.google.common.net.HostAndPort;
 
 /** One way to try to reach a privacy peer: an address of it, and a key to show there. */
 record Route(Member.PrivacyPeer peer, Identity identity) {
@@ -45,9 +45,7 @@ record Route(Member.PrivacyPeer peer, Identity identity) {
   String explain(Throwable failure) {
     String name = peer.name();
     InetSocketAddress address = peer.address();
-    String where =
-        HostAndPort.fromParts(address.getHostString(), address.getPort())
-            .toString();
+    String where = HostAndPort.fromParts(address.getHostString(), address.getPort()).toString();
     Throwable cause = Throwables.getRootCause(failure);
     if (!(cause instanceof Obstacle obstacle)) {
       return "%s cannot be dialled at %s (%s).".formatted(name, where, cause);

@@ -1,11 +1,11 @@
 package org.sepia.net.internal.post;
 
+import java.util.Optional;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.BatchId;
 import org.sepia.net.internal.edition.Editions;
 import org.sepia.net.internal.wire.LetterKind;
 import org.sepia.net.internal.wire.Message;
-import java.util.Optional;
 import org.sepia.net.internal.wire.WireException;
 
 /** Judges an envelope before any memory is set aside for its body. */

@@ -1,18 +1,18 @@
 package org.sepia.net.internal.post;
 
-import java.util.ArrayList;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.MultimapBuilder;
 import java.security.cert.Certificate;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.sepia.net.Member;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import org.sepia.net.Member;
-import java.util.Optional;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.MultimapBuilder;
 
 /**
  * Who is a member at one instant: everybody in the edition in effect and in future ones, and

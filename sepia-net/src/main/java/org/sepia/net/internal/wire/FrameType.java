@@ -14,7 +14,10 @@ enum FrameType {
   REPORT(8, 68),
   FAILED(9, 4096),
   ENGINE(10, Transport.MAX_FRAME_BYTES),
-  ABORT(11, 4096), INTRODUCTION(12, 4096), TERMS(13, 8), ENVELOPE(14, 4096);
+  ABORT(11, 4096),
+  INTRODUCTION(12, 4096),
+  TERMS(13, 8),
+  ENVELOPE(14, 4096);
 
   private static final FrameType[] ALL = values();
 

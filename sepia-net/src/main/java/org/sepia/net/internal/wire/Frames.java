@@ -1,17 +1,16 @@
 package org.sepia.net.internal.wire;
 
-import org.sepia.net.internal.edition.BatchId;
-import java.util.Map;
-import java.util.TreeMap;
-
 import com.google.common.hash.HashCode;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.sepia.internal.window.Layout;
 import org.sepia.mpc.Cost;
+import org.sepia.net.internal.edition.BatchId;
 
 /** Messages as frames: a type, the body's length and a session id, then the body. Big-endian. */
 public final class Frames {
@@ -91,19 +90,21 @@ public final class Frames {
     } else if (message instanceof Message.Failed m) {
       Text.write(writeWindow(out, m.window()), m.sentence());
       return FrameType.FAILED;
- } else if (message instanceof Message.Introduction m) {
-   out.writeInt(MAGIC).writeShort(VERSION).writeLong(m.clock().toEpochMilli());
-   out.writeBoolean(m.probe()).writeByte(m.editions().size());
-   m.editions().forEach((number, digest) -> out.writeInt(number).writeBytes(digest.asBytes()));
-   return FrameType.INTRODUCTION;
- } else if (message instanceof Message.Terms m) {
-   out.writeInt(m.edition()).writeInt(m.size());
-   return FrameType.TERMS;
- } else if (message instanceof Message.Envelope m) {
-   Text.write(out.writeByte(m.kind().code()).writeLong(m.batch().start().toEpochMilli()), m.batch().data());
-   writeId(out.writeBytes(m.batch().edition().asBytes()), m.id()).writeInt(m.size());
-   return FrameType.ENVELOPE;
- }
+    } else if (message instanceof Message.Introduction m) {
+      out.writeInt(MAGIC).writeShort(VERSION).writeLong(m.clock().toEpochMilli());
+      out.writeBoolean(m.probe()).writeByte(m.editions().size());
+      m.editions().forEach((number, digest) -> out.writeInt(number).writeBytes(digest.asBytes()));
+      return FrameType.INTRODUCTION;
+    } else if (message instanceof Message.Terms m) {
+      out.writeInt(m.edition()).writeInt(m.size());
+      return FrameType.TERMS;
+    } else if (message instanceof Message.Envelope m) {
+      Text.write(
+          out.writeByte(m.kind().code()).writeLong(m.batch().start().toEpochMilli()),
+          m.batch().data());
+      writeId(out.writeBytes(m.batch().edition().asBytes()), m.id()).writeInt(m.size());
+      return FrameType.ENVELOPE;
+    }
     Text.write(out, ((Message.Abort) message).sentence());
     return FrameType.ABORT;
   }
@@ -143,47 +144,49 @@ public final class Frames {
       case FAILED -> new Message.Failed(readWindow(in), Text.read(in));
       case ABORT -> new Message.Abort(session, Text.read(in));
       case INTRODUCTION -> readIntroduction(in);
- case TERMS -> new Message.Terms(in.readInt(), readSize(in, Letters.MAX_TERMS_BYTES));
- case ENVELOPE -> readEnvelope(in);
- case CHUNK, ENGINE -> throw new AssertionError("Their bodies have no fields.");
+      case TERMS -> new Message.Terms(in.readInt(), readSize(in, Letters.MAX_TERMS_BYTES));
+      case ENVELOPE -> readEnvelope(in);
+      case CHUNK, ENGINE -> throw new AssertionError("Their bodies have no fields.");
     };
   }
 
   private static Message readHello(ByteBuf in) {
- readVersion(in);
- return new Message.Hello( readDigest(in) ) ;
- }
+    readVersion(in);
+    return new Message.Hello(readDigest(in));
+  }
 
- private static Message readIntroduction(ByteBuf in) {
-   readVersion(in);
-   Instant clock = Instant.ofEpochMilli(in.readLong());
-   boolean probe = in.readBoolean();
-   Map<Integer, HashCode> editions = new TreeMap<>();
-   for (int left = in.readUnsignedByte(); left > 0; left--) {
-     editions.put(in.readInt(), readDigest(in));
-   }
-   return new Message.Introduction(clock, probe, editions);
- }
+  private static Message readIntroduction(ByteBuf in) {
+    readVersion(in);
+    Instant clock = Instant.ofEpochMilli(in.readLong());
+    boolean probe = in.readBoolean();
+    Map<Integer, HashCode> editions = new TreeMap<>();
+    for (int left = in.readUnsignedByte(); left > 0; left--) {
+      editions.put(in.readInt(), readDigest(in));
+    }
+    return new Message.Introduction(clock, probe, editions);
+  }
 
- private static Message readEnvelope(ByteBuf in) {
-   LetterKind kind = LetterKind.of(in.readUnsignedByte());
-   BatchId batch = new BatchId(Instant.ofEpochMilli(in.readLong()), Text.read(in), readDigest(in));
-   UUID id = readId(in);
-   long size = in.readUnsignedInt();
-   if (size > kind.maxBytes) {
-     throw new WireException("announced a letter of %d bytes, where %d are allowed".formatted(size, kind.maxBytes));
-   }
-   return new Message.Envelope(kind, batch, id, (int) size);
- }
+  private static Message readEnvelope(ByteBuf in) {
+    LetterKind kind = LetterKind.of(in.readUnsignedByte());
+    BatchId batch = new BatchId(Instant.ofEpochMilli(in.readLong()), Text.read(in), readDigest(in));
+    UUID id = readId(in);
+    long size = in.readUnsignedInt();
+    if (size > kind.maxBytes) {
+      throw new WireException(
+          "announced a letter of %d bytes, where %d are allowed".formatted(size, kind.maxBytes));
+    }
+    return new Message.Envelope(kind, batch, id, (int) size);
+  }
 
- private static void readVersion(ByteBuf in) {
+  private static void readVersion(ByteBuf in) {
     if (in.readInt() != MAGIC) {
       throw new WireException("does not speak SEPIA");
     }
     int version = in.readUnsignedShort();
     if (version != VERSION) {
       throw new WireException(
-          "speaks version %d of the wire format, not version %d".formatted(version, VERSION)); }
+          "speaks version %d of the wire format, not version %d".formatted(version, VERSION));
+    }
   }
 
   private static int readSize(ByteBuf in, int max) {

@@ -1,18 +1,17 @@
 package org.sepia.net.internal.wire;
 
-import org.sepia.net.internal.edition.BatchId;
-import java.util.function.BiConsumer;
 import io.netty.buffer.ByteBuf;
-import java.util.function.Consumer;
-import org.sepia.mpc.Cost;
-import org.sepia.net.internal.letter.Letter;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
-import io.netty.buffer.Unpooled;
-import io.netty.buffer.ByteBufUtil;
-
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.sepia.mpc.Cost;
+import org.sepia.net.internal.edition.BatchId;
+import org.sepia.net.internal.letter.Letter;
 
 /** The bodies that daemons announce: those of letters, and the terms of an edition. */
 public final class Letters {

@@ -1,12 +1,11 @@
 package org.sepia.net.internal.wire;
 
-import org.sepia.net.internal.edition.BatchId;
+import com.google.common.hash.HashCode;
 import java.time.Instant;
 import java.util.Map;
-
-import com.google.common.hash.HashCode;
 import java.util.UUID;
 import org.sepia.mpc.Cost;
+import org.sepia.net.internal.edition.BatchId;
 
 /** Everything that peers say to each other. Arrays are handed over, not copied, and not printed. */
 @SuppressWarnings("ArrayRecordComponent")
@@ -56,14 +55,14 @@ public sealed interface Message {
   /** The sender has given the session up. Unlike a frame, this is heard between computations. */
   record Abort(long session, String sentence) implements OfSession {}
 
-
   /**
    * The first message each way between daemons, repeated as time passes and editions change.
    *
    * @param probe whether the sender only tests the connection, which then replaces no other
    * @param editions the digests of its latest editions, by number
    */
-  record Introduction(Instant clock, boolean probe, Map<Integer, HashCode> editions) implements Message {
+  record Introduction(Instant clock, boolean probe, Map<Integer, HashCode> editions)
+      implements Message {
     public static final int MAX_EDITIONS = 64;
   }
 

@@ -1,0 +1,66 @@
+package org.sepia.cli;
+
+import java.lang.reflect.Proxy;
+import java.lang.reflect.Method;
+import java.util.TimeZone;
+
+/** A daemon as the whole of a process: its log, its signals and its exit status. */
+final class Foreground {
+  /** The commands that run until they are stopped. */
+  static final Set<String> COMMANDS = Set.of("privacy-peer", "input-peer");
+
+  private static final String LOG = "org.slf4j.simpleLogger.";
+
+  private Foreground() {}
+
+  /** Puts the UTC time on each line of the log. It must come before the first logger is made. */
+  static void stampLog() {
+    Map.of(
+            "showDateTime", "true",
+            "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+            "showThreadName", "false",
+            "showLogName", "false")
+        .forEach((key, value) -> System.getProperties().putIfAbsent(LOG + key, value));
+    // The log keeps the zone that it starts in. Others need the host's, for the names of files.
+    TimeZone local = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
+    try {
+      var unused = LoggerFactory.getLogger(Foreground.class);
+    } finally {
+      TimeZone.setDefault(local);
+    }
+  }
+
+  /** Waits for the daemon, which SIGTERM or SIGINT closes, and returns the exit status. */
+  static int run(Daemon daemon) {
+    try (daemon) {
+      onSignal("TERM", daemon::close);
+      onSignal("INT", daemon::close);
+      return daemon.await();
+    }
+  }
+
+  /**
+   * A shutdown hook could exit with 0 only by halting, which leaves the libraries' temporary files
+   * behind. The JDK keeps this class for such uses, but its compiler warns of it by name.
+   */
+  private static void onSignal(String name, Runnable action) {
+    try {
+      Class<?> signal = Class.forName("sun.misc.Signal");
+      Class<?> handler = Class.forName("sun.misc.SignalHandler");
+      Object calling =
+          Proxy.newProxyInstance(
+              Foreground.class.getClassLoader(),
+              new Class<?>[] {handler},
+              (proxy, method, arguments) -> {
+                action.run();
+                return null;
+              });
+      signal
+          .getMethod("handle", signal, handler)
+          .invoke(null, signal.getConstructor(String.class).newInstance(name), calling);
+    } catch (ReflectiveOperationException e) {
+      Runtime.getRuntime().addShutdownHook(new Thread(action)); // as clean, with another status
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package org.sepia.daemon.internal;
+
+import java.util.function.Function;
+
+/** A {@link Node} at work: with its state folder, its links, its threads and its monitor. */
+@SuppressWarnings("FutureReturnValueIgnored") // every task is guarded
+public final class Daemon implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+
+  /** Far more than a member's disk takes, and a bound on what a burst of dials can ask for. */
+  private static final int BACKLOG = 256;
+
+  /** What has been opened, the latest first. */
+  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+  private final AtomicBoolean ending = new AtomicBoolean();
+  private final CompletableFuture<Integer> exit = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> started = new CompletableFuture<>();
+  private final NodeThread thread;
+  private final String name;
+  private @Nullable InetSocketAddress monitorAddress;
+
+  private Daemon(String name, Clock clock) {
+    this.name = name;
+    this.thread = new NodeThread(clock, () -> end(1));
+  }
+
+  /**
+   * Starts a peer. The node is made on its own thread, before any link is opened.
+   *
+   * @throws IllegalArgumentException with a sentence for the operator, if the files do not fit each
+   *     other, a port is taken or the state folder is in use
+   */
+  public static Daemon start(
+      PeerFile peer, Clock clock, SessionListener sessions, Function<Surroundings, Node> maker) {
+    Daemon daemon = new Daemon(peer.name(), clock);
+    try {
+      daemon.open(peer, clock, sessions, maker);
+      daemon.started.complete(true);
+      return daemon;
+    } finally {
+      if (daemon.started.complete(false)) {
+        daemon.close();
+      }
+    }
+  }
+
+  private void open(
+      PeerFile peer, Clock clock, SessionListener sessions, Function<Surroundings, Node> maker) {
+    List<Identity> identities = Keys.load(peer);
+    keep(StateLock.acquire(PrivateFiles.folder(peer.state())));
+    EditionArchive archive = new EditionArchive(peer);
+    Network.Settings usual = Network.Settings.defaults();
+    Network network = keep(new Network(usual.withTimeouts(Exchange.HANDSHAKE, usual.silence())));
+    Exchange exchange =
+        new Exchange(network, name, identities, archive.held(), clock, thread, thread, sessions);
+    ServerSocketChannel socket = null;
+    if (exchange.self() instanceof Member.PrivacyPeer self) {
+      InetSocketAddress anywhere = new InetSocketAddress(self.address().getPort());
+      socket = bind(peer, "listen", Objects.requireNonNullElse(peer.listen(), anywhere));
+    }
+    ServerSocketChannel watched = peer.monitor() == null ? null : bind(peer, "monitor", peer.monitor());
+    keep(exchange);
+
+    PrometheusRegistry metrics = new PrometheusRegistry();
+    Executor workers = task -> network.workers().execute(() -> thread.guard(task));
+    Surroundings surroundings =
+        new Surroundings(name, archive::held, clock, exchange, thread, workers, peer.state(), metrics);
+    thread.start(() -> maker.apply(surroundings));
+
+    Rounds rounds = keep(new Rounds(peer, identities, clock, archive, exchange, thread));
+    ProcessMetrics.register(metrics);
+    LinkMetrics.register(metrics, exchange, () -> rounds.problems().size());
+    if (watched != null) {
+      monitorAddress = (InetSocketAddress) watched.socket().getLocalSocketAddress();
+      keep(new Monitor(watched, metrics, rounds::problems, thread::page));
+    }
+    LOG.info("{} is running, with {}.", exchange.self(), archive.held().latest());
+    exchange.start(socket);
+    rounds.start();
+  }
+
+  @CanIgnoreReturnValue
+  private <T extends AutoCloseable> T keep(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  private ServerSocketChannel bind(PeerFile peer, String key, InetSocketAddress written) {
+    InetSocketAddress address =
+        written.isUnresolved() ? new InetSocketAddress(written.getHostString(), written.getPort()) : written;
+    try {
+      if (address.isUnresolved()) {
+        throw new UnknownHostException("no such host");
+      }
+      return keep(ServerSocketChannel.open())
+          .setOption(java.net.StandardSocketOptions.SO_REUSEADDR, true)
+          .bind(address, BACKLOG);
+    } catch (IOException e) {
+      throw new ConfigException(
+          peer.place(key),
+          "cannot listen on %s:%d (%s)".formatted(written.getHostString(), written.getPort(), e.getMessage()),
+          "stop what uses that port, or give another address as '%s'".formatted(key));
+    }
+  }
+
+  /** Where metrics and health are served, if anywhere. */
+  public Optional<InetSocketAddress> monitor() {
+    return Optional.ofNullable(monitorAddress);
+  }
+
+  /** Waits until it has stopped: 0 if it was closed, 1 if an {@link Error} ended it. */
+  @CanIgnoreReturnValue
+  public int await() {
+    return exit.join();
+  }
+
+  /** Closes the node, then the links, and waits for that unless the node itself is calling. */
+  @Override
+  public void close() {
+    end(0);
+    if (!thread.isCurrent()) {
+      await();
+    }
+  }
+
+  private void end(int status) {
+    if (ending.compareAndSet(false, true)) {
+      new Thread(() -> shutDown(status), "sepia-shutdown").start();
+    }
+  }
+
+  private void shutDown(int status) {
+    try {
+      boolean ran = started.join();
+      parts.push(thread);
+      for (AutoCloseable part : parts) {
+        try {
+          part.close();
+        } catch (Exception e) {
+          LOG.warn("{} did not stop cleanly.", name, e);
+        }
+      }
+      if (ran) {
+        LOG.info("{} has stopped.", name);
+      }
+    } finally {
+      exit.complete(status);
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package org.sepia.daemon.internal;
+
+import java.util.function.Function;
+import java.util.concurrent.Future;
+
+/** The one thread that calls a node, and what becomes of the exceptions it throws. */
+@SuppressWarnings("FutureReturnValueIgnored") // every task is guarded
+final class NodeThread implements Executor, Recipient, AutoCloseable {
+  /** What the node last said of itself. */
+  record Report(Instant at, Map<String, Object> status, List<String> problems) {}
+
+  private static final Logger LOG = LoggerFactory.getLogger(NodeThread.class);
+
+  /** How long a failure is shown as a problem, and its repeats are kept out of the log. */
+  private static final Duration REMEMBERED = Duration.ofMinutes(1);
+
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private final Clock clock;
+  private final Runnable fatal;
+  private final ScheduledThreadPoolExecutor executor;
+  private volatile @Nullable Thread thread;
+  private volatile Report report;
+  private @Nullable Node node;
+  private boolean closed;
+  private volatile boolean broken;
+  private String failure = "";
+  private Instant failed = Instant.EPOCH;
+
+  NodeThread(Clock clock, Runnable fatal) {
+    this.clock = clock;
+    this.fatal = fatal;
+    this.report = new Report(clock.instant(), Map.of(), List.of());
+    this.executor =
+        new ScheduledThreadPoolExecutor(
+            1,
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sepia-node").build(),
+            new ThreadPoolExecutor.DiscardPolicy());
+  }
+
+  /** Makes the node, throwing whatever that throws, and starts ticking. */
+  void start(Supplier<Node> maker) {
+    try {
+      CompletableFuture.runAsync(
+              () -> {
+                thread = Thread.currentThread();
+                closed = true; // and stays so for the tasks of a node that fails half-way
+                node = maker.get();
+                closed = false;
+                guard(this::ask);
+              },
+              executor)
+          .join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
+    }
+    repeat(() -> node().tick(), Node.TICK);
+    repeat(this::ask, Rounds.PERIOD.dividedBy(2));
+  }
+
+  private void repeat(Runnable task, Duration period) {
+    executor.scheduleWithFixedDelay(() -> run(task), 0, period.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private Node node() {
+    return requireNonNull(node);
+  }
+
+  /** A deep copy, as the node goes on changing what it returned. */
+  private void ask() {
+    report = new Report(clock.instant(), StatusFile.plain(node().status()), List.copyOf(node().problems()));
+  }
+
+  boolean isCurrent() {
+    return Thread.currentThread().equals(thread);
+  }
+
+  @Override
+  public void execute(Runnable task) {
+    executor.execute(() -> run(task));
+  }
+
+  private void run(Runnable task) {
+    if (!closed && !broken) {
+      guard(task);
+    }
+  }
+
+  /** Runs a task of the node's on the caller's thread. After an Error nothing can be relied on. */
+  void guard(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException e) {
+      remember(e);
+    } catch (Error e) {
+      broken = true;
+      fatal.run();
+      LOG.error(
+          e instanceof OutOfMemoryError
+              ? "The heap ran out, so the peer stops; give Java more with -Xmx in SEPIA_JAVA_OPTS."
+              : "The peer cannot go on; start it again.",
+          e);
+    }
+  }
+
+  private synchronized void remember(RuntimeException e) {
+    boolean worded = e instanceof StorageException;
+    String sentence =
+        worded ? String.valueOf(e.getMessage()) : "The peer failed unexpectedly (" + e + "); its log shows where.";
+    if (!sentence.equals(failure) || !isRecent()) {
+      failure = sentence;
+      failed = clock.instant();
+      LOG.error(sentence, worded ? null : e);
+    }
+  }
+
+  private boolean isRecent() {
+    return clock.instant().isBefore(failed.plus(REMEMBERED));
+  }
+
+  Map<String, Object> status() {
+    return report.status();
+  }
+
+  /** The node's own problems, and those that it is in no state to tell. */
+  synchronized List<String> problems() {
+    Report last = report;
+    List<String> all = new ArrayList<>(last.problems());
+    if (!failure.isEmpty() && isRecent()) {
+      all.add(failure);
+    }
+    if (clock.instant().isAfter(last.at().plus(PATIENCE))) {
+      all.add("The peer has been stuck since %s; check its disk, and restart it.".formatted(last.at()));
+    }
+    return all;
+  }
+
+  CompletableFuture<Optional<Page>> page(String path) {
+    return CompletableFuture.supplyAsync(() -> node().page(path), this);
+  }
+
+  @Override
+  public void linked(String member) {
+    node().linked(member);
+  }
+
+  @Override
+  public void unlinked(String member, String sentence) {
+    node().unlinked(member, sentence);
+  }
+
+  @Override
+  public void received(String member, Letter letter) {
+    node().received(member, letter);
+  }
+
+  /** Closes the node after the tasks that are waiting. Later ones are dropped. */
+  @Override
+  public void close() {
+    executor.execute(
+        () -> {
+          closed = true;
+          if (node != null) {
+            guard(node::close);
+          }
+        });
+    executor.shutdown();
+    if (!Uninterruptibles.awaitTerminationUninterruptibly(executor, PATIENCE)) {
+      LOG.warn("The peer is stuck, and is stopped without waiting for it.");
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package org.sepia.daemon.internal.monitor;
+
+import io.netty.channel.Channel;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import java.util.function.Function;
+
+/**
+ * Serves {@code /metrics}, {@code /health} and a node's own pages: one GET a connection, on a thread
+ * of its own so that no scrape holds up a link.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // a failed write surfaces as a closed channel
+public final class Monitor implements AutoCloseable {
+  static final int MAX_CONNECTIONS = 32;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+  private static final int MAX_LINE_BYTES = 2048;
+  private static final int MAX_HEADER_BYTES = 16 * 1024;
+  private static final Duration LIFETIME = Duration.ofSeconds(10);
+
+  private final PrometheusRegistry metrics;
+  private final Supplier<List<String>> problems;
+  private final Function<String, CompletableFuture<Optional<Page>>> pages;
+  private final boolean onLoopback;
+  private final EventLoopGroup loop =
+      new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("sepia-monitor", true), NioIoHandler.newFactory());
+
+  /** Oldest first. When there are too many the oldest goes, so idle ones keep no scrape out. */
+  private final Set<Channel> connections = new LinkedHashSet<>();
+
+  /** Starts serving on a socket that is already bound, and takes charge of closing it. */
+  public Monitor(
+      ServerSocketChannel socket,
+      PrometheusRegistry metrics,
+      Supplier<List<String>> problems,
+      Function<String, CompletableFuture<Optional<Page>>> pages) {
+    this.metrics = metrics;
+    this.problems = problems;
+    this.pages = pages;
+    this.onLoopback = socket.socket().getInetAddress().isLoopbackAddress();
+    ChannelFactory<ServerChannel> factory = () -> new NioServerSocketChannel(socket);
+    new ServerBootstrap()
+        .group(loop)
+        .channelFactory(factory)
+        .childHandler(
+            new ChannelInitializer<Channel>() {
+              @Override
+              protected void initChannel(Channel channel) {
+                accept(channel);
+              }
+            })
+        .register()
+        .syncUninterruptibly();
+  }
+
+  private void accept(Channel channel) {
+    if (connections.size() >= MAX_CONNECTIONS) {
+      connections.iterator().next().close();
+    }
+    connections.add(channel);
+    var timeout = channel.eventLoop().schedule(() -> channel.close(), LIFETIME.toMillis(), TimeUnit.MILLISECONDS);
+    channel.closeFuture().addListener(unused -> {
+      timeout.cancel(false);
+      connections.remove(channel);
+    });
+    HttpDecoderConfig limits = new HttpDecoderConfig().setMaxInitialLineLength(MAX_LINE_BYTES).setMaxHeaderSize(MAX_HEADER_BYTES);
+    channel.pipeline().addLast(new HttpServerCodec(limits), new Visit());
+  }
+
+  private CompletableFuture<Page> answer(HttpRequest request) {
+    if (request.decoderResult().isFailure()) {
+      return now(400, "The request is malformed or too long.");
+    } else if (onLoopback && !isLocal(request.headers().get(HttpHeaderNames.HOST, "localhost"))) {
+      return now(403, "The monitor is on loopback; call it localhost or 127.0.0.1.");
+    } else if (!request.method().equals(HttpMethod.GET)) {
+      return now(405, "Only GET is served.");
+    }
+    String path = new QueryStringDecoder(request.uri()).rawPath();
+    if (path.equals("/health")) {
+      List<String> found = problems.get();
+      return found.isEmpty() ? now(200, "ok") : now(503, String.join("\n", found));
+    } else if (path.equals("/metrics")) {
+      return CompletableFuture.completedFuture(scrape());
+    }
+    return pages.apply(path).thenApply(page -> page.orElse(Page.text(404, "There is no such page; try /health or /metrics.")));
+  }
+
+  /** A web page can point a name of its own at loopback, and read what is served there. */
+  private static boolean isLocal(String header) {
+    try {
+      String host = com.google.common.net.HostAndPort.fromString(header).getHost();
+      return Ascii.equalsIgnoreCase(host, "localhost") || InetAddresses.forString(host).isLoopbackAddress();
+    } catch (IllegalArgumentException notAnAddress) {
+      return false;
+    }
+  }
+
+  private static CompletableFuture<Page> now(int status, String lines) {
+    return CompletableFuture.completedFuture(Page.text(status, lines));
+  }
+
+  private Page scrape() {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try {
+      PrometheusTextFormatWriter.create().write(text, metrics.scrape());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new Page(200, PrometheusTextFormatWriter.CONTENT_TYPE, text.toString(UTF_8));
+  }
+
+  private static void send(Channel channel, Page page) {
+    byte[] body = page.body().getBytes(UTF_8);
+    FullHttpResponse response =
+        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(page.status()), Unpooled.wrappedBuffer(body));
+    response
+        .headers()
+        .set(HttpHeaderNames.CONTENT_TYPE, page.contentType())
+        .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length)
+        .set(HttpHeaderNames.CONNECTION, "close")
+        .set(HttpHeaderNames.ALLOW, "GET")
+        .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
+        .set("x-content-type-options", "nosniff");
+    channel.writeAndFlush(response).addListener(unused -> channel.close());
+  }
+
+  @Override
+  public void close() {
+    loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+  }
+
+  private final class Visit extends SimpleChannelInboundHandler<Object> {
+    private boolean asked;
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, Object message) {
+      if (!asked && message instanceof HttpRequest request) {
+        asked = true;
+        CompletableFuture.completedFuture(request)
+            .thenCompose(Monitor.this::answer)
+            .exceptionally(
+                failure -> {
+                  LOG.warn("The monitor could not make a page.", failure);
+                  return Page.text(500, "The page could not be made; the log says why.");
+                })
+            .thenAccept(page -> send(context.channel(), page));
+      }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      context.close();
+    }
+  }
+}

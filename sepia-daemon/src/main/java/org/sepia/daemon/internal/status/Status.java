@@ -1,0 +1,74 @@
+package org.sepia.daemon.internal.status;
+
+/**
+ * The content of {@code status.json}. Times are UTC, to the second.
+ *
+ * @param node what the peer's role has to add
+ */
+public record Status(
+    int version,
+    String name,
+    String role,
+    String federation,
+    long pid,
+    String started,
+    String updated,
+    List<Held> editions,
+    List<Link> links,
+    List<String> problems,
+    Map<String, Object> node) {
+  public static final int VERSION = 1;
+
+  /**
+   * An edition.
+   *
+   * @param state {@code past}, {@code in effect} or {@code future}
+   */
+  public record Held(int number, String effective, String state, String digest) {
+    /** Each of them, oldest first. */
+    public static List<Held> of(Editions editions, Instant now) {
+      int current = editions.at(now).map(Edition::number).orElse(0);
+      List<Held> all = new ArrayList<>();
+      for (Edition edition : editions.all()) {
+        int number = edition.number();
+        String state = number < current ? "past" : number == current ? "in effect" : "future";
+        all.add(new Held(number, time(edition.effective()), state, edition.digest().toString()));
+      }
+      return all;
+    }
+  }
+
+  /**
+   * The link with one member, or the lack of one.
+   *
+   * @param skewSeconds how far its clock is ahead of this host's; null without a link
+   * @param notes why there is no link, or how the editions differ
+   */
+  public record Link(
+      String member, String role, boolean linked, String since, @Nullable Double skewSeconds, List<String> notes) {
+    public static Link of(LinkState state) {
+      Comparison comparison = state.comparison();
+      List<String> notes = new ArrayList<>();
+      Optional.ofNullable(state.trouble()).ifPresent(notes::add);
+      if (comparison != null) {
+        notes.addAll(comparison.conflicts());
+        notes.addAll(comparison.gaps());
+      }
+      return new Link(
+          state.member().name(),
+          Status.role(state.member()),
+          state.isLinked(),
+          time(state.since()),
+          comparison == null ? null : comparison.skewMillis() / 1000.0,
+          notes);
+    }
+  }
+
+  public static String role(Member member) {
+    return member instanceof Member.PrivacyPeer ? "privacy peer" : "input peer";
+  }
+
+  public static String time(Instant instant) {
+    return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+}
