@@ -1,8 +1,12 @@
 package org.sepia.cli;
 
 import java.lang.reflect.Proxy;
-import java.lang.reflect.Method;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Set;
 import java.util.TimeZone;
+import org.sepia.daemon.internal.Daemon;
+import org.slf4j.LoggerFactory;
 
 /** A daemon as the whole of a process: its log, its signals and its exit status. */
 final class Foreground {

@@ -69,8 +69,7 @@ public final class Sepia {
   static int execute(Terminal terminal, String... args) {
     Sepia sepia = new Sepia(terminal);
     try {
-      sepia.dispatch(args);
-      return ExitCode.OK;
+      return sepia.dispatch(args);
     } catch (CommandLine.ExecutionException e) {
       return sepia.report(Objects.requireNonNullElse(e.getCause(), e));
     } catch (BadInputException | RuntimeException | Error e) {
@@ -78,7 +77,7 @@ public final class Sepia {
     }
   }
 
-  private void dispatch(String[] args) throws BadInputException {
+  private int dispatch(String[] args) throws BadInputException {
     CommandLine line = new CommandLine(this);
     line.getCommandSpec().version(version());
     // No other command loads plug-ins, so a broken one cannot stop them.
@@ -94,11 +93,18 @@ public final class Sepia {
     StringWriter usage = new StringWriter();
     line.setOut(new PrintWriter(usage)).setExpandAtFiles(false).setUsageHelpLongOptionsMaxWidth(24);
     CommandLine.ParseResult parsed = line.parseArgs(args);
+    boolean daemon =
+        parsed.hasSubcommand()
+            && Foreground.COMMANDS.contains(parsed.subcommand().commandSpec().name());
     if (System.getProperty(LOG_LEVEL) == null) {
-      System.setProperty(LOG_LEVEL, verbose ? "debug" : "warn");
+      System.setProperty(LOG_LEVEL, verbose ? "debug" : daemon ? "info" : "warn");
     }
-    new CommandLine.RunLast().execute(parsed);
+    if (daemon) {
+      Foreground.stampLog();
+    }
+    int status = new CommandLine.RunLast().execute(parsed);
     terminal.print(usage.toString());
+    return status;
   }
 
   private static String version() {

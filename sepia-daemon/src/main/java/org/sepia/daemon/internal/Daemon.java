@@ -1,13 +1,46 @@
 package org.sepia.daemon.internal;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.net.UnknownHostException;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.monitor.LinkMetrics;
+import org.sepia.daemon.internal.monitor.Monitor;
+import org.sepia.daemon.internal.monitor.ProcessMetrics;
+import org.sepia.daemon.internal.status.StateLock;
+import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.net.Identity;
+import org.sepia.net.Member;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.EditionArchive;
+import org.sepia.net.internal.config.Keys;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.link.Network;
+import org.sepia.net.internal.link.SessionListener;
+import org.sepia.net.internal.post.Exchange;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A {@link Node} at work: with its state folder, its links, its threads and its monitor. */
 @SuppressWarnings("FutureReturnValueIgnored") // every task is guarded
 public final class Daemon implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
 
-  /** Far more than a member's disk takes, and a bound on what a burst of dials can ask for. */
+  /** Room for every member to dial at once, as they do after a restart. */
   private static final int BACKLOG = 256;
 
   /** What has been opened, the latest first. */
@@ -59,13 +92,15 @@ public final class Daemon implements AutoCloseable {
       InetSocketAddress anywhere = new InetSocketAddress(self.address().getPort());
       socket = bind(peer, "listen", Objects.requireNonNullElse(peer.listen(), anywhere));
     }
-    ServerSocketChannel watched = peer.monitor() == null ? null : bind(peer, "monitor", peer.monitor());
+    ServerSocketChannel watched =
+        peer.monitor() == null ? null : bind(peer, "monitor", peer.monitor());
     keep(exchange);
 
     PrometheusRegistry metrics = new PrometheusRegistry();
     Executor workers = task -> network.workers().execute(() -> thread.guard(task));
     Surroundings surroundings =
-        new Surroundings(name, archive::held, clock, exchange, thread, workers, peer.state(), metrics);
+        new Surroundings(
+            name, archive::held, clock, exchange, thread, workers, peer.state(), metrics);
     thread.start(() -> maker.apply(surroundings));
 
     Rounds rounds = keep(new Rounds(peer, identities, clock, archive, exchange, thread));
@@ -88,18 +123,21 @@ public final class Daemon implements AutoCloseable {
 
   private ServerSocketChannel bind(PeerFile peer, String key, InetSocketAddress written) {
     InetSocketAddress address =
-        written.isUnresolved() ? new InetSocketAddress(written.getHostString(), written.getPort()) : written;
+        written.isUnresolved()
+            ? new InetSocketAddress(written.getHostString(), written.getPort())
+            : written;
     try {
       if (address.isUnresolved()) {
         throw new UnknownHostException("no such host");
       }
       return keep(ServerSocketChannel.open())
-          .setOption(java.net.StandardSocketOptions.SO_REUSEADDR, true)
+          .setOption(StandardSocketOptions.SO_REUSEADDR, true)
           .bind(address, BACKLOG);
     } catch (IOException e) {
       throw new ConfigException(
           peer.place(key),
-          "cannot listen on %s:%d (%s)".formatted(written.getHostString(), written.getPort(), e.getMessage()),
+          "cannot listen on %s:%d (%s)"
+              .formatted(written.getHostString(), written.getPort(), e.getMessage()),
           "stop what uses that port, or give another address as '%s'".formatted(key));
     }
   }

@@ -1,7 +1,32 @@
 package org.sepia.daemon.internal;
 
-import java.util.function.Function;
-import java.util.concurrent.Future;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.monitor.Page;
+import org.sepia.daemon.internal.status.StatusFile;
+import org.sepia.daemon.internal.store.StorageException;
+import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.letter.Recipient;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The one thread that calls a node, and what becomes of the exceptions it throws. */
 @SuppressWarnings("FutureReturnValueIgnored") // every task is guarded
@@ -69,7 +94,9 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
 
   /** A deep copy, as the node goes on changing what it returned. */
   private void ask() {
-    report = new Report(clock.instant(), StatusFile.plain(node().status()), List.copyOf(node().problems()));
+    report =
+        new Report(
+            clock.instant(), StatusFile.plain(node().status()), List.copyOf(node().problems()));
   }
 
   boolean isCurrent() {
@@ -107,7 +134,9 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
   private synchronized void remember(RuntimeException e) {
     boolean worded = e instanceof StorageException;
     String sentence =
-        worded ? String.valueOf(e.getMessage()) : "The peer failed unexpectedly (" + e + "); its log shows where.";
+        worded
+            ? String.valueOf(e.getMessage())
+            : "The peer failed unexpectedly (" + e + "); its log shows where.";
     if (!sentence.equals(failure) || !isRecent()) {
       failure = sentence;
       failed = clock.instant();
@@ -131,7 +160,8 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
       all.add(failure);
     }
     if (clock.instant().isAfter(last.at().plus(PATIENCE))) {
-      all.add("The peer has been stuck since %s; check its disk, and restart it.".formatted(last.at()));
+      all.add(
+          "The peer has been stuck since %s; check its disk, and restart it.".formatted(last.at()));
     }
     return all;
   }

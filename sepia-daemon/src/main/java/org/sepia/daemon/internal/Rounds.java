@@ -1,5 +1,35 @@
 package org.sepia.daemon.internal;
 
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.sepia.daemon.internal.status.Health;
+import org.sepia.daemon.internal.status.Status;
+import org.sepia.daemon.internal.status.StatusFile;
+import org.sepia.daemon.internal.store.StorageException;
+import org.sepia.net.Identity;
+import org.sepia.net.internal.config.EditionArchive;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.post.Exchange;
+import org.sepia.net.internal.post.LinkState;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * What a daemon does once a second: it takes up a new edition, and writes down how it is. This has
  * its own thread, so that a node that is stuck can be seen to be.
@@ -24,7 +54,13 @@ final class Rounds implements AutoCloseable {
   private volatile Optional<String> unwritten = Optional.empty();
   private Set<String> logged = Set.of();
 
-  Rounds(PeerFile peer, List<Identity> identities, Clock clock, EditionArchive archive, Exchange exchange, NodeThread node) {
+  Rounds(
+      PeerFile peer,
+      List<Identity> identities,
+      Clock clock,
+      EditionArchive archive,
+      Exchange exchange,
+      NodeThread node) {
     this.peer = peer;
     this.identities = identities;
     this.clock = clock;
@@ -38,7 +74,8 @@ final class Rounds implements AutoCloseable {
   void start() {
     node.guard(this::round);
     long millis = PERIOD.toMillis();
-    executor.scheduleWithFixedDelay(() -> node.guard(this::round), millis, millis, TimeUnit.MILLISECONDS);
+    executor.scheduleWithFixedDelay(
+        () -> node.guard(this::round), millis, millis, TimeUnit.MILLISECONDS);
   }
 
   private void round() {
@@ -70,7 +107,9 @@ final class Rounds implements AutoCloseable {
         now.addAll(link.comparison().conflicts());
         now.addAll(link.comparison().gaps());
         if (link.comparison().hasSkew()) {
-          now.add("The clocks of %s and this peer differ; 'sepia status' shows by how much.".formatted(link.member().name()));
+          now.add(
+              "The clocks of %s and this peer differ; 'sepia status' shows by how much."
+                  .formatted(link.member().name()));
         }
       }
     }

@@ -1,7 +1,22 @@
 package org.sepia.daemon.internal.monitor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ServerChannel;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpDecoderConfig;
@@ -12,12 +27,28 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Serves {@code /metrics}, {@code /health} and a node's own pages: one GET a connection, on a thread
- * of its own so that no scrape holds up a link.
+ * Serves {@code /metrics}, {@code /health} and a node's own pages: one GET a connection, on a
+ * thread of its own so that no scrape holds up a link.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failed write surfaces as a closed channel
 public final class Monitor implements AutoCloseable {
@@ -33,7 +64,8 @@ public final class Monitor implements AutoCloseable {
   private final Function<String, CompletableFuture<Optional<Page>>> pages;
   private final boolean onLoopback;
   private final EventLoopGroup loop =
-      new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("sepia-monitor", true), NioIoHandler.newFactory());
+      new MultiThreadIoEventLoopGroup(
+          1, new DefaultThreadFactory("sepia-monitor", true), NioIoHandler.newFactory());
 
   /** Oldest first. When there are too many the oldest goes, so idle ones keep no scrape out. */
   private final Set<Channel> connections = new LinkedHashSet<>();
@@ -68,12 +100,21 @@ public final class Monitor implements AutoCloseable {
       connections.iterator().next().close();
     }
     connections.add(channel);
-    var timeout = channel.eventLoop().schedule(() -> channel.close(), LIFETIME.toMillis(), TimeUnit.MILLISECONDS);
-    channel.closeFuture().addListener(unused -> {
-      timeout.cancel(false);
-      connections.remove(channel);
-    });
-    HttpDecoderConfig limits = new HttpDecoderConfig().setMaxInitialLineLength(MAX_LINE_BYTES).setMaxHeaderSize(MAX_HEADER_BYTES);
+    var timeout =
+        channel
+            .eventLoop()
+            .schedule(() -> channel.close(), LIFETIME.toMillis(), TimeUnit.MILLISECONDS);
+    channel
+        .closeFuture()
+        .addListener(
+            unused -> {
+              timeout.cancel(false);
+              connections.remove(channel);
+            });
+    HttpDecoderConfig limits =
+        new HttpDecoderConfig()
+            .setMaxInitialLineLength(MAX_LINE_BYTES)
+            .setMaxHeaderSize(MAX_HEADER_BYTES);
     channel.pipeline().addLast(new HttpServerCodec(limits), new Visit());
   }
 
@@ -92,14 +133,18 @@ public final class Monitor implements AutoCloseable {
     } else if (path.equals("/metrics")) {
       return CompletableFuture.completedFuture(scrape());
     }
-    return pages.apply(path).thenApply(page -> page.orElse(Page.text(404, "There is no such page; try /health or /metrics.")));
+    return pages
+        .apply(path)
+        .thenApply(
+            page -> page.orElse(Page.text(404, "There is no such page; try /health or /metrics.")));
   }
 
   /** A web page can point a name of its own at loopback, and read what is served there. */
   private static boolean isLocal(String header) {
     try {
-      String host = com.google.common.net.HostAndPort.fromString(header).getHost();
-      return Ascii.equalsIgnoreCase(host, "localhost") || InetAddresses.forString(host).isLoopbackAddress();
+      String host = HostAndPort.fromString(header).getHost();
+      return Ascii.equalsIgnoreCase(host, "localhost")
+          || InetAddresses.forString(host).isLoopbackAddress();
     } catch (IllegalArgumentException notAnAddress) {
       return false;
     }
@@ -122,7 +167,10 @@ public final class Monitor implements AutoCloseable {
   private static void send(Channel channel, Page page) {
     byte[] body = page.body().getBytes(UTF_8);
     FullHttpResponse response =
-        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(page.status()), Unpooled.wrappedBuffer(body));
+        new DefaultFullHttpResponse(
+            HttpVersion.HTTP_1_1,
+            HttpResponseStatus.valueOf(page.status()),
+            Unpooled.wrappedBuffer(body));
     response
         .headers()
         .set(HttpHeaderNames.CONTENT_TYPE, page.contentType())

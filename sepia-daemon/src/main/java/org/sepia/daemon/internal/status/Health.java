@@ -1,5 +1,18 @@
 package org.sepia.daemon.internal.status;
 
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.sepia.net.Identity;
+import org.sepia.net.Member;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Fingerprint;
+import org.sepia.net.internal.post.Comparison;
+import org.sepia.net.internal.post.LinkState;
+import org.sepia.net.internal.post.Trust;
+
 /** What keeps a peer from working. One member's troubles do not make another unhealthy. */
 public final class Health {
   private Health() {}

@@ -1,5 +1,18 @@
 package org.sepia.daemon.internal.status;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.daemon.internal.store.StorageException;
+import org.sepia.net.internal.config.ConfigException;
+
 /** Keeps a second process out of a state folder. The system lets go if the first is killed. */
 public final class StateLock implements AutoCloseable {
   private static final String NAME = "lock";

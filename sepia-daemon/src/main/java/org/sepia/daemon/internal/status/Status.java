@@ -1,5 +1,18 @@
 package org.sepia.daemon.internal.status;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.Member;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.post.Comparison;
+import org.sepia.net.internal.post.LinkState;
+
 /**
  * The content of {@code status.json}. Times are UTC, to the second.
  *
@@ -45,7 +58,12 @@ public record Status(
    * @param notes why there is no link, or how the editions differ
    */
   public record Link(
-      String member, String role, boolean linked, String since, @Nullable Double skewSeconds, List<String> notes) {
+      String member,
+      String role,
+      boolean linked,
+      String since,
+      @Nullable Double skewSeconds,
+      List<String> notes) {
     public static Link of(LinkState state) {
       Comparison comparison = state.comparison();
       List<String> notes = new ArrayList<>();

@@ -1,12 +1,35 @@
 package org.sepia.daemon.internal.status;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.daemon.internal.store.StorageException;
+import org.sepia.net.internal.config.ConfigException;
+
 /** {@code status.json} in a state folder. It is not synced: the next second brings another. */
 public final class StatusFile {
   private static final String NAME = "status.json";
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .enable(com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
           .addModule(new Jdk8Module())
           .addModule(
               new SimpleModule()
@@ -18,7 +41,7 @@ public final class StatusFile {
 
   /** A deep copy of a node's facts, made of strings, numbers, lists and maps only. */
   public static Map<String, Object> plain(Map<String, Object> facts) {
-    return MAPPER.convertValue(facts, new com.fasterxml.jackson.core.type.TypeReference<>() {});
+    return MAPPER.convertValue(facts, new TypeReference<>() {});
   }
 
   /**
@@ -32,7 +55,8 @@ public final class StatusFile {
     PrivateFiles.touch(partial);
     try {
       Files.write(partial, MAPPER.writeValueAsBytes(status));
-      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+      Files.move(
+          partial, file, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
     } catch (IOException e) {
       throw new StorageException(file, e);
     }

@@ -117,6 +117,10 @@ final class Acquaintance {
               .formatted(name, here, mine.latest().effective()));
     }
     // A delay only ever makes the other clock look behind, so the largest sample is the best.
-    return new Comparison(Collections.max(skews), conflicts, gaps);
+    return new Comparison(
+        Collections.max(skews),
+        disputed(mine).stream().map(Edition::number).toList(),
+        conflicts,
+        gaps);
   }
 }

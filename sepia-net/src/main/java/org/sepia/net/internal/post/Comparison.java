@@ -7,10 +7,12 @@ import java.util.List;
  * How another member's clock and editions compare with this one's.
  *
  * @param skewMillis how far its clock is ahead, less the time that a message takes
- * @param conflicts a sentence for each edition that both hold with different terms
+ * @param disputed the editions that both hold with different terms
+ * @param conflicts a sentence for each of those
  * @param gaps a sentence if one holds a later edition than the other
  */
-public record Comparison(long skewMillis, List<String> conflicts, List<String> gaps) {
+public record Comparison(
+    long skewMillis, List<Integer> disputed, List<String> conflicts, List<String> gaps) {
   /** The skew that is worth a warning: far above any delay, far below a usual deadline. */
   public static final Duration TOLERANCE = Duration.ofSeconds(2);
 

@@ -157,7 +157,8 @@ class LinkTest {
   private byte[] hello() {
     var frame =
         Frames.encode(
-            ByteBufAllocator.DEFAULT, new Message.Hello(endpoint(federation, INPUT).committee()));
+            ByteBufAllocator.DEFAULT,
+            new FixedAdmission(federation, INPUT, Duration.ZERO).greeting());
     byte[] bytes = new byte[frame.readableBytes()];
     frame.readBytes(bytes).release();
     return bytes;
