@@ -2,8 +2,12 @@ package org.sepia.inputpeer.internal.daemon;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import org.sepia.inputpeer.internal.daemon.journal.Sharing;
+import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 
@@ -45,7 +49,41 @@ public record Reading(Map<String, Input> inputs, long withheld, List<String> war
     }
   }
 
-  Input input(JobTerms job) {
+  /** Shares every job's input with fresh randomness. Throws as {@link #shared} does. */
+  Sharing share(Batch batch) {
+    String account = account(batch);
+    byte[][] submissions = new byte[batch.edition().privacyPeers().size()][batch.size()];
+    for (JobTerms job : batch.jobs()) {
+      List<byte[]> shares = job.layout().share(input(job));
+      for (int i = 0; i < submissions.length; i++) {
+        System.arraycopy(shares.get(i), 0, submissions[i], batch.offset(job), job.layout().size());
+      }
+    }
+    return new Sharing(batch, UUID.randomUUID(), List.of(submissions), account);
+  }
+
+  /** What goes into a submission and what stays out, without the values themselves. */
+  public String account(Batch batch) {
+    List<String> sentences = new ArrayList<>();
+    for (JobTerms job : batch.jobs()) {
+      boolean fits = fits(job);
+      Input input = input(job);
+      sentences.add(
+          "%s: %s %s%s."
+              .formatted(
+                  job.name(),
+                  input.size(),
+                  input.kind() == Input.Kind.VECTOR ? "values" : "events",
+                  fits ? "" : ", clipped to the job's bounds"));
+    }
+    if (withheld > 0) {
+      sentences.add("Left out by the never-share list: " + withheld + ".");
+    }
+    sentences.addAll(warnings);
+    return String.join(" ", sentences);
+  }
+
+  private Input input(JobTerms job) {
     Input input = inputs.get(job.name());
     checkArgument(input != null, "There is no input for the job %s.", job.name());
     return input;

@@ -1,0 +1,71 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.Gauge;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import org.sepia.inputpeer.internal.daemon.results.Conclusion;
+import org.sepia.net.internal.edition.Batch;
+
+/** An input peer's counters. None depends on the content of its data. */
+final class InputMetrics {
+  private final Counter parts;
+  private final Counter conclusions;
+  private final Gauge lastResult;
+  private final Gauge open;
+  private final Gauge shareBytes;
+
+  InputMetrics(PrometheusRegistry registry) {
+    parts =
+        Counter.builder()
+            .name("sepia_input_windows_total")
+            .help("Windows that the daemon submitted or abstained from.")
+            .labelNames("data", "action")
+            .register(registry);
+    conclusions =
+        Counter.builder()
+            .name("sepia_input_results_total")
+            .help("Jobs that ended with a result, or failed.")
+            .labelNames("job_name", "status")
+            .register(registry);
+    lastResult =
+        Gauge.builder()
+            .name("sepia_input_last_result_timestamp_seconds")
+            .help("The end of the latest window with a result.")
+            .labelNames("job_name")
+            .register(registry);
+    open =
+        Gauge.builder()
+            .name("sepia_input_open_windows")
+            .help("Windows that await their ending.")
+            .register(registry);
+    shareBytes =
+        Gauge.builder()
+            .name("sepia_input_share_bytes")
+            .help("The size of the shares on disk.")
+            .register(registry);
+  }
+
+  void submitted(Batch batch) {
+    parts.labelValues(batch.data(), "submitted").inc();
+  }
+
+  void abstained(Batch batch) {
+    parts.labelValues(batch.data(), "abstained").inc();
+  }
+
+  void concluded(Conclusion conclusion) {
+    String job = conclusion.job().name();
+    if (conclusion instanceof Conclusion.Failed failed) {
+      conclusions.labelValues(job, "failed").inc(failed.provisional() ? 0 : 1);
+    } else {
+      conclusions.labelValues(job, "result").inc();
+      double end = (double) conclusion.batch().end().getEpochSecond();
+      lastResult.labelValues(job).set(Math.max(end, lastResult.labelValues(job).get()));
+    }
+  }
+
+  void holding(int windows, long bytes) {
+    open.set(windows);
+    shareBytes.set((double) bytes);
+  }
+}

@@ -1,0 +1,293 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.Node;
+import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.ResultSink;
+import org.sepia.inputpeer.internal.daemon.results.ResultStore;
+import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.BatchId;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.net.internal.letter.Letter;
+
+/**
+ * An input peer's decisions. A window opens here when it has ended by the clock, and passes through
+ * {@link Intake}, {@link Courier} and {@link Closing}. After a restart, the open windows are those
+ * that the journal has not seen end and whose results the privacy peers still keep.
+ */
+public final class InputNode implements Node {
+  private final Surroundings world;
+  private final Journal journal;
+  private final Troubles troubles = new Troubles();
+  private final InputMetrics metrics;
+  private final @Nullable Intake intake;
+  private final Courier courier;
+  private final Closing closing;
+  private final NavigableMap<BatchId, Window> open = new TreeMap<>();
+
+  /** The editions under which all windows up to {@link #scanned} have been opened. */
+  private List<Edition> known = List.of();
+
+  private Instant scanned = Instant.MIN;
+  private long journalVersion = -1;
+  private long sweptSecond;
+  private boolean closed;
+
+  /**
+   * A node that takes its part in every window.
+   *
+   * @param database its journal, which {@link #close} closes
+   * @param approvals each job that the member takes part in, with {@link JobTerms#approval}
+   * @param feeds by the name of their data; for other data it waits for {@code sepia submit}
+   */
+  public InputNode(
+      Surroundings world,
+      Database database,
+      Supplier<Map<String, String>> approvals,
+      Map<String, Feed> feeds,
+      ResultSink sink) {
+    this(world, new Journal(database, world.state()), approvals, Map.copyOf(feeds), sink);
+  }
+
+  /** With no feeds at all, it only delivers what others have journalled, and never abstains. */
+  InputNode(
+      Surroundings world,
+      Journal journal,
+      Supplier<Map<String, String>> approvals,
+      @Nullable Map<String, Feed> feeds,
+      ResultSink sink) {
+    this.world = world;
+    this.journal = journal;
+    metrics = new InputMetrics(world.metrics());
+    intake =
+        feeds == null
+            ? null
+            : new Intake(world, this::later, journal, approvals, feeds, troubles, metrics);
+    courier = new Courier(world.post(), journal, troubles);
+    closing = new Closing(journal, sink, troubles, metrics);
+  }
+
+  private void later(Runnable task) {
+    world
+        .loop()
+        .execute(
+            () -> {
+              if (!closed) {
+                task.run();
+                courier.send(open.descendingMap().values(), world.clock().instant());
+              }
+            });
+  }
+
+  @Override
+  public void tick() {
+    Instant now = world.clock().instant();
+    if (now.getEpochSecond() != sweptSecond) {
+      sweptSecond = now.getEpochSecond();
+      troubles.attempt("expiry", () -> sweep(now));
+    }
+    troubles.attempt("opening", () -> openWindows(now));
+    open.values().removeIf(window -> closing.advance(window, now));
+    if (intake != null) {
+      intake.advance(open.values(), now);
+    }
+    courier.send(open.descendingMap().values(), now);
+  }
+
+  private void sweep(Instant now) {
+    journal.shares().expire(now);
+    metrics.holding(open.size(), journal.shares().bytes());
+  }
+
+  private void openWindows(Instant now) {
+    Editions editions = world.editions().get();
+    if (!editions.all().equals(known)) {
+      for (Window window : List.copyOf(open.values())) {
+        if (editions.find(window.batch.id()).isEmpty()) {
+          journal.end(window.batch, "Another edition came to govern the window.", now);
+          open.remove(window.batch.id());
+        }
+      }
+      for (BatchId id : journal.unended()) {
+        editions
+            .find(id)
+            .filter(batch -> !batch.end().isAfter(now))
+            .ifPresent(batch -> open(batch, now));
+      }
+      known = editions.all();
+      scanned = Instant.MIN;
+    }
+    Duration kept =
+        Collections.max(known.stream().map(edition -> edition.timing().keepResults()).toList());
+    for (Batch batch : editions.ending(Comparators.max(scanned, now.minus(kept)), now)) {
+      if (isOurs(batch, now) && journal.part(batch).filter(Journal.Part::ended).isEmpty()) {
+        open(batch, now);
+      }
+    }
+    scanned = now;
+    long version = journal.version();
+    if (version != journalVersion) { // sepia submit has been at work
+      open.values().forEach(window -> window.refresh(journal));
+      journalVersion = version;
+    }
+  }
+
+  private boolean isOurs(Batch batch, Instant now) {
+    return batch.edition().inputPeers().contains(world.self())
+        && !batch.end().isAfter(now)
+        && batch.end().plus(batch.edition().timing().keepResults()).isAfter(now);
+  }
+
+  private void open(Batch batch, Instant now) {
+    if (!open.containsKey(batch.id())) {
+      Window window = new Window(batch, now);
+      window.refresh(journal);
+      open.put(batch.id(), window);
+    }
+  }
+
+  @Override
+  public void linked(String member) {
+    courier.linked(member, open.values());
+  }
+
+  @Override
+  public void unlinked(String member, String sentence) {
+    courier.unlinked(member);
+  }
+
+  @Override
+  public void received(String member, Letter letter) {
+    Instant now = world.clock().instant();
+    if (letter instanceof Letter.Ending ending && !open.containsKey(letter.batch())) {
+      troubles.attempt("opening", () -> reopen(ending, now));
+    }
+    if (letter instanceof Letter.Ending || letter instanceof Letter.NoRecord) {
+      courier.heard(member, letter.batch());
+    }
+    Window window = open.get(letter.batch());
+    if (window == null) {
+      if (letter instanceof Letter.Receipt receipt) {
+        troubles.attempt("answers", () -> noteLate(member, receipt));
+      }
+      return;
+    }
+    if (!window.errands.containsKey(member)) {
+      return; // a privacy peer of another edition has no say
+    }
+    if (letter instanceof Letter.Receipt receipt) {
+      courier.received(member, window, receipt);
+    } else if (letter instanceof Letter.Refusal refusal) {
+      courier.refused(member, window, refusal, now);
+    } else if (letter instanceof Letter.Ending ending) {
+      window.ballots.forEach(ballot -> ballot.take(member, ending));
+    } else if (letter instanceof Letter.NoRecord none) {
+      window.ballots.forEach(ballot -> ballot.take(member, none));
+    }
+    if (closing.advance(window, now)) {
+      open.remove(letter.batch());
+    }
+  }
+
+  /** The audit log names all who hold shares, even if the result overtook their receipt. */
+  private void noteLate(String member, Letter.Receipt receipt) {
+    world
+        .editions()
+        .get()
+        .find(receipt.batch())
+        .flatMap(journal::part)
+        .filter(part -> receipt.id().equals(part.submission()))
+        .ifPresent(part -> journal.audit().answered(receipt.id(), member, null));
+  }
+
+  /** A report may come after the job was given up, and a result then replaces the failure. */
+  private void reopen(Letter.Ending ending, Instant now) {
+    world
+        .editions()
+        .get()
+        .find(ending.batch())
+        .filter(batch -> isOurs(batch, now))
+        .filter(
+            batch ->
+                batch.jobs().stream()
+                    .map(JobTerms::name)
+                    .anyMatch(
+                        job ->
+                            ending.reports().containsKey(job)
+                                && !journal.results().hasResult(job, batch.start())))
+        .ifPresent(batch -> open(batch, now));
+  }
+
+  @Override
+  public Map<String, Object> status() {
+    Map<String, Object> status = new LinkedHashMap<>();
+    status.put("role", "input peer");
+    status.put("open_windows", open.size());
+    Map<String, String> latest = new TreeMap<>();
+    troubles.attempt(
+        "status",
+        () -> {
+          for (JobTerms job : edition().jobs()) {
+            for (ResultStore.Entry entry : journal.results().list(job.name(), Span.ALWAYS, 1)) {
+              latest.put(
+                  job.name(),
+                  entry.window()
+                      + ": "
+                      + Objects.requireNonNullElse(
+                          entry.reason(), "a result over " + entry.inputs() + " inputs"));
+            }
+          }
+        });
+    status.put("latest", latest);
+    return status;
+  }
+
+  @Override
+  public List<String> problems() {
+    List<String> problems = new ArrayList<>(troubles.all());
+    Edition edition = edition();
+    List<String> away =
+        edition.privacyPeers().stream().filter(peer -> !courier.linked().contains(peer)).toList();
+    if (!edition.inputPeers().contains(world.self())) {
+      problems.add(
+          "%s is no input peer of %s, and takes no part until an edition that names it is in effect."
+              .formatted(world.self(), edition));
+    } else if (edition.privacyPeers().size() - away.size() < edition.quorum()) {
+      problems.add(
+          "There is no link to %s, which leaves too few privacy peers; run 'sepia doctor'."
+              .formatted(String.join(", ", away)));
+    }
+    if (intake != null) {
+      problems.addAll(intake.problems(world.clock().instant()));
+    }
+    return problems;
+  }
+
+  private Edition edition() {
+    Editions editions = world.editions().get();
+    return editions.at(world.clock().instant()).orElseGet(editions::latest);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    journal.close();
+  }
+}

@@ -1,0 +1,204 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.sepia.capture.BadInputException;
+import org.sepia.daemon.internal.Surroundings;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.journal.Sharing;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides the peer's part in each window that has ended: reads the feed on a worker, one window of
+ * each data at a time, and journals a submission or an abstention.
+ */
+final class Intake {
+  private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
+
+  private final Surroundings world;
+  private final Journal journal;
+  private final Supplier<Map<String, String>> approvals;
+  private final Map<String, Feed> feeds;
+  private final Troubles troubles;
+  private final InputMetrics metrics;
+  private final Map<String, Window> busy = new TreeMap<>();
+
+  /** Runs on the node's thread what a worker has finished. */
+  private final Executor loop;
+
+  Intake(
+      Surroundings world,
+      Executor loop,
+      Journal journal,
+      Supplier<Map<String, String>> approvals,
+      Map<String, Feed> feeds,
+      Troubles troubles,
+      InputMetrics metrics) {
+    this.world = world;
+    this.loop = loop;
+    this.journal = journal;
+    this.approvals = approvals;
+    this.feeds = feeds;
+    this.troubles = troubles;
+    this.metrics = metrics;
+  }
+
+  /** A fifth of the wait is left, so that an abstention still spares the others some of it. */
+  static Instant cutoff(Batch batch) {
+    return batch.deadline().minus(batch.edition().timing().deadline().dividedBy(5));
+  }
+
+  /** Starts on those that are due, oldest first, but on those that are still in time before all. */
+  void advance(Collection<Window> windows, Instant now) {
+    List<Window> due =
+        windows.stream()
+            .filter(window -> !window.hasPart() && window.isLive(now) && window.reading.isDue(now))
+            .sorted(Comparator.comparing(window -> now.isAfter(window.batch.deadline())))
+            .toList();
+    for (Window window : due) {
+      if (!busy.containsKey(window.batch.data())) {
+        window.reading.tried(now);
+        troubles.attempt("deciding", () -> begin(window));
+      }
+    }
+  }
+
+  private void begin(Window window) {
+    Batch batch = window.batch;
+    Feed feed = feeds.get(batch.data());
+    if (isBarred(window)) {
+      return;
+    }
+    if (feed == null) {
+      missed(window, "No feed is set for this data, and 'sepia submit' gave nothing in time.");
+      return;
+    }
+    busy.put(batch.data(), window);
+    world.workers().execute(() -> read(feed, window));
+  }
+
+  private void read(Feed feed, Window window) {
+    Runnable next = () -> missed(window, "Reading the data ran out of memory or failed otherwise.");
+    try {
+      Optional<Sharing> sharing =
+          feed.read(window.batch).map(reading -> reading.share(window.batch));
+      next =
+          () ->
+              sharing.ifPresentOrElse(
+                  made -> submit(window, made),
+                  () -> missed(window, "The feed had nothing for this window in time."));
+    } catch (BadInputException | RuntimeException e) {
+      String why = Objects.requireNonNullElse(e.getMessage(), e.toString());
+      next = () -> missed(window, why);
+    } finally {
+      Runnable step = next;
+      loop.execute(
+          () -> {
+            busy.remove(window.batch.data());
+            troubles.attempt("deciding", step);
+          });
+    }
+  }
+
+  private void submit(Window window, Sharing sharing) {
+    Instant now = world.clock().instant();
+    // Reading took time, in which an edition or an approval may have been withdrawn.
+    if (!window.isLive(now)
+        || world.editions().get().find(window.batch.id()).isEmpty()
+        || isBarred(window)) {
+      return;
+    }
+    window.excuse = "The shares could not be written to the disk.";
+    if (decide(window, () -> journal.submit(sharing, now))) {
+      troubles.clear("feed " + window.batch.data());
+      metrics.submitted(window.batch);
+      LOG.info("Submitting the {}.", window.batch);
+    }
+  }
+
+  private boolean isBarred(Window window) {
+    Optional<String> obstacle = Consent.obstacle(window.batch, approvals.get(), journal);
+    obstacle.ifPresent(why -> abstain(window, why));
+    return obstacle.isPresent();
+  }
+
+  /** The reason may quote the data, so it goes to the audit log alone. */
+  private void missed(Window window, String why) {
+    window.excuse = why;
+    Batch batch = window.batch;
+    if (!world.clock().instant().isBefore(cutoff(batch))
+        && abstain(window, why)
+        && window.opened.isBefore(batch.deadline())) {
+      troubles.raise(
+          "feed " + batch.data(),
+          "There was no usable data for the %s, so this peer abstained; 'sepia audit' says why."
+              .formatted(batch));
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private boolean abstain(Window window, String why) {
+    window.excuse = why;
+    boolean abstained =
+        decide(window, () -> journal.abstain(window.batch, why, world.clock().instant()))
+            && window.submission() == null;
+    if (abstained) {
+      metrics.abstained(window.batch);
+      LOG.info("Abstaining from the {}.", window.batch);
+    }
+    return abstained;
+  }
+
+  private boolean decide(Window window, Runnable writing) {
+    if (!troubles.attempt("journal", writing)) {
+      return false;
+    }
+    window.refresh(journal);
+    Feed feed = feeds.get(window.batch.data());
+    if (feed != null) {
+      feed.journalled(window.batch);
+    }
+    return true;
+  }
+
+  /** Of the edition in effect and those to come, so that the operator hears in good time. */
+  List<String> problems(Instant now) {
+    Editions editions = world.editions().get();
+    int current = editions.at(now).map(Edition::number).orElse(0);
+    Set<String> problems = new LinkedHashSet<>();
+    for (Edition edition : editions.all()) {
+      if (edition.number() >= current) {
+        for (String data : edition.data()) {
+          Consent.lacking(new Batch(edition, data, now).jobs(), approvals.get())
+              .ifPresent(problems::add);
+        }
+      }
+    }
+    busy.values().stream()
+        .filter(
+            window ->
+                now.isAfter(window.batch.deadline())
+                    && window.opened.isBefore(window.batch.deadline()))
+        .forEach(
+            window ->
+                problems.add(
+                    "The %s is still being read after its deadline; check the feed's disk, or have the deadline raised."
+                        .formatted(window.batch)));
+    return List.copyOf(problems);
+  }
+}

@@ -1,0 +1,114 @@
+package org.sepia.inputpeer.internal.daemon.journal;
+
+import com.google.common.collect.Lists;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.net.internal.edition.Batch;
+
+/** What an input peer did about each window, and what became of it. Entries are only added. */
+public final class AuditLog {
+  static final String SCHEMA =
+      """
+      CREATE TABLE audit (
+        id INTEGER PRIMARY KEY, time INTEGER NOT NULL, starts INTEGER NOT NULL, data TEXT NOT NULL,
+        edition INTEGER NOT NULL, action TEXT NOT NULL, submission TEXT, detail TEXT NOT NULL);
+      CREATE INDEX audit_by_window ON audit (starts);
+      CREATE TABLE answers (
+        submission TEXT, privacy_peer TEXT, refusal TEXT,
+        PRIMARY KEY (submission, privacy_peer)) WITHOUT ROWID;
+      """;
+
+  /**
+   * One decision.
+   *
+   * @param action {@code submitted} or {@code abstained}
+   * @param detail what was submitted, or why nothing was; it describes private data
+   */
+  public record Entry(
+      Instant time,
+      Instant window,
+      String data,
+      int edition,
+      String action,
+      @Nullable UUID submission,
+      String detail) {}
+
+  /**
+   * The privacy peers that hold a submission, and those that will not take it, with their reason.
+   */
+  public record Answers(List<String> receipts, Map<String, String> refusals) {}
+
+  private final Database database;
+
+  AuditLog(Database database) {
+    this.database = database;
+  }
+
+  void add(Instant now, Batch batch, @Nullable UUID submission, String detail) {
+    database.update(
+        "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+        now.getEpochSecond(),
+        batch.start().getEpochSecond(),
+        batch.data(),
+        batch.edition().number(),
+        submission == null ? "abstained" : "submitted",
+        submission == null ? null : submission.toString(),
+        detail);
+  }
+
+  /** Notes a privacy peer's receipt, or else its refusal, which does not undo a receipt. */
+  public void answered(UUID submission, String privacyPeer, @Nullable String refusal) {
+    database.update(
+        "INSERT INTO answers VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET refusal = ?3 WHERE refusal IS NOT NULL",
+        submission.toString(),
+        privacyPeer,
+        refusal);
+  }
+
+  public Answers answers(UUID submission) {
+    List<String> receipts = new ArrayList<>();
+    Map<String, String> refusals = new TreeMap<>();
+    database
+        .query(
+            "SELECT privacy_peer, refusal FROM answers WHERE submission = ? ORDER BY 1",
+            row -> Map.entry(row.getString(1), Optional.ofNullable(row.getString(2))),
+            submission.toString())
+        .forEach(
+            answer ->
+                answer
+                    .getValue()
+                    .ifPresentOrElse(
+                        why -> refusals.put(answer.getKey(), why),
+                        () -> receipts.add(answer.getKey())));
+    return new Answers(receipts, refusals);
+  }
+
+  /** The latest entries, oldest window first. */
+  public List<Entry> list(Span span, int limit) {
+    return Lists.reverse(
+        database.query(
+            """
+            SELECT time, starts, data, edition, action, submission, detail FROM audit
+            WHERE starts >= ? AND starts < ? ORDER BY starts DESC, id DESC LIMIT ?""",
+            row ->
+                new Entry(
+                    Instant.ofEpochSecond(row.getLong(1)),
+                    Instant.ofEpochSecond(row.getLong(2)),
+                    row.getString(3),
+                    row.getInt(4),
+                    row.getString(5),
+                    row.getString(6) == null ? null : UUID.fromString(row.getString(6)),
+                    row.getString(7)),
+            span.since().getEpochSecond(),
+            span.until().getEpochSecond(),
+            limit));
+  }
+}

@@ -1,0 +1,18 @@
+package org.sepia.inputpeer.internal.daemon.journal;
+
+import java.util.List;
+import java.util.UUID;
+import org.sepia.net.internal.edition.Batch;
+
+/**
+ * One sharing of a batch's inputs. All its shares together are as good as the inputs.
+ *
+ * @param shares for each privacy peer, in the edition's order
+ * @param account what went in and what was left out, for the audit log
+ */
+public record Sharing(Batch batch, UUID id, List<byte[]> shares, String account) {
+  @Override
+  public String toString() {
+    return "Sharing of " + batch;
+  }
+}

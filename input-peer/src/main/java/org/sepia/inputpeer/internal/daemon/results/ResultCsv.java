@@ -1,0 +1,113 @@
+package org.sepia.inputpeer.internal.daemon.results;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Any protocol's result as one table: a row for each item of its list, or else a single row. */
+final class ResultCsv {
+  /** Quotes always, so that a spreadsheet which splits at semicolons starts no cell within text. */
+  private static final CsvFactory CSV =
+      new CsvFactory().enable(CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS);
+
+  /** Keys come from other members and from outsiders. These would start a formula. */
+  private static final Pattern FORMULA =
+      Pattern.compile("(^|[;\\t\\r\\n])(?=[\\s\"]*[=+\\-@\\uff1d\\uff0b\\uff0d\\uff20])");
+
+  private ResultCsv() {}
+
+  static byte[] of(ResultDocument document) {
+    List<JsonNode> rows = rows(document);
+    Set<String> columns = new LinkedHashSet<>();
+    rows.forEach(row -> row.fieldNames().forEachRemaining(columns::add));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator out = CSV.createGenerator(bytes)) {
+      write(out, "window", "job", columns.stream().<JsonNode>map(TextNode::new).toList());
+      for (JsonNode row : rows) {
+        write(out, document.window(), document.job(), columns.stream().map(row::path).toList());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static List<JsonNode> rows(ResultDocument document) {
+    JsonNode result = document.result();
+    if (result == null) {
+      return List.of(row().put("reason", document.reason()));
+    }
+    JsonNode list =
+        result.isArray()
+            ? result
+            : result
+                .propertyStream()
+                .filter(field -> field.getValue().isArray() && !field.getKey().equals("labels"))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(null);
+    if (list == null) {
+      return List.of(result.isObject() ? result : row().set("value", result));
+    }
+    List<JsonNode> rows = new ArrayList<>();
+    for (int i = 0; i < list.size(); i++) {
+      JsonNode item = list.get(i);
+      ObjectNode row = row();
+      if (item instanceof ObjectNode fields) {
+        row.setAll(fields);
+      } else {
+        row.put("position", i);
+        if (result.path("labels").has(i)) {
+          row.set("label", result.path("labels").get(i));
+        }
+        row.set("value", item);
+      }
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  private static ObjectNode row() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  private static void write(JsonGenerator out, String window, String job, List<JsonNode> cells)
+      throws IOException {
+    out.writeStartArray();
+    out.writeString(window);
+    out.writeString(inert(job));
+    for (JsonNode cell : cells) {
+      if (cell.isNumber()) {
+        out.writeNumber(cell.asText());
+      } else {
+        out.writeString(inert(text(cell)));
+      }
+    }
+    out.writeEndArray();
+  }
+
+  private static String text(JsonNode cell) {
+    if (cell.isArray()) {
+      return cell.valueStream().map(ResultCsv::text).collect(Collectors.joining(" "));
+    }
+    return cell.isObject() ? cell.toString() : cell.isNull() ? "" : cell.asText();
+  }
+
+  private static String inert(String text) {
+    return FORMULA.matcher(text).replaceAll("$1'");
+  }
+}
