@@ -8,12 +8,15 @@ import com.google.common.hash.Hashing;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.engine.Session;
+import org.sepia.internal.sharing.Committee;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
 import org.sepia.net.Federation;
@@ -54,7 +57,9 @@ public final class PrivacyPeer implements AutoCloseable {
   private final Config config;
   private final Network network;
   private final Endpoint endpoint;
+  private final Committee committee;
   private final Mesh mesh;
+  private final CompletableFuture<Boolean> linkedToAll = new CompletableFuture<>();
   private final Reception reception;
 
   /** A privacy peer that does nothing until it is started. */
@@ -65,11 +70,10 @@ public final class PrivacyPeer implements AutoCloseable {
     this.endpoint = new Endpoint(network, federation, config.identity());
     String name = endpoint.self().name();
     checkArgument(endpoint.self() instanceof Member.PrivacyPeer, "%s is not a privacy peer.", name);
-    this.mesh =
-        new Mesh(
-            federation.privacyPeers().stream().map(Member::name).toList(),
-            federation.threshold(),
-            name);
+    List<String> names = federation.privacyPeers().stream().map(Member::name).toList();
+    this.committee = Committee.ofAll(names, federation.threshold(), names.indexOf(name));
+    this.mesh = new Mesh(name);
+    names.stream().filter(other -> !other.equals(name)).forEach(mesh::await);
     this.reception = new Reception(name);
   }
 
@@ -92,11 +96,11 @@ public final class PrivacyPeer implements AutoCloseable {
           .whenComplete(
               (link, failure) -> {
                 if (failure != null) {
-                  mesh.complete().completeExceptionally(failure);
+                  linkedToAll.completeExceptionally(failure);
                 }
               });
     }
-    return mesh.complete().copy();
+    return linkedToAll.copy();
   }
 
   /**
@@ -120,6 +124,7 @@ public final class PrivacyPeer implements AutoCloseable {
       Duration patience = config.patience().plus(window.timeLeft());
       byte[] outcome =
           mesh.run(
+              new Inbox(committee),
               window.context(FIRST_ATTEMPT),
               patience,
               window::fail,
@@ -168,13 +173,16 @@ public final class PrivacyPeer implements AutoCloseable {
   public <T> CompletableFuture<T> compute(String label, Function<Session, T> work) {
     HashCode context = Hashing.sha256().hashString("computation " + label, UTF_8);
     return CompletableFuture.supplyAsync(
-        () -> mesh.run(context, config.patience(), sentence -> {}, work), network.workers());
+        () -> mesh.run(new Inbox(committee), context, config.patience(), sentence -> {}, work),
+        network.workers());
   }
 
   /** Fails what is under way, and closes the links and the socket. */
   @Override
   public void close() {
-    mesh.stop(endpoint.self().name() + " was stopped.");
+    String sentence = endpoint.self().name() + " was stopped.";
+    mesh.stop(sentence);
+    linkedToAll.completeExceptionally(new ComputationException(sentence));
     endpoint.close();
   }
 
@@ -184,6 +192,9 @@ public final class PrivacyPeer implements AutoCloseable {
     public void opened(Link link) {
       if (link.peer() instanceof Member.PrivacyPeer) {
         mesh.opened(link);
+        if (mesh.links() == committee.size() - 1) {
+          linkedToAll.complete(true);
+        }
       } else {
         reception.opened(link);
       }

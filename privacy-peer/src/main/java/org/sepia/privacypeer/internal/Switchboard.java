@@ -4,13 +4,12 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.EvictingQueue;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.sepia.internal.engine.Inbox;
+import org.sepia.internal.sharing.Committee;
 import org.sepia.net.internal.wire.Message;
 
 /**
@@ -26,7 +25,11 @@ final class Switchboard {
 
   /** A running session: its inbox, and who else must hear that it cannot go on. */
   private record Line(Inbox inbox, Consumer<String> trouble) {
-    void deliver(int member, Message.OfSession message) {
+    void deliver(String name, Message.OfSession message) {
+      int member = indexOf(name);
+      if (member < 0) {
+        return; // only its committee has a say in a session
+      }
       if (message instanceof Message.Engine engine) {
         inbox.deliver(member, engine.frame());
       } else if (message instanceof Message.Abort abort) {
@@ -35,30 +38,37 @@ final class Switchboard {
       }
     }
 
-    void lost(int member, String sentence) {
-      inbox.lost(member, sentence);
-      trouble.accept(sentence);
+    void lost(String name, String sentence) {
+      int member = indexOf(name);
+      if (member >= 0) {
+        inbox.lost(member, sentence);
+        trouble.accept(sentence);
+      }
+    }
+
+    private int indexOf(String name) {
+      Committee committee = inbox.committee();
+      for (int member = 0; member < committee.size(); member++) {
+        if (committee.name(member).equals(name)) {
+          return member;
+        }
+      }
+      return -1;
     }
   }
 
   private final Map<Long, Line> lines = new ConcurrentHashMap<>();
-  private final List<Queue<Message.OfSession>> early;
+  private final Map<String, Queue<Message.OfSession>> early = new HashMap<>();
   private final Queue<Long> ended = EvictingQueue.create(REMEMBERED_SESSIONS);
-  private final Map<Integer, String> absent = new HashMap<>();
-
-  Switchboard(int members) {
-    early =
-        Stream.<Queue<Message.OfSession>>generate(() -> EvictingQueue.create(MAX_EARLY))
-            .limit(members)
-            .toList();
-  }
+  private final Map<String, String> absent = new HashMap<>();
 
   /** Starts delivering to a session. If a member is absent, it fails at once. */
   synchronized void connect(long session, Inbox inbox, Consumer<String> trouble) {
     checkState(!lines.containsKey(session) && !ended.contains(session), "A session is repeated.");
     Line line = new Line(inbox, trouble);
-    for (int member = 0; member < early.size(); member++) {
-      for (var messages = early.get(member).iterator(); messages.hasNext(); ) {
+    for (var waiting : early.entrySet()) {
+      String member = waiting.getKey();
+      for (var messages = waiting.getValue().iterator(); messages.hasNext(); ) {
         Message.OfSession message = messages.next();
         if (message.session() == session) {
           messages.remove();
@@ -76,7 +86,7 @@ final class Switchboard {
     ended.add(session);
   }
 
-  void deliver(int member, Message.OfSession message) {
+  void deliver(String member, Message.OfSession message) {
     Line line = lines.get(message.session());
     if (line != null) {
       line.deliver(member, message);
@@ -85,23 +95,23 @@ final class Switchboard {
     }
   }
 
-  private synchronized void deliverOrKeep(int member, Message.OfSession message) {
+  private synchronized void deliverOrKeep(String member, Message.OfSession message) {
     Line line = lines.get(message.session());
     if (line != null) {
       line.deliver(member, message);
     } else if (!ended.contains(message.session())) {
-      early.get(member).add(message);
+      early.computeIfAbsent(member, unused -> EvictingQueue.create(MAX_EARLY)).add(message);
     }
   }
 
   /** Fails every session that still needs this member, and all new ones until it is back. */
-  synchronized void lost(int member, String sentence) {
+  synchronized void lost(String member, String sentence) {
     absent.put(member, sentence);
-    early.get(member).clear();
+    early.remove(member);
     lines.values().forEach(line -> line.lost(member, sentence));
   }
 
-  synchronized void found(int member) {
+  synchronized void found(String member) {
     absent.remove(member);
   }
 }

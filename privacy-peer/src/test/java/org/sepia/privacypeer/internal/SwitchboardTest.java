@@ -11,7 +11,7 @@ import org.sepia.internal.sharing.Committee;
 import org.sepia.net.internal.wire.Message;
 
 class SwitchboardTest {
-  private final Switchboard switchboard = new Switchboard(3);
+  private final Switchboard switchboard = new Switchboard();
 
   /** Connects a session, and returns the trouble it hears of. */
   private List<String> connect(long session) {
@@ -23,20 +23,20 @@ class SwitchboardTest {
 
   @Test
   void whatComesEarlyReachesItsOwnSessionInOrder() {
-    switchboard.deliver(1, new Message.Abort(7, "first"));
-    switchboard.deliver(1, new Message.Abort(8, "other"));
-    switchboard.deliver(1, new Message.Abort(7, "second"));
+    switchboard.deliver("q", new Message.Abort(7, "first"));
+    switchboard.deliver("q", new Message.Abort(8, "other"));
+    switchboard.deliver("q", new Message.Abort(7, "second"));
     List<String> heard = connect(7);
-    switchboard.deliver(1, new Message.Abort(7, "third"));
+    switchboard.deliver("q", new Message.Abort(7, "third"));
     assertThat(heard).containsExactly("first", "second", "third");
     assertThat(connect(8)).containsExactly("other");
   }
 
   @Test
   void aMemberThatSendsTooMuchEarlyLosesOnlyItsOwnOldest() {
-    switchboard.deliver(2, new Message.Abort(7, "kept"));
+    switchboard.deliver("r", new Message.Abort(7, "kept"));
     for (int i = 0; i < 10 * Switchboard.MAX_EARLY; i++) {
-      switchboard.deliver(1, new Message.Abort(7, "flood"));
+      switchboard.deliver("q", new Message.Abort(7, "flood"));
     }
     assertThat(connect(7)).hasSize(Switchboard.MAX_EARLY + 1).contains("kept");
   }
@@ -45,9 +45,9 @@ class SwitchboardTest {
   void whatComesLateDoesNotCrowdOutWhatComesEarly() {
     List<String> heard = connect(7);
     switchboard.disconnect(7);
-    switchboard.deliver(1, new Message.Abort(8, "early"));
+    switchboard.deliver("q", new Message.Abort(8, "early"));
     for (int i = 0; i < Switchboard.MAX_EARLY; i++) {
-      switchboard.deliver(1, new Message.Abort(7, "late"));
+      switchboard.deliver("q", new Message.Abort(7, "late"));
     }
     assertThat(heard).isEmpty();
     assertThat(connect(8)).containsExactly("early");
@@ -57,10 +57,19 @@ class SwitchboardTest {
   @Test
   void aLostMemberFailsRunningAndNewSessionsUntilItIsBack() {
     List<String> running = connect(1);
-    switchboard.lost(2, "r is gone.");
+    switchboard.lost("r", "r is gone.");
     assertThat(running).containsExactly("r is gone.");
     assertThat(connect(2)).containsExactly("r is gone.");
-    switchboard.found(2);
+    switchboard.found("r");
     assertThat(connect(3)).isEmpty();
+  }
+
+  @Test
+  void aPeerOutsideTheCommitteeCannotEndASession() {
+    List<String> heard = connect(1);
+    switchboard.deliver("s", new Message.Abort(1, "meddling"));
+    switchboard.lost("s", "s is gone.");
+    assertThat(heard).isEmpty();
+    assertThat(connect(2)).isEmpty();
   }
 }

@@ -42,6 +42,11 @@ public final class Inbox {
     this.waitingBytes = new AtomicLongArray(committee.size());
   }
 
+  /** Whose session it is. */
+  public Committee committee() {
+    return committee;
+  }
+
   /** Takes a frame from a member, and with it the array. A bad frame fails the session. */
   public void deliver(int member, byte[] frame) {
     Header header = Header.read(frame);

@@ -1,0 +1,30 @@
+package org.sepia.privacypeer.internal.agreement;
+
+import java.util.Map;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of an attempt at one privacy peer.
+ *
+ * @param attempt the version of the ledger that ordered it
+ * @param disturbed whether a link or a disk let it down, so that the jobs are not to blame
+ * @param disqualified the verdict, if it was a verification and got that far
+ * @param digests by job, the hash of an outcome that is on this peer's disk
+ * @param failures by job, why there is none
+ */
+public record Finding(
+    int attempt,
+    boolean disturbed,
+    @Nullable NavigableMap<String, String> disqualified,
+    Map<String, String> digests,
+    Map<String, String> failures) {
+  /** Of an attempt that was cut short. */
+  public static Finding disturbed(int attempt) {
+    return new Finding(attempt, true, null, Map.of(), Map.of());
+  }
+
+  public Finding butDisturbed() {
+    return new Finding(attempt, true, disqualified, digests, failures);
+  }
+}

@@ -1,0 +1,69 @@
+package org.sepia.privacypeer.internal.agreement;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.JobTerms;
+
+/**
+ * All that the privacy peers have agreed about one batch. The leader proposes each version whole,
+ * and the first proposal of a version to be committed is that version. So a peer may also take a
+ * later version from any other peer that has it.
+ *
+ * @param roster the submissions that count, by input peer. It never changes once set.
+ * @param verdict who failed verification. It never changes once set, and nothing else is opened
+ *     before.
+ * @param attempt the work to do now. It lapses with this version, whose number it goes by.
+ * @param finishes the jobs that are over
+ */
+public record Ledger(
+    int version,
+    @Nullable NavigableMap<String, UUID> roster,
+    @Nullable Verdict verdict,
+    @Nullable Attempt attempt,
+    NavigableMap<String, Finish> finishes) {
+  public static final Ledger BLANK = new Ledger(0, null, null, null, ImmutableSortedMap.of());
+
+  /**
+   * The outcome of verification.
+   *
+   * @param disqualified the input peers left out, each with the check that it failed
+   * @param checkedBy the privacy peers whose shares were part of the check
+   */
+  public record Verdict(NavigableMap<String, String> disqualified, List<String> checkedBy) {}
+
+  /**
+   * Verification while there is no verdict, and then computation.
+   *
+   * @param committee who does it, each with the {@link Standing#incarnation} that is meant
+   * @param strikes how many attempts before it failed although nobody dropped out
+   */
+  public record Attempt(NavigableMap<String, Long> committee, List<String> jobs, int strikes) {}
+
+  /**
+   * How a job ended.
+   *
+   * @param attempt the one whose outcome stands; another's may list the same rows in another order
+   * @param failure why there is no result, or null if there is one
+   */
+  public record Finish(int attempt, @Nullable String failure) {}
+
+  public boolean isFinal(Batch batch) {
+    return openJobs(batch).isEmpty();
+  }
+
+  public List<JobTerms> openJobs(Batch batch) {
+    return batch.jobs().stream().filter(job -> !finishes.containsKey(job.name())).toList();
+  }
+
+  /** Whether this is a later version that goes back on nothing. */
+  public boolean follows(Ledger earlier) {
+    return version > earlier.version
+        && (earlier.roster == null || earlier.roster.equals(roster))
+        && (earlier.verdict == null || earlier.verdict.equals(verdict))
+        && finishes.entrySet().containsAll(earlier.finishes.entrySet());
+  }
+}

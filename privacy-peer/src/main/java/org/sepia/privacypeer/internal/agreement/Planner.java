@@ -1,0 +1,197 @@
+package org.sepia.privacypeer.internal.agreement;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.JobTerms;
+
+/**
+ * The leader's decisions: from the ledger and where everyone stands, the ledger's next version.
+ * Roster, then verdict, then results, each tried again by whoever is left until it succeeds.
+ */
+public final class Planner {
+  /** How long past the deadline a privacy peer that has yet to close is waited for. */
+  static final Duration STRAGGLERS = Duration.ofSeconds(2);
+
+  /** After so many failures with every member in place, it is the job that cannot be computed. */
+  static final int MAX_STRIKES = 3;
+
+  private final Batch batch;
+  private final Ledger ledger;
+  private final Attendance attendance;
+  private final NavigableMap<String, Ledger.Finish> finishes;
+  private @Nullable NavigableMap<String, UUID> roster;
+  private Ledger.@Nullable Verdict verdict;
+  private int strikes;
+
+  private Planner(Batch batch, Ledger ledger, Attendance attendance) {
+    this.batch = batch;
+    this.ledger = ledger;
+    this.attendance = attendance;
+    this.finishes = new TreeMap<>(ledger.finishes());
+    this.roster = ledger.roster();
+    this.verdict = ledger.verdict();
+  }
+
+  /**
+   * What to propose, if anything.
+   *
+   * @param mayStart false to hold back new work, for want of memory or after failures
+   */
+  public static Optional<Ledger> next(
+      Batch batch, Ledger ledger, Attendance attendance, Instant now, boolean mayStart) {
+    return new Planner(batch, ledger, attendance).plan(now, mayStart);
+  }
+
+  private Optional<Ledger> plan(Instant now, boolean mayStart) {
+    if (roster == null
+        && (attendance.haveAllClosed() || now.isAfter(batch.deadline().plus(STRAGGLERS)))) {
+      roster = attendance.bestRoster().orElse(null);
+    }
+    NavigableMap<String, UUID> fixed = roster;
+    Ledger.Attempt current = ledger.attempt();
+    if (fixed == null || (current != null && !review(current))) {
+      return Optional.empty();
+    }
+    if (verdict == null && openJobs().stream().noneMatch(job -> job.layout().job().isVerified())) {
+      verdict = new Ledger.Verdict(new TreeMap<>(), batch.edition().privacyPeers());
+    }
+    failJobsShortOfInputs(fixed);
+    // A retry is never held back, or its count of strikes would be lost.
+    Ledger.Attempt attempt = mayStart || strikes > 0 ? nextAttempt(fixed) : null;
+    boolean changed = attempt != null || current != null || ledger.roster() == null;
+    return changed
+        ? Optional.of(new Ledger(ledger.version() + 1, fixed, verdict, attempt, finishes))
+        : Optional.empty();
+  }
+
+  /** Takes in what an attempt has achieved, unless it is still under way. */
+  private boolean review(Ledger.Attempt attempt) {
+    List<Finding> findings = new ArrayList<>();
+    boolean broken = false;
+    for (Map.Entry<String, Long> member : attempt.committee().entrySet()) {
+      Standing standing = attendance.standings().get(member.getKey());
+      Finding finding = standing == null ? null : standing.finding();
+      if (finding != null && finding.attempt() == ledger.version()) {
+        findings.add(finding);
+        broken |= finding.disturbed();
+      }
+      broken |= standing == null || standing.incarnation() != member.getValue();
+    }
+    boolean complete = findings.size() == attempt.committee().size();
+    if (!complete && !broken) {
+      return false;
+    }
+    if (verdict == null && complete) {
+      Optional<NavigableMap<String, String>> found =
+          unanimous(findings, Finding::disqualified, findings.size());
+      if (found.isPresent()) {
+        verdict = new Ledger.Verdict(found.get(), List.copyOf(attempt.committee().keySet()));
+        return true;
+      }
+    }
+    strikes = broken ? 0 : attempt.strikes() + 1;
+    for (String job : attempt.jobs()) {
+      // A quorum, so that t + 1 can still report it when as many have crashed as may.
+      if (unanimous(findings, f -> f.digests().get(job), batch.edition().quorum()).isPresent()) {
+        finishes.put(job, new Ledger.Finish(ledger.version(), null));
+      } else if (strikes >= MAX_STRIKES) {
+        fail(
+            job,
+            findings.stream()
+                .map(f -> f.failures().get(job))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(
+                    "The privacy peers found different results, so an input peer's shares do not fit"
+                        + " together. Set verify = true for the job to learn whose."));
+      }
+    }
+    return true;
+  }
+
+  /** The one answer given, if at least so many gave one. */
+  private static <T> Optional<T> unanimous(
+      List<Finding> findings, Function<Finding, @Nullable T> answer, int needed) {
+    List<T> answers = findings.stream().map(answer).filter(Objects::nonNull).toList();
+    return answers.size() >= needed && Set.copyOf(answers).size() == 1
+        ? Optional.of(answers.get(0))
+        : Optional.empty();
+  }
+
+  private void failJobsShortOfInputs(NavigableMap<String, UUID> fixed) {
+    Set<String> disqualified = verdict == null ? Set.of() : verdict.disqualified().keySet();
+    int count = fixed.size() - disqualified.size();
+    for (JobTerms job : openJobs()) {
+      int needed = job.layout().job().minInputs();
+      if (count < needed) {
+        fail(
+            job.name(),
+            "The job needs %d input peers, and has %d.".formatted(needed, count)
+                + naming("Missing", except(batch.edition().inputPeers(), fixed.keySet()))
+                + naming("Disqualified", disqualified));
+      }
+    }
+  }
+
+  private Ledger.@Nullable Attempt nextAttempt(NavigableMap<String, UUID> fixed) {
+    List<String> jobs = openJobs().stream().map(JobTerms::name).toList();
+    List<String> holders = attendance.holders(fixed);
+    // Any other holder's shares would have to be checked first, and might not bear the verdict out.
+    List<String> checked =
+        verdict == null ? holders : holders.stream().filter(verdict.checkedBy()::contains).toList();
+    Optional<List<String>> members =
+        attendance.committeeOf(checked).or(() -> attendance.committeeOf(holders));
+    if (jobs.isEmpty() || members.isEmpty()) {
+      return null;
+    }
+    NavigableMap<String, Long> committee = new TreeMap<>();
+    members.get().forEach(name -> committee.put(name, attendance.standing(name).incarnation()));
+    return new Ledger.Attempt(committee, jobs, strikes);
+  }
+
+  private List<JobTerms> openJobs() {
+    return batch.jobs().stream().filter(job -> !finishes.containsKey(job.name())).toList();
+  }
+
+  private void fail(String job, String sentence) {
+    finishes.put(job, new Ledger.Finish(ledger.version(), sentence));
+  }
+
+  /** Why a batch that has run out of time got no further, as far as one peer can tell. */
+  public static String obstacle(Ledger ledger, Attendance attendance) {
+    Edition edition = attendance.edition();
+    NavigableMap<String, UUID> roster = ledger.roster();
+    List<String> present = attendance.mutuallyLinked(attendance.those(Standing::closed));
+    List<String> able =
+        roster == null ? present : attendance.mutuallyLinked(attendance.holders(roster));
+    if (able.size() >= edition.quorum()) {
+      return "The privacy peers had not finished when the shares expired. Raise keep-shares, or lower the jobs' bounds.";
+    }
+    return "The window needs %d privacy peers, and had %d until its shares expired."
+            .formatted(edition.quorum(), able.size())
+        + naming("Missing", except(edition.privacyPeers(), present))
+        + naming("Without some of the shares", except(present, able));
+  }
+
+  private static List<String> except(List<String> all, Collection<String> some) {
+    return all.stream().filter(name -> !some.contains(name)).toList();
+  }
+
+  private static String naming(String label, Collection<String> names) {
+    return names.isEmpty() ? "" : " " + label + ": " + String.join(", ", names) + ".";
+  }
+}

@@ -1,0 +1,17 @@
+package org.sepia.privacypeer.internal.consensus;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Raft needs a member to remember across a crash.
+ *
+ * @param votedFor whom it voted for in this term
+ */
+public record Votes(int term, @Nullable String votedFor, List<Entry> log) {
+  /** Of a member that has yet to take part. */
+  public static final Votes NONE = new Votes(0, null, List.of());
+
+  /** A proposal and the term in which it was made. A new leader's first is empty. */
+  public record Entry(int term, String proposal) {}
+}

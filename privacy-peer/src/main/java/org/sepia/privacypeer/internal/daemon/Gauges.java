@@ -1,0 +1,44 @@
+package org.sepia.privacypeer.internal.daemon;
+
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.Gauge;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+
+/** A privacy peer's metrics. They count events and bytes, which do not depend on private data. */
+record Gauges(
+    Counter submissions,
+    Counter attempts,
+    Counter jobs,
+    Gauge open,
+    Gauge shareBytes,
+    Gauge latency) {
+  static Gauges in(PrometheusRegistry registry) {
+    return new Gauges(
+        Counter.builder()
+            .name("sepia_submissions_received_total")
+            .help("Submissions, stored or refused.")
+            .labelNames("answer")
+            .withoutExemplars()
+            .register(registry),
+        Counter.builder()
+            .name("sepia_attempts_total")
+            .help("Verifications and computations begun.")
+            .withoutExemplars()
+            .register(registry),
+        Counter.builder()
+            .name("sepia_jobs_ended_total")
+            .help("Windows of a job that ended as a result or a failure.")
+            .labelNames("job_name", "ending")
+            .withoutExemplars()
+            .register(registry),
+        Gauge.builder()
+            .name("sepia_open_windows")
+            .help("Windows under way, one for each data.")
+            .register(registry),
+        Gauge.builder().name("sepia_share_bytes").help("Shares on disk.").register(registry),
+        Gauge.builder()
+            .name("sepia_window_latency_seconds")
+            .help("From the end of the latest window to its ending.")
+            .register(registry));
+  }
+}

@@ -1,0 +1,73 @@
+package org.sepia.privacypeer.internal.daemon;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.letter.Letter;
+import org.sepia.privacypeer.internal.agreement.Attendance;
+import org.sepia.privacypeer.internal.agreement.Standing;
+
+/** The exchange of standings about one batch. */
+final class Noticeboard {
+  private static final Duration REPEAT = Duration.ofSeconds(1);
+
+  /** A peer whose link is alive but who has said nothing for so long is stuck, and left out. */
+  private static final Duration STALE = Duration.ofSeconds(20);
+
+  private record Heard(Note.Update update, Instant time) {}
+
+  private final Batch batch;
+  private final Office office;
+  private final Map<String, Heard> heard = new HashMap<>();
+  private @Nullable Standing told;
+  private Instant toldAt = Instant.MIN;
+  private long sequence;
+
+  Noticeboard(Batch batch, Office office) {
+    this.batch = batch;
+    this.office = office;
+  }
+
+  void hear(String member, Note.Update update) {
+    Heard last = heard.get(member);
+    if (last == null
+        || last.update().standing().incarnation() != update.standing().incarnation()
+        || last.update().sequence() < update.sequence()) {
+      heard.put(member, new Heard(update, office.now()));
+    }
+  }
+
+  void forget(String member) {
+    heard.remove(member);
+  }
+
+  /**
+   * Tells the others, if it is news or time to repeat it. Submissions are no news until it closes.
+   */
+  void tell(Standing own) {
+    Instant now = office.now();
+    boolean news =
+        !own.equals(told) && (own.closed() || told == null || !own.links().equals(told.links()));
+    if (news || Duration.between(toldAt, now).abs().compareTo(REPEAT) >= 0) {
+      Letter memo = new Note.Update(++sequence, own).about(batch.id());
+      own.links().forEach(member -> office.world().post().send(member, memo));
+      told = own;
+      toldAt = now;
+    }
+  }
+
+  Attendance attendance(Standing own) {
+    Instant oldest = office.now().minus(STALE);
+    Map<String, Standing> standings = new HashMap<>(Map.of(office.self(), own));
+    heard.forEach(
+        (member, last) -> {
+          if (last.time().isAfter(oldest)) {
+            standings.put(member, last.update().standing());
+          }
+        });
+    return new Attendance(batch.edition(), office.self(), standings);
+  }
+}

@@ -1,0 +1,206 @@
+package org.sepia.privacypeer.internal.daemon;
+
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.BatchId;
+import org.sepia.privacypeer.internal.agreement.Attendance;
+import org.sepia.privacypeer.internal.agreement.Ledger;
+import org.sepia.privacypeer.internal.agreement.Planner;
+import org.sepia.privacypeer.internal.agreement.Standing;
+import org.sepia.privacypeer.internal.consensus.Consensus;
+import org.sepia.privacypeer.internal.consensus.Motion;
+
+/**
+ * One batch at one privacy peer, until it ends. Events only change what it knows; {@link #advance}
+ * then does whatever follows, so their order does not matter.
+ */
+final class Sitting {
+  /** How long the peer that is first in line has to get elected, before any other tries. */
+  private static final Duration PRECEDENCE = Duration.ofSeconds(2);
+
+  /** Versions that are not held back: enough for a batch in which one thing goes wrong. */
+  private static final int PROMPT_VERSIONS = 5;
+
+  private final Batch batch;
+  private final Office office;
+  private final Intake intake;
+  private final Noticeboard noticeboard;
+  private final Workbench workbench;
+  private Ledger ledger = Ledger.BLANK;
+  private Instant ledgerSince;
+  private @Nullable Consensus consensus;
+  private Instant convened;
+  private boolean startingWork;
+
+  /** Resumes from the journal. {@code changed} asks for a call to {@link #advance}. */
+  Sitting(Batch batch, Office office, Consumer<BatchId> changed) {
+    this.batch = batch;
+    this.office = office;
+    this.intake = new Intake(batch, office);
+    this.noticeboard = new Noticeboard(batch, office);
+    this.workbench = new Workbench(batch, office, intake, () -> changed.accept(batch.id()));
+    this.ledgerSince = office.now();
+    this.convened = office.now();
+  }
+
+  Batch batch() {
+    return batch;
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  Intake intake() {
+    return intake;
+  }
+
+  Optional<String> leader() {
+    return consensus == null ? Optional.empty() : consensus.leader();
+  }
+
+  /** Whether a committee is at work on it, or about to be. */
+  boolean isBusy() {
+    return ledger.attempt() != null || startingWork;
+  }
+
+  void receive(String member, Note note) {
+    if (note instanceof Note.Update update) {
+      noticeboard.hear(member, update);
+      adopt(update.standing().ledger());
+    } else if (note instanceof Note.Concluded concluded) {
+      adopt(concluded.ledger());
+    } else if (note instanceof Note.Raft raft && hasEnded()) {
+      convene().receive(member, raft.motion());
+    }
+  }
+
+  void unlinked(String member) {
+    noticeboard.forget(member);
+    workbench.unlinked(member);
+  }
+
+  /**
+   * Closes, votes, leads and tells the others, as far as each is due.
+   *
+   * @param hasRoom whether another batch may be worked on beside those that are
+   */
+  void advance(boolean hasRoom) {
+    if (!hasEnded() || ledger.isFinal(batch)) {
+      return;
+    }
+    try {
+      intake.closeIfDue(ledger.roster() != null);
+      if (consensus != null || intake.isClosed()) {
+        Consensus group = convene();
+        step(group);
+        startingWork &= !group.mayPropose() && group.leader().equals(Optional.of(office.self()));
+        if (group.mayPropose() && !ledger.isFinal(batch) && attendance().isFitToLead()) {
+          boolean mayStart =
+              (hasRoom || ledger.attempt() != null)
+                  && !office.now().isBefore(ledgerSince.plus(pause()));
+          Planner.next(batch, ledger, attendance(), office.now(), mayStart)
+              .ifPresent(
+                  next -> {
+                    startingWork = next.attempt() != null;
+                    group.propose(Records.write(next));
+                    step(group);
+                  });
+        }
+      }
+    } finally {
+      noticeboard.tell(
+          standing()); // even with a full disk, so that the others know where it stands
+    }
+  }
+
+  /** Nobody votes on a window before its end, so one that ends after a restore is safe to join. */
+  private boolean hasEnded() {
+    return !office.now().isBefore(batch.end());
+  }
+
+  /** The wait before another attempt: it doubles, up to a fiftieth of the shares' life. */
+  private Duration pause() {
+    int excess = ledger.version() - PROMPT_VERSIONS;
+    return excess < 0
+        ? Duration.ZERO
+        : Comparators.min(
+            Duration.ofMillis(100L << Math.min(excess, 20)),
+            batch.edition().timing().keepShares().dividedBy(50));
+  }
+
+  private Consensus convene() {
+    if (consensus == null) {
+      office.seal().cover(batch);
+      consensus =
+          new Consensus(
+              office.self(),
+              batch.edition().privacyPeers(),
+              office.journal().votes(batch),
+              office.world().clock());
+      convened = office.now();
+    }
+    return consensus;
+  }
+
+  private void step(Consensus group) {
+    consensus = null; // if the votes cannot be saved, it starts again from those that were
+    Consensus.Step step = group.step(votes -> office.journal().save(batch, votes));
+    consensus = group;
+    for (Consensus.Outgoing outgoing : step.outgoing()) {
+      if (maySend(outgoing.motion().kind())) {
+        office
+            .world()
+            .post()
+            .send(outgoing.member(), new Note.Raft(outgoing.motion()).about(batch.id()));
+      }
+    }
+    step.committed().forEach(text -> adopt(Records.read(text, Ledger.class)));
+  }
+
+  /** Raft allows any message to be lost, so losing some on purpose safely steers who leads. */
+  private boolean maySend(Motion.Kind kind) {
+    return switch (kind) {
+      case POLL ->
+          attendance().isFitToLead()
+              && (attendance().isFirstInLine() || office.now().isAfter(convened.plus(PRECEDENCE)));
+      case VOTE, APPEND -> attendance().isFitToLead();
+      default -> true;
+    };
+  }
+
+  private void adopt(Ledger agreed) {
+    if (agreed.follows(ledger)) {
+      ledger = agreed;
+      ledgerSince = office.now();
+      workbench.follow(agreed);
+    }
+  }
+
+  private Standing standing() {
+    NavigableSet<String> links = new TreeSet<>(batch.edition().privacyPeers());
+    links.retainAll(office.linked());
+    return new Standing(
+        office.incarnation(), links, intake.isClosed(), intake.held(), ledger, workbench.finding());
+  }
+
+  private Attendance attendance() {
+    return noticeboard.attendance(standing());
+  }
+
+  /** Why it has not ended, in a sentence that names who is missing. */
+  String obstacle() {
+    return Planner.obstacle(ledger, attendance());
+  }
+
+  void stop() {
+    workbench.stop();
+  }
+}
