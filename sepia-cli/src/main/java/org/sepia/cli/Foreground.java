@@ -20,10 +20,16 @@ final class Foreground {
   /** Puts the UTC time on each line of the log. It must come before the first logger is made. */
   static void stampLog() {
     Map.of(
-            "showDateTime", "true",
-            "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
-            "showThreadName", "false",
-            "showLogName", "false")
+            "showDateTime",
+            "true",
+            "dateTimeFormat",
+            "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+            "showThreadName",
+            "false",
+            "showLogName",
+            "false",
+            "log.io.microraft",
+            "error")
         .forEach((key, value) -> System.getProperties().putIfAbsent(LOG + key, value));
     // The log keeps the zone that it starts in. Others need the host's, for the names of files.
     TimeZone local = TimeZone.getDefault();

@@ -23,7 +23,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "sepia",
     description = "Joint traffic statistics and event correlation, without sharing the data.",
-    subcommands = {DemoCommand.class, RunCommand.class, InspectCommand.class, BenchCommand.class},
+    subcommands = {
+      DemoCommand.class,
+      RunCommand.class,
+      InspectCommand.class,
+      PrivacyPeerCommand.class,
+      BenchCommand.class
+    },
     synopsisSubcommandLabel = "COMMAND",
     footerHeading = "%nExamples:%n",
     footer = {"  sepia demo", "  sepia run entropy --feature dst-port a.nfcapd b.nfcapd c.nfcapd"})

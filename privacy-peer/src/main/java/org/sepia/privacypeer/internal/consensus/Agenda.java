@@ -9,6 +9,11 @@ import java.util.concurrent.TimeUnit;
 
 /** MicroRaft's tasks and timers, run by the caller's thread and the caller's clock. */
 final class Agenda implements RaftNodeExecutor {
+  /**
+   * Delays are rounded down to this, which removes MicroRaft's jitter and makes runs repeatable.
+   */
+  static final long GRAIN_MILLIS = 100;
+
   private record Item(long due, long order, Runnable task) {}
 
   private final Clock clock;
@@ -46,6 +51,7 @@ final class Agenda implements RaftNodeExecutor {
 
   @Override
   public void schedule(Runnable task, long delay, TimeUnit unit) {
-    items.add(new Item(elapsed + unit.toMillis(delay), count++, task));
+    long grains = delay == 0 ? 0 : Math.max(1, unit.toMillis(delay) / GRAIN_MILLIS);
+    items.add(new Item(elapsed + grains * GRAIN_MILLIS, count++, task));
   }
 }

@@ -13,7 +13,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -27,16 +26,21 @@ public final class Consensus {
   /** A group that has logged this much has failed hundreds of times, and falls silent. */
   private static final int MAX_LOG = 900;
 
-  private static final RaftConfig CONFIG =
-      RaftConfig.newBuilder()
-          .setLeaderElectionTimeoutMillis(1000)
-          .setLeaderHeartbeatPeriodSecs(1)
-          .setLeaderHeartbeatTimeoutSecs(3)
-          .setAppendEntriesRequestBatchSize(4)
-          .setMaxPendingLogEntryCount(100)
-          .setCommitCountToTakeSnapshot(2 * MAX_LOG)
-          .setRaftNodeReportPublishPeriodSecs(86_400)
-          .build();
+  /**
+   * Each member waits for an election a little longer than the one before, so a split vote does not
+   * repeat.
+   */
+  private static RaftConfig config(int place) {
+    return RaftConfig.newBuilder()
+        .setLeaderElectionTimeoutMillis(1000 + 2 * Agenda.GRAIN_MILLIS * place)
+        .setLeaderHeartbeatPeriodSecs(1)
+        .setLeaderHeartbeatTimeoutSecs(3)
+        .setAppendEntriesRequestBatchSize(4)
+        .setMaxPendingLogEntryCount(100)
+        .setCommitCountToTakeSnapshot(2 * MAX_LOG)
+        .setRaftNodeReportPublishPeriodSecs(86_400)
+        .build();
+  }
 
   /** A motion and whom it is for. */
   public record Outgoing(String member, Motion motion) {}
@@ -68,15 +72,13 @@ public final class Consensus {
         RaftNode.newBuilder()
             .setGroupId(Motion.GROUP)
             .setRestoredState(restored(self, members, votes))
-            .setConfig(CONFIG)
+            .setConfig(config(members.indexOf(self)))
             .setExecutor(agenda)
             .setTransport(new Outbox())
             .setStateMachine(new Commitments())
             .setStore(minutes)
             .setModelFactory(MODELS)
             .setClock(clock)
-            // It only staggers elections, and a simulation must be able to repeat it.
-            .setRandom(new Random(self.hashCode() * 1_000_003L + clock.millis()))
             .build();
     node.start();
   }

@@ -1,0 +1,86 @@
+package org.sepia.local.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.hash.HashCode;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.sepia.internal.engine.MemoryNetwork;
+import org.sepia.internal.engine.Session;
+import org.sepia.internal.sharing.Committee;
+import org.sepia.privacypeer.internal.daemon.Assignment;
+import org.sepia.privacypeer.internal.daemon.Computer;
+
+/**
+ * Runs an attempt once all its members have begun it, with the real protocols on the real shares.
+ * If one never comes, the others wait for ever: only the nodes' own decisions get them going again.
+ */
+final class Committees {
+  private record Seat(
+      Host host, Assignment assignment, Consumer<Assignment.Product> done, AtomicBoolean left) {}
+
+  private final Timeline time;
+  private final Wires wires;
+  private final Consumer<Assignment> observer;
+  private final Map<List<Object>, Map<String, Seat>> gatherings = new HashMap<>();
+
+  Committees(Timeline time, Wires wires, Consumer<Assignment> observer) {
+    this.time = time;
+    this.wires = wires;
+    this.observer = observer;
+  }
+
+  Computer at(Host host) {
+    return (assignment, done) -> {
+      observer.accept(assignment);
+      Committee committee = assignment.committee();
+      Map<String, Seat> seats =
+          gatherings.computeIfAbsent(
+              List.of(assignment.batch().id(), assignment.ledger()), unused -> new HashMap<>());
+      Seat seat = new Seat(host, assignment, done, new AtomicBoolean());
+      assertThat(seats.put(host.name, seat)).as("an attempt begun twice").isNull();
+      if (seats.size() == committee.size()) {
+        List<Seat> inOrder =
+            committee.members().stream().map(member -> seats.get(member.name())).toList();
+        time.after(
+            time.luck.nextLong(time.chance(0.3) ? 3000 : 100), () -> compute(committee, inOrder));
+      }
+      return () -> seat.left().set(true);
+    };
+  }
+
+  private void compute(Committee committee, List<Seat> seats) {
+    for (Seat a : seats) {
+      if (a.left().get()
+          || seats.stream()
+              .anyMatch(b -> !a.equals(b) && !wires.connects(a.host().name, b.host().name))) {
+        return;
+      }
+    }
+    int[] points = committee.members().stream().mapToInt(Committee.Member::point).toArray();
+    List<Assignment.Product> products =
+        new MemoryNetwork(
+                points, committee.threshold(), Duration.ofMinutes(1), (from, to, frame) -> {})
+            .run(session -> seats.get(session.committee().self()).assignment().perform(on(session)))
+            .values();
+    for (int i = 0; i < seats.size(); i++) {
+      Seat seat = seats.get(i);
+      Assignment.Product product = products.get(i);
+      seat.host().call(time.luck.nextLong(200), unused -> seat.done().accept(product));
+    }
+  }
+
+  private static Assignment.Sessions on(Session session) {
+    return new Assignment.Sessions() {
+      @Override
+      public <T> T run(HashCode context, Function<Session, T> work) {
+        return work.apply(session);
+      }
+    };
+  }
+}

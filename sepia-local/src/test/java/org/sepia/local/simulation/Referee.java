@@ -1,0 +1,163 @@
+package org.sepia.local.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Sets;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.store.ShareFiles;
+import org.sepia.inputpeer.internal.daemon.results.Conclusion;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.BatchId;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.net.internal.letter.Letter;
+import org.sepia.privacypeer.internal.agreement.Ledger;
+import org.sepia.privacypeer.internal.daemon.Assignment;
+import org.sepia.protocols.Distinct;
+import org.sepia.protocols.Sum;
+
+/** Watches every letter, attempt and conclusion, and fails at the first that breaks a promise. */
+final class Referee {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final Editions editions;
+  private final Map<BatchId, Map<String, UUID>> rosters = new HashMap<>();
+  private final Map<BatchId, Set<String>> verdicts = new HashMap<>();
+  private final Map<BatchId, List<String>> counted = new HashMap<>();
+  private final Map<List<Object>, Set<String>> receipts = new HashMap<>();
+  private final Map<List<Object>, Conclusion> conclusions = new HashMap<>();
+
+  /** Hosts whose memory was taken from them, so that they cannot be held to what they had done. */
+  final Set<String> restored = new HashSet<>();
+
+  final Set<String> cheats = new HashSet<>();
+  int attempts;
+
+  Referee(Editions editions) {
+    this.editions = editions;
+  }
+
+  void sent(Host from, Host to, Letter letter) {
+    Batch batch = editions.find(letter.batch()).orElseThrow();
+    if (letter instanceof Letter.Receipt receipt) {
+      assertThat(new ShareFiles(from.state).read(batch, to.name, receipt.id()))
+          .as("acknowledged shares")
+          .isPresent();
+      receipts
+          .computeIfAbsent(List.of(batch.id(), to.name, receipt.id()), unused -> new HashSet<>())
+          .add(from.name);
+    } else if (letter instanceof Letter.Memo memo) {
+      readMemo(from, batch, memo);
+    }
+  }
+
+  private void readMemo(Host from, Batch batch, Letter.Memo memo) {
+    JsonNode note;
+    try {
+      note = JSON.readTree(memo.body());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    JsonNode roster = note.findPath("roster");
+    if (roster.isObject()) {
+      agree(rosters, batch, ids(roster), "roster");
+    }
+    JsonNode held = note.findPath("held");
+    if (held.isObject() && !restored.contains(from.name)) {
+      for (String input : Terms.INPUT_PEERS) {
+        if (!held.has(input)) {
+          assertThat(receivers(batch, input))
+              .as("those who still hold what they acknowledged")
+              .doesNotContain(from.name);
+        }
+      }
+    }
+  }
+
+  private static Map<String, UUID> ids(JsonNode object) {
+    Map<String, UUID> ids = new TreeMap<>();
+    object
+        .properties()
+        .forEach(entry -> ids.put(entry.getKey(), UUID.fromString(entry.getValue().asText())));
+    return ids;
+  }
+
+  void began(Assignment assignment) {
+    attempts++;
+    Ledger ledger = assignment.ledger();
+    agree(rosters, assignment.batch(), ledger.roster(), "roster");
+    if (ledger.verdict() != null) {
+      agree(verdicts, assignment.batch(), ledger.verdict().disqualified().keySet(), "verdict");
+    }
+  }
+
+  private static <T> void agree(Map<BatchId, T> seen, Batch batch, T value, String what) {
+    assertThat(value)
+        .as("the one %s of the %s", what, batch)
+        .isEqualTo(seen.computeIfAbsent(batch.id(), unused -> value));
+  }
+
+  void concluded(String inputPeer, Conclusion conclusion) {
+    Batch batch = conclusion.batch();
+    conclusions.put(List.of(inputPeer, batch.id(), conclusion.job().name()), conclusion);
+    if (conclusion instanceof Conclusion.Computed computed) {
+      List<String> inputs = computed.outcome().inputs();
+      agree(counted, batch, inputs, "set of inputs");
+      assertThat(inputs).hasSizeGreaterThanOrEqualTo(3).doesNotHaveDuplicates();
+      Set<String> disqualified = computed.outcome().disqualified().keySet();
+      assertThat(cheats).containsAll(disqualified);
+      assertThat(Sets.union(Set.copyOf(inputs), disqualified))
+          .isEqualTo(rosters.get(batch.id()).keySet());
+      List<Long> totals = new ArrayList<>(Collections.nCopies(Terms.INPUT_PEERS.size(), 0L));
+      inputs.forEach(input -> totals.set(Terms.bucket(input, batch), 1L));
+      assertThat(computed.result().value())
+          .isIn(new Sum.Totals(totals, null), new Distinct.Count(inputs.size(), true, null));
+    }
+  }
+
+  /** The privacy peers that have acknowledged a submission of this input peer. */
+  Set<String> receivers(Batch batch, String input) {
+    Set<String> all = new HashSet<>();
+    receipts.forEach(
+        (key, peers) -> {
+          if (key.subList(0, 2).equals(List.of(batch.id(), input))) {
+            all.addAll(peers);
+          }
+        });
+    return all;
+  }
+
+  Map<String, UUID> roster(Batch batch) {
+    return rosters.getOrDefault(batch.id(), Map.of());
+  }
+
+  @Nullable Conclusion conclusion(String inputPeer, Batch batch, JobTerms job) {
+    return conclusions.get(List.of(inputPeer, batch.id(), job.name()));
+  }
+
+  /** What every privacy peer has acknowledged is in the roster, if the window has one. */
+  void checkRosters() {
+    receipts.forEach(
+        (key, peers) -> {
+          Map<String, UUID> roster = rosters.get((BatchId) key.get(0));
+          if (roster != null && peers.size() == editions.latest().privacyPeers().size()) {
+            assertThat(roster)
+                .as("the roster of the %s", key.get(0))
+                .containsEntry((String) key.get(1), (UUID) key.get(2));
+          }
+        });
+  }
+}

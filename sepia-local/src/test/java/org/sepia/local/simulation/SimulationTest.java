@@ -1,0 +1,48 @@
+package org.sepia.local.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The real nodes, journals, Raft and protocols under a fake clock, disk and network. {@code
+ * -Dsepia.schedules=5000} runs more seeds, and {@code -Dsepia.seed=N} begins at another.
+ */
+class SimulationTest {
+  private static final int SCHEDULES = Integer.getInteger("sepia.schedules", 40);
+  private static final long FIRST_SEED = Long.getLong("sepia.seed", 0);
+
+  @TempDir Path backups;
+
+  @Test
+  @Timeout(value = 6, unit = TimeUnit.HOURS)
+  void noScheduleOfFaultsBreaksAPromise() throws IOException {
+    Schedule.Tally total = new Schedule.Tally(0, 0, 0, 0);
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + SCHEDULES; seed++) {
+      try (Schedule schedule = new Schedule(seed, backups)) {
+        try {
+          total = total.plus(schedule.run());
+        } catch (AssertionError | RuntimeException e) {
+          throw new AssertionError(
+              "Seed " + seed + ": " + e.getMessage() + "\n" + schedule.story(), e);
+        }
+      }
+    }
+    System.out.println(SCHEDULES + " schedules: " + total);
+    assertThat(total.results()).isPositive();
+  }
+
+  @Test
+  void aSeedGivesTheSameScheduleAgain() throws IOException {
+    try (Schedule first = new Schedule(7, backups);
+        Schedule second = new Schedule(7, backups)) {
+      assertThat(first.run()).isEqualTo(second.run());
+      assertThat(first.story()).isEqualTo(second.story());
+    }
+  }
+}
