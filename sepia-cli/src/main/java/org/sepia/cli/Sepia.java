@@ -28,6 +28,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       InspectCommand.class,
       PrivacyPeerCommand.class,
+      InputPeerCommand.class,
+      SubmitCommand.class,
+      ResultsCommand.class,
+      AuditCommand.class,
       BenchCommand.class
     },
     synopsisSubcommandLabel = "COMMAND",

@@ -143,7 +143,7 @@ public final class Feature {
   }
 
   /** The names of its vector's positions, or an empty list if they have none. */
-  public List<String> labels() {
+  List<String> labels() {
     return isVolume() ? VolumeCounters.LABELS : List.of();
   }
 

@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -246,12 +245,7 @@ public final class InputNode implements Node {
         () -> {
           for (JobTerms job : edition().jobs()) {
             for (ResultStore.Entry entry : journal.results().list(job.name(), Span.ALWAYS, 1)) {
-              latest.put(
-                  job.name(),
-                  entry.window()
-                      + ": "
-                      + Objects.requireNonNullElse(
-                          entry.reason(), "a result over " + entry.inputs() + " inputs"));
+              latest.put(job.name(), entry.window() + ": " + entry.summary());
             }
           }
         });

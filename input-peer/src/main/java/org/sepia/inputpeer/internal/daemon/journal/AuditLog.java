@@ -44,7 +44,9 @@ public final class AuditLog {
   /**
    * The privacy peers that hold a submission, and those that will not take it, with their reason.
    */
-  public record Answers(List<String> receipts, Map<String, String> refusals) {}
+  public record Answers(List<String> receipts, Map<String, String> refusals) {
+    public static final Answers NONE = new Answers(List.of(), Map.of());
+  }
 
   private final Database database;
 

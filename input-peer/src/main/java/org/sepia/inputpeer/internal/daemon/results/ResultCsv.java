@@ -92,7 +92,7 @@ final class ResultCsv {
     out.writeString(inert(job));
     for (JsonNode cell : cells) {
       if (cell.isNumber()) {
-        out.writeNumber(cell.asText());
+        out.writeRawValue(cell.asText()); // unquoted, and exact however large
       } else {
         out.writeString(inert(text(cell)));
       }

@@ -3,15 +3,11 @@ package org.sepia.inputpeer.internal.daemon.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
-import org.sepia.inputpeer.summary.Feature;
 import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Result;
 
 /**
@@ -59,7 +55,7 @@ record ResultDocument(
         result == null ? null : missing(batch, result),
         result == null ? null : List.copyOf(result.disqualified().keySet()),
         result == null ? null : result.clipped(),
-        result == null ? null : labelled(conclusion.job(), Json.tree(result.value())),
+        result == null ? null : Json.tree(result.value()),
         result == null
             ? null
             : new Spent(
@@ -70,27 +66,6 @@ record ResultDocument(
     Set<String> present = new HashSet<>(result.inputs());
     present.addAll(result.disqualified().keySet());
     return batch.edition().inputPeers().stream().filter(name -> !present.contains(name)).toList();
-  }
-
-  /** The federation file need not spell out the names that a feature gives its positions. */
-  private static JsonNode labelled(JobTerms job, JsonNode value) {
-    List<String> labels = featureLabels(job);
-    if (!labels.isEmpty()
-        && value instanceof ObjectNode object
-        && value.path("values").size() == labels.size()
-        && value.path("labels").isEmpty()) {
-      object.set("labels", Json.tree(labels));
-    }
-    return value;
-  }
-
-  private static List<String> featureLabels(JobTerms job) {
-    String feature = job.summary().get("feature");
-    try {
-      return feature == null ? List.of() : Feature.parse(feature).labels();
-    } catch (BadInputException e) {
-      return List.of(); // a later release's feature: the result is still worth having
-    }
   }
 
   byte[] json() {

@@ -2,6 +2,7 @@ package org.sepia.inputpeer.internal.daemon.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -42,16 +43,27 @@ public final class ResultStore {
    * One job in one window.
    *
    * @param inputs how many input peers the result covers
-   * @param missing those that it does not cover, with commas between
+   * @param missing those that it does not cover
    * @param reason why there is no result, or null if there is one
    */
   public record Entry(
       String job,
       Instant window,
       int inputs,
-      String missing,
+      List<String> missing,
       @Nullable String reason,
-      boolean provisional) {}
+      boolean provisional) {
+    /** How it ended, in a few words. */
+    public String summary() {
+      if (reason != null) {
+        return (provisional ? "no result so far: " : "no result: ") + reason;
+      }
+      return "a result over "
+          + inputs
+          + " inputs"
+          + (missing.isEmpty() ? "" : ", without " + String.join(", ", missing));
+    }
+  }
 
   private final Database database;
 
@@ -116,7 +128,7 @@ public final class ResultStore {
                     row.getString(1),
                     Instant.ofEpochSecond(row.getLong(2)),
                     row.getInt(3),
-                    row.getString(4),
+                    Splitter.on(", ").omitEmptyStrings().splitToList(row.getString(4)),
                     row.getString(5),
                     row.getBoolean(6)),
             job,

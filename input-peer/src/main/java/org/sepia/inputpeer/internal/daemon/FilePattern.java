@@ -1,0 +1,132 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.sepia.capture.BadInputException;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.edition.Batch;
+
+/** The name of each window's file, with fields for the window's start as in {@code strftime}. */
+final class FilePattern {
+  private static final Pattern FIELD = Pattern.compile("%(.?)");
+  private static final ImmutableSortedMap<String, String> FORMATS =
+      ImmutableSortedMap.of(
+          "Y",
+          "uuuu",
+          "y",
+          "uu",
+          "m",
+          "MM",
+          "d",
+          "dd",
+          "j",
+          "DDD",
+          "F",
+          "uuuu-MM-dd",
+          "H",
+          "HH",
+          "M",
+          "mm",
+          "S",
+          "ss",
+          "z",
+          "xx");
+
+  private final String place;
+  private final Path folder;
+  private final String pattern;
+  private final ZoneId zone;
+
+  /** Relative to a folder; messages say that it stands at {@code place}. */
+  FilePattern(String place, Path folder, String pattern, ZoneId zone) {
+    this.place = place;
+    this.folder = folder;
+    this.pattern = pattern;
+    this.zone = zone;
+    name(Instant.EPOCH); // refuses an unknown field
+  }
+
+  private Path name(Instant start) {
+    ZonedDateTime time = start.atZone(zone);
+    return folder.resolve(FIELD.matcher(pattern).replaceAll(match -> field(match.group(1), time)));
+  }
+
+  private String field(String letter, ZonedDateTime time) {
+    String format = FORMATS.get(letter);
+    if (format != null) {
+      return DateTimeFormatter.ofPattern(format, Locale.ROOT).format(time);
+    }
+    return switch (letter) {
+      case "s" -> Long.toString(time.toEpochSecond());
+      case "%" -> "%";
+      default ->
+          throw new ConfigException(
+              place,
+              "%" + letter + " is no field",
+              "use %" + String.join(", %", FORMATS.keySet()) + ", %s or %%");
+    };
+  }
+
+  /** Refuses a pattern under which two windows of this length would read the same file. */
+  void checkTells(Duration window) {
+    Instant start = LocalDate.of(2001, 1, 1).atStartOfDay(zone).toInstant();
+    Stream<Duration> steps =
+        Stream.of(
+            window,
+            Duration.ofMinutes(1),
+            Duration.ofHours(1),
+            Duration.ofDays(1),
+            Duration.ofDays(31));
+    boolean repeats =
+        steps
+            .filter(step -> step.compareTo(window) >= 0)
+            .anyMatch(step -> name(start).equals(name(start.plus(step))));
+    if (repeats) {
+      throw new ConfigException(
+          place,
+          "different windows of " + window.toSeconds() + " s would have the same file",
+          "put the window's start in the name, as in nfcapd.%Y%m%d%H%M"
+              + (window.toSeconds() % 60 == 0 ? "" : "%S"));
+    }
+  }
+
+  /**
+   * A window's file or folder, which need not be there yet.
+   *
+   * @throws BadInputException if it would hold more than that window, or less
+   */
+  Path find(Batch batch) throws BadInputException {
+    Duration window = batch.edition().timing().window();
+    checkTells(window);
+    Path file = name(batch.start());
+    ZonedDateTime time = batch.start().atZone(zone);
+    ZonedDateTime earlier = time.withEarlierOffsetAtOverlap();
+    ZonedDateTime later = time.withLaterOffsetAtOverlap();
+    if (!earlier.equals(later) && name(earlier.toInstant()).equals(name(later.toInstant()))) {
+      throw new BadInputException(
+          file.toString(),
+          "the clocks go back, so two windows have this name",
+          "name the files in UTC, and set time-zone");
+    }
+    for (int parts = 2; parts <= 60; parts++) {
+      Path inner = name(batch.start().plus(window.dividedBy(parts)));
+      if (window.toSeconds() % parts == 0 && !inner.equals(file) && Files.exists(inner)) {
+        throw new BadInputException(
+            inner.toString(),
+            "this file begins within a window",
+            "rotate the files every " + window.toSeconds() + " s");
+      }
+    }
+    return file;
+  }
+}

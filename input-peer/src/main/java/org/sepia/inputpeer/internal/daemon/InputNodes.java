@@ -1,0 +1,46 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import com.google.common.collect.Maps;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.Node;
+import org.sepia.daemon.internal.Surroundings;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.ResultFiles;
+
+/** Puts a node together from a peer's file, with its journal and its results on disk. */
+public final class InputNodes {
+  private InputNodes() {}
+
+  /** The node of {@code sepia input-peer}. */
+  public static Node daemon(PeerSetup setup, Surroundings world) {
+    setup.check(world.editions().get());
+    Watched watched = new Watched(setup);
+    Feed files = batch -> Optional.of(watched.get().read(batch));
+    return node(
+        setup,
+        world,
+        () -> watched.get().file().approved(),
+        Maps.toMap(setup.fed(), data -> files));
+  }
+
+  /** A node that delivers what is journalled and gathers results, and decides nothing. */
+  public static Node courier(PeerSetup setup, Surroundings world) {
+    return node(setup, world, Map::of, null);
+  }
+
+  private static Node node(
+      PeerSetup setup,
+      Surroundings world,
+      Supplier<Map<String, String>> approvals,
+      @Nullable Map<String, Feed> feeds) {
+    return new InputNode(
+        world,
+        Journal.open(world.state()),
+        approvals,
+        feeds,
+        new ResultFiles(setup.file().results()));
+  }
+}

@@ -1,0 +1,50 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.sepia.capture.BadInputException;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Edition;
+
+class FilePatternTest {
+  private static final Edition EDITION = Rig.edition(1, Rig.START, 300, Rig.TOTAL);
+
+  private static Path find(Path folder, String pattern, String start) throws BadInputException {
+    return new FilePattern("peer.toml, line 9", folder, pattern, ZoneId.of("Europe/Zurich"))
+        .find(new Batch(EDITION, "flows", Instant.parse(start)));
+  }
+
+  @Test
+  void namesAWindowByItsStartInTheTimeZone(@TempDir Path folder) throws BadInputException {
+    assertThat(find(folder, "%Y/%j/nfcapd.%y%m%d%H%M%S.%%", "2026-01-31T23:05:00Z"))
+        .isEqualTo(folder.resolve("2026/032/nfcapd.260201000500.%"));
+  }
+
+  @Test
+  void refusesANameThatWouldServeTwoWindows(@TempDir Path folder) throws BadInputException {
+    assertThatThrownBy(() -> find(folder, "f.%Y%m%d%H", "2026-01-31T23:05:00Z"))
+        .hasMessageContainingAll("line 9", "same file");
+    assertThatThrownBy(() -> find(folder, "f.%H%M", "2026-01-31T23:05:00Z"))
+        .hasMessageContaining("same file");
+    assertThatThrownBy(() -> find(folder, "f.%F%H%M", "2026-10-25T00:30:00Z"))
+        .hasMessageContaining("clocks go back");
+    assertThat(find(folder, "f.%s", "2026-10-25T00:30:00Z")).hasFileName("f.1792888200");
+    assertThatThrownBy(() -> find(folder, "f.%q", "2026-01-31T23:05:00Z"))
+        .hasMessageContaining("%q is no field");
+  }
+
+  @Test
+  void refusesFilesThatRotateFasterThanTheWindows(@TempDir Path folder) throws IOException {
+    Files.createFile(folder.resolve("f.202602010006"));
+    assertThatThrownBy(() -> find(folder, "f.%Y%m%d%H%M", "2026-01-31T23:05:00Z"))
+        .hasMessageContaining("every 300 s");
+  }
+}

@@ -1,0 +1,115 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.flow.Prefix;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Key;
+import org.sepia.protocol.KeyFormat;
+import org.sepia.protocols.Sum;
+import org.sepia.protocols.TopK;
+
+class JobInputsTest {
+  private static final Bounds EVENTS =
+      Bounds.events(2, 10, new KeyFormat(Set.of(Key.Kind.IPV4), 32));
+
+  private static JobTerms job(Bounds bounds, Map<String, String> summary) {
+    return Rig.job(
+        "j", "flows", bounds.kind() == Input.Kind.VECTOR ? new Sum() : new TopK(), bounds, summary);
+  }
+
+  private static NeverShare never() throws BadInputException {
+    return new NeverShare(List.of(Prefix.parse("10.1.0.0/16"), Prefix.parse("2001:db8:1::/48")));
+  }
+
+  private static void refused(Bounds bounds, Map<String, String> summary, String cause) {
+    assertThatThrownBy(() -> JobInputs.check(job(bounds, summary)))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void refusesAJobWhoseSummaryIsWrongOrDoesNotFit() {
+    JobInputs.check(
+        job(EVENTS, Map.of("feature", "src-ip", "count", "bytes", "filter", "proto udp")));
+    refused(EVENTS, Map.of("feature", "colour"), "no such feature");
+    refused(EVENTS, Map.of("feature", "src-ip", "count", "cats"), "no such count");
+    refused(EVENTS, Map.of("feature", "src-ip", "filter", "proto ("), "character 7");
+    refused(EVENTS, Map.of("count", "bytes"), "has no feature");
+    refused(EVENTS, Map.of("feature", "dst-port"), "do not admit");
+    refused(EVENTS, Map.of("feature", "volume"), "has no events");
+    refused(Bounds.vector(1024, 10), Map.of("feature", "dst-port"), "65536");
+  }
+
+  @Test
+  void leavesOutAndCountsFlowsThatTouchTheNeverShareList() throws BadInputException {
+    JobInputs inputs =
+        new JobInputs(
+            List.of(job(Bounds.vector(256, 10), Map.of("feature", "protocol"))),
+            List.of(),
+            never());
+    for (long[] ends : new long[][] {{0x0a010203, 1}, {1, 0x0a01ffff}, {0x0a020000, 1}}) {
+      FlowRecord flow = new FlowRecord();
+      flow.ipVersion = 4;
+      flow.srcLow = ends[0];
+      flow.dstLow = ends[1];
+      flow.protocol = 17;
+      flow.flows = 1;
+      inputs.add(flow);
+    }
+    Reading reading = inputs.finish("flows");
+    assertThat(reading.withheld()).isEqualTo(2);
+    assertThat(requireNonNull(reading.inputs().get("j")).values()[17]).isOne();
+  }
+
+  @Test
+  void theListCoversEveryKindOfKeyThatNamesItsAddresses() throws BadInputException {
+    NeverShare never = never();
+    assertThat(
+            List.of(
+                "10.1.2.3",
+                "::ffff:10.1.2.3",
+                "10.1.2.3:80",
+                "10.1.2.0/24",
+                "10.0.0.0/8",
+                "2001:db8:1::1",
+                "[2001:db8:1::1]:443",
+                "2001:db8::/32"))
+        .allMatch(key -> never.covers(Key.parse(key)));
+    assertThat(
+            List.of(
+                "10.2.0.0",
+                "10.0.255.255:80",
+                "10.0.0.0/16",
+                "::a01:203",
+                "2001:db8:2::/48",
+                "167838211",
+                "text"))
+        .noneMatch(key -> never.covers(Key.parse(key)));
+  }
+
+  @Test
+  void aTableLosesItsListedKeysBeforeItIsClipped(@TempDir Path folder) throws Exception {
+    JobTerms job = job(EVENTS, Map.of());
+    Path table =
+        Files.writeString(
+            folder.resolve("t.csv"), "10.1.0.1,99\n192.0.2.1,50\n192.0.2.2,2\n192.0.2.3,1\n");
+    Reading reading = JobInputs.read(table, List.of(job), List.of(), never());
+    assertThat(reading.shared(job).events())
+        .isEqualTo(Map.of(Key.parse("192.0.2.1"), 10L, Key.parse("192.0.2.2"), 2L));
+    assertThat(reading.withheld()).isOne();
+  }
+}

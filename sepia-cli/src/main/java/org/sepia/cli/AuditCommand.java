@@ -1,0 +1,95 @@
+package org.sepia.cli;
+
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.cli.output.Table;
+import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.Json;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia audit}. */
+@Command(
+    name = "audit",
+    description = "Show what this input peer submitted for each window, or why it did not.",
+    sortOptions = false,
+    footerHeading = "%nExample:%n",
+    footer = "  sepia audit --since 2026-01-01 --until 2026-02-01 --json")
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class AuditCommand implements Callable<Void> {
+  private record Line(
+      String window,
+      String data,
+      int edition,
+      String time,
+      String action,
+      @Nullable UUID submission,
+      List<String> receipts,
+      Map<String, String> refusals,
+      String detail) {
+    List<String> cells() {
+      StringBuilder said = new StringBuilder(detail);
+      refusals.forEach(
+          (peer, why) -> said.append(" Not taken by ").append(peer).append(": ").append(why));
+      return List.of(
+          window,
+          data,
+          action,
+          receipts.isEmpty() ? "-" : String.join(", ", receipts),
+          said.toString());
+    }
+  }
+
+  @ParentCommand Sepia sepia;
+  @Mixin PeerOptions peer = new PeerOptions();
+  @Mixin SpanOptions windows = new SpanOptions();
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Override
+  public @Nullable Void call() throws BadInputException {
+    List<Line> lines;
+    try (Journal journal = SpanOptions.journal(peer.read())) {
+      AuditLog log = journal.audit();
+      lines =
+          log.list(windows.span(), windows.limit()).stream()
+              .map(entry -> line(log, entry))
+              .toList();
+    }
+    if (json) {
+      sepia.terminal.print(Json.line(Map.of("entries", lines)));
+    } else if (lines.isEmpty()) {
+      sepia.terminal.print("No such window is in the audit log.\n");
+    } else {
+      sepia.terminal.print(
+          new Table(
+                  List.of("window", "data", "action", "receipts", "detail"),
+                  lines.stream().map(Line::cells).toList())
+              .text(""));
+    }
+    return null;
+  }
+
+  private static Line line(AuditLog log, AuditLog.Entry entry) {
+    UUID id = entry.submission();
+    AuditLog.Answers answers = id == null ? AuditLog.Answers.NONE : log.answers(id);
+    return new Line(
+        entry.window().toString(),
+        entry.data(),
+        entry.edition(),
+        entry.time().toString(),
+        entry.action(),
+        id,
+        answers.receipts(),
+        answers.refusals(),
+        entry.detail());
+  }
+}

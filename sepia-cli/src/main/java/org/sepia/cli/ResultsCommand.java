@@ -1,0 +1,103 @@
+package org.sepia.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.cli.output.Table;
+import org.sepia.cli.output.Text;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.inputpeer.internal.daemon.results.ResultStore;
+import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.net.internal.config.EditionArchive;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.JobTerms;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia results}. */
+@Command(
+    name = "results",
+    description = "List how each job ended in each window, or show one result.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  sepia results",
+      "  sepia results --job ports --last 1",
+      "  sepia results --since 2026-01-31 --json"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class ResultsCommand implements Callable<Void> {
+  @ParentCommand Sepia sepia;
+  @Mixin PeerOptions peer = new PeerOptions();
+
+  @Option(names = "--job", paramLabel = "JOB", description = "Only this job.")
+  @Nullable String job;
+
+  @Mixin SpanOptions windows = new SpanOptions();
+
+  @Option(names = "--json", description = "Print one JSON object, with the results in full.")
+  boolean json;
+
+  @Override
+  public @Nullable Void call() throws BadInputException {
+    PeerFile file = peer.read();
+    try (Journal journal = SpanOptions.journal(file)) {
+      ResultStore store = journal.results();
+      List<ResultStore.Entry> entries = store.list(job, windows.span(), windows.limit());
+      if (job != null && store.list(job, Span.ALWAYS, 1).isEmpty()) {
+        List<String> jobs =
+            EditionArchive.view(file).all().stream()
+                .flatMap(edition -> edition.jobs().stream())
+                .map(JobTerms::name)
+                .distinct()
+                .toList();
+        checkArgument(
+            jobs.contains(job),
+            "There is no job %s; name one of %s.",
+            BadInputException.quote(job),
+            String.join(", ", jobs));
+      }
+      if (json) {
+        sepia.terminal.print("{\"results\":[");
+        for (int i = 0; i < entries.size(); i++) { // one by one: a year's would not fit the heap
+          sepia.terminal.print((i == 0 ? "" : ",") + store.document(entries.get(i)));
+        }
+        sepia.terminal.print("]}\n");
+      } else if (entries.isEmpty()) {
+        sepia.terminal.print("No such window has ended.\n");
+      } else if (windows.window != null || (job != null && windows.limit() == 1)) {
+        sepia.terminal.print(inFull(store, entries));
+      } else {
+        List<List<String>> rows =
+            entries.stream()
+                .map(entry -> List.of(entry.window().toString(), entry.job(), entry.summary()))
+                .toList();
+        sepia.terminal.print(new Table(List.of("window", "job", "ending"), rows).text(""));
+      }
+    }
+    return null;
+  }
+
+  static String inFull(ResultStore store, List<ResultStore.Entry> entries) {
+    List<String> blocks = new ArrayList<>();
+    for (ResultStore.Entry entry : entries) {
+      JsonNode document = Json.parse(store.document(entry));
+      String heading =
+          BadInputException.escape(
+              entry.job() + ", window " + entry.window() + ": " + entry.summary());
+      blocks.add(
+          heading
+              + (document.path("clipped").asBoolean() ? "; some input was clipped\n" : "\n")
+              + (document.has("result") ? Text.of(document.path("result")) : ""));
+    }
+    return String.join("\n", blocks);
+  }
+}

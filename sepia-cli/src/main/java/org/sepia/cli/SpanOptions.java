@@ -1,0 +1,69 @@
+package org.sepia.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.nio.file.Files;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.net.internal.config.PeerFile;
+import picocli.CommandLine.Option;
+
+/** The options that choose windows from an input peer's journal. */
+final class SpanOptions {
+  @Option(
+      names = "--window",
+      paramLabel = "TIME",
+      converter = Times.class,
+      description = "Only the window that starts then: 2026-01-31T12:05Z, or Unix seconds.")
+  @Nullable Instant window;
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      converter = Times.class,
+      description = "Only windows that start then or later.")
+  Instant since = Instant.MIN;
+
+  @Option(
+      names = "--until",
+      paramLabel = "TIME",
+      converter = Times.class,
+      description = "Only windows that start before then.")
+  Instant until = Instant.MAX;
+
+  @Option(
+      names = "--last",
+      paramLabel = "N",
+      description = "Only the last N entries (default: 20, or all if a time is given).")
+  @Nullable Integer last;
+
+  Span span() {
+    if (window == null) {
+      checkArgument(since.isBefore(until), "--since must be before --until.");
+      return new Span(since, until);
+    }
+    checkArgument(
+        new Span(since, until).equals(Span.ALWAYS),
+        "Give either --window, or --since and --until.");
+    return Span.of(window);
+  }
+
+  int limit() throws BadInputException {
+    ProtocolCommand.checkRange("--last", last, 1, Integer.MAX_VALUE);
+    return last != null ? last : span().equals(Span.ALWAYS) ? 20 : Integer.MAX_VALUE;
+  }
+
+  /** The peer's journal, which reading must not bring into being. */
+  static Journal journal(PeerFile peer) throws BadInputException {
+    if (Files.notExists(Journal.file(peer.state()))) {
+      throw new BadInputException(
+          peer.state().toString(),
+          "no input peer has run on this state folder",
+          "start 'sepia input-peer', or use 'sepia submit'");
+    }
+    return Journal.open(peer.state());
+  }
+}

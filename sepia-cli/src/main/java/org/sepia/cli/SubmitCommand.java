@@ -1,0 +1,207 @@
+package org.sepia.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.cli.output.DryRun;
+import org.sepia.daemon.internal.Daemon;
+import org.sepia.daemon.internal.status.StateLock;
+import org.sepia.inputpeer.internal.daemon.Delivery;
+import org.sepia.inputpeer.internal.daemon.HandIn;
+import org.sepia.inputpeer.internal.daemon.InputNodes;
+import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.inputpeer.internal.daemon.Reading;
+import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.inputpeer.internal.daemon.results.ResultStore;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.EditionArchive;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.link.SessionListener;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia submit}. */
+@Command(
+    name = "submit",
+    description = "Submit one window from a file, whether or not the input peer is running.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  sepia submit --dry-run nfcapd.202601311205",
+      "  sepia submit --window 2026-01-31T12:05Z --wait counts.csv",
+      "  nfcapd -w /var/flows -x 'sepia submit -c /etc/sepia --window %%u %%d/%%f'"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class SubmitCommand implements Callable<Integer> {
+  private static final Duration POLL = Duration.ofMillis(50);
+
+  /** How long the last privacy peers are waited for once enough have the shares. */
+  private static final Duration STRAGGLERS = Duration.ofSeconds(3);
+
+  private record Document(
+      String window,
+      String data,
+      boolean repeated,
+      List<String> receipts,
+      Map<String, String> refusals,
+      @Nullable List<JsonNode> results) {}
+
+  @ParentCommand Sepia sepia;
+  @Mixin PeerOptions peer = new PeerOptions();
+
+  @Parameters(
+      paramLabel = "INPUT",
+      arity = "0..1",
+      description = "A file, or a folder of files to add up (default: as the peer's file says).")
+  @Nullable Path input;
+
+  @Option(
+      names = "--window",
+      paramLabel = "TIME",
+      converter = Times.class,
+      description =
+          "The window's start: 2026-01-31T12:05Z, or Unix seconds (default: the last that has ended).")
+  @Nullable Instant window;
+
+  @Option(
+      names = "--data",
+      paramLabel = "NAME",
+      description = "Which data this is, if the federation has several.")
+  @Nullable String data;
+
+  @Option(names = "--dry-run", description = "Show what would be shared, and send nothing.")
+  boolean dryRun;
+
+  @Option(names = "--wait", description = "Wait for the results, and show them.")
+  boolean wait;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description =
+          "Wait no longer than this (default: until the deadline and at least 10, or with --wait until the shares expire).")
+  @Nullable Integer timeout;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  private final Clock clock = Clock.systemUTC();
+
+  @Override
+  public Integer call() throws BadInputException {
+    ProtocolCommand.checkRange("--timeout", timeout, 0, Integer.MAX_VALUE);
+    PeerSetup setup = new PeerSetup(peer.read());
+    PeerFile file = setup.file();
+    Batch batch =
+        HandIn.batch(EditionArchive.view(file), file.name(), data, window, clock.instant());
+    if (dryRun) {
+      DryRun run = DryRun.of(batch, read(setup, batch));
+      HandIn.objection(batch, file, clock.instant()).ifPresent(sepia.terminal::warn);
+      sepia.terminal.print(json ? run.json() : run.text());
+      return 0;
+    }
+    try (Journal journal = Journal.open(file.state())) {
+      journal.shares().expire(clock.instant());
+      boolean repeated =
+          journal.part(batch).map(Journal.Part::submission).isPresent()
+              || !HandIn.submit(journal, file, batch, read(setup, batch), clock.instant());
+      return report(file.name(), deliver(setup, journal, batch), journal.results(), repeated);
+    }
+  }
+
+  private Reading read(PeerSetup setup, Batch batch) throws BadInputException {
+    Reading reading = input == null ? setup.read(batch) : setup.read(batch, input);
+    reading.warnings().forEach(sepia.terminal::warn);
+    return reading;
+  }
+
+  /** Watches the journal, and runs a node on it whenever no other process does. */
+  private Delivery deliver(PeerSetup setup, Journal journal, Batch batch) {
+    Instant giveUp =
+        timeout != null
+            ? clock.instant().plusSeconds(timeout)
+            : Comparators.max(wait ? batch.expiry() : batch.deadline(), clock.instant())
+                .plusSeconds(10);
+    Daemon daemon = null;
+    try {
+      while (true) {
+        Delivery delivery = Delivery.of(journal, batch);
+        Instant now = clock.instant();
+        if (delivery.ended() || (!wait && delivery.isAnswered()) || !now.isBefore(giveUp)) {
+          return delivery;
+        }
+        if (!wait && delivery.hasQuorum()) {
+          giveUp = Comparators.min(giveUp, now.plus(STRAGGLERS));
+        }
+        if (daemon == null && !StateLock.isHeld(setup.file().state())) {
+          daemon = start(setup);
+        }
+        Uninterruptibles.sleepUninterruptibly(POLL);
+      }
+    } finally {
+      if (daemon != null) {
+        daemon.close();
+      }
+    }
+  }
+
+  private @Nullable Daemon start(PeerSetup setup) {
+    try {
+      return Daemon.start(
+          setup.file(), clock, SessionListener.NONE, world -> InputNodes.courier(setup, world));
+    } catch (ConfigException e) {
+      if (StateLock.isHeld(setup.file().state())) {
+        return null; // another process was quicker
+      }
+      throw e;
+    }
+  }
+
+  private int report(String self, Delivery delivery, ResultStore store, boolean repeated) {
+    Batch batch = delivery.batch();
+    AuditLog.Answers answers = delivery.answers();
+    if (json) {
+      List<JsonNode> results =
+          wait ? delivery.entries().stream().map(store::document).map(Json::parse).toList() : null;
+      sepia.terminal.print(
+          Json.line(
+              new Document(
+                  batch.start().toString(),
+                  batch.data(),
+                  repeated,
+                  answers.receipts(),
+                  answers.refusals(),
+                  results)));
+    } else {
+      sepia.terminal.print(
+          "The %s %s; receipts: %s.\n%s"
+              .formatted(
+                  batch,
+                  repeated ? "was submitted before, and stays as it was" : "is submitted",
+                  answers.receipts().isEmpty() ? "none" : String.join(", ", answers.receipts()),
+                  wait ? ResultsCommand.inFull(store, delivery.entries()) : ""));
+    }
+    answers
+        .refusals()
+        .forEach((name, why) -> sepia.terminal.warn(name + " did not take it: " + why));
+    Optional<String> shortfall = delivery.shortfall(self, wait);
+    shortfall.ifPresent(sepia.terminal::error);
+    return shortfall.isPresent() ? 1 : 0;
+  }
+}
