@@ -32,6 +32,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SubmitCommand.class,
       ResultsCommand.class,
       AuditCommand.class,
+      StatusCommand.class,
+      DoctorCommand.class,
       BenchCommand.class
     },
     synopsisSubcommandLabel = "COMMAND",

@@ -5,19 +5,16 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
-import java.net.UnknownHostException;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.monitor.LinkMetrics;
 import org.sepia.daemon.internal.monitor.Monitor;
 import org.sepia.daemon.internal.monitor.ProcessMetrics;
@@ -29,6 +26,7 @@ import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.Keys;
 import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Role;
 import org.sepia.net.internal.link.Network;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.net.internal.post.Exchange;
@@ -51,7 +49,6 @@ public final class Daemon implements AutoCloseable {
   private final CompletableFuture<Boolean> started = new CompletableFuture<>();
   private final NodeThread thread;
   private final String name;
-  private @Nullable InetSocketAddress monitorAddress;
 
   private Daemon(String name, Clock clock) {
     this.name = name;
@@ -87,6 +84,12 @@ public final class Daemon implements AutoCloseable {
     Network network = keep(new Network(usual.withTimeouts(Exchange.HANDSHAKE, usual.silence())));
     Exchange exchange =
         new Exchange(network, name, identities, archive.held(), clock, thread, thread, sessions);
+    if (Role.of(exchange.self()) != peer.role()) {
+      throw new ConfigException(
+          peer.place("role"),
+          "the federation file lists %s under %s".formatted(name, Role.of(exchange.self()).table()),
+          "correct the role or the name");
+    }
     ServerSocketChannel socket = null;
     if (exchange.self() instanceof Member.PrivacyPeer self) {
       InetSocketAddress anywhere = new InetSocketAddress(self.address().getPort());
@@ -107,7 +110,7 @@ public final class Daemon implements AutoCloseable {
     ProcessMetrics.register(metrics);
     LinkMetrics.register(metrics, exchange, () -> rounds.problems().size());
     if (watched != null) {
-      monitorAddress = (InetSocketAddress) watched.socket().getLocalSocketAddress();
+
       keep(new Monitor(watched, metrics, rounds::problems, thread::page));
     }
     LOG.info("{} is running, with {}.", exchange.self(), archive.held().latest());
@@ -121,15 +124,8 @@ public final class Daemon implements AutoCloseable {
     return part;
   }
 
-  private ServerSocketChannel bind(PeerFile peer, String key, InetSocketAddress written) {
-    InetSocketAddress address =
-        written.isUnresolved()
-            ? new InetSocketAddress(written.getHostString(), written.getPort())
-            : written;
+  private ServerSocketChannel bind(PeerFile peer, String key, InetSocketAddress address) {
     try {
-      if (address.isUnresolved()) {
-        throw new UnknownHostException("no such host");
-      }
       return keep(ServerSocketChannel.open())
           .setOption(StandardSocketOptions.SO_REUSEADDR, true)
           .bind(address, BACKLOG);
@@ -137,14 +133,9 @@ public final class Daemon implements AutoCloseable {
       throw new ConfigException(
           peer.place(key),
           "cannot listen on %s:%d (%s)"
-              .formatted(written.getHostString(), written.getPort(), e.getMessage()),
+              .formatted(address.getHostString(), address.getPort(), e.getMessage()),
           "stop what uses that port, or give another address as '%s'".formatted(key));
     }
-  }
-
-  /** Where metrics and health are served, if anywhere. */
-  public Optional<InetSocketAddress> monitor() {
-    return Optional.ofNullable(monitorAddress);
   }
 
   /** Waits until it has stopped: 0 if it was closed, 1 if an {@link Error} ended it. */

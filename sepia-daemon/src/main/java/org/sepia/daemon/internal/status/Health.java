@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.sepia.net.Identity;
 import org.sepia.net.Member;
 import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Role;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Fingerprint;
 import org.sepia.net.internal.post.Comparison;
@@ -24,6 +25,11 @@ public final class Health {
       return Optional.of(
           "%s is not a member in %s; correct the name in %s, or install an edition that lists it."
               .formatted(peer.name(), trust.current(), peer.path()));
+    }
+    if (Role.of(entries.get(0)) != peer.role()) {
+      return Optional.of(
+          "The federation file lists %s under %s; correct the role in %s."
+              .formatted(peer.name(), Role.of(entries.get(0)).table(), peer.path()));
     }
     X509Certificate listed = entries.get(0).certificate();
     if (identities.stream().noneMatch(key -> key.certificate().equals(listed))) {

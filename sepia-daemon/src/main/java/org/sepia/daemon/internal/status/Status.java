@@ -1,5 +1,6 @@
 package org.sepia.daemon.internal.status;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.net.Member;
+import org.sepia.net.internal.config.Role;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
 import org.sepia.net.internal.post.Comparison;
@@ -31,6 +33,8 @@ public record Status(
     List<String> problems,
     Map<String, Object> node) {
   public static final int VERSION = 1;
+
+  private static final Duration STALE = Duration.ofSeconds(15);
 
   /**
    * An edition.
@@ -82,8 +86,19 @@ public record Status(
     }
   }
 
+  /** The problems, to someone who knows that the daemon is running and so should be writing. */
+  public List<String> problemsAt(Instant now) {
+    List<String> all = new ArrayList<>(problems);
+    if (now.isAfter(Instant.parse(updated).plus(STALE))) {
+      all.add(
+          "The peer has not written its status since %s; it hangs, or its disk is full."
+              .formatted(updated));
+    }
+    return all;
+  }
+
   public static String role(Member member) {
-    return member instanceof Member.PrivacyPeer ? "privacy peer" : "input peer";
+    return Role.of(member).toString();
   }
 
   public static String time(Instant instant) {

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.Optional;
 import org.sepia.daemon.internal.store.PrivateFiles;
@@ -72,12 +73,14 @@ public final class StatusFile {
     try {
       JsonNode tree = MAPPER.readTree(Files.readAllBytes(file));
       if (tree.path("version").asInt() == Status.VERSION) {
-        return Optional.of(MAPPER.treeToValue(tree, Status.class));
+        Status status = MAPPER.treeToValue(tree, Status.class);
+        var unused = Instant.parse(status.updated());
+        return Optional.of(status);
       }
       throw unusable(file);
     } catch (NoSuchFileException e) {
       return Optional.empty();
-    } catch (JsonProcessingException e) {
+    } catch (JsonProcessingException | DateTimeParseException e) {
       throw unusable(file);
     } catch (IOException e) {
       throw new StorageException(file, e);

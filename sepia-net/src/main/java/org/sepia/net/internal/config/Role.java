@@ -1,5 +1,7 @@
 package org.sepia.net.internal.config;
 
+import org.sepia.net.Member;
+
 /** What a member does. A host that plays both roles is two members, with a folder each. */
 public enum Role {
   PRIVACY_PEER("privacy-peer", 9741),
@@ -22,6 +24,11 @@ public enum Role {
     }
     throw new ConfigException(
         where, "there is no role " + Spelling.quote(text), "use privacy-peer or input-peer");
+  }
+
+  /** The role in which a member is listed. */
+  public static Role of(Member member) {
+    return member instanceof Member.PrivacyPeer ? PRIVACY_PEER : INPUT_PEER;
   }
 
   /** The table of the federation file that lists the members in this role. */

@@ -1,0 +1,70 @@
+package org.sepia.cli;
+
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.sepia.cli.output.Json;
+import org.sepia.cli.output.Progress;
+import org.sepia.cli.output.Table;
+import org.sepia.cli.output.Text;
+import org.sepia.daemon.internal.doctor.Doctor;
+import org.sepia.daemon.internal.doctor.Finding;
+import org.sepia.net.internal.config.PeerFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia doctor}. */
+@Command(
+    name = "doctor",
+    description = "Check a peer's keys, files, links, clock and disk, and say what to do.",
+    footerHeading = "%nExample:%n",
+    footer = "  sepia doctor --config /etc/sepia")
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class DoctorCommand implements Callable<Integer> {
+  private record Report(String name, long problems, long warnings, List<Finding> findings) {}
+
+  @ParentCommand Sepia sepia;
+
+  @Mixin PeerOptions options = new PeerOptions();
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Override
+  public Integer call() {
+    PeerFile peer = options.read();
+    List<Finding> findings;
+    try (Progress progress = new Progress(sepia.terminal)) {
+      progress.show(() -> "Checking");
+      findings = Doctor.examine(peer, Clock.systemUTC());
+    }
+    Report report =
+        new Report(
+            peer.name(),
+            count(findings, Finding.Level.PROBLEM),
+            count(findings, Finding.Level.WARNING),
+            findings);
+    sepia.terminal.print(json ? Json.line(report) : text(report));
+    return report.problems() == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private static long count(List<Finding> findings, Finding.Level level) {
+    return findings.stream().filter(finding -> finding.level() == level).count();
+  }
+
+  private static String text(Report report) {
+    List<List<String>> rows =
+        report.findings().stream()
+            .map(found -> List.of(found.level().toString(), found.check(), found.sentence()))
+            .toList();
+    return new Table(List.of(), rows).text("")
+        + "\n%s: %s, %s.\n"
+            .formatted(
+                report.name(),
+                Text.count(report.problems(), "problem"),
+                Text.count(report.warnings(), "warning"));
+  }
+}

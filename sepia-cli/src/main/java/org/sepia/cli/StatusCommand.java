@@ -1,0 +1,102 @@
+package org.sepia.cli;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.cli.output.Json;
+import org.sepia.cli.output.Table;
+import org.sepia.cli.output.Text;
+import org.sepia.daemon.internal.status.StateLock;
+import org.sepia.daemon.internal.status.Status;
+import org.sepia.daemon.internal.status.StatusFile;
+import org.sepia.net.internal.config.PeerFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia status}. */
+@Command(
+    name = "status",
+    description = "Show how a running peer is: its links, editions and problems.",
+    footerHeading = "%nExample:%n",
+    footer = "  sepia status --json --config /etc/sepia")
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class StatusCommand implements Callable<Integer> {
+  /** The status is the last that was written, which outlives its daemon. */
+  private record Report(boolean running, boolean healthy, @JsonUnwrapped @Nullable Status status) {}
+
+  @ParentCommand Sepia sepia;
+
+  @Mixin PeerOptions options = new PeerOptions();
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Override
+  public Integer call() {
+    PeerFile peer = options.read();
+    boolean running = StateLock.isHeld(peer.state());
+    Status status = StatusFile.read(peer.state()).orElse(null);
+    List<String> problems =
+        status == null ? List.of() : status.problemsAt(Clock.systemUTC().instant());
+    if (json) {
+      sepia.terminal.print(
+          Json.line(new Report(running, running && status != null && problems.isEmpty(), status)));
+    } else if (!running) {
+      String last =
+          status == null ? "" : " (it was at " + BadInputException.escape(status.updated()) + ")";
+      sepia.terminal.print(
+          "%s is not running%s; start it with 'sepia %s'.\n"
+              .formatted(peer.name(), last, peer.role()));
+    } else {
+      sepia.terminal.print(
+          status == null ? peer.name() + " is starting.\n" : text(status, problems));
+    }
+    return running ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private static String text(Status status, List<String> problems) {
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "%s (%s of %s) is running since %s, as process %d."
+            .formatted(
+                status.name(), status.role(), status.federation(), status.started(), status.pid()));
+    lines.add(
+        problems.isEmpty()
+            ? "It is healthy."
+            : "It has " + Text.count(problems.size(), "problem") + ":");
+    problems.forEach(problem -> lines.add("  " + problem));
+    List<List<String>> editions =
+        status.editions().stream()
+            .map(held -> List.of(Integer.toString(held.number()), held.effective(), held.state()))
+            .toList();
+    return lines.stream()
+            .map(BadInputException::escape)
+            .collect(Collectors.joining("\n", "", "\n\n"))
+        + new Table(List.of("edition", "effective", "state"), editions).text("")
+        + "\n"
+        + new Table(
+                List.of("member", "role", "link", "since", "skew (s)", "notes"),
+                status.links().stream().map(StatusCommand::row).toList())
+            .text("")
+        + (status.node().isEmpty() ? "" : "\n" + Text.of(status.node()));
+  }
+
+  private static List<String> row(Status.Link link) {
+    return List.of(
+        link.member(),
+        link.role(),
+        link.linked() ? "up" : "down",
+        link.since(),
+        link.skewSeconds() == null ? "-" : String.format(Locale.ROOT, "%.2f", link.skewSeconds()),
+        String.join(" ", link.notes()));
+  }
+}

@@ -1,0 +1,105 @@
+package org.sepia.net.internal.post;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.wire.LetterKind;
+import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.WireException;
+
+class QuotaTest {
+  private static final Edition EDITION = Cast.edition(1, 0, 3, Map.of(), "p", "q", "r", "a");
+  private static final Batch BATCH = new Batch(EDITION, "flows", Cast.START);
+
+  private static Message.Envelope envelope(LetterKind kind, int id, int size) {
+    return new Message.Envelope(kind, BATCH.id(), new UUID(0, id), size);
+  }
+
+  @Test
+  void aLargeSubmissionWaitsOnceButLikeMemosAllDo() {
+    Outbox outbox = new Outbox();
+    Message.Envelope submission = envelope(LetterKind.SUBMISSION, 1, 1 << 20);
+    assertThat(outbox.offer(submission)).isTrue();
+    assertThat(outbox.offer(submission)).isFalse();
+    outbox.written(submission);
+    assertThat(outbox.offer(submission)).isTrue();
+    assertThat(outbox.offer(envelope(LetterKind.MEMO, 0, 1 << 20))).isTrue();
+    assertThat(outbox.offer(envelope(LetterKind.MEMO, 0, 1 << 20))).isTrue();
+  }
+
+  @Test
+  void anOutboxFullOfBytesStillTakesSmallLettersUpToTheirNumber() {
+    Outbox outbox = new Outbox();
+    assertThat(outbox.offer(envelope(LetterKind.SUBMISSION, 1, 1 << 30))).isTrue();
+    assertThat(outbox.offer(envelope(LetterKind.SUBMISSION, 2, 1 << 20))).isFalse();
+    long taken =
+        IntStream.range(0, 5000)
+            .filter(i -> outbox.offer(envelope(LetterKind.INQUIRY, 0, 0)))
+            .count();
+    assertThat(taken).isEqualTo(Outbox.MAX_LETTERS - 1);
+  }
+
+  @Test
+  void aMemberCanSaveUpTwoSecondsOfLetters() {
+    Allowance allowance = new Allowance();
+    allowance.refill(Duration.ofDays(1));
+    allowance.spend(2 * Allowance.LETTERS_PER_SECOND - 1);
+    assertThat(allowance.isUsedUp()).isFalse();
+    allowance.spend(1);
+    assertThat(allowance.isUsedUp()).isTrue();
+    allowance.refill(Duration.ofMillis(50));
+    assertThat(allowance.isUsedUp()).isFalse();
+  }
+
+  @Test
+  void bytesOnTheirWayToTheNodeUseTheAllowanceUp() {
+    Allowance allowance = new Allowance();
+    allowance.queued((int) Allowance.MAX_BYTES);
+    assertThat(allowance.isUsedUp()).isTrue();
+    allowance.handled((int) Allowance.MAX_BYTES);
+    assertThat(allowance.isUsedUp()).isFalse();
+  }
+
+  @Test
+  void diallingBacksOffToAFewSeconds() {
+    Redial redial = new Redial();
+    Duration step = Duration.ofMillis(10);
+    List<Integer> waits = new ArrayList<>();
+    for (int attempt = 0; attempt < 20; attempt++) {
+      int millis = 10;
+      for (; !redial.isDue(step, false); millis += 10) {
+        assertThat(millis).isLessThan(3000);
+      }
+      waits.add(millis);
+      assertThat(redial.isDue(Duration.ofDays(1), false)).as("while dialling").isFalse();
+      assertThat(redial.ended("down", 1)).contains("down");
+    }
+    assertThat(waits.get(1)).isBetween(50, 100);
+    assertThat(waits.subList(6, 20)).allMatch(wait -> wait >= 1500);
+  }
+
+  @Test
+  void aSubmissionIsHeldToItsBatchBeforeItsBodyIsRead() {
+    Editions editions = Cast.editions(EDITION);
+    Message.Envelope right = envelope(LetterKind.SUBMISSION, 1, BATCH.size());
+    assertThat(Screening.objection(right, "a", "p", editions)).isEmpty();
+    assertThat(Screening.objection(right, "b", "p", editions).orElseThrow())
+        .startsWith("b is not an input peer in edition 1");
+    assertThatThrownBy(
+            () ->
+                Screening.objection(
+                    envelope(LetterKind.SUBMISSION, 1, 1 << 30), "a", "p", editions))
+        .isInstanceOf(WireException.class)
+        .hasMessageContaining("which takes " + BATCH.size());
+  }
+}
