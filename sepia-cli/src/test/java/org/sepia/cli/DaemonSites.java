@@ -1,12 +1,11 @@
 package org.sepia.cli;
 
-import java.net.InetAddress;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -172,7 +171,9 @@ final class DaemonSites {
 
   /** The monitor's whole answer to a request's head. */
   String http(String name, String head) {
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), PeerFile.read(folder(name)).monitor().getPort())) {
+    try (Socket socket =
+        new Socket(
+            InetAddress.getLoopbackAddress(), PeerFile.read(folder(name)).monitor().getPort())) {
       socket.getOutputStream().write((head + "\r\n\r\n").getBytes(UTF_8));
       return new String(socket.getInputStream().readAllBytes(), UTF_8);
     } catch (IOException e) {
