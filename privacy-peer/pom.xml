@@ -38,5 +38,10 @@
       <groupId>io.microraft</groupId>
       <artifactId>microraft</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-protocols</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,7 @@
 package org.sepia.privacypeer.internal.agreement;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Map;
 import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Finding(
     int attempt,
     boolean disturbed,
-    @Nullable NavigableMap<String, String> disqualified,
+    @JsonSetter(nulls = Nulls.SET) @Nullable NavigableMap<String, String> disqualified,
     Map<String, String> digests,
     Map<String, String> failures) {
   /** Of an attempt that was cut short. */

@@ -1,5 +1,7 @@
 package org.sepia.privacypeer.internal.agreement;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.collect.ImmutableSortedMap;
 import java.util.List;
 import java.util.NavigableMap;
@@ -21,9 +23,9 @@ import org.sepia.net.internal.edition.JobTerms;
  */
 public record Ledger(
     int version,
-    @Nullable NavigableMap<String, UUID> roster,
-    @Nullable Verdict verdict,
-    @Nullable Attempt attempt,
+    @JsonSetter(nulls = Nulls.SET) @Nullable NavigableMap<String, UUID> roster,
+    @JsonSetter(nulls = Nulls.SET) @Nullable Verdict verdict,
+    @JsonSetter(nulls = Nulls.SET) @Nullable Attempt attempt,
     NavigableMap<String, Finish> finishes) {
   public static final Ledger BLANK = new Ledger(0, null, null, null, ImmutableSortedMap.of());
 
@@ -49,7 +51,7 @@ public record Ledger(
    * @param attempt the one whose outcome stands; another's may list the same rows in another order
    * @param failure why there is no result, or null if there is one
    */
-  public record Finish(int attempt, @Nullable String failure) {}
+  public record Finish(int attempt, @JsonSetter(nulls = Nulls.SET) @Nullable String failure) {}
 
   public boolean isFinal(Batch batch) {
     return openJobs(batch).isEmpty();

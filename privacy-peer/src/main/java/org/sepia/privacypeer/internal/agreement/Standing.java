@@ -1,5 +1,7 @@
 package org.sepia.privacypeer.internal.agreement;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
@@ -21,7 +23,7 @@ public record Standing(
     boolean closed,
     NavigableMap<String, UUID> held,
     Ledger ledger,
-    @Nullable Finding finding) {
+    @JsonSetter(nulls = Nulls.SET) @Nullable Finding finding) {
   boolean holds(Map<String, UUID> roster) {
     return held.entrySet().containsAll(roster.entrySet());
   }

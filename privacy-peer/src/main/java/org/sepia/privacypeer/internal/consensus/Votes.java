@@ -1,5 +1,7 @@
 package org.sepia.privacypeer.internal.consensus;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param votedFor whom it voted for in this term
  */
-public record Votes(int term, @Nullable String votedFor, List<Entry> log) {
+public record Votes(
+    int term, @JsonSetter(nulls = Nulls.SET) @Nullable String votedFor, List<Entry> log) {
   /** Of a member that has yet to take part. */
   public static final Votes NONE = new Votes(0, null, List.of());
 

@@ -1,0 +1,58 @@
+package org.sepia.privacypeer.internal;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.sepia.internal.window.Layout;
+import org.sepia.net.Federation;
+import org.sepia.net.Identity;
+import org.sepia.net.Member;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.net.internal.edition.Timing;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Job;
+import org.sepia.protocols.Sum;
+
+/** A small federation for tests: p1 to p4 with threshold 1, and input peers a to d. */
+public final class Fixtures {
+  public static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+
+  private static final Federation MEMBERS =
+      Federation.of(
+          Stream.of("p1", "p2", "p3", "p4")
+              .map(
+                  name ->
+                      new Member.PrivacyPeer(
+                          name,
+                          Identity.generate(name).certificate(),
+                          InetSocketAddress.createUnresolved(name, 7441)))
+              .toList(),
+          1,
+          Stream.of("a", "b", "c", "d")
+              .map(name -> new Member.InputPeer(name, Identity.generate(name).certificate()))
+              .toList());
+
+  private Fixtures() {}
+
+  /** An edition in effect from the start, with the jobs "few" (3 inputs) and "many" (4). */
+  public static Edition edition(int number, Duration window) {
+    Timing timing =
+        new Timing(window, Duration.ofSeconds(10), Duration.ofMinutes(10), Duration.ofHours(1));
+    return new Edition(
+        "test", number, START, timing, MEMBERS, Map.of(), List.of(job("few", 3), job("many", 4)));
+  }
+
+  private static JobTerms job(String name, int minInputs) {
+    Job job =
+        Job.of(4, Bounds.vector(2, 9))
+            .withPrivacyPeers(4, 1)
+            .withVerification(true)
+            .withMinInputs(minInputs);
+    return new JobTerms(name, "flows", new Layout(new Sum(), job), ImmutableSortedMap.of());
+  }
+}

@@ -1,0 +1,174 @@
+package org.sepia.privacypeer.internal.agreement;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.privacypeer.internal.Fixtures;
+
+class PlannerTest {
+  private static final Edition EDITION = Fixtures.edition(1, Duration.ofMinutes(1));
+  private static final Batch BATCH = new Batch(EDITION, "flows", Fixtures.START);
+  private static final Instant LATE = BATCH.deadline().plusSeconds(3);
+
+  private final Map<String, Standing> standings = new TreeMap<>();
+  private Ledger ledger = Ledger.BLANK;
+
+  /** Each peer in turn holds the submissions of these one-letter input peers; "-" is away. */
+  private void hold(String... inputs) {
+    standings.clear();
+    List<String> present =
+        IntStream.range(0, 4)
+            .filter(i -> !inputs[i].equals("-"))
+            .mapToObj(i -> "p" + (i + 1))
+            .toList();
+    for (String name : present) {
+      NavigableMap<String, UUID> held = new TreeMap<>();
+      // A capital letter is another sharing by the same input peer.
+      inputs[name.charAt(1) - '1']
+          .chars()
+          .forEach(c -> held.put(Character.toString(Character.toLowerCase(c)), new UUID(0, c)));
+      NavigableSet<String> links = new TreeSet<>(present);
+      links.remove(name);
+      standings.put(name, new Standing(1, links, true, held, ledger, null));
+    }
+  }
+
+  private void find(Function<String, Finding> finding) {
+    standings.replaceAll(
+        (name, s) ->
+            new Standing(s.incarnation(), s.links(), true, s.held(), ledger, finding.apply(name)));
+  }
+
+  private boolean plan(Instant now) {
+    Optional<Ledger> next = Planner.next(BATCH, ledger, attendance(), now, true);
+    next.ifPresent(n -> assertThat(n.follows(ledger)).isTrue());
+    ledger = next.orElse(ledger);
+    return next.isPresent();
+  }
+
+  private Attendance attendance() {
+    return new Attendance(EDITION, "p2", standings);
+  }
+
+  private void passVerification(Map<String, String> disqualified) {
+    plan(LATE);
+    find(
+        name ->
+            new Finding(ledger.version(), false, new TreeMap<>(disqualified), Map.of(), Map.of()));
+    plan(LATE);
+  }
+
+  @Test
+  void aPeerThatMissedSubmissionsIsLeftOutRatherThanThey() {
+    hold("a", "abcd", "abcd", "abcd");
+    plan(BATCH.end());
+    assertThat(ledger.roster()).containsOnlyKeys("a", "b", "c", "d");
+    assertThat(ledger.attempt().committee()).containsOnlyKeys("p2", "p3", "p4");
+  }
+
+  @Test
+  void twoSharingsOfOneInputAreNeverMixed() {
+    hold("abcd", "abcd", "abcD", "abcD");
+    plan(BATCH.end());
+    assertThat(ledger.roster()).containsOnlyKeys("a", "b", "c");
+    assertThat(ledger.finishes().get("many").failure())
+        .isEqualTo("The job needs 4 input peers, and has 3. Missing: d.");
+    assertThat(ledger.attempt().jobs()).containsExactly("few");
+  }
+
+  @Test
+  void aLinkedPeerThatHasNotClosedIsWaitedForUntilJustAfterTheDeadline() {
+    hold("abcd", "abcd", "abcd", "abcd");
+    standings.remove("p1");
+    assertThat(plan(BATCH.deadline())).isFalse();
+    assertThat(plan(LATE)).isTrue();
+  }
+
+  @Test
+  void withoutAQuorumNothingIsDecidedAndTheMissingAreNamed() {
+    hold("-", "abcd", "abcd", "-");
+    assertThat(plan(LATE)).isFalse();
+    assertThat(Planner.obstacle(ledger, attendance()))
+        .contains("needs 3 privacy peers, and had 2", "Missing: p1, p4.");
+  }
+
+  @Test
+  void theMinimumAppliesAgainAfterTheVerdict() {
+    hold("abcd", "abcd", "abcd", "abcd");
+    passVerification(Map.of("c", "out of bounds"));
+    assertThat(ledger.finishes().get("many").failure()).endsWith("has 3. Disqualified: c.");
+    assertThat(ledger.attempt().jobs()).containsExactly("few");
+  }
+
+  @Test
+  void whenAMemberDropsOutTheRestRetryWithTheSameRosterAndVerdict() {
+    hold("abcd", "abcd", "abcd", "abcd");
+    passVerification(Map.of());
+    Ledger before = ledger;
+    assertThat(plan(LATE)).as("while they compute").isFalse();
+    hold("-", "abcd", "abcd", "abcd");
+    plan(LATE);
+    assertThat(ledger.attempt().committee()).containsOnlyKeys("p2", "p3", "p4");
+    assertThat(ledger.roster()).isEqualTo(before.roster());
+    assertThat(ledger.verdict()).isEqualTo(before.verdict());
+  }
+
+  @Test
+  void aJobThatAlwaysFailsIsGivenUpAndTheOthersStand() {
+    hold("abcd", "abcd", "abcd", "abcd");
+    passVerification(Map.of());
+    int first = ledger.version();
+    for (int i = 0; i < Planner.MAX_STRIKES; i++) {
+      assertThat(ledger.isFinal(BATCH)).isFalse();
+      find(
+          name ->
+              new Finding(
+                  ledger.version(),
+                  false,
+                  null,
+                  Map.of("few", "same"),
+                  Map.of("many", "It broke.")));
+      plan(LATE);
+    }
+    assertThat(ledger.finishes().get("few")).isEqualTo(new Ledger.Finish(first, null));
+    assertThat(ledger.finishes().get("many").failure()).isEqualTo("It broke.");
+  }
+
+  @Test
+  void outcomesThatDifferAreNoResult() {
+    hold("abcd", "abcd", "abcd", "abcd");
+    passVerification(Map.of());
+    find(
+        name ->
+            new Finding(
+                ledger.version(),
+                false,
+                null,
+                Map.of("few", name.equals("p4") ? "other" : "same"),
+                Map.of()));
+    plan(LATE);
+    assertThat(ledger.finishes()).isEmpty();
+  }
+
+  @Test
+  void aLedgerWithAnotherRosterIsNeverTakenOver() {
+    hold("abc", "abc", "abc", "abc");
+    plan(LATE);
+    assertThat(new Ledger(9, new TreeMap<>(), null, null, ledger.finishes()).follows(ledger))
+        .isFalse();
+  }
+}

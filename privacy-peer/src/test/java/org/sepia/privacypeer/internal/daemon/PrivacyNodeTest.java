@@ -1,0 +1,198 @@
+package org.sepia.privacypeer.internal.daemon;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.daemon.internal.store.ShareFiles;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.letter.Letter;
+import org.sepia.privacypeer.internal.Fixtures;
+
+/** One privacy peer on a real disk, with no other to talk to. The simulation covers the rest. */
+class PrivacyNodeTest {
+  private static final Edition EDITION = Fixtures.edition(1, Duration.ofMinutes(1));
+  private static final Batch BATCH = new Batch(EDITION, "flows", Fixtures.START);
+  private static final UUID ID = new UUID(1, 1);
+
+  @TempDir Path state;
+  @TempDir Path backup;
+  private final List<Letter> sent = new ArrayList<>();
+  private Editions editions = new Editions(List.of(EDITION));
+  private Instant now = Fixtures.START;
+  private Database database;
+  private PrivacyNode node;
+
+  @BeforeEach
+  void startBeforeTheWindowEnds() {
+    start(false);
+    now = BATCH.end();
+  }
+
+  private void start(boolean restored) {
+    InstantSource time = () -> now;
+    database = Database.open(state.resolve("journal.db"));
+    node =
+        new PrivacyNode(
+            new Surroundings(
+                "p1",
+                () -> editions,
+                time.withZone(ZoneOffset.UTC),
+                (to, letter) -> sent.add(letter),
+                Runnable::run,
+                Runnable::run,
+                state,
+                new PrometheusRegistry()),
+            database,
+            (assignment, done) -> fail("Nothing can be computed alone."),
+            restored);
+  }
+
+  @AfterEach
+  void stop() {
+    node.close();
+  }
+
+  private Letter answer(String member, Letter letter) {
+    sent.clear();
+    node.received(member, letter);
+    return sent.get(0);
+  }
+
+  private Letter submit(String member, Batch batch, UUID id) {
+    return answer(member, new Letter.Submission(batch.id(), id, new byte[batch.size()]));
+  }
+
+  private void assertRefused(Letter letter, boolean lasting, String words) {
+    assertThat(letter)
+        .isInstanceOfSatisfying(
+            Letter.Refusal.class,
+            refusal -> {
+              assertThat(refusal.lasting()).isEqualTo(lasting);
+              assertThat(refusal.sentence()).contains(words);
+            });
+  }
+
+  @Test
+  void itKeepsOneSubmissionOfAMemberAcrossARestart() {
+    assertThat(submit("a", BATCH, ID)).isEqualTo(new Letter.Receipt(BATCH.id(), ID));
+    long stored = new ShareFiles(state).bytes();
+    stop();
+    start(false);
+    assertRefused(submit("a", BATCH, new UUID(2, 2)), false, "another submission");
+    assertThat(submit("a", BATCH, ID)).isInstanceOf(Letter.Receipt.class);
+    assertThat(new ShareFiles(state).bytes()).isEqualTo(stored).isPositive();
+  }
+
+  @Test
+  void itStoresNothingFromStrangersForTheFutureOrMalformed() {
+    assertRefused(submit("p2", BATCH, ID), true, "no such part");
+    assertRefused(
+        submit("a", new Batch(EDITION, "flows", BATCH.end().plusSeconds(60)), ID),
+        false,
+        "has not begun");
+    assertRefused(answer("a", new Letter.Submission(BATCH.id(), ID, new byte[3])), true, "bytes");
+    byte[] ones = new byte[BATCH.size()];
+    Arrays.fill(ones, (byte) -1);
+    assertRefused(answer("a", new Letter.Submission(BATCH.id(), ID, ones)), true, "not an element");
+    assertThat(new ShareFiles(state).bytes()).isZero();
+  }
+
+  @Test
+  void whatCannotBeJournalledIsNotAcknowledged() {
+    database.execute("PRAGMA query_only = true");
+    assertRefused(submit("a", BATCH, ID), false, "disk");
+    assertThat(node.problems()).anyMatch(problem -> problem.contains("free space"));
+    database.execute("PRAGMA query_only = false");
+    assertThat(submit("a", BATCH, ID)).isInstanceOf(Letter.Receipt.class);
+  }
+
+  @Test
+  void atExpiryTheSharesGoAndTheReasonNamesWhoWasMissing() {
+    submit("a", BATCH, ID);
+    now = BATCH.deadline();
+    node.tick();
+    now = BATCH.expiry();
+    node.tick();
+    assertThat(new ShareFiles(state).bytes()).isZero();
+    Letter.Ending ending = (Letter.Ending) answer("b", new Letter.Inquiry(BATCH.id()));
+    assertThat(ending.failures().get("few")).endsWith("Missing: p2, p3, p4.");
+    now = now.plus(EDITION.timing().keepResults());
+    node.tick();
+    assertThat(answer("b", new Letter.Inquiry(BATCH.id()))).isInstanceOf(Letter.NoRecord.class);
+    now = BATCH.end(); // the clock is set back
+    assertRefused(submit("a", BATCH, ID), true, "remembers nothing");
+  }
+
+  @Test
+  void anOverlappingWindowOfAnotherEditionIsRefused() {
+    submit("a", BATCH, ID);
+    Edition shorter = Fixtures.edition(2, Duration.ofSeconds(30));
+    editions = new Editions(List.of(EDITION, shorter));
+    node.tick();
+    assertRefused(
+        submit("b", new Batch(shorter, "flows", Fixtures.START.plusSeconds(30)), ID),
+        true,
+        "under another edition");
+  }
+
+  @Test
+  void aJournalCopiedBackIsNoticedAndOpenWindowsAreSatOut() throws IOException {
+    stop();
+    Files.copy(state.resolve("journal.db"), backup.resolve("journal.db"));
+    start(false);
+    now = BATCH.deadline().plusSeconds(10);
+    node.tick(); // closes the window and joins its Raft group
+    stop();
+    Files.write(state.resolve("journal.db"), Files.readAllBytes(backup.resolve("journal.db")));
+    start(false);
+    assertRefused(submit("a", BATCH, ID), true, "restored");
+    Batch next = new Batch(EDITION, "flows", BATCH.end());
+    now = next.end();
+    assertThat(submit("a", next, ID)).isInstanceOf(Letter.Receipt.class);
+  }
+
+  @Test
+  void theOperatorCanDeclareARestore() {
+    stop();
+    start(true);
+    assertRefused(submit("a", BATCH, ID), true, "restored");
+  }
+
+  @Test
+  void aMalformedMemoChangesNothing() {
+    for (String body :
+        List.of(
+            "",
+            "null",
+            "[]",
+            "{\"note\":\"raft-9\"}",
+            "{\"note\":\"standing-1\"}",
+            "{\"note\":\"concluded-1\",\"ledger\":null}",
+            "{\"note\":\"raft-1\",\"motion\":null}",
+            "{\"note\":\"standing-1\",\"sequence\":1,\"standing\":{\"incarnation\":1,\"links\":null,\"closed\":true,\"held\":{},\"ledger\":null,\"finding\":null}}")) {
+      node.received("p2", new Letter.Memo(BATCH.id(), body.getBytes(UTF_8)));
+    }
+    assertThat(submit("a", BATCH, ID)).isInstanceOf(Letter.Receipt.class);
+  }
+}
