@@ -11,6 +11,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.mpc.Field;
@@ -81,6 +82,11 @@ class PluginTest {
   }
 
   private Invocation with(String plugIn, String command) throws IOException {
+    List<Path> inputs = files(folder, "1,2", "3,4");
+    return with(plugIn, () -> sepia(command, inputs));
+  }
+
+  private Invocation with(String plugIn, Supplier<Invocation> command) throws IOException {
     Path services = Files.createDirectories(folder.resolve("jar/META-INF/services"));
     Files.writeString(services.resolve(Protocol.class.getName()), plugIn);
     Thread thread = Thread.currentThread();
@@ -88,7 +94,7 @@ class PluginTest {
     try (URLClassLoader loader =
         new URLClassLoader(new URL[] {folder.resolve("jar").toUri().toURL()}, usual)) {
       thread.setContextClassLoader(loader);
-      return sepia(command, files(folder, "1,2", "3,4"));
+      return command.get();
     } finally {
       thread.setContextClassLoader(usual);
     }
@@ -125,5 +131,19 @@ class PluginTest {
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.out()).isEmpty();
     assertThat(run.err()).hasLineCount(1).contains("privacy-peer-");
+  }
+
+  @Test
+  void aFederationTakesAPlugInsOptionsAndSaysThatItMayOpenAnything() throws IOException {
+    Founding founding = Founding.in(folder);
+    String name = Scaled.class.getName();
+    with(
+            name,
+            () -> founding.federation("add --job x protocol=scaled length=2 max-value=9 factor=3"))
+        .text();
+    Invocation explained = with(name, () -> sepia("explain x --json -f", founding.file()));
+    assertThat(explained.json().at("/terms/options.factor").asText()).isEqualTo("3");
+    assertThat(explained.text()).contains("Adds 100% of the values.", "it could open every input");
+    founding.federation("check").isRefused("no protocol or installed plug-in is named 'scaled'");
   }
 }

@@ -11,4 +11,11 @@ public final class ConfigException extends IllegalArgumentException {
             .replaceFrom(
                 where + ": " + cause + "; " + remedy + (remedy.endsWith("?") ? "" : "."), '?'));
   }
+
+  /** Gives a place to a refusal that is worded already. */
+  ConfigException(String where, IllegalArgumentException refusal) {
+    super(
+        CharMatcher.javaIsoControl().replaceFrom(where + ": " + refusal.getMessage(), '?'),
+        refusal);
+  }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.function.Consumer;
 import org.sepia.internal.window.Layout;
 import org.sepia.net.Federation;
 import org.sepia.net.Member;
@@ -58,7 +60,7 @@ public final class FederationFile {
   private final List<JobTerms> jobs = new ArrayList<>();
 
   /** Checks all but that there are enough privacy peers, which a file being drafted lacks. */
-  FederationFile(Section top) {
+  FederationFile(Section top, Consumer<JobTerms> jobCheck) {
     this.top = top;
     if (top.has("role")) {
       throw new ConfigException(
@@ -83,7 +85,7 @@ public final class FederationFile {
               table.allow(List.of("organisation", "certificate"));
               inputPeers.add(new Member.InputPeer(member, enrol(member, table)));
             });
-    readJobs();
+    readJobs(jobCheck);
   }
 
   /** The edition in a file. */
@@ -91,12 +93,22 @@ public final class FederationFile {
     return parse(file.toString(), TextFiles.read(file));
   }
 
-  /** The edition in a text, which errors call {@code where}. */
-  public static Edition parse(String where, String text) {
-    return new FederationFile(Section.parse(where, text)).edition();
+  /**
+   * The same, with a further check of each job by someone who knows its summary.
+   *
+   * @param jobCheck throws an {@link IllegalArgumentException}, to which the job's line is added
+   */
+  public static Edition read(Path file, Consumer<JobTerms> jobCheck) {
+    return new FederationFile(Section.parse(file.toString(), TextFiles.read(file)), jobCheck)
+        .edition();
   }
 
-  Edition edition() {
+  /** The edition in a text, which errors call {@code where}. */
+  public static Edition parse(String where, String text) {
+    return new FederationFile(Section.parse(where, text), job -> {}).edition();
+  }
+
+  private Edition edition() {
     if (missingPrivacyPeers() > 0) {
       throw top.error(
           "threshold",
@@ -108,12 +120,13 @@ public final class FederationFile {
     return new Edition(name, number, effective, timing, members, organisations, jobs);
   }
 
-  int missingPrivacyPeers() {
+  private int missingPrivacyPeers() {
     return Math.max(0, 2 * threshold + 1 - privacyPeers.size());
   }
 
-  List<JobTerms> jobs() {
-    return jobs;
+  @CanIgnoreReturnValue
+  FederationDraft.State state() {
+    return new FederationDraft.State(number, effective, missingPrivacyPeers());
   }
 
   static Duration window(Section top) {
@@ -221,7 +234,7 @@ public final class FederationFile {
     return certificate;
   }
 
-  private void readJobs() {
+  private void readJobs(Consumer<JobTerms> jobCheck) {
     Map<String, Long> bytes = new HashMap<>();
     int computing = privacyPeers.size() + missingPrivacyPeers();
     for (Map.Entry<String, Section> entry : named("jobs", MAX_JOBS).entrySet()) {
@@ -233,7 +246,25 @@ public final class FederationFile {
             "a submission to all the jobs over " + job.data() + " would be larger than 1 GiB",
             "lower their bounds");
       }
+      checkJob(job, entry.getValue(), jobCheck);
       jobs.add(job);
+    }
+  }
+
+  private void checkJob(JobTerms job, Section table, Consumer<JobTerms> jobCheck) {
+    for (JobTerms other : jobs) {
+      if (other.data().equals(job.data()) && other.summary().isEmpty() != job.summary().isEmpty()) {
+        throw table.error(
+            "data",
+            "of the jobs %s and %s over %s, only one reads it as plain numbers"
+                .formatted(other.name(), job.name(), job.data()),
+            "give one of them other data");
+      }
+    }
+    try {
+      jobCheck.accept(job);
+    } catch (IllegalArgumentException refusal) {
+      throw new ConfigException(table.place(), refusal);
     }
   }
 }

@@ -26,7 +26,7 @@ final class JobBounds {
   /** Every event slot is sorted and sent, used or not; a sketch has one size whatever it holds. */
   private static final int SLOTS = 1000;
 
-  private static final int SKETCHED_EVENTS = 1 << 20;
+  
 
   private final Section job;
   private final Protocol<?> protocol;
@@ -109,9 +109,12 @@ final class JobBounds {
             .max()
             .orElseThrow();
     long bits = job.number("key-bits", narrowest, 8L * Key.MAX_BYTES, usual.valueBits());
-    return Bounds.events(
-        (int) job.number("max-events", 1, Bounds.MAX_LENGTH, sketched ? SKETCHED_EVENTS : SLOTS),
-        job.number("max-weight", 1, LARGEST, usualMax()),
+    // All events may hash to one bin of a sketch, so their number times their weight must fit a field.
+long events = !sketched ? SLOTS : counts("bytes") ? 1 << 18 : 1 << 20;
+long weight = !sketched ? usualMax() : (1L << (counts("bytes") ? 36 : 32)) - 1;
+return Bounds.events(
+        (int) job.number("max-events", 1, Bounds.MAX_LENGTH, events),
+        job.number("max-weight", 1, LARGEST, weight),
         new KeyFormat(usual.kinds(), (int) bits));
   }
 
@@ -167,7 +170,8 @@ final class JobBounds {
   /** Above what a backbone sees in a window, in whole 16-bit limbs of the range proof. */
   private long usualMax() {
     boolean volume = shape != null && !shape.labels().isEmpty();
-    boolean flows = Ascii.equalsIgnoreCase(job.text("count", "flows"), "flows");
-    return (1L << (flows && !volume ? 32 : 48)) - 1;
+    return (1L << (counts("flows") && !volume ? 32 : 48)) - 1;
   }
+
+private boolean counts(String unit) { return Ascii.equalsIgnoreCase(job.text("count", "flows"), unit); }
 }

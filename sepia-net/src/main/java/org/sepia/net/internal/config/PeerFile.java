@@ -24,7 +24,8 @@ import org.sepia.net.internal.edition.JobTerms;
  * @param results the folder in which an input peer writes each window's results
  * @param ownPrefixes an input peer's own addresses
  * @param neverShare prefixes of which nothing leaves the input peer
- * @param approved each job that the input peer takes part in, with {@link JobTerms#approval}
+ * @param approved each job that the input peer takes part in, with the {@link JobTerms#approval} of
+ *     its terms, old and new while they are changing
  * @param sources by the name of the data, the table that says where the input peer finds it
  * @param lines the line of each key, by its dotted path
  */
@@ -56,12 +57,17 @@ public record PeerFile(
           "there is no such file",
           "name the peer's file with --config, or make one with 'sepia keygen'");
     }
-    return new PeerFileReader(file, TextFiles.read(file)).read();
+    return new PeerFileReader(file, Section.parse(file.toString(), TextFiles.read(file))).read();
   }
 
   /** The file and the line of a key such as {@code data.flows.files}, for a message about it. */
   public String place(String key) {
     Integer line = lines.get(key);
     return line == null ? path.toString() : path + ", line " + line;
+  }
+
+  /** Whether the input peer takes part in a job on these terms. */
+  public boolean approves(JobTerms job) {
+    return approved.getOrDefault(job.name(), "").contains(job.approval());
   }
 }

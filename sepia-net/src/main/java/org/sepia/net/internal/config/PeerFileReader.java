@@ -25,9 +25,9 @@ final class PeerFileReader {
   private final Path path;
   private final Section top;
 
-  PeerFileReader(Path path, String text) {
+  PeerFileReader(Path path, Section top) {
     this.path = path;
-    this.top = Section.parse(path.toString(), text);
+    this.top = top;
   }
 
   PeerFile read() {
@@ -100,13 +100,13 @@ final class PeerFileReader {
       Section table = top.section("approved");
       for (String job : table.keys()) {
         Values.name(table.place(job), job);
-        if (!table.texts(job).toString().matches("\\[[0-9a-f]{32}]")) {
+        if (!table.texts(job).stream().allMatch(code -> code.matches("[0-9a-f]{32}"))) {
           throw table.error(
               job,
               "this is not an approval of the job's terms",
               "remove the line, and run 'sepia approve " + job + "'");
         }
-        approved.put(job, table.text(job));
+        approved.put(job, String.join(" ", table.texts(job)));
       }
     }
     return Collections.unmodifiableMap(approved);

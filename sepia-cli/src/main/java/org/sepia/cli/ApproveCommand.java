@@ -1,0 +1,135 @@
+package org.sepia.cli;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.sepia.cli.output.Json;
+import org.sepia.inputpeer.internal.daemon.JobInputs;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.EditionArchive;
+import org.sepia.net.internal.config.FederationFile;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.PeerFolder;
+import org.sepia.net.internal.config.Role;
+import org.sepia.net.internal.config.Spelling;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.edition.JobTerms;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia approve}. */
+@Command(
+    name = "approve",
+    description =
+        "Take part in jobs, on their present terms. If those change, the input peer stays out until"
+            + " they are approved again.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  sepia approve ports scanners", "  sepia approve --withdraw scanners"})
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class ApproveCommand implements Runnable {
+  private record Facts(String config, Map<String, List<String>> approved) {}
+
+  @ParentCommand Sepia sepia;
+
+  @Parameters(paramLabel = "JOB", arity = "1..*", description = "Jobs of the federation file.")
+  List<String> jobs = new ArrayList<>();
+
+  @Mixin PeerOptions options = new PeerOptions();
+
+  @Option(
+      names = "--terms",
+      paramLabel = "CODE",
+      description = "Refuse unless the terms are those for which 'sepia explain' gave this code.")
+  @Nullable String code;
+
+  @Option(names = "--withdraw", description = "Stop taking part instead.")
+  boolean withdraw;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Override
+  public void run() {
+    PeerFile peer = options.read();
+    if (peer.role() != Role.INPUT_PEER) {
+      throw new ConfigException(
+          peer.place("role"),
+          "a privacy peer shares no data, so it has nothing to approve",
+          "name an input peer's file with --config");
+    }
+    Map<String, List<String>> approvals = withdraw ? withdrawals(peer) : approvals(peer);
+    PeerFolder.approve(peer, approvals);
+    String done =
+        (withdraw ? "withdrawn from " : "approved ") + String.join(", ", approvals.keySet());
+    sepia.terminal.print(
+        json
+            ? Json.line(new Facts(peer.path().toString(), approvals))
+            : "Input peer %s has %s.\n".formatted(peer.name(), done));
+    if (!withdraw) {
+      warnOfTheRest(options.read());
+    }
+  }
+
+  private Map<String, List<String>> withdrawals(PeerFile peer) {
+    for (String job : jobs) {
+      if (!peer.approved().containsKey(job)) {
+        throw new ConfigException(
+            peer.place("approved"),
+            "no job " + Spelling.quote(job) + " is approved",
+            Spelling.remedy(job, peer.approved().keySet()));
+      }
+    }
+    return Maps.toMap(jobs, job -> List.of());
+  }
+
+  private Map<String, List<String>> approvals(PeerFile peer) {
+    Editions editions = EditionArchive.view(peer);
+    Map<String, List<String>> approvals = new LinkedHashMap<>();
+    for (String name : jobs) {
+      JobTerms job = ExplainCommand.find(editions.latest(), peer.federation(), name);
+      JobInputs.check(job);
+      if (code != null && !Ascii.equalsIgnoreCase(code, job.approval())) {
+        throw new ConfigException(
+            peer.federation().toString(),
+            "the terms of " + name + " are not those of this code",
+            "read them again with 'sepia explain " + name + "'");
+      }
+      // What was approved before holds until the edition that changes it takes effect.
+      Stream<JobTerms> interim =
+          editions.at(Instant.now()).stream()
+              .flatMap(edition -> edition.jobs().stream())
+              .filter(old -> old.name().equals(name) && peer.approves(old));
+      approvals.put(
+          name, Stream.concat(interim, Stream.of(job)).map(JobTerms::approval).distinct().toList());
+    }
+    return approvals;
+  }
+
+  /** The jobs over one data share a roster, so a member takes part in all of them or in none. */
+  private void warnOfTheRest(PeerFile peer) {
+    List<JobTerms> all = FederationFile.read(peer.federation()).jobs();
+    Set<String> data =
+        all.stream()
+            .filter(job -> jobs.contains(job.name()))
+            .map(JobTerms::data)
+            .collect(Collectors.toSet());
+    for (JobTerms job : all) {
+      if (data.contains(job.data()) && !peer.approves(job)) {
+        sepia.terminal.warn(
+            "Nothing of %s is shared until %s is approved too; see 'sepia explain %s'."
+                .formatted(job.data(), job.name(), job.name()));
+      }
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package org.sepia.cli;
+
+import com.google.common.base.CharMatcher;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.sepia.cli.output.Json;
+import org.sepia.cli.output.Table;
+import org.sepia.cli.output.Terminal;
+import org.sepia.cli.output.Text;
+import org.sepia.inputpeer.internal.daemon.JobInputs;
+import org.sepia.net.internal.config.Card;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.FederationDraft;
+import org.sepia.net.internal.config.Spelling;
+import org.sepia.net.internal.config.TextFiles;
+import org.sepia.net.internal.config.Values;
+import picocli.CommandLine.Option;
+
+/** The options of the commands that change the federation file, and their last step. */
+final class DraftOptions {
+  private record Enrolled(String name, String role, String organisation, String fingerprint) {}
+
+  private record Facts(
+      String file, int edition, String effective, int missingPrivacyPeers, List<Enrolled> cards) {}
+
+  @Option(
+      names = {"-f", "--federation"},
+      paramLabel = "FILE",
+      description = "The federation file (default: federation.toml).")
+  Path file = Path.of(FederationCommand.FILE);
+
+  @Option(
+      names = "--effective",
+      paramLabel = "WHEN",
+      description =
+          "When the edition starts: a delay such as 2h, or a time such as 2030-01-31T12:00:00Z"
+              + " (default: now for the first, in 1d for the next).")
+  @Nullable String effective;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  /** Writes the first edition to a new file. */
+  void create(FederationDraft draft, List<Card> cards, Terminal terminal) {
+    Instant now = Instant.now();
+    draft.startWith(effective == null ? now : when(effective, now));
+    FederationDraft.State state = draft.check(JobInputs::check);
+    TextFiles.create(file, draft.text(), false);
+    terminal.print(report(state, cards));
+  }
+
+  /** Writes a change back, as the next edition if that or {@code --effective} is asked for. */
+  void save(FederationDraft draft, boolean next, List<Card> cards, Terminal terminal) {
+    boolean advance = next || effective != null;
+    if (advance) {
+      Instant now = Instant.now();
+      Instant start = when(Objects.requireNonNullElse(effective, "1d"), now);
+      if (!start.isAfter(now)) {
+        throw new ConfigException(
+            "Option --effective", start + " has passed", "leave members time to install the file");
+      }
+      draft.advance(start);
+    }
+    FederationDraft.State state = draft.check(JobInputs::check);
+    if (advance && state.missingPrivacyPeers() > 0) {
+      throw new ConfigException(
+          file.toString(),
+          "the next edition would lack " + Text.count(state.missingPrivacyPeers(), "privacy peer"),
+          "add their cards first");
+    }
+    TextFiles.replace(file, draft.text());
+    String hint =
+        advance || json || state.missingPrivacyPeers() > 0
+            ? ""
+            : "If members hold this edition already, run 'sepia federation next'.\n";
+    terminal.print(report(state, cards) + hint);
+  }
+
+  private static Instant when(String text, Instant now) {
+    if (!text.contains("-")) {
+      return now.plus(
+          Values.duration("Option --effective", CharMatcher.is('+').trimLeadingFrom(text)));
+    }
+    try {
+      return OffsetDateTime.parse(text).toInstant();
+    } catch (DateTimeParseException e) {
+      throw new ConfigException(
+          "Option --effective",
+          Spelling.quote(text) + " is not a time with its zone",
+          "write it like 2030-01-31T12:00:00Z, or give a delay such as 2h");
+    }
+  }
+
+  private String report(FederationDraft.State state, List<Card> cards) {
+    List<Enrolled> enrolled =
+        cards.stream()
+            .map(
+                c -> new Enrolled(c.name(), c.role().toString(), c.organisation(), c.fingerprint()))
+            .toList();
+    int missing = state.missingPrivacyPeers();
+    if (json) {
+      return Json.line(
+          new Facts(
+              file.toString(), state.edition(), state.effective().toString(), missing, enrolled));
+    }
+    List<List<String>> rows =
+        enrolled.stream()
+            .map(card -> List.of(card.name(), card.role(), card.organisation(), card.fingerprint()))
+            .toList();
+    return (rows.isEmpty() ? "" : "Confirm each fingerprint by phone:\n")
+        + new Table(List.of(), rows).text("  ")
+        + "Wrote edition %s to %s, effective %s.\n"
+            .formatted(state.edition(), file, state.effective())
+        + (missing == 0 ? "" : "It needs " + Text.count(missing, "more privacy peer") + ".\n");
+  }
+}

@@ -1,0 +1,156 @@
+package org.sepia.cli;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.sepia.cli.output.Json;
+import org.sepia.cli.output.Table;
+import org.sepia.cli.output.Text;
+import org.sepia.inputpeer.internal.daemon.JobInputs;
+import org.sepia.internal.window.Layout;
+import org.sepia.net.Member;
+import org.sepia.net.internal.config.Cautions;
+import org.sepia.net.internal.config.FederationFile;
+import org.sepia.net.internal.config.Role;
+import org.sepia.net.internal.config.Values;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Fingerprint;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.net.internal.edition.Timing;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia federation check}. */
+@Command(
+    name = "check",
+    description = "Check a federation file, and show its terms with their defaults.",
+    footerHeading = "%nExample:%n",
+    footer = "  sepia federation check federation.toml")
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class FederationCheckCommand implements Runnable {
+  private record Listed(
+      String name,
+      String role,
+      String organisation,
+      @Nullable String address,
+      String fingerprint) {}
+
+  private record Planned(
+      String name, String protocol, String data, int minInputs, int shareBytes) {}
+
+  private record Facts(
+      String name,
+      int edition,
+      String digest,
+      String effective,
+      int threshold,
+      int outagesSurvived,
+      long windowSeconds,
+      long deadlineSeconds,
+      long keepSharesSeconds,
+      long keepResultsSeconds,
+      List<Listed> members,
+      List<Planned> jobs,
+      List<String> warnings) {}
+
+  @ParentCommand FederationCommand parent;
+
+  @Parameters(paramLabel = "FILE", arity = "0..1", description = "Default: federation.toml.")
+  @Nullable Path given;
+
+  @Option(
+      names = {"-f", "--federation"},
+      paramLabel = "FILE",
+      description = "The same.")
+  Path file = Path.of(FederationCommand.FILE);
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Override
+  public void run() {
+    Edition edition =
+        FederationFile.read(Objects.requireNonNullElse(given, file), JobInputs::check);
+    Timing timing = edition.timing();
+    Facts facts =
+        new Facts(
+            edition.name(),
+            edition.number(),
+            edition.digest().toString(),
+            edition.effective().toString(),
+            edition.members().threshold(),
+            edition.privacyPeers().size() - edition.quorum(),
+            timing.window().toSeconds(),
+            timing.deadline().toSeconds(),
+            timing.keepShares().toSeconds(),
+            timing.keepResults().toSeconds(),
+            Stream.<Member>concat(
+                    edition.members().privacyPeers().stream(),
+                    edition.members().inputPeers().stream())
+                .map(member -> listed(edition, member))
+                .toList(),
+            edition.jobs().stream().map(FederationCheckCommand::planned).toList(),
+            Cautions.of(edition, Instant.now()));
+    parent.sepia.terminal.print(json ? Json.line(facts) : text(facts, timing));
+    facts.warnings().forEach(parent.sepia.terminal::warn);
+  }
+
+  private static Listed listed(Edition edition, Member member) {
+    String address =
+        member instanceof Member.PrivacyPeer peer ? Values.spell(peer.address()) : null;
+    return new Listed(
+        member.name(),
+        (address == null ? Role.INPUT_PEER : Role.PRIVACY_PEER).toString(),
+        edition.organisation(member.name()),
+        address,
+        Fingerprint.of(member.certificate()));
+  }
+
+  private static Planned planned(JobTerms job) {
+    Layout layout = job.layout();
+    return new Planned(
+        job.name(), layout.protocol().name(), job.data(), layout.job().minInputs(), layout.size());
+  }
+
+  private static String text(Facts facts, Timing timing) {
+    List<List<String>> settings =
+        List.of(
+            List.of("federation", facts.name()),
+            List.of("edition", facts.edition() + ", effective " + facts.effective()),
+            List.of("digest", facts.digest()),
+            List.of("threshold", Integer.toString(facts.threshold())),
+            List.of("outages survived", Integer.toString(facts.outagesSurvived())),
+            List.of("window", Values.spell(timing.window())),
+            List.of("deadline", Values.spell(timing.deadline())),
+            List.of("keep-shares", Values.spell(timing.keepShares())),
+            List.of("keep-results", Values.spell(timing.keepResults())));
+    List<List<String>> members = new ArrayList<>();
+    for (Listed m : facts.members()) {
+      String address = Objects.requireNonNullElse(m.address(), "-");
+      members.add(List.of(m.name(), m.role(), m.organisation(), address, m.fingerprint()));
+    }
+    List<List<String>> jobs = new ArrayList<>();
+    for (Planned j : facts.jobs()) {
+      jobs.add(
+          List.of(
+              j.name(),
+              j.protocol(),
+              j.data(),
+              Text.number(j.minInputs()),
+              Text.bytes(j.shareBytes())));
+    }
+    return String.join(
+        "\n",
+        new Table(List.of(), settings).text(""),
+        new Table(List.of("member", "role", "organisation", "address", "fingerprint"), members)
+            .text(""),
+        new Table(List.of("job", "protocol", "data", "min-inputs", "to each privacy peer"), jobs)
+            .text(""));
+  }
+}

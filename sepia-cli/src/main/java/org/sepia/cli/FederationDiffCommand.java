@@ -1,0 +1,93 @@
+package org.sepia.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.sepia.cli.output.Json;
+import org.sepia.cli.output.Table;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.FederationFile;
+import org.sepia.net.internal.config.Succession;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.edition.JobTerms;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia federation diff}. */
+@Command(
+    name = "diff",
+    description = "Show how the terms of two federation files differ. Comments play no part.",
+    footerHeading = "%nExample:%n",
+    footer = "  sepia federation diff federation.toml received.toml")
+@SuppressWarnings("NullAway.Init") // picocli sets the parent and the files
+final class FederationDiffCommand implements Runnable {
+  /**
+   * The difference.
+   *
+   * @param toApprove the jobs that are new, or whose terms have changed
+   * @param refusal why a peer that holds the old file would refuse the new one, if it would
+   */
+  private record Facts(
+      List<Succession.Change> changes, List<String> toApprove, Optional<String> refusal) {}
+
+  @ParentCommand FederationCommand parent;
+
+  @Parameters(index = "0", paramLabel = "OLD", description = "The file in use.")
+  Path oldFile;
+
+  @Parameters(index = "1", paramLabel = "NEW", description = "The file that is to replace it.")
+  Path newFile;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Override
+  public void run() {
+    Edition before = FederationFile.read(oldFile);
+    Edition after = FederationFile.read(newFile);
+    Map<String, String> approvals = new HashMap<>();
+    before.jobs().forEach(job -> approvals.put(job.name(), job.approval()));
+    List<String> toApprove =
+        after.jobs().stream()
+            .filter(job -> !job.approval().equals(approvals.get(job.name())))
+            .map(JobTerms::name)
+            .toList();
+    Facts facts = new Facts(Succession.changes(before, after), toApprove, refusal(before, after));
+    parent.sepia.terminal.print(json ? Json.line(facts) : text(facts));
+    facts.refusal().ifPresent(why -> parent.sepia.terminal.warn("Peers would refuse " + why));
+  }
+
+  private Optional<String> refusal(Edition before, Edition after) {
+    try {
+      Succession.check(new Editions(List.of(before)), after, newFile.toString());
+      return Optional.empty();
+    } catch (ConfigException e) {
+      return Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  private static String text(Facts facts) {
+    if (facts.changes().isEmpty()) {
+      return "The terms are the same.\n";
+    }
+    List<List<String>> rows = new ArrayList<>();
+    for (Succession.Change change : facts.changes()) {
+      if (change.before() != null) {
+        rows.add(List.of("-", change.key(), change.before()));
+      }
+      if (change.after() != null) {
+        rows.add(List.of("+", change.key(), change.after()));
+      }
+    }
+    return new Table(List.of(), rows).text("")
+        + (facts.toApprove().isEmpty()
+            ? ""
+            : "\nInput peers must approve: " + String.join(", ", facts.toApprove()) + ".\n");
+  }
+}

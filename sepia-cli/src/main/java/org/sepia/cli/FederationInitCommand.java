@@ -1,0 +1,53 @@
+package org.sepia.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.sepia.net.internal.config.Card;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.FederationDraft;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia federation init}. */
+@Command(
+    name = "init",
+    description = "Start a federation file. By default windows are 5m and the threshold is 1.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExample:%n",
+    footer = "  sepia federation init exchange --window 5m cards/*.card")
+@SuppressWarnings("NullAway.Init") // picocli sets the parent and the name
+final class FederationInitCommand implements Runnable {
+  @ParentCommand FederationCommand parent;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "NAME",
+      description = "The federation's name, in lower case.")
+  String name;
+
+  @Parameters(index = "1..*", paramLabel = "CARD", description = "Members' cards, from keygen.")
+  List<Path> cardFiles = new ArrayList<>();
+
+  @Mixin SettingOptions settings = new SettingOptions();
+  @Mixin DraftOptions options = new DraftOptions();
+
+  @Override
+  public void run() {
+    if (Files.exists(options.file)) {
+      throw new ConfigException(
+          options.file.toString(),
+          "it exists already, and is never overwritten",
+          "change it with 'sepia federation add', or name another with --federation");
+    }
+    FederationDraft draft = FederationDraft.start(options.file, name);
+    settings.apply(draft);
+    List<Card> cards = cardFiles.stream().map(Card::read).toList();
+    cards.forEach(card -> draft.add(card, false));
+    options.create(draft, cards, parent.sepia.terminal);
+  }
+}

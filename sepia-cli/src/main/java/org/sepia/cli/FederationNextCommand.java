@@ -1,0 +1,32 @@
+package org.sepia.cli;
+
+import java.util.List;
+import org.sepia.net.internal.config.FederationDraft;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia federation next}. */
+@Command(
+    name = "next",
+    description =
+        "Make the file the next edition, which takes effect at a future window. Members install it"
+            + " at any time before, with no restart.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExample:%n",
+    footer = "  sepia federation next --effective 2h --window 1m")
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class FederationNextCommand implements Runnable {
+  @ParentCommand FederationCommand parent;
+
+  @Mixin DraftOptions options = new DraftOptions();
+  @Mixin SettingOptions settings = new SettingOptions();
+
+  @Override
+  public void run() {
+    FederationDraft draft = FederationDraft.open(options.file);
+    settings.apply(draft);
+    options.save(draft, true, List.of(), parent.sepia.terminal);
+  }
+}

@@ -1,0 +1,235 @@
+package org.sepia.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.sepia.cli.Founding.edit;
+import static org.sepia.cli.Invocation.sepia;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.net.InetAddresses;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
+import java.math.BigInteger;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import javax.security.auth.x500.X500Principal;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
+import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
+import org.bouncycastle.openssl.jcajce.JceOpenSSLPKCS8EncryptorBuilder;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.sepia.net.Identity;
+import org.sepia.net.Member;
+import org.sepia.net.internal.config.Card;
+import org.sepia.net.internal.config.Cautions;
+import org.sepia.net.internal.config.Keys;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Role;
+import org.sepia.net.internal.edition.Fingerprint;
+
+class KeygenTest {
+  private static final Instant END = Instant.parse("2100-01-01T00:00:00Z");
+
+  @TempDir Path folder;
+
+  @Test
+  void theKeyIsForItsOwnerAloneAndMatchesTheCard() throws IOException {
+    JsonNode facts = sepia("keygen a --organisation A --json --dir", folder).json();
+    Path key = folder.resolve("a.key");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(key)))
+        .isEqualTo("rw-------");
+    assertThat(folder.resolve("a.card")).content().doesNotContain("PRIVATE");
+    PeerFile peer = PeerFile.read(folder);
+    assertThat(Fingerprint.of(Keys.load(peer).get(0).certificate()))
+        .isEqualTo(facts.get("fingerprint").asText())
+        .isEqualTo(Card.read(folder.resolve("a.card")).fingerprint());
+    assertThat(peer.role()).isEqualTo(Role.INPUT_PEER);
+    assertThat(peer.monitor())
+        .isEqualTo(new InetSocketAddress(InetAddresses.forString("127.0.0.1"), 9742));
+    Files.setPosixFilePermissions(key, PosixFilePermissions.fromString("rw-r--r--"));
+    assertThatThrownBy(() -> Keys.load(peer)).hasMessageContaining("chmod 600");
+  }
+
+  @Test
+  void nothingIsOverwritten() throws IOException {
+    sepia("keygen a --organisation A --dir", folder).text();
+    String key = Files.readString(folder.resolve("a.key"));
+    for (String obstacle : List.of("peer.toml", "a.card", "a.key")) {
+      sepia("keygen a --organisation A --dir", folder).isRefused(obstacle, "never overwritten");
+      assertThat(folder.resolve("a.key")).hasContent(key);
+      Files.delete(folder.resolve(obstacle));
+    }
+  }
+
+  @Test
+  void flagsFillThePeersFile() {
+    Founding founding = new Founding(folder);
+    founding.keygen("p", "--address", "[::1]:7001", "--monitor", "off");
+    assertThat(founding.peer("p").listen())
+        .isEqualTo(new InetSocketAddress(InetAddresses.forString("::1"), 7001));
+    assertThat(founding.peer("p").monitor()).isNull();
+    founding.keygen("a", "--set", "never-share=10.0.0.0/8,::1/128", "--set", "data.flows.files=in");
+    PeerFile peer = founding.peer("a");
+    assertThat(peer.neverShare()).containsExactly("10.0.0.0/8", "::1/128");
+    assertThat(peer.sources()).isEqualTo(Map.of("flows", Map.of("files", List.of("in"))));
+    assertThat(peer.place("data.flows.files")).contains("peer.toml, line ");
+    assertThat(peer.federation()).isEqualTo(founding.file());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "keygen a, --organisation is missing",
+    "keygen ../a --organisation A, cannot be a name",
+    "keygen a --organisation A --role privacy-peer, needs one",
+    "keygen a --organisation A --monitor example.org, not an IP address",
+    "keygen a --organisation A --set listen=127.0.0.1, does not apply to role input-peer",
+    "keygen a --organisation A --set colour=red, there is no key 'colour'",
+    "keygen a --organisation A --set name=b, changes the name",
+    "keygen a --organisation A --set state.x=1, not a table",
+    "keygen --rotate, no such file"
+  })
+  void aRefusalLeavesNoFile(String words, String complaint) {
+    sepia(words + " --dir", folder).isRefused(complaint);
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aTypoInThePeersFileIsRefusedWithItsLine() throws IOException {
+    sepia("keygen a --organisation A --dir", folder).text();
+    int line = edit(folder.resolve("peer.toml"), "never-share", "never_share");
+    assertThatThrownBy(() -> PeerFile.read(folder))
+        .hasMessageContainingAll("line " + line, "did you mean 'never-share'?");
+  }
+
+  @Test
+  void aRotatedPeerHoldsTheKeysOfBothEditions() {
+    Founding founding = Founding.in(folder);
+    Member old = founding.edition().members().privacyPeers().get(0);
+    sepia("keygen --rotate --dir", founding.home("pp1")).text();
+    founding.federation("add --replace --next", founding.home("pp1").resolve("pp1.2.card")).text();
+    Member renewed = founding.edition().members().privacyPeers().get(0);
+    assertThat(Keys.load(founding.peer("pp1")))
+        .extracting(Identity::certificate)
+        .containsExactly(old.certificate(), renewed.certificate());
+    assertThat(sepia("keygen --rotate --dir", founding.home("pp1")).text()).contains("pp1.3.card");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"EC, 384", "RSA, 2048"})
+  void aKeyFromOnesOwnAuthorityIsUsedWhereItIs(String algorithm, int bits) throws Exception {
+    KeyPair pair = pair(algorithm, bits);
+    X509Certificate certificate = certify(pair, END);
+    KeyStore store = KeyStore.getInstance("PKCS12");
+    store.load(null, null);
+    store.setKeyEntry(
+        "a", pair.getPrivate(), "sesame".toCharArray(), new Certificate[] {certificate});
+    Path p12 = Files.createTempFile(folder, "", ".p12");
+    try (OutputStream out = Files.newOutputStream(p12)) {
+      store.store(out, "sesame".toCharArray());
+    }
+    Object encrypted =
+        new JcaPKCS8Generator(
+            pair.getPrivate(),
+            new JceOpenSSLPKCS8EncryptorBuilder(JcaPKCS8Generator.AES_256_CBC)
+                .setProvider(new BouncyCastleProvider())
+                .setPassword("sesame".toCharArray())
+                .build());
+    Path password = Files.writeString(folder.resolve("password"), "sesame\r\n");
+    Path chain = pem(certify(pair("EC", 256), END), certificate);
+    Founding founding = new Founding(folder);
+    founding.keygen("a", "--from", p12, "--password-file", password);
+    founding.keygen("b", "--from", pem(encrypted), "--from", chain, "--password-file", password);
+    founding.keygen(
+        "c", "--from", pem(new JcaPKCS8Generator(pair.getPrivate(), null), certificate));
+    for (String name : List.of("a", "b", "c")) {
+      assertThat(Keys.load(founding.peer(name)))
+          .extracting(Identity::certificate)
+          .containsExactly(certificate);
+      assertThat(founding.home(name)).isDirectoryNotContaining("glob:**.key");
+    }
+    String words = "keygen d --organisation D --dir";
+    sepia(words, folder, "--from", p12).isRefused("needs a password");
+    sepia(words, folder, "--from", chain).isRefused("no private key");
+    sepia(words, folder, "--from", pem(encrypted), "--password-file", password)
+        .isRefused("no certificate");
+    sepia(words, folder, "--from", pem(encrypted), "--password-file", chain)
+        .isRefused("password is wrong");
+  }
+
+  @Test
+  void aWeakKeyIsRefused() throws Exception {
+    KeyPair pair = pair("RSA", 1024);
+    sepia(
+            "keygen a --organisation A --dir",
+            folder,
+            "--from",
+            pem(pair.getPrivate(), certify(pair, END)))
+        .isRefused("2048 bits or more");
+  }
+
+  @Test
+  void anExpiredCertificateIsWarnedOfAndRenewedForTheSameKey() throws Exception {
+    Founding founding = Founding.in(folder);
+    KeyPair pair = pair("RSA", 2048);
+    Path old = pem(pair.getPrivate(), certify(pair, Instant.parse("2001-01-01T00:00:00Z")));
+    founding.federation("add", founding.keygen("d", "--from", old)).text();
+    assertThat(founding.federation("check").err()).contains("certificate of d expired at 2001");
+    sepia("keygen --rotate --dir", founding.home("d"), "--from", pem(certify(pair, END))).text();
+    founding.federation("add --replace", founding.home("d").resolve("d.2.card")).text();
+    assertThat(Keys.load(founding.peer("d"))).hasSize(2);
+    assertThat(founding.federation("check").err()).isEmpty();
+    assertThat(Cautions.of(founding.edition(), END.minusSeconds(60)))
+        .singleElement()
+        .asString()
+        .contains("d expires at 2100");
+  }
+
+  private static KeyPair pair(String algorithm, int bits) throws Exception {
+    KeyPairGenerator generator = KeyPairGenerator.getInstance(algorithm);
+    generator.initialize(bits);
+    return generator.generateKeyPair();
+  }
+
+  private static X509Certificate certify(KeyPair pair, Instant end) throws Exception {
+    return new JcaX509CertificateConverter()
+        .getCertificate(
+            new JcaX509v3CertificateBuilder(
+                    new X500Principal("CN=authority"),
+                    BigInteger.ONE,
+                    Date.from(Instant.EPOCH),
+                    Date.from(end),
+                    new X500Principal("CN=peer"),
+                    pair.getPublic())
+                .build(
+                    new JcaContentSignerBuilder("SHA256withECDSA")
+                        .build(pair("EC", 256).getPrivate())));
+  }
+
+  private Path pem(Object... blocks) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JcaPEMWriter writer = new JcaPEMWriter(text)) {
+      for (Object block : blocks) {
+        writer.writeObject(block);
+      }
+    }
+    return Files.writeString(Files.createTempFile(folder, "", ".pem"), text.toString());
+  }
+}
