@@ -25,6 +25,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Joint traffic statistics and event correlation, without sharing the data.",
     subcommands = {
       DemoCommand.class,
+      KeygenCommand.class,
+      FederationCommand.class,
+      ExplainCommand.class,
+      ApproveCommand.class,
       RunCommand.class,
       InspectCommand.class,
       PrivacyPeerCommand.class,
@@ -162,7 +166,7 @@ public final class Sepia {
     CommandLine.Model.CommandSpec command = misuse.getCommandLine().getCommandSpec();
     String cause = String.valueOf(misuse.getMessage());
     if (!command.subcommands().isEmpty()) {
-      String noun = command.parent() == null ? "command" : "protocol";
+      String noun = command.name().equals("run") ? "protocol" : "command";
       String choices = String.join(", ", command.subcommands().keySet());
       if (misuse instanceof UnmatchedArgumentException unmatched) {
         String word = BadInputException.quote(unmatched.getUnmatched().get(0));

@@ -77,11 +77,13 @@ public record Explanation(
             .formatted(Values.spell(edition.timing().window()), job.data(), shape, settings));
     if (own != null) {
       paragraphs.add(
-          own.neverShare().isEmpty()
-              ? "Your never-share list is empty."
-              : "Records with an address in your never-share list are left out first: "
-                  + String.join(", ", own.neverShare())
-                  + ".");
+          job.summary().isEmpty() && bounds.kind() == Input.Kind.VECTOR
+              ? "The never-share list does not apply to plain numbers."
+              : own.neverShare().isEmpty()
+                  ? "Your never-share list is empty."
+                  : "Records with an address in your never-share list are left out first: "
+                      + String.join(", ", own.neverShare())
+                      + ".");
     }
     return paragraphs;
   }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.JobTerms;
 
@@ -14,10 +15,7 @@ final class Consent {
   /** The batch's jobs share one roster, so a member takes part in all of them or in none. */
   static Optional<String> lacking(List<JobTerms> jobs, Map<String, String> approved) {
     List<String> names =
-        jobs.stream()
-            .filter(job -> !job.approval().equals(approved.get(job.name())))
-            .map(JobTerms::name)
-            .toList();
+        jobs.stream().filter(job -> !PeerFile.approves(approved, job)).map(JobTerms::name).toList();
     return names.isEmpty()
         ? Optional.empty()
         : Optional.of(

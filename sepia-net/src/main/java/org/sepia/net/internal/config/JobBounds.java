@@ -26,8 +26,6 @@ final class JobBounds {
   /** Every event slot is sorted and sent, used or not; a sketch has one size whatever it holds. */
   private static final int SLOTS = 1000;
 
-  
-
   private final Section job;
   private final Protocol<?> protocol;
   private final @Nullable FeatureShape shape;
@@ -109,10 +107,11 @@ final class JobBounds {
             .max()
             .orElseThrow();
     long bits = job.number("key-bits", narrowest, 8L * Key.MAX_BYTES, usual.valueBits());
-    // All events may hash to one bin of a sketch, so their number times their weight must fit a field.
-long events = !sketched ? SLOTS : counts("bytes") ? 1 << 18 : 1 << 20;
-long weight = !sketched ? usualMax() : (1L << (counts("bytes") ? 36 : 32)) - 1;
-return Bounds.events(
+    // All events may hash to one bin of a sketch, so their number times their weight must fit a
+    // field.
+    long events = !sketched ? SLOTS : counts("bytes") ? 1 << 18 : 1 << 20;
+    long weight = !sketched ? usualMax() : (1L << (counts("bytes") ? 36 : 32)) - 1;
+    return Bounds.events(
         (int) job.number("max-events", 1, Bounds.MAX_LENGTH, events),
         job.number("max-weight", 1, LARGEST, weight),
         new KeyFormat(usual.kinds(), (int) bits));
@@ -173,5 +172,7 @@ return Bounds.events(
     return (1L << (counts("flows") && !volume ? 32 : 48)) - 1;
   }
 
-private boolean counts(String unit) { return Ascii.equalsIgnoreCase(job.text("count", "flows"), unit); }
+  private boolean counts(String unit) {
+    return Ascii.equalsIgnoreCase(job.text("count", "flows"), unit);
+  }
 }

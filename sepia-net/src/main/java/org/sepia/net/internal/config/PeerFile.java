@@ -1,5 +1,6 @@
 package org.sepia.net.internal.config;
 
+import com.google.common.base.Splitter;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ import org.sepia.net.internal.edition.JobTerms;
  * @param ownPrefixes an input peer's own addresses
  * @param neverShare prefixes of which nothing leaves the input peer
  * @param approved each job that the input peer takes part in, with the {@link JobTerms#approval} of
- *     its terms, old and new while they are changing
+ *     its terms, or while they are changing the old and the new with a space between
  * @param sources by the name of the data, the table that says where the input peer finds it
  * @param lines the line of each key, by its dotted path
  */
@@ -68,6 +69,13 @@ public record PeerFile(
 
   /** Whether the input peer takes part in a job on these terms. */
   public boolean approves(JobTerms job) {
-    return approved.getOrDefault(job.name(), "").contains(job.approval());
+    return approves(approved, job);
+  }
+
+  /** The same for the {@link #approved} of any file. */
+  public static boolean approves(Map<String, String> approved, JobTerms job) {
+    return Splitter.on(' ')
+        .splitToList(approved.getOrDefault(job.name(), ""))
+        .contains(job.approval());
   }
 }
