@@ -114,6 +114,8 @@ final class Greeting extends ChannelInboundHandlerAdapter {
     context.pipeline().replace(this, null, link.handler());
     try {
       link.open(dialled == null ? admission.greeting() : null);
+    } catch (RuntimeException e) {
+      context.fireExceptionCaught(e); // to the link, which ends and says why
     } finally {
       done.complete(link);
     }

@@ -14,6 +14,9 @@ final class Allowance {
   /** What a connection counts as, in letters. */
   static final int CONNECTION = 200;
 
+  /** The bytes of terms that count as a letter. They are compared on the event loop. */
+  static final int TERMS_BYTES = 4096;
+
   private static final int BURST = 2 * LETTERS_PER_SECOND;
 
   private long credit = BURST;

@@ -98,8 +98,8 @@ final class Correspondent {
   }
 
   /** Counts a message against the member's rate. */
-  synchronized void charge() {
-    allowance.spend(1);
+  synchronized void charge(int letters) {
+    allowance.spend(letters);
     throttle();
   }
 

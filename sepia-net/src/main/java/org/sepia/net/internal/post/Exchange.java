@@ -226,6 +226,9 @@ public final class Exchange implements Post, AutoCloseable {
           if (carriesSessions(line)) {
             sessions.opened(link);
           }
+          if (!lines.containsKey(link)) {
+            return; // the sessions would not have it
+          }
           correspondent.link(line, replacement);
         }
         if (old != null) {
@@ -245,7 +248,7 @@ public final class Exchange implements Post, AutoCloseable {
     public void received(Link link, Message message) {
       Line line = requireNonNull(lines.get(link));
       if (message instanceof Message.Introduction introduction) {
-        correspondent(link.peer().name()).charge();
+        correspondent(link.peer().name()).charge(1);
         line.heard(introduction);
       } else if (carriesSessions(line)) {
         sessions.received(link, (Message.OfSession) message);
@@ -259,12 +262,13 @@ public final class Exchange implements Post, AutoCloseable {
       Line line = requireNonNull(lines.get(link));
       String name = link.peer().name();
       Correspondent correspondent = correspondent(name);
-      correspondent.charge();
       if (!(announcement instanceof Message.Envelope envelope)) {
+        correspondent.charge(1 + announcement.size() / Allowance.TERMS_BYTES);
         return line.announced((Message.Terms) announcement);
       } else if (line.isProbe()) {
         throw new WireException("sent a letter on a probe");
       }
+      correspondent.charge(1);
       Optional<String> objection =
           Screening.objection(envelope, name, self.name(), trust().editions());
       if (objection.isPresent()) {

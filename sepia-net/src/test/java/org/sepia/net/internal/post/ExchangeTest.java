@@ -248,7 +248,7 @@ class ExchangeTest {
   @Test
   void aHungPeerIsUnlinked() throws Exception {
     stage.close();
-    set(Duration.ofMillis(500));
+    set(Duration.ofSeconds(2));
     Peer p = start("p");
     assertLinked(start("a"), p);
     stage.hung.add("a");
@@ -268,5 +268,15 @@ class ExchangeTest {
       socket.close();
     }
     assertLinked(start("a"), p);
+  }
+
+  @Test
+  void aLinkThatTheSessionsCloseAtOnceIsDialledAgain() throws Exception {
+    Peer p = start("p");
+    p.refuseNext.set(true);
+    var unused = start("q");
+    assertThat(p.news()).isEqualTo("linked q");
+    assertThat(p.sessions.take()).isEqualTo("Not now.");
+    assertThat(p.sessions.poll()).isInstanceOf(Link.class);
   }
 }

@@ -25,6 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.sepia.net.Identity;
@@ -62,6 +63,7 @@ final class Stage {
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
             new ThreadPoolExecutor.DiscardPolicy());
+    final AtomicBoolean refuseNext = new AtomicBoolean();
     Exchange exchange;
 
     @Override
@@ -81,7 +83,11 @@ final class Stage {
 
     @Override
     public void opened(Link link) {
-      sessions.add(link);
+      if (refuseNext.getAndSet(false)) {
+        link.close("Not now.");
+      } else {
+        sessions.add(link);
+      }
     }
 
     @Override
