@@ -9,6 +9,7 @@ import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.Surroundings;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.ResultFiles;
+import org.sepia.net.internal.config.PeerFile;
 
 /** Puts a node together from a peer's file, with its journal and its results on disk. */
 public final class InputNodes {
@@ -17,13 +18,10 @@ public final class InputNodes {
   /** The node of {@code sepia input-peer}. */
   public static Node daemon(PeerSetup setup, Surroundings world) {
     setup.check(world.editions().get());
-    Watched watched = new Watched(setup);
-    Feed files = batch -> Optional.of(watched.get().read(batch));
-    return node(
-        setup,
-        world,
-        () -> watched.get().file().approved(),
-        Maps.toMap(setup.fed(), data -> files));
+    // Read afresh, so that a prefix added to the never-share list holds from the next window.
+    Feed files =
+        batch -> Optional.of(new PeerSetup(PeerFile.read(setup.file().path())).read(batch));
+    return node(setup, world, new Approvals(setup.file()), Maps.toMap(setup.fed(), data -> files));
   }
 
   /** A node that delivers what is journalled and gathers results, and decides nothing. */

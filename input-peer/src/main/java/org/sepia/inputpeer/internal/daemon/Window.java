@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.daemon;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.Node;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Conclusion;
 import org.sepia.net.internal.edition.Batch;
@@ -41,7 +43,7 @@ final class Window {
   final Instant opened;
   final List<Ballot> ballots;
   final Map<String, Errand> errands = new LinkedHashMap<>();
-  final Backoff reading = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
+  final Backoff reading;
   final Backoff storing = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(10));
 
   /** By job, the last conclusion that was stored and acted on. */
@@ -55,6 +57,8 @@ final class Window {
   Window(Batch batch, Instant opened) {
     this.batch = batch;
     this.opened = opened;
+    Duration tenth = batch.edition().timing().deadline().dividedBy(10);
+    reading = new Backoff(Node.TICK, Comparators.min(tenth, Duration.ofSeconds(2)));
     ballots = batch.jobs().stream().map(job -> new Ballot(batch, job)).toList();
     batch.edition().privacyPeers().forEach(peer -> errands.put(peer, new Errand(batch)));
   }

@@ -1,0 +1,40 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.PeerFile;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The approvals in the peer's file as it stands, so that they change without a restart. */
+final class Approvals implements Supplier<Map<String, String>> {
+  private static final Logger LOG = LoggerFactory.getLogger(Approvals.class);
+
+  private PeerFile file;
+  private @Nullable String complaint;
+
+  Approvals(PeerFile file) {
+    this.file = file;
+  }
+
+  /**
+   * While the file cannot be read, these are the last known. Nothing is shared on their strength,
+   * since a feed reads the file too; but a window is not given up because an editor was saving.
+   */
+  @Override
+  public Map<String, String> get() {
+    try {
+      file = PeerFile.read(file.path());
+      complaint = null;
+    } catch (ConfigException e) {
+      if (!Objects.equals(complaint, e.getMessage())) {
+        LOG.warn("{} Until then nothing is shared.", e.getMessage());
+      }
+      complaint = e.getMessage();
+    }
+    return file.approved();
+  }
+}
