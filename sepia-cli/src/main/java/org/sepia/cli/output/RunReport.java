@@ -3,6 +3,7 @@ package org.sepia.cli.output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.local.LocalFederation;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;

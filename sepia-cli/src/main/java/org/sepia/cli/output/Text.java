@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.sepia.capture.BadInputException;
+import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.mpc.Cost;
 
 /** Any result for people to read, rendered from its JSON tree so that a plug-in needs no code. */
