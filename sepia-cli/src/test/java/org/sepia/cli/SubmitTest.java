@@ -5,6 +5,7 @@ import static org.sepia.cli.Invocation.sepia;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -14,6 +15,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +23,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.daemon.internal.Daemon;
+import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.privacypeer.internal.Mesh;
@@ -74,6 +79,21 @@ class SubmitTest {
     }
   }
 
+  /** A privacy peer sits out the windows that ended before it first ran. */
+  private void setUpYesterday(PeerFile peer, Mesh mesh) {
+    Surroundings then =
+        new Surroundings(
+            peer.name(),
+            () -> EditionArchive.view(peer),
+            Clock.fixed(window, ZoneOffset.UTC),
+            (to, letter) -> {},
+            Runnable::run,
+            Runnable::run,
+            PrivateFiles.folder(peer.state()),
+            new PrometheusRegistry());
+    PrivacyNode.open(then, mesh, false).close();
+  }
+
   @AfterEach
   void stop() {
     daemons.forEach(Daemon::close);
@@ -98,6 +118,7 @@ class SubmitTest {
   void aFeedAndSubmissionsWithAndWithoutADaemonGiveOneResult() throws IOException {
     for (String name : PRIVACY_PEERS) {
       Mesh mesh = new Mesh(name);
+      setUpYesterday(PeerFile.read(folder.resolve(name)), mesh);
       daemons.add(
           Daemon.start(
               PeerFile.read(folder.resolve(name)),

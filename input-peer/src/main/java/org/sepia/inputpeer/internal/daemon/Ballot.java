@@ -85,7 +85,7 @@ final class Ballot {
     } else if (failure != null) {
       failures.put(privacyPeer, failure);
     } else {
-      excuses.put(privacyPeer, "It took no part in the computation.");
+      excuses.put(privacyPeer, privacyPeer + " took no part in the computation.");
     }
     weigh();
   }
@@ -107,10 +107,10 @@ final class Ballot {
   }
 
   private void weigh() {
-    int most = camps().stream().mapToInt(List::size).max().orElse(0);
     if (isDecided()) {
       return;
     }
+    int most = camps().stream().mapToInt(List::size).max().orElse(0);
     if (most + unheard.size() < needed) {
       conclusion = new Conclusion.Failed(batch, job, reason(), false);
     } else if (votes.isEmpty() && !failures.isEmpty()) {
@@ -160,7 +160,9 @@ final class Ballot {
     }
     Map<String, String> said = new TreeMap<>(excuses);
     said.putAll(failures);
-    said.forEach((peer, sentence) -> sentences.add(peer + ": " + sentence));
+    said.forEach(
+        (peer, sentence) ->
+            sentences.add(sentence.startsWith(peer + " ") ? sentence : peer + ": " + sentence));
     return String.join(" ", sentences);
   }
 }
