@@ -20,6 +20,7 @@ import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.config.PeerFolder;
 import org.sepia.net.internal.config.Role;
 import org.sepia.net.internal.config.Spelling;
+import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
 import org.sepia.net.internal.edition.JobTerms;
 import picocli.CommandLine.Command;
@@ -95,6 +96,8 @@ final class ApproveCommand implements Runnable {
 
   private Map<String, List<String>> approvals(PeerFile peer) {
     Editions editions = EditionArchive.view(peer);
+    Instant open = Instant.now().minus(editions.latest().timing().keepShares());
+    int oldest = editions.at(open).map(Edition::number).orElse(0);
     Map<String, List<String>> approvals = new LinkedHashMap<>();
     for (String name : jobs) {
       JobTerms job = ExplainCommand.find(editions.latest(), peer.federation(), name);
@@ -105,9 +108,10 @@ final class ApproveCommand implements Runnable {
             "the terms of " + name + " are not those of this code",
             "read them again with 'sepia explain " + name + "'");
       }
-      // What was approved before holds until the edition that changes it takes effect.
+      // What was approved before holds for the windows that earlier editions still govern.
       Stream<JobTerms> interim =
-          editions.at(Instant.now()).stream()
+          editions.all().stream()
+              .filter(edition -> edition.number() >= oldest)
               .flatMap(edition -> edition.jobs().stream())
               .filter(old -> old.name().equals(name) && peer.approves(old));
       approvals.put(

@@ -6,7 +6,6 @@ import static org.sepia.cli.Invocation.sepia;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,7 +40,8 @@ class ApprovalTest {
   void approvingNewTermsKeepsTheOldUntilTheyLapse() {
     Founding founding = Founding.in(folder);
     JobTerms old = new EditionArchive(founding.peer("a")).held().latest().jobs().get(0);
-    new EditionArchive(founding.peer("b")).refresh(Instant.EPOCH);
+    assertThat(new EditionArchive(founding.peer("b")).held().latest().jobs().get(0).approval())
+        .isEqualTo(old.approval());
     sepia("approve counts -c", founding.home("a")).text();
     founding.federation("add --replace --next --job counts protocol=sum length=5").text();
     JobTerms changed = founding.edition().jobs().get(0);

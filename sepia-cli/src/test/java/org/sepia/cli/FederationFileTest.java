@@ -165,4 +165,12 @@ class FederationFileTest {
                 .map(key -> facts.get(key + "_seconds").asLong()))
         .containsExactly(deadline, shares, results);
   }
+
+  @Test
+  void anOrganisationIsTheSameHoweverItsAccentsAreEncoded() throws IOException {
+    Founding founding = Founding.in(folder);
+    edit(founding.file(), "Org pp1", "Zürich");
+    edit(founding.file(), "Org pp2", "Zu" + Character.toString(0x308) + "rich");
+    founding.federation("check").isRefused("holds the privacy peers pp1 and pp2");
+  }
 }

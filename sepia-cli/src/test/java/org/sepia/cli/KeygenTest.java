@@ -56,6 +56,8 @@ class KeygenTest {
     Path key = folder.resolve("a.key");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(key)))
         .isEqualTo("rw-------");
+    assertThat(Files.getPosixFilePermissions(folder.resolve("peer.toml")))
+        .isEqualTo(Files.getPosixFilePermissions(key));
     assertThat(folder.resolve("a.card")).content().doesNotContain("PRIVATE");
     PeerFile peer = PeerFile.read(folder);
     assertThat(Fingerprint.of(Keys.load(peer).get(0).certificate()))

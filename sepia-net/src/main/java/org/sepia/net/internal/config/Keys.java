@@ -22,6 +22,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.nist.NISTNamedCurves;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.cert.X509CertificateHolder;
@@ -175,7 +177,12 @@ public final class Keys {
         key instanceof RSAKey rsa
             ? key.getAlgorithm().equals("RSA") && rsa.getModulus().bitLength() >= MIN_RSA_BITS
             : key instanceof ECKey curve
-                && Set.of(256, 384).contains(curve.getParams().getOrder().bitLength());
+                && Stream.of("P-256", "P-384")
+                    .anyMatch(
+                        name ->
+                            NISTNamedCurves.getByName(name)
+                                .getN()
+                                .equals(curve.getParams().getOrder()));
     if (!suitable) {
       throw unsuitable(file);
     }

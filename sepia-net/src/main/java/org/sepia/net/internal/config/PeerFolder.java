@@ -71,7 +71,7 @@ public final class PeerFolder {
     Identity identity = own.files().isEmpty() ? Identity.generate(name) : imported(own, List.of());
     Card card = new Card(name, organisation, address, identity.certificate());
     Written written = issue(file, document, List.of(), name, card, identity, own);
-    TextFiles.create(file, document.text(), false);
+    TextFiles.create(file, document.text(), true);
     return written;
   }
 

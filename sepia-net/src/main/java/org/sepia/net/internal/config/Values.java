@@ -6,6 +6,7 @@ import com.google.common.net.InetAddresses;
 import com.google.common.net.InternetDomainName;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.net.InetSocketAddress;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -39,13 +40,14 @@ public final class Values {
     return text;
   }
 
-  /** An organisation's name, without the spaces around it. */
+  /** An organisation's name, with one spelling for its spaces and accents. */
   public static String organisation(String where, String text) {
     if (text.isBlank() || text.length() > 200 || !text.codePoints().allMatch(Values::isVisible)) {
       throw new ConfigException(
           where, "this cannot be an organisation's name", "use 1 to 200 printable characters");
     }
-    return CharMatcher.whitespace().trimAndCollapseFrom(text, ' ');
+    return CharMatcher.whitespace()
+        .trimAndCollapseFrom(Normalizer.normalize(text, Normalizer.Form.NFC), ' ');
   }
 
   private static boolean isVisible(int character) {
