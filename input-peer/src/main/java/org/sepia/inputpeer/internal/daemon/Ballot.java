@@ -106,12 +106,16 @@ final class Ballot {
     }
   }
 
+  /** Whether those yet to answer could still make a result. */
+  private boolean isPossible() {
+    return camps().stream().mapToInt(List::size).max().orElse(0) + unheard.size() >= needed;
+  }
+
   private void weigh() {
     if (isDecided()) {
       return;
     }
-    int most = camps().stream().mapToInt(List::size).max().orElse(0);
-    if (most + unheard.size() < needed) {
+    if (!isPossible()) {
       conclusion = new Conclusion.Failed(batch, job, reason(), false);
     } else if (votes.isEmpty() && !failures.isEmpty()) {
       giveUp(true);
@@ -155,7 +159,7 @@ final class Ballot {
     sentences.add(
         "A result needs the word of %s privacy peers, and %s reported one."
             .formatted(needed, camps.isEmpty() ? "none" : "only " + camps.get(0)));
-    if (!unheard.isEmpty()) {
+    if (isPossible()) { // otherwise their answers would change nothing
       sentences.add("There is no answer from " + String.join(", ", unheard) + ".");
     }
     Map<String, String> said = new TreeMap<>(excuses);

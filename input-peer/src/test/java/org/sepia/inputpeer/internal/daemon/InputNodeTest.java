@@ -258,4 +258,17 @@ class InputNodeTest {
     assertThat(rig.conclusions).hasSize(1);
     assertThat(rig.node.problems()).isEmpty();
   }
+
+  @Test
+  void aWindowThatTooFewRememberEndsInTheirWords() {
+    rig.runTo(60);
+    for (String peer : List.of("p1", "p2", "p3")) {
+      assertThat(rig.conclusions).isEmpty();
+      rig.node.received(peer, new Letter.NoRecord(first.id(), peer + " was away."));
+    }
+    assertThat(rig.conclusions)
+        .singleElement()
+        .asString()
+        .contains("one. p1 was away. p2 was away. p3 was away.", "provisional=false");
+  }
 }
