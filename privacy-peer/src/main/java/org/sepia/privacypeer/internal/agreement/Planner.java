@@ -49,7 +49,7 @@ public final class Planner {
   /**
    * What to propose, if anything.
    *
-   * @param mayStart false to hold back new work, for want of memory or after failures
+   * @param mayStart false to hold back new work for a while after failures
    */
   public static Optional<Ledger> next(
       Batch batch, Ledger ledger, Attendance attendance, Instant now, boolean mayStart) {

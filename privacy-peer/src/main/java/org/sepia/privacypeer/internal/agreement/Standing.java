@@ -9,8 +9,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one privacy peer stands with a batch. It tells the others whenever this changes, and every
- * second besides, so whoever leads can carry on from any point and no single message matters.
+ * Where one privacy peer stands with a batch. It tells the others whenever this changes, and again
+ * from time to time, so whoever leads can carry on from any point and no single message matters.
  *
  * @param incarnation tells this run of its daemon from the others
  * @param links the other privacy peers of the edition to which it has a link

@@ -2,13 +2,22 @@ package org.sepia.privacypeer.internal.consensus;
 
 import io.microraft.executor.RaftNodeExecutor;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 
-/** MicroRaft's tasks and timers, run by the caller's thread and the caller's clock. */
-final class Agenda implements RaftNodeExecutor {
+/**
+ * MicroRaft's tasks, timers and clock. Its time passes with the real one, but never backwards, and
+ * more slowly on a peer that is overloaded: timeouts there would only add elections to the load.
+ */
+final class Agenda implements RaftNodeExecutor, InstantSource {
+  /** What a longer gap between two calls counts for. Answers may be queued behind it. */
+  private static final long LONGEST_GAP_MILLIS = 250;
+
   /**
    * Delays are rounded down to this, which removes MicroRaft's jitter and makes runs repeatable.
    */
@@ -22,18 +31,25 @@ final class Agenda implements RaftNodeExecutor {
   private long count;
   private long lastReading;
 
-  /** Milliseconds that have passed, which unlike the clock never go back. */
-  private long elapsed;
+  /** Not 0, which MicroRaft takes for the time of a heartbeat that never came. */
+  private long elapsed = Duration.ofDays(1).toMillis();
 
   Agenda(Clock clock) {
     this.clock = clock;
     this.lastReading = clock.millis();
   }
 
-  void runDue() {
+  @Override
+  public Instant instant() {
+    return Instant.ofEpochMilli(elapsed);
+  }
+
+  /** Runs what is due, with time passing so many times more slowly. */
+  void runDue(int slowdown) {
     long reading = clock.millis();
-    elapsed += Math.max(0, reading - lastReading);
-    lastReading = reading;
+    long gap = Math.max(0, Math.min(reading - lastReading, LONGEST_GAP_MILLIS));
+    elapsed += gap / slowdown;
+    lastReading = reading - gap % slowdown;
     while (!items.isEmpty() && items.element().due() <= elapsed) {
       items.remove().task().run();
     }

@@ -10,6 +10,7 @@ import io.microraft.persistence.RestoredRaftState;
 import io.microraft.statemachine.StateMachine;
 import io.microraft.transport.Transport;
 import java.time.Clock;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +26,8 @@ import java.util.function.Consumer;
 public final class Consensus {
   /** A group that has logged this much has failed hundreds of times, and falls silent. */
   private static final int MAX_LOG = 900;
+
+  private static final int MAX_SLOWDOWN = 5;
 
   /**
    * Each member waits for an election a little longer than the one before, so a split vote does not
@@ -78,7 +81,7 @@ public final class Consensus {
             .setStateMachine(new Commitments())
             .setStore(minutes)
             .setModelFactory(MODELS)
-            .setClock(clock)
+            .setClock(agenda.withZone(ZoneOffset.UTC))
             .build();
     node.start();
   }
@@ -140,7 +143,8 @@ public final class Consensus {
    */
   public Step step(Consumer<Votes> save) {
     if (saved.log().size() < MAX_LOG) {
-      agenda.runDue();
+      // Each election that comes to nothing makes the members more patient.
+      agenda.runDue(Math.max(1, Math.min(saved.term() - 1, MAX_SLOWDOWN)));
     }
     Votes votes = minutes.votes();
     if (!votes.equals(saved)) {

@@ -13,6 +13,7 @@ import org.sepia.privacypeer.internal.agreement.Standing;
 /** The exchange of standings about one batch. */
 final class Noticeboard {
   private static final Duration REPEAT = Duration.ofSeconds(1);
+  private static final Duration REPEAT_IN_QUEUE = Duration.ofSeconds(8);
 
   /** A peer whose link is alive but who has said nothing for so long is stuck, and left out. */
   private static final Duration STALE = Duration.ofSeconds(20);
@@ -47,11 +48,12 @@ final class Noticeboard {
   /**
    * Tells the others, if it is news or time to repeat it. Submissions are no news until it closes.
    */
-  void tell(Standing own) {
+  void tell(Standing own, boolean urgent) {
     Instant now = office.now();
     boolean news =
         !own.equals(told) && (own.closed() || told == null || !own.links().equals(told.links()));
-    if (news || Duration.between(toldAt, now).abs().compareTo(REPEAT) >= 0) {
+    if (news
+        || Duration.between(toldAt, now).abs().compareTo(urgent ? REPEAT : REPEAT_IN_QUEUE) >= 0) {
       Letter memo = new Note.Update(++sequence, own).about(batch.id());
       own.links().forEach(member -> office.world().post().send(member, memo));
       told = own;

@@ -48,8 +48,7 @@ public final class PrivacyNode implements Node {
   private Instant openedUntil;
   private Instant lastChores = Instant.MIN;
   private Editions editions;
-  private String leader = "";
-  private String lastEnded = "";
+  private final Map<String, Object> latest = new TreeMap<>();
   private String trouble = "";
   private Instant troubleAt = Instant.MIN;
 
@@ -170,7 +169,7 @@ public final class PrivacyNode implements Node {
             obstacle = office.self() + " installed a new edition while the window was under way.";
           } else {
             sitting.advance(hasRoomFor(sitting));
-            sitting.leader().ifPresent(name -> leader = name);
+            sitting.leader().ifPresent(name -> latest.put("leader", name));
           }
           boolean isFinal = sitting.ledger().isFinal(batch);
           if (isFinal || obstacle != null) {
@@ -178,15 +177,21 @@ public final class PrivacyNode implements Node {
             endings.conclude(
                 batch, new Journal.Conclusion(sitting.ledger(), isFinal ? null : obstacle));
             sittings.remove(id);
-            lastEnded = batch.start().toString();
+            latest.put("last_window_ended", batch.start().toString());
           }
         });
   }
 
+  /** Batches take their turns oldest first, so that a backlog is worked off and not thrashed. */
   private boolean hasRoomFor(Sitting next) {
     List<Batch> busy =
         sittings.values().stream()
-            .filter(s -> !s.equals(next) && s.isBusy())
+            .filter(s -> !s.equals(next))
+            .filter(
+                s ->
+                    s.hasAttempt()
+                        || (s.hasNextStep() && s.batch().id().compareTo(next.batch().id()) < 0))
+            .limit(MAX_BUSY)
             .map(Sitting::batch)
             .toList();
     return busy.isEmpty()
@@ -315,9 +320,7 @@ public final class PrivacyNode implements Node {
 
   @Override
   public Map<String, Object> status() {
-    Map<String, Object> status = new LinkedHashMap<>();
-    status.put("leader", leader);
-    status.put("last_window_ended", lastEnded);
+    Map<String, Object> status = new LinkedHashMap<>(latest);
     status.put("open_windows", sittings.size());
     status.put(
         "waiting_for",
@@ -338,15 +341,6 @@ public final class PrivacyNode implements Node {
       problems.add(trouble);
     }
     Edition edition = editions.at(office.now()).orElse(editions.latest());
-    List<String> away =
-        edition.privacyPeers().stream()
-            .filter(name -> !name.equals(office.self()) && !office.linked().contains(name))
-            .toList();
-    if (edition.privacyPeers().size() - away.size() < edition.quorum()) {
-      problems.add(
-          "Nothing can be computed here without a link to more of %s; run sepia doctor."
-              .formatted(String.join(", ", away)));
-    }
     for (String data : edition.data()) {
       long needed = memory(new Batch(edition, data, edition.effective()));
       if (needed > Runtime.getRuntime().maxMemory()) {

@@ -37,7 +37,7 @@ final class Sitting {
   private Instant ledgerSince;
   private @Nullable Consensus consensus;
   private Instant convened;
-  private boolean startingWork;
+  private boolean hasNextStep;
 
   /** Resumes from the journal. {@code changed} asks for a call to {@link #advance}. */
   Sitting(Batch batch, Office office, Consumer<BatchId> changed) {
@@ -66,9 +66,13 @@ final class Sitting {
     return consensus == null ? Optional.empty() : consensus.leader();
   }
 
-  /** Whether a committee is at work on it, or about to be. */
-  boolean isBusy() {
-    return ledger.attempt() != null || startingWork;
+  boolean hasAttempt() {
+    return ledger.attempt() != null;
+  }
+
+  /** Whether a leader would have something to propose. */
+  boolean hasNextStep() {
+    return hasNextStep;
   }
 
   void receive(String member, Note note) {
@@ -98,27 +102,28 @@ final class Sitting {
     }
     try {
       intake.closeIfDue(ledger.roster() != null);
-      if (consensus != null || intake.isClosed()) {
+      hasNextStep = plan(hasRoom).isPresent();
+      if (consensus != null || hasNextStep) {
         Consensus group = convene();
         step(group);
-        startingWork &= !group.mayPropose() && group.leader().equals(Optional.of(office.self()));
-        if (group.mayPropose() && !ledger.isFinal(batch) && attendance().isFitToLead()) {
-          boolean mayStart =
-              (hasRoom || ledger.attempt() != null)
-                  && !office.now().isBefore(ledgerSince.plus(pause()));
-          Planner.next(batch, ledger, attendance(), office.now(), mayStart)
-              .ifPresent(
-                  next -> {
-                    startingWork = next.attempt() != null;
-                    group.propose(Records.write(next));
-                    step(group);
-                  });
+        if (group.mayPropose() && attendance().isFitToLead()) {
+          plan(hasRoom).ifPresent(next -> group.propose(Records.write(next)));
+          step(group);
         }
       }
     } finally {
-      noticeboard.tell(
-          standing()); // even with a full disk, so that the others know where it stands
+      // Even with a full disk, so that the others know where it stands.
+      noticeboard.tell(standing(), hasRoom || hasAttempt());
     }
+  }
+
+  /** What this peer would propose if it led. There is no election until there is something. */
+  private Optional<Ledger> plan(boolean hasRoom) {
+    if (!(hasRoom || hasAttempt()) || !intake.isClosed() || ledger.isFinal(batch)) {
+      return Optional.empty();
+    }
+    Instant now = office.now();
+    return Planner.next(batch, ledger, attendance(), now, !now.isBefore(ledgerSince.plus(pause())));
   }
 
   /** Nobody votes on a window before its end, so one that ends after a restore is safe to join. */

@@ -28,6 +28,7 @@ import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.Fixtures;
+import org.sepia.privacypeer.internal.consensus.Motion;
 
 /** One privacy peer on a real disk, with no other to talk to. The simulation covers the rest. */
 class PrivacyNodeTest {
@@ -161,8 +162,11 @@ class PrivacyNodeTest {
     stop();
     Files.copy(state.resolve("journal.db"), backup.resolve("journal.db"));
     start(false);
-    now = BATCH.deadline().plusSeconds(10);
-    node.tick(); // closes the window and joins its Raft group
+    node.received(
+        "p2",
+        new Note.Raft(new Motion(Motion.Kind.VOTE, 1, 0, 0, 0, 0, List.of())).about(BATCH.id()));
+    assertThat(Note.in((Letter.Memo) sent.get(0)))
+        .isEqualTo(new Note.Raft(new Motion(Motion.Kind.VOTE_YES, 1, 0, 0, 0, 0, List.of())));
     stop();
     Files.write(state.resolve("journal.db"), Files.readAllBytes(backup.resolve("journal.db")));
     start(false);
