@@ -172,9 +172,9 @@ check_window() {
     fail "Two jobs over the same data have different rosters at $stamp."
   for job in total seen scanners; do
     expected=$(cleartext "$job" "$start")
-    case $job in total) columns=1-2 ;; seen) columns=1 ;; scanners) columns=1-3 ;; esac
+    case $job in total) columns=3-4 ;; seen) columns=3 ;; scanners) columns=3-5 ;; esac
     for name in "${input_peers[@]}"; do
-      [[ $(tail -n +2 "$name/results/$job/$stamp.csv" | tr -d '\r' | cut -d, -f"$columns" | sort) == "$expected" ]] ||
+      [[ $(tail -n +2 "$name/results/$job/$stamp.csv" | tr -d '\r"' | cut -d, -f"$columns" | sort) == "$expected" ]] ||
         fail "$name's result of $job at $stamp differs from the cleartext."
     done
   done
