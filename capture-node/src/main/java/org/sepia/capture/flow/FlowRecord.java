@@ -49,6 +49,15 @@ public final class FlowRecord {
   public long packets;
   public long bytes;
 
+  /**
+   * Empty for traffic. Otherwise the record is an alert, which has no packets or bytes, and this
+   * names what raised it: a rule's {@code gid:sid}, or the type of a Zeek notice.
+   */
+  public String signature = "";
+
+  /** An alert's priority, 1 being the gravest, or 0 if it has none. */
+  public int severity;
+
   /** Returns the record to the state of a new one. */
   public void clear() {
     startMillis = endMillis = 0;
@@ -56,7 +65,14 @@ public final class FlowRecord {
     ipVersion = protocol = srcPort = dstPort = tcpFlags = tos = 0;
     srcAs = dstAs = inputInterface = outputInterface = 0;
     packets = bytes = 0;
+    signature = "";
+    severity = 0;
     flows = 1;
+  }
+
+  /** Whether this reports an alert. Its traffic is in another record, if it is in any. */
+  public boolean isAlert() {
+    return !signature.isEmpty();
   }
 
   /** Whether this is TCP or UDP. Exporters put other things in the port fields of the rest. */
