@@ -1,0 +1,37 @@
+package org.sepia.capture.stream;
+
+import java.util.Map;
+import java.util.Optional;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.flow.FlowRecord;
+
+/** Flows as they come. One thread makes every call, and closes it. */
+public interface FlowStream extends AutoCloseable {
+  /**
+   * Overwrites {@code flow} with the next flow, or returns false if all that has come so far is
+   * delivered. It does not wait for more. A record that cannot be read is counted and passed over.
+   *
+   * @throws BadInputException if the stream cannot go on; it is then closed and opened again
+   */
+  boolean poll(FlowRecord flow) throws BadInputException;
+
+  /**
+   * Where a stream must be opened to deliver just the flows that this one has not, or nothing if it
+   * cannot be resumed. It is asked for every few thousand flows, and means nothing to the caller.
+   */
+  default Optional<String> position() {
+    return Optional.empty();
+  }
+
+  /** Nothing before this position, which the stream gave earlier, will be asked for again. */
+  default void release(String position) {}
+
+  /**
+   * What was skipped or dropped since the stream was opened, by a name such as {@code no_template}.
+   * The names become metric labels, so they are few and never taken from the data.
+   */
+  Map<String, Long> counters();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,29 @@
+package org.sepia.inputpeer.internal.feed;
+
+import java.util.List;
+import java.util.function.Function;
+import org.sepia.capture.stream.FlowSource;
+
+/** The keys of {@code [data.NAME]} that name continuous sources. A table may have several. */
+public final class Sources {
+  /**
+   * One kind of source.
+   *
+   * @param key chooses it
+   * @param options the other keys that it reads
+   * @param configure checks them and opens nothing; it gives one source for each value of the key
+   */
+  record Kind(String key, List<String> options, Function<DataTable, List<FlowSource>> configure) {}
+
+  static final List<Kind> KINDS = List.of();
+
+  private Sources() {}
+
+  /** The sources that a table names, if any. */
+  public static List<FlowSource> of(DataTable table) {
+    return KINDS.stream()
+        .filter(kind -> table.has(kind.key()))
+        .flatMap(kind -> kind.configure().apply(table).stream())
+        .toList();
+  }
+}
