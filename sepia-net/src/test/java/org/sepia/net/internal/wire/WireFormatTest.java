@@ -31,7 +31,7 @@ import org.sepia.mpc.Cost;
 class WireFormatTest {
   private static final HashCode DIGEST = HashCode.fromString("ab".repeat(32));
   private static final WindowId WINDOW = new WindowId(DIGEST, Instant.ofEpochSecond(300));
-  private static final List<Message> EVERY_KIND =
+  static final List<Message> EVERY_KIND =
       List.of(
           new Message.Hello(DIGEST),
           new Message.Goodbye("Adiós."),
@@ -45,7 +45,7 @@ class WireFormatTest {
           new Message.Abort(7, "Stop."),
           new Message.Heartbeat());
 
-  private static byte[] bytes(Message message) {
+  static byte[] bytes(Message message) {
     ByteBuf frame = Frames.encode(UnpooledByteBufAllocator.DEFAULT, message);
     try {
       return ByteBufUtil.getBytes(frame);

@@ -1,0 +1,70 @@
+package org.sepia.net.internal.wire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.hash.HashCode;
+import com.google.common.primitives.ImmutableLongArray;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.sepia.internal.window.Outcome;
+import org.sepia.mpc.Cost;
+import org.sepia.net.internal.edition.BatchId;
+import org.sepia.net.internal.letter.Letter;
+
+/** Any bytes, as frames or as any kind of body, are decoded or raise a {@link WireException}. */
+public class WireFuzzTest {
+  private static final BatchId BATCH =
+      new BatchId(Instant.EPOCH, "flows", HashCode.fromString("ab".repeat(32)));
+
+  public static List<byte[]> seeds() {
+    byte[] outcome =
+        Outcomes.encode(
+            new Outcome(List.of("a"), Map.of("b", "Why."), true, ImmutableLongArray.of(1, 999)));
+    Letter ending =
+        new Letter.Ending(
+            BATCH, Map.of("job", new Letter.Report(outcome, Cost.NONE)), Map.of("other", "No."));
+    List<byte[]> seeds =
+        new ArrayList<>(
+            List.of(
+                outcome,
+                Letters.body(ending),
+                Letters.encodeTerms(Map.of("a", "b")),
+                WireFormatTest.bytes(Letters.envelope(ending, 9))));
+    WireFormatTest.EVERY_KIND.forEach(message -> seeds.add(WireFormatTest.bytes(message)));
+    return seeds;
+  }
+
+  public static void fuzzerTestOneInput(byte[] data) {
+    decodeOrRefuse(
+        () -> new EmbeddedChannel(new FrameDecoder()).writeInbound(Unpooled.wrappedBuffer(data)));
+    decodeOrRefuse(() -> Letters.decodeTerms(data));
+    decodeOrRefuse(
+        () -> {
+          Outcome outcome = Outcomes.decode(data);
+          assertThat(Outcomes.decode(Outcomes.encode(outcome))).isEqualTo(outcome);
+        });
+    for (LetterKind kind : LetterKind.values()) {
+      decodeOrRefuse(
+          () -> Letters.open(new Message.Envelope(kind, BATCH, new UUID(0, 0), data.length), data));
+    }
+  }
+
+  private static void decodeOrRefuse(Runnable decoder) {
+    try {
+      decoder.run();
+    } catch (WireException e) {
+      assertThat(e.getMessage()).isNotBlank();
+    }
+  }
+
+  @Test
+  void itsSeedsPass() {
+    assertThat(seeds()).allSatisfy(WireFuzzTest::fuzzerTestOneInput);
+  }
+}
