@@ -36,6 +36,9 @@ public final class FlowRecord {
   /** 0 to 65,535; a port only if {@link #hasPorts}. For ICMP it is 256 * type + code. */
   public int dstPort;
 
+  /** Set where the ports were not seen: in a later fragment, or an export that has none. */
+  public boolean portsUnknown;
+
   public int tcpFlags;
   public int tos;
   public long srcAs;
@@ -48,6 +51,12 @@ public final class FlowRecord {
 
   public long packets;
   public long bytes;
+
+  /**
+   * One packet in how many was counted. The counters above are not yet multiplied by it. It is 1 if
+   * they need not be, as in nfcapd files, whose collector has done that.
+   */
+  public double samplingRate = 1;
 
   /**
    * Empty for traffic. Otherwise the record is an alert, which has no packets or bytes, and this
@@ -68,6 +77,23 @@ public final class FlowRecord {
     signature = "";
     severity = 0;
     flows = 1;
+    samplingRate = 1;
+    portsUnknown = false;
+  }
+
+  /** The packets that the record stands for, given its sampling rate. */
+  public long scaledPackets() {
+    return scaled(packets);
+  }
+
+  /** The bytes that the record stands for, given its sampling rate. */
+  public long scaledBytes() {
+    return scaled(bytes);
+  }
+
+  /** Exact up to 2^53, and stops at the largest long. */
+  private long scaled(long counter) {
+    return samplingRate == 1 ? counter : Math.round((double) counter * samplingRate);
   }
 
   /** Whether this reports an alert. Its traffic is in another record, if it is in any. */
@@ -77,7 +103,7 @@ public final class FlowRecord {
 
   /** Whether this is TCP or UDP. Exporters put other things in the port fields of the rest. */
   public boolean hasPorts() {
-    return protocol == TCP || protocol == UDP;
+    return (protocol == TCP || protocol == UDP) && !portsUnknown;
   }
 
   /** Whether this is ICMP of either IP version. */

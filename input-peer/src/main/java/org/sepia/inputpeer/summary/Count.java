@@ -27,8 +27,8 @@ public enum Count {
   long of(FlowRecord flow) {
     return switch (this) {
       case FLOWS -> flow.flows;
-      case PACKETS -> flow.packets;
-      case BYTES -> flow.bytes;
+      case PACKETS -> flow.scaledPackets();
+      case BYTES -> flow.scaledBytes();
     };
   }
 

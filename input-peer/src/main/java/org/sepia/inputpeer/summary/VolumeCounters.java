@@ -48,8 +48,8 @@ final class VolumeCounters implements Accumulator {
     int packets = trafficClass + CLASSES.size();
     int bytes = packets + CLASSES.size();
     counters[trafficClass] = Accumulator.sum(counters[trafficClass], flow.flows);
-    counters[packets] = Accumulator.sum(counters[packets], flow.packets);
-    counters[bytes] = Accumulator.sum(counters[bytes], flow.bytes);
+    counters[packets] = Accumulator.sum(counters[packets], flow.scaledPackets());
+    counters[bytes] = Accumulator.sum(counters[bytes], flow.scaledBytes());
   }
 
   @Override
