@@ -49,6 +49,9 @@ public final class BadInputException extends Exception {
 
   /** Reports a failure of the file system or the stream, rather than of the content. */
   public static BadInputException unreadable(String name, IOException failure) {
+    if (failure.getCause() instanceof BadInputException worded) {
+      return worded;
+    }
     BadInputException reported;
     if (failure instanceof NoSuchFileException) {
       reported = new BadInputException(name, "there is no such file or folder", "check the path");

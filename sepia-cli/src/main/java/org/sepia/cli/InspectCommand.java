@@ -2,11 +2,16 @@ package org.sepia.cli;
 
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.log.LogTime;
 import org.sepia.capture.source.Inspection;
 import org.sepia.cli.output.Progress;
 import org.sepia.cli.output.Text;
@@ -33,15 +38,31 @@ final class InspectCommand implements Callable<Void> {
       long udpRecords,
       int distinctDstPorts,
       long skipped,
-      @Nullable BigInteger plainTotal) {}
+      @Nullable BigInteger plainTotal,
+      @Nullable String first,
+      @Nullable String last) {}
 
   @ParentCommand Sepia sepia;
 
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
-      description = "Files or folders, which are added up.")
+      description = "Files or folders, which are added up; - is standard input.")
   List<Path> paths = new ArrayList<>();
+
+  @Option(
+      names = "--time-zone",
+      paramLabel = "ZONE",
+      description =
+          "The zone of a log's times that have none: UTC, Europe/Zurich (default: the host's).")
+  @Nullable String zone;
+
+  @Option(
+      names = "--year",
+      paramLabel = "YEAR",
+      description =
+          "The year of alerts that have none (default: the latest in which the date has passed).")
+  @Nullable Integer year;
 
   @Option(names = "--json", description = "Print one JSON object.")
   boolean json;
@@ -51,7 +72,7 @@ final class InspectCommand implements Callable<Void> {
     Inspection found;
     try (Progress progress = new Progress(sepia.terminal)) {
       progress.show(() -> "Reading");
-      found = Inspection.of(paths);
+      found = Inspection.of(paths, time());
     }
     found.warnings().forEach(sepia.terminal::warn);
     boolean plain = found.format().contains("vector") || found.format().contains("table");
@@ -65,8 +86,23 @@ final class InspectCommand implements Callable<Void> {
             found.udpRecords(),
             found.distinctDstPorts(),
             found.skipped(),
-            plain ? found.plainTotal() : null);
+            plain ? found.plainTotal() : null,
+            Objects.toString(found.first(), null),
+            Objects.toString(found.last(), null));
     sepia.terminal.print(json ? Json.line(figures) : Text.of(figures));
     return null;
+  }
+
+  private LogTime time() throws BadInputException {
+    ProtocolCommand.checkRange("--year", year, LogTime.FIRST_YEAR, LogTime.LAST_YEAR);
+    try {
+      return new LogTime(
+          zone == null ? ZoneId.systemDefault() : ZoneId.of(zone), year, Clock.systemUTC());
+    } catch (DateTimeException e) {
+      throw new BadInputException(
+          "Option --time-zone",
+          "there is no such time zone",
+          "write it like UTC, +01:00 or Europe/Zurich");
+    }
   }
 }

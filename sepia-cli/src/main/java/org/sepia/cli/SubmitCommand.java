@@ -68,7 +68,8 @@ final class SubmitCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "INPUT",
       arity = "0..1",
-      description = "A file, or a folder of files to add up (default: as the peer's file says).")
+      description =
+          "A file, a folder of files to add up, or - for standard input (default: as the peer's file says).")
   @Nullable Path input;
 
   @Option(

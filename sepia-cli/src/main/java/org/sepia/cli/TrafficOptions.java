@@ -25,14 +25,15 @@ final class TrafficOptions {
       paramLabel = "F",
       description =
           "What to count in traffic: volume, src-port, dst-port, protocol, src-as, dst-as, src-ip,"
-              + " dst-ip, or a prefix such as src-ip/16.")
+              + " dst-ip, signature, a prefix such as src-ip/16, or a combination such as src-ip+dst-port.")
   @Nullable String feature;
 
   @Option(
       names = "--count",
       paramLabel = "UNIT",
-      description = "What a record adds: flows (the default), packets or bytes.")
-  String count = "flows";
+      description =
+          "What a record adds: flows (the default), packets or bytes; of alerts, alerts (the default with signature) or severity.")
+  @Nullable String count;
 
   @Option(
       names = "--filter",
@@ -51,7 +52,7 @@ final class TrafficOptions {
   /** One input peer for each path. */
   List<InputFile> inputFiles(List<Path> paths) throws BadInputException {
     Feature parsedFeature = feature == null ? null : Feature.parse(feature);
-    Count parsedCount = Count.parse(count);
+    Count parsedCount = Count.choose(count, parsedFeature);
     FlowFilter parsedFilter = filter == null ? null : FlowFilter.parse(filter);
     if (!own.isEmpty() && !Feature.parse("volume").equals(parsedFeature)) {
       throw new BadInputException(

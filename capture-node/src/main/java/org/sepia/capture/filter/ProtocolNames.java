@@ -5,8 +5,8 @@ import static java.util.Map.entry;
 import java.util.Map;
 
 /** The IP protocols that can be named in a filter. Any other is given by its number. */
-final class ProtocolNames {
-  static final Map<String, Integer> NUMBERS =
+public final class ProtocolNames {
+  public static final Map<String, Integer> NUMBERS =
       Map.ofEntries(
           entry("icmp", 1),
           entry("igmp", 2),

@@ -1,5 +1,6 @@
 package org.sepia.capture.flow;
 
+import java.util.List;
 import org.sepia.capture.BadInputException;
 
 /** The flows of one file or stream, in stored order. Whoever opened the stream closes it. */
@@ -12,6 +13,11 @@ public interface FlowReader {
 
   /** How many records so far held traffic but could not be delivered. */
   long skipped();
+
+  /** Sentences on what was skipped or missing so far, for the peer's own operator. */
+  default List<String> warnings() {
+    return List.of();
+  }
 
   /** Names the file and the place of the latest flow, for a message about it. */
   String place();

@@ -50,8 +50,7 @@ record FileHeader(
     throw new BadInputException(
         name + ", byte 2",
         "nfcapd layout " + layout + (layout == 3 ? " (nfdump 1.8)" : "") + " is not supported",
-        "collect with nfdump 1.6 or 1.7, which write layouts 1 and 2, or make a key,weight table"
-            + " from nfdump's CSV output");
+        "give the output of 'nfdump -r FILE -o csv' or '-o json' instead, or collect with nfdump 1.7");
   }
 
   private static FileHeader layout1(String name, byte[] header) throws BadInputException {

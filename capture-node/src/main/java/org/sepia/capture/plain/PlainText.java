@@ -2,6 +2,7 @@ package org.sepia.capture.plain;
 
 import com.google.common.primitives.ImmutableLongArray;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.List;
 import org.sepia.capture.BadInputException;
 
@@ -34,6 +35,11 @@ public final class PlainText {
   /** Decodes the first bytes of a file as they would be if it were read as plain text. */
   public static String preview(byte[] start) {
     return Line.PADDING.trimLeadingFrom(new String(start, Lines.charset(start)));
+  }
+
+  /** The encoding of a text that begins with these bytes. */
+  public static Charset charset(byte[] start) {
+    return Lines.charset(start);
   }
 
   /** Reads the file as non-negative integers, all on one line or one a line. */

@@ -6,17 +6,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.log.LogFormat;
 import org.sepia.capture.nfcapd.NfcapdReader;
 import org.sepia.capture.plain.PlainText;
 
 /** The formats that can be read. A file's name plays no part in telling them apart. */
 public enum Format {
   NFCAPD,
+  /** Flows or alerts as text, in one of the {@link LogFormat}s. */
+  LOG,
   /** A vector or a table. */
   PLAIN;
 
   /** How much of a file is looked at. */
-  static final int SIGNATURE_LENGTH = 4096;
+  static final int SIGNATURE_LENGTH = 16_384;
 
   private static final String USE_NFCAPD = "collect the traffic into nfcapd files";
   private static final String USE_TABLE = "make a key,weight table from it";
@@ -33,9 +36,9 @@ public enum Format {
               "\\xa1\\xb2(\\xc3\\xd4|<M)|(\\xd4\\xc3|M<)\\xb2\\xa1|\n\r\r\n.{4}(M<\\+|\\x1a\\+<)",
               "a packet capture", USE_NFCAPD),
           new Foreign(
-              "\\x1f\\x8b|BZh[1-9]1AY|\\(\\xb5/\\xfd|\\xfd7zXZ",
-              "a compressed file",
-              "decompress it first"),
+              "\\xfd7zXZ|\\x04\"M\\x18",
+              "a file compressed with xz or lz4",
+              "decompress it first, or use gzip, zstd or bzip2"),
           new Foreign(
               "PK\\x03\\x04|\\xd0\\xcf\\x11\\xe0",
               "a workbook or an archive",
@@ -44,21 +47,31 @@ public enum Format {
   /** Nearly any line is a valid key, so logs must be turned away before they pass for tables. */
   private static final List<Foreign> FOREIGN_TEXT =
       List.of(
-          new Foreign("\\{\\s*[\"}]|\\[\\s*([\\[{\\]\"]|\\d+\\s*[,\\]]|\\R|$)", "JSON", USE_TABLE),
-          new Foreign("(?i)<(\\?xml|!doctype|html)", "XML or HTML", USE_TABLE),
-          new Foreign("#separator ", "a Zeek log", USE_TABLE),
-          new Foreign(".*\\[\\*\\*\\]", "an alert log", USE_TABLE),
           new Foreign(
-              "ts,te,td,|firstSeen,|Date (first seen|flow start)|No matching flows",
-              "nfdump's text output",
-              "give the nfcapd file itself"));
+              "\\{\\s*[\"}]|\\[\\s*([\\[{\\]\"]|\\d+\\s*[,\\]]|\\R|$)",
+              "JSON of an unknown kind",
+              "give that of nfdump, Suricata or Zeek, or " + USE_TABLE),
+          new Foreign("(?i)<(\\?xml|!doctype|html)", "XML or HTML", USE_TABLE),
+          new Foreign("#separator ", "a Zeek log other than conn and notice", "give one of those"),
+          new Foreign(
+              ".*\\[\\*\\*\\]",
+              "an alert log in another form than fast",
+              "log with alert_fast, or to EVE"),
+          new Foreign(
+              "ts,te,td,|firstSeen,|Date (first seen|flow start)",
+              "nfdump's output for reading, or of its statistics",
+              "give the nfcapd file itself, or its flows with -o csv or -o json"));
 
   static Format detect(String name, byte[] start) throws BadInputException {
     if (NfcapdReader.recognises(start)) {
       return NFCAPD;
     }
     refuse(name, new String(start, ISO_8859_1), FOREIGN_BINARY);
-    refuse(name, PlainText.preview(start), FOREIGN_TEXT);
+    String text = PlainText.preview(start);
+    if (LogFormat.of(text).isPresent()) {
+      return LOG;
+    }
+    refuse(name, text, FOREIGN_TEXT);
     return PLAIN;
   }
 

@@ -2,27 +2,35 @@ package org.sepia.capture.source;
 
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowReader;
 import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.log.LogFormat;
+import org.sepia.capture.log.LogTime;
 import org.sepia.capture.plain.PlainText;
 
 /**
  * What an input peer would read from some files, added up.
  *
- * @param format {@code nfcapd}, {@code vector} or {@code table}; several are joined by "+"
- * @param records stored flow records, values of a vector, or differently spelled keys of a table
+ * @param format {@link Source#formatName}, {@code vector} or {@code table}; several are joined by
+ *     "+"
+ * @param records stored flow records, alerts, values of a vector, or differently spelled keys of a
+ *     table
  * @param packets the sum of the flows' forward packet counters
  * @param bytes the sum of the flows' forward byte counters
  * @param distinctDstPorts over TCP and UDP records together
  * @param skipped records that held traffic but could not be read
  * @param plainTotal the sum of the values of vectors and the weights of tables
- * @param warnings sentences on lines of plain files whose role was inferred
+ * @param first the earliest start of a record in a log, which shows if zone and year are right
+ * @param last the latest end of one
+ * @param warnings sentences on what was skipped or inferred
  */
 public record Inspection(
     String format,
@@ -34,10 +42,17 @@ public record Inspection(
     int distinctDstPorts,
     long skipped,
     BigInteger plainTotal,
+    @Nullable Instant first,
+    @Nullable Instant last,
     List<String> warnings) {
 
   /** Reads every file, and every folder as {@link Source#filesOf} lists it. */
   public static Inspection of(List<Path> inputs) throws BadInputException {
+    return of(inputs, LogTime.local());
+  }
+
+  /** As {@link #of(List)}, with what logs leave out of their times. */
+  public static Inspection of(List<Path> inputs, LogTime time) throws BadInputException {
     Totals totals = new Totals();
     for (Path input : inputs) {
       for (Path file : Source.filesOf(input)) {
@@ -45,7 +60,7 @@ public record Inspection(
           if (source.format() == Format.PLAIN) {
             totals.add(source.plain());
           } else {
-            totals.add(source.format(), source.flows());
+            totals.add(source, source.flows(time));
           }
         }
       }
@@ -63,12 +78,24 @@ public record Inspection(
     private long tcp;
     private long udp;
     private long skipped;
+    private long first = Long.MAX_VALUE;
+    private long last;
     private BigInteger plainTotal = BigInteger.ZERO;
 
-    void add(Format format, FlowReader reader) throws BadInputException {
-      formats.add(format.toString());
+    void add(Source source, FlowReader reader) throws BadInputException {
+      formats.add(source.formatName());
+      boolean alertsOnly = source.log().filter(LogFormat::holdsAlerts).isPresent();
+      long flowEvents = 0;
       FlowRecord flow = new FlowRecord();
       while (reader.next(flow)) {
+        if (source.format() == Format.LOG && flow.startMillis > 0) {
+          first = Math.min(first, flow.startMillis);
+          last = Math.max(last, flow.endMillis);
+        }
+        if (alertsOnly && !flow.isAlert()) {
+          flowEvents++;
+          continue;
+        }
         records++;
         packets += flow.packets;
         bytes += flow.bytes;
@@ -85,6 +112,14 @@ public record Inspection(
         }
       }
       skipped += reader.skipped();
+      warnings.addAll(reader.warnings());
+      if (flowEvents > 0) {
+        warnings.add(
+            BadInputException.escape(source.name())
+                + ": the figures are of alerts; its flow events ("
+                + flowEvents
+                + ") serve jobs that count flows, packets or bytes.");
+      }
     }
 
     void add(PlainText text) throws BadInputException {
@@ -117,6 +152,8 @@ public record Inspection(
           ports.cardinality(),
           skipped,
           plainTotal,
+          last == 0 ? null : Instant.ofEpochMilli(first),
+          last == 0 ? null : Instant.ofEpochMilli(last),
           List.copyOf(warnings));
     }
   }

@@ -19,23 +19,30 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowReader;
+import org.sepia.capture.log.LogFormat;
+import org.sepia.capture.log.LogReader;
+import org.sepia.capture.log.LogTime;
 import org.sepia.capture.nfcapd.NfcapdReader;
 import org.sepia.capture.plain.PlainText;
 
 /** An open file or stream whose format is known. It is read once, front to back. */
 public final class Source implements AutoCloseable {
+  /** The path that stands for standard input. */
+  public static final Path STANDARD_INPUT = Path.of("-");
+
   private final String name;
   private final InputStream in;
   private final Format format;
-  private final boolean empty;
+  private final byte[] start;
 
-  private Source(String name, InputStream in, Format format, boolean empty) {
+  private Source(String name, InputStream in, Format format, byte[] start) {
     this.name = name;
     this.in = in;
     this.format = format;
-    this.empty = empty;
+    this.start = start;
   }
 
   /**
@@ -44,7 +51,7 @@ public final class Source implements AutoCloseable {
    * out. A folder with nothing else in it is an error: a dead feed must not pass for a quiet one.
    */
   public static List<Path> filesOf(Path input) throws BadInputException {
-    if (!Files.isDirectory(input)) {
+    if (input.equals(STANDARD_INPUT) || !Files.isDirectory(input)) {
       return List.of(input);
     }
     List<Path> files = new ArrayList<>();
@@ -97,7 +104,11 @@ public final class Source implements AutoCloseable {
     return name.startsWith(".") || name.startsWith("nfcapd.current");
   }
 
+  /** Opens a file, or standard input for {@code -}, and undoes any compression. */
   public static Source open(Path file) throws BadInputException {
+    if (file.equals(STANDARD_INPUT)) {
+      return standardInput();
+    }
     try {
       return of(file.toString(), Files.newInputStream(file));
     } catch (IOException e) {
@@ -105,18 +116,29 @@ public final class Source implements AutoCloseable {
     }
   }
 
+  private static Source standardInput() throws BadInputException {
+    try {
+      System.in.read(new byte[0]); // fails once an earlier source has closed it
+    } catch (IOException e) {
+      throw new BadInputException(
+          "Standard input", "it can be read only once", "save it in a file and give that");
+    }
+    return of("Standard input", System.in);
+  }
+
   /** Takes over a stream, and closes it even on failure. Messages call it {@code name}. */
   public static Source of(String name, InputStream stream) throws BadInputException {
-    PushbackInputStream in = new PushbackInputStream(stream, Format.SIGNATURE_LENGTH);
     try {
+      PushbackInputStream in =
+          new PushbackInputStream(Unpacking.of(name, stream), Format.SIGNATURE_LENGTH);
       byte[] start = in.readNBytes(Format.SIGNATURE_LENGTH);
       in.unread(start);
-      return new Source(name, in, Format.detect(name, start), start.length == 0);
+      return new Source(name, in, Format.detect(name, start), start);
     } catch (IOException e) {
-      Closeables.closeQuietly(in);
+      Closeables.closeQuietly(stream);
       throw BadInputException.unreadable(name, e);
     } catch (BadInputException e) {
-      Closeables.closeQuietly(in);
+      Closeables.closeQuietly(stream);
       throw e;
     }
   }
@@ -129,15 +151,31 @@ public final class Source implements AutoCloseable {
     return format;
   }
 
+  /** Which kind of log this is, if it is one. */
+  public Optional<LogFormat> log() {
+    return format == Format.LOG ? LogFormat.of(PlainText.preview(start)) : Optional.empty();
+  }
+
+  /** The name of the format, or of the kind of log. */
+  public String formatName() {
+    return log().map(LogFormat::toString).orElse(format.toString());
+  }
+
   /** Whether there is not a single byte, in which case the format is {@link Format#PLAIN}. */
   public boolean isEmpty() {
-    return empty;
+    return start.length == 0;
   }
 
   /** The flows of a source in any format but {@link Format#PLAIN}. */
   public FlowReader flows() throws BadInputException {
+    return flows(LogTime.local());
+  }
+
+  /** As {@link #flows()}, with what a log leaves out of its times. */
+  public FlowReader flows(LogTime time) throws BadInputException {
     return switch (format) {
       case NFCAPD -> new NfcapdReader(name, in);
+      case LOG -> new LogReader(name, in, start, log().orElseThrow(), time);
       case PLAIN -> throw new IllegalStateException(name + " holds no flows");
     };
   }

@@ -48,7 +48,10 @@ class InspectionTest {
 
   @Test
   void noOtherFormatPassesForATable() throws Exception {
-    for (List<String> row : expected().filter(r -> !r.get(0).startsWith("nfcapd/")).toList()) {
+    for (List<String> row :
+        expected()
+            .filter(r -> !r.get(0).matches("(nfcapd|nfdump-text|snort|suricata|zeek)/.*"))
+            .toList()) {
       Path file = Corpus.file(row.get(0));
       assertThatThrownBy(() -> inspect(file), row.get(0))
           .isInstanceOf(BadInputException.class)
@@ -91,7 +94,7 @@ class InspectionTest {
         .hasMessageStartingWith(file + ": there is no such file");
     Files.write(file, new byte[] {'a', '\n', 'b', 1, 2, 3});
     assertThatThrownBy(() -> inspect(file)).hasMessageStartingWith(file + ", line 2, character 2");
-    Files.write(file, new byte[] {0x1f, (byte) 0x8b, 8, 0});
+    Files.write(file, new byte[] {(byte) 0xfd, '7', 'z', 'X', 'Z', 0});
     assertThatThrownBy(() -> inspect(file)).hasMessageContaining("decompress it first");
     Files.createSymbolicLink(folder.resolve("loop"), folder);
     assertThatThrownBy(() -> inspect(folder)).hasMessageContaining("loop: this link leads back");

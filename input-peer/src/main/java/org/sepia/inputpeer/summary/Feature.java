@@ -1,7 +1,9 @@
 package org.sepia.inputpeer.summary;
 
+import static java.util.Objects.requireNonNull;
 import static org.sepia.capture.BadInputException.quote;
 
+import com.google.common.base.Splitter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -18,8 +20,9 @@ import org.sepia.protocol.Key;
 /** The property of a flow by which traffic is summarised, such as {@code dst-port}. */
 public final class Feature {
   static final String NAMES =
-      "volume, src-port, dst-port, protocol, src-as, dst-as, src-ip, dst-ip or a prefix such as"
-          + " src-ip/16";
+      "volume, src-port, dst-port, protocol, src-as, dst-as, src-ip, dst-ip, signature, a prefix such as src-ip/16, or a combination such as src-ip+dst-port";
+
+  private static final int MOST_PARTS = 3;
 
   /** 2^24 bins take 128 MiB. */
   private static final int LONGEST_BINNED_PREFIX = 24;
@@ -39,7 +42,8 @@ public final class Feature {
     SRC_AS,
     DST_AS,
     SRC_IP,
-    DST_IP;
+    DST_IP,
+    SIGNATURE;
 
     String spelling() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -50,7 +54,11 @@ public final class Feature {
   private final int ipv4Length;
   private final int ipv6Length;
 
-  private Feature(Field field, int ipv4Length, int ipv6Length) {
+  /** In a combination, the parts after this first one. */
+  private final @Nullable Feature rest;
+
+  private Feature(Field field, int ipv4Length, int ipv6Length, @Nullable Feature rest) {
+    this.rest = rest;
     this.field = field;
     this.ipv4Length = ipv4Length;
     this.ipv6Length = ipv6Length;
@@ -58,11 +66,24 @@ public final class Feature {
 
   /**
    * Reads a feature's name. {@code src-ip} and {@code dst-ip} may be followed by an IPv4 prefix
-   * length and then by an IPv6 one, as in {@code src-ip/24/56}; the latter is 48 if left out.
+   * length and then by an IPv6 one, as in {@code src-ip/24/56}; the latter is 48 if left out. Up to
+   * three may be joined by {@code +}.
    */
   public static Feature parse(String text) throws BadInputException {
     String where = "Feature " + quote(text);
-    String name = text.toLowerCase(Locale.ROOT);
+    List<String> names = Splitter.on('+').trimResults().splitToList(text.toLowerCase(Locale.ROOT));
+    if (names.size() > MOST_PARTS || (names.size() > 1 && names.contains("volume"))) {
+      throw new BadInputException(
+          where,
+          "a combination has at most three parts, and volume is not one",
+          "write it like src-ip+dst-port");
+    }
+    return parse(where, names);
+  }
+
+  private static Feature parse(String where, List<String> names) throws BadInputException {
+    String name = names.get(0);
+    Feature rest = names.size() == 1 ? null : parse(where, names.subList(1, names.size()));
     Matcher prefixed = PREFIXED.matcher(name);
     String base = prefixed.matches() ? prefixed.group(1) : name;
     Field field =
@@ -72,7 +93,7 @@ public final class Feature {
             .orElseThrow(
                 () -> new BadInputException(where, "there is no such feature", "use " + NAMES));
     if (!prefixed.matches()) {
-      return new Feature(field, WHOLE, WHOLE);
+      return new Feature(field, WHOLE, WHOLE, rest);
     }
     int ipv4 = Integer.parseInt(prefixed.group(2));
     int ipv6 =
@@ -83,13 +104,13 @@ public final class Feature {
           "a prefix is longer than its address",
           "give an IPv4 length up to 32, then an IPv6 length up to 128, as in src-ip/24/48");
     }
-    return new Feature(field, ipv4, ipv6);
+    return new Feature(field, ipv4, ipv6, rest);
   }
 
   /**
-   * Whether the feature has more values than a vector has bins: AS numbers, whole addresses, and
-   * prefixes longer than /24. Its events always hold them all. Of these only AS numbers have a
-   * vector too, for traffic in which none is above 65,535.
+   * Whether the feature has more values than a vector has bins: AS numbers, whole addresses,
+   * signatures, combinations and prefixes longer than /24. Its events always hold them all. Of
+   * these only AS numbers have a vector too, for traffic in which none is above 65,535.
    */
   public boolean hasLargeDomain() {
     return isAs() || bins() == 0;
@@ -115,15 +136,33 @@ public final class Feature {
       }
       return;
     }
-    Value widest = new Value();
-    widest.setNumber(field == Field.PROTOCOL ? 0xff : isAddress() ? 0xffff_ffffL : 0xffff);
-    widest.ipVersion = isAddress() ? 4 : 0;
-    Key example = key(widest);
-    widest.ipVersion = 6;
-    widest.high = -1;
-    if (!bounds.keys().admits(example) && !bounds.keys().admits(key(widest))) {
+    Key example = key(example(4));
+    if (!bounds.keys().admits(example) && !bounds.keys().admits(key(example(6)))) {
       throw new BadInputException(
           where, "the job's keys do not admit one such as " + example, "change the job's keys");
+    }
+  }
+
+  private Value example(int ipVersion) {
+    Value value = new Value();
+    value.setNumber(field == Field.PROTOCOL ? 0xff : isAddress() ? 0xffff_ffffL : 0xffff);
+    value.ipVersion = isAddress() ? ipVersion : 0;
+    value.high = value.ipVersion == 6 ? -1 : 0;
+    value.text = "1:2000001";
+    value.next = rest == null ? null : rest.example(ipVersion);
+    return value;
+  }
+
+  void checkTakes(Count count) throws BadInputException {
+    if (needsAlerts() && !count.isOfAlerts()) {
+      throw new BadInputException(
+          "Feature " + this,
+          "only alerts have a signature, and they have no " + count + " of their own",
+          "count alerts or severity");
+    }
+    if (isVolume() && count.isOfAlerts()) {
+      throw new BadInputException(
+          "Feature volume", "it is of flows, not of alerts", "leave out the count");
     }
   }
 
@@ -153,16 +192,32 @@ public final class Feature {
 
   /** Whether the values are AS numbers. */
   public boolean isAs() {
-    return field == Field.SRC_AS || field == Field.DST_AS;
+    return rest == null && (field == Field.SRC_AS || field == Field.DST_AS);
   }
 
-  boolean isAddress() {
+  boolean needsAlerts() {
+    return field == Field.SIGNATURE || (rest != null && rest.needsAlerts());
+  }
+
+  boolean needsAddress() {
+    return isAddress() || (rest != null && rest.needsAddress());
+  }
+
+  private boolean isPort() {
+    return field == Field.SRC_PORT || field == Field.DST_PORT;
+  }
+
+  private boolean isAddress() {
     return field == Field.SRC_IP || field == Field.DST_IP;
   }
 
   /** The length of the feature's vector, or 0 if it has none. */
   int bins() {
+    if (rest != null) {
+      return 0;
+    }
     return switch (field) {
+      case SIGNATURE -> 0;
       case VOLUME -> VolumeCounters.LABELS.size();
       case PROTOCOL -> 256;
       case SRC_PORT, DST_PORT, SRC_AS, DST_AS -> 65_536;
@@ -181,10 +236,17 @@ public final class Feature {
       case DST_AS -> value.setNumber(flow.dstAs);
       case SRC_IP -> setAddress(value, flow.ipVersion, flow.srcHigh, flow.srcLow);
       case DST_IP -> setAddress(value, flow.ipVersion, flow.dstHigh, flow.dstLow);
+      case SIGNATURE -> value.text = flow.signature;
       case VOLUME -> throw new IllegalStateException("Volume has counters, not values.");
     }
-    boolean port = field == Field.SRC_PORT || field == Field.DST_PORT;
-    return port ? flow.hasPorts() : !isAddress() || flow.ipVersion != 0;
+    boolean present = isPort() ? flow.hasPorts() : !isAddress() || flow.ipVersion != 0;
+    if (!present || rest == null) {
+      return present;
+    }
+    if (value.next == null) {
+      value.next = new Value();
+    }
+    return rest.extract(flow, value.next);
   }
 
   /** The value's position in the vector, or -1 if it has none. */
@@ -195,7 +257,29 @@ public final class Feature {
     return value.low < 65_536 ? (int) value.low : -1;
   }
 
+  /** An address and then a port have a kind of key to themselves; other combinations are text. */
   Key key(Value value) {
+    Key first = keyOfFirst(value);
+    if (rest == null) {
+      return first;
+    }
+    boolean socket = isAddress() && ipv4Length == WHOLE && rest.isPort() && rest.rest == null;
+    if (socket) {
+      return Key.parse(
+          (value.ipVersion == 4 ? first + ":" : "[" + first + "]:")
+              + requireNonNull(value.next).low);
+    }
+    return Key.parse(text(value));
+  }
+
+  private String text(Value value) {
+    return keyOfFirst(value) + (rest == null ? "" : "+" + rest.text(requireNonNull(value.next)));
+  }
+
+  private Key keyOfFirst(Value value) {
+    if (field == Field.SIGNATURE) {
+      return Key.parse(value.text);
+    }
     if (!isAddress()) {
       return Key.of(value.low);
     }
@@ -226,10 +310,11 @@ public final class Feature {
   /** The shortest name that {@link #parse} reads as this feature. */
   @Override
   public String toString() {
+    String others = rest == null ? "" : "+" + rest;
     if (ipv4Length == WHOLE) {
-      return field.spelling();
+      return field.spelling() + others;
     }
     String ipv6 = ipv6Length == DEFAULT_IPV6_LENGTH ? "" : "/" + ipv6Length;
-    return field.spelling() + "/" + ipv4Length + ipv6;
+    return field.spelling() + "/" + ipv4Length + ipv6 + others;
   }
 }

@@ -36,7 +36,7 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
         if (source.format() != Format.PLAIN) {
           throw new BadInputException(
               source.name(),
-              "this is traffic (" + source.format() + "), and no feature says what to count",
+              "this is traffic (" + source.formatName() + "), and no feature says what to count",
               "add --feature with " + Feature.NAMES);
         }
         if (settings.filter() != null || settings.count() != Count.FLOWS) {
@@ -62,6 +62,7 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
         if (source.format() == Format.PLAIN) {
           throw notTraffic(source, "--feature");
         }
+        settings.count().checkFoundIn(source);
         summary.addAll(source.flows());
       }
     }

@@ -25,7 +25,9 @@ public final class TrafficSummary {
   private long selected;
   private long withoutAddress;
   private long withoutAs;
+  private long alertsLeftOut;
   private long skipped;
+  private final List<String> ofReaders = new ArrayList<>();
 
   /**
    * Starts an empty summary. The settings must name a feature.
@@ -38,6 +40,7 @@ public final class TrafficSummary {
     feature = Objects.requireNonNull(settings.feature(), "Traffic needs a feature.");
     filter = Objects.requireNonNullElse(settings.filter(), FlowFilter.ANY);
     feature.checkTakes(kind);
+    feature.checkTakes(settings.count());
     if (kind == Input.Kind.EVENTS) {
       totals = new EventWeights(feature, settings.count());
     } else if (feature.isVolume()) {
@@ -48,16 +51,20 @@ public final class TrafficSummary {
   }
 
   /**
-   * Adds a flow, if the filter selects it.
+   * Adds a record, if it is of the sort that is counted and the filter selects it.
    *
    * @throws ArithmeticException if a total passes 2^62
    */
   public void add(FlowRecord flow) {
+    if (flow.isAlert() != settings.count().isOfAlerts()) {
+      alertsLeftOut += flow.isAlert() ? 1 : 0;
+      return;
+    }
     if (!filter.matches(flow)) {
       return;
     }
     selected++;
-    if (feature.isAddress() && flow.ipVersion == 0) {
+    if (feature.needsAddress() && flow.ipVersion == 0) {
       withoutAddress++;
     } else if (feature.isAs() && feature.extract(flow, value) && value.low == 0) {
       withoutAs++;
@@ -79,6 +86,7 @@ public final class TrafficSummary {
           "check the exporter's counters, or summarise less at once");
     }
     skipped += reader.skipped();
+    ofReaders.addAll(reader.warnings());
   }
 
   /**
@@ -95,6 +103,8 @@ public final class TrafficSummary {
     withoutAddress += other.withoutAddress;
     withoutAs += other.withoutAs;
     skipped += other.skipped;
+    alertsLeftOut += other.alertsLeftOut;
+    ofReaders.addAll(other.ofReaders);
   }
 
   /**
@@ -109,12 +119,25 @@ public final class TrafficSummary {
     if (skipped > 0) {
       warnings.add(shown + ": records that could not be read (" + skipped + ") are left out.");
     }
+    warnings.addAll(ofReaders);
+    if (alertsLeftOut > 0) {
+      warnings.add(
+          shown
+              + ": alerts ("
+              + alertsLeftOut
+              + ") are in no count of flows; count alerts or severity to use them.");
+    }
     if (withoutAddress > 0) {
       warnings.add(shown + ": records without addresses (" + withoutAddress + ") are left out.");
     }
     if (selected == 0) {
       boolean filtered = settings.filter() != null;
-      warnings.add(shown + (filtered ? ": no flow matches the filter." : ": there are no flows."));
+      String sort = settings.count().isOfAlerts() ? "alert" : "flow";
+      warnings.add(
+          shown
+              + (filtered
+                  ? ": no " + sort + " matches the filter."
+                  : ": there are no " + sort + "s."));
     } else if (withoutAs == selected) {
       warnings.add(shown + ": " + feature + " is 0 throughout; the exporter may not send it.");
     }

@@ -1,11 +1,13 @@
 package org.sepia.inputpeer.summary;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow's value of a feature: a number or an address. One instance is reused to look values up,
- * and a copy that never changes is stored. Outsiders choose the addresses in traffic, so values are
- * comparable: a hash map then stays logarithmic however many collide.
+ * A flow's value of a feature: a number, an address or a signature, and in a combination the next
+ * part. One instance is reused to look values up, and a copy that never changes is stored.
+ * Outsiders choose the addresses in traffic, so values are comparable: a hash map then stays
+ * logarithmic however many collide.
  */
 final class Value implements Comparable<Value> {
   /** 4 or 6 for an address, 0 for a number. */
@@ -13,6 +15,8 @@ final class Value implements Comparable<Value> {
 
   long high;
   long low;
+  String text = "";
+  @Nullable Value next;
 
   void setNumber(long number) {
     ipVersion = 0;
@@ -25,6 +29,8 @@ final class Value implements Comparable<Value> {
     copy.ipVersion = ipVersion;
     copy.high = high;
     copy.low = low;
+    copy.text = text;
+    copy.next = next == null ? null : next.copy();
     return copy;
   }
 
@@ -33,7 +39,10 @@ final class Value implements Comparable<Value> {
     if (ipVersion != other.ipVersion) {
       return Integer.compare(ipVersion, other.ipVersion);
     }
-    return high != other.high ? Long.compare(high, other.high) : Long.compare(low, other.low);
+    int order = high != other.high ? Long.compare(high, other.high) : Long.compare(low, other.low);
+    order = order != 0 ? order : text.compareTo(other.text);
+    // The values of one feature all have the same number of parts.
+    return order != 0 || next == null || other.next == null ? order : next.compareTo(other.next);
   }
 
   @Override
@@ -44,6 +53,8 @@ final class Value implements Comparable<Value> {
   @Override
   public int hashCode() {
     // Prefixes end in zeros, which a multiplication spreads into the bits that pick a bucket.
-    return Long.hashCode((31 * high + low) * 0x9e3779b97f4a7c15L);
+    return Long.hashCode((31 * high + low) * 0x9e3779b97f4a7c15L)
+        + text.hashCode()
+        + 31 * Objects.hashCode(next);
   }
 }

@@ -1,7 +1,7 @@
 package org.sepia.inputpeer.summary;
 
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.PrefixSet;
@@ -16,7 +16,7 @@ final class VolumeCounters implements Accumulator {
       List.of("total", "tcp_in", "tcp_out", "udp_in", "udp_out", "icmp_in", "icmp_out");
 
   static final List<String> LABELS =
-      Arrays.stream(Count.values())
+      Stream.of(Count.FLOWS, Count.PACKETS, Count.BYTES)
           .flatMap(count -> CLASSES.stream().map(name -> count + "_" + name))
           .toList();
 

@@ -75,6 +75,7 @@ public record Explanation(
     paragraphs.add(
         "Every %s, your input peer reduces your data \"%s\" to %s%s. This happens on your own host."
             .formatted(Values.spell(edition.timing().window()), job.data(), shape, settings));
+    paragraphs.addAll(Contents.of(job));
     if (own != null) {
       paragraphs.add(
           job.summary().isEmpty() && bounds.kind() == Input.Kind.VECTOR

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.source.Source;
 import org.sepia.inputpeer.summary.Feature;
 import org.sepia.inputpeer.summary.Summary;
 import org.sepia.protocol.Input;
@@ -100,6 +101,9 @@ public final class InputFiles {
   }
 
   private static boolean isPipe(InputFile file) {
+    if (file.path().equals(Source.STANDARD_INPUT)) {
+      return true;
+    }
     return Files.exists(file.path())
         && !Files.isRegularFile(file.path())
         && !Files.isDirectory(file.path());

@@ -35,6 +35,7 @@ public final class JobInputs {
   private final NeverShare neverShare;
   private long withheld;
   private long skipped;
+  private final List<String> ofReaders = new ArrayList<>();
 
   /** Starts with no flows. Every job must name a feature. */
   public JobInputs(List<JobTerms> jobs, List<Prefix> ownPrefixes, NeverShare neverShare)
@@ -99,6 +100,9 @@ public final class JobInputs {
                   + (source.isEmpty() ? "empty" : "in no known flow format"),
               "give a flow file");
         }
+        for (JobTerms job : jobs) {
+          settings(job, ownPrefixes).count().checkFoundIn(source);
+        }
         inputs.addAll(source.flows());
       }
     }
@@ -107,12 +111,14 @@ public final class JobInputs {
 
   private static Reading readPlain(Path input, List<JobTerms> jobs, NeverShare neverShare)
       throws BadInputException {
-    for (Path file : Source.filesOf(input)) {
+    // Standard input cannot be looked at first and read afterwards.
+    for (Path file :
+        input.equals(Source.STANDARD_INPUT) ? List.<Path>of() : Source.filesOf(input)) {
       try (Source source = Source.open(file)) {
         if (source.format() != Format.PLAIN) {
           throw new BadInputException(
               source.name(),
-              "this is traffic (" + source.format() + "), and the jobs name no feature",
+              "this is traffic (" + source.formatName() + "), and the jobs name no feature",
               "give a plain vector or table");
         }
       }
@@ -164,6 +170,7 @@ public final class JobInputs {
           reader.place(), "with this record a total passes 2^62", "check the exporter's counters");
     }
     skipped += reader.skipped();
+    ofReaders.addAll(reader.warnings());
   }
 
   /** The inputs so far; messages call the data {@code name}. */
@@ -180,6 +187,7 @@ public final class JobInputs {
           "%s: records that could not be read (%s) are left out."
               .formatted(BadInputException.escape(name), skipped));
     }
+    warnings.addAll(ofReaders);
     return new Reading(inputs, withheld, List.copyOf(warnings));
   }
 
@@ -196,9 +204,10 @@ public final class JobInputs {
     String feature = job.summary().get("feature");
     String count = job.summary().get("count");
     String filter = job.summary().get("filter");
+    Feature parsed = feature == null ? null : Feature.parse(feature);
     return new Settings(
-        feature == null ? null : Feature.parse(feature),
-        count == null ? Count.FLOWS : Count.parse(count),
+        parsed,
+        Count.choose(count, parsed),
         filter == null ? null : FlowFilter.parse(filter),
         ownPrefixes);
   }

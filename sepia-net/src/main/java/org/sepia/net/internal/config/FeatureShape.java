@@ -1,6 +1,7 @@
 package org.sepia.net.internal.config;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +22,16 @@ import org.sepia.protocol.KeyFormat;
  */
 record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boolean large) {
   static final List<String> NAMES =
-      List.of("volume", "src-port", "dst-port", "protocol", "src-as", "dst-as", "src-ip", "dst-ip");
+      List.of(
+          "volume",
+          "src-port",
+          "dst-port",
+          "protocol",
+          "src-as",
+          "dst-as",
+          "src-ip",
+          "dst-ip",
+          "signature");
 
   private static final Pattern PREFIX = Pattern.compile("(?:src|dst)-ip/(\\d{1,3})(?:/\\d{1,3})?");
   private static final int LONGEST_BINNED_PREFIX = 24;
@@ -36,6 +46,9 @@ record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boo
 
   static Optional<FeatureShape> of(String feature) {
     String name = Ascii.toLowerCase(feature);
+    if (name.contains("+")) {
+      return combined(Splitter.on('+').trimResults().splitToList(name));
+    }
     Matcher prefix = PREFIX.matcher(name);
     if (prefix.matches()) {
       int length = Integer.parseInt(prefix.group(1));
@@ -52,11 +65,43 @@ record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boo
           case "src-ip", "dst-ip" ->
               new FeatureShape(
                   0, List.of(), new KeyFormat(Set.of(Key.Kind.IPV4, Key.Kind.IPV6), 128), true);
+          case "signature" -> text(longest(name));
           default -> null;
         });
   }
 
   private static KeyFormat integers(int bits) {
     return new KeyFormat(Set.of(Key.Kind.INTEGER), bits);
+  }
+
+  private static Optional<FeatureShape> combined(List<String> parts) {
+    if (parts.size() > 3
+        || !parts.stream()
+            .allMatch(part -> of(part).filter(shape -> shape.keys() != null).isPresent())) {
+      return Optional.empty();
+    }
+    if (parts.size() == 2 && parts.get(0).endsWith("-ip") && parts.get(1).endsWith("-port")) {
+      KeyFormat keys = new KeyFormat(Set.of(Key.Kind.IPV4_PORT, Key.Kind.IPV6_PORT), 144);
+      return Optional.of(new FeatureShape(0, List.of(), keys, true));
+    }
+    return Optional.of(
+        text(parts.stream().mapToInt(FeatureShape::longest).sum() + parts.size() - 1));
+  }
+
+  /** The most characters that a value takes as text. */
+  private static int longest(String part) {
+    return switch (part) {
+      case "protocol" -> 3;
+      case "src-port", "dst-port" -> 5;
+      case "src-as", "dst-as" -> 10;
+      case "src-ip", "dst-ip" -> 39;
+      case "signature" -> 64;
+      default -> 43; // a prefix
+    };
+  }
+
+  private static FeatureShape text(int characters) {
+    return new FeatureShape(
+        0, List.of(), new KeyFormat(Set.of(Key.Kind.TEXT), 8 * characters), true);
   }
 }

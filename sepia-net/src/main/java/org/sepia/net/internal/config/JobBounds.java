@@ -169,7 +169,7 @@ final class JobBounds {
   /** Above what a backbone sees in a window, in whole 16-bit limbs of the range proof. */
   private long usualMax() {
     boolean volume = shape != null && !shape.labels().isEmpty();
-    return (1L << (counts("flows") && !volume ? 32 : 48)) - 1;
+    return (1L << (counts("packets") || counts("bytes") || volume ? 48 : 32)) - 1;
   }
 
   private boolean counts(String unit) {

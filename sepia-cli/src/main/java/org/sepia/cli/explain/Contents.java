@@ -1,0 +1,51 @@
+package org.sepia.cli.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import java.util.List;
+import org.sepia.net.internal.edition.JobTerms;
+
+/** Says in words what a job takes from the records. */
+final class Contents {
+  private Contents() {}
+
+  /** One paragraph, or none for plain data and for volume, whose counters have names. */
+  static List<String> of(JobTerms job) {
+    String feature = Ascii.toLowerCase(job.summary().getOrDefault("feature", "volume"));
+    if (feature.equals("volume")) {
+      return List.of();
+    }
+    String usual = feature.contains("signature") ? "alerts" : "flows";
+    String count = Ascii.toLowerCase(job.summary().getOrDefault("count", usual));
+    String parts =
+        Splitter.on('+')
+            .trimResults()
+            .splitToStream(feature)
+            .map(Contents::part)
+            .collect(joining(" and "));
+    String amount =
+        switch (count) {
+          case "alerts" -> "the number of its alerts";
+          case "severity" ->
+              "the sum over its alerts of 4, 3 or 2 for priority 1, 2 or 3, and otherwise 1";
+          default -> "the number of its " + count;
+        };
+    return List.of("Records are grouped by %s, and each group has %s.".formatted(parts, amount));
+  }
+
+  private static String part(String name) {
+    String side = name.startsWith("src-") ? "source " : "destination ";
+    if (name.contains("/")) {
+      return side + "prefix";
+    }
+    return switch (name) {
+      case "src-ip", "dst-ip" -> side + "address";
+      case "src-port", "dst-port" -> side + "port";
+      case "src-as", "dst-as" -> side + "AS";
+      case "signature" -> "signature (a rule's number or a notice's type, not its message)";
+      default -> name;
+    };
+  }
+}
