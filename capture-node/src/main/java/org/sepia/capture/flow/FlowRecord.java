@@ -58,6 +58,12 @@ public final class FlowRecord {
    */
   public double samplingRate = 1;
 
+  /** The part of {@link #packets} that an earlier record has already reported. */
+  public long repeatedPackets;
+
+  /** The part of {@link #bytes} that an earlier record has already reported. */
+  public long repeatedBytes;
+
   /**
    * Empty for traffic. Otherwise the record is an alert, which has no packets or bytes, and this
    * names what raised it: a rule's {@code gid:sid}, or the type of a Zeek notice.
@@ -73,7 +79,7 @@ public final class FlowRecord {
     srcHigh = srcLow = dstHigh = dstLow = 0;
     ipVersion = protocol = srcPort = dstPort = tcpFlags = tos = 0;
     srcAs = dstAs = inputInterface = outputInterface = 0;
-    packets = bytes = 0;
+    packets = bytes = repeatedPackets = repeatedBytes = 0;
     signature = "";
     severity = 0;
     flows = 1;
@@ -81,14 +87,14 @@ public final class FlowRecord {
     portsUnknown = false;
   }
 
-  /** The packets that the record stands for, given its sampling rate. */
+  /** The packets that a job counts: those not yet reported, times the sampling rate. */
   public long scaledPackets() {
-    return scaled(packets);
+    return scaled(packets - repeatedPackets);
   }
 
-  /** The bytes that the record stands for, given its sampling rate. */
+  /** The bytes that a job counts, likewise. */
   public long scaledBytes() {
-    return scaled(bytes);
+    return scaled(bytes - repeatedBytes);
   }
 
   /** Exact up to 2^53, and stops at the largest long. */

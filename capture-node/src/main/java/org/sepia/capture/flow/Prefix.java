@@ -68,6 +68,13 @@ public record Prefix(int ipVersion, long high, long low, int length) {
     return ipVersion == 4 ? leadingOnes(length) >>> 32 : leadingOnes(length - 64);
   }
 
+  /** Whether every address of the other prefix is in this one. */
+  public boolean contains(Prefix other) {
+    return ipVersion == other.ipVersion
+        && length <= other.length
+        && contains(other.high, other.low);
+  }
+
   boolean contains(long addressHigh, long addressLow) {
     return (addressHigh & highMask(ipVersion, length)) == high
         && (addressLow & lowMask(ipVersion, length)) == low;

@@ -27,6 +27,11 @@ public final class PrefixSet {
     return contains(flow.ipVersion, flow.dstHigh, flow.dstLow);
   }
 
+  /** Whether the set holds a prefix's first address. */
+  public boolean contains(Prefix address) {
+    return contains(address.ipVersion(), address.high(), address.low());
+  }
+
   private boolean contains(int ipVersion, long high, long low) {
     if (ipVersion == 0) {
       return false;

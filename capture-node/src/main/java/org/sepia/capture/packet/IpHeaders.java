@@ -46,7 +46,11 @@ final class IpHeaders {
     packet.dstLow = u32(data, at + 16);
     int fragmentation = u16(data, at + 6);
     packet.fragment = (fragmentation & 0x3fff) != 0;
-    if ((fragmentation & 0x1fff) == 0) {
+    packet.fragmentOffset = (fragmentation & 0x1fff) * 8;
+    packet.moreFragments = (fragmentation & 0x2000) != 0;
+    packet.fragmentId = u16(data, at + 4);
+    packet.transportOffset = at + header;
+    if (packet.fragmentOffset == 0) {
       transport(packet, at + header);
     }
     return true;
@@ -70,12 +74,14 @@ final class IpHeaders {
     packet.fragment = false;
     int end = start + Math.min(packet.ipLength, packet.frameEnd - start);
     int at = start + 40;
-    boolean first = true;
-    while (first && isExtension(next) && at + 4 <= end) {
+    packet.fragmentOffset = 0;
+    while (packet.fragmentOffset == 0 && isExtension(next) && at + 8 <= end) {
       int size = 8;
       if (next == FRAGMENT) {
         packet.fragment = (u16(data, at + 2) & 0xfff9) != 0;
-        first = u16(data, at + 2) >> 3 == 0;
+        packet.fragmentOffset = u16(data, at + 2) & 0xfff8;
+        packet.moreFragments = (data[at + 3] & 1) != 0;
+        packet.fragmentId = (int) u32(data, at + 4);
       } else {
         size += 8 * u8(data, at + 1);
       }
@@ -83,7 +89,8 @@ final class IpHeaders {
       at += size;
     }
     packet.protocol = next;
-    if (first) {
+    packet.transportOffset = at;
+    if (packet.fragmentOffset == 0) {
       transport(packet, at);
     }
     return true;

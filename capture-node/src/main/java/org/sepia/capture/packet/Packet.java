@@ -48,6 +48,17 @@ public final class Packet {
   /** Whether this is any part of a fragmented packet. Only the first has a transport header. */
   public boolean fragment;
 
+  /** Where this part lies in the whole, in bytes. */
+  public int fragmentOffset;
+
+  /** Means something only in a fragment, as does {@link #fragmentId}. */
+  public boolean moreFragments;
+
+  public int fragmentId;
+
+  /** Where the IP headers end, which may be beyond what was captured. */
+  public int transportOffset;
+
   /** Whether this is TCP or UDP and the ports were captured. */
   public boolean hasPorts;
 

@@ -1,0 +1,79 @@
+package org.sepia.capture.collector;
+
+import static java.util.stream.Collectors.joining;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.exports.ExportFormat;
+import org.sepia.capture.flow.FlowReader;
+import org.sepia.capture.flow.FlowRecord;
+
+/** What a collector receives in a given time, read as if it were a file. */
+public final class Audition implements FlowReader, AutoCloseable {
+  private static final long PAUSE_NANOS = 2_000_000;
+
+  private final String name;
+  private final Collector collector;
+  private final Clock clock;
+  private final long endMillis;
+  private boolean over;
+
+  public Audition(Listening listening, Duration length, Clock clock) throws BadInputException {
+    this.clock = clock;
+    name = listening.name();
+    collector = new Collector(listening, clock);
+    endMillis = clock.millis() + length.toMillis();
+  }
+
+  @Override
+  public boolean next(FlowRecord flow) {
+    while (true) {
+      if (!over && clock.millis() >= endMillis) {
+        over = true;
+        var unused = collector.mishaps(); // the kernel forgets its drops with the socket
+        collector.close();
+      }
+      boolean found = collector.poll(flow);
+      if (found || over) {
+        return found;
+      }
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
+  }
+
+  /** The protocols heard, as in {@code netflow9+ipfix}, or {@code none}. */
+  public String formats() {
+    return collector.formats().isEmpty()
+        ? "none"
+        : collector.formats().stream().map(ExportFormat::toString).collect(joining("+"));
+  }
+
+  @Override
+  public long skipped() {
+    return collector.mishaps().skipped();
+  }
+
+  @Override
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>(collector.mishaps().warnings(name));
+    if (collector.formats().isEmpty()) {
+      warnings.add(
+          name + ": no export was read; check the exporter's destination and the firewall.");
+    }
+    return warnings;
+  }
+
+  @Override
+  public String place() {
+    return name;
+  }
+
+  @Override
+  public void close() {
+    collector.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Packets in, flow records out. */
+@NullMarked
+package org.sepia.capture.meter;
+
+import org.jspecify.annotations.NullMarked;
