@@ -57,6 +57,16 @@ public enum LogFormat {
     return lines.stream().anyMatch(NfdumpCsv::begins) ? Optional.of(NFDUMP_CSV) : Optional.empty();
   }
 
+  /** The format of a log that is followed, from any one of its lines. */
+  public static LogFormat ofLine(String line) throws BadEntryException {
+    if (line.startsWith("#")) {
+      return ZEEK_CONN; // the same parser reads notices
+    }
+    return of(line)
+        .filter(format -> format != NFDUMP_CSV)
+        .orElseThrow(() -> new BadEntryException("it is of no log that can be followed"));
+  }
+
   public EntryParser parser(LogTime time) {
     return switch (this) {
       case NFDUMP_CSV -> new NfdumpCsv(time);

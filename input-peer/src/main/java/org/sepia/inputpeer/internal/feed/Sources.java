@@ -15,7 +15,7 @@ public final class Sources {
    */
   record Kind(String key, List<String> options, Function<DataTable, List<FlowSource>> configure) {}
 
-  static final List<Kind> KINDS = List.of();
+  static final List<Kind> KINDS = List.of(Followed.KIND);
 
   private Sources() {}
 

@@ -1,0 +1,33 @@
+package org.sepia.inputpeer.internal.feed;
+
+import java.time.Clock;
+import org.sepia.capture.stream.FlowSource;
+import java.util.List;
+import org.sepia.capture.follow.LogFollower;
+import org.sepia.capture.log.LogTime;
+import java.nio.file.Path;
+import java.util.Set;
+
+/** The logs that {@code follow} names. */
+final class Followed {
+  static final Sources.Kind KIND =
+      new Sources.Kind("follow", List.of("rotated", "time-zone", "year"), Followed::configure);
+
+  private Followed() {}
+
+  private static List<FlowSource> configure(DataTable table) {
+    Integer year =
+        table.has("year")
+            ? (int) table.number("year", LogTime.FIRST_YEAR, LogTime.LAST_YEAR, 0)
+            : null;
+    LogTime time = new LogTime(table.zone(), year, Clock.systemUTC());
+    List<Path> archives = table.paths("rotated");
+    List<Path> logs = table.paths("follow");
+    if (logs.isEmpty() || Set.copyOf(logs).size() < logs.size()) {
+      throw table.error("follow", "follow names no log, or one twice", "name each log once");
+    }
+    return logs.stream()
+        .map(log -> new FlowSource("follow " + log, position -> new LogFollower(log, archives, time, position)))
+        .toList();
+  }
+}
