@@ -1,9 +1,24 @@
 package org.sepia.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.cli.Invocation.files;
 import static org.sepia.cli.Invocation.sepia;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.inputpeer.internal.daemon.JobInputs;
+import org.sepia.inputpeer.internal.daemon.NeverShare;
+import org.sepia.inputpeer.internal.daemon.Reading;
+import org.sepia.net.internal.edition.JobTerms;
 
 class AlertsTest {
   private static final String V6 = "2001:db8:1111:2222:3333:4444:5555:6666";
@@ -13,7 +28,9 @@ class AlertsTest {
       {"timestamp":"2026-01-31T12:00:00Z","event_type":"netflow",ENDS,"netflow":{"bytes":100}}
       {"timestamp":"2026-01-31T12:00:00Z","event_type":"flow",ENDS,"flow":{"bytes_toserver":100,"bytes_toclient":11}}
       """
-          .replace("ENDS", "\"src_ip\":\"192.0.2.1\",\"dest_ip\":\"198.51.100.1\",\"proto\":\"TCP\",\"dest_port\":22");
+          .replace(
+              "ENDS",
+              "\"src_ip\":\"192.0.2.1\",\"dest_ip\":\"198.51.100.1\",\"proto\":\"TCP\",\"dest_port\":22");
   private static final String FAST =
       "01/31-12:00:00.000000 [**] [1:7:2] Scan [**] [Priority: 3] {TCP} 192.0.2.1:999 -> 203.0.113.1:22\n";
 
@@ -36,7 +53,8 @@ class AlertsTest {
 
   @Test
   void theBytesOfAConnectionCountOnceWhateverElseEveSaysOfIt() throws IOException {
-    assertThat(only("src-ip --count bytes", files(folder, EVE, EVE, EVE)).get("weight").asLong()).isEqualTo(333);
+    assertThat(only("src-ip --count bytes", files(folder, EVE, EVE, EVE)).get("weight").asLong())
+        .isEqualTo(333);
   }
 
   private static JsonNode only(String choice, List<Path> files) throws IOException {
@@ -48,24 +66,42 @@ class AlertsTest {
   void aCountThatAFileCannotHoldIsRefused() throws IOException {
     List<Path> files = files(folder, FAST, FAST, FAST);
     sepia("run correlate --feature src-ip", files).isRefused("holds alerts only");
-    sepia("run correlate --feature signature --count bytes", files).isRefused("no bytes of their own");
+    sepia("run correlate --feature signature --count bytes", files)
+        .isRefused("no bytes of their own");
     sepia("run sum --feature volume --count alerts", files).isRefused("of flows, not of alerts");
     sepia("run correlate --feature volume+src-ip", files).isRefused("volume is not one");
   }
 
   @Test
   void inspectShowsTheTimesThatZoneAndYearGive() throws IOException {
-    JsonNode seen = sepia("inspect --json --time-zone Asia/Tokyo --year 2020", files(folder, FAST)).json();
+    JsonNode seen =
+        sepia("inspect --json --time-zone Asia/Tokyo --year 2020", files(folder, FAST)).json();
     assertThat(seen.get("first").asText()).isEqualTo("2020-01-31T03:00:00Z");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"signature", "src-ip+dst-port", "src-ip+signature", "dst-port+src-ip/32/128+src-as"})
+  @ValueSource(
+      strings = {
+        "signature",
+        "src-ip+dst-port",
+        "src-ip+signature",
+        "dst-port+src-ip/32/128+src-as"
+      })
   void aFederationsDefaultBoundsAdmitTheKeysAndExplainNamesThem(String feature) throws Exception {
     Founding founding = Founding.in(folder);
-    founding.federation("add --job alarms protocol=correlate min-peers=2 count=severity data=alerts feature=" + feature).text();
-    JobTerms job = founding.edition().jobs().stream().filter(each -> each.name().equals("alarms")).findAny().orElseThrow();
-    Path log = Files.writeString(folder.resolve("log"), FAST + FAST.replace("192.0.2.1", V6).replace("203.0.113.1", V6));
+    founding
+        .federation(
+            "add --job alarms protocol=correlate min-peers=2 count=severity data=alerts feature="
+                + feature)
+        .text();
+    JobTerms job =
+        founding.edition().jobs().stream()
+            .filter(each -> each.name().equals("alarms"))
+            .findAny()
+            .orElseThrow();
+    Path log =
+        Files.writeString(
+            folder.resolve("log"), FAST + FAST.replace("192.0.2.1", V6).replace("203.0.113.1", V6));
     Reading reading = JobInputs.read(log, List.of(job), List.of(), NeverShare.NOTHING);
     assertThat(reading.fits(job)).isTrue();
     assertThat(reading.shared(job).events().values().stream().mapToLong(n -> n).sum()).isEqualTo(4);

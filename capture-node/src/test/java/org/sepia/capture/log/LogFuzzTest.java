@@ -23,7 +23,7 @@ public class LogFuzzTest {
           {"timestamp":"2026-01-31T12:00:00.1+0100","event_type":"alert","src_ip":"::1","proto":"UDP","alert":{"signature_id":1,"severity":1}}
           {"timestamp":1,"event_type":"flow","flow":{"pkts_toserver":1,"start":1,"end":2},"tcp":{"tcp_flags":"1a"}}
           """,
-          "21/12/28-12:55:38.7 [**] [1:3:1] x [**] [Priority: 3] {TCP} ::1:80 -> ::2:443\n02/29-01:00:00 [**] [1:3:1] x [**] [Raw pkt: 00 ]",
+          "21/12/28-12:55:38.7 [**] [1:3:1] x [**] [Priority: 3] {TCP} ::1:80 -> ::2:443\n02/29-01:00:00 [**] [1:3:1] x [**] [Priority: 3] [**] [Raw pkt: 00 ]",
           "#separator \\x09\n#fields\tts\tid.orig_h\tid.orig_p\tproto\tduration\torig_ip_bytes\n1.5\t192.0.2.1\t8\ticmp\t0.1\t40\n",
           "{\"ts\":1.5,\"note\":\"Scan::Port_Scan\",\"src\":\"192.0.2.1\",\"p\":22,\"ip_proto\":6}");
 
@@ -42,7 +42,7 @@ public class LogFuzzTest {
       return 0;
     }
     List<LogFormat> formats = List.of(LogFormat.values());
- LogFormat format = formats.get((data[0] & 0xff) % formats.size());
+    LogFormat format = formats.get((data[0] & 0xff) % formats.size());
     byte[] text = Arrays.copyOfRange(data, 1, data.length);
     LogFormat.of(PlainText.preview(text));
     int records = 0;

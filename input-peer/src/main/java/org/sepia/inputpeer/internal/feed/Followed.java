@@ -1,12 +1,12 @@
 package org.sepia.inputpeer.internal.feed;
 
+import java.nio.file.Path;
 import java.time.Clock;
-import org.sepia.capture.stream.FlowSource;
 import java.util.List;
+import java.util.Set;
 import org.sepia.capture.follow.LogFollower;
 import org.sepia.capture.log.LogTime;
-import java.nio.file.Path;
-import java.util.Set;
+import org.sepia.capture.stream.FlowSource;
 
 /** The logs that {@code follow} names. */
 final class Followed {
@@ -27,7 +27,10 @@ final class Followed {
       throw table.error("follow", "follow names no log, or one twice", "name each log once");
     }
     return logs.stream()
-        .map(log -> new FlowSource("follow " + log, position -> new LogFollower(log, archives, time, position)))
+        .map(
+            log ->
+                new FlowSource(
+                    "follow " + log, position -> new LogFollower(log, archives, time, position)))
         .toList();
   }
 }
