@@ -18,8 +18,9 @@ import org.sepia.capture.plain.PlainText;
 
 /** The flows and alerts of a finished text. */
 public final class LogReader implements FlowReader {
-  /** An array, or an object that goes on below its brace. */
-  private static final Pattern LAID_OUT = Pattern.compile("\\[|\\{[ \\t]*+[\\r\\n]");
+  /** An array, or an object that goes on below its brace, perhaps under a fence or a comment. */
+  private static final Pattern LAID_OUT =
+      Pattern.compile("(?:(?:```|//|# ).*+\\s++){0,9}(?:\\[|\\{[ \\t]*+[\\r\\n])");
 
   private final String name;
   private final LogFormat format;

@@ -26,10 +26,10 @@ public record LogTime(ZoneId zone, @Nullable Integer year, Clock clock) {
 
   private static final long END = LocalDate.of(LAST_YEAR + 1, 1, 1).toEpochDay() * 86_400_000;
   private static final Pattern SECONDS =
-      Pattern.compile("\\d{1,13}(\\.\\d{1,20})?([eE]\\+?\\d{1,2})?");
+      Pattern.compile("\\d{1,13}(\\.\\d{1,20})?([eE][+-]?\\d{1,2})?");
   private static final Pattern ISO =
       Pattern.compile(
-          "(\\d{4})-(\\d\\d)-(\\d\\d)[T ](\\d\\d):(\\d\\d):(\\d\\d)(?:[.,](\\d{1,9}))?"
+          "(\\d{4})[-/](\\d\\d)[-/](\\d\\d)[T ](\\d\\d):(\\d\\d):(\\d\\d)(?:[.,](\\d{1,9}))?"
               + " ?(Z|[+-]\\d\\d(?::?\\d\\d)?)?");
 
   /** The host's zone, and no year. */

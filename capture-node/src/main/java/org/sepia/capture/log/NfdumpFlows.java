@@ -17,6 +17,8 @@ final class NfdumpFlows implements EntryParser {
   private static final Pattern UNPADDED = Pattern.compile("(.*:\\d\\d\\.)(\\d{1,2})");
   private static final Pattern TYPE_AND_CODE = Pattern.compile("(\\d{1,3})[.,](\\d{1,3})");
 
+  private static final Pattern DAY_NUMBER = Pattern.compile("\\d{5}(\\.\\d+)?");
+
   private final LogTime time;
 
   NfdumpFlows(LogTime time) {
@@ -68,7 +70,11 @@ final class NfdumpFlows implements EntryParser {
     if (!flow.has("first") && !flow.has("last")) {
       return;
     }
-    record.startMillis = time.parse(flow.text(flow.either("first", "last")));
+    String first = flow.text(flow.either("first", "last"));
+    if (DAY_NUMBER.matcher(first).matches()) {
+      throw new BadEntryException("its time is a spreadsheet's number of days");
+    }
+    record.startMillis = time.parse(first);
     record.endMillis = time.parse(flow.text(flow.either("last", "first")));
     // Old CSV has milliseconds in the duration alone.
     if (flow.has("first") && flow.has("duration") && !flow.text("duration").startsWith("-")) {

@@ -19,6 +19,9 @@ final class ZeekLogs implements EntryParser {
 
   private static final Pattern SEPARATOR = Pattern.compile("#separator \\\\x(\\p{XDigit}{2})\\s*");
 
+  /** Unlike #N/A, which a spreadsheet may leave at the start of a row. */
+  private static final Pattern HEADER = Pattern.compile("#[a-z ]");
+
   private final LogTime time;
   private final Map<String, Integer> columns = new HashMap<>();
   private int width;
@@ -31,7 +34,7 @@ final class ZeekLogs implements EntryParser {
 
   @Override
   public boolean parse(String entry, FlowRecord record) throws BadEntryException {
-    if (entry.startsWith("#")) {
+    if (entry.startsWith("#") && HEADER.matcher(entry).lookingAt()) {
       readHeader(entry);
       return false;
     }
@@ -62,8 +65,8 @@ final class ZeekLogs implements EntryParser {
     record.packets = fields.counter("orig_pkts") + fields.counter("resp_pkts");
     // orig_bytes and resp_bytes follow sequence numbers, and can be wrong by gigabytes.
     record.bytes = fields.counter("orig_ip_bytes") + fields.counter("resp_ip_bytes");
-    // Negative exponents are below a millisecond, and a negative duration is a clock's step.
-    if (fields.has("duration") && !fields.text("duration").contains("-")) {
+    // A negative duration comes of a clock that was set back.
+    if (fields.has("duration") && !fields.text("duration").startsWith("-")) {
       record.endMillis += LogTime.millisOf(fields.text("duration"));
     }
     return true;

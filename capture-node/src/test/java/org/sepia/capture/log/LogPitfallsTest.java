@@ -219,6 +219,18 @@ class LogPitfallsTest {
   }
 
   @Test
+  void whatASpreadsheetHasChangedIsReadOrReported() throws Exception {
+    Read csv = read("ts,td,sa\n2025/07/01 12:00:00,6.20E-01,192.0.2.1\n40358.82,1,192.0.2.1\n");
+    assertThat(csv.records().stream().map(flow -> flow.endMillis - flow.startMillis))
+        .containsExactly(620L);
+    assertThat(csv.skipped()).isEqualTo(1);
+    assertThat(read("#fields\tts\tconn_state\n#N/A\tSF\n1.5\tSF\n").skipped()).isEqualTo(1);
+    assertThat(
+            read("```json\n[\n{\n\"src4_addr\": \"192.0.2.1\",\n\"proto\": 6\n}]\n```\n").records())
+        .hasSize(1);
+  }
+
+  @Test
   void aFileOfBadLinesIsNoQuietNetwork() {
     assertThatThrownBy(() -> read("proto,srcAddr,bytes\n6,192.0.2.1,1.000\n"))
         .hasMessageStartingWith("log, line 2: its in_bytes is not a whole number");
