@@ -40,11 +40,7 @@ public final class Corpus {
   /** The given fields, such as {@code %sa|%da}, of each flow that nfdump selects, unpadded. */
   public static List<String> nfdump(Path file, String fields, String filter)
       throws IOException, InterruptedException {
-    require(
-        Pattern.compile(File.pathSeparator)
-            .splitAsStream(System.getenv("PATH"))
-            .anyMatch(folder -> Files.isExecutable(Path.of(folder, "nfdump"))),
-        "nfdump is not installed");
+    requireProgram("nfdump");
     ProcessBuilder command =
         new ProcessBuilder(
                 "nfdump", "-r", file.toString(), "-6", "-q", "-N", "-o", "fmt:" + fields, filter)
@@ -58,6 +54,14 @@ public final class Corpus {
         .filter(line -> line.contains("|"))
         .map(line -> line.replace(" ", "").toLowerCase(Locale.ROOT))
         .toList();
+  }
+
+  public static void requireProgram(String name) {
+    require(
+        Pattern.compile(File.pathSeparator)
+            .splitAsStream(System.getenv("PATH"))
+            .anyMatch(folder -> Files.isExecutable(Path.of(folder, name))),
+        name + " is not installed");
   }
 
   private static void require(boolean present, String otherwise) {

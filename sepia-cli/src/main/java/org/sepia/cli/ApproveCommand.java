@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.inputpeer.internal.daemon.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.EditionArchive;

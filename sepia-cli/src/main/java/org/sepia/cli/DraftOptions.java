@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.cli.output.Table;
 import org.sepia.cli.output.Terminal;
 import org.sepia.cli.output.Text;
-import org.sepia.inputpeer.internal.daemon.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.net.internal.config.Card;
 import org.sepia.net.internal.config.ConfigException;

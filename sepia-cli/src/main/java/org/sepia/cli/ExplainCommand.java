@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.explain.Explanation;
-import org.sepia.inputpeer.internal.daemon.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.FederationFile;

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.output.Table;
 import org.sepia.cli.output.Text;
-import org.sepia.inputpeer.internal.daemon.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.internal.window.Layout;
 import org.sepia.net.Member;

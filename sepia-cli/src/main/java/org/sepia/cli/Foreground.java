@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
 /** A daemon as the whole of a process: its log, its signals and its exit status. */
 final class Foreground {
   /** The commands that run until they are stopped. */
-  static final Set<String> COMMANDS = Set.of("privacy-peer", "input-peer");
+  static final Set<String> COMMANDS = Set.of("privacy-peer", "input-peer", "summarise");
 
   private static final String LOG = "org.slf4j.simpleLogger.";
 
@@ -44,11 +44,10 @@ final class Foreground {
   /** Waits for the daemon, which SIGTERM or SIGINT closes, and returns the exit status. */
   static int run(Daemon daemon) {
     try (daemon) {
-      onSignal("TERM", daemon::close);
-      onSignal("INT", daemon::close);
-      return daemon.await();
-    }
-  }
+      onStop(daemon::close); return daemon.await(); } }
+
+/** On SIGTERM or SIGINT. */
+static void onStop(Runnable action) { onSignal("TERM", action); onSignal("INT", action); }
 
   /**
    * A shutdown hook could exit with 0 only by halting, which leaves the libraries' temporary files

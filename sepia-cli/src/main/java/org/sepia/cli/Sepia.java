@@ -33,7 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       InspectCommand.class,
       PrivacyPeerCommand.class,
       InputPeerCommand.class,
-      SubmitCommand.class,
+      SubmitCommand.class, SummariseCommand.class,
       ResultsCommand.class,
       AuditCommand.class,
       StatusCommand.class,

@@ -20,7 +20,7 @@ import org.sepia.inputpeer.internal.daemon.Delivery;
 import org.sepia.inputpeer.internal.daemon.HandIn;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
-import org.sepia.inputpeer.internal.daemon.Reading;
+import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Json;

@@ -2,16 +2,19 @@ package org.sepia.capture.stream;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowRecord;
 
 /** Flows as they come. One thread makes every call, and closes it. */
 public interface FlowStream extends AutoCloseable {
   /**
-   * Overwrites {@code flow} with the next flow, or returns false if all that has come so far is
-   * delivered. It does not wait for more. A record that cannot be read is counted and passed over.
+   * Overwrites {@code flow} with the next flow, or returns false if all is delivered that had come
+   * at the first call since the last false. It does not wait for more. A record that cannot be read
+   * is counted and passed over.
    *
-   * @throws BadInputException if the stream cannot go on; it is then closed and opened again
+   * @throws BadInputException if the stream cannot go on; it is then asked for its position, closed
+   *     and opened there
    */
   boolean poll(FlowRecord flow) throws BadInputException;
 
@@ -31,6 +34,11 @@ public interface FlowStream extends AutoCloseable {
    * The names become metric labels, so they are few and never taken from the data.
    */
   Map<String, Long> counters();
+
+  /** The pieces that it reads of a source that several collectors divide, such as partitions. */
+  default Set<String> shards() {
+    return Set.of();
+  }
 
   @Override
   void close();

@@ -2,6 +2,7 @@ package org.sepia.inputpeer.summary;
 
 import com.google.common.collect.ImmutableMap;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.sepia.capture.flow.FlowRecord;
@@ -38,6 +39,22 @@ final class EventWeights implements Accumulator {
       weights.put(value.copy(), weight);
     }
     weight.total = Accumulator.sum(weight.total, amount);
+  }
+
+  long shed(long limit) {
+    if (weights.size() <= limit) {
+      return 0;
+    }
+    long[] totals = weights.values().stream().mapToLong(weight -> weight.total).sorted().toArray();
+    int kept = (int) (limit / 2);
+    long lightestKept = totals[totals.length - kept];
+    weights.values().removeIf(weight -> weight.total < lightestKept);
+    for (Iterator<Weight> ties = weights.values().iterator(); weights.size() > kept; ) {
+      if (ties.next().total == lightestKept) {
+        ties.remove();
+      }
+    }
+    return (long) totals.length - kept;
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.filter.FlowFilter;
 import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.flow.Vantage;
 
 /**
  * How traffic is summarised.
@@ -12,13 +13,32 @@ import org.sepia.capture.flow.Prefix;
  * @param count has no effect on {@code volume}, which counts all three
  * @param filter null to keep every flow
  * @param ownPrefixes the peer's own addresses, from which {@code volume} tells in from out
+ * @param vantage which flows another member counts, and the AS numbers that exporters leave out
  */
 public record Settings(
-    @Nullable Feature feature, Count count, @Nullable FlowFilter filter, List<Prefix> ownPrefixes) {
+    @Nullable Feature feature,
+    Count count,
+    @Nullable FlowFilter filter,
+    List<Prefix> ownPrefixes,
+    Vantage vantage) {
   /** The settings for plain vectors and tables. */
   public static final Settings PLAIN = new Settings(null, Count.FLOWS, null, List.of());
 
   public Settings {
     ownPrefixes = List.copyOf(ownPrefixes);
+  }
+
+  /** For every flow, as its exporter gave it. */
+  public Settings(
+      @Nullable Feature feature,
+      Count count,
+      @Nullable FlowFilter filter,
+      List<Prefix> ownPrefixes) {
+    this(feature, count, filter, ownPrefixes, Vantage.NONE);
+  }
+
+  /** The same, seen from another vantage. */
+  public Settings from(Vantage other) {
+    return new Settings(feature, count, filter, ownPrefixes, other);
   }
 }

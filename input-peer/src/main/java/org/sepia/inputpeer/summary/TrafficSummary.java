@@ -22,6 +22,8 @@ public final class TrafficSummary {
   private final FlowFilter filter;
   private final Accumulator totals;
   private final Value value = new Value();
+  private long anothers;
+  private long shed;
   private long selected;
   private long withoutAddress;
   private long withoutAs;
@@ -60,6 +62,11 @@ public final class TrafficSummary {
       alertsLeftOut += flow.isAlert() ? 1 : 0;
       return;
     }
+    if (settings.vantage().isAnothers(flow)) {
+      anothers++;
+      return;
+    }
+    settings.vantage().complete(flow);
     if (!filter.matches(flow)) {
       return;
     }
@@ -70,6 +77,13 @@ public final class TrafficSummary {
       withoutAs++;
     }
     totals.add(flow);
+  }
+
+  /** With more events than {@code limit}, keeps the heaviest half of that. Says how many went. */
+  public long shed(long limit) {
+    long gone = totals instanceof EventWeights events ? events.shed(limit) : 0;
+    shed += gone;
+    return gone;
   }
 
   /** Adds all the flows that a reader has left. */
@@ -99,6 +113,8 @@ public final class TrafficSummary {
         kind == other.kind && settings.equals(other.settings),
         "Only summaries of one kind and with equal settings can be merged.");
     totals.merge(other.totals);
+    anothers += other.anothers;
+    shed += other.shed;
     selected += other.selected;
     withoutAddress += other.withoutAddress;
     withoutAs += other.withoutAs;
@@ -126,6 +142,18 @@ public final class TrafficSummary {
               + ": alerts ("
               + alertsLeftOut
               + ") are in no count of flows; count alerts or severity to use them.");
+    }
+    if (anothers > 0) {
+      warnings.add(shown + ": records that another member counts (" + anothers + ") are left out.");
+    }
+    if (shed > 0) {
+      warnings.add(
+          shown
+              + ": "
+              + feature
+              + " had too many values, so the lightest ("
+              + shed
+              + ") were dropped and weights may be too low.");
     }
     if (withoutAddress > 0) {
       warnings.add(shown + ": records without addresses (" + withoutAddress + ") are left out.");

@@ -4,7 +4,7 @@ import com.google.common.primitives.Longs;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.sepia.inputpeer.internal.daemon.Reading;
+import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.JobTerms;

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.Surroundings;
 import org.sepia.daemon.internal.store.ShareFiles;
-import org.sepia.inputpeer.internal.daemon.Feed;
+import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.daemon.InputNode;
 import org.sepia.inputpeer.internal.daemon.results.Conclusion;
 import org.sepia.net.internal.edition.Batch;

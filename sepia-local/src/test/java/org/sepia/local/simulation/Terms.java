@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.sepia.inputpeer.internal.daemon.Reading;
+import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.window.Layout;
 import org.sepia.net.Federation;
 import org.sepia.net.Identity;

@@ -8,6 +8,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
+import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Edition;

@@ -3,13 +3,15 @@ package org.sepia.inputpeer.internal.daemon;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Gauge;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.util.Map;
 import org.sepia.inputpeer.internal.daemon.results.Conclusion;
 import org.sepia.net.internal.edition.Batch;
 
-/** An input peer's counters. None depends on the content of its data. */
+/** An input peer's counters. None tells what is shared. */
 final class InputMetrics {
   private final Counter parts;
   private final Counter conclusions;
+  private final Counter leftOut;
   private final Gauge lastResult;
   private final Gauge open;
   private final Gauge shareBytes;
@@ -26,6 +28,12 @@ final class InputMetrics {
             .name("sepia_input_results_total")
             .help("Jobs that ended with a result, or failed.")
             .labelNames("job_name", "status")
+            .register(registry);
+    leftOut =
+        Counter.builder()
+            .name("sepia_input_left_out_total")
+            .help("What the continuous feeds skipped, dropped or got too late.")
+            .labelNames("data", "reason")
             .register(registry);
     lastResult =
         Gauge.builder()
@@ -67,5 +75,13 @@ final class InputMetrics {
   void holding(int windows, long bytes) {
     open.set(windows);
     shareBytes.set((double) bytes);
+  }
+
+  void leftOut(String data, Map<String, Long> totals) {
+    totals.forEach(
+        (reason, total) -> {
+          long more = total - leftOut.labelValues(data, reason).getLongValue();
+          leftOut.labelValues(data, reason).inc(Math.max(0, more));
+        });
   }
 }

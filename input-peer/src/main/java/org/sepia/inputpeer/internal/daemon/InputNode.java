@@ -1,6 +1,7 @@
 package org.sepia.inputpeer.internal.daemon;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.ResultSink;
 import org.sepia.inputpeer.internal.daemon.results.ResultStore;
 import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.BatchId;
 import org.sepia.net.internal.edition.Edition;
@@ -43,6 +45,9 @@ public final class InputNode implements Node {
 
   /** The editions under which all windows up to {@link #scanned} have been opened. */
   private List<Edition> known = List.of();
+
+  /** Windows that had expired by then are none of this peer's business. */
+  private @Nullable Instant firstStart;
 
   private Instant scanned = Instant.MIN;
   private long journalVersion = -1;
@@ -113,9 +118,15 @@ public final class InputNode implements Node {
   private void sweep(Instant now) {
     journal.shares().expire(now);
     metrics.holding(open.size(), journal.shares().bytes());
+    if (intake != null) {
+      intake.leftOut().forEach(metrics::leftOut);
+    }
   }
 
   private void openWindows(Instant now) {
+    if (firstStart == null) {
+      firstStart = journal.firstStart(now);
+    }
     Editions editions = world.editions().get();
     if (!editions.all().equals(known)) {
       for (Window window : List.copyOf(open.values())) {
@@ -136,7 +147,9 @@ public final class InputNode implements Node {
     Duration kept =
         Collections.max(known.stream().map(edition -> edition.timing().keepResults()).toList());
     for (Batch batch : editions.ending(Comparators.max(scanned, now.minus(kept)), now)) {
-      if (isOurs(batch, now) && journal.part(batch).filter(Journal.Part::ended).isEmpty()) {
+      if (isOurs(batch, now)
+          && batch.expiry().isAfter(firstStart)
+          && journal.part(batch).filter(Journal.Part::ended).isEmpty()) {
         open(batch, now);
       }
     }
@@ -250,6 +263,18 @@ public final class InputNode implements Node {
           }
         });
     status.put("latest", latest);
+    Map<String, Long> leftOut = new TreeMap<>();
+    if (intake != null) {
+      intake
+          .leftOut()
+          .forEach(
+              (data, totals) ->
+                  Maps.filterValues(totals, total -> total > 0)
+                      .forEach((reason, total) -> leftOut.put(data + " " + reason, total)));
+    }
+    if (!leftOut.isEmpty()) {
+      status.put("left_out", leftOut);
+    }
     return status;
   }
 
@@ -282,6 +307,9 @@ public final class InputNode implements Node {
   @Override
   public void close() {
     closed = true;
+    if (intake != null) {
+      intake.close();
+    }
     journal.close();
   }
 }

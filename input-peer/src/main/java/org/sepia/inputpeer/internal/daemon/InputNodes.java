@@ -1,15 +1,13 @@
 package org.sepia.inputpeer.internal.daemon;
 
-import com.google.common.collect.Maps;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.Surroundings;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.ResultFiles;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.inputpeer.internal.feed.Feed;
 
 /** Puts a node together from a peer's file, with its journal and its results on disk. */
 public final class InputNodes {
@@ -18,10 +16,7 @@ public final class InputNodes {
   /** The node of {@code sepia input-peer}. */
   public static Node daemon(PeerSetup setup, Surroundings world) {
     setup.check(world.editions().get());
-    // Read afresh, so that a prefix added to the never-share list holds from the next window.
-    Feed files =
-        batch -> Optional.of(new PeerSetup(PeerFile.read(setup.file().path())).read(batch));
-    return node(setup, world, new Approvals(setup.file()), Maps.toMap(setup.fed(), data -> files));
+    return node(setup, world, new Approvals(setup.file()), setup.feeds(world));
   }
 
   /** A node that delivers what is journalled and gathers results, and decides nothing. */

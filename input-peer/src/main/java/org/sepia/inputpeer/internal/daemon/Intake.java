@@ -1,6 +1,8 @@
 package org.sepia.inputpeer.internal.daemon;
 
+import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -17,6 +19,7 @@ import org.sepia.capture.BadInputException;
 import org.sepia.daemon.internal.Surroundings;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
+import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
@@ -141,7 +144,7 @@ final class Intake {
   private void missed(Window window, String why) {
     window.excuse = why;
     Batch batch = window.batch;
-    if (!world.clock().instant().isBefore(cutoff(batch))
+    if (!world.clock().instant().isBefore(patience(window))
         && abstain(window, why)
         && window.opened.isBefore(batch.deadline())) {
       troubles.raise(
@@ -149,6 +152,16 @@ final class Intake {
           "There was no usable data for the %s, so this peer abstained; 'sepia audit' says why."
               .formatted(batch));
     }
+  }
+
+  /** A feed that replays has as long for a window from before a restart as for any other. */
+  private Instant patience(Window window) {
+    Batch batch = window.batch;
+    Feed feed = feeds.get(batch.data());
+    Duration missed = Duration.between(batch.end(), window.opened);
+    return feed != null && feed.replays() && missed.toSeconds() > 0
+        ? cutoff(batch).plus(missed)
+        : cutoff(batch);
   }
 
   @CanIgnoreReturnValue
@@ -189,6 +202,7 @@ final class Intake {
         }
       }
     }
+    feeds.values().forEach(feed -> problems.addAll(feed.problems()));
     busy.values().stream()
         .filter(
             window ->
@@ -200,5 +214,14 @@ final class Intake {
                     "The %s is still being read after its deadline; check the feed's disk, or have the deadline raised."
                         .formatted(window.batch)));
     return List.copyOf(problems);
+  }
+
+  /** By data and reason. */
+  Map<String, Map<String, Long>> leftOut() {
+    return new TreeMap<>(Maps.transformValues(feeds, Feed::leftOut));
+  }
+
+  void close() {
+    feeds.values().forEach(Feed::close);
   }
 }

@@ -3,14 +3,17 @@ package org.sepia.inputpeer.internal.daemon;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
-import java.time.DateTimeException;
-import java.time.ZoneId;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.sepia.capture.BadInputException;
-import org.sepia.capture.flow.Prefix;
+import org.sepia.daemon.internal.Surroundings;
+import org.sepia.inputpeer.internal.feed.DataSetup;
+import org.sepia.inputpeer.internal.feed.DataTable;
+import org.sepia.inputpeer.internal.feed.Feed;
+import org.sepia.inputpeer.internal.feed.LiveFeed;
+import org.sepia.inputpeer.internal.feed.Reading;
+import org.sepia.inputpeer.internal.feed.SummaryFeed;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.edition.Batch;
@@ -18,69 +21,30 @@ import org.sepia.net.internal.edition.Editions;
 
 /** What an input peer's own file means: its prefixes, its approvals and where its data lies. */
 public final class PeerSetup {
-  private static final List<String> DATA_KEYS = List.of("files", "time-zone");
-
   private final PeerFile file;
-  private final List<Prefix> ownPrefixes;
-  private final NeverShare neverShare;
+  private final Map<String, DataSetup> tables = new TreeMap<>();
   private final Map<String, FilePattern> patterns = new TreeMap<>();
 
   /** Throws a {@link ConfigException} that names the line, if a setting is wrong. */
   public PeerSetup(PeerFile file) {
     this.file = file;
-    ownPrefixes = prefixes("own-prefixes", file.ownPrefixes());
-    neverShare = new NeverShare(prefixes("never-share", file.neverShare()));
-    file.sources().forEach((data, table) -> patterns.put(data, pattern(data, table)));
-  }
-
-  private List<Prefix> prefixes(String key, List<String> texts) {
-    return texts.stream()
-        .map(
-            text ->
-                Prefix.tryParse(text.strip())
-                    .orElseThrow(
-                        () ->
-                            new ConfigException(
-                                file.place(key),
-                                BadInputException.quote(text) + " is no prefix",
-                                "write it like 192.0.2.0/24 or 2001:db8::/32")))
-        .toList();
-  }
-
-  private FilePattern pattern(String data, Map<String, List<String>> table) {
-    String path = "data." + data;
-    table.forEach(
-        (key, values) -> {
-          if (!DATA_KEYS.contains(key)) {
-            throw new ConfigException(
-                file.place(path + "." + key),
-                BadInputException.quote(key) + " is no key of [" + path + "]",
-                "use " + String.join(" or ", DATA_KEYS));
-          }
-          if (values.size() != 1) {
-            throw new ConfigException(
-                file.place(path + "." + key), key + " is a list", "give one value");
-          }
-        });
-    List<String> files = table.get("files");
-    if (files == null) {
-      throw new ConfigException(
-          file.place(path),
-          "[" + path + "] names no files",
-          "add files = \"/var/flows/nfcapd.%Y%m%d%H%M\"");
-    }
-    List<String> zone = table.get("time-zone");
-    try {
-      return new FilePattern(
-          file.place(path + ".files"),
-          requireNonNull(file.path().toAbsolutePath().getParent()),
-          files.get(0),
-          zone == null ? ZoneId.systemDefault() : ZoneId.of(zone.get(0)));
-    } catch (DateTimeException e) {
-      throw new ConfigException(
-          file.place(path + ".time-zone"),
-          "there is no such time zone",
-          "write it like UTC or Europe/Zurich");
+    DataTable.prefixes(file.place("own-prefixes"), file.ownPrefixes());
+    DataTable.prefixes(file.place("never-share"), file.neverShare());
+    for (String data : file.sources().keySet()) {
+      DataSetup setup = new DataSetup(file, data);
+      tables.put(data, setup);
+      DataTable table = setup.table();
+      table
+          .text("files")
+          .ifPresent(
+              files ->
+                  patterns.put(
+                      data,
+                      new FilePattern(
+                          table.place("files"),
+                          requireNonNull(file.path().toAbsolutePath().getParent()),
+                          files,
+                          table.zone())));
     }
   }
 
@@ -96,26 +60,32 @@ public final class PeerSetup {
           file.name() + " is no input peer of " + editions.latest(),
           "have its card added with 'sepia federation add', or name an input peer's file with --config");
     }
-    patterns.forEach(
-        (data, pattern) -> {
-          if (editions.all().stream().noneMatch(edition -> edition.data().contains(data))) {
-            throw new ConfigException(
-                file.place("data." + data),
-                "no job is over the data " + data,
-                "name one of " + editions.latest().data());
-          }
-          pattern.checkTells(editions.latest().timing().window());
-        });
+    tables.values().forEach(table -> table.check(editions));
+    patterns.values().forEach(pattern -> pattern.checkTells(editions.latest().timing().window()));
   }
 
-  /** The names of the data that has files. */
-  Set<String> fed() {
-    return patterns.keySet();
+  /** Starts the feed of each data that has one. */
+  Map<String, Feed> feeds(Surroundings world) {
+    Map<String, Feed> feeds = new TreeMap<>();
+    tables.forEach(
+        (data, setup) -> {
+          if (patterns.containsKey(data)) {
+            // Read afresh, so that a prefix added to the never-share list holds from the next
+            // window.
+            feeds.put(
+                data, batch -> Optional.of(new PeerSetup(PeerFile.read(file.path())).read(batch)));
+          } else if (setup.table().has("summaries")) {
+            feeds.put(data, new SummaryFeed(setup, world.clock()));
+          } else if (!setup.sources().isEmpty()) {
+            feeds.put(data, LiveFeed.start(setup, world.editions(), world.clock(), world.state()));
+          }
+        });
+    return feeds;
   }
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
-    return JobInputs.read(input, batch.jobs(), ownPrefixes, neverShare);
+    return new DataSetup(file, batch.data()).read(batch, input);
   }
 
   /** Reads a batch's inputs from where the peer's file says that they are. */
@@ -124,7 +94,7 @@ public final class PeerSetup {
     if (pattern == null) {
       throw new BadInputException(
           file.path().toString(),
-          "there is no [data." + batch.data() + "]",
+          "there is no [data." + batch.data() + "] with files",
           "add it, or give 'sepia submit' the file");
     }
     return read(batch, pattern.find(batch));

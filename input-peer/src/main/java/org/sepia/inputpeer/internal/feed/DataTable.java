@@ -2,6 +2,7 @@ package org.sepia.inputpeer.internal.feed;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -105,6 +106,7 @@ public final class DataTable {
   }
 
   /** The same for any list in the file. */
+  @CanIgnoreReturnValue
   public static List<Prefix> prefixes(String place, List<String> texts) {
     return texts.stream()
         .map(

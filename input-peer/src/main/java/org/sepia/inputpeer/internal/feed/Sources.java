@@ -1,7 +1,9 @@
 package org.sepia.inputpeer.internal.feed;
 
+import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
+import org.sepia.capture.nfcapd.NfcapdDirectory;
 import org.sepia.capture.stream.FlowSource;
 
 /** The keys of {@code [data.NAME]} that name continuous sources. A table may have several. */
@@ -15,7 +17,7 @@ public final class Sources {
    */
   record Kind(String key, List<String> options, Function<DataTable, List<FlowSource>> configure) {}
 
-  static final List<Kind> KINDS = List.of(Followed.KIND);
+  static final List<Kind> KINDS = List.of(new Kind("directory", List.of(), Sources::directories), Followed.KIND);
 
   private Sources() {}
 
@@ -24,6 +26,16 @@ public final class Sources {
     return KINDS.stream()
         .filter(kind -> table.has(kind.key()))
         .flatMap(kind -> kind.configure().apply(table).stream())
+        .toList();
+  }
+
+  private static List<FlowSource> directories(DataTable table) {
+    return table.paths("directory").stream()
+        .map(
+            folder ->
+                new FlowSource(
+                    "directory " + folder,
+                    position -> new NfcapdDirectory(folder, Clock.systemUTC(), position)))
         .toList();
   }
 }

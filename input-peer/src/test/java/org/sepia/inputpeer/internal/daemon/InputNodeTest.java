@@ -16,6 +16,8 @@ import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
 import org.sepia.inputpeer.internal.daemon.results.Conclusion;
 import org.sepia.inputpeer.internal.daemon.results.ResultStore;
+import org.sepia.inputpeer.internal.feed.Feed;
+import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.field.Packing;
 import org.sepia.mpc.Field;
 import org.sepia.net.internal.edition.Batch;
@@ -271,4 +273,12 @@ class InputNodeTest {
         .asString()
         .contains("one. p1 was away. p2 was away. p3 was away.", "provisional=false");
   }
+
+
+@Test void aFreshPeerReachesBackOnlyAsFarAsSharesAreTaken() {
+rig.restartAt(60_000);
+assertThat(rig.node.status()).containsEntry("open_windows", 4);
+rig.restartAt(66_000);
+assertThat(rig.node.status()).containsEntry("open_windows", 104);
+}
 }

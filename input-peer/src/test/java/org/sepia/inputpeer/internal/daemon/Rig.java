@@ -24,6 +24,8 @@ import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Conclusion;
 import org.sepia.inputpeer.internal.daemon.results.ResultSink;
 import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.inputpeer.internal.feed.Feed;
+import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
@@ -44,8 +46,8 @@ import org.sepia.protocol.Protocol;
 import org.sepia.protocols.Sum;
 
 /** Input peer a, on a clock that stands still, with privacy peers whose letters a test writes. */
-final class Rig {
-  static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+public final class Rig {
+  public static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   static final List<String> PRIVACY_PEERS = List.of("p1", "p2", "p3", "p4");
   private static final List<String> INPUT_PEERS = List.of("a", "b", "c", "d");
   private static final Federation MEMBERS =
@@ -78,7 +80,7 @@ final class Rig {
   Instant now = START;
   InputNode node = start();
 
-  static JobTerms job(
+  public static JobTerms job(
       String name, String data, Protocol<?> protocol, Bounds bounds, Map<String, String> summary) {
     return new JobTerms(
         name,
@@ -90,7 +92,7 @@ final class Rig {
   /**
    * The deadline is 20 s after a window's end, its expiry 200 s, and results are kept for a day.
    */
-  static Edition edition(int number, Instant effective, int windowSeconds, JobTerms... jobs) {
+  public static Edition edition(int number, Instant effective, int windowSeconds, JobTerms... jobs) {
     Timing timing =
         new Timing(
             Duration.ofSeconds(windowSeconds),

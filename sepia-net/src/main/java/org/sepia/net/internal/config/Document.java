@@ -6,6 +6,7 @@ import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.sepia.net.internal.edition.JobTerms;
 import org.tomlj.MutableTomlTable;
 import org.tomlj.TomlInvalidTypeException;
 import org.tomlj.TomlWriteOptions;
@@ -15,7 +16,7 @@ final class Document {
   private static final Set<String> LISTS =
       Set.of("labels", "key-kinds", "own-prefixes", "never-share");
   private static final Set<String> TEXTS =
-      ImmutableSet.<String>builder().addAll(JobTable.SUMMARY).add("data", "protocol").build();
+      ImmutableSet.<String>builder().addAll(JobTerms.SUMMARY_KEYS).add("data", "protocol").build();
 
   private final String file;
   private final MutableTomlTable toml;

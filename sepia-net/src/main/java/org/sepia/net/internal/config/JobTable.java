@@ -20,12 +20,10 @@ import org.sepia.protocol.Protocol;
 /** Reads a {@code [jobs.NAME]} table. */
 final class JobTable {
   /** The keys that say how an input peer makes its input. They pass through as text. */
-  static final List<String> SUMMARY = List.of("feature", "count", "filter");
-
   private static final List<String> COMMON =
       ImmutableList.<String>builder()
           .add("protocol", "data", "min-inputs", "verify", "clip")
-          .addAll(SUMMARY)
+          .addAll(JobTerms.SUMMARY_KEYS)
           .addAll(JobBounds.OF_VECTORS)
           .addAll(JobBounds.OF_EVENTS)
           .build();
@@ -64,7 +62,9 @@ final class JobTable {
       job = with(job, option, table);
     }
     SortedMap<String, String> summary = new TreeMap<>();
-    SUMMARY.stream().filter(table::has).forEach(key -> summary.put(key, table.text(key).strip()));
+    JobTerms.SUMMARY_KEYS.stream()
+        .filter(table::has)
+        .forEach(key -> summary.put(key, table.text(key).strip()));
     String data = table.has("data") ? table.name("data") : table.has("feature") ? "flows" : name;
     try {
       return new JobTerms(

@@ -1,6 +1,7 @@
 package org.sepia.net.internal.edition;
 
 import com.google.common.collect.ImmutableSortedMap;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.sepia.internal.window.Layout;
@@ -20,6 +21,9 @@ import org.sepia.protocol.Option;
  */
 public record JobTerms(
     String name, String data, Layout layout, ImmutableSortedMap<String, String> summary) {
+  /** The keys that a summary may have. */
+  public static final List<String> SUMMARY_KEYS = List.of("feature", "count", "filter");
+
   /** All that a member agrees to by approving the job, with defaults spelt out. */
   public SortedMap<String, String> terms() {
     Job job = layout.job();

@@ -31,7 +31,8 @@ public final class Journal implements AutoCloseable {
           CREATE INDEX batches_open ON batches (starts) WHERE ended = 0;
           """
               + AuditLog.SCHEMA
-              + ResultStore.SCHEMA);
+              + ResultStore.SCHEMA,
+          "CREATE TABLE origin (started INTEGER NOT NULL);");
 
   private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
 
@@ -87,6 +88,15 @@ public final class Journal implements AutoCloseable {
   /** A number that changes whenever another process has written. */
   public long version() {
     return database.query("PRAGMA data_version", row -> row.getLong(1)).get(0);
+  }
+
+  /** When a node first ran on this journal, which may be now. */
+  public Instant firstStart(Instant now) {
+    database.update(
+        "INSERT INTO origin SELECT ? WHERE NOT EXISTS (SELECT 1 FROM origin)",
+        now.getEpochSecond());
+    return Instant.ofEpochSecond(
+        database.query("SELECT started FROM origin", row -> row.getLong(1)).get(0));
   }
 
   public Optional<Part> part(Batch batch) {

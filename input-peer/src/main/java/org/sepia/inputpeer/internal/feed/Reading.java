@@ -1,4 +1,4 @@
-package org.sepia.inputpeer.internal.daemon;
+package org.sepia.inputpeer.internal.feed;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.JobTerms;
@@ -50,7 +51,7 @@ public record Reading(Map<String, Input> inputs, long withheld, List<String> war
   }
 
   /** Shares every job's input with fresh randomness. Throws as {@link #shared} does. */
-  Sharing share(Batch batch) {
+  public Sharing share(Batch batch) {
     String account = account(batch);
     byte[][] submissions = new byte[batch.edition().privacyPeers().size()][batch.size()];
     for (JobTerms job : batch.jobs()) {
@@ -83,7 +84,12 @@ public record Reading(Map<String, Input> inputs, long withheld, List<String> war
     return String.join(" ", sentences);
   }
 
-  private Input input(JobTerms job) {
+  /** With more sentences for the operator. */
+  Reading noting(List<String> notes) {
+    return new Reading(inputs, withheld, Stream.concat(warnings.stream(), notes.stream()).toList());
+  }
+
+  Input input(JobTerms job) {
     Input input = inputs.get(job.name());
     checkArgument(input != null, "There is no input for the job %s.", job.name());
     return input;

@@ -1,4 +1,4 @@
-package org.sepia.inputpeer.internal.daemon;
+package org.sepia.inputpeer.internal.feed;
 
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
@@ -14,6 +14,7 @@ import org.sepia.capture.filter.FlowFilter;
 import org.sepia.capture.flow.FlowReader;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.flow.Vantage;
 import org.sepia.capture.source.Format;
 import org.sepia.capture.source.Source;
 import org.sepia.inputpeer.summary.Count;
@@ -29,18 +30,22 @@ import org.sepia.protocol.Input;
  * one thread, and is discarded after an exception.
  */
 public final class JobInputs {
-  private static final List<String> KEYS = List.of("feature", "count", "filter");
 
-  private final Map<String, TrafficSummary> summaries = new LinkedHashMap<>();
+  /** One for each job. */
+  private final List<TrafficSummary> summaries = new ArrayList<>();
+
+  private final List<JobTerms> jobs;
   private final NeverShare neverShare;
   private long withheld;
   private long skipped;
   private final List<String> ofReaders = new ArrayList<>();
 
   /** Starts with no flows. Every job must name a feature. */
-  public JobInputs(List<JobTerms> jobs, List<Prefix> ownPrefixes, NeverShare neverShare)
+  public JobInputs(
+      List<JobTerms> jobs, List<Prefix> ownPrefixes, NeverShare neverShare, Vantage vantage)
       throws BadInputException {
     this.neverShare = neverShare;
+    this.jobs = jobs;
     for (JobTerms job : jobs) {
       if (isPlain(job)) {
         throw new BadInputException(
@@ -48,7 +53,7 @@ public final class JobInputs {
             "it has no feature, but other jobs read its data as traffic",
             "give it a feature, or data of its own");
       }
-      summaries.put(job.name(), new TrafficSummary(settings(job, ownPrefixes), kind(job)));
+      summaries.add(new TrafficSummary(settings(job, ownPrefixes).from(vantage), kind(job)));
     }
   }
 
@@ -61,11 +66,11 @@ public final class JobInputs {
   public static void check(JobTerms job) {
     try {
       for (String key : job.summary().keySet()) {
-        if (!KEYS.contains(key)) {
+        if (!JobTerms.SUMMARY_KEYS.contains(key)) {
           throw new BadInputException(
               "Key " + BadInputException.quote(key),
               "there is no such key",
-              "use " + String.join(", ", KEYS));
+              "use " + String.join(", ", JobTerms.SUMMARY_KEYS));
         }
         if (isPlain(job)) {
           throw new BadInputException(
@@ -85,12 +90,16 @@ public final class JobInputs {
 
   /** Reads a file, or the files in and below a folder added up: traffic, or plain data. */
   public static Reading read(
-      Path input, List<JobTerms> jobs, List<Prefix> ownPrefixes, NeverShare neverShare)
+      Path input,
+      List<JobTerms> jobs,
+      List<Prefix> ownPrefixes,
+      NeverShare neverShare,
+      Vantage vantage)
       throws BadInputException {
     if (jobs.stream().allMatch(JobInputs::isPlain)) {
       return readPlain(input, jobs, neverShare);
     }
-    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare);
+    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage);
     for (Path file : Source.filesOf(input)) {
       try (Source source = Source.open(file)) {
         if (source.isEmpty() || source.format() == Format.PLAIN) {
@@ -154,9 +163,26 @@ public final class JobInputs {
       withheld++;
       return;
     }
-    for (TrafficSummary summary : summaries.values()) {
-      summary.add(flow);
+    for (int i = 0; i < summaries.size(); i++) { // an iterator may be allocated
+      summaries.get(i).add(flow);
     }
+  }
+
+  /** Drops the lightest keys of the jobs that have too many, and says how many went. */
+  long shed(int maxKeys) {
+    long shed = 0;
+    for (int i = 0; i < summaries.size(); i++) {
+      // More are left than the job takes, so its input still shows as clipped.
+      shed +=
+          summaries
+              .get(i)
+              .shed(Math.max(maxKeys, 4L * jobs.get(i).layout().job().bounds().length()));
+    }
+    return shed;
+  }
+
+  NeverShare neverShare() {
+    return neverShare;
   }
 
   private void addAll(FlowReader reader) throws BadInputException {
@@ -177,9 +203,9 @@ public final class JobInputs {
   public Reading finish(String name) throws BadInputException {
     Map<String, Input> inputs = new LinkedHashMap<>();
     Set<String> warnings = new LinkedHashSet<>();
-    for (Map.Entry<String, TrafficSummary> job : summaries.entrySet()) {
-      Summary summary = job.getValue().finish(name);
-      inputs.put(job.getKey(), summary.input());
+    for (int i = 0; i < jobs.size(); i++) {
+      Summary summary = summaries.get(i).finish(name);
+      inputs.put(jobs.get(i).name(), summary.input());
       warnings.addAll(summary.warnings());
     }
     if (skipped > 0) {

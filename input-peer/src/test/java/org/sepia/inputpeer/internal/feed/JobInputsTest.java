@@ -1,4 +1,6 @@
-package org.sepia.inputpeer.internal.daemon;
+package org.sepia.inputpeer.internal.feed;
+
+import org.sepia.inputpeer.internal.daemon.Rig;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.flow.Vantage;
 import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
@@ -60,7 +63,8 @@ class JobInputsTest {
         new JobInputs(
             List.of(job(Bounds.vector(256, 10), Map.of("feature", "protocol"))),
             List.of(),
-            never());
+            never(),
+            Vantage.NONE);
     for (long[] ends : new long[][] {{0x0a010203, 1}, {1, 0x0a01ffff}, {0x0a020000, 1}}) {
       FlowRecord flow = new FlowRecord();
       flow.ipVersion = 4;
@@ -107,7 +111,7 @@ class JobInputsTest {
     Path table =
         Files.writeString(
             folder.resolve("t.csv"), "10.1.0.1,99\n192.0.2.1,50\n192.0.2.2,2\n192.0.2.3,1\n");
-    Reading reading = JobInputs.read(table, List.of(job), List.of(), never());
+    Reading reading = JobInputs.read(table, List.of(job), List.of(), never(), Vantage.NONE);
     assertThat(reading.shared(job).events())
         .isEqualTo(Map.of(Key.parse("192.0.2.1"), 10L, Key.parse("192.0.2.2"), 2L));
     assertThat(reading.withheld()).isOne();

@@ -1,10 +1,15 @@
-package org.sepia.inputpeer.internal.daemon;
+package org.sepia.inputpeer.internal.feed;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.sepia.capture.BadInputException;
 import org.sepia.net.internal.edition.Batch;
 
-/** Where an input peer gets one data from. Calls come one at a time. */
+/**
+ * Where an input peer gets one data from. One window is read at a time, and all other calls come
+ * from the node's thread.
+ */
 @FunctionalInterface
 public interface Feed {
   /**
@@ -19,4 +24,21 @@ public interface Feed {
    * it. It is called on the node's thread, and a crash may come first.
    */
   default void journalled(Batch batch) {}
+
+  /** Whether, after a start, it needs time to read again what it had of earlier windows. */
+  default boolean replays() {
+    return false;
+  }
+
+  /** How much it has left out since it was started, by reason. */
+  default Map<String, Long> leftOut() {
+    return Map.of();
+  }
+
+  /** What is wrong just now, in sentences that hold nothing private. */
+  default List<String> problems() {
+    return List.of();
+  }
+
+  default void close() {}
 }

@@ -1,4 +1,4 @@
-package org.sepia.inputpeer.internal.daemon;
+package org.sepia.inputpeer.internal.feed;
 
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -18,11 +18,13 @@ public final class NeverShare {
 
   private static final long IPV4_MAPPED = 0xffffL << 32;
 
+  private final List<Prefix> prefixes;
   private final PrefixSet forFlows;
   private final RangeSet<BigInteger> forKeys = TreeRangeSet.create();
 
   /** An IPv4 prefix covers its addresses also where they are written as {@code ::ffff:a.b.c.d}. */
   public NeverShare(List<Prefix> prefixes) {
+    this.prefixes = List.copyOf(prefixes);
     List<Prefix> all = new ArrayList<>(prefixes);
     for (Prefix prefix : prefixes) {
       if (prefix.ipVersion() == 4) {
@@ -35,6 +37,10 @@ public final class NeverShare {
       forKeys.add(
           block(prefix.ipVersion() == 4 ? 32 : 128, new BigInteger(1, address), prefix.length()));
     }
+  }
+
+  List<Prefix> prefixes() {
+    return prefixes;
   }
 
   boolean covers(FlowRecord flow) {

@@ -1,0 +1,194 @@
+package org.sepia.inputpeer.internal.feed;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.flow.AsTable;
+import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.flow.Vantage;
+import org.sepia.capture.origin.AsFiles;
+import org.sepia.capture.stream.FlowSource;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Values;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Editions;
+
+/** What a peer's file says of one data, which need not have a table there. */
+public final class DataSetup {
+  private static final List<String> ANYWHERE = List.of("other-members", "as-numbers", "time-zone");
+
+  private record Version(Path file, FileTime written, long size) {}
+
+  /** The settings are read for every window, and a table of AS numbers takes seconds. */
+  private static final Cache<Version, AsTable> AS_TABLES =
+      CacheBuilder.newBuilder().maximumSize(4).concurrencyLevel(1).build();
+
+  private final PeerFile file;
+  private final DataTable table;
+  private final List<Prefix> ownPrefixes;
+  private final List<Prefix> neverShare;
+  private final List<Prefix> otherMembers;
+  private final Optional<Path> asNumbers;
+  private final List<FlowSource> sources;
+  private final Rules rules;
+
+  /** Opens nothing. Throws a {@link ConfigException} that names the line, if a setting is wrong. */
+  public DataSetup(PeerFile file, String data) {
+    this.file = file;
+    table = new DataTable(file, data);
+    checkKeys();
+    ownPrefixes = DataTable.prefixes(file.place("own-prefixes"), file.ownPrefixes());
+    neverShare = DataTable.prefixes(file.place("never-share"), file.neverShare());
+    otherMembers = table.prefixes("other-members");
+    if (!otherMembers.isEmpty() && ownPrefixes.isEmpty()) {
+      throw table.error(
+          "other-members",
+          "this needs the member's own prefixes too",
+          "add own-prefixes at the top");
+    }
+    asNumbers = table.path("as-numbers");
+    rules = Rules.of(table);
+    sources = Sources.of(table);
+    if (sources.stream().map(FlowSource::name).distinct().count() < sources.size()) {
+      throw table.error("", "a source is named twice, and would count twice", "name it once");
+    }
+    if (table.has("summaries")
+        && (parts().isEmpty() || Set.copyOf(parts()).size() < parts().size())) {
+      throw table.error(
+          "parts", "the parts must be listed, each once", "write parts = [\"east\", \"west\"]");
+    }
+  }
+
+  private void checkKeys() {
+    Map<String, List<String>> options = new LinkedHashMap<>();
+    options.put("files", List.of());
+    options.put("summaries", List.of("parts", "partial", "silent"));
+    for (Sources.Kind kind : Sources.KINDS) {
+      options.put(kind.key(), Stream.concat(kind.options().stream(), Rules.KEYS.stream()).toList());
+    }
+    List<String> chosen = options.keySet().stream().filter(table::has).toList();
+    if (chosen.size() > 1 && (table.has("files") || table.has("summaries"))) {
+      throw table.error(
+          chosen.get(1), chosen.get(1) + " does not go with " + chosen.get(0), "keep one of them");
+    }
+    Set<String> known = new LinkedHashSet<>(chosen.isEmpty() ? options.keySet() : chosen);
+    chosen.forEach(key -> known.addAll(options.getOrDefault(key, List.of())));
+    known.addAll(ANYWHERE);
+    for (String key : table.keys()) {
+      if (!known.contains(key)) {
+        throw table.error(
+            key,
+            BadInputException.quote(key)
+                + " is no key of [data."
+                + data()
+                + "]"
+                + (chosen.isEmpty() ? "" : " with " + String.join(" and ", chosen)),
+            "use " + String.join(" or ", known));
+      }
+      if (table.texts(key).isEmpty() && chosen.contains(key)) {
+        throw table.error(key, "the list is empty", "name a source, or remove the line");
+      }
+    }
+    if (chosen.isEmpty()
+        && file.sources().containsKey(data())
+        && !table.has("other-members")
+        && !table.has("as-numbers")) {
+      throw table.error(
+          "",
+          "[data." + data() + "] names no files or other source",
+          "add one of " + String.join(", ", options.keySet()));
+    }
+  }
+
+  /** Refuses settings that do not go with the editions. */
+  public void check(Editions editions) {
+    if (editions.all().stream().noneMatch(edition -> edition.data().contains(data()))) {
+      throw table.error(
+          "", "no job is over the data " + data(), "name one of " + editions.latest().data());
+    }
+    rules.checkFits(editions.latest().timing(), table);
+    try {
+      var unused = vantage();
+    } catch (BadInputException e) {
+      throw table.error(
+          "as-numbers", "the file cannot be used (" + e.getMessage() + ")", "correct it");
+    }
+  }
+
+  public String data() {
+    return table.data();
+  }
+
+  public DataTable table() {
+    return table;
+  }
+
+  public Rules rules() {
+    return rules;
+  }
+
+  public List<FlowSource> sources() {
+    return sources;
+  }
+
+  List<String> parts() {
+    return table.texts("parts").stream()
+        .map(part -> Values.name(table.place("parts"), part))
+        .toList();
+  }
+
+  List<Prefix> neverShare() {
+    return neverShare;
+  }
+
+  /**
+   * As the file is now, so that a prefix added to the never-share list holds from the next window.
+   */
+  DataSetup afresh() throws BadInputException {
+    try {
+      return new DataSetup(PeerFile.read(file.path()), data());
+    } catch (ConfigException e) {
+      throw new BadInputException(
+          "Data " + data(), "the peer's file had an error (" + e.getMessage() + ")", "correct it");
+    }
+  }
+
+  /** Reads the AS numbers, unless they are as they were the last time. */
+  private Vantage vantage() throws BadInputException {
+    AsTable origins = AsTable.EMPTY;
+    if (asNumbers.isPresent()) {
+      Path path = asNumbers.get();
+      try {
+        Version version = new Version(path, Files.getLastModifiedTime(path), Files.size(path));
+        AsTable known = AS_TABLES.getIfPresent(version);
+        origins = known == null ? AsFiles.read(path) : known;
+        AS_TABLES.asMap().keySet().removeIf(old -> old.file().equals(path));
+        AS_TABLES.put(version, origins);
+      } catch (IOException e) {
+        throw BadInputException.unreadable(path.toString(), e);
+      }
+    }
+    return new Vantage(ownPrefixes, otherMembers, origins);
+  }
+
+  JobInputs begin(Batch batch) throws BadInputException {
+    return new JobInputs(batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage());
+  }
+
+  /** Reads a batch's inputs from a file, or from the files in a folder. */
+  public Reading read(Batch batch, Path input) throws BadInputException {
+    return JobInputs.read(input, batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage());
+  }
+}

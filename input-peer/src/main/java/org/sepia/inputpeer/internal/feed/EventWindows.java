@@ -1,0 +1,345 @@
+package org.sepia.inputpeer.internal.feed;
+
+import com.google.common.collect.Comparators;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.stream.FlowSource;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.edition.Timing;
+
+/**
+ * Sorts the records of one data's sources into windows by their own time. One thread calls {@link
+ * #turn} and {@link #close}; any may call the rest.
+ *
+ * <p>A window closes when its allowance has passed and every source has been read up to then, so a
+ * backlog makes no record late. The stored position of a source never passes a record of a window
+ * that is not journalled, and nothing else is kept of such a window: after a crash it is built
+ * anew.
+ */
+final class EventWindows {
+  private static final long UPKEEP_MILLIS = 50;
+
+  /** Makes a window's empty totals, under the peer's settings as they are now. */
+  @FunctionalInterface
+  interface Totals {
+    JobInputs begin(Batch batch) throws BadInputException;
+  }
+
+  private final String data;
+  private final Rules rules;
+  private final Totals totals;
+  private final Supplier<Editions> editions;
+  private final Clock clock;
+  private final Path file;
+  private final List<Lane> lanes = new ArrayList<>();
+  private final Lane.Sink sink = this::add;
+  private final NavigableMap<Long, Slot> slots = new TreeMap<>();
+  private final Map<Long, Slot> closed = new ConcurrentHashMap<>();
+  private final Queue<Batch> journalled = new ConcurrentLinkedQueue<>();
+  private final Losses losses = new Losses();
+
+  /** The values of {@link #slots}, to be searched without allocating. */
+  private Slot[] newestFirst = {};
+
+  private Bookmarks stored;
+  private boolean unstored = true;
+  private @Nullable String diskTrouble;
+  private long now;
+  private long upkept;
+  private long turns;
+  private volatile List<String> problems = List.of();
+
+  /** Keeps its bookmarks in {@code file}. */
+  EventWindows(
+      String data,
+      List<FlowSource> sources,
+      Rules rules,
+      Totals totals,
+      Supplier<Editions> editions,
+      Clock clock,
+      Path file) {
+    this.data = data;
+    this.rules = rules;
+    this.totals = totals;
+    this.editions = editions;
+    this.clock = clock;
+    this.file = file;
+    stored = Bookmarks.read(file);
+    sources.forEach(source -> lanes.add(new Lane(source, stored.sources().get(source.name()))));
+  }
+
+  /** Takes some records from each source, and says whether more are waiting. */
+  boolean turn() {
+    now = clock.millis();
+    if (Math.abs(now - upkept) >= UPKEEP_MILLIS) {
+      upkept = now;
+      upkeep();
+    }
+    turns++;
+    boolean more = false;
+    for (Lane lane : lanes) {
+      more |= lane.turn(now, sink);
+    }
+    return more;
+  }
+
+  private void add(Lane lane, FlowRecord flow) {
+    boolean resumable = lane.position() != null;
+    long time = rules.byArrival() && !resumable ? now : Math.max(flow.startMillis, flow.endMillis);
+    if (resumable && time > 0) {
+      lane.reachesBackTo(time);
+    }
+    for (Slot slot : newestFirst) {
+      if (slot.holds(time)) {
+        switch (slot.stage) {
+          case OPEN -> begun(slot).add(lane, flow, turns);
+          case CLOSED, SETTLED -> losses.late++;
+          case SETTLED_BEFORE -> losses.replayed++;
+        }
+        return;
+      }
+    }
+    if (time > now) {
+      losses.future++;
+    } else {
+      losses.late++;
+    }
+  }
+
+  private void upkeep() {
+    for (Lane lane : lanes) {
+      boolean first = lane.position() == null;
+      lane.open(now);
+      unstored |= first && lane.position() != null;
+    }
+    for (Batch batch = journalled.poll(); batch != null; batch = journalled.poll()) {
+      Slot slot = slots.get(batch.start().toEpochMilli());
+      if (slot != null) {
+        settle(slot);
+      }
+    }
+    unstored |= slots.values().removeIf(slot -> slot.expires <= now);
+    closed.keySet().retainAll(slots.keySet());
+    addSlots();
+    List<String> troubles = new ArrayList<>();
+    lanes.stream().map(Lane::trouble).filter(Objects::nonNull).forEach(troubles::add);
+    losses.update(lanes, troubles);
+    for (Slot slot : slots.values()) {
+      if (slot.stage == Slot.Stage.OPEN) {
+        tend(slot);
+      }
+    }
+    if (unstored) {
+      store();
+    }
+    if (diskTrouble != null) {
+      troubles.add(diskTrouble);
+    }
+    problems = List.copyOf(troubles);
+  }
+
+  /** Every window that has not expired, up to the one after the present. */
+  private void addSlots() {
+    Editions held = editions.get();
+    Instant present = Instant.ofEpochMilli(now);
+    Timing timing = held.at(present).orElseGet(held::latest).timing();
+    boolean first = slots.isEmpty();
+    // The windows from the present on are looked at again, as an edition may have come for them.
+    Instant from = first ? present.minus(timing.keepShares()) : present;
+    if (!first) {
+      from = Comparators.min(from, slots.lastEntry().getValue().batch.end());
+      from = Comparators.max(from, present.minus(timing.keepShares()));
+    }
+    for (Batch batch : held.ending(from, present.plus(timing.window().multipliedBy(2)))) {
+      Slot known = slots.get(batch.start().toEpochMilli());
+      if (batch.data().equals(data) && (known == null || !known.batch.equals(batch))) {
+        addSlot(new Slot(batch, rules));
+      }
+    }
+    newestFirst = slots.descendingMap().values().toArray(Slot[]::new);
+  }
+
+  private void addSlot(Slot slot) {
+    Collection<Slot> displaced =
+        slots.values().stream()
+            .filter(old -> old.start < slot.end && slot.start < old.end)
+            .toList();
+    if (displaced.stream().anyMatch(old -> !old.entries.isEmpty() || old.start <= now)) {
+      slot.fail(
+          new BadInputException(
+              "Data " + data,
+              "the edition changed while the window was open",
+              "wait for the next"));
+    }
+    displaced.forEach(old -> slots.remove(old.start));
+    if (stored.settled().contains(slot.start)) {
+      slot.stage = Slot.Stage.SETTLED_BEFORE;
+    }
+    slots.put(slot.start, slot);
+  }
+
+  private Slot begun(Slot slot) {
+    if (slot.inputs == null && slot.fault == null) {
+      try {
+        slot.inputs = totals.begin(slot.batch);
+      } catch (BadInputException e) {
+        slot.fail(e);
+      }
+    }
+    return slot;
+  }
+
+  private void tend(Slot slot) {
+    if (slot.inputs != null) {
+      losses.shedKeys += slot.inputs.shed(rules.maxKeys());
+    }
+    boolean due =
+        now >= slot.closes
+            && lanes.stream()
+                .allMatch(
+                    lane ->
+                        lane.caughtUp() >= slot.closes
+                            || (rules.submitsPartial() && lane.trouble() != null));
+    if (!due) {
+      return;
+    }
+    boolean unseen =
+        slot.entries.isEmpty()
+            && lanes.stream().allMatch(lane -> lane.since() >= slot.end || lane.trouble() != null);
+    for (Lane lane : lanes) {
+      if (lane.since() > slot.start || lane.caughtUp() < slot.closes) {
+        if (!rules.submitsPartial() || unseen) {
+          slot.fail(
+              new BadInputException(
+                  lane.name(),
+                  "this source saw only a part of the window, or none",
+                  "wait for the next, or set partial = \"submit\""));
+        }
+        slot.notes.add(lane.name() + " saw only a part of the window.");
+      } else if (lanes.size() > 1 && !slot.entries.containsKey(lane)) {
+        slot.notes.add(lane.name() + " gave no record.");
+      }
+      slot.shards.addAll(lane.shards());
+    }
+    slot.notes.addAll(losses.news());
+    slot.stage = Slot.Stage.CLOSED;
+    closed.put(slot.start, slot);
+  }
+
+  private void settle(Slot slot) {
+    // Another thread may be reading a closed slot, so it is replaced and not emptied.
+    Slot settled = new Slot(slot.batch, rules);
+    settled.stage = Slot.Stage.SETTLED;
+    slots.put(slot.start, settled);
+    closed.remove(slot.start);
+    unstored = true;
+  }
+
+  private void store() {
+    Map<String, Bookmarks.Mark> marks = new TreeMap<>();
+    for (Lane lane : lanes) {
+      String position =
+          slots.values().stream()
+              .map(slot -> slot.entries.get(lane))
+              .filter(Objects::nonNull)
+              .min(Comparator.comparingLong(Slot.Entry::turn))
+              .map(Slot.Entry::position)
+              .orElse(lane.position());
+      if (position != null) {
+        marks.put(lane.name(), new Bookmarks.Mark(position, lane.since()));
+      }
+    }
+    List<Long> settled =
+        slots.values().stream().filter(Slot::isSettled).map(slot -> slot.start).toList();
+    Bookmarks next = new Bookmarks(Bookmarks.VERSION, marks, settled);
+    try {
+      next.write(file);
+    } catch (UncheckedIOException e) {
+      diskTrouble = e.getMessage();
+      return;
+    }
+    diskTrouble = null;
+    stored = next;
+    unstored = false;
+    for (Lane lane : lanes) {
+      Bookmarks.Mark mark = marks.get(lane.name());
+      if (mark != null) {
+        lane.release(mark.position());
+      }
+    }
+  }
+
+  /** What came for a window, once it is closed. */
+  Optional<Part> read(Batch batch) throws BadInputException {
+    Slot slot = closed.get(batch.start().toEpochMilli());
+    if (slot == null) {
+      List<String> troubles = problems;
+      if (!troubles.isEmpty()) {
+        throw new BadInputException(
+            "Data " + data, "a source is not being read (" + troubles.get(0) + ")", "mend it");
+      }
+      return Optional.empty();
+    }
+    if (slot.fault != null) {
+      throw slot.fault;
+    }
+    if (!slot.batch.equals(batch)) {
+      throw new BadInputException(
+          "Data " + data, "the window was summarised under another edition", "wait for the next");
+    }
+    JobInputs inputs = slot.inputs == null ? totals.begin(batch) : slot.inputs;
+    Reading reading = inputs.finish(data).noting(slot.notes);
+    return Optional.of(
+        new Part(reading, slot.entries.isEmpty(), slot.shards, inputs.neverShare().prefixes()));
+  }
+
+  /** The windows that are closed and not journalled, oldest first. */
+  List<Batch> closed() {
+    return closed.values().stream()
+        .map(slot -> slot.batch)
+        .sorted(Comparator.comparing(Batch::start))
+        .toList();
+  }
+
+  void journalled(Batch batch) {
+    journalled.add(batch);
+    closed.remove(batch.start().toEpochMilli());
+  }
+
+  Map<String, Long> leftOut() {
+    return losses.counts();
+  }
+
+  List<String> problems() {
+    return problems;
+  }
+
+  void close() {
+    for (Batch batch : journalled) {
+      Optional.ofNullable(slots.get(batch.start().toEpochMilli())).ifPresent(this::settle);
+    }
+    if (!slots.isEmpty()) {
+      store();
+    }
+    lanes.forEach(Lane::close);
+  }
+}

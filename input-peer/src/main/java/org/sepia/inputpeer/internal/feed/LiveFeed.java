@@ -1,0 +1,108 @@
+package org.sepia.inputpeer.internal.feed;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.sepia.capture.BadInputException;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Editions;
+
+/** A data's continuous sources, read by a thread of their own until it is closed. */
+public final class LiveFeed implements Feed {
+  private static final long IDLE_NANOS = Duration.ofMillis(1).toNanos();
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  private final DataSetup setup;
+  private final EventWindows windows;
+  private final Thread thread;
+  private volatile boolean stopping;
+
+  private LiveFeed(DataSetup setup, EventWindows windows) {
+    this.setup = setup;
+    this.windows = windows;
+    thread = new Thread(this::run, "sepia-feed-" + setup.data());
+    thread.setDaemon(true);
+  }
+
+  /** Keeps its bookmarks in a private folder, which exists. */
+  public static LiveFeed start(
+      DataSetup setup, Supplier<Editions> editions, Clock clock, Path state) {
+    LiveFeed feed =
+        new LiveFeed(
+            setup,
+            new EventWindows(
+                setup.data(),
+                setup.sources(),
+                setup.rules(),
+                batch -> setup.afresh().begin(batch),
+                editions,
+                clock,
+                state.resolve("feed-" + setup.data() + ".json")));
+    feed.thread.start();
+    return feed;
+  }
+
+  private void run() {
+    try {
+      while (!stopping) {
+        if (!windows.turn()) {
+          LockSupport.parkNanos(IDLE_NANOS);
+        }
+      }
+    } finally {
+      windows.close();
+    }
+  }
+
+  EventWindows windows() {
+    return windows;
+  }
+
+  boolean isRunning() {
+    return thread.isAlive();
+  }
+
+  @Override
+  public Optional<Reading> read(Batch batch) throws BadInputException {
+    Optional<Part> part = windows.read(batch);
+    return part.isEmpty()
+        ? Optional.empty()
+        : Optional.of(part.get().whole(setup.data(), setup.rules()));
+  }
+
+  @Override
+  public boolean replays() {
+    return true;
+  }
+
+  @Override
+  public void journalled(Batch batch) {
+    windows.journalled(batch);
+  }
+
+  @Override
+  public Map<String, Long> leftOut() {
+    return windows.leftOut();
+  }
+
+  @Override
+  public List<String> problems() {
+    return isRunning()
+        ? windows.problems()
+        : List.of(
+            "The sources of %s are no longer read; restart, with more memory or a lower max-keys if the log says that it ran out."
+                .formatted(setup.data()));
+  }
+
+  @Override
+  public void close() {
+    stopping = true;
+    Uninterruptibles.joinUninterruptibly(thread, PATIENCE);
+  }
+}

@@ -1,0 +1,93 @@
+package org.sepia.inputpeer.internal.feed;
+
+import com.google.common.collect.Sets;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.sepia.capture.BadInputException;
+import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Editions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the sources of a peer's file and writes a summary of each window. It needs no key. */
+public final class Summariser implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Summariser.class);
+
+  private final String part;
+  private final SummaryFolder folder;
+  private final List<LiveFeed> feeds = new ArrayList<>();
+  private final Instant started;
+  private Set<String> told = Set.of();
+
+  /** Starts the sources, and keeps their bookmarks in the file's state folder. */
+  public Summariser(
+      PeerFile file, String part, Path out, Supplier<Editions> editions, Clock clock) {
+    this.part = part;
+    started = clock.instant();
+    List<DataSetup> setups =
+        file.sources().keySet().stream()
+            .map(data -> new DataSetup(file, data))
+            .filter(setup -> !setup.sources().isEmpty())
+            .toList();
+    if (setups.isEmpty()) {
+      throw new ConfigException(
+          file.path().toString(),
+          "no [data.NAME] has a continuous source",
+          "add one, such as directory = \"/var/flows\"");
+    }
+    setups.forEach(setup -> setup.check(editions.get()));
+    folder = new SummaryFolder(PrivateFiles.folder(out));
+    Path state = PrivateFiles.folder(file.state());
+    setups.forEach(setup -> feeds.add(LiveFeed.start(setup, editions, clock, state)));
+  }
+
+  /** Writes the windows that have closed, and says whether the sources are still being read. */
+  public boolean advance() {
+    Set<String> problems = new LinkedHashSet<>();
+    for (LiveFeed feed : feeds) {
+      problems.addAll(feed.problems());
+      for (Batch batch : feed.windows().closed()) {
+        try {
+          write(feed, batch);
+          feed.journalled(batch);
+          folder.expire(batch);
+        } catch (UncheckedIOException e) {
+          problems.add(String.valueOf(e.getMessage()));
+        }
+      }
+    }
+    Sets.difference(problems, told).forEach(problem -> LOG.warn("{}", problem));
+    told = problems;
+    return feeds.stream().allMatch(LiveFeed::isRunning);
+  }
+
+  private void write(LiveFeed feed, Batch batch) {
+    try {
+      Optional<Part> seen = feed.windows().read(batch);
+      if (seen.isPresent()) {
+        folder.write(batch, part, seen.get());
+        LOG.info("Summarised the {}; left out so far: {}.", batch, feed.leftOut());
+      }
+    } catch (BadInputException e) {
+      if (batch.end().isAfter(started)) {
+        LOG.warn("No summary of the {}. {}", batch, e.getMessage());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    feeds.forEach(LiveFeed::close);
+  }
+}

@@ -1,0 +1,151 @@
+package org.sepia.inputpeer.internal.feed;
+
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.plain.PlainText;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Key;
+
+/** Adds up the summaries that a member's collectors have written of each window. */
+public final class SummaryFeed implements Feed {
+  private final DataSetup setup;
+  private final Clock clock;
+  private final SummaryFolder folder;
+  private long missingParts;
+  private List<String> problems = List.of();
+
+  /** For a table with the key {@code summaries}. */
+  public SummaryFeed(DataSetup setup, Clock clock) {
+    this.setup = setup;
+    this.clock = clock;
+    folder = new SummaryFolder(setup.table().path("summaries").orElseThrow());
+  }
+
+  @Override
+  public Optional<Reading> read(Batch batch) throws BadInputException {
+    DataSetup present = setup.afresh();
+    List<String> absent = absent(batch);
+    List<String> notes = new ArrayList<>();
+    if (!absent.isEmpty()) {
+      // Between the collectors' longest allowance and the moment at which the peer would abstain.
+      Instant patience =
+          batch.end().plus(batch.edition().timing().deadline().multipliedBy(7).dividedBy(10));
+      if (!present.rules().submitsPartial()
+          || absent.equals(setup.parts())
+          || clock.instant().isBefore(patience)) {
+        throw new BadInputException(
+            folder.path().toString(),
+            "there is no summary of this window from " + String.join(", ", absent),
+            "check 'sepia summarise' there, and how its files get here");
+      }
+      notes.add("Added without the summaries of " + String.join(", ", absent) + ".");
+    }
+    Map<String, String> readers = new HashMap<>();
+    List<Part> parts = new ArrayList<>();
+    for (String name : setup.parts()) {
+      if (!absent.contains(name)) {
+        Part part = folder.read(batch, name, present.neverShare());
+        for (String shard : part.shards()) {
+          String other = readers.put(shard, name);
+          if (other != null) {
+            throw new BadInputException(
+                folder.path().toString(),
+                "%s and %s have both read %s"
+                    .formatted(other, name, BadInputException.quote(shard)),
+                "give each partition to one of them");
+          }
+        }
+        if (part.silent()) {
+          notes.add(name + " had no record.");
+        }
+        parts.add(part);
+      }
+    }
+    Part sum =
+        new Part(
+            add(parts).noting(notes),
+            parts.stream().allMatch(Part::silent),
+            Set.of(),
+            present.neverShare());
+    return Optional.of(sum.whole(setup.data(), present.rules()));
+  }
+
+  private List<String> absent(Batch batch) {
+    return setup.parts().stream().filter(part -> !Files.exists(folder.file(batch, part))).toList();
+  }
+
+  private Reading add(List<Part> parts) throws BadInputException {
+    Map<String, Input> inputs = new HashMap<>();
+    List<String> warnings = new ArrayList<>();
+    long withheld = 0;
+    try {
+      for (Part part : parts) {
+        part.reading().inputs().forEach((job, input) -> inputs.merge(job, input, SummaryFeed::add));
+        warnings.addAll(part.reading().warnings());
+        withheld = sum(withheld, part.reading().withheld());
+      }
+    } catch (ArithmeticException e) {
+      throw new BadInputException(
+          folder.path().toString(), "a total passes 2^62", "check the exporters' counters");
+    }
+    return new Reading(inputs, withheld, warnings);
+  }
+
+  private static Input add(Input one, Input other) {
+    if (one.kind() == Input.Kind.EVENTS) {
+      Map<Key, Long> events = new HashMap<>(one.events());
+      other.events().forEach((key, weight) -> events.merge(key, weight, SummaryFeed::sum));
+      return Input.events(events);
+    }
+    long[] first = one.values();
+    long[] second = other.values();
+    long[] sums = new long[first.length];
+    Arrays.setAll(sums, i -> sum(first[i], second[i]));
+    return Input.vector(sums);
+  }
+
+  private static long sum(long a, long b) {
+    if (b > PlainText.LARGEST - a) {
+      throw new ArithmeticException();
+    }
+    return a + b;
+  }
+
+  @Override
+  public void journalled(Batch batch) {
+    List<String> absent = absent(batch);
+    missingParts += absent.size();
+    List<String> troubles = new ArrayList<>();
+    if (!absent.isEmpty()) {
+      troubles.add(
+          "There was no summary from %s for the %s.".formatted(String.join(", ", absent), batch));
+    }
+    try {
+      folder.expire(batch);
+    } catch (UncheckedIOException e) {
+      troubles.add(String.valueOf(e.getMessage()));
+    }
+    problems = troubles;
+  }
+
+  @Override
+  public Map<String, Long> leftOut() {
+    return Map.of("missing_parts", missingParts);
+  }
+
+  @Override
+  public List<String> problems() {
+    return problems;
+  }
+}

@@ -1,0 +1,179 @@
+package org.sepia.inputpeer.internal.feed;
+
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Editions;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import org.sepia.protocol.Key;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.TreeMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static org.sepia.inputpeer.internal.feed.Bench.batch;
+import static org.sepia.inputpeer.internal.feed.Bench.ports;
+import static org.sepia.inputpeer.internal.feed.Bench.reading;
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class EventWindowsTest {
+  private final Bench bench;
+  private final Tape log = new Tape(true);
+  private final Tape socket = new Tape(false);
+
+  EventWindowsTest(@TempDir Path folder) {
+    bench = new Bench(folder);
+  }
+
+  @Test
+  void aRecordCountsInTheWindowOfItsTimeUntilTheAllowanceHasPassed() throws Exception {
+    EventWindows windows = bench.start("", log.source(), socket.source());
+    log.add(59, 1);
+    socket.add(0, 2);
+    socket.add(60, 3);
+    bench.runAt(69, windows);
+    assertThat(windows.read(batch(0))).isEmpty();
+    socket.add(-1, 4);
+    socket.add(9999, 5);
+    bench.runAt(70, windows);
+    assertThat(ports(reading(windows, 0))).containsOnlyKeys(1, 2);
+    assertThat(reading(windows, 0).warnings()).anyMatch(note -> note.contains("future 1, late 1"));
+    log.add(30, 6);
+    bench.runAt(130, windows);
+    assertThat(ports(reading(windows, 60))).containsOnlyKeys(3);
+    assertThat(reading(windows, 60).warnings()).contains("log gave no record.");
+    assertThat(windows.leftOut()).containsEntry("late", 2L).containsEntry("future", 1L);
+  }
+
+  @Test
+  void anExporterWithAWrongClockCanBeTimedByArrival() throws Exception {
+    EventWindows windows = bench.start("time = \"arrival\"", socket.source());
+    socket.add(-9999, 1);
+    bench.runAt(5, windows);
+    bench.runAt(70, windows);
+    assertThat(ports(reading(windows, 0))).containsOnlyKeys(1);
+  }
+
+  @Test
+  void aSilentWindowIsSharedOnlyIfThatIsAskedFor() throws Exception {
+    EventWindows windows = bench.start("", socket.source());
+    bench.runAt(70, windows);
+    Part part = windows.read(batch(0)).orElseThrow();
+    assertThatThrownBy(() -> part.whole("flows", new Rules(null, false, false, false, 1000))).hasMessageContaining("no record came");
+    assertThat(ports(part.whole("flows", new Rules(null, false, false, true, 1000)))).isEmpty();
+  }
+
+  @Test
+  void aWindowThatASocketSawInPartIsSharedOnlyIfThatIsAskedFor() throws Exception {
+    bench.now = bench.now.plusSeconds(90);
+    EventWindows strict = bench.start("", socket.source());
+    EventWindows lenient = bench.start("partial = \"submit\"", socket.source());
+    socket.add(100, 1);
+    bench.runAt(130, strict);
+    bench.runAt(131, lenient);
+    assertThatThrownBy(() -> strict.read(batch(60))).hasMessageContaining("only a part");
+    assertThat(ports(reading(lenient, 60))).containsOnlyKeys(1);
+    assertThatThrownBy(() -> lenient.read(batch(0))).hasMessageContaining("or none");
+  }
+
+  @Test
+  void aBrokenSourceHoldsItsWindowOpenAndLosesNothing() throws Exception {
+    EventWindows windows = bench.start("", log.source());
+    log.add(1, 1);
+    bench.runAt(2, windows);
+    log.broken = true;
+    log.add(3, 1);
+    bench.runAt(80, windows);
+    assertThatThrownBy(() -> windows.read(batch(0))).hasMessageContaining("it is torn");
+    log.broken = false;
+    bench.runAt(85, windows);
+    assertThat(ports(reading(windows, 0))).containsEntry(1, 2L);
+    assertThat(windows.problems()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void crashesLoseNoRecordAndCountNoneTwice(int seed) throws Exception {
+    Random random = new Random(seed);
+    EventWindows windows = bench.start("", log.source());
+    Map<Integer, Long> sent = new TreeMap<>();
+    Map<Integer, Long> journal = new TreeMap<>();
+    for (int second = 10; second < 700; second += 5) {
+      for (int i = second < 600 ? random.nextInt(3000) : 0; i > 0; i--) {
+        int time = second - random.nextInt(9);
+        log.add(time, time / 60);
+        sent.merge(time / 60, 1L, Long::sum);
+      }
+      if (random.nextInt(6) == 0) {
+        bench.now = Instant.ofEpochMilli(Bench.millis(second - 1));
+        windows = bench.start("", log.source());
+      }
+      bench.runAt(second, windows);
+      for (Batch closed : windows.closed()) {
+        if (random.nextBoolean()) {
+          ports(windows.read(closed).orElseThrow().reading()).forEach(journal::putIfAbsent);
+          windows.journalled(closed);
+        }
+      }
+    }
+    assertThat(journal).isEqualTo(sent);
+  }
+
+  @Test
+  void aPositionIsReleasedOnlyOnceItsWindowIsJournalled() throws Exception {
+    EventWindows windows = bench.start("", log.source());
+    log.add(1, 1);
+    bench.runAt(2, windows);
+    log.add(61, 2);
+    log.add(59, 1);
+    bench.runAt(70, windows);
+    assertThat(log.released).isZero();
+    windows.journalled(batch(0));
+    bench.runAt(71, windows);
+    assertThat(log.released).isOne();
+    assertThat(bench.start("", log.source()).leftOut()).containsEntry("replayed", 1L).containsEntry("late", 0L);
+  }
+
+  @Test
+  void aFloodOfKeysIsShedAndTheHeavyOnesStay() throws Exception {
+    EventWindows windows = bench.start("max-keys = 1000", log.source());
+    for (int second = 1; second < 20; second++) {
+      for (int i = 0; i < 2000; i++) {
+        log.add(second, 1, i % 100 == 0 ? 7 : second * 10_000L + i);
+      }
+      bench.runAt(second, windows);
+    }
+    bench.runAt(70, windows);
+    Reading reading = reading(windows, 0);
+    assertThat(reading.input(Bench.TOP).events()).hasSize(500).containsEntry(Key.ipv4(7), 380L);
+    assertThat(reading.warnings()).anyMatch(note -> note.contains("too many values"));
+  }
+
+  @Test
+  void aRecordOfAKnownKeyAllocatesNothing() throws Exception {
+    EventWindows windows = bench.start("", log.source());
+    IntStream.range(0, 1000).forEach(i -> log.add(1, i, i));
+    bench.runAt(2, windows);
+    IntStream.range(0, 1_000_000).forEach(i -> log.add(2, i % 1000, i % 1000));
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    bench.runAt(3, windows);
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(1_000_000);
+  }
+
+  @Test
+  void wrongSettingsAreRefusedWithTheirLine() {
+    assertThatThrownBy(() -> bench.setup("directory = \"d\"\nlateness = \"13s\"").check(new Editions(List.of(Bench.EDITION)))).hasMessageContainingAll("line 6", "three fifths");
+    assertThatThrownBy(() -> bench.setup("files = \"%s\"\ndirectory = \"d\"")).hasMessageContainingAll("line 6", "does not go with files");
+    assertThatThrownBy(() -> bench.setup("directory = [\"d\", \"./d\"]")).hasMessageContaining("named twice");
+    assertThatThrownBy(() -> bench.setup("files = \"%s\"\nlateness = \"1s\"")).hasMessageContainingAll("line 6", "is no key");
+    assertThatThrownBy(() -> bench.setup("summaries = \"s\"")).hasMessageContaining("parts must be listed");
+  }
+}

@@ -1,0 +1,35 @@
+package org.sepia.inputpeer.internal.feed;
+
+import org.sepia.capture.BadInputException;
+import org.sepia.net.internal.edition.Batch;
+import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+/** Any bytes are a summary that survives being written again, or refused as bad input. */
+public class SummaryFuzzTest {
+  private static final Batch BATCH = Bench.batch(0);
+
+  public static List<byte[]> seeds() {
+    return List.of(SummaryFile.write(BATCH, "east", SummaryFeedTest.part(5, "flows-0")));
+  }
+
+  public static void fuzzerTestOneInput(byte[] data) throws BadInputException {
+    Part part;
+    try {
+      part = SummaryFile.read("file", data, BATCH, "east", List.of());
+    } catch (BadInputException e) {
+      assertThat(e.getMessage()).startsWith("file: ");
+      return;
+    }
+    Part again = SummaryFile.read("file", SummaryFile.write(BATCH, "east", part), BATCH, "east", List.of());
+    assertThat(Bench.ports(again.reading())).isEqualTo(Bench.ports(part.reading()));
+    assertThat(again.reading().input(Bench.TOP).events()).isEqualTo(part.reading().input(Bench.TOP).events());
+  }
+
+  @Test
+  void itsSeedsPass() {
+    assertThat(seeds()).allSatisfy(SummaryFuzzTest::fuzzerTestOneInput);
+  }
+}
