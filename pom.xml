@@ -38,6 +38,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <formatter.version>1.28.0</formatter.version>
     <jmh.version>1.37</jmh.version>
+    <kafka.version>4.4.0</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <!-- Tests that need the corpus skip where it is absent, unless it is required. -->
     <sepia.corpus>${maven.multiModuleProjectDirectory}/../shared/corpus</sepia.corpus>
@@ -123,6 +124,16 @@
         <groupId>com.maxmind.db</groupId>
         <artifactId>maxmind-db</artifactId>
         <version>4.2.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka_2.13</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>org.tomlj</groupId>

@@ -28,6 +28,8 @@ final class Foreground {
             "false",
             "showLogName",
             "false",
+            "log.org.apache.kafka",
+            "error",
             "log.io.microraft",
             "error")
         .forEach((key, value) -> System.getProperties().putIfAbsent(LOG + key, value));
@@ -44,10 +46,16 @@ final class Foreground {
   /** Waits for the daemon, which SIGTERM or SIGINT closes, and returns the exit status. */
   static int run(Daemon daemon) {
     try (daemon) {
-      onStop(daemon::close); return daemon.await(); } }
+      onStop(daemon::close);
+      return daemon.await();
+    }
+  }
 
-/** On SIGTERM or SIGINT. */
-static void onStop(Runnable action) { onSignal("TERM", action); onSignal("INT", action); }
+  /** On SIGTERM or SIGINT. */
+  static void onStop(Runnable action) {
+    onSignal("TERM", action);
+    onSignal("INT", action);
+  }
 
   /**
    * A shutdown hook could exit with 0 only by halting, which leaves the libraries' temporary files

@@ -1,14 +1,7 @@
 package org.sepia.cli;
 
 import java.io.IOException;
-
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.inputpeer.internal.feed.Summariser;
 import java.io.UncheckedIOException;
-import org.sepia.net.internal.config.Values;
-
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.concurrent.Callable;
@@ -16,6 +9,11 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.inputpeer.internal.feed.Summariser;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.EditionArchive;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Values;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

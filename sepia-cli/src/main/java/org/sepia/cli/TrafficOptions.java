@@ -1,9 +1,5 @@
 package org.sepia.cli;
 
-import org.sepia.capture.origin.AsFiles;
-import org.sepia.capture.flow.AsTable;
-import org.sepia.capture.flow.Vantage;
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -14,7 +10,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.filter.FlowFilter;
+import org.sepia.capture.flow.AsTable;
 import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.flow.Vantage;
+import org.sepia.capture.origin.AsFiles;
 import org.sepia.inputpeer.summary.Count;
 import org.sepia.inputpeer.summary.Feature;
 import org.sepia.inputpeer.summary.Settings;
@@ -53,37 +52,55 @@ final class TrafficOptions {
               + " a=192.0.2.0/24,2001:db8::/32. Without PEER, every peer's. Repeatable.")
   List<String> own = new ArrayList<>();
 
-  @Option(names = "--count-once", description = "Count a flow that touches several peers' --own prefixes at one of them only.")
-boolean countOnce;
+  @Option(
+      names = "--count-once",
+      description = "Count a flow that touches several peers' --own prefixes at one of them only.")
+  boolean countOnce;
 
-@Option(names = "--as-numbers", paramLabel = "FILE", description = "A prefix table or MaxMind database, for flows without AS numbers.")
-@Nullable Path asNumbers;
+  @Option(
+      names = "--as-numbers",
+      paramLabel = "FILE",
+      description = "A prefix table or MaxMind database, for flows without AS numbers.")
+  @Nullable Path asNumbers;
 
-/** One input peer for each path. */
+  /** One input peer for each path. */
   List<InputFile> inputFiles(List<Path> paths) throws BadInputException {
     Feature parsedFeature = feature == null ? null : Feature.parse(feature);
     Count parsedCount = Count.choose(count, parsedFeature);
     FlowFilter parsedFilter = filter == null ? null : FlowFilter.parse(filter);
     if (parsedFeature == null && (countOnce || asNumbers != null)) {
-throw new BadInputException(countOnce ? "Option --count-once" : "Option --as-numbers", "it applies to traffic", "add --feature"); }
-if (countOnce && (own.isEmpty() || !own.stream().allMatch(text -> text.contains("=")))) {
-throw new BadInputException("Option --count-once", "it needs each peer's prefixes", "give them as --own PEER=PREFIXES"); }
-AsTable origins = asNumbers == null ? AsTable.EMPTY : AsFiles.read(asNumbers);
-if (!own.isEmpty() && !countOnce && !Feature.parse("volume").equals(parsedFeature)) {
+      throw new BadInputException(
+          countOnce ? "Option --count-once" : "Option --as-numbers",
+          "it applies to traffic",
+          "add --feature");
+    }
+    if (countOnce && (own.isEmpty() || !own.stream().allMatch(text -> text.contains("=")))) {
+      throw new BadInputException(
+          "Option --count-once",
+          "it needs each peer's prefixes",
+          "give them as --own PEER=PREFIXES");
+    }
+    AsTable origins = asNumbers == null ? AsTable.EMPTY : AsFiles.read(asNumbers);
+    if (!own.isEmpty() && !countOnce && !Feature.parse("volume").equals(parsedFeature)) {
       throw new BadInputException(
           "Option --own", "only --feature volume tells in from out", "use --filter instead");
     }
     Map<String, Path> peers = PeerNames.of(paths);
     ListMultimap<String, Prefix> prefixes = ownPrefixes(peers);
     List<Prefix> members = countOnce ? List.copyOf(prefixes.values()) : List.of();
-List<InputFile> files = new ArrayList<>();
+    List<InputFile> files = new ArrayList<>();
     peers.forEach(
         (name, path) ->
             files.add(
                 new InputFile(
                     name,
                     path,
-                    new Settings(parsedFeature, parsedCount, parsedFilter, prefixes.get(name), new Vantage(prefixes.get(name), members, origins)))));
+                    new Settings(
+                        parsedFeature,
+                        parsedCount,
+                        parsedFilter,
+                        prefixes.get(name),
+                        new Vantage(prefixes.get(name), members, origins)))));
     return files;
   }
 

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 public enum LogFormat {
   NFDUMP_CSV,
   NFDUMP_JSON,
+  GOFLOW2_JSON,
   SURICATA_EVE,
   SNORT_FAST,
   ZEEK_CONN,
@@ -22,6 +23,7 @@ public enum LogFormat {
   private static final Pattern NFDUMP = member("export_sysid|t_first|src[46]_addr");
   private static final Pattern NO_FLOWS =
       Pattern.compile("\\[\\s*+(" + NfdumpFlows.NO_FLOWS + "|\\]\\s*+$)|" + NfdumpFlows.NO_FLOWS);
+  private static final Pattern GOFLOW2 = member("time_received_ns|time_flow_end_ns");
   private static final Pattern TIMED = member("ts");
   private static final Pattern CONN = member("conn_state|orig_ip_bytes");
   private static final Pattern NOTICE = member("note");
@@ -37,6 +39,9 @@ public enum LogFormat {
     Matcher fields = FIELDS.matcher(start);
     if (fields.find()) {
       return Optional.of(fields.group(1) == null ? ZEEK_CONN : ZEEK_NOTICE);
+    }
+    if (GOFLOW2.matcher(start).find()) {
+      return Optional.of(GOFLOW2_JSON);
     }
     if (EVE.matcher(start).find()) {
       return Optional.of(SURICATA_EVE);
@@ -71,6 +76,7 @@ public enum LogFormat {
     return switch (this) {
       case NFDUMP_CSV -> new NfdumpCsv(time);
       case NFDUMP_JSON -> new NfdumpFlows(time);
+      case GOFLOW2_JSON -> new GoflowRecords();
       case SURICATA_EVE -> new EveEvents(time);
       case SNORT_FAST -> new FastAlerts(time);
       case ZEEK_CONN, ZEEK_NOTICE -> new ZeekLogs(time);

@@ -217,7 +217,8 @@ class InputNodeTest {
 
   @Test
   void aPeerThatWasAwayAsksForWhatItMissedAndSubmitsWhatItStillCan() {
-    rig.restartAt(200 * 60);
+    rig.runTo(0);
+rig.restartAt(200 * 60);
     assertThat(rig.sentTo("p1", Letter.Inquiry.class)).hasSize(Courier.MAX_INQUIRIES);
     for (int round = 0; round < 4; round++) {
       for (Letter.Inquiry inquiry : rig.sentTo("p1", Letter.Inquiry.class)) {
@@ -274,11 +275,11 @@ class InputNodeTest {
         .contains("one. p1 was away. p2 was away. p3 was away.", "provisional=false");
   }
 
-
-@Test void aFreshPeerReachesBackOnlyAsFarAsSharesAreTaken() {
-rig.restartAt(60_000);
-assertThat(rig.node.status()).containsEntry("open_windows", 4);
-rig.restartAt(66_000);
-assertThat(rig.node.status()).containsEntry("open_windows", 104);
-}
+  @Test
+  void aFreshPeerReachesBackOnlyAsFarAsSharesAreTaken() {
+    rig.restartAt(60_000);
+    assertThat(rig.node.status()).containsEntry("open_windows", 4);
+    rig.restartAt(66_000);
+    assertThat(rig.node.status()).containsEntry("open_windows", 104);
+  }
 }

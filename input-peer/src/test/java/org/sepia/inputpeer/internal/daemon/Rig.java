@@ -92,7 +92,8 @@ public final class Rig {
   /**
    * The deadline is 20 s after a window's end, its expiry 200 s, and results are kept for a day.
    */
-  public static Edition edition(int number, Instant effective, int windowSeconds, JobTerms... jobs) {
+  public static Edition edition(
+      int number, Instant effective, int windowSeconds, JobTerms... jobs) {
     Timing timing =
         new Timing(
             Duration.ofSeconds(windowSeconds),

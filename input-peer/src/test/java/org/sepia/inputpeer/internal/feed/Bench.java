@@ -1,24 +1,5 @@
 package org.sepia.inputpeer.internal.feed;
 
-import org.sepia.capture.BadInputException;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.protocol.Bounds;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.capture.stream.FlowSource;
-import java.util.stream.IntStream;
-import org.sepia.net.internal.edition.JobTerms;
-import org.sepia.protocol.Key;
-import org.sepia.protocol.KeyFormat;
-import java.util.List;
-import java.util.Map;
-import org.sepia.net.internal.config.PeerFile;
-import java.util.Set;
-import java.util.TreeMap;
-
-import org.sepia.inputpeer.internal.daemon.Rig;
-
-import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,15 +7,41 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.stream.FlowSource;
+import org.sepia.inputpeer.internal.daemon.Rig;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Key;
+import org.sepia.protocol.KeyFormat;
 import org.sepia.protocols.Sum;
 import org.sepia.protocols.TopK;
 
 /** Windows of a minute that close 10 s after their end, on a clock that a test moves. */
 final class Bench {
   static final JobTerms PORTS =
-      Rig.job("ports", "flows", new Sum(), Bounds.vector(65_536, 1L << 30), Map.of("feature", "dst-port", "count", "packets"));
+      Rig.job(
+          "ports",
+          "flows",
+          new Sum(),
+          Bounds.vector(65_536, 1L << 30),
+          Map.of("feature", "dst-port", "count", "packets"));
   static final JobTerms TOP =
-      Rig.job("top", "flows", new TopK(), Bounds.events(10, 1 << 20, new KeyFormat(Set.of(Key.Kind.IPV4), 32)), Map.of("feature", "src-ip"));
+      Rig.job(
+          "top",
+          "flows",
+          new TopK(),
+          Bounds.events(10, 1 << 20, new KeyFormat(Set.of(Key.Kind.IPV4), 32)),
+          Map.of("feature", "src-ip"));
   static final Edition EDITION = Rig.edition(1, Rig.START, 60, PORTS, TOP);
 
   final Path folder;
@@ -66,7 +73,14 @@ final class Bench {
   EventWindows start(String options, FlowSource... sources) throws IOException {
     DataSetup setup = setup("directory = \"unused\"\n" + options);
     EventWindows windows =
-        new EventWindows("flows", List.of(sources), setup.rules(), setup::begin, () -> new Editions(List.of(EDITION)), clock, folder.resolve("feed.json"));
+        new EventWindows(
+            "flows",
+            List.of(sources),
+            setup.rules(),
+            setup::begin,
+            () -> new Editions(List.of(EDITION)),
+            clock,
+            folder.resolve("feed.json"));
     settle(windows);
     return windows;
   }
@@ -94,7 +108,9 @@ final class Bench {
   static Map<Integer, Long> ports(Reading reading) {
     long[] values = reading.input(PORTS).values();
     Map<Integer, Long> ports = new TreeMap<>();
-    IntStream.range(0, values.length).filter(port -> values[port] > 0).forEach(port -> ports.put(port, values[port]));
+    IntStream.range(0, values.length)
+        .filter(port -> values[port] > 0)
+        .forEach(port -> ports.put(port, values[port]));
     return ports;
   }
 }

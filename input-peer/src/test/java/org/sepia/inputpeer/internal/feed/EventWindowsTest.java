@@ -1,27 +1,27 @@
 package org.sepia.inputpeer.internal.feed;
 
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import org.sepia.protocol.Key;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.sepia.inputpeer.internal.feed.Bench.batch;
 import static org.sepia.inputpeer.internal.feed.Bench.ports;
 import static org.sepia.inputpeer.internal.feed.Bench.reading;
+
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.protocol.Key;
 
 class EventWindowsTest {
   private final Bench bench;
@@ -66,7 +66,8 @@ class EventWindowsTest {
     EventWindows windows = bench.start("", socket.source());
     bench.runAt(70, windows);
     Part part = windows.read(batch(0)).orElseThrow();
-    assertThatThrownBy(() -> part.whole("flows", new Rules(null, false, false, false, 1000))).hasMessageContaining("no record came");
+    assertThatThrownBy(() -> part.whole("flows", new Rules(null, false, false, false, 1000)))
+        .hasMessageContaining("no record came");
     assertThat(ports(part.whole("flows", new Rules(null, false, false, true, 1000)))).isEmpty();
   }
 
@@ -138,7 +139,9 @@ class EventWindowsTest {
     windows.journalled(batch(0));
     bench.runAt(71, windows);
     assertThat(log.released).isOne();
-    assertThat(bench.start("", log.source()).leftOut()).containsEntry("replayed", 1L).containsEntry("late", 0L);
+    assertThat(bench.start("", log.source()).leftOut())
+        .containsEntry("replayed", 1L)
+        .containsEntry("late", 0L);
   }
 
   @Test
@@ -170,10 +173,19 @@ class EventWindowsTest {
 
   @Test
   void wrongSettingsAreRefusedWithTheirLine() {
-    assertThatThrownBy(() -> bench.setup("directory = \"d\"\nlateness = \"13s\"").check(new Editions(List.of(Bench.EDITION)))).hasMessageContainingAll("line 6", "three fifths");
-    assertThatThrownBy(() -> bench.setup("files = \"%s\"\ndirectory = \"d\"")).hasMessageContainingAll("line 6", "does not go with files");
-    assertThatThrownBy(() -> bench.setup("directory = [\"d\", \"./d\"]")).hasMessageContaining("named twice");
-    assertThatThrownBy(() -> bench.setup("files = \"%s\"\nlateness = \"1s\"")).hasMessageContainingAll("line 6", "is no key");
-    assertThatThrownBy(() -> bench.setup("summaries = \"s\"")).hasMessageContaining("parts must be listed");
+    assertThatThrownBy(
+            () ->
+                bench
+                    .setup("directory = \"d\"\nlateness = \"13s\"")
+                    .check(new Editions(List.of(Bench.EDITION))))
+        .hasMessageContainingAll("line 6", "three fifths");
+    assertThatThrownBy(() -> bench.setup("files = \"%s\"\ndirectory = \"d\""))
+        .hasMessageContainingAll("line 6", "does not go with files");
+    assertThatThrownBy(() -> bench.setup("directory = [\"d\", \"./d\"]"))
+        .hasMessageContaining("named twice");
+    assertThatThrownBy(() -> bench.setup("files = \"%s\"\nlateness = \"1s\""))
+        .hasMessageContainingAll("line 6", "is no key");
+    assertThatThrownBy(() -> bench.setup("summaries = \"s\""))
+        .hasMessageContaining("parts must be listed");
   }
 }

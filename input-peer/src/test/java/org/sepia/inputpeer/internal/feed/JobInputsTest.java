@@ -1,7 +1,5 @@
 package org.sepia.inputpeer.internal.feed;
 
-import org.sepia.inputpeer.internal.daemon.Rig;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,6 +15,7 @@ import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.Vantage;
+import org.sepia.inputpeer.internal.daemon.Rig;
 import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;

@@ -1,26 +1,25 @@
 package org.sepia.inputpeer.internal.feed;
 
-import org.sepia.net.internal.edition.Batch;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.sepia.protocol.Input;
-import org.sepia.net.internal.edition.JobTerms;
-import org.sepia.protocol.Key;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.sepia.capture.flow.Prefix;
-import java.util.Set;
-import org.sepia.protocols.Sum;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import org.sepia.inputpeer.internal.daemon.Rig;
-
 import static org.sepia.inputpeer.internal.feed.Bench.batch;
 import static org.sepia.inputpeer.internal.feed.Bench.ports;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.sepia.capture.flow.Prefix;
+import org.sepia.inputpeer.internal.daemon.Rig;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Key;
+import org.sepia.protocols.Sum;
 
 class SummaryFeedTest {
   private final Bench bench;
@@ -35,11 +34,16 @@ class SummaryFeedTest {
     long[] ports = new long[65_536];
     ports[443] = weight;
     Input top = Input.events(Map.of(Key.ipv4(1), weight));
-    return new Part(Reading.of(Map.of("ports", Input.vector(ports), "top", top)), false, Set.of(shards), List.of());
+    return new Part(
+        Reading.of(Map.of("ports", Input.vector(ports), "top", top)),
+        false,
+        Set.of(shards),
+        List.of());
   }
 
   private SummaryFeed feed(String options) throws IOException {
-    return new SummaryFeed(bench.setup("summaries = \".\"\nparts = [\"east\", \"west\"]\n" + options), bench.clock);
+    return new SummaryFeed(
+        bench.setup("summaries = \".\"\nparts = [\"east\", \"west\"]\n" + options), bench.clock);
   }
 
   @Test
@@ -56,11 +60,13 @@ class SummaryFeedTest {
   void aMissingPartIsNamedAndWaitedFor() throws Exception {
     folder.write(batch(0), "east", part(1));
     bench.now = batch(0).end().plusSeconds(13);
-    assertThatThrownBy(() -> feed("partial = \"submit\"").read(batch(0))).hasMessageContaining("from west");
+    assertThatThrownBy(() -> feed("partial = \"submit\"").read(batch(0)))
+        .hasMessageContaining("from west");
     bench.now = batch(0).end().plusSeconds(14);
     assertThatThrownBy(() -> feed("").read(batch(0))).hasMessageContaining("from west");
     SummaryFeed lenient = feed("partial = \"submit\"");
-    assertThat(lenient.read(batch(0)).orElseThrow().warnings()).containsExactly("Added without the summaries of west.");
+    assertThat(lenient.read(batch(0)).orElseThrow().warnings())
+        .containsExactly("Added without the summaries of west.");
     lenient.journalled(batch(0));
     assertThat(lenient.problems()).singleElement().asString().contains("west");
   }
@@ -77,10 +83,18 @@ class SummaryFeedTest {
   @Test
   void aSummaryUnderOtherTermsOrAShorterNeverShareListIsRefused() throws Exception {
     folder.write(batch(0), "east", part(1));
-    JobTerms flows = Rig.job("ports", "flows", new Sum(), Bench.PORTS.layout().job().bounds(), Map.of("feature", "dst-port"));
+    JobTerms flows =
+        Rig.job(
+            "ports",
+            "flows",
+            new Sum(),
+            Bench.PORTS.layout().job().bounds(),
+            Map.of("feature", "dst-port"));
     Batch other = new Batch(Rig.edition(2, Rig.START, 60, flows), "flows", Rig.START);
-    assertThatThrownBy(() -> folder.read(other, "east", List.of())).hasMessageContaining("terms of the job ports");
-    assertThatThrownBy(() -> folder.read(batch(0), "east", List.of(Prefix.parse("10.0.0.0/8")))).hasMessageContaining("never-share");
+    assertThatThrownBy(() -> folder.read(other, "east", List.of()))
+        .hasMessageContaining("terms of the job ports");
+    assertThatThrownBy(() -> folder.read(batch(0), "east", List.of(Prefix.parse("10.0.0.0/8"))))
+        .hasMessageContaining("never-share");
   }
 
   @Test

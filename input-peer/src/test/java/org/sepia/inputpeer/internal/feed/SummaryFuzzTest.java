@@ -1,11 +1,11 @@
 package org.sepia.inputpeer.internal.feed;
 
-import org.sepia.capture.BadInputException;
-import org.sepia.net.internal.edition.Batch;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.sepia.capture.BadInputException;
+import org.sepia.net.internal.edition.Batch;
 
 /** Any bytes are a summary that survives being written again, or refused as bad input. */
 public class SummaryFuzzTest {
@@ -23,9 +23,11 @@ public class SummaryFuzzTest {
       assertThat(e.getMessage()).startsWith("file: ");
       return;
     }
-    Part again = SummaryFile.read("file", SummaryFile.write(BATCH, "east", part), BATCH, "east", List.of());
+    Part again =
+        SummaryFile.read("file", SummaryFile.write(BATCH, "east", part), BATCH, "east", List.of());
     assertThat(Bench.ports(again.reading())).isEqualTo(Bench.ports(part.reading()));
-    assertThat(again.reading().input(Bench.TOP).events()).isEqualTo(part.reading().input(Bench.TOP).events());
+    assertThat(again.reading().input(Bench.TOP).events())
+        .isEqualTo(part.reading().input(Bench.TOP).events());
   }
 
   @Test

@@ -1,13 +1,13 @@
 package org.sepia.inputpeer.internal.feed;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.stream.FlowSource;
 import org.sepia.capture.stream.FlowStream;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
 /** Flows that a test has queued, as a log that can be resumed or as a socket that cannot. */
 final class Tape {
@@ -33,7 +33,9 @@ final class Tape {
   FlowSource source() {
     return new FlowSource(
         resumable ? "log" : "socket",
-        position -> new Playing(position != null ? Integer.parseInt(position) : resumable ? 0 : flows.size()));
+        position ->
+            new Playing(
+                position != null ? Integer.parseInt(position) : resumable ? 0 : flows.size()));
   }
 
   private final class Playing implements FlowStream {
