@@ -48,7 +48,8 @@ final class SummariseCommand implements Callable<Integer> {
     Values.name("Option --part", part);
     Clock clock = Clock.systemUTC();
     CountDownLatch stop = new CountDownLatch(1);
-    try (StateLock unused = StateLock.acquire(PrivateFiles.folder(file.state()))) {
+    StateLock lock = StateLock.acquire(PrivateFiles.folder(file.state()));
+    try (lock) {
       EditionArchive editions = new EditionArchive(file);
       try (Summariser summariser = new Summariser(file, part, out, editions::held, clock)) {
         Foreground.onStop(stop::countDown);

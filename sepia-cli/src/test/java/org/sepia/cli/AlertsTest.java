@@ -15,9 +15,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.sepia.inputpeer.internal.daemon.JobInputs;
-import org.sepia.inputpeer.internal.daemon.NeverShare;
-import org.sepia.inputpeer.internal.daemon.Reading;
+import org.sepia.capture.flow.Vantage;
+import org.sepia.inputpeer.internal.feed.JobInputs;
+import org.sepia.inputpeer.internal.feed.NeverShare;
+import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.net.internal.edition.JobTerms;
 
 class AlertsTest {
@@ -102,7 +103,8 @@ class AlertsTest {
     Path log =
         Files.writeString(
             folder.resolve("log"), FAST + FAST.replace("192.0.2.1", V6).replace("203.0.113.1", V6));
-    Reading reading = JobInputs.read(log, List.of(job), List.of(), NeverShare.NOTHING);
+    Reading reading =
+        JobInputs.read(log, List.of(job), List.of(), NeverShare.NOTHING, Vantage.NONE);
     assertThat(reading.fits(job)).isTrue();
     assertThat(reading.shared(job).events().values().stream().mapToLong(n -> n).sum()).isEqualTo(4);
     assertThat(sepia("explain alarms -c", founding.home("a")).text().replaceAll("\\s+", " "))

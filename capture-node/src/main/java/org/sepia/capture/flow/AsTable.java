@@ -5,7 +5,6 @@ import java.util.Map;
 
 /** The AS number of the longest prefix that holds an address. A look-up allocates nothing. */
 public final class AsTable {
-  
 
   private static final Comparator<Prefix> WIDEST_FIRST_BY_ADDRESS =
       ((Comparator<Prefix>) (a, b) -> compare(a, b.ipVersion(), b.high(), b.low()))
@@ -13,7 +12,7 @@ public final class AsTable {
 
   public static final AsTable EMPTY = new AsTable(Map.of());
 
-private final Prefix[] prefixes;
+  private final Prefix[] prefixes;
   private final long[] numbers;
 
   /** The index of the next wider prefix around each, or -1. */

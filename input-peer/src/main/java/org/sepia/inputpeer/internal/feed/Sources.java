@@ -17,7 +17,9 @@ public final class Sources {
    */
   record Kind(String key, List<String> options, Function<DataTable, List<FlowSource>> configure) {}
 
-  static final List<Kind> KINDS = List.of(new Kind("directory", List.of(), Sources::directories), KafkaKeys.KIND, Followed.KIND);
+  static final List<Kind> KINDS =
+      List.of(
+          new Kind("directory", List.of(), Sources::directories), KafkaKeys.KIND, Followed.KIND);
 
   private Sources() {}
 

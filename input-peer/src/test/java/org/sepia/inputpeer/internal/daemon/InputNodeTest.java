@@ -218,7 +218,7 @@ class InputNodeTest {
   @Test
   void aPeerThatWasAwayAsksForWhatItMissedAndSubmitsWhatItStillCan() {
     rig.runTo(0);
-rig.restartAt(200 * 60);
+    rig.restartAt(200 * 60);
     assertThat(rig.sentTo("p1", Letter.Inquiry.class)).hasSize(Courier.MAX_INQUIRIES);
     for (int round = 0; round < 4; round++) {
       for (Letter.Inquiry inquiry : rig.sentTo("p1", Letter.Inquiry.class)) {
