@@ -17,6 +17,7 @@ import org.sepia.cli.output.Progress;
 import org.sepia.cli.output.Text;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
@@ -34,6 +35,8 @@ final class InspectCommand implements Callable<Void> {
       long records,
       long packets,
       long bytes,
+      @Nullable Long scaledPackets,
+      @Nullable Long scaledBytes,
       long tcpRecords,
       long udpRecords,
       int distinctDstPorts,
@@ -46,7 +49,7 @@ final class InspectCommand implements Callable<Void> {
 
   @Parameters(
       paramLabel = "FILE",
-      arity = "1..*",
+      arity = "0..*",
       description = "Files or folders, which are added up; - is standard input.")
   List<Path> paths = new ArrayList<>();
 
@@ -64,6 +67,10 @@ final class InspectCommand implements Callable<Void> {
           "The year of alerts that have none (default: the latest in which the date has passed).")
   @Nullable Integer year;
 
+  @Mixin CaptureOptions capture = new CaptureOptions();
+
+  @Mixin ListenOptions listening = new ListenOptions();
+
   @Option(names = "--json", description = "Print one JSON object.")
   boolean json;
 
@@ -71,17 +78,25 @@ final class InspectCommand implements Callable<Void> {
   public @Nullable Void call() throws BadInputException {
     Inspection found;
     try (Progress progress = new Progress(sepia.terminal)) {
-      progress.show(() -> "Reading");
-      found = Inspection.of(paths, time());
+      listening.checkAgainst(paths);
+      progress.show(() -> paths.isEmpty() ? "Listening" : "Reading");
+      found =
+          paths.isEmpty()
+              ? listening.inspect(capture.options())
+              : Inspection.of(paths, time(), capture.exports());
     }
     found.warnings().forEach(sepia.terminal::warn);
     boolean plain = found.format().contains("vector") || found.format().contains("table");
+    boolean scaled =
+        found.scaledPackets() != found.packets() || found.scaledBytes() != found.bytes();
     Figures figures =
         new Figures(
             found.format(),
             found.records(),
             found.packets(),
             found.bytes(),
+            scaled ? found.scaledPackets() : null,
+            scaled ? found.scaledBytes() : null,
             found.tcpRecords(),
             found.udpRecords(),
             found.distinctDstPorts(),

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.exports.ExportOptions;
 import org.sepia.cli.output.Progress;
 import org.sepia.cli.output.RunReport;
 import org.sepia.cli.output.Terminal;
@@ -44,6 +45,8 @@ final class ProtocolCommand implements Callable<Void> {
   List<Path> paths = new ArrayList<>();
 
   @Mixin TrafficOptions traffic = new TrafficOptions();
+
+  @Mixin CaptureOptions capture = new CaptureOptions();
 
   @Option(
       names = "--max-events",
@@ -99,7 +102,9 @@ final class ProtocolCommand implements Callable<Void> {
   @Override
   public @Nullable Void call() throws BadInputException {
     checkOptions();
-    List<InputFile> files = traffic.inputFiles(paths);
+    ExportOptions exports = capture.exports();
+    List<InputFile> files =
+        traffic.inputFiles(paths).stream().map(file -> file.reading(exports)).toList();
     RunReport report;
     try (Progress progress = new Progress(terminal)) {
       LocalJob local = plan(files, progress);

@@ -1,7 +1,5 @@
 package org.sepia.capture.collector;
 
-import static java.util.stream.Collectors.joining;
-
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,11 +43,11 @@ public final class Audition implements FlowReader, AutoCloseable {
     }
   }
 
-  /** The protocols heard, as in {@code netflow9+ipfix}, or {@code none}. */
-  public String formats() {
+  /** The names of the protocols heard, or {@code none}. */
+  public List<String> formats() {
     return collector.formats().isEmpty()
-        ? "none"
-        : collector.formats().stream().map(ExportFormat::toString).collect(joining("+"));
+        ? List.of("none")
+        : collector.formats().stream().map(ExportFormat::toString).toList();
   }
 
   @Override

@@ -1,7 +1,5 @@
 package org.sepia.capture.exports;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,9 +105,9 @@ public final class CapturedExports implements FlowReader {
     }
   }
 
-  /** The protocols seen so far, as in {@code netflow9+ipfix}. */
-  public String formats() {
-    return decoder.formats().stream().map(ExportFormat::toString).collect(joining("+"));
+  /** The names of the protocols seen so far. */
+  public List<String> formats() {
+    return decoder.formats().stream().map(ExportFormat::toString).toList();
   }
 
   Mishaps mishaps() {

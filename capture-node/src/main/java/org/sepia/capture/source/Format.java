@@ -8,11 +8,14 @@ import java.util.regex.Pattern;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.log.LogFormat;
 import org.sepia.capture.nfcapd.NfcapdReader;
+import org.sepia.capture.packet.CaptureReader;
 import org.sepia.capture.plain.PlainText;
 
 /** The formats that can be read. A file's name plays no part in telling them apart. */
 public enum Format {
   NFCAPD,
+  PCAP,
+  PCAPNG,
   /** Flows or alerts as text, in one of the {@link LogFormat}s. */
   LOG,
   /** A vector or a table. */
@@ -21,7 +24,6 @@ public enum Format {
   /** How much of a file is looked at. */
   static final int SIGNATURE_LENGTH = 16_384;
 
-  private static final String USE_NFCAPD = "collect the traffic into nfcapd files";
   private static final String USE_TABLE = "make a key,weight table from it";
 
   private record Foreign(Pattern start, String what, String remedy) {
@@ -32,9 +34,6 @@ public enum Format {
 
   private static final List<Foreign> FOREIGN_BINARY =
       List.of(
-          new Foreign(
-              "\\xa1\\xb2(\\xc3\\xd4|<M)|(\\xd4\\xc3|M<)\\xb2\\xa1|\n\r\r\n.{4}(M<\\+|\\x1a\\+<)",
-              "a packet capture", USE_NFCAPD),
           new Foreign(
               "\\xfd7zXZ|\\x04\"M\\x18",
               "a file compressed with xz or lz4",
@@ -65,6 +64,9 @@ public enum Format {
   static Format detect(String name, byte[] start) throws BadInputException {
     if (NfcapdReader.recognises(start)) {
       return NFCAPD;
+    }
+    if (CaptureReader.recognises(start)) {
+      return start[0] == '\n' ? PCAPNG : PCAP;
     }
     refuse(name, new String(start, ISO_8859_1), FOREIGN_BINARY);
     String text = PlainText.preview(start);

@@ -1,5 +1,6 @@
 package org.sepia.capture.source;
 
+import com.google.common.math.LongMath;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -10,6 +11,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.collector.Audition;
+import org.sepia.capture.exports.CapturedExports;
+import org.sepia.capture.exports.ExportOptions;
 import org.sepia.capture.flow.FlowReader;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.log.LogFormat;
@@ -25,6 +29,8 @@ import org.sepia.capture.plain.PlainText;
  *     table
  * @param packets the sum of the flows' forward packet counters
  * @param bytes the sum of the flows' forward byte counters
+ * @param scaledPackets what jobs count, with sampling rates applied
+ * @param scaledBytes likewise
  * @param distinctDstPorts over TCP and UDP records together
  * @param skipped records that held traffic but could not be read
  * @param plainTotal the sum of the values of vectors and the weights of tables
@@ -37,6 +43,8 @@ public record Inspection(
     long records,
     long packets,
     long bytes,
+    long scaledPackets,
+    long scaledBytes,
     long tcpRecords,
     long udpRecords,
     int distinctDstPorts,
@@ -53,6 +61,20 @@ public record Inspection(
 
   /** As {@link #of(List)}, with what logs leave out of their times. */
   public static Inspection of(List<Path> inputs, LogTime time) throws BadInputException {
+    return of(inputs, time, null);
+  }
+
+  /** What a collector hears until its time is up. */
+  public static Inspection of(Audition audition) throws BadInputException {
+    Totals totals = new Totals();
+    totals.add(audition, false, false);
+    totals.formats.addAll(audition.formats());
+    return totals.inspection();
+  }
+
+  /** As {@link #of(List, LogTime)}, but given options captures are read as the exports in them. */
+  public static Inspection of(List<Path> inputs, LogTime time, @Nullable ExportOptions exports)
+      throws BadInputException {
     Totals totals = new Totals();
     for (Path input : inputs) {
       for (Path file : Source.filesOf(input)) {
@@ -60,7 +82,7 @@ public record Inspection(
           if (source.format() == Format.PLAIN) {
             totals.add(source.plain());
           } else {
-            totals.add(source, source.flows(time));
+            totals.add(source, source.flows(time, exports));
           }
         }
       }
@@ -75,6 +97,8 @@ public record Inspection(
     private long records;
     private long packets;
     private long bytes;
+    private long scaledPackets;
+    private long scaledBytes;
     private long tcp;
     private long udp;
     private long skipped;
@@ -83,12 +107,27 @@ public record Inspection(
     private BigInteger plainTotal = BigInteger.ZERO;
 
     void add(Source source, FlowReader reader) throws BadInputException {
-      formats.add(source.formatName());
       boolean alertsOnly = source.log().filter(LogFormat::holdsAlerts).isPresent();
+      long flowEvents = add(reader, source.format() == Format.LOG, alertsOnly);
+      formats.addAll(
+          reader instanceof CapturedExports exports
+              ? exports.formats()
+              : List.of(source.formatName()));
+      if (flowEvents > 0) {
+        warnings.add(
+            BadInputException.escape(source.name())
+                + ": the figures are of alerts; its flow events ("
+                + flowEvents
+                + ") serve jobs that count flows, packets or bytes.");
+      }
+    }
+
+    /** Returns how many flows were left out for not being alerts. */
+    long add(FlowReader reader, boolean timed, boolean alertsOnly) throws BadInputException {
       long flowEvents = 0;
       FlowRecord flow = new FlowRecord();
       while (reader.next(flow)) {
-        if (source.format() == Format.LOG && flow.startMillis > 0) {
+        if (timed && flow.startMillis > 0) {
           first = Math.min(first, flow.startMillis);
           last = Math.max(last, flow.endMillis);
         }
@@ -99,6 +138,8 @@ public record Inspection(
         records++;
         packets += flow.packets;
         bytes += flow.bytes;
+        scaledPackets = LongMath.saturatedAdd(scaledPackets, flow.scaledPackets());
+        scaledBytes = LongMath.saturatedAdd(scaledBytes, flow.scaledBytes());
         if ((packets | bytes) < 0) {
           throw new BadInputException(
               reader.place(),
@@ -113,13 +154,7 @@ public record Inspection(
       }
       skipped += reader.skipped();
       warnings.addAll(reader.warnings());
-      if (flowEvents > 0) {
-        warnings.add(
-            BadInputException.escape(source.name())
-                + ": the figures are of alerts; its flow events ("
-                + flowEvents
-                + ") serve jobs that count flows, packets or bytes.");
-      }
+      return flowEvents;
     }
 
     void add(PlainText text) throws BadInputException {
@@ -147,6 +182,8 @@ public record Inspection(
           records,
           packets,
           bytes,
+          scaledPackets,
+          scaledBytes,
           tcp,
           udp,
           ports.cardinality(),

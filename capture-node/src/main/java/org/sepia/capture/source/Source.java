@@ -20,11 +20,15 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.exports.CapturedExports;
+import org.sepia.capture.exports.ExportOptions;
 import org.sepia.capture.flow.FlowReader;
 import org.sepia.capture.log.LogFormat;
 import org.sepia.capture.log.LogReader;
 import org.sepia.capture.log.LogTime;
+import org.sepia.capture.meter.PacketFlows;
 import org.sepia.capture.nfcapd.NfcapdReader;
 import org.sepia.capture.plain.PlainText;
 
@@ -175,9 +179,16 @@ public final class Source implements AutoCloseable {
   public FlowReader flows(LogTime time) throws BadInputException {
     return switch (format) {
       case NFCAPD -> new NfcapdReader(name, in);
+      case PCAP, PCAPNG -> new PacketFlows(name, in);
       case LOG -> new LogReader(name, in, start, log().orElseThrow(), time);
       case PLAIN -> throw new IllegalStateException(name + " holds no flows");
     };
+  }
+
+  /** As {@link #flows(LogTime)}, but given options a capture is read as the exports in it. */
+  public FlowReader flows(LogTime time, @Nullable ExportOptions exports) throws BadInputException {
+    boolean capture = format == Format.PCAP || format == Format.PCAPNG;
+    return capture && exports != null ? new CapturedExports(name, in, exports) : flows(time);
   }
 
   /** The content of a source in {@link Format#PLAIN}. */

@@ -75,7 +75,7 @@ class CapturedExportsTest {
               .map(flow -> flow.dstPort)
               .distinct()
               .count());
-      assertThat(read.reader().formats()).isEqualTo(format);
+      assertThat(read.reader().formats()).containsExactly(format);
       assertThat(read.reader().mishaps().count(Mishap.MALFORMED)).as(row.get(0)).isZero();
     }
   }

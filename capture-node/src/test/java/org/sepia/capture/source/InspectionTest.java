@@ -47,15 +47,25 @@ class InspectionTest {
   }
 
   @Test
-  void noOtherFormatPassesForATable() throws Exception {
-    for (List<String> row :
-        expected()
-            .filter(r -> !r.get(0).matches("(nfcapd|nfdump-text|snort|suricata|zeek)/.*"))
-            .toList()) {
-      Path file = Corpus.file(row.get(0));
-      assertThatThrownBy(() -> inspect(file), row.get(0))
-          .isInstanceOf(BadInputException.class)
-          .hasMessageContaining("which is not supported");
+  void aCaptureIsReadAsPacketsWithTheExpectedTotals() throws Exception {
+    List<List<String>> rows =
+        expected().filter(r -> r.get(0).matches("(pcap|pcapng|apps)/.*")).toList();
+    assertThat(rows).isNotEmpty();
+    for (List<String> row : rows) {
+      Inspection found = inspect(Corpus.file(row.get(0)));
+      assertThat(found.format()).isIn("pcap", "pcapng");
+      assertThat(
+              Stream.of(
+                      found.records(),
+                      found.packets(),
+                      found.bytes(),
+                      found.tcpRecords(),
+                      found.udpRecords(),
+                      (long) found.distinctDstPorts())
+                  .map(String::valueOf))
+          .as(row.get(0))
+          .containsExactlyElementsOf(row.subList(1, 7));
+      assertThat(found.warnings()).isEmpty();
     }
   }
 

@@ -2,7 +2,10 @@ package org.sepia.inputpeer.summary;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.exports.ExportOptions;
+import org.sepia.capture.log.LogTime;
 import org.sepia.capture.source.Format;
 import org.sepia.capture.source.Source;
 import org.sepia.protocol.Input;
@@ -23,9 +26,16 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
   /** Summarises a file, or the files in and below a folder added up, as a vector or as events. */
   public static Summary read(Path input, Input.Kind kind, Settings settings)
       throws BadInputException {
+    return read(input, kind, settings, null);
+  }
+
+  /** The same, but given options it reads captures as the exports in them. */
+  public static Summary read(
+      Path input, Input.Kind kind, Settings settings, @Nullable ExportOptions exports)
+      throws BadInputException {
     return settings.feature() == null
         ? readPlain(input, kind, settings)
-        : readTraffic(input, kind, settings);
+        : readTraffic(input, kind, settings, exports);
   }
 
   private static Summary readPlain(Path input, Input.Kind kind, Settings settings)
@@ -48,7 +58,8 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
     return summary.finish();
   }
 
-  private static Summary readTraffic(Path input, Input.Kind kind, Settings settings)
+  private static Summary readTraffic(
+      Path input, Input.Kind kind, Settings settings, @Nullable ExportOptions exports)
       throws BadInputException {
     TrafficSummary summary = new TrafficSummary(settings, kind);
     for (Path file : Source.filesOf(input)) {
@@ -63,7 +74,7 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
           throw notTraffic(source, "--feature");
         }
         settings.count().checkFoundIn(source);
-        summary.addAll(source.flows());
+        summary.addAll(source.flows(LogTime.local(), exports));
       }
     }
     return summary.finish(input.toString());

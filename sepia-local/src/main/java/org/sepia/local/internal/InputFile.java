@@ -1,14 +1,27 @@
 package org.sepia.local.internal;
 
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.exports.ExportOptions;
 import org.sepia.inputpeer.summary.Settings;
 import org.sepia.inputpeer.summary.Summary;
 import org.sepia.protocol.Input;
 
 /** One input peer of a local run: its name, its file or folder, and how to summarise that. */
-public record InputFile(String name, Path path, Settings settings) {
+public record InputFile(
+    String name, Path path, Settings settings, @Nullable ExportOptions exports) {
+  /** With captures read as packets. */
+  public InputFile(String name, Path path, Settings settings) {
+    this(name, path, settings, null);
+  }
+
+  /** The same, but given options captures are read as the exports in them. */
+  public InputFile reading(@Nullable ExportOptions options) {
+    return new InputFile(name, path, settings, options);
+  }
+
   Summary read(Input.Kind kind) throws BadInputException {
-    return Summary.read(path, kind, settings);
+    return Summary.read(path, kind, settings, exports);
   }
 }

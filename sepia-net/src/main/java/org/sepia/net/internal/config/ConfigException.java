@@ -12,6 +12,11 @@ public final class ConfigException extends IllegalArgumentException {
                 where + ": " + cause + "; " + remedy + (remedy.endsWith("?") ? "" : "."), '?'));
   }
 
+  /** Passes on a refusal that names its place already. */
+  public ConfigException(Exception refusal) {
+    super(refusal.getMessage(), refusal);
+  }
+
   /** Gives a place to a refusal that is worded already. */
   ConfigException(String where, IllegalArgumentException refusal) {
     super(

@@ -1,0 +1,62 @@
+package org.sepia.cli;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.collector.Audition;
+import org.sepia.capture.collector.Listening;
+import org.sepia.capture.exports.ExportOptions;
+import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.source.Inspection;
+import org.sepia.net.internal.config.Values;
+import picocli.CommandLine.Option;
+
+/** The options with which {@code sepia inspect} is a collector for a while. */
+final class ListenOptions {
+  @Option(
+      names = "--listen",
+      paramLabel = "ADDRESS",
+      description = "In place of files, collect flow exports on a UDP port: 192.0.2.10:2055.")
+  String address = "";
+
+  @Option(names = "--for", paramLabel = "TIME", description = "How long to listen (default: 10s).")
+  @Nullable String length;
+
+  @Option(
+      names = "--exporters",
+      paramLabel = "PREFIXES",
+      split = ",",
+      description = "Whom to listen to (default: anyone).")
+  List<String> exporters = new ArrayList<>();
+
+  void checkAgainst(List<Path> files) throws BadInputException {
+    if (files.isEmpty() && address.isEmpty()) {
+      throw new BadInputException(
+          "Command inspect", "no FILE is given", "name one, or give --listen with an address");
+    }
+    if (!files.isEmpty() && (!address.isEmpty() || length != null || !exporters.isEmpty())) {
+      throw new BadInputException(
+          "Options --listen, --for and --exporters",
+          "these do not go with files",
+          "leave out one or the other");
+    }
+  }
+
+  Inspection inspect(ExportOptions options) throws BadInputException {
+    List<Prefix> allowed = new ArrayList<>();
+    for (String text : exporters.isEmpty() ? List.of("0.0.0.0/0", "::/0") : exporters) {
+      allowed.add(Prefix.parse(text));
+    }
+    Listening listening =
+        new Listening(Listening.parseAddress("Option --listen", address), allowed, options);
+    Duration time = Values.duration("Option --for", Objects.requireNonNullElse(length, "10s"));
+    try (Audition audition = new Audition(listening, time, Clock.systemUTC())) {
+      return Inspection.of(audition);
+    }
+  }
+}
