@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.exports.ExportOptions;
 import org.sepia.capture.flow.AsTable;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.Vantage;
@@ -43,6 +45,7 @@ public final class DataSetup {
   private final Optional<Path> asNumbers;
   private final List<FlowSource> sources;
   private final Rules rules;
+  private final @Nullable ExportOptions exports;
 
   /** Opens nothing. Throws a {@link ConfigException} that names the line, if a setting is wrong. */
   public DataSetup(PeerFile file, String data) {
@@ -60,6 +63,7 @@ public final class DataSetup {
     }
     asNumbers = table.path("as-numbers");
     rules = Rules.of(table);
+    exports = Collected.inFiles(table);
     sources = Sources.of(table);
     if (sources.stream().map(FlowSource::name).distinct().count() < sources.size()) {
       throw table.error("", "a source is named twice, and would count twice", "name it once");
@@ -73,7 +77,7 @@ public final class DataSetup {
 
   private void checkKeys() {
     Map<String, List<String>> options = new LinkedHashMap<>();
-    options.put("files", List.of());
+    options.put("files", Collected.FILE_KEYS);
     options.put("summaries", List.of("parts", "partial", "silent"));
     for (Sources.Kind kind : Sources.KINDS) {
       options.put(kind.key(), Stream.concat(kind.options().stream(), Rules.KEYS.stream()).toList());
@@ -189,6 +193,7 @@ public final class DataSetup {
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
-    return JobInputs.read(input, batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage());
+    return JobInputs.read(
+        input, batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage(), exports);
   }
 }

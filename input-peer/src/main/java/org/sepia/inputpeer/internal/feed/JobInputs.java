@@ -9,12 +9,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.exports.ExportOptions;
 import org.sepia.capture.filter.FlowFilter;
 import org.sepia.capture.flow.FlowReader;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.Vantage;
+import org.sepia.capture.log.LogTime;
 import org.sepia.capture.source.Format;
 import org.sepia.capture.source.Source;
 import org.sepia.inputpeer.summary.Count;
@@ -96,6 +99,18 @@ public final class JobInputs {
       NeverShare neverShare,
       Vantage vantage)
       throws BadInputException {
+    return read(input, jobs, ownPrefixes, neverShare, vantage, null);
+  }
+
+  /** The same, but given options it reads captures as the exports in them. */
+  static Reading read(
+      Path input,
+      List<JobTerms> jobs,
+      List<Prefix> ownPrefixes,
+      NeverShare neverShare,
+      Vantage vantage,
+      @Nullable ExportOptions exports)
+      throws BadInputException {
     if (jobs.stream().allMatch(JobInputs::isPlain)) {
       return readPlain(input, jobs, neverShare);
     }
@@ -112,7 +127,7 @@ public final class JobInputs {
         for (JobTerms job : jobs) {
           settings(job, ownPrefixes).count().checkFoundIn(source);
         }
-        inputs.addAll(source.flows());
+        inputs.addAll(source.flows(LogTime.local(), exports));
       }
     }
     return inputs.finish(input.toString());

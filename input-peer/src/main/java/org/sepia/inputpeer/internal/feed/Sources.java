@@ -19,7 +19,10 @@ public final class Sources {
 
   static final List<Kind> KINDS =
       List.of(
-          new Kind("directory", List.of(), Sources::directories), KafkaKeys.KIND, Followed.KIND, Collected.KIND);
+          new Kind("directory", List.of(), Sources::directories),
+          KafkaKeys.KIND,
+          Followed.KIND,
+          Collected.KIND);
 
   private Sources() {}
 
