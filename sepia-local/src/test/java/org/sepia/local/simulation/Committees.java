@@ -2,11 +2,13 @@ package org.sepia.local.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -38,6 +40,14 @@ final class Committees {
   Computer at(Host host) {
     return (assignment, done) -> {
       observer.accept(assignment);
+      if (host.sick) {
+        Map<String, String> failures =
+            Maps.toMap(
+                assignment.ledger().attempt().jobs(), job -> host.name + " ran out of memory.");
+        host.call(
+            50, unused -> done.accept(new Assignment.Product(null, Map.of(), failures, Set.of())));
+        return () -> {};
+      }
       Committee committee = assignment.committee();
       Map<String, Seat> seats =
           gatherings.computeIfAbsent(

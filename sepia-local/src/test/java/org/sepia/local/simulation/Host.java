@@ -6,7 +6,9 @@ import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileSystem;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.concurrent.Executor;
@@ -15,6 +17,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.Surroundings;
@@ -34,17 +37,22 @@ final class Host implements AutoCloseable {
   private final Timeline time;
   private final Clock clock;
   private final Function<Surroundings, Node> program;
-  private final Supplier<Editions> editions;
+
   private final Wires wires;
   private @Nullable Node node;
   private long pausedUntil;
   private boolean full;
 
+  /** Whether every computation fails here before it has begun, as for want of memory. */
+  boolean sick;
+
+  Editions editions;
+
   Host(
       String name,
       Timeline time,
       Wires wires,
-      Supplier<Editions> editions,
+      Editions editions,
       BiFunction<Host, Surroundings, Node> program) {
     this.name = name;
     this.time = time;
@@ -72,7 +80,7 @@ final class Host implements AutoCloseable {
           program.apply(
               new Surroundings(
                   name,
-                  editions,
+                  () -> editions,
                   clock,
                   (to, letter) -> wires.send(this, to, letter),
                   loop,
@@ -152,7 +160,11 @@ final class Host implements AutoCloseable {
     database.execute("PRAGMA query_only = false");
     database.execute("restore from '" + folder.resolve(name) + "'");
     database.execute("PRAGMA query_only = " + full);
-    PrivateFiles.write(state.resolve("seal"), new byte[0]);
+    try (Stream<Path> seals = Files.list(PrivateFiles.folder(state.resolve("seal")))) {
+      seals.toList().forEach(seal -> PrivateFiles.write(seal, new byte[0]));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,9 +35,12 @@ final class Referee {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Editions editions;
-  private final Map<BatchId, Map<String, UUID>> rosters = new HashMap<>();
-  private final Map<BatchId, Set<String>> verdicts = new HashMap<>();
-  private final Map<BatchId, List<String>> counted = new HashMap<>();
+  private final Editions amended;
+
+  // By the start of the window, whatever the edition.
+  private final Map<Instant, Map<String, UUID>> rosters = new HashMap<>();
+  private final Map<Instant, Set<String>> verdicts = new HashMap<>();
+  private final Map<Instant, List<String>> counted = new HashMap<>();
   private final Map<List<Object>, Set<String>> receipts = new HashMap<>();
   private final Map<List<Object>, Conclusion> conclusions = new HashMap<>();
 
@@ -46,12 +50,17 @@ final class Referee {
   final Set<String> cheats = new HashSet<>();
   int attempts;
 
-  Referee(Editions editions) {
+  Referee(Editions editions, Editions amended) {
     this.editions = editions;
+    this.amended = amended;
+  }
+
+  Batch batchOf(Letter letter) {
+    return editions.find(letter.batch()).or(() -> amended.find(letter.batch())).orElseThrow();
   }
 
   void sent(Host from, Host to, Letter letter) {
-    Batch batch = editions.find(letter.batch()).orElseThrow();
+    Batch batch = batchOf(letter);
     if (letter instanceof Letter.Receipt receipt) {
       assertThat(new ShareFiles(from.state).read(batch, to.name, receipt.id()))
           .as("acknowledged shares")
@@ -104,15 +113,15 @@ final class Referee {
     }
   }
 
-  private static <T> void agree(Map<BatchId, T> seen, Batch batch, T value, String what) {
+  private static <T> void agree(Map<Instant, T> seen, Batch batch, T value, String what) {
     assertThat(value)
         .as("the one %s of the %s", what, batch)
-        .isEqualTo(seen.computeIfAbsent(batch.id(), unused -> value));
+        .isEqualTo(seen.computeIfAbsent(batch.start(), unused -> value));
   }
 
   void concluded(String inputPeer, Conclusion conclusion) {
     Batch batch = conclusion.batch();
-    conclusions.put(List.of(inputPeer, batch.id(), conclusion.job().name()), conclusion);
+    conclusions.put(List.of(inputPeer, batch.start(), conclusion.job().name()), conclusion);
     if (conclusion instanceof Conclusion.Computed computed) {
       List<String> inputs = computed.outcome().inputs();
       agree(counted, batch, inputs, "set of inputs");
@@ -120,7 +129,7 @@ final class Referee {
       Set<String> disqualified = computed.outcome().disqualified().keySet();
       assertThat(cheats).containsAll(disqualified);
       assertThat(Sets.union(Set.copyOf(inputs), disqualified))
-          .isEqualTo(rosters.get(batch.id()).keySet());
+          .isEqualTo(rosters.get(batch.start()).keySet());
       List<Long> totals = new ArrayList<>(Collections.nCopies(Terms.INPUT_PEERS.size(), 0L));
       inputs.forEach(input -> totals.set(Terms.bucket(input, batch), 1L));
       assertThat(computed.result().value())
@@ -141,18 +150,18 @@ final class Referee {
   }
 
   Map<String, UUID> roster(Batch batch) {
-    return rosters.getOrDefault(batch.id(), Map.of());
+    return rosters.getOrDefault(batch.start(), Map.of());
   }
 
   @Nullable Conclusion conclusion(String inputPeer, Batch batch, JobTerms job) {
-    return conclusions.get(List.of(inputPeer, batch.id(), job.name()));
+    return conclusions.get(List.of(inputPeer, batch.start(), job.name()));
   }
 
   /** What every privacy peer has acknowledged is in the roster, if the window has one. */
   void checkRosters() {
     receipts.forEach(
         (key, peers) -> {
-          Map<String, UUID> roster = rosters.get((BatchId) key.get(0));
+          Map<String, UUID> roster = rosters.get(((BatchId) key.get(0)).start());
           if (roster != null && peers.size() == editions.latest().privacyPeers().size()) {
             assertThat(roster)
                 .as("the roster of the %s", key.get(0))

@@ -66,7 +66,7 @@ final class Schedule implements AutoCloseable {
   private final Timeline time;
   private final Kind kind;
   private final Edition edition;
-  private final Editions editions;
+  private final Editions amended;
   private final Referee referee;
   private final Wires wires;
   private final Path backups;
@@ -82,8 +82,9 @@ final class Schedule implements AutoCloseable {
     time = new Timeline(seed);
     kind = time.oneOf(List.of(Kind.values()));
     edition = time.oneOf(Terms.FEDERATIONS);
-    editions = Terms.editions(edition);
-    referee = new Referee(editions);
+    Editions editions = Terms.editions(edition, false);
+    amended = Terms.editions(edition, true);
+    referee = new Referee(editions, amended);
     wires = new Wires(time, this::tap);
     victim = time.oneOf(edition.privacyPeers());
     Committees committees = new Committees(time, wires, referee::began);
@@ -93,13 +94,13 @@ final class Schedule implements AutoCloseable {
               name,
               time,
               wires,
-              () -> editions,
+              editions,
               (self, world) -> new PrivacyNode(world, self.database, committees.at(self), false));
       privacyPeers.forEach(other -> wires.lay(host, other));
       privacyPeers.add(host);
     }
     for (String name : edition.inputPeers()) {
-      Host host = new Host(name, time, wires, () -> editions, this::inputNode);
+      Host host = new Host(name, time, wires, editions, this::inputNode);
       privacyPeers.forEach(other -> wires.lay(host, other));
       inputPeers.add(host);
     }
@@ -150,7 +151,7 @@ final class Schedule implements AutoCloseable {
     if (letter instanceof Letter.Submission submission
         && referee.cheats.contains(from.name)
         && to.name.equals(victim)) {
-      Batch batch = editions.find(letter.batch()).orElseThrow();
+      Batch batch = referee.batchOf(letter);
       JobTerms job = batch.jobs().get(1);
       byte[] other = job.layout().share(Terms.reading(from.name, batch).shared(job)).get(0);
       byte[] shares = submission.shares().clone();
@@ -162,6 +163,15 @@ final class Schedule implements AutoCloseable {
 
   Tally run() {
     hosts().forEach(Host::start);
+    for (Host host : hosts()) {
+      // An edition for the second window on, which only in the worst case some install too late.
+      time.after(
+          time.luck.nextLong(kind == Kind.ANYTHING && time.chance(0.3) ? FAULTS_UNTIL : 9000),
+          () -> {
+            time.tell(host.name + " installs the new edition");
+            host.editions = amended;
+          });
+    }
     wires.weather(time.oneOf(List.of(20L, 200L, 800L)), time.oneOf(List.of(0.0, 0.02)));
     for (int i = time.luck.nextInt(14); i >= 0; i--) {
       // Half of them just after a window's end or deadline, when there is most to disturb.
@@ -186,7 +196,7 @@ final class Schedule implements AutoCloseable {
     faults++;
     Host host = time.oneOf(targets);
     long millis = 1 + time.luck.nextLong(time.chance(0.5) ? 1000 : LONGEST_FAULT);
-    switch (kind == Kind.OUTAGES ? time.luck.nextInt(2) : time.luck.nextInt(10)) {
+    switch (kind == Kind.OUTAGES ? time.luck.nextInt(2) : time.luck.nextInt(13)) {
       case 0 -> crash(host, millis);
       case 1 ->
           targets.stream().filter(unused -> time.chance(0.6)).forEach(each -> crash(each, millis));
@@ -213,6 +223,20 @@ final class Schedule implements AutoCloseable {
       case 8 -> {
         dead.add(host);
         host.crash();
+      }
+      case 9 -> {
+        time.tell(host.name + " falls sick");
+        host.sick = true;
+      }
+      case 10 ->
+          wires.cut(
+              host,
+              time.oneOf(privacyPeers.stream().filter(other -> !other.equals(host)).toList()),
+              privacyPeers.contains(host) ? END : millis);
+      case 11 -> {
+        if (privacyPeers.contains(host)) {
+          host.fillDisk(true);
+        }
       }
       default -> {
         if (kind == Kind.ANYTHING) {
@@ -248,7 +272,7 @@ final class Schedule implements AutoCloseable {
     referee.checkRosters();
     int results = 0;
     int failures = 0;
-    for (Batch batch : editions.ending(Timeline.ORIGIN, Timeline.ORIGIN.plusMillis(END))) {
+    for (Batch batch : amended.ending(Timeline.ORIGIN, Timeline.ORIGIN.plusMillis(END))) {
       for (Host host : inputPeers.stream().filter(Host::isUp).toList()) {
         for (JobTerms job : batch.jobs()) {
           Conclusion conclusion = referee.conclusion(host.name, batch, job);

@@ -79,13 +79,23 @@ final class Terms {
                 ImmutableSortedMap.of())));
   }
 
-  /** The editions: a second without jobs ends the federation after the last window. */
-  static Editions editions(Edition first) {
+  /**
+   * The editions: the last has no jobs, and so ends the federation; an amendment takes effect after
+   * one window.
+   */
+  static Editions editions(Edition first, boolean amended) {
     Instant end = Timeline.ORIGIN.plus(TIMING.window().multipliedBy(WINDOWS));
-    return new Editions(
-        List.of(
-            first,
-            new Edition(first.name(), 2, end, TIMING, first.members(), Map.of(), List.of())));
+    Edition second =
+        new Edition(
+            first.name(),
+            2,
+            Timeline.ORIGIN.plus(TIMING.window()),
+            TIMING,
+            first.members(),
+            Map.of(),
+            first.jobs());
+    Edition last = new Edition(first.name(), 3, end, TIMING, first.members(), Map.of(), List.of());
+    return new Editions(amended ? List.of(first, second, last) : List.of(first, last));
   }
 
   /**

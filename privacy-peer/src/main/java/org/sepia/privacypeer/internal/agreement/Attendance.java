@@ -23,13 +23,17 @@ import org.sepia.net.internal.edition.Edition;
  */
 public record Attendance(Edition edition, String self, Map<String, Standing> standings) {
   /**
-   * Whether it has enough links, and nobody that it hears has more. A leader that saw less than its
-   * followers could leave out submissions, or find no committee where there is one.
+   * Whether nobody that it hears has more links. A leader that saw less than its followers could
+   * leave out submissions, or find no committee where there is one.
    */
-  public boolean isFitToLead() {
+  public boolean isBestConnected() {
     int own = links().size();
-    return own + 1 >= edition.quorum()
-        && standings.values().stream().allMatch(s -> s.links().size() <= own);
+    return standings.values().stream().allMatch(s -> s.links().size() <= own);
+  }
+
+  /** Whether those that it hears from could form a committee. */
+  public boolean hasQuorum() {
+    return committeeOf(those(standing -> true)).isPresent();
   }
 
   /** Whether it should stand for election before the others do, which spares them a split vote. */

@@ -26,6 +26,10 @@ public record Finding(
     return new Finding(attempt, true, null, Map.of(), Map.of());
   }
 
+  boolean isFruitless() {
+    return disqualified == null && digests.isEmpty();
+  }
+
   public Finding butDisturbed() {
     return new Finding(attempt, true, disqualified, digests, failures);
   }

@@ -20,14 +20,18 @@ import org.sepia.net.internal.edition.JobTerms;
  *     before.
  * @param attempt the work to do now. It lapses with this version, whose number it goes by.
  * @param finishes the jobs that are over
+ * @param failures how many attempts have failed
+ * @param strikes how many of the latest failed although nobody dropped out
  */
 public record Ledger(
     int version,
     @JsonSetter(nulls = Nulls.SET) @Nullable NavigableMap<String, UUID> roster,
     @JsonSetter(nulls = Nulls.SET) @Nullable Verdict verdict,
     @JsonSetter(nulls = Nulls.SET) @Nullable Attempt attempt,
-    NavigableMap<String, Finish> finishes) {
-  public static final Ledger BLANK = new Ledger(0, null, null, null, ImmutableSortedMap.of());
+    NavigableMap<String, Finish> finishes,
+    int failures,
+    int strikes) {
+  public static final Ledger BLANK = new Ledger(0, null, null, null, ImmutableSortedMap.of(), 0, 0);
 
   /**
    * The outcome of verification.
@@ -41,9 +45,8 @@ public record Ledger(
    * Verification while there is no verdict, and then computation.
    *
    * @param committee who does it, each with the {@link Standing#incarnation} that is meant
-   * @param strikes how many attempts before it failed although nobody dropped out
    */
-  public record Attempt(NavigableMap<String, Long> committee, List<String> jobs, int strikes) {}
+  public record Attempt(NavigableMap<String, Long> committee, List<String> jobs) {}
 
   /**
    * How a job ended.

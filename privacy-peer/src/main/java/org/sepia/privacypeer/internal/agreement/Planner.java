@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Edition;
@@ -26,15 +27,13 @@ public final class Planner {
   /** How long past the deadline a privacy peer that has yet to close is waited for. */
   static final Duration STRAGGLERS = Duration.ofSeconds(2);
 
-  /** After so many failures with every member in place, it is the job that cannot be computed. */
-  static final int MAX_STRIKES = 3;
-
   private final Batch batch;
   private final Ledger ledger;
   private final Attendance attendance;
   private final NavigableMap<String, Ledger.Finish> finishes;
   private @Nullable NavigableMap<String, UUID> roster;
   private Ledger.@Nullable Verdict verdict;
+  private int failures;
   private int strikes;
 
   private Planner(Batch batch, Ledger ledger, Attendance attendance) {
@@ -44,6 +43,8 @@ public final class Planner {
     this.finishes = new TreeMap<>(ledger.finishes());
     this.roster = ledger.roster();
     this.verdict = ledger.verdict();
+    this.failures = ledger.failures();
+    this.strikes = ledger.strikes();
   }
 
   /**
@@ -70,11 +71,12 @@ public final class Planner {
       verdict = new Ledger.Verdict(new TreeMap<>(), batch.edition().privacyPeers());
     }
     failJobsShortOfInputs(fixed);
-    // A retry is never held back, or its count of strikes would be lost.
-    Ledger.Attempt attempt = mayStart || strikes > 0 ? nextAttempt(fixed) : null;
+
+    Ledger.Attempt attempt = mayStart ? nextAttempt(fixed) : null;
     boolean changed = attempt != null || current != null || ledger.roster() == null;
     return changed
-        ? Optional.of(new Ledger(ledger.version() + 1, fixed, verdict, attempt, finishes))
+        ? Optional.of(
+            new Ledger(ledger.version() + 1, fixed, verdict, attempt, finishes, failures, strikes))
         : Optional.empty();
   }
 
@@ -92,7 +94,8 @@ public final class Planner {
       broken |= standing == null || standing.incarnation() != member.getValue();
     }
     boolean complete = findings.size() == attempt.committee().size();
-    if (!complete && !broken) {
+    // One that has nothing to show may never have joined the others, who would wait for it.
+    if (!complete && !broken && findings.stream().noneMatch(Finding::isFruitless)) {
       return false;
     }
     if (verdict == null && complete) {
@@ -100,15 +103,17 @@ public final class Planner {
           unanimous(findings, Finding::disqualified, findings.size());
       if (found.isPresent()) {
         verdict = new Ledger.Verdict(found.get(), List.copyOf(attempt.committee().keySet()));
+        strikes = 0;
         return true;
       }
     }
-    strikes = broken ? 0 : attempt.strikes() + 1;
+    strikes = broken ? 0 : strikes + 1;
     for (String job : attempt.jobs()) {
       // A quorum, so that t + 1 can still report it when as many have crashed as may.
       if (unanimous(findings, f -> f.digests().get(job), batch.edition().quorum()).isPresent()) {
         finishes.put(job, new Ledger.Finish(ledger.version(), null));
-      } else if (strikes >= MAX_STRIKES) {
+      } else if (strikes > batch.edition().privacyPeers().size()) {
+        // Each peer has had its turn to be left out, so it is the job that cannot be computed.
         fail(
             job,
             findings.stream()
@@ -120,6 +125,7 @@ public final class Planner {
                         + " together. Set verify = true for the job to learn whose."));
       }
     }
+    failures += openJobs().isEmpty() ? 0 : 1;
     return true;
   }
 
@@ -149,18 +155,28 @@ public final class Planner {
 
   private Ledger.@Nullable Attempt nextAttempt(NavigableMap<String, UUID> fixed) {
     List<String> jobs = openJobs().stream().map(JobTerms::name).toList();
-    List<String> holders = attendance.holders(fixed);
-    // Any other holder's shares would have to be checked first, and might not bear the verdict out.
-    List<String> checked =
-        verdict == null ? holders : holders.stream().filter(verdict.checkedBy()::contains).toList();
     Optional<List<String>> members =
-        attendance.committeeOf(checked).or(() -> attendance.committeeOf(holders));
+        attendance.committeeOf(attendance.holders(fixed)).map(this::chooseFrom);
     if (jobs.isEmpty() || members.isEmpty()) {
       return null;
     }
     NavigableMap<String, Long> committee = new TreeMap<>();
     members.get().forEach(name -> committee.put(name, attendance.standing(name).incarnation()));
-    return new Ledger.Attempt(committee, jobs, strikes);
+    return new Ledger.Attempt(committee, jobs);
+  }
+
+  /**
+   * All at first. After a failure a bare quorum, another each time, in case one of them is sick.
+   */
+  private List<String> chooseFrom(List<String> able) {
+    int quorum = batch.edition().quorum();
+    if (verdict != null && ledger.verdict() == null) {
+      List<String> checked = able.stream().filter(verdict.checkedBy()::contains).toList();
+      return checked.size() >= quorum ? checked : able;
+    }
+    return failures == 0
+        ? able
+        : IntStream.range(0, quorum).mapToObj(i -> able.get((failures + i) % able.size())).toList();
   }
 
   private List<JobTerms> openJobs() {

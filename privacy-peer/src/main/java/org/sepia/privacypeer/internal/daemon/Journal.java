@@ -78,15 +78,17 @@ final class Journal implements AutoCloseable {
     database.update("UPDATE memory SET fence = max(fence, ?)", time.getEpochSecond());
   }
 
-  /** Whether it has taken part in a window of this data that overlaps, under another edition. */
+  /**
+   * Whether it has taken part in a window that overlaps under another edition, which may have
+   * renamed the data.
+   */
   boolean conflicts(Batch batch) {
     return !database
         .query(
-            "SELECT 1 FROM batches INDEXED BY batches_by_finish WHERE finish > ? AND start < ? AND data = ? AND edition != ?",
+            "SELECT 1 FROM batches INDEXED BY batches_by_finish WHERE finish > ? AND start < ? AND edition != ?",
             row -> true,
             start(batch),
             batch.end().getEpochSecond(),
-            batch.data(),
             edition(batch))
         .isEmpty();
   }
@@ -203,13 +205,24 @@ final class Journal implements AutoCloseable {
         batch,
         () -> {
           database.update(
-              "UPDATE batches SET votes = NULL, ledger = ?, obstacle = ?" + THIS_BATCH,
+              "UPDATE batches SET votes = iif(votes IS NULL, NULL, ''), ledger = ?, obstacle = ?"
+                  + THIS_BATCH,
               Records.write(conclusion.ledger()),
               conclusion.obstacle(),
               start(batch),
               batch.data());
           database.update("DELETE FROM submissions" + THIS_BATCH, start(batch), batch.data());
         });
+  }
+
+  /**
+   * Forgets the windows that it only closed and gave up while its clock was ahead, as they are yet
+   * to come.
+   */
+  void retract(Instant now) {
+    database.update(
+        "DELETE FROM batches WHERE finish > ? AND votes IS NULL AND (ledger IS NULL OR obstacle NOT NULL) AND (start, data) NOT IN (SELECT start, data FROM submissions)",
+        now.getEpochSecond());
   }
 
   /** Forgets what need no longer be kept, and fences it off in case the clock goes back. */

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,10 +43,16 @@ public final class PrivacyNode implements Node {
   /** The most batches computed side by side, if the heap allows. */
   private static final int MAX_BUSY = 4;
 
+  /** The old results that one member may fetch in a second. */
+  private static final long MAX_REPORTED_BYTES = 8 << 20;
+
   private final Office office;
   private final Endings endings;
   private final NavigableMap<BatchId, Sitting> sittings = new TreeMap<>();
+  private final Map<String, Long> reportedBytes = new HashMap<>();
+  private boolean hasTicked;
   private Instant openedUntil;
+  private Instant fence = Instant.MIN;
   private Instant lastChores = Instant.MIN;
   private Editions editions;
   private final Map<String, Object> latest = new TreeMap<>();
@@ -107,6 +114,9 @@ public final class PrivacyNode implements Node {
     Instant now = office.now();
     guarded(
         () -> {
+          if (!hasTicked || now.isBefore(openedUntil)) {
+            forgetTheFuture(now);
+          }
           if (!office.world().editions().get().all().equals(editions.all())) {
             editions = office.world().editions().get();
             openedUntil = earliestAlive(); // one installed late may govern windows that have ended
@@ -119,14 +129,28 @@ public final class PrivacyNode implements Node {
     List.copyOf(sittings.keySet()).forEach(this::advance);
     if (Duration.between(lastChores, now).abs().compareTo(CHORES) >= 0) {
       lastChores = now;
+      reportedBytes.clear();
       guarded(
           () -> {
             office.files().expire(now);
             office.gauges().open().set(sittings.size());
-            office.gauges().shareBytes().set((double) office.files().bytes());
+            if (sittings.size() <= MAX_BUSY
+                || now.getEpochSecond() % 10 == 0) { // it visits every file
+              office.gauges().shareBytes().set((double) office.files().bytes());
+            }
             office.journal().prune(now);
+            fence = office.journal().fence();
           });
     }
+  }
+
+  /** After the clock has been set back, perhaps while the daemon was stopped. */
+  private void forgetTheFuture(Instant now) {
+    office.journal().retract(now);
+    sittings
+        .values()
+        .removeIf(sitting -> sitting.batch().end().isAfter(now) && sitting.ledger().version() == 0);
+    hasTicked = true;
   }
 
   /** The batch's sitting, opened if need be; none if it is over or this peer takes no part. */
@@ -190,7 +214,7 @@ public final class PrivacyNode implements Node {
             .filter(
                 s ->
                     s.hasAttempt()
-                        || (s.hasNextStep() && s.batch().id().compareTo(next.batch().id()) < 0))
+                        || (s.isInLine() && s.batch().id().compareTo(next.batch().id()) < 0))
             .limit(MAX_BUSY)
             .map(Sitting::batch)
             .toList();
@@ -257,7 +281,15 @@ public final class PrivacyNode implements Node {
         reply(member, new Note.Concluded(conclusion.ledger()).about(batch.id()));
       }
     } else if (letter instanceof Letter.Inquiry) {
-      reply(member, endings.of(batch, conclusion));
+      if (reportedBytes.getOrDefault(member, 0L) < MAX_REPORTED_BYTES) { // or else it asks again
+        Letter.Ending ending = endings.of(batch, conclusion);
+        ending
+            .reports()
+            .values()
+            .forEach(
+                report -> reportedBytes.merge(member, (long) report.outcome().length, Long::sum));
+        reply(member, ending);
+      }
     } else {
       turnAway(member, letter, true, "The window is over.");
     }
@@ -339,6 +371,11 @@ public final class PrivacyNode implements Node {
     List<String> problems = new ArrayList<>();
     if (isTroubled()) {
       problems.add(trouble);
+    }
+    if (fence.isAfter(office.now().plusSeconds(5))) {
+      problems.add(
+          "The clock was ahead, so this peer sits out all windows until %s; if that is too long, stop it, delete journal.db and start it."
+              .formatted(fence));
     }
     Edition edition = editions.at(office.now()).orElse(editions.latest());
     for (String data : edition.data()) {

@@ -25,8 +25,11 @@ final class Sitting {
   /** How long the peer that is first in line has to get elected, before any other tries. */
   private static final Duration PRECEDENCE = Duration.ofSeconds(2);
 
-  /** Versions that are not held back: enough for a batch in which one thing goes wrong. */
-  private static final int PROMPT_VERSIONS = 5;
+  /** How long later batches wait for the others' first word on this one. */
+  private static final Duration ROLL_CALL = Duration.ofSeconds(1);
+
+  /** How long a step may be due before any peer may lead: the best-connected may be unable to. */
+  private static final Duration IMPASSE = Duration.ofSeconds(10);
 
   private final Batch batch;
   private final Office office;
@@ -37,7 +40,10 @@ final class Sitting {
   private Instant ledgerSince;
   private @Nullable Consensus consensus;
   private Instant convened;
-  private boolean hasNextStep;
+  private @Nullable Instant stepDueSince;
+  private @Nullable Instant awakeSince;
+  private boolean anyoneMayLead;
+  private boolean hasQuorum;
 
   /** Resumes from the journal. {@code changed} asks for a call to {@link #advance}. */
   Sitting(Batch batch, Office office, Consumer<BatchId> changed) {
@@ -66,13 +72,15 @@ final class Sitting {
     return consensus == null ? Optional.empty() : consensus.leader();
   }
 
+  /** Whether a committee is at work. A batch that has lost its quorum takes up no room. */
   boolean hasAttempt() {
-    return ledger.attempt() != null;
+    return hasQuorum && ledger.attempt() != null;
   }
 
-  /** Whether a leader would have something to propose. */
-  boolean hasNextStep() {
-    return hasNextStep;
+  /** Whether it is to go before later batches: a step is due, or the others have yet to answer. */
+  boolean isInLine() {
+    return stepDueSince != null
+        || (awakeSince != null && office.now().isBefore(awakeSince.plus(ROLL_CALL)));
   }
 
   void receive(String member, Note note) {
@@ -100,26 +108,49 @@ final class Sitting {
     if (!hasEnded() || ledger.isFinal(batch)) {
       return;
     }
+    if (!hasRoom && awakeSince == null && consensus == null && ledger.version() == 0) {
+      intake.closeIfDue(false);
+      return; // in a backlog, where any talk would only slow down those ahead
+    }
     try {
       intake.closeIfDue(ledger.roster() != null);
-      hasNextStep = plan(hasRoom).isPresent();
-      if (consensus != null || hasNextStep) {
+      if (awakeSince == null && intake.isClosed()) {
+        awakeSince = office.now();
+      }
+      takeStock(hasRoom);
+      if (consensus != null || stepDueSince != null) {
         Consensus group = convene();
         step(group);
-        if (group.mayPropose() && attendance().isFitToLead()) {
-          plan(hasRoom).ifPresent(next -> group.propose(Records.write(next)));
+        if (group.mayPropose() && isFitToLead()) {
+          plan().ifPresent(next -> group.propose(Records.write(next)));
           step(group);
         }
       }
     } finally {
       // Even with a full disk, so that the others know where it stands.
-      noticeboard.tell(standing(), hasRoom || hasAttempt());
+      noticeboard.tell(standing(), hasRoom || ledger.attempt() != null);
     }
   }
 
+  private void takeStock(boolean hasRoom) {
+    hasQuorum = (hasRoom || ledger.attempt() != null) && attendance().hasQuorum();
+    if (plan().isEmpty()) {
+      stepDueSince = null;
+    } else if (stepDueSince == null) {
+      stepDueSince = office.now();
+    } else {
+      anyoneMayLead |= office.now().isAfter(stepDueSince.plus(IMPASSE));
+    }
+  }
+
+  private boolean isFitToLead() {
+    Attendance attendance = attendance();
+    return attendance.hasQuorum() && (anyoneMayLead || attendance.isBestConnected());
+  }
+
   /** What this peer would propose if it led. There is no election until there is something. */
-  private Optional<Ledger> plan(boolean hasRoom) {
-    if (!(hasRoom || hasAttempt()) || !intake.isClosed() || ledger.isFinal(batch)) {
+  private Optional<Ledger> plan() {
+    if (!hasQuorum || !intake.isClosed() || ledger.isFinal(batch)) {
       return Optional.empty();
     }
     Instant now = office.now();
@@ -131,9 +162,12 @@ final class Sitting {
     return !office.now().isBefore(batch.end());
   }
 
-  /** The wait before another attempt: it doubles, up to a fiftieth of the shares' life. */
+  /**
+   * The wait before another attempt: none at first, then doubling up to a fiftieth of the shares'
+   * life.
+   */
   private Duration pause() {
-    int excess = ledger.version() - PROMPT_VERSIONS;
+    int excess = ledger.failures() - 2;
     return excess < 0
         ? Duration.ZERO
         : Comparators.min(
@@ -174,9 +208,9 @@ final class Sitting {
   private boolean maySend(Motion.Kind kind) {
     return switch (kind) {
       case POLL ->
-          attendance().isFitToLead()
+          isFitToLead()
               && (attendance().isFirstInLine() || office.now().isAfter(convened.plus(PRECEDENCE)));
-      case VOTE, APPEND -> attendance().isFitToLead();
+      case VOTE, APPEND -> isFitToLead();
       default -> true;
     };
   }
@@ -185,6 +219,7 @@ final class Sitting {
     if (agreed.follows(ledger)) {
       ledger = agreed;
       ledgerSince = office.now();
+      stepDueSince = null;
       workbench.follow(agreed);
     }
   }

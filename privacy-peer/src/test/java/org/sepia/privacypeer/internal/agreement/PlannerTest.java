@@ -132,7 +132,7 @@ class PlannerTest {
     hold("abcd", "abcd", "abcd", "abcd");
     passVerification(Map.of());
     int first = ledger.version();
-    for (int i = 0; i < Planner.MAX_STRIKES; i++) {
+    for (int i = 0; i < 5; i++) {
       assertThat(ledger.isFinal(BATCH)).isFalse();
       find(
           name ->
@@ -168,7 +168,23 @@ class PlannerTest {
   void aLedgerWithAnotherRosterIsNeverTakenOver() {
     hold("abc", "abc", "abc", "abc");
     plan(LATE);
-    assertThat(new Ledger(9, new TreeMap<>(), null, null, ledger.finishes()).follows(ledger))
+    assertThat(new Ledger(9, new TreeMap<>(), null, null, ledger.finishes(), 0, 0).follows(ledger))
         .isFalse();
+  }
+
+  @Test
+  void aMemberThatFailsOnItsOwnIsNotWaitedForAndSoonLeftOut() {
+    hold("abcd", "abcd", "abcd", "abcd");
+    plan(LATE);
+    for (int i = 0; i < 4 && ledger.attempt().committee().containsKey("p4"); i++) {
+      find(
+          name ->
+              name.equals("p4")
+                  ? new Finding(
+                      ledger.version(), false, null, Map.of(), Map.of("few", "No memory."))
+                  : null);
+      assertThat(plan(LATE)).isTrue();
+    }
+    assertThat(ledger.attempt().committee()).containsOnlyKeys("p1", "p2", "p3");
   }
 }

@@ -199,4 +199,17 @@ class PrivacyNodeTest {
     }
     assertThat(submit("a", BATCH, ID)).isInstanceOf(Letter.Receipt.class);
   }
+
+  @Test
+  void windowsGivenUpWhileTheClockWasAheadAreTakenWhenTheyCome() {
+    Batch later = new Batch(EDITION, "flows", Fixtures.START.plusSeconds(1200));
+    for (Instant wrong : List.of(later.deadline(), later.expiry())) {
+      now = wrong;
+      node.tick();
+    }
+    now = BATCH.end();
+    node.tick();
+    now = later.end();
+    assertThat(submit("a", later, ID)).isInstanceOf(Letter.Receipt.class);
+  }
 }

@@ -51,7 +51,7 @@ public final class Health {
       if (comparison != null && missing.contains(link.member().name())) {
         heard++;
         skewed += comparison.hasSkew() ? 1 : 0;
-        if (!comparison.disputed().contains(edition.number())) {
+        if (comparison.held().contains(edition.digest())) {
           missing.remove(link.member().name());
         }
       }

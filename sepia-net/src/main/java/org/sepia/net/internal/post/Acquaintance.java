@@ -119,6 +119,7 @@ final class Acquaintance {
     // A delay only ever makes the other clock look behind, so the largest sample is the best.
     return new Comparison(
         Collections.max(skews),
+        Set.copyOf(theirs.values()),
         disputed(mine).stream().map(Edition::number).toList(),
         conflicts,
         gaps);

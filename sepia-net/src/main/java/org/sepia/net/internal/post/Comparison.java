@@ -1,18 +1,25 @@
 package org.sepia.net.internal.post;
 
+import com.google.common.hash.HashCode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How another member's clock and editions compare with this one's.
  *
  * @param skewMillis how far its clock is ahead, less the time that a message takes
+ * @param held the digests of its editions
  * @param disputed the editions that both hold with different terms
  * @param conflicts a sentence for each of those
  * @param gaps a sentence if one holds a later edition than the other
  */
 public record Comparison(
-    long skewMillis, List<Integer> disputed, List<String> conflicts, List<String> gaps) {
+    long skewMillis,
+    Set<HashCode> held,
+    List<Integer> disputed,
+    List<String> conflicts,
+    List<String> gaps) {
   /** The skew that is worth a warning: far above any delay, far below a usual deadline. */
   public static final Duration TOLERANCE = Duration.ofSeconds(2);
 
