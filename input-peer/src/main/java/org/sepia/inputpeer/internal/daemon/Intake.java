@@ -96,7 +96,7 @@ final class Intake {
   }
 
   private void read(Feed feed, Window window) {
-    Runnable next = () -> missed(window, "Reading the data ran out of memory or failed otherwise.");
+    Runnable next = () -> missed(window, "Reading the data failed unexpectedly.");
     try {
       Optional<Sharing> sharing =
           feed.read(window.batch).map(reading -> reading.share(window.batch));
@@ -108,6 +108,9 @@ final class Intake {
     } catch (BadInputException | RuntimeException e) {
       String why = Objects.requireNonNullElse(e.getMessage(), e.toString());
       next = () -> missed(window, why);
+    } catch (OutOfMemoryError e) {
+      // For good: reading it again, also after a restart, would end the same way.
+      next = () -> abstain(window, "Reading the data ran out of memory; give Java more with -Xmx.");
     } finally {
       Runnable step = next;
       loop.execute(

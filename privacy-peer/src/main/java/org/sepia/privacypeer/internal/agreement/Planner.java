@@ -195,7 +195,9 @@ public final class Planner {
     List<String> able =
         roster == null ? present : attendance.mutuallyLinked(attendance.holders(roster));
     if (able.size() >= edition.quorum()) {
-      return "The privacy peers had not finished when the shares expired. Raise keep-shares, or lower the jobs' bounds.";
+      return "The privacy peers had not finished when the shares expired: they are overloaded, or one cannot write to its disk."
+          + naming("Present", able)
+          + naming("Missing", except(edition.privacyPeers(), able));
     }
     return "The window needs %d privacy peers, and had %d until its shares expired."
             .formatted(edition.quorum(), able.size())
