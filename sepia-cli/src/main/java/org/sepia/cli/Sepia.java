@@ -31,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ApproveCommand.class,
       RunCommand.class,
       InspectCommand.class,
+      SampleCommand.class,
       PrivacyPeerCommand.class,
       InputPeerCommand.class,
       SubmitCommand.class,

@@ -42,6 +42,18 @@ public final class Terminal {
     }
   }
 
+  /** Standard output, for a result that is not text. */
+  public OutputStream binary() {
+    return out;
+  }
+
+  /** Prints a result on standard error, because standard output is taken by a binary one. */
+  public synchronized void printAside(String text) {
+    clearStatus();
+    err.print(text);
+    err.flush();
+  }
+
   /** Prints a warning, which may hold text from the user's files. */
   public void warn(String sentence) {
     error("warning: " + sentence);

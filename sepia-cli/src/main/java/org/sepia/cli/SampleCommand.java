@@ -1,0 +1,187 @@
+package org.sepia.cli;
+
+import java.util.ArrayList;
+import org.sepia.capture.BadInputException;
+import java.util.concurrent.Callable;
+import org.sepia.capture.packet.CaptureReader;
+import picocli.CommandLine.Command;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import org.sepia.inputpeer.internal.daemon.results.Json;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+import java.nio.file.Path;
+import org.sepia.cli.output.Text;
+import org.sepia.capture.source.Unpacking;
+import com.google.common.base.Stopwatch;
+
+import org.sepia.capture.packet.Packet;
+import org.sepia.capture.sampling.Sampling;
+import org.sepia.capture.sampling.Destination;
+import java.util.concurrent.locks.LockSupport;
+
+/** {@code sepia sample}. */
+@Command(
+    name = "sample",
+    description = "Pass the start of each flow on to an IDS, as pcap.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  sepia sample --read day.pcap --bytes 10000 --write starts.pcap",
+      "  tcpdump -w - | sepia sample --read - --adaptive --write a.fifo --write b.fifo"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the parent, the mixin and what is required
+final class SampleCommand implements Callable<Void> {
+  private record Figures(
+      long packets,
+      long bytes,
+      long written,
+      long writtenBytes,
+      long lost,
+      double seconds,
+      List<Sampling.Output> outputs) {}
+
+  private static final int MOST_OUTPUTS = 64;
+
+  @ParentCommand Sepia sepia;
+
+  @Option(
+      names = "--read",
+      required = true,
+      paramLabel = "FILE",
+      description = "A pcap or pcapng file or pipe; - is standard input.")
+  Path input;
+
+  @Option(
+      names = "--write",
+      required = true,
+      paramLabel = "FILE",
+      description =
+          "A new file or a pipe; - is standard output. Repeat it to share the flows among several.")
+  List<Path> outputs = new ArrayList<>();
+
+  @Mixin SamplerOptions sampler;
+
+  @Option(
+      names = "--drop",
+      description = "When a buffer is full, lose the packet and count it, instead of waiting.")
+  boolean drop;
+
+  @Option(
+      names = "--replay",
+      description = "Read the packets at the pace of their time stamps, as if they were live.")
+  boolean replay;
+
+  @Option(
+      names = "--json",
+      description = "Print one JSON object: on standard error, if the pcap is on standard output.")
+  boolean json;
+
+  private long packets;
+  private long bytes;
+
+  @Override
+  public @Nullable Void call() throws BadInputException {
+    sampler.check();
+    checkOutputs();
+    Stopwatch watch = Stopwatch.createStarted();
+    List<Sampling.Output> results = sampleFile();
+    Figures figures =
+        new Figures(
+            packets,
+            bytes,
+            results.stream().mapToLong(Sampling.Output::written).sum(),
+            results.stream().mapToLong(Sampling.Output::writtenBytes).sum(),
+            results.stream().mapToLong(Sampling.Output::lost).sum(),
+            watch.elapsed().toMillis() / 1e3,
+            results);
+    String text = json ? Json.line(figures) : Text.of(figures);
+    if (outputs.stream().anyMatch(SampleCommand::isStandardOutput)) {
+      sepia.terminal.printAside(text);
+    } else {
+      sepia.terminal.print(text);
+    }
+    return null;
+  }
+
+  private List<Sampling.Output> sampleFile() throws BadInputException {
+    boolean piped = input.toString().equals("-");
+    String name = piped ? "standard input" : input.toString();
+    try (InputStream stored = piped ? System.in : Files.newInputStream(input);
+        InputStream content = Unpacking.of(name, stored)) {
+      CaptureReader reader = new CaptureReader(name, content);
+      Sampling sampling = sampler.open(destinations(), !drop);
+      try (sampling) {
+        copy(reader, sampling);
+      }
+      reader.warnings().forEach(sepia.terminal::warn);
+      return sampling.outputs();
+    } catch (IOException e) {
+      throw BadInputException.unreadable(name, e);
+    }
+  }
+
+  private void copy(CaptureReader reader, Sampling sampling) throws BadInputException {
+    Packet packet = new Packet();
+    long behind = 0;
+    while (reader.next(packet)) {
+      if (replay) {
+        behind = packets == 0 ? System.nanoTime() - packet.nanos : behind;
+        LockSupport.parkNanos(packet.nanos + behind - System.nanoTime());
+      }
+      packets++;
+      bytes += packet.wireLength;
+      if (!sampling.accept(packet)) {
+        throw new BadInputException(
+            reader.place(),
+            "the link type changes to " + packet.link + ", and a pcap file has only one",
+            "sample each interface by itself");
+      }
+    }
+  }
+
+  private void checkOutputs() throws BadInputException {
+    if (outputs.size() > MOST_OUTPUTS) {
+      throw new BadInputException(
+          "Option --write", "there are more than " + MOST_OUTPUTS + " outputs", "give fewer");
+    }
+    for (int i = 0; i < outputs.size(); i++) {
+      Path output = outputs.get(i);
+      if (outputs.subList(0, i).stream().anyMatch(earlier -> isSame(earlier, output))) {
+        throw new BadInputException(
+            "Option --write", output + " is given twice", "give each output once");
+      }
+    }
+  }
+
+  private List<Destination> destinations() throws BadInputException {
+    List<Destination> destinations = new ArrayList<>();
+    for (Path output : outputs) {
+      destinations.add(
+          isStandardOutput(output)
+              ? Destination.of("standard output", sepia.terminal.binary())
+              : Destination.of(output));
+    }
+    return destinations;
+  }
+
+  private static boolean isSame(Path one, Path other) {
+    return isSameFile(one, other) || (isStandardOutput(one) && isStandardOutput(other));
+  }
+
+  private static boolean isStandardOutput(Path path) {
+    return path.toString().equals("-") || isSameFile(path, Path.of("/dev/stdout"));
+  }
+
+  private static boolean isSameFile(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException absent) {
+      return one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize());
+    }
+  }
+}
