@@ -1,28 +1,27 @@
 package org.sepia.cli;
 
-import java.util.ArrayList;
-import org.sepia.capture.BadInputException;
-import java.util.concurrent.Callable;
-import org.sepia.capture.packet.CaptureReader;
-import picocli.CommandLine.Command;
-import java.nio.file.Files;
+import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.io.InputStream;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import picocli.CommandLine.Mixin;
+import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.packet.CaptureReader;
+import org.sepia.capture.packet.Packet;
+import org.sepia.capture.sampling.Destination;
+import org.sepia.capture.sampling.Sampling;
+import org.sepia.capture.source.Unpacking;
+import org.sepia.cli.output.Text;
+import org.sepia.inputpeer.internal.daemon.results.Json;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
-import java.nio.file.Path;
-import org.sepia.cli.output.Text;
-import org.sepia.capture.source.Unpacking;
-import com.google.common.base.Stopwatch;
-
-import org.sepia.capture.packet.Packet;
-import org.sepia.capture.sampling.Sampling;
-import org.sepia.capture.sampling.Destination;
-import java.util.concurrent.locks.LockSupport;
 
 /** {@code sepia sample}. */
 @Command(

@@ -1,19 +1,18 @@
 package org.sepia.cli;
 
-import org.sepia.capture.sampling.AdaptiveSampler;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.sampling.BloomSampler;
+import com.google.common.base.Ticker;
+import java.security.SecureRandom;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import picocli.CommandLine.Option;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.sampling.AdaptiveSampler;
+import org.sepia.capture.sampling.BloomSampler;
+import org.sepia.capture.sampling.Destination;
 import org.sepia.capture.sampling.PcapBuffer;
 import org.sepia.capture.sampling.Sampler;
-import java.security.SecureRandom;
-
-import com.google.common.base.Ticker;
 import org.sepia.capture.sampling.Sampling;
-import org.sepia.capture.sampling.Destination;
+import picocli.CommandLine.Option;
 
 /** How {@code sepia sample} chooses packets, and in how much memory. */
 final class SamplerOptions {

@@ -1,7 +1,19 @@
 package org.sepia.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.cli.Invocation.sepia;
 import static org.sepia.cli.Invocation.tree;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SampleTest {
   private static final String PCAP = "a1b2c3d4000200040000000000000000" + "0000ffff00000065";
@@ -23,11 +35,13 @@ class SampleTest {
   @Test
   void writesTheStartToAFileThatOnlyItsOwnerReads() throws IOException {
     Path out = folder.resolve("out.pcap");
-    JsonNode figures = sepia("sample --json --bytes 1500 --read", capture(""), "--write", out).json();
+    JsonNode figures =
+        sepia("sample --json --bytes 1500 --read", capture(""), "--write", out).json();
     assertThat(figures.get("packets").asInt()).isEqualTo(6);
     assertThat(figures.get("written").asInt()).isEqualTo(3);
     assertThat(out).hasSize(24 + 3 * 56);
-    assertThat(Files.getPosixFilePermissions(out)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    assertThat(Files.getPosixFilePermissions(out))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
   }
 
   @Test

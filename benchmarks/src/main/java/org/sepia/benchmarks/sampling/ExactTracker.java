@@ -1,5 +1,10 @@
 package org.sepia.benchmarks.sampling;
 
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
 /** What should be sampled, going by each segment's place in its stream and not by its arrival. */
 final class ExactTracker {
   enum Verdict {

@@ -1,5 +1,9 @@
 package org.sepia.benchmarks.sampling;
 
+import java.util.HashMap;
+import java.util.Map;
+import org.sepia.capture.packet.Packet;
+
 /** The Bloom sampler's rules with hash tables for filters: what errors remain are the rules'. */
 final class MapSampler {
   private static final long HANDSHAKE_NANOS = 3_000_000_000L;

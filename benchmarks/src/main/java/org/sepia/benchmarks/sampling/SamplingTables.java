@@ -1,7 +1,11 @@
 package org.sepia.benchmarks.sampling;
 
 import com.google.errorprone.annotations.FormatMethod;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
 import org.sepia.cli.output.Text;
+
 /** Prints the tables of docs/sampling.md. They are the same on every run and every machine. */
 public final class SamplingTables {
   private static final int[] ENTRIES = {2000, 5000, 10_000, 30_000, 1_000_000};
@@ -21,7 +25,8 @@ public final class SamplingTables {
   }
 
   private static void errors(List<Sent> traffic) {
-    print("| N | Entries | Packets wanted | False positives | False negatives | ... with payload |%n");
+    print(
+        "| N | Entries | Packets wanted | False positives | False negatives | ... with payload |%n");
     print("|---|---|---|---|---|---|%n");
     for (int limit : new int[] {1000, 5000, 10_000, 25_000}) {
       for (int entries : ENTRIES) {
@@ -48,7 +53,10 @@ public final class SamplingTables {
     for (int megabytes : new int[] {1, 2, 4, 8, 30}) {
       long rate = megabytes * 1_000_000L;
       row(megabytes, "none", new SlowReader(rate).unsampled(traffic));
-      row(megabytes, "adaptive", new SlowReader(rate).sampled(traffic, SlowReader.START, 20_000_000));
+      row(
+          megabytes,
+          "adaptive",
+          new SlowReader(rate).sampled(traffic, SlowReader.START, 20_000_000));
     }
   }
 

@@ -1,7 +1,12 @@
 package org.sepia.benchmarks.sampling;
 
+import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.packet.LinkType;
+import org.sepia.capture.packet.Packet;
+
 /** A generated packet. Its offset counts the payload that its sender sent before it. */
-record Sent(long nanos, int flow, boolean tcp, boolean fromClient, int flags, int offset, int length) {
+record Sent(
+    long nanos, int flow, boolean tcp, boolean fromClient, int flags, int offset, int length) {
   private static final byte[] BLANK = new byte[1514];
 
   boolean has(int anyOfFlags) {

@@ -4,6 +4,11 @@ import static org.sepia.capture.packet.Packet.ACK;
 import static org.sepia.capture.packet.Packet.FIN;
 import static org.sepia.capture.packet.Packet.SYN;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+
 /** Generated flows: a request, then an answer whose size has a heavy tail. */
 final class Traffic {
   private static final int SEGMENT = 1460;
@@ -28,7 +33,7 @@ final class Traffic {
   }
 
   private void addFlow(int seconds) {
-    now = random.nextLong(seconds * 1000 * MILLISECOND);
+    now = random.nextLong(seconds * 1000L * MILLISECOND);
     tcp = !chance(0.15);
     long delay = random.nextLong(2 * MILLISECOND, 50 * MILLISECOND);
     if (tcp) {

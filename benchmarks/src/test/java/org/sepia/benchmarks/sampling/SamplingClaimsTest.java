@@ -1,5 +1,13 @@
 package org.sepia.benchmarks.sampling;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class SamplingClaimsTest {
   private static final List<Sent> TRAFFIC = Traffic.generate(4000, 12);
 
@@ -24,13 +32,18 @@ class SamplingClaimsTest {
   @ValueSource(longs = {2_000_000, 4_000_000})
   void aSlowReaderLosesNothingAtRandomAndGetsEveryStart(long rate) throws IOException {
     SlowReader.Outcome unsampled = new SlowReader(rate).unsampled(TRAFFIC);
-    SlowReader.Outcome sampled = new SlowReader(rate).sampled(TRAFFIC, SlowReader.START, 20_000_000);
+    SlowReader.Outcome sampled =
+        new SlowReader(rate).sampled(TRAFFIC, SlowReader.START, 20_000_000);
     assertThat(unsampled.lost()).isGreaterThan(10_000);
     assertThat(unsampled.damagedStarts()).isGreaterThan(100);
     assertThat(unsampled.flowsWithHoles()).isGreaterThan(100);
     assertThat(sampled.lost()).isZero();
     assertThat(sampled.damagedStarts()).isZero();
     assertThat(sampled.flowsWithHoles()).isZero();
-    assertThat(sampled.readBytes()).as("the reader is kept busy").isGreaterThan(unsampled.readBytes() * 3 / 4);
+    SlowReader.Outcome starts =
+        new SlowReader(rate).sampled(TRAFFIC, SlowReader.START, SlowReader.START);
+    assertThat(sampled.readBytes())
+        .as("spare capacity goes to more than the starts")
+        .isGreaterThan(starts.readBytes() * 3 / 2);
   }
 }

@@ -1,11 +1,39 @@
 package org.sepia.capture.sampling;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.sepia.capture.packet.Packet.ACK;
 import static org.sepia.capture.packet.Packet.FIN;
 import static org.sepia.capture.packet.Packet.RST;
 import static org.sepia.capture.packet.Packet.SYN;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.management.ThreadMXBean;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.packet.CaptureReader;
+import org.sepia.capture.packet.Frames;
+import org.sepia.capture.packet.LinkType;
+import org.sepia.capture.packet.Packet;
 
 class SamplingTest {
   private static final long SECOND = CaptureTime.SECOND;
@@ -62,7 +90,8 @@ class SamplingTest {
     return new Sampling(to, 1 << 20, unused -> sampler, waits);
   }
 
-  private static <T> List<T> read(ByteArrayOutputStream pcap, Function<Packet, T> view) throws BadInputException {
+  private static <T> List<T> read(ByteArrayOutputStream pcap, Function<Packet, T> view)
+      throws BadInputException {
     CaptureReader reader = new CaptureReader("out", new ByteArrayInputStream(pcap.toByteArray()));
     List<T> seen = new ArrayList<>();
     for (Packet packet = new Packet(); reader.next(packet); ) {
@@ -74,21 +103,39 @@ class SamplingTest {
 
   @Test
   void bothDirectionsShareOneBudgetAndTheLastPacketPassesWhole() {
-    assertThat(verdicts(bloom, tcp(1, 2, SYN, 0), tcp(2, 1, SYN | ACK, 0), tcp(1, 2, ACK, 999), tcp(2, 1, ACK, 0),
-        tcp(2, 1, ACK, 500), tcp(1, 2, ACK, 1), tcp(1, 2, FIN, 0))).isEqualTo("+++++--");
+    assertThat(
+            verdicts(
+                bloom,
+                tcp(1, 2, SYN, 0),
+                tcp(2, 1, SYN | ACK, 0),
+                tcp(1, 2, ACK, 999),
+                tcp(2, 1, ACK, 0),
+                tcp(2, 1, ACK, 500),
+                tcp(1, 2, ACK, 1),
+                tcp(1, 2, FIN, 0)))
+        .isEqualTo("+++++--");
   }
 
   @ParameterizedTest
   @ValueSource(ints = {FIN, RST})
   void aConnectionEndsAtItsCloseAndItsPortsCanBeUsedAgain(int close) {
     for (int round = 0; round < 2; round++) {
-      assertThat(verdicts(bloom, tcp(1, 2, SYN, 0), tcp(1, 2, ACK, 9), tcp(1, 2, close, 0), tcp(2, 1, ACK, 9))).isEqualTo("+++-");
+      assertThat(
+              verdicts(
+                  bloom,
+                  tcp(1, 2, SYN, 0),
+                  tcp(1, 2, ACK, 9),
+                  tcp(1, 2, close, 0),
+                  tcp(2, 1, ACK, 9)))
+          .isEqualTo("+++-");
     }
   }
 
   @Test
   void aConnectionNeedsASynInTheLastThreeSeconds() {
-    assertThat(verdicts(bloom, tcp(1, 2, ACK, 9), udp(1, 2, 9), tcp(1, 2, SYN, 0), tcp(3, 4, SYN, 0))).isEqualTo("--++");
+    assertThat(
+            verdicts(bloom, tcp(1, 2, ACK, 9), udp(1, 2, 9), tcp(1, 2, SYN, 0), tcp(3, 4, SYN, 0)))
+        .isEqualTo("--++");
     now += 2 * SECOND;
     assertThat(bloom.selects(tcp(3, 4, ACK, 9))).isTrue();
     now += 2 * SECOND;
@@ -107,8 +154,17 @@ class SamplingTest {
   @Test
   void aBiFlowStartsAfreshAfterASilenceOrASyn() {
     Sampler sampler = adaptive(100, 100);
-    assertThat(verdicts(sampler, udp(1, 2, 91), udp(2, 1, 0), udp(1, 2, 0), tcp(1, 2, ACK, 80), tcp(1, 2, ACK, 0),
-        tcp(1, 2, SYN, 0), tcp(2, 1, ACK, 0))).isEqualTo("++-+-++");
+    assertThat(
+            verdicts(
+                sampler,
+                udp(1, 2, 91),
+                udp(2, 1, 0),
+                udp(1, 2, 0),
+                tcp(1, 2, ACK, 80),
+                tcp(1, 2, ACK, 0),
+                tcp(1, 2, SYN, 0),
+                tcp(2, 1, ACK, 0)))
+        .isEqualTo("++-+-++");
     now += 61 * SECOND;
     assertThat(sampler.selects(udp(2, 1, 0))).isTrue();
   }
@@ -143,7 +199,8 @@ class SamplingTest {
   }
 
   @Test
-  void framesComeOutIntactThroughABufferThatWrapsAndEachBiFlowThroughOneOutput() throws BadInputException {
+  void framesComeOutIntactThroughABufferThatWrapsAndEachBiFlowThroughOneOutput()
+      throws BadInputException {
     ByteArrayOutputStream one = new ByteArrayOutputStream();
     ByteArrayOutputStream other = new ByteArrayOutputStream();
     try (Sampling sampling = sampling(adaptive(1 << 20, 1 << 20), true, one, other)) {
@@ -154,7 +211,8 @@ class SamplingTest {
     }
     Function<Packet, Long> peer = packet -> packet.srcLow * packet.dstLow;
     assertThat(read(one, peer)).hasSizeBetween(1800, 2200);
-    assertThat(Sets.intersection(Set.copyOf(read(one, peer)), Set.copyOf(read(other, peer)))).isEmpty();
+    assertThat(Sets.intersection(Set.copyOf(read(one, peer)), Set.copyOf(read(other, peer))))
+        .isEmpty();
     assertThat(read(other, packet -> List.of(packet.nanos, (long) packet.payloadCaptured)))
         .hasSize(4000 - read(one, peer).size())
         .containsOnly(List.of(now, 1401L));
@@ -198,7 +256,8 @@ class SamplingTest {
     OutputStream closed = OutputStream.nullOutputStream();
     closed.close();
     Sampling sampling = sampling(bloom, true, closed);
-    assertThatThrownBy(() -> IntStream.range(0, 2000).forEach(i -> sampling.accept(tcp(1, 2, SYN, 1000))))
+    assertThatThrownBy(
+            () -> IntStream.range(0, 2000).forEach(i -> sampling.accept(tcp(1, 2, SYN, 1000))))
         .hasMessageStartingWith("out: it cannot be written");
     assertThatThrownBy(sampling::close).isInstanceOf(UncheckedIOException.class);
   }
@@ -208,7 +267,8 @@ class SamplingTest {
   void nothingIsAllocatedForAPacket(boolean adapts) {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     Packet packet = tcp(1, 2, SYN, 100);
-    try (Sampling sampling = sampling(adapts ? adaptive(100, 1000) : bloom, true, OutputStream.nullOutputStream())) {
+    try (Sampling sampling =
+        sampling(adapts ? adaptive(100, 1000) : bloom, true, OutputStream.nullOutputStream())) {
       sampling.accept(packet);
       long before = threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < 200_000; i++) {
