@@ -10,6 +10,7 @@ sepia=${SEPIA:-$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)/sepia}
 port=${PORT:-17441}
 dir=${DIR:-$(mktemp -d)}
 privacy_peers=(pp1 pp2 pp3 pp4)
+jobs=(total seen scanners)
 # Nine JVMs on one machine, with little to compute.
 export SEPIA_JAVA_OPTS=${SEPIA_JAVA_OPTS:--Xmx256m -XX:+UseSerialGC -XX:TieredStopAtLevel=1}
 
@@ -50,12 +51,13 @@ make_keys() {
   if [[ $1 == pp* ]]; then
     options+=(--address "127.0.0.1:$((port + ${1#pp} - 1))")
   else
-    options+=(--set 'data.counts.files=data/counts.%s.csv' --set 'data.scanners.files=data/scanners.%s.csv')
+    options+=(--set 'data.counts.files=data/counts.%s.csv')
+    [[ ${jobs[*]} != *scanners* ]] || options+=(--set 'data.scanners.files=data/scanners.%s.csv')
   fi
   "$sepia" keygen "$1" "${options[@]}"
 }
 
-approve() { "$sepia" approve total seen scanners --config "$1"; }
+approve() { "$sepia" approve "${jobs[@]}" --config "$1"; }
 
 # Makes keys and the federation file, for the input peers in $input_peers. Takes init's options.
 set_up() {
@@ -65,7 +67,7 @@ set_up() {
     "$sepia" federation init drill --threshold 1 "$@" ./*/*.card
     "$sepia" federation add --job total protocol=sum data=counts length=8 max-value=1000
     "$sepia" federation add --job seen protocol=distinct data=counts length=8 max-value=1000
-    "$sepia" federation add --job scanners protocol=correlate weights=true \
+    [[ ${jobs[*]} != *scanners* ]] || "$sepia" federation add --job scanners protocol=correlate weights=true \
       key-kinds=ipv4 max-events=4 max-weight=1000
     "$sepia" federation check
   } >>setup.log 2>&1 || fail "The federation file could not be made."
@@ -139,7 +141,7 @@ has_results() {
   local name job stamp
   stamp=$(stamp "$1")
   for name in "${input_peers[@]}"; do
-    for job in total seen scanners; do
+    for job in "${jobs[@]}"; do
       grep -qs '"status": *"result"' "$name/results/$job/$stamp.json" || return 1
     done
   done
@@ -170,7 +172,7 @@ check_window() {
   stamp=$(stamp "$start")
   [[ $(inputs_of total "$start") == "$(inputs_of seen "$start")" ]] ||
     fail "Two jobs over the same data have different rosters at $stamp."
-  for job in total seen scanners; do
+  for job in "${jobs[@]}"; do
     expected=$(cleartext "$job" "$start")
     case $job in total) columns=3-4 ;; seen) columns=3 ;; scanners) columns=3-5 ;; esac
     for name in "${input_peers[@]}"; do

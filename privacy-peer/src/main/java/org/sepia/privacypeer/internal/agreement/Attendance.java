@@ -120,7 +120,7 @@ public record Attendance(Edition edition, String self, Map<String, Standing> sta
     return requireNonNull(standings.get(name));
   }
 
-  private Set<String> links() {
+  Set<String> links() {
     return standing(self).links();
   }
 }

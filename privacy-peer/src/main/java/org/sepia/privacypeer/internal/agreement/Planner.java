@@ -199,9 +199,13 @@ public final class Planner {
           + naming("Present", able)
           + naming("Missing", except(edition.privacyPeers(), able));
     }
+    List<String> absent = except(edition.privacyPeers(), present);
     return "The window needs %d privacy peers, and had %d until its shares expired."
             .formatted(edition.quorum(), able.size())
-        + naming("Missing", except(edition.privacyPeers(), present))
+        + naming("Missing", except(absent, attendance.links()))
+        + naming(
+            "Linked, but overloaded, restored or on another edition",
+            absent.stream().filter(attendance.links()::contains).toList())
         + naming("Without some of the shares", except(present, able));
   }
 

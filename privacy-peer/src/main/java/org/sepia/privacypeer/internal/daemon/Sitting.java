@@ -108,7 +108,10 @@ final class Sitting {
     if (!hasEnded() || ledger.isFinal(batch)) {
       return;
     }
-    if (!hasRoom && awakeSince == null && consensus == null && ledger.version() == 0) {
+    if ((!hasRoom || isOvertaken())
+        && awakeSince == null
+        && consensus == null
+        && ledger.version() == 0) {
       intake.closeIfDue(false);
       return; // in a backlog, where any talk would only slow down those ahead
     }
@@ -130,6 +133,17 @@ final class Sitting {
       // Even with a full disk, so that the others know where it stands.
       noticeboard.tell(standing(), hasRoom || ledger.attempt() != null);
     }
+  }
+
+  /**
+   * In a backlog that lasts, each batch's turn would come just too late. Some are let go, so that
+   * others finish.
+   */
+  private boolean isOvertaken() {
+    return office
+        .now()
+        .isAfter(
+            ledgerSince.plus(batch.edition().timing().keepShares().multipliedBy(3).dividedBy(4)));
   }
 
   private void takeStock(boolean hasRoom) {
