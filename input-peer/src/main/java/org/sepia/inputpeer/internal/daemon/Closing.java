@@ -62,7 +62,7 @@ final class Closing {
       journal.shares().delete(window.batch); // first, since it works on a full disk too
     }
     for (Conclusion conclusion : fresh) {
-      if (journal.results().put(conclusion)) {
+      if (journal.conclude(conclusion)) {
         sink.accept(conclusion);
         metrics.concluded(conclusion);
         log(conclusion);

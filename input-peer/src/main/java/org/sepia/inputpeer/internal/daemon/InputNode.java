@@ -117,6 +117,7 @@ public final class InputNode implements Node {
 
   private void sweep(Instant now) {
     journal.shares().expire(now);
+    journal.history().expire(now);
     metrics.holding(open.size(), journal.shares().bytes());
     if (intake != null) {
       intake.leftOut().forEach(metrics::leftOut);

@@ -2,11 +2,13 @@ package org.sepia.inputpeer.internal.feed;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.sepia.inputpeer.internal.daemon.history.LocalValue;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.JobTerms;
@@ -60,7 +62,12 @@ public record Reading(Map<String, Input> inputs, long withheld, List<String> war
         System.arraycopy(shares.get(i), 0, submissions[i], batch.offset(job), job.layout().size());
       }
     }
-    return new Sharing(batch, UUID.randomUUID(), List.of(submissions), account);
+    return new Sharing(
+        batch,
+        UUID.randomUUID(),
+        List.of(submissions),
+        account,
+        Maps.toMap(batch.jobs(), job -> LocalValue.of(batch, job, shared(job))));
   }
 
   /** What goes into a submission and what stays out, without the values themselves. */

@@ -1,6 +1,7 @@
 package org.sepia.inputpeer.internal.daemon.journal;
 
 import com.google.common.hash.HashCode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.ShareFiles;
+import org.sepia.inputpeer.internal.daemon.history.HistoryStore;
+import org.sepia.inputpeer.internal.daemon.results.Conclusion;
 import org.sepia.inputpeer.internal.daemon.results.ResultStore;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.BatchId;
@@ -32,7 +35,8 @@ public final class Journal implements AutoCloseable {
           """
               + AuditLog.SCHEMA
               + ResultStore.SCHEMA,
-          "CREATE TABLE origin (started INTEGER NOT NULL);");
+          "CREATE TABLE origin (started INTEGER NOT NULL);",
+          HistoryStore.SCHEMA);
 
   private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
 
@@ -48,6 +52,7 @@ public final class Journal implements AutoCloseable {
   private final ShareFiles shares;
   private final AuditLog audit;
   private final ResultStore results;
+  private final HistoryStore history;
 
   /** In a database, which it will close, and with the shares in a state folder. */
   public Journal(Database database, Path state) {
@@ -56,6 +61,7 @@ public final class Journal implements AutoCloseable {
     shares = new ShareFiles(state);
     audit = new AuditLog(database);
     results = new ResultStore(database);
+    history = new HistoryStore(database);
   }
 
   /** Where a state folder keeps the database. */
@@ -83,6 +89,30 @@ public final class Journal implements AutoCloseable {
 
   public ResultStore results() {
     return results;
+  }
+
+  public HistoryStore history() {
+    return history;
+  }
+
+  /** Stores a conclusion, and says whether it stands: a failure never replaces a result. */
+  @CanIgnoreReturnValue
+  public boolean conclude(Conclusion conclusion) {
+    if (results.hasResult(conclusion.job().name(), conclusion.batch().start())) {
+      return conclusion instanceof Conclusion.Computed;
+    }
+    database.transaction(
+        () -> {
+          if (results.put(conclusion)) {
+            history.put(conclusion);
+          }
+        });
+    return true;
+  }
+
+  /** Makes many changes with one write to the disk, or none of them. */
+  public void transaction(Runnable changes) {
+    database.transaction(changes);
   }
 
   /** A number that changes whenever another process has written. */
@@ -151,6 +181,7 @@ public final class Journal implements AutoCloseable {
           for (int i = 0; i < privacyPeers.size(); i++) {
             shares.write(batch, privacyPeers.get(i), sharing.id(), sharing.shares().get(i));
           }
+          sharing.locals().forEach((job, value) -> history.keep(batch, job, value));
           record(batch, sharing.id(), sharing.account(), now);
         });
   }

@@ -1,16 +1,21 @@
 package org.sepia.inputpeer.internal.daemon.journal;
 
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import org.sepia.inputpeer.internal.daemon.history.LocalValue;
 import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.JobTerms;
 
 /**
  * One sharing of a batch's inputs. All its shares together are as good as the inputs.
  *
  * @param shares for each privacy peer, in the edition's order
  * @param account what went in and what was left out, for the audit log
+ * @param locals what is set beside each job's result
  */
-public record Sharing(Batch batch, UUID id, List<byte[]> shares, String account) {
+public record Sharing(
+    Batch batch, UUID id, List<byte[]> shares, String account, Map<JobTerms, LocalValue> locals) {
   @Override
   public String toString() {
     return "Sharing of " + batch;

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.sepia.protocol.Key;
 
@@ -45,6 +46,17 @@ public final class Json {
       return MAPPER.readTree(line);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException("A stored result is damaged.", e);
+    }
+  }
+
+  /** Reads back a record. The error quotes nothing, as the text may be private. */
+  public static <T> T parse(String line, Class<T> type) {
+    try {
+      return MAPPER.readValue(line, type);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(
+          "A stored " + type.getSimpleName() + " is damaged.",
+          new IOException(e.getClass().getName()));
     }
   }
 
