@@ -1,6 +1,7 @@
 package org.sepia.cli;
 
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.sepia.cli.output.Progress;
@@ -9,6 +10,7 @@ import org.sepia.cli.output.Text;
 import org.sepia.daemon.internal.doctor.Doctor;
 import org.sepia.daemon.internal.doctor.Finding;
 import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.inputpeer.internal.feed.Tapped;
 import org.sepia.net.internal.config.PeerFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -39,7 +41,8 @@ final class DoctorCommand implements Callable<Integer> {
     List<Finding> findings;
     try (Progress progress = new Progress(sepia.terminal)) {
       progress.show(() -> "Checking");
-      findings = Doctor.examine(peer, Clock.systemUTC());
+      findings = new ArrayList<>(Doctor.examine(peer, Clock.systemUTC()));
+      findings.addAll(Tapped.examine(peer));
     }
     Report report =
         new Report(

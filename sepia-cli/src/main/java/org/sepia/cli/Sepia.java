@@ -32,6 +32,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       InspectCommand.class,
       SampleCommand.class,
+      CaptureCommand.class,
+      ClassifyCommand.class,
       PrivacyPeerCommand.class,
       InputPeerCommand.class,
       SubmitCommand.class,

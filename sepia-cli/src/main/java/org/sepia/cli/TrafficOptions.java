@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.classify.ModelFile;
 import org.sepia.capture.filter.FlowFilter;
 import org.sepia.capture.flow.AsTable;
 import org.sepia.capture.flow.Prefix;
@@ -28,8 +29,14 @@ final class TrafficOptions {
       paramLabel = "F",
       description =
           "What to count in traffic: volume, src-port, dst-port, protocol, src-as, dst-as, src-ip,"
-              + " dst-ip, signature, a prefix such as src-ip/16, or a combination such as src-ip+dst-port.")
+              + " dst-ip, application, signature, a prefix such as src-ip/16, or a combination such as src-ip+dst-port.")
   @Nullable String feature;
+
+  @Option(
+      names = "--model",
+      paramLabel = "FILE",
+      description = "For application, from 'sepia classify train'.")
+  @Nullable Path model;
 
   @Option(
       names = "--count",
@@ -65,7 +72,7 @@ final class TrafficOptions {
 
   /** One input peer for each path. */
   List<InputFile> inputFiles(List<Path> paths) throws BadInputException {
-    Feature parsedFeature = feature == null ? null : Feature.parse(feature);
+    Feature parsedFeature = feature();
     Count parsedCount = Count.choose(count, parsedFeature);
     FlowFilter parsedFilter = filter == null ? null : FlowFilter.parse(filter);
     if (parsedFeature == null && (countOnce || asNumbers != null)) {
@@ -102,6 +109,24 @@ final class TrafficOptions {
                         prefixes.get(name),
                         new Vantage(prefixes.get(name), members, origins)))));
     return files;
+  }
+
+  private @Nullable Feature feature() throws BadInputException {
+    Feature parsed = feature == null ? null : Feature.parse(feature);
+    if (parsed != null && parsed.needsModel()) {
+      if (model == null) {
+        throw new BadInputException(
+            "Feature application",
+            "it needs a model",
+            "add --model with a file from 'sepia classify train'");
+      }
+      return parsed.with(ModelFile.read(model));
+    }
+    if (model != null) {
+      throw new BadInputException(
+          "Option --model", "only --feature application uses it", "leave it out");
+    }
+    return parsed;
   }
 
   private ListMultimap<String, Prefix> ownPrefixes(Map<String, Path> peers)

@@ -53,6 +53,12 @@ public final class FlowRecord {
   public long bytes;
 
   /**
+   * The IP lengths of the flow's first packets, up to four, in 16 bits each with the latest lowest.
+   * Only flows metered from packets have them.
+   */
+  public long firstSizes;
+
+  /**
    * One packet in how many was counted. The counters above are not yet multiplied by it. It is 1 if
    * they need not be, as in nfcapd files, whose collector has done that.
    */
@@ -79,7 +85,7 @@ public final class FlowRecord {
     srcHigh = srcLow = dstHigh = dstLow = 0;
     ipVersion = protocol = srcPort = dstPort = tcpFlags = tos = 0;
     srcAs = dstAs = inputInterface = outputInterface = 0;
-    packets = bytes = repeatedPackets = repeatedBytes = 0;
+    packets = bytes = firstSizes = repeatedPackets = repeatedBytes = 0;
     signature = "";
     severity = 0;
     flows = 1;
@@ -115,5 +121,40 @@ public final class FlowRecord {
   /** Whether this is ICMP of either IP version. */
   public boolean isIcmp() {
     return protocol == ICMP || protocol == ICMPV6;
+  }
+
+  /** Whether these {@link #firstSizes} are complete. */
+  public static boolean hasFourSizes(long firstSizes) {
+    return firstSizes >>> 48 != 0;
+  }
+
+  /** Makes this record equal to another. */
+  public void copy(FlowRecord other) {
+    startMillis = other.startMillis;
+    endMillis = other.endMillis;
+    ipVersion = other.ipVersion;
+    srcHigh = other.srcHigh;
+    srcLow = other.srcLow;
+    dstHigh = other.dstHigh;
+    dstLow = other.dstLow;
+    protocol = other.protocol;
+    srcPort = other.srcPort;
+    dstPort = other.dstPort;
+    portsUnknown = other.portsUnknown;
+    tcpFlags = other.tcpFlags;
+    tos = other.tos;
+    srcAs = other.srcAs;
+    dstAs = other.dstAs;
+    inputInterface = other.inputInterface;
+    outputInterface = other.outputInterface;
+    flows = other.flows;
+    packets = other.packets;
+    bytes = other.bytes;
+    firstSizes = other.firstSizes;
+    samplingRate = other.samplingRate;
+    repeatedPackets = other.repeatedPackets;
+    repeatedBytes = other.repeatedBytes;
+    signature = other.signature;
+    severity = other.severity;
   }
 }

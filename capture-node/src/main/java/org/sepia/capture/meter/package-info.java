@@ -1,4 +1,4 @@
-/** Packets in, flow records out. */
+/** Packets into flows. Each lane has a table of its own, and nothing is allocated for a packet. */
 @NullMarked
 package org.sepia.capture.meter;
 

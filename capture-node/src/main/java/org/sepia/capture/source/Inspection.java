@@ -18,6 +18,7 @@ import org.sepia.capture.flow.FlowReader;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.log.LogFormat;
 import org.sepia.capture.log.LogTime;
+import org.sepia.capture.meter.PacketFlows;
 import org.sepia.capture.plain.PlainText;
 
 /**
@@ -135,7 +136,8 @@ public record Inspection(
           flowEvents++;
           continue;
         }
-        records++;
+        long stored = reader instanceof PacketFlows ? flow.packets : 1; // a capture stores packets
+        records += stored;
         packets += flow.packets;
         bytes += flow.bytes;
         scaledPackets = LongMath.saturatedAdd(scaledPackets, flow.scaledPackets());
@@ -146,8 +148,8 @@ public record Inspection(
               "the packets or bytes add up to 2^63 or more",
               "inspect fewer files at once, or check the exporter's counters");
         }
-        tcp += flow.protocol == FlowRecord.TCP ? 1 : 0;
-        udp += flow.protocol == FlowRecord.UDP ? 1 : 0;
+        tcp += flow.protocol == FlowRecord.TCP ? stored : 0;
+        udp += flow.protocol == FlowRecord.UDP ? stored : 0;
         if (flow.hasPorts()) {
           ports.set(flow.dstPort);
         }

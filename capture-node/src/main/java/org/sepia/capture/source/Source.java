@@ -30,6 +30,7 @@ import org.sepia.capture.log.LogReader;
 import org.sepia.capture.log.LogTime;
 import org.sepia.capture.meter.PacketFlows;
 import org.sepia.capture.nfcapd.NfcapdReader;
+import org.sepia.capture.packet.CaptureReader;
 import org.sepia.capture.plain.PlainText;
 
 /** An open file or stream whose format is known. It is read once, front to back. */
@@ -189,6 +190,28 @@ public final class Source implements AutoCloseable {
   public FlowReader flows(LogTime time, @Nullable ExportOptions exports) throws BadInputException {
     boolean capture = format == Format.PCAP || format == Format.PCAPNG;
     return capture && exports != null ? new CapturedExports(name, in, exports) : flows(time);
+  }
+
+  /** The frames of a capture. Anything else is refused. */
+  public CaptureReader packets() throws BadInputException {
+    checkCapture();
+    return new CaptureReader(name, in);
+  }
+
+  /** The flows of a capture. Anything else is refused. */
+  public PacketFlows metered() throws BadInputException {
+    checkCapture();
+    return new PacketFlows(name, in);
+  }
+
+  /** Refuses anything but pcap and pcapng. */
+  public void checkCapture() throws BadInputException {
+    if (format != Format.PCAP && format != Format.PCAPNG) {
+      throw new BadInputException(
+          name,
+          "packets are needed, and this is " + (isEmpty() ? "empty" : "not a capture"),
+          "give a pcap or pcapng file");
+    }
   }
 
   /** The content of a source in {@link Format#PLAIN}. */

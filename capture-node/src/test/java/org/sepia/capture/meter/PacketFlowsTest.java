@@ -11,7 +11,7 @@ import org.sepia.capture.packet.Bytes;
 
 class PacketFlowsTest {
   @Test
-  void onlyTheFirstPacketCountsAsAFlowAndExportsEarnAHint() throws Exception {
+  void packetsAreJoinedIntoFlowsAndExportsEarnAHint() throws Exception {
     Bytes query =
         Bytes.ipv4(
             17,
@@ -22,9 +22,9 @@ class PacketFlowsTest {
     PacketFlows reader = new PacketFlows("a.pcap", Bytes.pcap(101, query, export, query).stream());
     List<Long> flows = new ArrayList<>();
     for (FlowRecord flow = new FlowRecord(); reader.next(flow); ) {
-      flows.add(flow.flows);
+      flows.add(flow.packets);
     }
-    assertThat(flows).containsExactly(1L, 1L, 0L);
+    assertThat(flows).containsExactly(2L, 1L);
     assertThat(reader.warnings())
         .singleElement()
         .asString()

@@ -7,10 +7,12 @@ import com.google.common.base.Splitter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.classify.Model;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.protocol.Bounds;
@@ -20,7 +22,7 @@ import org.sepia.protocol.Key;
 /** The property of a flow by which traffic is summarised, such as {@code dst-port}. */
 public final class Feature {
   static final String NAMES =
-      "volume, src-port, dst-port, protocol, src-as, dst-as, src-ip, dst-ip, signature, a prefix such as src-ip/16, or a combination such as src-ip+dst-port";
+      "volume, src-port, dst-port, protocol, src-as, dst-as, src-ip, dst-ip, application, signature, a prefix such as src-ip/16, or a combination such as src-ip+dst-port";
 
   private static final int MOST_PARTS = 3;
 
@@ -43,6 +45,7 @@ public final class Feature {
     DST_AS,
     SRC_IP,
     DST_IP,
+    APPLICATION,
     SIGNATURE;
 
     String spelling() {
@@ -57,7 +60,15 @@ public final class Feature {
   /** In a combination, the parts after this first one. */
   private final @Nullable Feature rest;
 
+  private final @Nullable Model model;
+
   private Feature(Field field, int ipv4Length, int ipv6Length, @Nullable Feature rest) {
+    this(field, ipv4Length, ipv6Length, rest, null);
+  }
+
+  private Feature(
+      Field field, int ipv4Length, int ipv6Length, @Nullable Feature rest, @Nullable Model model) {
+    this.model = model;
     this.rest = rest;
     this.field = field;
     this.ipv4Length = ipv4Length;
@@ -134,6 +145,9 @@ public final class Feature {
       if (isVolume() && !bounds.labels().isEmpty() && !bounds.labels().equals(labels())) {
         throw new BadInputException(where, "its counters have their own names", "leave out labels");
       }
+      if (needsModel() && !bounds.labels().equals(labels())) {
+        throw new BadInputException(where, "the labels are not the model's", "list " + labels());
+      }
       return;
     }
     Key example = key(example(4));
@@ -146,6 +160,9 @@ public final class Feature {
   private Value example(int ipVersion) {
     Value value = new Value();
     value.setNumber(field == Field.PROTOCOL ? 0xff : isAddress() ? 0xffff_ffffL : 0xffff);
+    if (field == Field.APPLICATION) {
+      value.setNumber(0);
+    }
     value.ipVersion = isAddress() ? ipVersion : 0;
     value.high = value.ipVersion == 6 ? -1 : 0;
     value.text = "1:2000001";
@@ -183,6 +200,9 @@ public final class Feature {
 
   /** The names of its vector's positions, or an empty list if they have none. */
   List<String> labels() {
+    if (field == Field.APPLICATION && rest == null) {
+      return model().labels();
+    }
     return isVolume() ? VolumeCounters.LABELS : List.of();
   }
 
@@ -193,6 +213,23 @@ public final class Feature {
   /** Whether the values are AS numbers. */
   public boolean isAs() {
     return rest == null && (field == Field.SRC_AS || field == Field.DST_AS);
+  }
+
+  /**
+   * Whether it is or includes {@code application}, and so is of no use until {@link #with} a model.
+   */
+  public boolean needsModel() {
+    return field == Field.APPLICATION || (rest != null && rest.needsModel());
+  }
+
+  /** The same feature, with applications told by this model. */
+  public Feature with(Model model) {
+    return new Feature(
+        field, ipv4Length, ipv6Length, rest == null ? null : rest.with(model), model);
+  }
+
+  private Model model() {
+    return requireNonNull(model, "The feature application needs a model.");
   }
 
   boolean needsAlerts() {
@@ -218,6 +255,7 @@ public final class Feature {
     }
     return switch (field) {
       case SIGNATURE -> 0;
+      case APPLICATION -> labels().size();
       case VOLUME -> VolumeCounters.LABELS.size();
       case PROTOCOL -> 256;
       case SRC_PORT, DST_PORT, SRC_AS, DST_AS -> 65_536;
@@ -232,6 +270,7 @@ public final class Feature {
       case SRC_PORT -> value.setNumber(flow.srcPort);
       case DST_PORT -> value.setNumber(flow.dstPort);
       case PROTOCOL -> value.setNumber(flow.protocol);
+      case APPLICATION -> value.setNumber(model().classify(flow.firstSizes));
       case SRC_AS -> value.setNumber(flow.srcAs);
       case DST_AS -> value.setNumber(flow.dstAs);
       case SRC_IP -> setAddress(value, flow.ipVersion, flow.srcHigh, flow.srcLow);
@@ -277,6 +316,9 @@ public final class Feature {
   }
 
   private Key keyOfFirst(Value value) {
+    if (field == Field.APPLICATION) {
+      return Key.parse(model().labels().get((int) value.low));
+    }
     if (field == Field.SIGNATURE) {
       return Key.parse(value.text);
     }
@@ -299,7 +341,9 @@ public final class Feature {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Feature feature && toString().equals(feature.toString());
+    return other instanceof Feature feature
+        && toString().equals(feature.toString())
+        && Objects.equals(model, feature.model);
   }
 
   @Override

@@ -2,9 +2,11 @@ package org.sepia.inputpeer.summary;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
 import org.sepia.capture.filter.FlowFilter;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.Vantage;
+import org.sepia.capture.source.Source;
 
 /**
  * How traffic is summarised.
@@ -40,5 +42,19 @@ public record Settings(
   /** The same, seen from another vantage. */
   public Settings from(Vantage other) {
     return new Settings(feature, count, filter, ownPrefixes, other);
+  }
+
+  /** Refuses a source that can hold nothing to count, read as it is or as the exports in it. */
+  public void checkFoundIn(Source source, boolean asExports) throws BadInputException {
+    count.checkFoundIn(source);
+    if (feature != null && feature.needsModel()) {
+      source.checkCapture();
+      if (asExports) {
+        throw new BadInputException(
+            source.name(),
+            "flow exports do not tell the sizes of packets, which application needs",
+            "read captures as packets");
+      }
+    }
   }
 }

@@ -73,7 +73,7 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
         if (source.format() == Format.PLAIN) {
           throw notTraffic(source, "--feature");
         }
-        settings.count().checkFoundIn(source);
+        settings.checkFoundIn(source, exports != null);
         summary.addAll(source.flows(LogTime.local(), exports));
       }
     }

@@ -27,6 +27,7 @@ public final class TrafficSummary {
   private long selected;
   private long withoutAddress;
   private long withoutAs;
+  private long withoutSizes;
   private long alertsLeftOut;
   private long skipped;
   private final List<String> ofReaders = new ArrayList<>();
@@ -76,6 +77,9 @@ public final class TrafficSummary {
     } else if (feature.isAs() && feature.extract(flow, value) && value.low == 0) {
       withoutAs++;
     }
+    if (feature.needsModel() && flow.firstSizes == 0) {
+      withoutSizes += flow.flows;
+    }
     totals.add(flow);
   }
 
@@ -118,6 +122,7 @@ public final class TrafficSummary {
     selected += other.selected;
     withoutAddress += other.withoutAddress;
     withoutAs += other.withoutAs;
+    withoutSizes += other.withoutSizes;
     skipped += other.skipped;
     alertsLeftOut += other.alertsLeftOut;
     ofReaders.addAll(other.ofReaders);
@@ -154,6 +159,13 @@ public final class TrafficSummary {
               + " had too many values, so the lightest ("
               + shed
               + ") were dropped and weights may be too low.");
+    }
+    if (withoutSizes > 0) {
+      warnings.add(
+          shown
+              + ": flows that were not metered from packets ("
+              + withoutSizes
+              + ") have the application unknown.");
     }
     if (withoutAddress > 0) {
       warnings.add(shown + ": records without addresses (" + withoutAddress + ") are left out.");

@@ -23,7 +23,7 @@ final class Contents {
         Splitter.on('+')
             .trimResults()
             .splitToStream(feature)
-            .map(Contents::part)
+            .map(name -> name.equals("application") ? application(job) : part(name))
             .collect(joining(" and "));
     String amount =
         switch (count) {
@@ -33,6 +33,12 @@ final class Contents {
           default -> "the number of its " + count;
         };
     return List.of("Records are grouped by %s, and each group has %s.".formatted(parts, amount));
+  }
+
+  private static String application(JobTerms job) {
+    return "application (guessed from the sizes of a flow's first four packets by the model "
+        + job.summary().get("model")
+        + ")";
   }
 
   private static String part(String name) {

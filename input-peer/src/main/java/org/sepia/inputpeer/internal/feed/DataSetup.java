@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +16,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.classify.Model;
+import org.sepia.capture.classify.ModelFile;
 import org.sepia.capture.exports.ExportOptions;
 import org.sepia.capture.flow.AsTable;
 import org.sepia.capture.flow.Prefix;
@@ -29,7 +32,8 @@ import org.sepia.net.internal.edition.Editions;
 
 /** What a peer's file says of one data, which need not have a table there. */
 public final class DataSetup {
-  private static final List<String> ANYWHERE = List.of("other-members", "as-numbers", "time-zone");
+  private static final List<String> ANYWHERE =
+      List.of("other-members", "as-numbers", "time-zone", "models");
 
   private record Version(Path file, FileTime written, long size) {}
 
@@ -108,7 +112,8 @@ public final class DataSetup {
     if (chosen.isEmpty()
         && file.sources().containsKey(data())
         && !table.has("other-members")
-        && !table.has("as-numbers")) {
+        && !table.has("as-numbers")
+        && !table.has("models")) {
       throw table.error(
           "",
           "[data." + data() + "] names no files or other source",
@@ -128,6 +133,11 @@ public final class DataSetup {
     } catch (BadInputException e) {
       throw table.error(
           "as-numbers", "the file cannot be used (" + e.getMessage() + ")", "correct it");
+    }
+    try {
+      var unused = models();
+    } catch (BadInputException e) {
+      throw table.error("models", "a model cannot be used (" + e.getMessage() + ")", "correct it");
     }
   }
 
@@ -187,13 +197,22 @@ public final class DataSetup {
     return new Vantage(ownPrefixes, otherMembers, origins);
   }
 
+  private List<Model> models() throws BadInputException {
+    List<Model> models = new ArrayList<>();
+    for (Path path : table.paths("models")) {
+      models.add(ModelFile.read(path));
+    }
+    return models;
+  }
+
   JobInputs begin(Batch batch) throws BadInputException {
-    return new JobInputs(batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage());
+    return new JobInputs(
+        batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage(), models());
   }
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
     return JobInputs.read(
-        input, batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage(), exports);
+        input, batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage(), exports, models());
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.classify.Model;
 import org.sepia.capture.exports.ExportOptions;
 import org.sepia.capture.filter.FlowFilter;
 import org.sepia.capture.flow.FlowReader;
@@ -47,6 +48,17 @@ public final class JobInputs {
   public JobInputs(
       List<JobTerms> jobs, List<Prefix> ownPrefixes, NeverShare neverShare, Vantage vantage)
       throws BadInputException {
+    this(jobs, ownPrefixes, neverShare, vantage, List.of());
+  }
+
+  /** The same, with the models that the jobs may name. */
+  JobInputs(
+      List<JobTerms> jobs,
+      List<Prefix> ownPrefixes,
+      NeverShare neverShare,
+      Vantage vantage,
+      List<Model> models)
+      throws BadInputException {
     this.neverShare = neverShare;
     this.jobs = jobs;
     for (JobTerms job : jobs) {
@@ -56,7 +68,8 @@ public final class JobInputs {
             "it has no feature, but other jobs read its data as traffic",
             "give it a feature, or data of its own");
       }
-      summaries.add(new TrafficSummary(settings(job, ownPrefixes).from(vantage), kind(job)));
+      Settings settings = classified(job, settings(job, ownPrefixes), models);
+      summaries.add(new TrafficSummary(settings.from(vantage), kind(job)));
     }
   }
 
@@ -83,7 +96,7 @@ public final class JobInputs {
         }
       }
       Feature feature = settings(job, List.of()).feature();
-      if (feature != null) {
+      if (feature != null && !feature.needsModel()) { // that is checked once the model is at hand
         feature.checkFits(job.layout().job().bounds());
       }
     } catch (BadInputException e) {
@@ -99,7 +112,7 @@ public final class JobInputs {
       NeverShare neverShare,
       Vantage vantage)
       throws BadInputException {
-    return read(input, jobs, ownPrefixes, neverShare, vantage, null);
+    return read(input, jobs, ownPrefixes, neverShare, vantage, null, List.of());
   }
 
   /** The same, but given options it reads captures as the exports in them. */
@@ -109,12 +122,13 @@ public final class JobInputs {
       List<Prefix> ownPrefixes,
       NeverShare neverShare,
       Vantage vantage,
-      @Nullable ExportOptions exports)
+      @Nullable ExportOptions exports,
+      List<Model> models)
       throws BadInputException {
     if (jobs.stream().allMatch(JobInputs::isPlain)) {
       return readPlain(input, jobs, neverShare);
     }
-    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage);
+    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage, models);
     for (Path file : Source.filesOf(input)) {
       try (Source source = Source.open(file)) {
         if (source.isEmpty() || source.format() == Format.PLAIN) {
@@ -125,7 +139,7 @@ public final class JobInputs {
               "give a flow file");
         }
         for (JobTerms job : jobs) {
-          settings(job, ownPrefixes).count().checkFoundIn(source);
+          settings(job, ownPrefixes).checkFoundIn(source, exports != null);
         }
         inputs.addAll(source.flows(LogTime.local(), exports));
       }
@@ -251,5 +265,30 @@ public final class JobInputs {
         Count.choose(count, parsed),
         filter == null ? null : FlowFilter.parse(filter),
         ownPrefixes);
+  }
+
+  /** Gives the feature the model that the job names, if it needs one. */
+  private static Settings classified(JobTerms job, Settings settings, List<Model> models)
+      throws BadInputException {
+    Feature feature = settings.feature();
+    if (feature == null || !feature.needsModel()) {
+      return settings;
+    }
+    String hash = job.summary().get("model");
+    Feature fitted =
+        feature.with(
+            models.stream()
+                .filter(model -> model.hash().equals(hash))
+                .findAny()
+                .orElseThrow(
+                    () ->
+                        new BadInputException(
+                            "Job " + job.name(),
+                            "none of this peer's models has the SHA-256 " + hash,
+                            "get that file from its author, and list it as models in [data."
+                                + job.data()
+                                + "]")));
+    fitted.checkFits(job.layout().job().bounds());
+    return new Settings(fitted, settings.count(), settings.filter(), settings.ownPrefixes());
   }
 }

@@ -22,7 +22,8 @@ public final class Sources {
           new Kind("directory", List.of(), Sources::directories),
           KafkaKeys.KIND,
           Followed.KIND,
-          Collected.KIND);
+          Collected.KIND,
+          Tapped.KIND);
 
   private Sources() {}
 

@@ -23,15 +23,15 @@ public record Finding(String check, Level level, String sentence) {
     }
   }
 
-  static Finding ok(String check, String sentence) {
+  public static Finding ok(String check, String sentence) {
     return new Finding(check, Level.OK, sentence);
   }
 
-  static Finding warning(String check, String sentence) {
+  public static Finding warning(String check, String sentence) {
     return new Finding(check, Level.WARNING, sentence);
   }
 
-  static Finding problem(String check, String sentence) {
+  public static Finding problem(String check, String sentence) {
     return new Finding(check, Level.PROBLEM, sentence);
   }
 }

@@ -31,6 +31,7 @@ record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boo
           "dst-as",
           "src-ip",
           "dst-ip",
+          "application",
           "signature");
 
   private static final Pattern PREFIX = Pattern.compile("(?:src|dst)-ip/(\\d{1,3})(?:/\\d{1,3})?");
@@ -66,6 +67,8 @@ record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boo
               new FeatureShape(
                   0, List.of(), new KeyFormat(Set.of(Key.Kind.IPV4, Key.Kind.IPV6), 128), true);
           case "signature" -> text(longest(name));
+          // The bins are the model's labels, which the job lists.
+          case "application" -> new FeatureShape(0, List.of(), text(longest(name)).keys(), false);
           default -> null;
         });
   }
@@ -95,6 +98,7 @@ record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boo
       case "src-port", "dst-port" -> 5;
       case "src-as", "dst-as" -> 10;
       case "src-ip", "dst-ip" -> 39;
+      case "application" -> 32;
       case "signature" -> 64;
       default -> 43; // a prefix
     };

@@ -37,6 +37,7 @@ final class JobBounds {
   }
 
   Bounds read() {
+    checkModel();
     Optional<String> ofVector = OF_VECTORS.stream().filter(job::has).findFirst();
     Optional<String> ofEvents = OF_EVENTS.stream().filter(job::has).findFirst();
     if (ofVector.isPresent() && ofEvents.isPresent()) {
@@ -57,6 +58,20 @@ final class JobBounds {
     return ofEvents.isPresent() || !vectors || prefersEvents ? events(vectors) : vector();
   }
 
+  private void checkModel() {
+    boolean needed =
+        shape != null && Ascii.toLowerCase(job.text("feature")).contains("application");
+    if (needed && !job.text("model", "").matches("[0-9a-f]{64}")) {
+      throw job.error(
+          job.has("model") ? "model" : "feature",
+          "the feature application needs the SHA-256 of its model",
+          "set model as 'sepia classify train' prints it");
+    }
+    if (!needed && job.has("model")) {
+      throw job.error("model", "only the feature application has a model", "remove it");
+    }
+  }
+
   private ConfigException misplaced(String key, String takes, List<String> bounds) {
     return job.error(
         key,
@@ -66,14 +81,21 @@ final class JobBounds {
 
   private Bounds vector() {
     long max = job.number("max-value", 1, LARGEST, usualMax());
-    if (shape != null && shape.bins() == 0) {
+    boolean ofApplications = Ascii.equalsIgnoreCase(job.text("feature", ""), "application");
+    if (ofApplications && job.texts("labels").isEmpty()) {
+      throw job.error(
+          "feature",
+          "a vector of applications needs the model's labels",
+          "set labels as 'sepia classify train' prints them");
+    }
+    if (shape != null && shape.bins() == 0 && !ofApplications) {
       throw job.error(
           "feature",
           "this feature has too many values for a vector",
           "bin it by prefix, as in src-ip/16, or use a protocol that takes events");
     }
     List<String> labels = job.has("labels") || shape == null ? job.texts("labels") : shape.labels();
-    int implied = shape != null ? shape.bins() : labels.size();
+    int implied = shape != null && !ofApplications ? shape.bins() : labels.size();
     if (implied == 0 && !job.has("length")) {
       throw unshaped("length or labels for a vector");
     }

@@ -22,7 +22,7 @@ import org.sepia.protocol.Option;
 public record JobTerms(
     String name, String data, Layout layout, ImmutableSortedMap<String, String> summary) {
   /** The keys that a summary may have. */
-  public static final List<String> SUMMARY_KEYS = List.of("feature", "count", "filter");
+  public static final List<String> SUMMARY_KEYS = List.of("feature", "count", "filter", "model");
 
   /** All that a member agrees to by approving the job, with defaults spelt out. */
   public SortedMap<String, String> terms() {
