@@ -31,6 +31,7 @@
     <module>sepia-cli</module>
     <module>benchmarks</module>
     <module>examples</module>
+    <module>distribution</module>
   </modules>
 
   <properties>
@@ -43,6 +44,8 @@
     <!-- Tests that need the corpus skip where it is absent, unless it is required. -->
     <sepia.corpus>${maven.multiModuleProjectDirectory}/../shared/corpus</sepia.corpus>
     <sepia.requireAll>false</sepia.requireAll>
+    <!-- Modules that have a public API turn it on. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencyManagement>
@@ -263,6 +266,16 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -319,7 +332,7 @@
         <formatter.version>1.30.0</formatter.version>
       </properties>
     </profile>
-    <!-- The formatter check, Error Prone and NullAway. On unless -Dquick is given. -->
+    <!-- The formatter check, Error Prone, NullAway, and the jars of sources and Javadoc. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -337,6 +350,36 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
                 </goals>
               </execution>
             </executions>

@@ -13,6 +13,10 @@
   <artifactId>benchmarks</artifactId>
   <description>JMH and end-to-end benchmarks.</description>
 
+  <properties>
+    <module.name>org.sepia.benchmarks</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>

@@ -13,6 +13,10 @@
   <artifactId>capture-node</artifactId>
   <description>Traffic and tables in, records out.</description>
 
+  <properties>
+    <module.name>org.sepia.capture</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.guava</groupId>

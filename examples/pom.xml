@@ -13,6 +13,10 @@
   <artifactId>examples</artifactId>
   <description>Runnable examples of the Java API.</description>
 
+  <properties>
+    <module.name>org.sepia.examples</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>

@@ -13,6 +13,11 @@
   <artifactId>input-peer</artifactId>
   <description>Records to window summaries to shares.</description>
 
+  <properties>
+    <module.name>org.sepia.inputpeer</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>

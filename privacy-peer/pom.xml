@@ -13,6 +13,10 @@
   <artifactId>privacy-peer</artifactId>
   <description>Collects shares, agrees on a roster and runs protocols.</description>
 
+  <properties>
+    <module.name>org.sepia.privacypeer</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>

@@ -13,6 +13,10 @@
   <artifactId>sepia-cli</artifactId>
   <description>The sepia command.</description>
 
+  <properties>
+    <module.name>org.sepia.cli</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>

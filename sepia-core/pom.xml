@@ -13,6 +13,11 @@
   <artifactId>sepia-core</artifactId>
   <description>Fields, Shamir sharing, the vector engine and the protocol interface.</description>
 
+  <properties>
+    <module.name>org.sepia.core</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.guava</groupId>

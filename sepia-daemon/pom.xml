@@ -13,6 +13,10 @@
   <artifactId>sepia-daemon</artifactId>
   <description>What both daemons stand on: storage, the event loop and monitoring.</description>
 
+  <properties>
+    <module.name>org.sepia.daemon</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>

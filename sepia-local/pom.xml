@@ -13,6 +13,11 @@
   <artifactId>sepia-local</artifactId>
   <description>A whole federation in one process, over TLS on loopback.</description>
 
+  <properties>
+    <module.name>org.sepia.local</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>

@@ -13,6 +13,10 @@
   <artifactId>sepia-net</artifactId>
   <description>Identities, wire messages and mutual TLS.</description>
 
+  <properties>
+    <module.name>org.sepia.net</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>

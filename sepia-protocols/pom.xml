@@ -13,6 +13,11 @@
   <artifactId>sepia-protocols</artifactId>
   <description>The protocols that come with SEPIA.</description>
 
+  <properties>
+    <module.name>org.sepia.protocols</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>

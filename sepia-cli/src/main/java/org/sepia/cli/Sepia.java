@@ -3,17 +3,20 @@ package org.sepia.cli;
 import com.google.common.base.Throwables;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.sepia.capture.BadInputException;
 import org.sepia.cli.output.Terminal;
 import org.sepia.mpc.ComputationException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -23,31 +26,32 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "sepia",
     description = "Joint traffic statistics and event correlation, without sharing the data.",
-    subcommands = {
-      DemoCommand.class,
-      KeygenCommand.class,
-      FederationCommand.class,
-      ExplainCommand.class,
-      ApproveCommand.class,
-      RunCommand.class,
-      InspectCommand.class,
-      SampleCommand.class,
-      CaptureCommand.class,
-      ClassifyCommand.class,
-      PrivacyPeerCommand.class,
-      InputPeerCommand.class,
-      SubmitCommand.class,
-      SummariseCommand.class,
-      ResultsCommand.class,
-      AuditCommand.class,
-      StatusCommand.class,
-      DoctorCommand.class,
-      BenchCommand.class
-    },
     synopsisSubcommandLabel = "COMMAND",
     footerHeading = "%nExamples:%n",
     footer = {"  sepia demo", "  sepia run entropy --feature dst-port a.nfcapd b.nfcapd c.nfcapd"})
 public final class Sepia {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          KeygenCommand.class,
+          FederationCommand.class,
+          ExplainCommand.class,
+          ApproveCommand.class,
+          RunCommand.class,
+          InspectCommand.class,
+          SampleCommand.class,
+          CaptureCommand.class,
+          ClassifyCommand.class,
+          PrivacyPeerCommand.class,
+          InputPeerCommand.class,
+          SubmitCommand.class,
+          SummariseCommand.class,
+          ResultsCommand.class,
+          AuditCommand.class,
+          StatusCommand.class,
+          DoctorCommand.class,
+          BenchCommand.class);
+
   private static final String LOG_LEVEL = "org.slf4j.simpleLogger.log.org.sepia";
 
   final Terminal terminal;
@@ -98,18 +102,10 @@ public final class Sepia {
   }
 
   private int dispatch(String[] args) throws BadInputException {
-    CommandLine line = new CommandLine(this);
-    line.getCommandSpec().version(version());
-    // No other command loads plug-ins, so a broken one cannot stop them.
-    if (List.of(args).contains("run")) {
-      try {
-        RunCommand.addProtocols(Objects.requireNonNull(line.getSubcommands().get("run")), terminal);
-      } catch (BadInputException broken) {
-        verbose =
-            List.of(args).contains("--verbose") || List.of(args).contains("-v"); // not parsed yet
-        throw broken;
-      }
-    }
+    List<String> words = List.of(args);
+    verbose = words.contains("--verbose") || words.contains("-v"); // for a failure before parsing
+    CommandLine line = commandLine(words::contains);
+    verbose = false;
     StringWriter usage = new StringWriter();
     line.setOut(new PrintWriter(usage)).setExpandAtFiles(false).setUsageHelpLongOptionsMaxWidth(24);
     CommandLine.ParseResult parsed = line.parseArgs(args);
@@ -125,6 +121,31 @@ public final class Sepia {
     int status = new CommandLine.RunLast().execute(parsed);
     terminal.print(usage.toString());
     return status;
+  }
+
+  /** Every command with its options, for the manual and for shell completion. */
+  static CommandLine model() throws BadInputException {
+    return new Sepia(new Terminal(OutputStream.nullOutputStream(), System.err, false))
+        .commandLine(name -> true);
+  }
+
+  /**
+   * Commands that are not wanted get a name and a description only. Reading all their options would
+   * double the start-up, and a broken plug-in should stop none but {@code run}.
+   */
+  private CommandLine commandLine(Predicate<String> wanted) throws BadInputException {
+    CommandLine line = new CommandLine(this);
+    line.getCommandSpec().version(version());
+    for (Class<?> type : COMMANDS) {
+      Command command = type.getAnnotation(Command.class);
+      CommandSpec outline = CommandSpec.create();
+      outline.usageMessage().description(command.description());
+      line.addSubcommand(command.name(), wanted.test(command.name()) ? type : outline);
+    }
+    if (wanted.test("run")) {
+      RunCommand.addProtocols(Objects.requireNonNull(line.getSubcommands().get("run")), terminal);
+    }
+    return line;
   }
 
   private static String version() {
@@ -167,7 +188,7 @@ public final class Sepia {
   }
 
   private static String usageSentence(ParameterException misuse) {
-    CommandLine.Model.CommandSpec command = misuse.getCommandLine().getCommandSpec();
+    CommandSpec command = misuse.getCommandLine().getCommandSpec();
     String cause = String.valueOf(misuse.getMessage());
     if (!command.subcommands().isEmpty()) {
       String noun = command.name().equals("run") ? "protocol" : "command";
