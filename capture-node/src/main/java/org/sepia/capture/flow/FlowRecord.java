@@ -1,5 +1,8 @@
 package org.sepia.capture.flow;
 
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.tls.Handshake;
+
 /**
  * One flow, in one direction. A reader overwrites the same record for every flow, so that reading
  * allocates nothing: copy out whatever must outlive the next call.
@@ -79,6 +82,12 @@ public final class FlowRecord {
   /** An alert's priority, 1 being the gravest, or 0 if it has none. */
   public int severity;
 
+  /**
+   * Null for traffic. Otherwise the record is this TLS handshake, from client to server, and has no
+   * packets or bytes.
+   */
+  public @Nullable Handshake handshake;
+
   /** Returns the record to the state of a new one. */
   public void clear() {
     startMillis = endMillis = 0;
@@ -88,6 +97,7 @@ public final class FlowRecord {
     packets = bytes = firstSizes = repeatedPackets = repeatedBytes = 0;
     signature = "";
     severity = 0;
+    handshake = null;
     flows = 1;
     samplingRate = 1;
     portsUnknown = false;
