@@ -58,5 +58,10 @@
       <groupId>org.bouncycastle</groupId>
       <artifactId>bctls-jdk18on</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.log.LogTime;
 import org.sepia.capture.source.Inspection;
+import org.sepia.capture.tls.TrustStore;
+import org.sepia.cli.output.HandshakeList;
 import org.sepia.cli.output.Progress;
 import org.sepia.cli.output.Text;
 import org.sepia.inputpeer.internal.daemon.results.Json;
@@ -71,11 +73,28 @@ final class InspectCommand implements Callable<Void> {
 
   @Mixin ListenOptions listening = new ListenOptions();
 
+  @Option(names = "--tls", description = "List the TLS handshakes in captures.")
+  boolean tls;
+
+  @Mixin TrustOption trust = new TrustOption();
+
   @Option(names = "--json", description = "Print one JSON object.")
   boolean json;
 
   @Override
   public @Nullable Void call() throws BadInputException {
+    TrustStore roots = trust.read(tls, "add --tls");
+    if (tls) {
+      listening.checkAgainst(paths);
+      if (paths.isEmpty() || capture.exports() != null) {
+        throw new BadInputException(
+            "Option --tls",
+            "flow exports hold no handshakes",
+            "give captures, without --listen or --exports");
+      }
+      HandshakeList.print(paths, roots, json, sepia.terminal);
+      return null;
+    }
     Inspection found;
     try (Progress progress = new Progress(sepia.terminal)) {
       listening.checkAgainst(paths);

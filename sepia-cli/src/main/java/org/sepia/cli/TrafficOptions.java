@@ -15,11 +15,13 @@ import org.sepia.capture.flow.AsTable;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.Vantage;
 import org.sepia.capture.origin.AsFiles;
+import org.sepia.capture.tls.TrustStore;
 import org.sepia.inputpeer.summary.Count;
 import org.sepia.inputpeer.summary.Feature;
 import org.sepia.inputpeer.summary.Settings;
 import org.sepia.local.internal.InputFile;
 import org.sepia.local.internal.PeerNames;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say how traffic is summarised. */
@@ -29,7 +31,7 @@ final class TrafficOptions {
       paramLabel = "F",
       description =
           "What to count in traffic: volume, src-port, dst-port, protocol, src-as, dst-as, src-ip,"
-              + " dst-ip, application, signature, a prefix such as src-ip/16, or a combination such as src-ip+dst-port.")
+              + " dst-ip, application, signature, a TLS feature such as tls-version or tls-grade, a prefix such as src-ip/16, or a combination such as src-ip+dst-port.")
   @Nullable String feature;
 
   @Option(
@@ -42,7 +44,7 @@ final class TrafficOptions {
       names = "--count",
       paramLabel = "UNIT",
       description =
-          "What a record adds: flows (the default), packets or bytes; of alerts, alerts (the default with signature) or severity.")
+          "What a record adds: flows (the default), packets or bytes; of alerts, alerts (the default with signature) or severity; of TLS, handshakes.")
   @Nullable String count;
 
   @Option(
@@ -70,6 +72,8 @@ final class TrafficOptions {
       description = "A prefix table or MaxMind database, for flows without AS numbers.")
   @Nullable Path asNumbers;
 
+  @Mixin TrustOption trust = new TrustOption();
+
   /** One input peer for each path. */
   List<InputFile> inputFiles(List<Path> paths) throws BadInputException {
     Feature parsedFeature = feature();
@@ -87,6 +91,8 @@ final class TrafficOptions {
           "it needs each peer's prefixes",
           "give them as --own PEER=PREFIXES");
     }
+    TrustStore roots =
+        trust.read(parsedCount == Count.HANDSHAKES, "add a feature such as tls-grade");
     AsTable origins = asNumbers == null ? AsTable.EMPTY : AsFiles.read(asNumbers);
     if (!own.isEmpty() && !countOnce && !Feature.parse("volume").equals(parsedFeature)) {
       throw new BadInputException(
@@ -107,7 +113,7 @@ final class TrafficOptions {
                         parsedCount,
                         parsedFilter,
                         prefixes.get(name),
-                        new Vantage(prefixes.get(name), members, origins)))));
+                        new Vantage(prefixes.get(name), members, origins, roots)))));
     return files;
   }
 

@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ExportsTest {
-  private static Path corpus(String name) {
+  static Path corpus(String name) {
     Path file = Path.of(System.getProperty("sepia.corpus", "corpus"), name);
     assumeTrue(Files.exists(file) || Boolean.getBoolean("sepia.requireAll"), "There is no " + file);
     return file;

@@ -1,8 +1,12 @@
 package org.sepia.capture.flow;
 
 import java.util.List;
+import org.sepia.capture.tls.TrustStore;
 
-/** What a member knows of the networks around it: whose flows are whose, and their AS numbers. */
+/**
+ * What a member knows of the networks around it: whose flows are whose, their AS numbers, and whose
+ * certificates it trusts.
+ */
 public final class Vantage {
   /** Counts every flow, as the exporter gave it. */
   public static final Vantage NONE = new Vantage(List.of(), List.of(), AsTable.EMPTY);
@@ -11,9 +15,17 @@ public final class Vantage {
   private final PrefixSet others;
   private final boolean alone;
   private final AsTable origins;
+  private final TrustStore trust;
 
   /** Where the two lists overlap an address is the member's own, so all can use one list. */
   public Vantage(List<Prefix> ownPrefixes, List<Prefix> otherMembers, AsTable origins) {
+    this(ownPrefixes, otherMembers, origins, TrustStore.JDK);
+  }
+
+  /** The same, with other roots than the JDK's. */
+  public Vantage(
+      List<Prefix> ownPrefixes, List<Prefix> otherMembers, AsTable origins, TrustStore trust) {
+    this.trust = trust;
     own = new PrefixSet(ownPrefixes);
     others = new PrefixSet(otherMembers);
     alone = otherMembers.isEmpty();
@@ -35,5 +47,9 @@ public final class Vantage {
   /** Gives the flow the AS numbers that its exporter left out. */
   public void complete(FlowRecord flow) {
     origins.fill(flow);
+  }
+
+  public TrustStore trust() {
+    return trust;
   }
 }

@@ -32,6 +32,8 @@ import org.sepia.capture.meter.PacketFlows;
 import org.sepia.capture.nfcapd.NfcapdReader;
 import org.sepia.capture.packet.CaptureReader;
 import org.sepia.capture.plain.PlainText;
+import org.sepia.capture.survey.CapturedHandshakes;
+import org.sepia.capture.tls.TrustStore;
 
 /** An open file or stream whose format is known. It is read once, front to back. */
 public final class Source implements AutoCloseable {
@@ -212,6 +214,12 @@ public final class Source implements AutoCloseable {
           "packets are needed, and this is " + (isEmpty() ? "empty" : "not a capture"),
           "give a pcap or pcapng file");
     }
+  }
+
+  /** The TLS handshakes of a capture, with their chains judged against these roots. */
+  public FlowReader handshakes(TrustStore trust) throws BadInputException {
+    checkCapture();
+    return new CapturedHandshakes(name, in, trust);
   }
 
   /** The content of a source in {@link Format#PLAIN}. */

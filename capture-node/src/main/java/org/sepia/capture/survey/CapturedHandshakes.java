@@ -43,7 +43,7 @@ public final class CapturedHandshakes implements FlowReader {
 
   @Override
   public long skipped() {
-    return survey.unread();
+    return capture.isCutShort() ? 1 : 0;
   }
 
   @Override

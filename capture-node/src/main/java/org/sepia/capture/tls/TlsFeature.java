@@ -2,6 +2,7 @@ package org.sepia.capture.tls;
 
 import com.google.common.base.Splitter;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -46,7 +47,9 @@ public enum TlsFeature {
   GRADE(certified("good acceptable poor invalid"), ofChain(Chain::grade)),
   /** Has events only, and only of the handshakes with a visible certificate. */
   FINGERPRINT(
-      "", handshake -> handshake.chain() == null ? "" : handshake.chain().leaf().fingerprint());
+      "",
+      handshake ->
+          handshake.chain() == null ? "" : "sha256:" + handshake.chain().leaf().fingerprint());
 
   private final List<String> labels;
   private final Function<Handshake, String> property;
@@ -69,6 +72,13 @@ public enum TlsFeature {
   public String of(Handshake handshake) {
     String value = property.apply(handshake);
     return labels.isEmpty() || labels.contains(value) ? value : "other";
+  }
+
+  /** A value as long as any that it has. */
+  public String longest() {
+    return labels.stream()
+        .max(Comparator.comparingInt(String::length))
+        .orElse("sha256:" + "0".repeat(64));
   }
 
   @Override

@@ -10,7 +10,10 @@ import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.log.LogFormat;
 import org.sepia.capture.source.Source;
 
-/** What a record adds to its bin or its event. Each count is of flows or of alerts, never both. */
+/**
+ * What a record adds to its bin or its event. Each count is of one sort: flows, alerts or
+ * handshakes.
+ */
 public enum Count {
   /** The flows that the record stands for, so that aggregating a file does not change a result. */
   FLOWS,
@@ -18,12 +21,15 @@ public enum Count {
   BYTES,
   ALERTS,
   /** Alerts, the graver the more: 4, 3, 2 for priorities 1, 2, 3, and 1 for any other or none. */
-  SEVERITY;
+  SEVERITY,
+  /** TLS handshakes, which only captures hold. */
+  HANDSHAKES;
 
   /** Reads a count's name, or without one gives the count that goes with the feature. */
   public static Count choose(@Nullable String name, @Nullable Feature feature)
       throws BadInputException {
     Count usual = feature != null && feature.needsAlerts() ? ALERTS : FLOWS;
+    usual = feature != null && feature.needsHandshakes() ? HANDSHAKES : usual;
     Count count = name == null ? usual : parse(name);
     if (feature != null) {
       feature.checkTakes(count);
@@ -41,7 +47,7 @@ public enum Count {
     throw new BadInputException(
         "Count " + quote(name),
         "there is no such count",
-        "use flows, packets, bytes, alerts or severity");
+        "use flows, packets, bytes, alerts, severity or handshakes");
   }
 
   /** Whether it takes the alerts, and not the flows. */
@@ -58,7 +64,9 @@ public enum Count {
           "the count is " + this + ", and " + source.formatName() + " holds no alerts",
           "give an EVE, fast or notice log");
     }
-    if (!isOfAlerts() && log.filter(format -> !format.holdsFlows()).isPresent()) {
+    if (this != HANDSHAKES
+        && !isOfAlerts()
+        && log.filter(format -> !format.holdsFlows()).isPresent()) {
       throw new BadInputException(
           source.name(),
           "the count is " + this + ", and " + source.formatName() + " holds alerts only",
@@ -68,7 +76,7 @@ public enum Count {
 
   long of(FlowRecord flow) {
     return switch (this) {
-      case ALERTS -> 1;
+      case ALERTS, HANDSHAKES -> 1;
       case SEVERITY -> flow.severity >= 1 && flow.severity <= 3 ? 5 - flow.severity : 1;
       case FLOWS -> flow.flows;
       case PACKETS -> flow.scaledPackets();

@@ -3,6 +3,7 @@ package org.sepia.inputpeer.summary;
 import static java.util.Objects.requireNonNull;
 import static org.sepia.capture.BadInputException.quote;
 
+import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.sepia.capture.BadInputException;
 import org.sepia.capture.classify.Model;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.tls.TlsFeature;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -22,7 +24,7 @@ import org.sepia.protocol.Key;
 /** The property of a flow by which traffic is summarised, such as {@code dst-port}. */
 public final class Feature {
   static final String NAMES =
-      "volume, src-port, dst-port, protocol, src-as, dst-as, src-ip, dst-ip, application, signature, a prefix such as src-ip/16, or a combination such as src-ip+dst-port";
+      "volume, src-port, dst-port, protocol, src-as, dst-as, src-ip, dst-ip, application, signature, a TLS feature such as tls-version, a prefix such as src-ip/16, or a combination such as src-ip+dst-port";
 
   private static final int MOST_PARTS = 3;
 
@@ -45,8 +47,7 @@ public final class Feature {
     DST_AS,
     SRC_IP,
     DST_IP,
-    APPLICATION,
-    SIGNATURE;
+APPLICATION,SIGNATURE,TLS;
 
     String spelling() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -54,21 +55,21 @@ public final class Feature {
   }
 
   private final Field field;
+
+  /** Which of them, if the field is {@link Field#TLS}. */
+  private final @Nullable TlsFeature tls;
+
   private final int ipv4Length;
   private final int ipv6Length;
 
   /** In a combination, the parts after this first one. */
   private final @Nullable Feature rest;
 
-  private final @Nullable Model model;
+private final @Nullable Model model;
 
-  private Feature(Field field, int ipv4Length, int ipv6Length, @Nullable Feature rest) {
-    this(field, ipv4Length, ipv6Length, rest, null);
-  }
-
-  private Feature(
-      Field field, int ipv4Length, int ipv6Length, @Nullable Feature rest, @Nullable Model model) {
-    this.model = model;
+private Feature(Field field, @Nullable TlsFeature tls, int ipv4Length, int ipv6Length, @Nullable Feature rest, @Nullable Model model) {
+this.tls = tls;
+this.model = model;
     this.rest = rest;
     this.field = field;
     this.ipv4Length = ipv4Length;
@@ -95,6 +96,17 @@ public final class Feature {
   private static Feature parse(String where, List<String> names) throws BadInputException {
     String name = names.get(0);
     Feature rest = names.size() == 1 ? null : parse(where, names.subList(1, names.size()));
+    if (name.startsWith("tls")) {
+      TlsFeature tls =
+          TlsFeature.named(name)
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          where,
+                          "there is no such feature",
+                          "use " + Joiner.on(", ").join(TlsFeature.values())));
+      return new Feature(Field.TLS, tls, WHOLE, WHOLE, rest, null);
+    }
     Matcher prefixed = PREFIXED.matcher(name);
     String base = prefixed.matches() ? prefixed.group(1) : name;
     Field field =
@@ -104,7 +116,7 @@ public final class Feature {
             .orElseThrow(
                 () -> new BadInputException(where, "there is no such feature", "use " + NAMES));
     if (!prefixed.matches()) {
-      return new Feature(field, WHOLE, WHOLE, rest);
+      return new Feature(field, null, WHOLE, WHOLE, rest, null);
     }
     int ipv4 = Integer.parseInt(prefixed.group(2));
     int ipv6 =
@@ -115,7 +127,7 @@ public final class Feature {
           "a prefix is longer than its address",
           "give an IPv4 length up to 32, then an IPv6 length up to 128, as in src-ip/24/48");
     }
-    return new Feature(field, ipv4, ipv6, rest);
+    return new Feature(field, null, ipv4, ipv6, rest, null);
   }
 
   /**
@@ -142,7 +154,7 @@ public final class Feature {
             "its vector has " + bins() + " values, not " + bounds.length(),
             "set length = " + bins());
       }
-      if (isVolume() && !bounds.labels().isEmpty() && !bounds.labels().equals(labels())) {
+      if (!labels().isEmpty() && !bounds.labels().isEmpty() && !bounds.labels().equals(labels())) {
         throw new BadInputException(where, "its counters have their own names", "leave out labels");
       }
       if (needsModel() && !bounds.labels().equals(labels())) {
@@ -165,7 +177,7 @@ public final class Feature {
     }
     value.ipVersion = isAddress() ? ipVersion : 0;
     value.high = value.ipVersion == 6 ? -1 : 0;
-    value.text = "1:2000001";
+    value.text = tls == null ? "1:2000001" : tls.longest();
     value.next = rest == null ? null : rest.example(ipVersion);
     return value;
   }
@@ -177,9 +189,18 @@ public final class Feature {
           "only alerts have a signature, and they have no " + count + " of their own",
           "count alerts or severity");
     }
-    if (isVolume() && count.isOfAlerts()) {
+    if (needsHandshakes() && count != Count.HANDSHAKES) {
       throw new BadInputException(
-          "Feature volume", "it is of flows, not of alerts", "leave out the count");
+          "Feature " + this,
+          "it is of TLS handshakes, and they have no " + count + " of their own",
+          "count handshakes");
+    }
+    if (needsModel() && count == Count.HANDSHAKES) {
+      throw new BadInputException("Feature " + this, "applications are told from flows, not from handshakes", "count flows, packets or bytes");
+    }
+    if (isVolume() && (count.isOfAlerts() || count == Count.HANDSHAKES)) {
+      throw new BadInputException(
+          "Feature volume", "it is of flows, not of alerts or handshakes", "leave out the count");
     }
   }
 
@@ -202,6 +223,9 @@ public final class Feature {
   List<String> labels() {
     if (field == Field.APPLICATION && rest == null) {
       return model().labels();
+}
+    if (tls != null && rest == null) {
+      return tls.labels();
     }
     return isVolume() ? VolumeCounters.LABELS : List.of();
   }
@@ -225,7 +249,7 @@ public final class Feature {
   /** The same feature, with applications told by this model. */
   public Feature with(Model model) {
     return new Feature(
-        field, ipv4Length, ipv6Length, rest == null ? null : rest.with(model), model);
+        field, tls, ipv4Length, ipv6Length, rest == null ? null : rest.with(model), model);
   }
 
   private Model model() {
@@ -234,6 +258,10 @@ public final class Feature {
 
   boolean needsAlerts() {
     return field == Field.SIGNATURE || (rest != null && rest.needsAlerts());
+  }
+
+  boolean needsHandshakes() {
+    return tls != null || (rest != null && rest.needsHandshakes());
   }
 
   boolean needsAddress() {
@@ -256,6 +284,7 @@ public final class Feature {
     return switch (field) {
       case SIGNATURE -> 0;
       case APPLICATION -> labels().size();
+      case TLS -> labels().size();
       case VOLUME -> VolumeCounters.LABELS.size();
       case PROTOCOL -> 256;
       case SRC_PORT, DST_PORT, SRC_AS, DST_AS -> 65_536;
@@ -276,6 +305,12 @@ public final class Feature {
       case SRC_IP -> setAddress(value, flow.ipVersion, flow.srcHigh, flow.srcLow);
       case DST_IP -> setAddress(value, flow.ipVersion, flow.dstHigh, flow.dstLow);
       case SIGNATURE -> value.text = flow.signature;
+      case TLS -> {
+        value.text = requireNonNull(tls).of(requireNonNull(flow.handshake));
+        if (value.text.isEmpty()) {
+          return false;
+        }
+      }
       case VOLUME -> throw new IllegalStateException("Volume has counters, not values.");
     }
     boolean present = isPort() ? flow.hasPorts() : !isAddress() || flow.ipVersion != 0;
@@ -290,6 +325,9 @@ public final class Feature {
 
   /** The value's position in the vector, or -1 if it has none. */
   int bin(Value value) {
+    if (tls != null) {
+      return tls.labels().indexOf(value.text);
+    }
     if (isAddress()) {
       return value.ipVersion == 4 ? (int) (value.low >>> (32 - ipv4Length)) : -1;
     }
@@ -319,7 +357,7 @@ public final class Feature {
     if (field == Field.APPLICATION) {
       return Key.parse(model().labels().get((int) value.low));
     }
-    if (field == Field.SIGNATURE) {
+    if (field == Field.SIGNATURE || tls != null) {
       return Key.parse(value.text);
     }
     if (!isAddress()) {
@@ -356,7 +394,7 @@ public final class Feature {
   public String toString() {
     String others = rest == null ? "" : "+" + rest;
     if (ipv4Length == WHOLE) {
-      return field.spelling() + others;
+      return (tls == null ? field.spelling() : tls.toString()) + others;
     }
     String ipv6 = ipv6Length == DEFAULT_IPV6_LENGTH ? "" : "/" + ipv6Length;
     return field.spelling() + "/" + ipv4Length + ipv6 + others;

@@ -74,7 +74,10 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
           throw notTraffic(source, "--feature");
         }
         settings.checkFoundIn(source, exports != null);
-        summary.addAll(source.flows(LogTime.local(), exports));
+        summary.addAll(
+            settings.count() == Count.HANDSHAKES
+                ? source.handshakes(settings.vantage().trust())
+                : source.flows(LogTime.local(), exports));
       }
     }
     return summary.finish(input.toString());

@@ -59,7 +59,8 @@ public final class TrafficSummary {
    * @throws ArithmeticException if a total passes 2^62
    */
   public void add(FlowRecord flow) {
-    if (flow.isAlert() != settings.count().isOfAlerts()) {
+    if (flow.isAlert() != settings.count().isOfAlerts()
+        || (flow.handshake != null) != (settings.count() == Count.HANDSHAKES)) {
       alertsLeftOut += flow.isAlert() ? 1 : 0;
       return;
     }
@@ -173,6 +174,7 @@ public final class TrafficSummary {
     if (selected == 0) {
       boolean filtered = settings.filter() != null;
       String sort = settings.count().isOfAlerts() ? "alert" : "flow";
+      sort = settings.count() == Count.HANDSHAKES ? "TLS handshake" : sort;
       warnings.add(
           shown
               + (filtered

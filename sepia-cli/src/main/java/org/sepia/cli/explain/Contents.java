@@ -17,7 +17,8 @@ final class Contents {
     if (feature.equals("volume")) {
       return List.of();
     }
-    String usual = feature.contains("signature") ? "alerts" : "flows";
+    String usual = feature.matches("(.*[+ ])?signature.*") ? "alerts" : "flows";
+    usual = feature.contains("tls-") ? "handshakes" : usual;
     String count = Ascii.toLowerCase(job.summary().getOrDefault("count", usual));
     String parts =
         Splitter.on('+')
@@ -30,6 +31,7 @@ final class Contents {
           case "alerts" -> "the number of its alerts";
           case "severity" ->
               "the sum over its alerts of 4, 3 or 2 for priority 1, 2 or 3, and otherwise 1";
+          case "handshakes" -> "the number of its TLS handshakes";
           default -> "the number of its " + count;
         };
     return List.of("Records are grouped by %s, and each group has %s.".formatted(parts, amount));
@@ -51,6 +53,19 @@ final class Contents {
       case "src-port", "dst-port" -> side + "port";
       case "src-as", "dst-as" -> side + "AS";
       case "signature" -> "signature (a rule's number or a notice's type, not its message)";
+      case "tls-version" -> "TLS version";
+      case "tls-cipher" -> "class of cipher";
+      case "tls-group" -> "key-exchange group";
+      case "tls-key" -> "the type and size of the server's key";
+      case "tls-signature" -> "the algorithm that signed the server's certificate";
+      case "tls-validity" -> "whether the server's certificate was in date";
+      case "tls-lifetime" -> "the lifetime of the server's certificate";
+      case "tls-chain" -> "the gravest error in the server's chain";
+      case "tls-chain-length" -> "the length of the server's chain";
+      case "tls-host" -> "whether the certificate fits the host name (not the name itself)";
+      case "tls-grade" -> "the grade of the server's certificate";
+      case "tls-fingerprint" ->
+          "the SHA-256 of the server's certificate, which for a public site tells which site it is";
       default -> name;
     };
   }

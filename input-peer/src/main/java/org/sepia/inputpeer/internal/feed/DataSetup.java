@@ -24,6 +24,7 @@ import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.Vantage;
 import org.sepia.capture.origin.AsFiles;
 import org.sepia.capture.stream.FlowSource;
+import org.sepia.capture.tls.TrustStore;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.config.Values;
@@ -33,7 +34,7 @@ import org.sepia.net.internal.edition.Editions;
 /** What a peer's file says of one data, which need not have a table there. */
 public final class DataSetup {
   private static final List<String> ANYWHERE =
-      List.of("other-members", "as-numbers", "time-zone", "models");
+List.of("other-members", "as-numbers", "trust-store", "time-zone", "models");
 
   private record Version(Path file, FileTime written, long size) {}
 
@@ -113,7 +114,8 @@ public final class DataSetup {
         && file.sources().containsKey(data())
         && !table.has("other-members")
         && !table.has("as-numbers")
-        && !table.has("models")) {
+&& !table.has("trust-store")
+&& !table.has("models")) {
       throw table.error(
           "",
           "[data." + data() + "] names no files or other source",
@@ -128,6 +130,12 @@ public final class DataSetup {
           "", "no job is over the data " + data(), "name one of " + editions.latest().data());
     }
     rules.checkFits(editions.latest().timing(), table);
+    try {
+      var unused = trust();
+    } catch (BadInputException e) {
+      throw table.error(
+          "trust-store", "the file cannot be used (" + e.getMessage() + ")", "correct it");
+    }
     try {
       var unused = vantage();
     } catch (BadInputException e) {
@@ -194,7 +202,12 @@ public final class DataSetup {
         throw BadInputException.unreadable(path.toString(), e);
       }
     }
-    return new Vantage(ownPrefixes, otherMembers, origins);
+    return new Vantage(ownPrefixes, otherMembers, origins, trust());
+  }
+
+  TrustStore trust() throws BadInputException {
+    Optional<Path> roots = table.path("trust-store");
+    return roots.isPresent() ? TrustStore.read(roots.get()) : TrustStore.JDK;
   }
 
   private List<Model> models() throws BadInputException {

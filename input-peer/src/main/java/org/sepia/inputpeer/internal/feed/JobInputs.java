@@ -1,9 +1,11 @@
 package org.sepia.inputpeer.internal.feed;
 
 import com.google.common.collect.Maps;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,8 +32,8 @@ import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 
 /**
- * Turns one window of one data into the input of each job over it, in one pass. An instance is for
- * one thread, and is discarded after an exception.
+ * Turns one window of one data into the input of each job over it. An instance is for one thread,
+ * and is discarded after an exception.
  */
 public final class JobInputs {
 
@@ -128,8 +130,19 @@ public final class JobInputs {
     if (jobs.stream().allMatch(JobInputs::isPlain)) {
       return readPlain(input, jobs, neverShare);
     }
-    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage, models);
+JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage, models);
+List<Settings> ofFlows = new ArrayList<>();
+for (JobTerms job : jobs) {
+ofFlows.add(settings(job, ownPrefixes));
+}
+boolean surveyed = ofFlows.removeIf(settings -> settings.count() == Count.HANDSHAKES);
     for (Path file : Source.filesOf(input)) {
+      if (surveyed) {
+        inputs.survey(file, vantage, !ofFlows.isEmpty());
+      }
+      if (ofFlows.isEmpty()) {
+        continue;
+      }
       try (Source source = Source.open(file)) {
         if (source.isEmpty() || source.format() == Format.PLAIN) {
           throw new BadInputException(
@@ -138,13 +151,25 @@ public final class JobInputs {
                   + (source.isEmpty() ? "empty" : "in no known flow format"),
               "give a flow file");
         }
-        for (JobTerms job : jobs) {
-          settings(job, ownPrefixes).checkFoundIn(source, exports != null);
+for (Settings settings : ofFlows) {
+settings.checkFoundIn(source, exports != null);
         }
         inputs.addAll(source.flows(LogTime.local(), exports));
       }
     }
     return inputs.finish(input.toString());
+  }
+
+  private void survey(Path file, Vantage vantage, boolean readAgain) throws BadInputException {
+    try (Source source = Source.open(file)) {
+      if (readAgain && !Files.isRegularFile(file)) {
+        throw new BadInputException(
+            source.name(),
+            "jobs over both flows and handshakes read their data twice",
+            "save it in a file and give that");
+      }
+      addAll(source.handshakes(vantage.trust()));
+    }
   }
 
   private static Reading readPlain(Path input, List<JobTerms> jobs, NeverShare neverShare)

@@ -22,17 +22,19 @@ import org.sepia.protocol.KeyFormat;
  */
 record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boolean large) {
   static final List<String> NAMES =
-      List.of(
-          "volume",
-          "src-port",
-          "dst-port",
-          "protocol",
-          "src-as",
-          "dst-as",
-          "src-ip",
-          "dst-ip",
-          "application",
-          "signature");
+      Stream.concat(
+              Stream.of(
+                  "volume",
+                  "src-port",
+                  "dst-port",
+                  "protocol",
+                  "src-as",
+                  "dst-as",
+                  "src-ip",
+                  "dst-ip",
+                  "application","signature"),
+              TlsLabels.BY_FEATURE.keySet().stream())
+          .toList();
 
   private static final Pattern PREFIX = Pattern.compile("(?:src|dst)-ip/(\\d{1,3})(?:/\\d{1,3})?");
   private static final int LONGEST_BINNED_PREFIX = 24;
@@ -49,6 +51,11 @@ record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boo
     String name = Ascii.toLowerCase(feature);
     if (name.contains("+")) {
       return combined(Splitter.on('+').trimResults().splitToList(name));
+    }
+    List<String> labels = TlsLabels.BY_FEATURE.get(name);
+    if (labels != null) {
+      return Optional.of(
+          new FeatureShape(labels.size(), labels, text(longest(name)).keys(), labels.isEmpty()));
     }
     Matcher prefix = PREFIX.matcher(name);
     if (prefix.matches()) {
@@ -93,6 +100,9 @@ record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boo
 
   /** The most characters that a value takes as text. */
   private static int longest(String part) {
+    if (part.startsWith("tls-")) {
+      return TlsLabels.longest(part);
+    }
     return switch (part) {
       case "protocol" -> 3;
       case "src-port", "dst-port" -> 5;
