@@ -96,17 +96,16 @@ class TlsSurveyTest {
     sepia("run sum --feature volume --count handshakes", captures()).isRefused("of flows");
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void aFederationsDefaultBoundsFitEachFeature(TlsFeature feature) throws Exception {
-    Founding founding = Founding.in(folder);
-    JobTerms events = job(founding, "events", "top-k", feature.toString());
+  @Test void aFederationsDefaultBoundsFitEachFeature() throws Exception { Founding founding = Founding.in(folder);
+for (TlsFeature feature : TlsFeature.values()) { checkFits(founding, feature); } }
+
+private static void checkFits(Founding founding, TlsFeature feature) throws Exception { JobTerms events = job(founding, "top-" + feature, "top-k", feature.toString());
     assertThat(read(List.of(events), NeverShare.NOTHING).shared(events).events()).isNotEmpty();
-    assertThat(sepia("explain events -c", founding.home("a")).text().replaceAll("\\s+", " "))
+    assertThat(sepia("explain top-" + feature + " -c", founding.home("a")).text().replaceAll("\\s+", " "))
         .contains("the number of its TLS handshakes")
         .doesNotContain("grouped by tls-");
     if (feature != TlsFeature.FINGERPRINT) {
-      assertThat(job(founding, "bins", "sum", feature.toString()).layout().job().bounds().labels())
+      assertThat(job(founding, "sum-" + feature, "sum", feature.toString()).layout().job().bounds().labels())
           .isEqualTo(feature.labels());
     }
   }

@@ -112,8 +112,8 @@ class AgainstTsharkTest {
     taps.put("tls1.2 aes-256-gcm x25519 rsa-2048 rsa-sha256", spoken(rsa, 1, gcm));
     taps.put("tls1.2 aes-256-gcm resumed hidden-resumed hidden-resumed", spoken(rsa, 2, gcm));
     taps.put(
-        "tls1.2 aes-128-cbc dh-2048-or-more rsa-2048 rsa-sha256",
-        spoken(rsa, 3, "TLS_DHE_RSA_WITH_AES_128_CBC_SHA"));
+        "tls1.2 aes-128-cbc x25519 rsa-2048 rsa-sha256",
+        spoken(rsa, 3, "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA"));
     taps.put(
         "tls1.2 chacha20-poly1305 x25519 ec-384 ecdsa-sha384",
         spoken(ec, 4, "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256"));
@@ -228,24 +228,28 @@ class AgainstTsharkTest {
     client.beginHandshake();
     server.beginHandshake();
     Tap tap = new Tap(port, 300);
-    for (int turn = 0; turn < 3; turn++) {
-      tap.fromClient(say(client, server)).fromServer(say(server, client));
+    ByteBuffer toServer = ByteBuffer.allocate(1 << 16);
+    ByteBuffer toClient = ByteBuffer.allocate(1 << 16);
+    for (int turn = 0; turn < 5; turn++) {
+      tap.fromClient(say(client, toServer, server)).fromServer(say(server, toClient, client));
     }
     assertThat(client.getSession().getCipherSuite()).isEqualTo(suite);
     return tap;
   }
 
-  private static Bytes say(SSLEngine speaker, SSLEngine listener) throws Exception {
-    ByteBuffer wire = ByteBuffer.allocate(1 << 16);
+  /** What the listener leaves on the wire, because it must speak first, waits for the next turn. */
+  private static Bytes say(SSLEngine speaker, ByteBuffer wire, SSLEngine listener)
+      throws Exception {
+    int start = wire.position();
     while (speaker.wrap(ByteBuffer.allocate(0), wire).bytesProduced() > 0) {
       work(speaker);
     }
-    Bytes said = new Bytes().add(Arrays.copyOf(wire.array(), wire.position()));
+    Bytes said = new Bytes().add(Arrays.copyOfRange(wire.array(), start, wire.position()));
     wire.flip();
-    while (wire.hasRemaining()) {
-      assertThat(listener.unwrap(wire, ByteBuffer.allocate(1 << 16)).bytesConsumed()).isPositive();
+    while (listener.unwrap(wire, ByteBuffer.allocate(1 << 16)).bytesConsumed() > 0) {
       work(listener);
     }
+    wire.compact();
     return said;
   }
 
