@@ -15,9 +15,8 @@ final class Groups {
   private Groups() {}
 
   static String name(int group) {
-    String name =
-        group == KYBER_DRAFT ? "X25519Kyber768Draft00" : NamedGroup.getStandardName(group);
-    return name == null ? "0x%04x".formatted(group) : Ascii.toLowerCase(name);
+    String name = group == KYBER_DRAFT ? "X25519Kyber768Draft00" : NamedGroup.getName(group);
+    return name.equals("UNKNOWN") ? "0x%04x".formatted(group) : Ascii.toLowerCase(name);
   }
 
   /** The label of a handshake's group, which need not be one of the feature's. */

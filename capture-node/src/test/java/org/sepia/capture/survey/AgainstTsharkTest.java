@@ -244,13 +244,14 @@ class AgainstTsharkTest {
     while (speaker.wrap(ByteBuffer.allocate(0), wire).bytesProduced() > 0) {
       work(speaker);
     }
-    Bytes said = new Bytes().add(Arrays.copyOfRange(wire.array(), start, wire.position()));
+    byte[] said = new byte[wire.position() - start];
+    wire.get(start, said);
     wire.flip();
     while (listener.unwrap(wire, ByteBuffer.allocate(1 << 16)).bytesConsumed() > 0) {
       work(listener);
     }
     wire.compact();
-    return said;
+    return new Bytes().add(said);
   }
 
   private static void work(SSLEngine engine) {
