@@ -1,5 +1,11 @@
 package org.sepia.cli;
 
+import org.sepia.capture.live.LiveCapture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Duration;
+import java.util.Objects;
+import com.google.common.util.concurrent.Uninterruptibles;
+
 import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,8 +46,7 @@ final class SampleCommand implements Callable<Void> {
       long bytes,
       long written,
       long writtenBytes,
-      long lost,
-      double seconds,
+      long lost, @Nullable Long kernelDrops, double seconds,
       List<Sampling.Output> outputs) {}
 
   private static final int MOST_OUTPUTS = 64;
@@ -50,10 +55,15 @@ final class SampleCommand implements Callable<Void> {
 
   @Option(
       names = "--read",
-      required = true,
       paramLabel = "FILE",
       description = "A pcap or pcapng file or pipe; - is standard input.")
-  Path input;
+  @Nullable Path input;
+
+  @Option(
+      names = "--interface",
+      paramLabel = "NAME",
+      description = "Capture live instead, on Linux, until interrupted. Implies --drop.")
+  @Nullable String device;
 
   @Option(
       names = "--write",
@@ -82,13 +92,15 @@ final class SampleCommand implements Callable<Void> {
 
   private long packets;
   private long bytes;
+  private @Nullable Long kernelDrops;
 
   @Override
   public @Nullable Void call() throws BadInputException {
+    checkSource();
     sampler.check();
     checkOutputs();
     Stopwatch watch = Stopwatch.createStarted();
-    List<Sampling.Output> results = sampleFile();
+    List<Sampling.Output> results = input != null ? sampleFile(input) : sampleLive(Objects.requireNonNull(device));
     Figures figures =
         new Figures(
             packets,
@@ -96,7 +108,7 @@ final class SampleCommand implements Callable<Void> {
             results.stream().mapToLong(Sampling.Output::written).sum(),
             results.stream().mapToLong(Sampling.Output::writtenBytes).sum(),
             results.stream().mapToLong(Sampling.Output::lost).sum(),
-            watch.elapsed().toMillis() / 1e3,
+            kernelDrops, watch.elapsed().toMillis() / 1e3,
             results);
     String text = json ? Json.line(figures) : Text.of(figures);
     if (outputs.stream().anyMatch(SampleCommand::isStandardOutput)) {
@@ -107,10 +119,8 @@ final class SampleCommand implements Callable<Void> {
     return null;
   }
 
-  private List<Sampling.Output> sampleFile() throws BadInputException {
-    boolean piped = input.toString().equals("-");
-    String name = piped ? "standard input" : input.toString();
-    try (InputStream stored = piped ? System.in : Files.newInputStream(input);
+  private List<Sampling.Output> sampleFile(Path file) throws BadInputException { boolean piped = file.toString().equals("-"); String name = piped ? "standard input" : file.toString();
+    try (InputStream stored = piped ? System.in : Files.newInputStream(file);
         InputStream content = Unpacking.of(name, stored)) {
       CaptureReader reader = new CaptureReader(name, content);
       Sampling sampling = sampler.open(destinations(), !drop);
@@ -127,7 +137,7 @@ final class SampleCommand implements Callable<Void> {
   private void copy(CaptureReader reader, Sampling sampling) throws BadInputException {
     Packet packet = new Packet();
     long behind = 0;
-    while (reader.next(packet)) {
+    while (!sampling.hasFailed() && reader.next(packet)) {
       if (replay) {
         behind = packets == 0 ? System.nanoTime() - packet.nanos : behind;
         LockSupport.parkNanos(packet.nanos + behind - System.nanoTime());
@@ -140,6 +150,37 @@ final class SampleCommand implements Callable<Void> {
             "the link type changes to " + packet.link + ", and a pcap file has only one",
             "sample each interface by itself");
       }
+    }
+  }
+
+  private List<Sampling.Output> sampleLive(String name) throws BadInputException {
+    Sampling sampling = sampler.open(destinations(), false);
+    LiveSampling live = new LiveSampling(sampling);
+    
+    AtomicInteger signals = new AtomicInteger();
+    LiveCapture capture = live.start(name);
+    try (sampling; capture) {
+      Foreground.onStop(() -> {
+        if (signals.incrementAndGet() > 1) {
+          Runtime.getRuntime().exit(1); // the second does not wait for a stuck reader
+        }
+      });
+      sepia.terminal.error("Sampling on " + name + "; Ctrl-C ends it.");
+      while (signals.get() == 0 && !sampling.hasFailed()) { capture.check(); Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50)); }
+    }
+    packets = capture.frames();
+    bytes = live.bytes();
+    kernelDrops = capture.drops();
+    return sampling.outputs();
+  }
+
+  private void checkSource() throws BadInputException {
+    if ((input == null) == (device == null)) {
+      throw new BadInputException(
+          "Command sample", "it needs one source", "give either --read FILE or --interface NAME");
+    }
+    if (replay && device != null) {
+      throw new BadInputException("Option --replay", "an interface sets its own pace", "leave it out");
     }
   }
 

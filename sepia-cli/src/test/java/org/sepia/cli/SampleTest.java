@@ -72,7 +72,8 @@ class SampleTest {
     "--adaptive --max-bytes 10, --max-bytes",
     "--entries 2, --entries",
     "--buffer 4096, --buffer",
-    "--write -, given twice"
+    "--write -, given twice",
+"--interface sepia-absent, one source"
   })
   void refusesOptionsThatCannotBeMet(String options, String message) throws IOException {
     sepia("sample --write - " + options + " --read", capture("")).isRefused(message);

@@ -1,4 +1,5 @@
 package org.sepia.benchmarks.sampling;
+import org.sepia.capture.packet.Packet;
 
 import static org.sepia.capture.packet.Packet.ACK;
 import static org.sepia.capture.packet.Packet.FIN;

@@ -34,15 +34,7 @@ final class Outlet {
   }
 
   /** Returns false if the buffer is full and the caller does not wait. */
-  boolean send(Packet packet, boolean waits) {
-    check();
-    while (!buffer.offer(packet)) {
-      if (!waits) {
-        return false;
-      }
-      LockSupport.parkNanos(PAUSE_NANOS);
-      check();
-    }
+  boolean send(Packet packet, boolean waits) { while (!buffer.offer(packet)) { if (!waits) { return false; } check(); LockSupport.parkNanos(PAUSE_NANOS); }
     return true;
   }
 
@@ -71,7 +63,9 @@ final class Outlet {
     Uninterruptibles.joinUninterruptibly(thread);
   }
 
-  void check() {
+  boolean hasFailed() { return failure != null; }
+
+ void check() {
     IOException cause = failure;
     if (cause != null) {
       throw new UncheckedIOException(

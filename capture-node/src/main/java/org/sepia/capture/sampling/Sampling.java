@@ -70,6 +70,11 @@ public final class Sampling implements AutoCloseable {
     }
   }
 
+  /** Whether an output can no longer be written, which {@link #close} then reports. */
+  public boolean hasFailed() {
+    for (Lane lane : lanes) { if (lane.outlet.hasFailed()) { return true; } } return false;
+  }
+
   /** The figures so far, in the order of the destinations. */
   public List<Output> outputs() {
     return Stream.of(lanes).map(Lane::figures).toList();

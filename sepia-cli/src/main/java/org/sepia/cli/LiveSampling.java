@@ -1,0 +1,51 @@
+package org.sepia.cli;
+
+import org.sepia.capture.BadInputException;
+import java.time.Clock;
+import org.sepia.capture.flow.FlowRecord;
+import java.util.List;
+import com.google.common.base.Preconditions;
+import org.sepia.capture.sampling.Sampling;
+
+import org.sepia.capture.live.LiveCapture;
+import org.sepia.capture.live.Tap;
+import org.sepia.capture.live.Watcher;
+import org.sepia.capture.meter.Metering;
+import org.sepia.capture.packet.Packet;
+
+/** Feeds a sampling from an interface. There is one lane, as each buffer takes one writer. */
+final class LiveSampling implements Watcher {
+  private final Sampling sampling;
+  private long bytes;
+
+  LiveSampling(Sampling sampling) {
+    this.sampling = sampling;
+  }
+
+  LiveCapture start(String device) throws BadInputException {
+    Metering least = new Metering(1, Metering.SMALLEST_TABLE, Metering.USUAL.activeSeconds());
+    Tap tap = new Tap(device, least, Tap.USUAL_RING, List.of());
+    return LiveCapture.start(tap, List.of(this), Clock.systemUTC());
+  }
+
+  /** The IP frames' length on the wire, once the capture is closed. */
+  long bytes() {
+    return bytes;
+  }
+
+  @Override
+  public boolean needsPayload() {
+    return true;
+  }
+
+  @Override
+  public void packet(Packet packet) {
+    bytes += packet.wireLength;
+    Preconditions.checkState(sampling.accept(packet), "An interface has one link type.");
+  }
+
+  @Override
+  public void flow(FlowRecord flow) {
+    // The lane meters what it reads, but only the packets are wanted.
+  }
+}
