@@ -1,17 +1,16 @@
 package org.sepia.cli;
 
-import org.sepia.capture.BadInputException;
-import java.time.Clock;
-import org.sepia.capture.flow.FlowRecord;
-import java.util.List;
 import com.google.common.base.Preconditions;
-import org.sepia.capture.sampling.Sampling;
-
+import java.time.Clock;
+import java.util.List;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.live.LiveCapture;
 import org.sepia.capture.live.Tap;
 import org.sepia.capture.live.Watcher;
 import org.sepia.capture.meter.Metering;
 import org.sepia.capture.packet.Packet;
+import org.sepia.capture.sampling.Sampling;
 
 /** Feeds a sampling from an interface. There is one lane, as each buffer takes one writer. */
 final class LiveSampling implements Watcher {

@@ -1,22 +1,21 @@
 package org.sepia.cli;
 
-import org.sepia.capture.live.LiveCapture;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
-import java.util.Objects;
-import com.google.common.util.concurrent.Uninterruptibles;
-
 import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
+import org.sepia.capture.live.LiveCapture;
 import org.sepia.capture.packet.CaptureReader;
 import org.sepia.capture.packet.Packet;
 import org.sepia.capture.sampling.Destination;
@@ -46,7 +45,9 @@ final class SampleCommand implements Callable<Void> {
       long bytes,
       long written,
       long writtenBytes,
-      long lost, @Nullable Long kernelDrops, double seconds,
+      long lost,
+      @Nullable Long kernelDrops,
+      double seconds,
       List<Sampling.Output> outputs) {}
 
   private static final int MOST_OUTPUTS = 64;
@@ -100,7 +101,8 @@ final class SampleCommand implements Callable<Void> {
     sampler.check();
     checkOutputs();
     Stopwatch watch = Stopwatch.createStarted();
-    List<Sampling.Output> results = input != null ? sampleFile(input) : sampleLive(Objects.requireNonNull(device));
+    List<Sampling.Output> results =
+        input != null ? sampleFile(input) : sampleLive(Objects.requireNonNull(device));
     Figures figures =
         new Figures(
             packets,
@@ -108,7 +110,8 @@ final class SampleCommand implements Callable<Void> {
             results.stream().mapToLong(Sampling.Output::written).sum(),
             results.stream().mapToLong(Sampling.Output::writtenBytes).sum(),
             results.stream().mapToLong(Sampling.Output::lost).sum(),
-            kernelDrops, watch.elapsed().toMillis() / 1e3,
+            kernelDrops,
+            watch.elapsed().toMillis() / 1e3,
             results);
     String text = json ? Json.line(figures) : Text.of(figures);
     if (outputs.stream().anyMatch(SampleCommand::isStandardOutput)) {
@@ -119,7 +122,9 @@ final class SampleCommand implements Callable<Void> {
     return null;
   }
 
-  private List<Sampling.Output> sampleFile(Path file) throws BadInputException { boolean piped = file.toString().equals("-"); String name = piped ? "standard input" : file.toString();
+  private List<Sampling.Output> sampleFile(Path file) throws BadInputException {
+    boolean piped = file.toString().equals("-");
+    String name = piped ? "standard input" : file.toString();
     try (InputStream stored = piped ? System.in : Files.newInputStream(file);
         InputStream content = Unpacking.of(name, stored)) {
       CaptureReader reader = new CaptureReader(name, content);
@@ -156,17 +161,22 @@ final class SampleCommand implements Callable<Void> {
   private List<Sampling.Output> sampleLive(String name) throws BadInputException {
     Sampling sampling = sampler.open(destinations(), false);
     LiveSampling live = new LiveSampling(sampling);
-    
+
     AtomicInteger signals = new AtomicInteger();
     LiveCapture capture = live.start(name);
-    try (sampling; capture) {
-      Foreground.onStop(() -> {
-        if (signals.incrementAndGet() > 1) {
-          Runtime.getRuntime().exit(1); // the second does not wait for a stuck reader
-        }
-      });
+    try (sampling;
+        capture) {
+      Foreground.onStop(
+          () -> {
+            if (signals.incrementAndGet() > 1) {
+              Runtime.getRuntime().exit(1); // the second does not wait for a stuck reader
+            }
+          });
       sepia.terminal.error("Sampling on " + name + "; Ctrl-C ends it.");
-      while (signals.get() == 0 && !sampling.hasFailed()) { capture.check(); Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50)); }
+      while (signals.get() == 0 && !sampling.hasFailed()) {
+        capture.check();
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+      }
     }
     packets = capture.frames();
     bytes = live.bytes();
@@ -180,7 +190,8 @@ final class SampleCommand implements Callable<Void> {
           "Command sample", "it needs one source", "give either --read FILE or --interface NAME");
     }
     if (replay && device != null) {
-      throw new BadInputException("Option --replay", "an interface sets its own pace", "leave it out");
+      throw new BadInputException(
+          "Option --replay", "an interface sets its own pace", "leave it out");
     }
   }
 

@@ -73,7 +73,7 @@ class SampleTest {
     "--entries 2, --entries",
     "--buffer 4096, --buffer",
     "--write -, given twice",
-"--interface sepia-absent, one source"
+    "--interface sepia-absent, one source"
   })
   void refusesOptionsThatCannotBeMet(String options, String message) throws IOException {
     sepia("sample --write - " + options + " --read", capture("")).isRefused(message);

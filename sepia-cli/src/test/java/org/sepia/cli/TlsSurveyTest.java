@@ -17,8 +17,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.Vantage;
@@ -88,7 +86,7 @@ class TlsSurveyTest {
   @Test
   void whatCannotBeSurveyedIsRefused() throws IOException {
     List<Path> tables = files(folder, "1,2", "1,2", "1,2");
-    sepia("inspect --tls", tables).isRefused("found in packets");
+    sepia("inspect --tls", tables).isRefused("packets are needed");
     sepia("inspect --tls --trust-store", tables.get(0), captures()).isRefused("roots in PEM");
     sepia("inspect --trust-store", tables.get(0), captures()).isRefused("add --tls");
     sepia("run sum --feature tls-key --count bytes", captures()).isRefused("count handshakes");
@@ -96,16 +94,30 @@ class TlsSurveyTest {
     sepia("run sum --feature volume --count handshakes", captures()).isRefused("of flows");
   }
 
-  @Test void aFederationsDefaultBoundsFitEachFeature() throws Exception { Founding founding = Founding.in(folder);
-for (TlsFeature feature : TlsFeature.values()) { checkFits(founding, feature); } }
+  @Test
+  void aFederationsDefaultBoundsFitEachFeature() throws Exception {
+    Founding founding = Founding.in(folder);
+    for (TlsFeature feature : TlsFeature.values()) {
+      checkFits(founding, feature);
+    }
+  }
 
-private static void checkFits(Founding founding, TlsFeature feature) throws Exception { JobTerms events = job(founding, "top-" + feature, "top-k", feature.toString());
+  private static void checkFits(Founding founding, TlsFeature feature) throws Exception {
+    JobTerms events = job(founding, "top-" + feature, "top-k", feature.toString());
     assertThat(read(List.of(events), NeverShare.NOTHING).shared(events).events()).isNotEmpty();
-    assertThat(sepia("explain top-" + feature + " -c", founding.home("a")).text().replaceAll("\\s+", " "))
+    assertThat(
+            sepia("explain top-" + feature + " -c", founding.home("a"))
+                .text()
+                .replaceAll("\\s+", " "))
         .contains("the number of its TLS handshakes")
         .doesNotContain("grouped by tls-");
     if (feature != TlsFeature.FINGERPRINT) {
-      assertThat(job(founding, "sum-" + feature, "sum", feature.toString()).layout().job().bounds().labels())
+      assertThat(
+              job(founding, "sum-" + feature, "sum", feature.toString())
+                  .layout()
+                  .job()
+                  .bounds()
+                  .labels())
           .isEqualTo(feature.labels());
     }
   }

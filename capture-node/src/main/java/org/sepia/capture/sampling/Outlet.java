@@ -34,7 +34,14 @@ final class Outlet {
   }
 
   /** Returns false if the buffer is full and the caller does not wait. */
-  boolean send(Packet packet, boolean waits) { while (!buffer.offer(packet)) { if (!waits) { return false; } check(); LockSupport.parkNanos(PAUSE_NANOS); }
+  boolean send(Packet packet, boolean waits) {
+    while (!buffer.offer(packet)) {
+      if (!waits) {
+        return false;
+      }
+      check();
+      LockSupport.parkNanos(PAUSE_NANOS);
+    }
     return true;
   }
 
@@ -63,9 +70,11 @@ final class Outlet {
     Uninterruptibles.joinUninterruptibly(thread);
   }
 
-  boolean hasFailed() { return failure != null; }
+  boolean hasFailed() {
+    return failure != null;
+  }
 
- void check() {
+  void check() {
     IOException cause = failure;
     if (cause != null) {
       throw new UncheckedIOException(

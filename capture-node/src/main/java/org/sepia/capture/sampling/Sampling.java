@@ -72,7 +72,12 @@ public final class Sampling implements AutoCloseable {
 
   /** Whether an output can no longer be written, which {@link #close} then reports. */
   public boolean hasFailed() {
-    for (Lane lane : lanes) { if (lane.outlet.hasFailed()) { return true; } } return false;
+    for (Lane lane : lanes) {
+      if (lane.outlet.hasFailed()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The figures so far, in the order of the destinations. */

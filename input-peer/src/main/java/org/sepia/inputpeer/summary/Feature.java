@@ -1,16 +1,10 @@
 package org.sepia.inputpeer.summary;
 
 import static java.util.Objects.requireNonNull;
-import static org.sepia.capture.BadInputException.quote;
 
-import com.google.common.base.Joiner;
-import com.google.common.base.Splitter;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.classify.Model;
@@ -23,20 +17,13 @@ import org.sepia.protocol.Key;
 
 /** The property of a flow by which traffic is summarised, such as {@code dst-port}. */
 public final class Feature {
-  static final String NAMES =
-      "volume, src-port, dst-port, protocol, src-as, dst-as, src-ip, dst-ip, application, signature, a TLS feature such as tls-version, a prefix such as src-ip/16, or a combination such as src-ip+dst-port";
-
-  private static final int MOST_PARTS = 3;
-
   /** 2^24 bins take 128 MiB. */
   private static final int LONGEST_BINNED_PREFIX = 24;
 
   /** The usual assignment to one site. */
-  private static final int DEFAULT_IPV6_LENGTH = 48;
+  static final int DEFAULT_IPV6_LENGTH = 48;
 
-  private static final int WHOLE = -1;
-  private static final Pattern PREFIXED =
-      Pattern.compile("((?:src|dst)-ip)/(\\d{1,3})(?:/(\\d{1,3}))?");
+  static final int WHOLE = -1;
 
   enum Field {
     VOLUME,
@@ -47,7 +34,9 @@ public final class Feature {
     DST_AS,
     SRC_IP,
     DST_IP,
-APPLICATION,SIGNATURE,TLS;
+    APPLICATION,
+    SIGNATURE,
+    TLS;
 
     String spelling() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -65,11 +54,17 @@ APPLICATION,SIGNATURE,TLS;
   /** In a combination, the parts after this first one. */
   private final @Nullable Feature rest;
 
-private final @Nullable Model model;
+  private final @Nullable Model model;
 
-private Feature(Field field, @Nullable TlsFeature tls, int ipv4Length, int ipv6Length, @Nullable Feature rest, @Nullable Model model) {
-this.tls = tls;
-this.model = model;
+  Feature(
+      Field field,
+      @Nullable TlsFeature tls,
+      int ipv4Length,
+      int ipv6Length,
+      @Nullable Feature rest,
+      @Nullable Model model) {
+    this.tls = tls;
+    this.model = model;
     this.rest = rest;
     this.field = field;
     this.ipv4Length = ipv4Length;
@@ -82,52 +77,7 @@ this.model = model;
    * three may be joined by {@code +}.
    */
   public static Feature parse(String text) throws BadInputException {
-    String where = "Feature " + quote(text);
-    List<String> names = Splitter.on('+').trimResults().splitToList(text.toLowerCase(Locale.ROOT));
-    if (names.size() > MOST_PARTS || (names.size() > 1 && names.contains("volume"))) {
-      throw new BadInputException(
-          where,
-          "a combination has at most three parts, and volume is not one",
-          "write it like src-ip+dst-port");
-    }
-    return parse(where, names);
-  }
-
-  private static Feature parse(String where, List<String> names) throws BadInputException {
-    String name = names.get(0);
-    Feature rest = names.size() == 1 ? null : parse(where, names.subList(1, names.size()));
-    if (name.startsWith("tls")) {
-      TlsFeature tls =
-          TlsFeature.named(name)
-              .orElseThrow(
-                  () ->
-                      new BadInputException(
-                          where,
-                          "there is no such feature",
-                          "use " + Joiner.on(", ").join(TlsFeature.values())));
-      return new Feature(Field.TLS, tls, WHOLE, WHOLE, rest, null);
-    }
-    Matcher prefixed = PREFIXED.matcher(name);
-    String base = prefixed.matches() ? prefixed.group(1) : name;
-    Field field =
-        Arrays.stream(Field.values())
-            .filter(candidate -> candidate.spelling().equals(base))
-            .findAny()
-            .orElseThrow(
-                () -> new BadInputException(where, "there is no such feature", "use " + NAMES));
-    if (!prefixed.matches()) {
-      return new Feature(field, null, WHOLE, WHOLE, rest, null);
-    }
-    int ipv4 = Integer.parseInt(prefixed.group(2));
-    int ipv6 =
-        prefixed.group(3) == null ? DEFAULT_IPV6_LENGTH : Integer.parseInt(prefixed.group(3));
-    if (ipv4 > 32 || ipv6 > 128) {
-      throw new BadInputException(
-          where,
-          "a prefix is longer than its address",
-          "give an IPv4 length up to 32, then an IPv6 length up to 128, as in src-ip/24/48");
-    }
-    return new Feature(field, null, ipv4, ipv6, rest, null);
+    return FeatureNames.parse(text);
   }
 
   /**
@@ -196,7 +146,10 @@ this.model = model;
           "count handshakes");
     }
     if (needsModel() && count == Count.HANDSHAKES) {
-      throw new BadInputException("Feature " + this, "applications are told from flows, not from handshakes", "count flows, packets or bytes");
+      throw new BadInputException(
+          "Feature " + this,
+          "applications are told from flows, not from handshakes",
+          "count flows, packets or bytes");
     }
     if (isVolume() && (count.isOfAlerts() || count == Count.HANDSHAKES)) {
       throw new BadInputException(
@@ -223,7 +176,7 @@ this.model = model;
   List<String> labels() {
     if (field == Field.APPLICATION && rest == null) {
       return model().labels();
-}
+    }
     if (tls != null && rest == null) {
       return tls.labels();
     }

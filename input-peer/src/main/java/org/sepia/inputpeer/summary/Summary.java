@@ -47,7 +47,7 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
           throw new BadInputException(
               source.name(),
               "this is traffic (" + source.formatName() + "), and no feature says what to count",
-              "add --feature with " + Feature.NAMES);
+              "add --feature with " + FeatureNames.NAMES);
         }
         if (settings.filter() != null || settings.count() != Count.FLOWS) {
           throw notTraffic(source, settings.filter() != null ? "--filter" : "--count");

@@ -34,7 +34,7 @@ import org.sepia.net.internal.edition.Editions;
 /** What a peer's file says of one data, which need not have a table there. */
 public final class DataSetup {
   private static final List<String> ANYWHERE =
-List.of("other-members", "as-numbers", "trust-store", "time-zone", "models");
+      List.of("other-members", "as-numbers", "trust-store", "time-zone", "models");
 
   private record Version(Path file, FileTime written, long size) {}
 
@@ -114,8 +114,8 @@ List.of("other-members", "as-numbers", "trust-store", "time-zone", "models");
         && file.sources().containsKey(data())
         && !table.has("other-members")
         && !table.has("as-numbers")
-&& !table.has("trust-store")
-&& !table.has("models")) {
+        && !table.has("trust-store")
+        && !table.has("models")) {
       throw table.error(
           "",
           "[data." + data() + "] names no files or other source",

@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -130,12 +129,12 @@ public final class JobInputs {
     if (jobs.stream().allMatch(JobInputs::isPlain)) {
       return readPlain(input, jobs, neverShare);
     }
-JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage, models);
-List<Settings> ofFlows = new ArrayList<>();
-for (JobTerms job : jobs) {
-ofFlows.add(settings(job, ownPrefixes));
-}
-boolean surveyed = ofFlows.removeIf(settings -> settings.count() == Count.HANDSHAKES);
+    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage, models);
+    List<Settings> ofFlows = new ArrayList<>();
+    for (JobTerms job : jobs) {
+      ofFlows.add(settings(job, ownPrefixes));
+    }
+    boolean surveyed = ofFlows.removeIf(settings -> settings.count() == Count.HANDSHAKES);
     for (Path file : Source.filesOf(input)) {
       if (surveyed) {
         inputs.survey(file, vantage, !ofFlows.isEmpty());
@@ -151,8 +150,8 @@ boolean surveyed = ofFlows.removeIf(settings -> settings.count() == Count.HANDSH
                   + (source.isEmpty() ? "empty" : "in no known flow format"),
               "give a flow file");
         }
-for (Settings settings : ofFlows) {
-settings.checkFoundIn(source, exports != null);
+        for (Settings settings : ofFlows) {
+          settings.checkFoundIn(source, exports != null);
         }
         inputs.addAll(source.flows(LogTime.local(), exports));
       }

@@ -32,7 +32,8 @@ record FeatureShape(int bins, List<String> labels, @Nullable KeyFormat keys, boo
                   "dst-as",
                   "src-ip",
                   "dst-ip",
-                  "application","signature"),
+                  "application",
+                  "signature"),
               TlsLabels.BY_FEATURE.keySet().stream())
           .toList();
 
