@@ -1,16 +1,23 @@
 package org.sepia.net.internal.config;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.math.LongMath;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.sepia.net.Member;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.post.Trust;
 
 /** How editions differ, and which may follow which. */
 public final class Succession {
@@ -66,6 +73,7 @@ public final class Succession {
       }
       return;
     }
+    checkNames(held, next, where);
     Instant start = next.effective();
     for (Edition old : List.of(last, held.at(start.minusNanos(1)).orElse(last))) {
       if (!old.timing().windowOf(start).equals(start)) {
@@ -74,6 +82,32 @@ public final class Succession {
             "it takes effect at %s, within a window of edition %s".formatted(start, old.number()),
             "set effective to the start of a window of both, such as "
                 + commonStart(start, old.timing().window(), next.timing().window()));
+      }
+    }
+  }
+
+  /**
+   * Letters go by name, over a link that the certificate of any trusted edition may have opened. If
+   * a name changed hands, its new owner could be sent the old one's shares, and add them to its
+   * own.
+   */
+  private static void checkNames(Editions held, Edition next, String where) {
+    Set<String> seen = new HashSet<>();
+    Map<String, Member> members = Maps.uniqueIndex(Trust.members(next), Member::name);
+    for (Edition old : Lists.reverse(held.all())) {
+      for (Member before : Trust.members(old)) {
+        String name = before.name();
+        Member after = members.get(name);
+        if (seen.add(name)
+            && after != null
+            && !after.certificate().equals(before.certificate())
+            && !next.organisation(name).equalsIgnoreCase(old.organisation(name))) {
+          throw new ConfigException(
+              where,
+              "%s has another key and organisation than in edition %s, so %s could be sent what is meant for %s"
+                  .formatted(name, old.number(), next.organisation(name), old.organisation(name)),
+              "give the new member a name of its own");
+        }
       }
     }
   }
