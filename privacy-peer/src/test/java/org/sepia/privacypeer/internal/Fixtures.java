@@ -22,35 +22,46 @@ import org.sepia.protocols.Sum;
 public final class Fixtures {
   public static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
-  private static final Federation MEMBERS =
-      Federation.of(
-          Stream.of("p1", "p2", "p3", "p4")
-              .map(
-                  name ->
-                      new Member.PrivacyPeer(
-                          name,
-                          Identity.generate(name).certificate(),
-                          InetSocketAddress.createUnresolved(name, 7441)))
-              .toList(),
-          1,
-          Stream.of("a", "b", "c", "d")
-              .map(name -> new Member.InputPeer(name, Identity.generate(name).certificate()))
-              .toList());
+  private static final List<Member.PrivacyPeer> PRIVACY_PEERS =
+      Stream.of("p1", "p2", "p3", "p4", "p5")
+          .map(
+              name ->
+                  new Member.PrivacyPeer(
+                      name,
+                      Identity.generate(name).certificate(),
+                      InetSocketAddress.createUnresolved(name, 7441)))
+          .toList();
+  private static final List<Member.InputPeer> INPUT_PEERS =
+      Stream.of("a", "b", "c", "d")
+          .map(name -> new Member.InputPeer(name, Identity.generate(name).certificate()))
+          .toList();
 
   private Fixtures() {}
 
   /** An edition in effect from the start, with the jobs "few" (3 inputs) and "many" (4). */
   public static Edition edition(int number, Duration window) {
+    return edition(number, window, 4);
+  }
+
+  /** The same with up to five privacy peers. */
+  public static Edition edition(int number, Duration window, int privacyPeers) {
+    Federation members = Federation.of(PRIVACY_PEERS.subList(0, privacyPeers), 1, INPUT_PEERS);
     Timing timing =
         new Timing(window, Duration.ofSeconds(10), Duration.ofMinutes(10), Duration.ofHours(1));
     return new Edition(
-        "test", number, START, timing, MEMBERS, Map.of(), List.of(job("few", 3), job("many", 4)));
+        "test",
+        number,
+        START,
+        timing,
+        members,
+        Map.of(),
+        List.of(job("few", 3, privacyPeers), job("many", 4, privacyPeers)));
   }
 
-  private static JobTerms job(String name, int minInputs) {
+  private static JobTerms job(String name, int minInputs, int privacyPeers) {
     Job job =
         Job.of(4, Bounds.vector(2, 9))
-            .withPrivacyPeers(4, 1)
+            .withPrivacyPeers(privacyPeers, 1)
             .withVerification(true)
             .withMinInputs(minInputs);
     return new JobTerms(name, "flows", new Layout(new Sum(), job), ImmutableSortedMap.of());

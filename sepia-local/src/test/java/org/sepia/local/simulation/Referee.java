@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,6 +42,7 @@ final class Referee {
   // By the start of the window, whatever the edition.
   private final Map<Instant, Map<String, UUID>> rosters = new HashMap<>();
   private final Map<Instant, Set<String>> verdicts = new HashMap<>();
+  private final SetMultimap<Instant, String> checkers = HashMultimap.create();
   private final Map<Instant, List<String>> counted = new HashMap<>();
   private final Map<List<Object>, Set<String>> receipts = new HashMap<>();
   private final Map<List<Object>, Conclusion> conclusions = new HashMap<>();
@@ -84,6 +87,7 @@ final class Referee {
     if (roster.isObject()) {
       agree(rosters, batch, ids(roster), "roster");
     }
+    note.findPath("checkedBy").forEach(name -> checkers.put(batch.start(), name.asText()));
     JsonNode held = note.findPath("held");
     if (held.isObject() && !restored.contains(from.name)) {
       for (String input : Terms.INPUT_PEERS) {
@@ -110,6 +114,10 @@ final class Referee {
     agree(rosters, assignment.batch(), ledger.roster(), "roster");
     if (ledger.verdict() != null) {
       agree(verdicts, assignment.batch(), ledger.verdict().disqualified().keySet(), "verdict");
+      assertThat(ledger.verdict().checkedBy())
+          .as("the members whose shares were verified")
+          .filteredOn(ledger.attempt().committee()::containsKey)
+          .hasSizeGreaterThan(assignment.batch().edition().members().threshold());
     }
   }
 
@@ -147,6 +155,11 @@ final class Referee {
           }
         });
     return all;
+  }
+
+  /** The privacy peers that took part in the verdict, or none if there is none. */
+  Set<String> checkers(Batch batch) {
+    return checkers.get(batch.start());
   }
 
   Map<String, UUID> roster(Batch batch) {

@@ -302,8 +302,9 @@ final class Schedule implements AutoCloseable {
   }
 
   /**
-   * There is one way to lose a window although a quorum stayed up: an input peer is lost having
-   * reached only some of it, and then so is a privacy peer on which the roster relied.
+   * There are two ways to lose a window although a quorum stayed up: an input peer is lost having
+   * reached only some of it, and then so is a privacy peer on which the roster relied; or the
+   * quorum has no more than t of those that verified the inputs.
    */
   private boolean mustSucceed(Batch batch) {
     List<String> core =
@@ -315,7 +316,11 @@ final class Schedule implements AutoCloseable {
                     (dead.contains(host) || referee.restored.contains(host.name))
                         && referee.roster(batch).containsKey(host.name)
                         && !referee.receivers(batch, host.name).containsAll(core));
-    return kind == Kind.OUTAGES || (kind == Kind.CORE_SPARED && !halfDelivered);
+    Set<String> checkers = referee.checkers(batch);
+    boolean unchecked =
+        !checkers.isEmpty()
+            && core.stream().filter(checkers::contains).count() <= edition.members().threshold();
+    return kind == Kind.OUTAGES || (kind == Kind.CORE_SPARED && !halfDelivered && !unchecked);
   }
 
   String story() {

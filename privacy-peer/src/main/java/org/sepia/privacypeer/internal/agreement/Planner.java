@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -13,7 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Edition;
@@ -156,7 +157,10 @@ public final class Planner {
   private Ledger.@Nullable Attempt nextAttempt(NavigableMap<String, UUID> fixed) {
     List<String> jobs = openJobs().stream().map(JobTerms::name).toList();
     Optional<List<String>> members =
-        attendance.committeeOf(attendance.holders(fixed)).map(this::chooseFrom);
+        attendance
+            .committeeOf(attendance.holders(fixed))
+            .filter(able -> holdVerifiedInputs(able, verdict, batch.edition()))
+            .map(this::chooseFrom);
     if (jobs.isEmpty() || members.isEmpty()) {
       return null;
     }
@@ -174,9 +178,29 @@ public final class Planner {
       List<String> checked = able.stream().filter(verdict.checkedBy()::contains).toList();
       return checked.size() >= quorum ? checked : able;
     }
-    return failures == 0
-        ? able
-        : IntStream.range(0, quorum).mapToObj(i -> able.get((failures + i) % able.size())).toList();
+    if (failures == 0) {
+      return able;
+    }
+    List<String> inTurn = new ArrayList<>(able);
+    Collections.rotate(inTurn, -failures);
+    Stream<String> anchors =
+        checkersAmong(inTurn, verdict).limit(batch.edition().members().threshold() + 1L);
+    return Stream.concat(anchors, inTurn.stream()).distinct().limit(quorum).toList();
+  }
+
+  /**
+   * It takes t + 1 verified shares to fix an input. With fewer, an input peer could have given the
+   * others shares of a second input under the same id, and a retry would open a second result.
+   */
+  private static boolean holdVerifiedInputs(
+      List<String> peers, Ledger.@Nullable Verdict verdict, Edition edition) {
+    return checkersAmong(peers, verdict).count() > edition.members().threshold();
+  }
+
+  /** Those that took part in the verdict; before there is one, anybody may. */
+  private static Stream<String> checkersAmong(
+      List<String> peers, Ledger.@Nullable Verdict verdict) {
+    return peers.stream().filter(name -> verdict == null || verdict.checkedBy().contains(name));
   }
 
   private List<JobTerms> openJobs() {
@@ -194,7 +218,13 @@ public final class Planner {
     List<String> present = attendance.mutuallyLinked(attendance.those(Standing::closed));
     List<String> able =
         roster == null ? present : attendance.mutuallyLinked(attendance.holders(roster));
-    if (able.size() >= edition.quorum()) {
+    Ledger.Verdict verdict = ledger.verdict();
+    if (able.size() >= edition.quorum()
+        && verdict != null
+        && !holdVerifiedInputs(able, verdict, edition)) {
+      return "Too few of the privacy peers that verified the inputs were left until the shares expired."
+          + naming("Missing", except(verdict.checkedBy(), able));
+    } else if (able.size() >= edition.quorum()) {
       return "The privacy peers had not finished when the shares expired: they are overloaded, or one cannot write to its disk."
           + naming("Present", able)
           + naming("Missing", except(edition.privacyPeers(), able));

@@ -28,6 +28,7 @@ final class Intake {
   private final Office office;
   private final NavigableMap<String, UUID> held;
   private final Set<String> abstainers = new HashSet<>();
+  private final Set<String> lost = new HashSet<>();
   private boolean closed;
 
   Intake(Batch batch, Office office) {
@@ -43,6 +44,10 @@ final class Intake {
     Letter receipt = new Letter.Receipt(batch.id(), id);
     if (id.equals(held.get(member))) {
       return receipt;
+    } else if (lost.contains(member)) {
+      // The id is the sender's choice, so these need not be the shares that were verified.
+      return refusal(
+          true, office.self() + " has lost your shares, and cannot take others for them.");
     } else if (roster != null && !id.equals(roster.get(member))) {
       return refusal(true, "The roster was fixed before this submission arrived.");
     } else if (roster == null && held.containsKey(member)) {
@@ -83,9 +88,10 @@ final class Intake {
     abstainers.add(member);
   }
 
-  /** Gives up shares that have been damaged on disk. */
+  /** Gives up shares that have been damaged on disk, for good. */
   void lose(Set<String> members) {
     held.keySet().removeAll(members);
+    lost.addAll(members);
   }
 
   /** Closes once nobody is awaited, the roster is known or time is up. */

@@ -2,6 +2,7 @@ package org.sepia.privacypeer.internal.agreement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -26,12 +28,13 @@ class PlannerTest {
 
   private final Map<String, Standing> standings = new TreeMap<>();
   private Ledger ledger = Ledger.BLANK;
+  private Batch batch = BATCH;
 
   /** Each peer in turn holds the submissions of these one-letter input peers; "-" is away. */
   private void hold(String... inputs) {
     standings.clear();
     List<String> present =
-        IntStream.range(0, 4)
+        IntStream.range(0, inputs.length)
             .filter(i -> !inputs[i].equals("-"))
             .mapToObj(i -> "p" + (i + 1))
             .toList();
@@ -54,14 +57,14 @@ class PlannerTest {
   }
 
   private boolean plan(Instant now) {
-    Optional<Ledger> next = Planner.next(BATCH, ledger, attendance(), now, true);
+    Optional<Ledger> next = Planner.next(batch, ledger, attendance(), now, true);
     next.ifPresent(n -> assertThat(n.follows(ledger)).isTrue());
     ledger = next.orElse(ledger);
     return next.isPresent();
   }
 
   private Attendance attendance() {
-    return new Attendance(EDITION, "p2", standings);
+    return new Attendance(batch.edition(), "p2", standings);
   }
 
   private void passVerification(Map<String, String> disqualified) {
@@ -125,6 +128,46 @@ class PlannerTest {
     assertThat(ledger.attempt().committee()).containsOnlyKeys("p2", "p3", "p4");
     assertThat(ledger.roster()).isEqualTo(before.roster());
     assertThat(ledger.verdict()).isEqualTo(before.verdict());
+  }
+
+  /** Of five peers with threshold 1, two quorums may have only one in common. */
+  private void verifyAmongTheFirstThreeOfFive() {
+    batch = new Batch(Fixtures.edition(1, Duration.ofMinutes(1), 5), "flows", Fixtures.START);
+    hold("abcd", "abcd", "abcd", "abc", "abc");
+    passVerification(Map.of());
+    assertThat(ledger.verdict().checkedBy()).containsExactly("p1", "p2", "p3");
+  }
+
+  @Test
+  void everyRetryHasEnoughVerifiedSharesToFixEachInput() {
+    verifyAmongTheFirstThreeOfFive();
+    hold("abcd", "abcd", "abcd", "abcd", "abcd");
+    Set<String> leftOut = new TreeSet<>();
+    for (int retry = 0; retry < 5; retry++) {
+      find(name -> Finding.disturbed(ledger.version()));
+      plan(LATE);
+      Set<String> committee = ledger.attempt().committee().keySet();
+      assertThat(committee)
+          .hasSize(3)
+          .filteredOn(ledger.verdict().checkedBy()::contains)
+          .hasSizeGreaterThan(1);
+      leftOut.addAll(Sets.difference(standings.keySet(), committee));
+    }
+    assertThat(leftOut).as("in case one is sick").hasSize(5);
+  }
+
+  @Test
+  void aQuorumThatCouldHoldOtherInputsThanWereVerifiedWaits() {
+    verifyAmongTheFirstThreeOfFive();
+    hold("-", "abcd", "-", "abcd", "abcd");
+    plan(LATE);
+    assertThat(ledger.attempt()).isNull();
+    assertThat(Planner.obstacle(ledger, attendance()))
+        .contains("that verified", "Missing: p1, p3.");
+
+    hold("-", "abcd", "abcd", "abcd", "abcd");
+    plan(LATE);
+    assertThat(ledger.attempt().committee()).containsKeys("p2", "p3");
   }
 
   @Test

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.ImmutableSortedSet;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +17,10 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,6 +33,8 @@ import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.Fixtures;
+import org.sepia.privacypeer.internal.agreement.Ledger;
+import org.sepia.privacypeer.internal.agreement.Standing;
 import org.sepia.privacypeer.internal.consensus.Motion;
 
 /** One privacy peer on a real disk, with no other to talk to. The simulation covers the rest. */
@@ -41,6 +48,7 @@ class PrivacyNodeTest {
   private final List<Letter> sent = new ArrayList<>();
   private Editions editions = new Editions(List.of(EDITION));
   private Instant now = Fixtures.START;
+  private Computer computer = (assignment, done) -> fail("Nothing can be computed alone.");
   private Database database;
   private PrivacyNode node;
 
@@ -65,7 +73,7 @@ class PrivacyNodeTest {
                 state,
                 new PrometheusRegistry()),
             database,
-            (assignment, done) -> fail("Nothing can be computed alone."),
+            (assignment, done) -> computer.start(assignment, done),
             restored);
   }
 
@@ -117,6 +125,42 @@ class PrivacyNodeTest {
     Arrays.fill(ones, (byte) -1);
     assertRefused(answer("a", new Letter.Submission(BATCH.id(), ID, ones)), true, "not an element");
     assertThat(new ShareFiles(state).bytes()).isZero();
+  }
+
+  @Test
+  void verifiedSharesThatAreLostCannotBeReplacedByUnverifiedOnes() {
+    List<Consumer<Assignment.Product>> attempts = new ArrayList<>();
+    computer =
+        (assignment, done) -> {
+          attempts.add(done);
+          return () -> {};
+        };
+    submit("a", BATCH, ID);
+    node.linked("p2");
+    node.linked("p3");
+    long run = Fixtures.START.toEpochMilli();
+    Ledger computing =
+        new Ledger(
+            2,
+            ImmutableSortedMap.of("a", ID),
+            new Ledger.Verdict(ImmutableSortedMap.of(), List.of("p1", "p2", "p3")),
+            new Ledger.Attempt(
+                ImmutableSortedMap.of("p1", run, "p2", run, "p3", run), List.of("few")),
+            ImmutableSortedMap.of(),
+            0,
+            0);
+    Standing standing =
+        new Standing(
+            run,
+            ImmutableSortedSet.of("p1", "p3"),
+            true,
+            ImmutableSortedMap.of("a", ID),
+            computing,
+            null);
+    node.received("p2", new Note.Update(1, standing).about(BATCH.id()));
+    attempts.get(0).accept(new Assignment.Product(null, Map.of(), Map.of(), Set.of("a")));
+
+    assertRefused(submit("a", BATCH, ID), true, "has lost your shares");
   }
 
   @Test
