@@ -5,6 +5,7 @@ import com.google.common.collect.EvictingQueue;
 import com.google.common.collect.Sets;
 import com.google.common.hash.HashCode;
 import com.google.common.math.LongMath;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +29,9 @@ final class Acquaintance {
   private static final int KEYS_SHOWN = 8;
   private static final int CHARS_SHOWN = 80;
 
+  /** Terms are large and a claim to other editions is small, so a member must not set the pace. */
+  private static final Duration BETWEEN_RETELLINGS = Duration.ofSeconds(5);
+
   private final String name;
   private final Queue<Long> skews = EvictingQueue.create(SAMPLES);
   private Map<Integer, HashCode> theirs = Map.of();
@@ -37,6 +41,9 @@ final class Acquaintance {
 
   private final Map<HashCode, String> differences = new HashMap<>();
 
+  private boolean owesRetelling;
+  private Instant lastRetelling = Instant.EPOCH;
+
   Acquaintance(String name) {
     this.name = name;
   }
@@ -45,8 +52,14 @@ final class Acquaintance {
     skews.add(LongMath.saturatedSubtract(introduction.clock().toEpochMilli(), now.toEpochMilli()));
     if (!theirs.equals(introduction.editions())) {
       theirs = introduction.editions();
-      told.clear();
+      owesRetelling = !told.isEmpty();
       differences.clear();
+    }
+    if (owesRetelling
+        && Duration.between(lastRetelling, now).abs().compareTo(BETWEEN_RETELLINGS) >= 0) {
+      owesRetelling = false;
+      lastRetelling = now;
+      told.clear();
     }
   }
 

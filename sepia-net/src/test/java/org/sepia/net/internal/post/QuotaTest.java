@@ -3,6 +3,7 @@ package org.sepia.net.internal.post;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.hash.HashCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,5 +102,23 @@ class QuotaTest {
                     envelope(LetterKind.SUBMISSION, 1, 1 << 30), "a", "p", editions))
         .isInstanceOf(WireException.class)
         .hasMessageContaining("which takes " + BATCH.size());
+  }
+
+  @Test
+  void aMemberThatKeepsClaimingOtherEditionsIsNotSentTheTermsEachTime() {
+    Acquaintance member = new Acquaintance("a");
+    Editions mine = Cast.editions(EDITION);
+    int told = 0;
+    for (int claim = 0; claim < 100; claim++) {
+      member.heard(claiming(claim), Cast.START);
+      told += member.toTell(mine).size();
+    }
+    assertThat(told).isEqualTo(2);
+    member.heard(claiming(99), Cast.START.plusSeconds(10));
+    assertThat(member.toTell(mine)).as("at its next introduction").containsExactly(EDITION);
+  }
+
+  private static Message.Introduction claiming(int terms) {
+    return new Message.Introduction(Cast.START, false, Map.of(1, HashCode.fromInt(terms)));
   }
 }
