@@ -108,8 +108,17 @@ public final class Bounds {
   /**
    * An input of the right kind, cut down to these bounds: values and weights capped, keys of
    * another format dropped, and only the heaviest events kept, ties going to the lower key.
+   *
+   * @throws IllegalArgumentException if it is of the other kind, or a vector of another length
    */
   public Input clip(Input input) {
+    checkArgument(
+        input.kind() == kind(), "The bounds are for %s input, not %s.", kind(), input.kind());
+    checkArgument(
+        keys != null || input.size() == length,
+        "The bounds are for vectors of %s values, not %s.",
+        length,
+        input.size());
     if (keys == null) {
       return Input.vector(Arrays.stream(input.values()).map(v -> Math.min(v, max)).toArray());
     }
