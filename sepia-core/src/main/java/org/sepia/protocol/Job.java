@@ -6,6 +6,7 @@ import com.google.common.math.LongMath;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.sepia.internal.sharing.Threshold;
 
 /**
  * The public parameters of one use of a protocol. Every peer knows them all, and peers work
@@ -13,7 +14,7 @@ import java.util.function.Consumer;
  */
 public final class Job {
   /** The most privacy peers a job can have. */
-  public static final int MAX_PRIVACY_PEERS = 64;
+  public static final int MAX_PRIVACY_PEERS = Threshold.MAX_PRIVACY_PEERS;
 
   /** The most input peers a job can have. */
   public static final int MAX_INPUT_PEERS = 4096;
@@ -60,22 +61,12 @@ public final class Job {
 
   /** With m privacy peers and the highest threshold they allow, (m - 1) / 2. */
   public Job withPrivacyPeers(int count) {
-    return withPrivacyPeers(count, (count - 1) / 2);
+    return withPrivacyPeers(count, Threshold.highest(count));
   }
 
   /** With m privacy peers, of which any t together learn nothing; 2t + 1 must not exceed m. */
   public Job withPrivacyPeers(int count, int threshold) {
-    checkArgument(
-        count >= 3 && count <= MAX_PRIVACY_PEERS,
-        "A job needs 3 to %s privacy peers, not %s.",
-        MAX_PRIVACY_PEERS,
-        count);
-    checkArgument(
-        threshold >= 1 && threshold <= (count - 1) / 2,
-        "With %s privacy peers the threshold must be from 1 to %s, not %s.",
-        count,
-        (count - 1) / 2,
-        threshold);
+    Threshold.check(count, threshold);
     return copy(
         job -> {
           job.privacyPeers = count;

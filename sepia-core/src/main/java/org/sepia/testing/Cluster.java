@@ -19,6 +19,7 @@ import org.sepia.internal.engine.MemoryNetwork;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.field.Packing;
 import org.sepia.internal.sharing.Shamir;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.vector.ClearBackend;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.internal.window.ClearWindow;
@@ -30,7 +31,6 @@ import org.sepia.mpc.Cost;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
-import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
@@ -84,13 +84,13 @@ public final class Cluster {
 
   /** So many privacy peers, with the highest threshold they allow. */
   public static Cluster of(int privacyPeers) {
-    return of(privacyPeers, (privacyPeers - 1) / 2);
+    return of(privacyPeers, Threshold.highest(privacyPeers));
   }
 
   /** So many privacy peers, with this threshold. */
   public static Cluster of(int privacyPeers, int threshold) {
-    Job checked = Job.of(2, Bounds.vector(1, 1)).withPrivacyPeers(privacyPeers, threshold);
-    return new Cluster(checked.privacyPeers(), threshold, false, Duration.ofMinutes(1));
+    Threshold.check(privacyPeers, threshold);
+    return new Cluster(privacyPeers, threshold, false, Duration.ofMinutes(1));
   }
 
   /**

@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 import org.sepia.inputpeer.InputPeer;
 import org.sepia.internal.engine.Failures;
 import org.sepia.internal.engine.Session;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.window.Layout;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
@@ -29,7 +30,6 @@ import org.sepia.net.Member;
 import org.sepia.net.internal.link.Network;
 import org.sepia.net.internal.wire.WindowId;
 import org.sepia.privacypeer.internal.WindowPlan;
-import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
@@ -258,14 +258,14 @@ public final class LocalFederation implements AutoCloseable {
 
     /** With m privacy peers and the highest threshold they allow, (m - 1) / 2. */
     public Builder privacyPeers(int count) {
-      return privacyPeers(count, (count - 1) / 2);
+      return privacyPeers(count, Threshold.highest(count));
     }
 
     /** With m privacy peers and threshold t, as in {@link Job#withPrivacyPeers(int, int)}. */
     public Builder privacyPeers(int count, int threshold) {
-      Job checked = Job.of(2, Bounds.vector(1, 1)).withPrivacyPeers(count, threshold);
-      this.privacyPeers = checked.privacyPeers();
-      this.threshold = checked.threshold();
+      Threshold.check(count, threshold);
+      this.privacyPeers = count;
+      this.threshold = threshold;
       return this;
     }
 

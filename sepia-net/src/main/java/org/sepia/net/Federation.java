@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.protocol.Job;
 
 /** Who takes part and in which role. It is public, and every member holds a copy. Immutable. */
@@ -54,18 +55,7 @@ public final class Federation {
    */
   public static Federation of(
       List<Member.PrivacyPeer> privacyPeers, int threshold, List<Member.InputPeer> inputPeers) {
-    int count = privacyPeers.size();
-    checkArgument(
-        count >= 3 && count <= Job.MAX_PRIVACY_PEERS,
-        "A federation needs 3 to %s privacy peers, not %s.",
-        Job.MAX_PRIVACY_PEERS,
-        count);
-    checkArgument(
-        threshold >= 1 && threshold <= (count - 1) / 2,
-        "With %s privacy peers the threshold must be from 1 to %s, not %s.",
-        count,
-        (count - 1) / 2,
-        threshold);
+    Threshold.check(privacyPeers.size(), threshold);
     checkArgument(
         inputPeers.size() <= Job.MAX_INPUT_PEERS,
         "A federation can have %s input peers at most, not %s.",

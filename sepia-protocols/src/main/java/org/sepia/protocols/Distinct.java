@@ -1,5 +1,7 @@
 package org.sepia.protocols;
 
+import static org.sepia.protocols.KeyHash.isSketched;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -56,10 +58,6 @@ public final class Distinct implements Protocol<Distinct.Count> {
   @Override
   public List<Option> options() {
     return List.of(HASH_KEY);
-  }
-
-  private static boolean isSketched(Job job) {
-    return job.bounds().kind() == Input.Kind.EVENTS;
   }
 
   private static int items(Job job) {

@@ -1,6 +1,7 @@
 package org.sepia.protocols;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static org.sepia.protocols.KeyHash.isSketched;
 
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
@@ -77,10 +78,6 @@ public final class Entropy implements Protocol<Entropy.Value> {
   @Override
   public List<Option> options() {
     return List.of(Q, HASH_KEY);
-  }
-
-  private static boolean isSketched(Job job) {
-    return job.bounds().kind() == Input.Kind.EVENTS;
   }
 
   private static int bins(Job job) {

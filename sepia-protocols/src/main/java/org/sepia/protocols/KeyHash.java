@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.Option;
@@ -22,6 +23,11 @@ final class KeyHash {
 
   KeyHash(Job job) {
     function = Hashing.sipHash24(job.get(OPTION), 0);
+  }
+
+  /** Whether a job's inputs are keys, which go through a sketch, rather than vectors. */
+  static boolean isSketched(Job job) {
+    return job.bounds().kind() == Input.Kind.EVENTS;
   }
 
   long of(Key key) {

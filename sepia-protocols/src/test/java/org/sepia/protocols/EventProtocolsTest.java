@@ -7,7 +7,9 @@ import static org.sepia.protocols.Cleartext.job;
 
 import com.google.common.collect.Lists;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -163,6 +165,38 @@ class EventProtocolsTest {
             .isEqualTo(Lists.transform(expected, TopK.Item::weight));
       }
     }
+  }
+
+  /** Key 9 leads. Keys 2, 5 and 7 tie at 6, with one, two and three reporters. */
+  private static List<Key> topThreeOfATie(Cluster cluster, int keyBits) {
+    List<Input> inputs =
+        List.of(
+            Input.events(Map.of(Key.of(7), 2L, Key.of(9), 8L, Key.of(1), 5L)),
+            Input.events(Map.of(Key.of(7), 2L, Key.of(5), 3L)),
+            Input.events(Map.of(Key.of(7), 2L, Key.of(5), 3L, Key.of(2), 6L)));
+    Job job = Job.of(3, Bounds.events(3, 8, new KeyFormat(Set.of(Key.Kind.INTEGER), keyBits)));
+    List<TopK.Item> items = cluster.run(new TopK(), job.with(TopK.K, 3), inputs).value().items();
+    assertThat(items).extracting(TopK.Item::weight).containsExactly(8L, 6L, 6L);
+    return Lists.transform(items, TopK.Item::key);
+  }
+
+  @Test
+  void aTieInTopKGoesToTheLowestKeysWhoeverReportedThem() {
+    assertThat(topThreeOfATie(Cluster.of(3), 192)).containsExactly(Key.of(9), Key.of(2), Key.of(5));
+  }
+
+  @Test
+  void aTieOfLongKeysInTopKGoesToAnyOfThem() {
+    List<Key> tied = List.of(Key.of(2), Key.of(5), Key.of(7));
+    assertThat(topThreeOfATie(Cluster.of(3), 193).subList(1, 3))
+        .doesNotHaveDuplicates()
+        .isSubsetOf(tied);
+    // One of the three pairs stays away from 60 runs with probability under 10^-10.
+    Set<List<Key>> pairs = new HashSet<>();
+    for (int run = 0; run < 60 && pairs.size() < 3; run++) {
+      pairs.add(List.copyOf(topThreeOfATie(Cluster.cleartext(), 193).subList(1, 3)));
+    }
+    assertThat(pairs).hasSize(3).allMatch(tied::containsAll);
   }
 
   @Test

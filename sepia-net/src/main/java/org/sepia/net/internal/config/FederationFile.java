@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Consumer;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.window.Layout;
 import org.sepia.net.Federation;
 import org.sepia.net.Member;
@@ -69,7 +70,7 @@ public final class FederationFile {
     top.allow(KEYS);
     name = top.name("name");
     number = (int) top.number("edition", 1, Integer.MAX_VALUE);
-    threshold = (int) top.number("threshold", 1, (Job.MAX_PRIVACY_PEERS - 1) / 2, 1);
+    threshold = (int) top.number("threshold", 1, Threshold.highest(Job.MAX_PRIVACY_PEERS), 1);
     timing = timing(top);
     effective = top.instant("effective");
     if (!timing.windowOf(effective).equals(effective)) {
