@@ -2,12 +2,15 @@ package org.sepia.cli;
 
 import java.time.Clock;
 import java.util.concurrent.Callable;
+import org.sepia.cli.report.LiveReport;
 import org.sepia.daemon.internal.Daemon;
+import org.sepia.daemon.internal.monitor.Pages;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.net.internal.link.SessionListener;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code sepia input-peer}. */
 @Command(
@@ -18,6 +21,11 @@ import picocli.CommandLine.Mixin;
 final class InputPeerCommand implements Callable<Integer> {
   @Mixin PeerOptions peer = new PeerOptions();
 
+  @Option(
+      names = "--no-report",
+      description = "Do not serve the report, which every user of this host could read.")
+  boolean noReport;
+
   @Override
   public Integer call() {
     PeerSetup setup = new PeerSetup(peer.read());
@@ -26,6 +34,7 @@ final class InputPeerCommand implements Callable<Integer> {
             setup.file(),
             Clock.systemUTC(),
             SessionListener.NONE,
-            world -> InputNodes.daemon(setup, world)));
+            world -> InputNodes.daemon(setup, world),
+            world -> noReport ? Pages.NONE : LiveReport.serve(setup.file(), world)));
   }
 }

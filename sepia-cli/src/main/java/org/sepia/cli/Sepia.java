@@ -47,6 +47,7 @@ public final class Sepia {
           SubmitCommand.class,
           SummariseCommand.class,
           ResultsCommand.class,
+          ReportCommand.class,
           AuditCommand.class,
           StatusCommand.class,
           DoctorCommand.class,

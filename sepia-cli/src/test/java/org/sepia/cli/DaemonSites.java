@@ -17,7 +17,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -26,7 +25,6 @@ import java.util.function.BooleanSupplier;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.Surroundings;
-import org.sepia.daemon.internal.monitor.Page;
 import org.sepia.net.Identity;
 import org.sepia.net.internal.config.Keys;
 import org.sepia.net.internal.config.PeerFile;
@@ -62,12 +60,6 @@ final class DaemonSites {
     @Override
     public List<String> problems() {
       return problems;
-    }
-
-    @Override
-    public Optional<Page> page(String path) {
-      return Optional.of(new Page(200, "text/plain", Thread.currentThread().getName()))
-          .filter(page -> path.equals("/thread"));
     }
 
     @Override

@@ -70,7 +70,7 @@ class DaemonTest {
   @Test
   void theMonitorServesOnlyPlainGetsUnderALocalName() throws Exception {
     sites.start("p");
-    assertThat(sites.get("p", "/thread")).endsWith("sepia-node");
+    assertThat(sites.get("p", "/")).startsWith("HTTP/1.1 404");
     assertThat(sites.get("p", "/other")).startsWith("HTTP/1.1 404");
     assertThat(sites.get("p", "/" + "x".repeat(2100))).contains(" 400 Bad Request");
     assertThat(sites.http("p", "POST /metrics HTTP/1.1\r\nHost: [::1]:80"))

@@ -8,7 +8,7 @@ function card({ heading, reach, ongoing, story, aside, chart, key }) {
     : make("button", { onclick: () => searchFor(key) }, "Show key");
   button.ariaLabel = `${button.textContent}: ${heading}`;
   const [when, ...rest] = story.map(sentence);
-  return make("article", { className: `card finding ${reach ?? ""}` },
+  return make("article", { className: `card finding ${reach ?? "seen"}` },
     make("h3", {}, heading, ongoing ? make("span", { className: "tag" }, "ongoing") : null),
     make("p", {}, chart ? make("b", {}, when) : when, " " + rest.join(" ")),
     make("div", { className: "split" }, make("span", { className: "quiet" }, aside), button));

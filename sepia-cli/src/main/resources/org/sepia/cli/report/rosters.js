@@ -41,7 +41,8 @@ function showRoster(jobs) {
       make("td", {}, strips[member])));
   const list = make("ul");
   const more = make("button");
-  showSome([...runs].reverse(), 5, list, more, (run) =>
+  const exceptions = runs.filter((run) => run.failure || run.absent.length || run.new_terms).reverse();
+  showSome(exceptions, 5, list, more, (run) =>
     make("li", {}, make("b", {}, time(run.from)), `${run.windows ? ", " + count(run.windows, "window") : ""}. ${participation(job, run)}`));
   const key = Object.entries({ present: "took part", absent: "absent", failed: "no result" });
   byId("members").append(
@@ -49,7 +50,7 @@ function showRoster(jobs) {
       make("h3", {}, (jobs.length > 1 ? "Jobs " : "Job ") + jobs.map((each) => each.name).join(", ")),
       table("members", ["Member", make("th", { className: "number" }, "In results"), "Over time"], rows),
       make("ul", { className: "key quiet" }, key.map(([name, words]) => make("li", {}, make("i", { className: "swatch " + name }), words))),
-      make("h4", {}, "Window by window, the latest first"), list, more));
+      exceptions.length ? make("h4", {}, "Absences and failures, the latest first") : null, list, more));
   strips.forEach((canvas, member) => paintStrip(canvas, runs, member));
 }
 

@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.sepia.daemon.internal.monitor.LinkMetrics;
 import org.sepia.daemon.internal.monitor.Monitor;
+import org.sepia.daemon.internal.monitor.Pages;
 import org.sepia.daemon.internal.monitor.ProcessMetrics;
 import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.daemon.internal.store.PrivateFiles;
@@ -63,9 +64,19 @@ public final class Daemon implements AutoCloseable {
    */
   public static Daemon start(
       PeerFile peer, Clock clock, SessionListener sessions, Function<Surroundings, Node> maker) {
+    return start(peer, clock, sessions, maker, world -> Pages.NONE);
+  }
+
+  /** Starts a peer whose monitor, if it has one, serves these pages too. */
+  public static Daemon start(
+      PeerFile peer,
+      Clock clock,
+      SessionListener sessions,
+      Function<Surroundings, Node> maker,
+      Function<Surroundings, Pages> pages) {
     Daemon daemon = new Daemon(peer.name(), clock);
     try {
-      daemon.open(peer, clock, sessions, maker);
+      daemon.open(peer, clock, sessions, maker, pages);
       daemon.started.complete(true);
       return daemon;
     } finally {
@@ -76,7 +87,11 @@ public final class Daemon implements AutoCloseable {
   }
 
   private void open(
-      PeerFile peer, Clock clock, SessionListener sessions, Function<Surroundings, Node> maker) {
+      PeerFile peer,
+      Clock clock,
+      SessionListener sessions,
+      Function<Surroundings, Node> maker,
+      Function<Surroundings, Pages> pages) {
     List<Identity> identities = Keys.load(peer);
     keep(StateLock.acquire(PrivateFiles.folder(peer.state())));
     EditionArchive archive = new EditionArchive(peer);
@@ -110,8 +125,7 @@ public final class Daemon implements AutoCloseable {
     ProcessMetrics.register(metrics);
     LinkMetrics.register(metrics, exchange, () -> rounds.problems().size());
     if (watched != null) {
-
-      keep(new Monitor(watched, metrics, rounds::problems, thread::page));
+      keep(new Monitor(watched, metrics, rounds::problems, keep(pages.apply(surroundings))));
     }
     LOG.info("{} is running, with {}.", exchange.self(), archive.held().latest());
     exchange.start(socket);

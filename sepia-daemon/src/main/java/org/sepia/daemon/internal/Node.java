@@ -3,8 +3,6 @@ package org.sepia.daemon.internal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.sepia.daemon.internal.monitor.Page;
 import org.sepia.net.internal.letter.Recipient;
 
 /**
@@ -24,11 +22,6 @@ public interface Node extends Recipient, AutoCloseable {
 
   /** What keeps it from doing its job just now, in sentences with a remedy. Empty if healthy. */
   List<String> problems();
-
-  /** A page of its own for the monitor, by its path as requested. */
-  default Optional<Page> page(String path) {
-    return Optional.empty();
-  }
 
   /** Lets go of the journal. It is on disk already, so a crash instead loses nothing. */
   @Override

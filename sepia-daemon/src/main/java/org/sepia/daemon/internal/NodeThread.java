@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -20,7 +19,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.sepia.daemon.internal.monitor.Page;
 import org.sepia.daemon.internal.status.StatusFile;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.net.internal.letter.Letter;
@@ -164,10 +162,6 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
           "The peer has been stuck since %s; check its disk, and restart it.".formatted(last.at()));
     }
     return all;
-  }
-
-  CompletableFuture<Optional<Page>> page(String path) {
-    return CompletableFuture.supplyAsync(() -> node().page(path), this);
   }
 
   @Override

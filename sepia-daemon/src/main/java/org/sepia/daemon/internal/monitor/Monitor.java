@@ -2,9 +2,6 @@ package org.sepia.daemon.internal.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Ascii;
-import com.google.common.net.HostAndPort;
-import com.google.common.net.InetAddresses;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -33,6 +30,8 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -41,14 +40,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves {@code /metrics}, {@code /health} and a node's own pages: one GET a connection, on a
- * thread of its own so that no scrape holds up a link.
+ * Serves {@code /metrics}, {@code /health} and a role's own {@link Pages}: one GET a connection, on
+ * a thread of its own so that no scrape holds up a link.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a failed write surfaces as a closed channel
 public final class Monitor implements AutoCloseable {
@@ -61,8 +59,8 @@ public final class Monitor implements AutoCloseable {
 
   private final PrometheusRegistry metrics;
   private final Supplier<List<String>> problems;
-  private final Function<String, CompletableFuture<Optional<Page>>> pages;
-  private final boolean onLoopback;
+  private final Pages pages;
+  private final InetAddress address;
   private final EventLoopGroup loop =
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("sepia-monitor", true), NioIoHandler.newFactory());
@@ -75,11 +73,11 @@ public final class Monitor implements AutoCloseable {
       ServerSocketChannel socket,
       PrometheusRegistry metrics,
       Supplier<List<String>> problems,
-      Function<String, CompletableFuture<Optional<Page>>> pages) {
+      Pages pages) {
     this.metrics = metrics;
     this.problems = problems;
     this.pages = pages;
-    this.onLoopback = socket.socket().getInetAddress().isLoopbackAddress();
+    this.address = socket.socket().getInetAddress();
     ChannelFactory<ServerChannel> factory = () -> new NioServerSocketChannel(socket);
     new ServerBootstrap()
         .group(loop)
@@ -118,15 +116,20 @@ public final class Monitor implements AutoCloseable {
     channel.pipeline().addLast(new HttpServerCodec(limits), new Visit());
   }
 
-  private CompletableFuture<Page> answer(HttpRequest request) {
+  private CompletableFuture<Page> answer(HttpRequest request, Channel channel) {
     if (request.decoderResult().isFailure()) {
       return now(400, "The request is malformed or too long.");
-    } else if (onLoopback && !isLocal(request.headers().get(HttpHeaderNames.HOST, "localhost"))) {
-      return now(403, "The monitor is on loopback; call it localhost or 127.0.0.1.");
+    }
+    String path = new QueryStringDecoder(request.uri()).rawPath();
+    InetAddress from = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+    Optional<String> refusal =
+        new Visitor(from, request.headers().get(HttpHeaderNames.HOST, "localhost"))
+            .refusal(address, path);
+    if (refusal.isPresent()) {
+      return now(403, refusal.get());
     } else if (!request.method().equals(HttpMethod.GET)) {
       return now(405, "Only GET is served.");
     }
-    String path = new QueryStringDecoder(request.uri()).rawPath();
     if (path.equals("/health")) {
       List<String> found = problems.get();
       return found.isEmpty() ? now(200, "ok") : now(503, String.join("\n", found));
@@ -134,20 +137,8 @@ public final class Monitor implements AutoCloseable {
       return CompletableFuture.completedFuture(scrape());
     }
     return pages
-        .apply(path)
-        .thenApply(
-            page -> page.orElse(Page.text(404, "There is no such page; try /health or /metrics.")));
-  }
-
-  /** A web page can point a name of its own at loopback, and read what is served there. */
-  private static boolean isLocal(String header) {
-    try {
-      String host = HostAndPort.fromString(header).getHost();
-      return Ascii.equalsIgnoreCase(host, "localhost")
-          || InetAddresses.forString(host).isLoopbackAddress();
-    } catch (IllegalArgumentException notAnAddress) {
-      return false;
-    }
+        .get(path)
+        .orElseGet(() -> now(404, "There is no such page; try /health or /metrics."));
   }
 
   private static CompletableFuture<Page> now(int status, String lines) {
@@ -178,7 +169,11 @@ public final class Monitor implements AutoCloseable {
         .set(HttpHeaderNames.CONNECTION, "close")
         .set(HttpHeaderNames.ALLOW, "GET")
         .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
-        .set("x-content-type-options", "nosniff");
+        .set("x-content-type-options", "nosniff")
+        // No other site may frame a page, or have the browser load one into that site's process.
+        .set(HttpHeaderNames.CONTENT_SECURITY_POLICY, "frame-ancestors 'none'")
+        .set("cross-origin-resource-policy", "same-origin")
+        .set("cross-origin-opener-policy", "same-origin");
     channel.writeAndFlush(response).addListener(unused -> channel.close());
   }
 
@@ -195,7 +190,7 @@ public final class Monitor implements AutoCloseable {
       if (!asked && message instanceof HttpRequest request) {
         asked = true;
         CompletableFuture.completedFuture(request)
-            .thenCompose(Monitor.this::answer)
+            .thenCompose(head -> answer(head, context.channel()))
             .exceptionally(
                 failure -> {
                   LOG.warn("The monitor could not make a page.", failure);

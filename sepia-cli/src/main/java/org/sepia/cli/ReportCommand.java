@@ -1,0 +1,117 @@
+package org.sepia.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.cli.report.Report;
+import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.inputpeer.internal.analysis.Detector;
+import org.sepia.inputpeer.internal.analysis.History;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.EditionArchive;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Editions;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia report}. */
+@Command(
+    name = "report",
+    description = "Write one web page that compares our traffic with everyone's.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  sepia report",
+      "  sepia report --since 2026-01-01 --until 2026-02-01 --out january.html"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class ReportCommand implements Callable<Void> {
+  @ParentCommand Sepia sepia;
+  @Mixin PeerOptions peer = new PeerOptions();
+
+  @Option(
+      names = {"-o", "--out"},
+      paramLabel = "FILE",
+      description = "The page to write or replace (default: report.html).")
+  Path out = Path.of("report.html");
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      converter = Times.class,
+      description = "Only windows that start then or later: 2026-01-31T12:05Z, or Unix seconds.")
+  Instant since = Instant.MIN;
+
+  @Option(
+      names = "--until",
+      paramLabel = "TIME",
+      converter = Times.class,
+      description = "Only windows that start before then.")
+  Instant until = Instant.MAX;
+
+  @Mixin DetectorOptions detector = new DetectorOptions();
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  record Printed(String report, List<String> summary) {}
+
+  @Override
+  public @Nullable Void call() throws BadInputException {
+    checkArgument(since.isBefore(until), "--since must be before --until.");
+    Detector chosen = detector.chosen();
+    Path page = destination();
+    PeerFile file = peer.read();
+    History history;
+    try (Journal journal = SpanOptions.journal(file)) {
+      history = journal.history().load(file.name(), new Span(Instant.MIN, until));
+    }
+    Instant now = Instant.now();
+    Report report = new Report(history, chosen).within(new Span(since, until)).madeAt(now);
+    try {
+      Editions editions = EditionArchive.view(file);
+      Instant last = until.isBefore(now) ? until.minusSeconds(1) : now;
+      report.explaining(editions.at(last).orElse(editions.latest()), file);
+    } catch (ConfigException e) {
+      sepia.terminal.warn(e.getMessage() + " The page does not say what each job reveals.");
+    }
+    Report.Written written = report.write();
+    PrivateFiles.write(page, written.html().getBytes(UTF_8));
+    if (json) {
+      sepia.terminal.print(Json.line(new Printed(page.toString(), written.summary())));
+    } else {
+      written
+          .summary()
+          .forEach(line -> sepia.terminal.print(BadInputException.escape(line) + "\n"));
+      sepia.terminal.print("\nThe report: " + BadInputException.escape(page.toString()) + "\n");
+    }
+    return null;
+  }
+
+  /** The file is replaced without asking, so a slip must not name a key or the journal. */
+  private Path destination() throws BadInputException {
+    Path page = out.toAbsolutePath();
+    if (!page.toString().matches("(?is).*\\.html?") || Files.isDirectory(page)) {
+      throw new BadInputException(
+          out.toString(), "this is no name for a web page", "give --out a file that ends in .html");
+    }
+    if (!Files.isDirectory(requireNonNull(page.getParent()))) {
+      throw new BadInputException(
+          out.toString(), "its folder does not exist", "make the folder, or give another --out");
+    }
+    return page;
+  }
+}

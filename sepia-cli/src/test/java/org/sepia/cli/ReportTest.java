@@ -1,0 +1,118 @@
+package org.sepia.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.cli.Invocation.sepia;
+
+import com.google.common.net.InetAddresses;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.sepia.cli.report.LiveReport;
+import org.sepia.daemon.internal.Daemon;
+import org.sepia.daemon.internal.monitor.Visitor;
+import org.sepia.inputpeer.internal.daemon.InputNodes;
+import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.link.SessionListener;
+
+/** Where the page goes, and who may have it. {@link SubmitTest} has one with a result. */
+class ReportTest {
+  private final DaemonSites sites;
+  private final PeerFile peer;
+  private final Path page;
+
+  ReportTest(@TempDir Path folder) throws Exception {
+    sites = new DaemonSites(folder);
+    peer = PeerFile.read(sites.folder("a"));
+    page = folder.resolve("report.html");
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    sites.close();
+  }
+
+  private Invocation report(String options, Path out) {
+    return sepia("report " + options, "--config", peer.path(), "--out", out);
+  }
+
+  @Test
+  void theFileIsPrivateAndSaysWhatEachJobReveals() throws Exception {
+    Journal.open(peer.state()).close();
+    Files.writeString(page, "an older report");
+    assertThat(report("--json", page).json().path("report").asText()).isEqualTo(page.toString());
+    assertThat(page).content().contains("No window has ended", "Who learns what");
+    assertThat(Files.getPosixFilePermissions(page))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+  }
+
+  @Test
+  void aBrokenFederationFileCostsOnlyTheExplanations() throws Exception {
+    Journal.open(peer.state()).close();
+    sites.install("a", "format = 1", "format = ");
+    Invocation run = report("", page);
+    assertThat(run.text()).contains(page.toString());
+    assertThat(run.err()).contains("warning", "federation.toml");
+    assertThat(page).content().doesNotContain("Who learns what");
+  }
+
+  @Test
+  void mistakesAreRefusedAndNothingIsWritten() {
+    report("", page).isRefused("no input peer has run");
+    report("", peer.path()).isRefused("ends in .html");
+    report("", page.resolve("below.html")).isRefused("folder does not exist");
+    report("--since 2026-02-01 --until 2026-01-01", page).isRefused("--since must be before");
+    report("--detector hourly", page).isRefused("daily or paper");
+    assertThat(page).doesNotExist();
+  }
+
+  @Test
+  void theDaemonServesThePageUnderALocalNameOnly() throws Exception {
+    sites.release("a");
+    Daemon daemon =
+        Daemon.start(
+            peer,
+            Clock.systemUTC(),
+            SessionListener.NONE,
+            world -> InputNodes.daemon(new PeerSetup(peer), world),
+            world -> LiveReport.serve(peer, world));
+    try (daemon) {
+      assertThat(sites.get("a", "/"))
+          .startsWith("HTTP/1.1 200")
+          .contains(
+              "text/html",
+              "no-store",
+              "frame-ancestors 'none'",
+              "\"live\":true",
+              "Who learns what");
+      assertThat(sites.get("a", "/report")).startsWith("HTTP/1.1 404");
+      assertThat(sites.http("a", "GET / HTTP/1.1\r\nHost: rebound.example:9742"))
+          .startsWith("HTTP/1.1 403")
+          .doesNotContain("Who learns what");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0.0.0.0,   127.0.0.1, localhost:9742,  /,        true",
+    "::,        ::1,       [::1]:9742,      /,        true",
+    "0.0.0.0,   127.0.0.1, rebound.example, /,        false",
+    "0.0.0.0,   192.0.2.7, localhost,       /,        false",
+    "192.0.2.1, 192.0.2.7, 192.0.2.1,       /,        false",
+    "0.0.0.0,   192.0.2.7, peer.example,    /metrics, true",
+    "192.0.2.1, 192.0.2.7, peer.example,    /health,  true",
+    "127.0.0.1, 127.0.0.1, rebound.example, /health,  false"
+  })
+  void aMonitorBeyondLoopbackKeepsThePageToThisHost(
+      String monitor, String from, String host, String path, boolean served) {
+    Visitor visitor = new Visitor(InetAddresses.forString(from), host);
+    assertThat(visitor.refusal(InetAddresses.forString(monitor), path).isEmpty()).isEqualTo(served);
+  }
+}
