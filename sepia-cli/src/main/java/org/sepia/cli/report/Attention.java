@@ -121,7 +121,7 @@ record Attention(List<Sentence> verdict, List<Sentence> troubles, List<Card> car
           switch (reach) {
             case BOTH -> " for us and everyone";
             case LOCAL -> " just for us";
-            case GLOBAL -> " only in the total";
+            case GLOBAL -> " for others but not us";
           };
       if (count > 0) {
         parts.add((parts.isEmpty() ? Text.count(count, "incident") : Text.number(count)) + where);

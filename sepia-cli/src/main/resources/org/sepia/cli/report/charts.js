@@ -15,7 +15,10 @@ function zoom(from, to) {
   view.from = Math.round(Math.max(report.since, Math.min((from + to - length) / 2, report.until - length)));
   view.to = Math.round(view.from + length);
   choose(length === whole ? { from: null, to: null } : { from: view.from, to: view.to });
-  for (const plot of Object.values(plots)) plot.setScale("x", { min: view.from, max: view.to });
+  for (const plot of Object.values(plots)) {
+    plot.setCursor({ left: -10, top: -10 }); // it would come to stand on another window
+    plot.setScale("x", { min: view.from, max: view.to });
+  }
   view.listeners.forEach((listener) => listener());
 }
 

@@ -10,7 +10,8 @@ function card({ heading, reach, ongoing, story, aside, chart, key }) {
   const [when, ...rest] = story.map(sentence);
   return make("article", { className: `card finding ${reach ?? "seen"}` },
     make("h3", {}, heading, ongoing ? make("span", { className: "tag" }, "ongoing") : null),
-    make("p", {}, chart ? make("b", {}, when) : when, " " + rest.join(" ")),
+    make("p", {}, chart ? make("b", {}, when) : when),
+    rest.map((line) => make("p", {}, line)),
     make("div", { className: "split" }, make("span", { className: "quiet" }, aside), button));
 }
 

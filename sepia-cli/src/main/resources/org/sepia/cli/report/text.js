@@ -46,7 +46,7 @@ function fields(seconds) {
   return Object.fromEntries(calendar.formatToParts(seconds * 1000).map((part) => [part.type, part.value]));
 }
 
-const lastYear = fields(report.until).year;
+const lastYear = fields(report.until - 1).year;
 
 /** Such as "Thu 16 Aug 09:05 UTC", with the year if it is not the one in which the report ends. */
 function time(seconds, withYear = false) {
