@@ -145,6 +145,7 @@ record Incident(List<Sighting> sightings) {
             who,
             Words.amount(excursion.value()),
             Words.amount(excursion.threshold()),
-            String.format(Locale.ROOT, excursion.size() < 1.1 ? "%.2f" : "%,.1f", excursion.size()));
+            String.format(
+                Locale.ROOT, excursion.size() < 1.1 ? "%.2f" : "%,.1f", excursion.size()));
   }
 }

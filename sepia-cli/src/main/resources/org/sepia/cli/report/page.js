@@ -55,7 +55,8 @@ function startHeader() {
   document.title = byId("title").textContent = "SEPIA report: " + title;
   byId("covered").textContent =
     (report.jobs.length ? `${time(report.since, true)} to ${time(report.until, true)}.` : "") +
-    (report.made ? ` Made ${time(report.made, true)}.` : "");
+    (report.made ? ` Made ${time(report.made, true)}.` : "") +
+    (report.live ? " For older windows, run 'sepia report'." : "");
   byId("notice").textContent = report.notice ?? "";
   byId("notice").hidden = !report.notice;
   byId("method").textContent = report.method;
