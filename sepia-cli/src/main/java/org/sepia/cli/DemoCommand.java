@@ -1,17 +1,22 @@
 package org.sepia.cli;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
-import org.sepia.cli.output.DemoReport;
+import org.sepia.cli.demo.Story;
+import org.sepia.cli.demo.Week;
 import org.sepia.cli.output.Progress;
-import org.sepia.local.LocalFederation;
+import org.sepia.cli.report.Report;
+import org.sepia.inputpeer.internal.analysis.Detector;
 import org.sepia.local.demo.DemoNetwork;
+import org.sepia.local.demo.Plot;
+import org.sepia.local.demo.Traffic;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
@@ -19,11 +24,16 @@ import picocli.CommandLine.ParentCommand;
 /** {@code sepia demo}. */
 @Command(
     name = "demo",
-    description = "Run the whole system on generated traffic with a scanner in it.",
+    description = "Run 17 networks' generated week through the protocols, and write one's report.",
     footerHeading = "%nExample:%n",
     footer = "  sepia demo --out reports")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class DemoCommand implements Callable<Void> {
+  private static final Traffic TRAFFIC = new Traffic(1, true);
+
+  /** Everything in the plot concerns this network. */
+  private static final DemoNetwork VIEWER = Plot.FLOODED;
+
   @ParentCommand Sepia sepia;
 
   @Option(
@@ -36,13 +46,21 @@ final class DemoCommand implements Callable<Void> {
   public @Nullable Void call() throws BadInputException {
     Path page = folder.resolve("report.html");
     try {
+      // Before the work, so that nobody waits for it in vain.
       Files.createDirectories(folder);
-      DemoReport report = run();
-      Files.writeString(page, report.html());
+      Files.newOutputStream(page, CREATE, WRITE).close();
+
+      Week.Seen seen = compute();
+      Files.writeString(
+          page,
+          new Report(seen.history(), Detector.daily())
+              .explaining(seen.edition(), null)
+              .withNotice("A demo: the traffic is generated, and the networks are fictional.")
+              .html());
       sepia.terminal.print(
-          report.text()
-              + "\nThe same as a page: "
-              + BadInputException.escape(page.toString())
+          Story.tell(seen.history())
+              + "\nThe report: "
+              + BadInputException.escape(page.toAbsolutePath().toString())
               + "\n");
     } catch (IOException e) {
       throw new BadInputException(
@@ -51,11 +69,15 @@ final class DemoCommand implements Callable<Void> {
     return null;
   }
 
-  private DemoReport run() throws BadInputException {
-    List<String> names = Arrays.stream(DemoNetwork.values()).map(DemoNetwork::peerName).toList();
-    try (Progress progress = new Progress(sepia.terminal);
-        LocalFederation federation = LocalFederation.builder().inputPeers(names).start()) {
-      return new DemoStory(federation, progress).tell();
+  private Week.Seen compute() {
+    try (Progress progress = new Progress(sepia.terminal)) {
+      return Week.run(
+          TRAFFIC,
+          VIEWER,
+          Plot.windows(),
+          done ->
+              progress.show(
+                  () -> Progress.bar(done, Plot.WINDOWS) + " hours of generated traffic"));
     }
   }
 }

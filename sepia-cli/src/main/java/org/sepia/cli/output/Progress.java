@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 public final class Progress implements AutoCloseable {
   private static final long DELAY_MILLIS = 1000;
   private static final long PERIOD_MILLIS = 200;
+  private static final int BAR_WIDTH = 24;
 
   private final Terminal terminal;
   private final Timer timer = new Timer("progress", true);
@@ -34,6 +35,12 @@ public final class Progress implements AutoCloseable {
   /** Says what is going on from now on. The supplier is asked from another thread. */
   public synchronized void show(Supplier<String> activity) {
     this.activity = activity;
+  }
+
+  /** Such as {@code ######------------------ 42 of 168}. */
+  public static String bar(int done, int total) {
+    int filled = BAR_WIDTH * done / total;
+    return "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + " " + done + " of " + total;
   }
 
   private synchronized void refresh() {

@@ -19,7 +19,7 @@ public record Table(List<String> headings, List<List<String>> rows) {
   private static final int WIDEST_PADDING = 60;
 
   /** Whether a column under a heading holds only numbers, and so is aligned to the right. */
-  public boolean isNumeric(int column) {
+  private boolean isNumeric(int column) {
     return !headings.isEmpty()
         && rows.stream().allMatch(row -> NUMBER.matcher(row.get(column)).matches());
   }

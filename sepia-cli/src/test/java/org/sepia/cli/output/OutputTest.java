@@ -51,15 +51,6 @@ class OutputTest {
   }
 
   @Test
-  void thePageEscapesEveryText() {
-    Table table = new Table(List.of("<x>"), List.of(List.of("<x>")));
-    var section = new DemoReport.Section("<x>", table, table, "<x>", "<x>");
-    assertThat(new DemoReport("<x>", List.of("<x>"), List.of(section)).html())
-        .contains("&lt;x&gt;")
-        .doesNotContain("<x>");
-  }
-
-  @Test
   void aClosedPipeIsQuietAndAFullDiskIsNot() {
     assertThatCode(() -> failingWith("Broken pipe").print("result")).doesNotThrowAnyException();
     assertThatThrownBy(() -> failingWith("No space left on device").print("result"))

@@ -1,6 +1,6 @@
 /**
- * The generated traffic of {@code sepia demo}, in address ranges and AS numbers that are reserved
- * for documentation. Not API.
+ * The generated traffic of {@code sepia demo}, in address ranges that are reserved for
+ * documentation. Not API.
  */
 @NullMarked
 package org.sepia.local.demo;
