@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.stream.FlowStream;
+import org.sepia.capture.tls.TlsFeature;
 import org.sepia.inputpeer.internal.feed.DataSetup;
 import org.sepia.inputpeer.internal.feed.Tapped;
 import org.sepia.net.internal.config.PeerFile;
@@ -185,6 +186,44 @@ class LiveCaptureTest {
             "kernel_dropped_packets=0",
             "can capture on tap",
             "not pinned");
+  }
+
+  @Test
+  void anInterfaceGivesTheHandshakesThatItsCaptureHolds(@TempDir Path folder) throws Exception {
+    Files.writeString(
+        folder.resolve(PeerFile.NAME),
+        "format = 1\nname = 'a'\nrole = 'input-peer'\n[data.flows]\ninterface = 'tap'\nlanes = 2\ntls = true\n");
+    Path capture = CORPUS.resolve("tls-expired-certificate.pcap");
+    List<String> expected =
+        sepia("inspect --tls --json", capture).json().findValuesAsText("sha256");
+    Process source = java("env -C " + folder, Surveying.class, Integer.toString(expected.size()));
+    awaitLine(source, "HANDSHAKES");
+    ended(inside("tcpreplay -q --topspeed -i sender", capture)).text();
+
+    assertThat(ended(source).text().lines().map(line -> line.replace("sha256:", "")))
+        .isNotEmpty()
+        .containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  /** Prints the fingerprints of so many handshakes of the source in the working folder's file. */
+  static final class Surveying {
+    private Surveying() {}
+
+    public static void main(String[] args) throws Exception {
+      PeerFile peer = PeerFile.read(Path.of("."));
+      try (FlowStream stream = new DataSetup(peer, "flows").sources().get(0).opener().open(null)) {
+        System.err.println(stream.contents().stream().map(Enum::name).toList());
+        FlowRecord flow = new FlowRecord();
+        for (int owed = Integer.parseInt(args[0]); owed > 0; ) {
+          if (!stream.poll(flow)) {
+            Thread.sleep(10);
+          } else if (flow.handshake != null) {
+            System.out.println(TlsFeature.FINGERPRINT.of(flow.handshake));
+            owed--;
+          }
+        }
+      }
+    }
   }
 
   /** Polls the source in the working folder's file, as the daemon does, for so many packets. */

@@ -140,6 +140,24 @@ class TlsSurveyTest {
         .doesNotContainKey(first);
   }
 
+  @Test
+  void aMemberSubmitsACaptureAndNothingElse() throws Exception {
+    Founding founding = Founding.in(folder);
+    founding.federation("add --job keys protocol=sum feature=tls-key data=tap").text();
+    String submit = "submit --dry-run --data tap --window " + founding.edition().effective();
+
+    assertThat(sepia(submit, "-c", founding.home("a"), captures().get(1)).text())
+        .containsPattern("rsa-2048 +2\\b");
+    sepia(submit, "-c", founding.home("a"), ExportsTest.corpus("nfcapd/mixed-v2-lzo.nfcapd"))
+        .isRefused("not a capture");
+    sepia(
+            submit.replace("tap", "flows"),
+            "-c",
+            founding.home("a"),
+            ExportsTest.corpus("nfcapd/v1-no-flows.nfcapd"))
+        .isRefused("no record came");
+  }
+
   private static Reading read(List<JobTerms> jobs, NeverShare neverShare) throws BadInputException {
     jobs.forEach(JobInputs::check);
     return JobInputs.read(captures().get(1), jobs, List.of(), neverShare, Vantage.NONE);

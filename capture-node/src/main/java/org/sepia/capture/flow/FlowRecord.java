@@ -166,5 +166,6 @@ public final class FlowRecord {
     repeatedBytes = other.repeatedBytes;
     signature = other.signature;
     severity = other.severity;
+    handshake = other.handshake;
   }
 }

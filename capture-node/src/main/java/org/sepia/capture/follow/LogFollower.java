@@ -12,11 +12,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.log.BadEntryException;
 import org.sepia.capture.log.LogTime;
+import org.sepia.capture.stream.Content;
 import org.sepia.capture.stream.FlowStream;
 
 /**
@@ -44,6 +46,8 @@ public final class LogFollower implements FlowStream {
   private long badLines;
   private long lostFiles;
   private long damagedFiles;
+  private boolean hasFlows;
+  private boolean hasAlerts;
 
   /**
    * Starts after a {@link #position}, or with null at the top of the current file.
@@ -71,6 +75,8 @@ public final class LogFollower implements FlowStream {
     while (true) {
       try {
         if (tail != null && tail.poll(flow)) {
+          hasFlows |= !flow.isAlert() || tail.isEve();
+          hasAlerts |= flow.isAlert() || tail.isEve();
           return true;
         }
         if (!advance()) {
@@ -193,6 +199,14 @@ public final class LogFollower implements FlowStream {
   @Override
   public Optional<String> position() {
     return Optional.of((tail == null ? mark : tail.mark().orElse(mark)).toString());
+  }
+
+  /** Until its first record it may be any log. */
+  @Override
+  public Set<Content> contents() {
+    return hasFlows == hasAlerts
+        ? Set.of(Content.FLOWS, Content.ALERTS)
+        : Set.of(hasFlows ? Content.FLOWS : Content.ALERTS);
   }
 
   @Override

@@ -26,6 +26,7 @@ final class Tail implements AutoCloseable {
   private final Entries entries;
   private final long base;
   private @Nullable EntryParser parser;
+  private boolean eve;
   private long modified;
   private long nextOffset;
   private long lastOffset;
@@ -136,7 +137,9 @@ final class Tail implements AutoCloseable {
 
   private boolean parse(String line, FlowRecord record) throws BadEntryException {
     if (parser == null) {
-      parser = LogFormat.ofLine(line).parser(time);
+      LogFormat format = LogFormat.ofLine(line);
+      eve = format == LogFormat.SURICATA_EVE;
+      parser = format.parser(time);
     }
     return parser.parse(line, record);
   }
@@ -168,6 +171,10 @@ final class Tail implements AutoCloseable {
   /** The writer has moved on, so a last line without an end will not get one. */
   void seal() {
     sealed = true;
+  }
+
+  boolean isEve() {
+    return eve;
   }
 
   boolean isSealed() {

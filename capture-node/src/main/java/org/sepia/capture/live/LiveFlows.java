@@ -1,24 +1,37 @@
 package org.sepia.capture.live;
 
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.meter.FlowTable;
+import org.sepia.capture.stream.Content;
 import org.sepia.capture.stream.FlowStream;
+import org.sepia.capture.tls.TrustStore;
 
 /** An interface's flows as a continuous source. It cannot be resumed. */
 public final class LiveFlows implements FlowStream {
+  /** How long after its last packet a record may come: the idle timeout, a sweep and a block. */
+  public static final Duration DELAY = Duration.ofMillis(FlowTable.IDLE_MILLIS).plusSeconds(2);
+
   private final List<Handover> lanes;
+  private final List<Surveyor> surveyors;
   private final LiveCapture capture;
 
   /** Whose turn it is, or -1 between rounds. */
   private int lane = -1;
 
-  public LiveFlows(Tap tap, Clock clock) throws BadInputException {
+  /** Given roots, it also delivers the TLS handshakes, with their chains judged against those. */
+  public LiveFlows(Tap tap, @Nullable TrustStore trust, Clock clock) throws BadInputException {
     lanes = Stream.generate(Handover::new).limit(tap.metering().lanes()).toList();
-    capture = LiveCapture.start(tap, lanes, clock);
+    surveyors =
+        trust == null ? List.of() : lanes.stream().map(each -> new Surveyor(each, trust)).toList();
+    capture = LiveCapture.start(tap, trust == null ? lanes : surveyors, clock);
   }
 
   @Override
@@ -39,7 +52,22 @@ public final class LiveFlows implements FlowStream {
 
   @Override
   public Map<String, Long> counters() {
-    return Map.of("kernel_dropped_packets", capture.drops(), "evicted_flows", capture.evictions());
+    return Map.of(
+        "kernel_dropped_packets",
+        capture.drops(),
+        "evicted_flows",
+        capture.evictions(),
+        "unread_handshakes",
+        surveyors.stream().mapToLong(Surveyor::unread).sum(),
+        "evicted_handshakes",
+        surveyors.stream().mapToLong(Surveyor::evicted).sum());
+  }
+
+  @Override
+  public Set<Content> contents() {
+    return surveyors.isEmpty()
+        ? Set.of(Content.FLOWS, Content.SIZES)
+        : Set.of(Content.FLOWS, Content.SIZES, Content.HANDSHAKES);
   }
 
   @Override

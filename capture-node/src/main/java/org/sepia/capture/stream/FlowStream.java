@@ -35,6 +35,11 @@ public interface FlowStream extends AutoCloseable {
    */
   Map<String, Long> counters();
 
+  /** What it can deliver, as far as it knows by now. */
+  default Set<Content> contents() {
+    return Set.of(Content.FLOWS);
+  }
+
   /** The pieces that it reads of a source that several collectors divide, such as partitions. */
   default Set<String> shards() {
     return Set.of();

@@ -115,7 +115,8 @@ class NfcapdReaderTest {
     "66, 53, 'impossible length 53'",
     "99, 128, 'a counter of 2^63'"
   })
-  void aBadByteIsNamedWithItsPlace(int offset, int value, String message) throws Exception {
+  void pitfall14ABadByteIsNamedWithItsPlace(int offset, int value, String message)
+      throws Exception {
     byte[] file = file(0, 1, flow(basics(1)));
     file[offset] = (byte) value;
     assertRefused(file, message);

@@ -40,10 +40,26 @@ class InspectionTest {
   }
 
   @Test
-  void aFileCutShortIsRefusedThoughNfdumpExitsHappily() {
+  void pitfall14AFileCutShortIsRefusedThoughNfdumpExitsHappily() {
     Path file = Corpus.file("nfcapd/v2-lz4-cut-short.nfcapd");
     assertThatThrownBy(() -> inspect(file))
         .hasMessageStartingWith(file + ", block 1 at byte 40: the file is cut short at byte 5559");
+  }
+
+  @Test
+  void pitfall15WhatNfdumpStoredIsNeverScaledAgain() throws Exception {
+    for (String name :
+        List.of(
+            "nfcapd/v1-bzip2-100k-sampled.nfcapd",
+            "nfcapd/v2-zstd-100k-sampled.nfcapd",
+            "nfdump-text/mixed-1.7.8.json")) {
+      List<String> row =
+          expected().filter(each -> each.get(0).equals(name)).findAny().orElseThrow();
+      Inspection seen = inspect(Corpus.file(name));
+      assertThat(Stream.of(seen.scaledPackets(), seen.scaledBytes()).map(String::valueOf))
+          .as(name)
+          .isEqualTo(row.subList(2, 4));
+    }
   }
 
   @Test
@@ -70,7 +86,7 @@ class InspectionTest {
   }
 
   @Test
-  void aFolderAddsUpItsFinishedFilesWhateverTheirNames() throws Exception {
+  void pitfall14AFolderAddsUpItsFinishedFilesWhateverTheirNames() throws Exception {
     Path flows = Corpus.file("nfcapd/mixed-v2-lz4.nfcapd");
     Files.copy(flows, folder.resolve("misnamed.csv"));
     Files.copy(flows, Files.createDirectories(folder.resolve("2024/03")).resolve("nfcapd.1"));

@@ -145,10 +145,10 @@ public final class Feature {
           "it is of TLS handshakes, and they have no " + count + " of their own",
           "count handshakes");
     }
-    if (needsModel() && count == Count.HANDSHAKES) {
+    if (needsModel() && (count == Count.HANDSHAKES || count.isOfAlerts())) {
       throw new BadInputException(
           "Feature " + this,
-          "applications are told from flows, not from handshakes",
+          "applications are told from flows, not from alerts or handshakes",
           "count flows, packets or bytes");
     }
     if (isVolume() && (count.isOfAlerts() || count == Count.HANDSHAKES)) {

@@ -7,6 +7,7 @@ import org.sepia.capture.filter.FlowFilter;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.Vantage;
 import org.sepia.capture.source.Source;
+import org.sepia.capture.stream.Content;
 
 /**
  * How traffic is summarised.
@@ -42,6 +43,17 @@ public record Settings(
   /** The same, seen from another vantage. */
   public Settings from(Vantage other) {
     return new Settings(feature, count, filter, ownPrefixes, other);
+  }
+
+  /** What a source must give for there to be anything to count. */
+  public Content needs() {
+    if (count == Count.HANDSHAKES) {
+      return Content.HANDSHAKES;
+    }
+    if (count.isOfAlerts()) {
+      return Content.ALERTS;
+    }
+    return feature != null && feature.needsModel() ? Content.SIZES : Content.FLOWS;
   }
 
   /** Refuses a source that can hold nothing to count, read as it is or as the exports in it. */

@@ -64,6 +64,9 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
     TrafficSummary summary = new TrafficSummary(settings, kind);
     for (Path file : Source.filesOf(input)) {
       try (Source source = Source.open(file)) {
+        if (source.isEmpty() && settings.count().isOfAlerts()) {
+          continue; // the log of an IDS that has raised none
+        }
         if (source.isEmpty()) {
           throw new BadInputException(
               source.name() + ", byte 0",

@@ -27,6 +27,7 @@ public final class TrafficSummary {
   private long selected;
   private long withoutAddress;
   private long withoutAs;
+  private long withoutCounter;
   private long withoutSizes;
   private long alertsLeftOut;
   private long skipped;
@@ -73,6 +74,7 @@ public final class TrafficSummary {
       return;
     }
     selected++;
+    withoutCounter += (settings.count() == Count.PACKETS ? flow.packets : flow.bytes) == 0 ? 1 : 0;
     if (feature.needsAddress() && flow.ipVersion == 0) {
       withoutAddress++;
     } else if (feature.isAs() && feature.extract(flow, value) && value.low == 0) {
@@ -123,6 +125,7 @@ public final class TrafficSummary {
     selected += other.selected;
     withoutAddress += other.withoutAddress;
     withoutAs += other.withoutAs;
+    withoutCounter += other.withoutCounter;
     withoutSizes += other.withoutSizes;
     skipped += other.skipped;
     alertsLeftOut += other.alertsLeftOut;
@@ -182,6 +185,10 @@ public final class TrafficSummary {
                   : ": there are no " + sort + "s."));
     } else if (withoutAs == selected) {
       warnings.add(shown + ": " + feature + " is 0 throughout; the exporter may not send it.");
+    } else if (withoutCounter == selected
+        && (settings.count() == Count.PACKETS || settings.count() == Count.BYTES)) {
+      warnings.add(
+          shown + ": " + settings.count() + " are 0 throughout; the exporter may not send them.");
     }
     return new Summary(input, feature.labels(), warnings);
   }

@@ -38,7 +38,9 @@ final class VolumeCounters implements Accumulator {
     if (outgoing == own.containsDestination(flow)) {
       internal += outgoing ? 1 : 0;
       transit += outgoing ? 0 : 1;
-    } else if (flow.hasPorts() || flow.isIcmp()) {
+    } else if (flow.protocol == FlowRecord.TCP
+        || flow.protocol == FlowRecord.UDP
+        || flow.isIcmp()) {
       int incoming = flow.protocol == FlowRecord.TCP ? 1 : flow.protocol == FlowRecord.UDP ? 3 : 5;
       addTo(outgoing ? incoming + 1 : incoming, flow);
     }

@@ -55,6 +55,26 @@ class TrafficSummaryTest {
   }
 
   @Test
+  void volumeCountsLaterFragmentsUnderTheirProtocol() throws Exception {
+    FlowRecord fragment = flow(17, OTHER, OWN, 3);
+    fragment.portsUnknown = true;
+
+    Summary summary = summarise("volume", VECTOR, fragment);
+    assertThat(summary.input().values()[summary.labels().indexOf("bytes_udp_in")]).isEqualTo(30);
+  }
+
+  @Test
+  void aCounterThatIsNeverSentIsTold() throws Exception {
+    TrafficSummary traffic =
+        new TrafficSummary(
+            new Settings(Feature.parse("protocol"), Count.PACKETS, null, List.of()), VECTOR);
+    traffic.add(flow(6, OTHER, OWN, 0));
+    assertThat(traffic.finish("a").warnings()).singleElement().asString().contains("packets are 0");
+    traffic.add(flow(6, OTHER, OWN, 1));
+    assertThat(traffic.finish("a").warnings()).isEmpty();
+  }
+
+  @Test
   void volumeWithoutPrefixesCountsTheTotalsAndWarns() throws Exception {
     TrafficSummary traffic =
         new TrafficSummary(

@@ -34,7 +34,7 @@ import org.sepia.net.internal.edition.Editions;
 /** What a peer's file says of one data, which need not have a table there. */
 public final class DataSetup {
   private static final List<String> ANYWHERE =
-      List.of("other-members", "as-numbers", "trust-store", "time-zone", "models");
+      List.of("other-members", "as-numbers", "trust-store", "models", "silent", "time-zone");
 
   private record Version(Path file, FileTime written, long size) {}
 
@@ -83,7 +83,7 @@ public final class DataSetup {
   private void checkKeys() {
     Map<String, List<String>> options = new LinkedHashMap<>();
     options.put("files", Collected.FILE_KEYS);
-    options.put("summaries", List.of("parts", "partial", "silent"));
+    options.put("summaries", List.of("parts", "partial"));
     for (Sources.Kind kind : Sources.KINDS) {
       options.put(kind.key(), Stream.concat(kind.options().stream(), Rules.KEYS.stream()).toList());
     }
@@ -112,10 +112,7 @@ public final class DataSetup {
     }
     if (chosen.isEmpty()
         && file.sources().containsKey(data())
-        && !table.has("other-members")
-        && !table.has("as-numbers")
-        && !table.has("trust-store")
-        && !table.has("models")) {
+        && Set.of("time-zone").containsAll(table.keys())) {
       throw table.error(
           "",
           "[data." + data() + "] names no files or other source",
@@ -131,7 +128,7 @@ public final class DataSetup {
     }
     rules.checkFits(editions.latest().timing(), table);
     try {
-      var unused = trust();
+      var unused = trust(table);
     } catch (BadInputException e) {
       throw table.error(
           "trust-store", "the file cannot be used (" + e.getMessage() + ")", "correct it");
@@ -202,10 +199,10 @@ public final class DataSetup {
         throw BadInputException.unreadable(path.toString(), e);
       }
     }
-    return new Vantage(ownPrefixes, otherMembers, origins, trust());
+    return new Vantage(ownPrefixes, otherMembers, origins, trust(table));
   }
 
-  TrustStore trust() throws BadInputException {
+  static TrustStore trust(DataTable table) throws BadInputException {
     Optional<Path> roots = table.path("trust-store");
     return roots.isPresent() ? TrustStore.read(roots.get()) : TrustStore.JDK;
   }
@@ -225,7 +222,14 @@ public final class DataSetup {
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
-    return JobInputs.read(
-        input, batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage(), exports, models());
+    if (batch.jobs().stream().allMatch(JobInputs::isPlain)) {
+      return JobInputs.readPlain(input, batch.jobs(), new NeverShare(neverShare));
+    }
+    JobInputs inputs = begin(batch);
+    boolean empty = !inputs.addFiles(input, exports);
+    // nfcapd goes on writing files when its exporters have fallen silent.
+    return new Part(
+            inputs.finish(input.toString()), empty || inputs.lacksFlows(), Set.of(), neverShare)
+        .whole(data(), rules);
   }
 }

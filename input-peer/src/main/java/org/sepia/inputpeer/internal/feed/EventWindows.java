@@ -239,6 +239,7 @@ final class EventWindows {
         slot.notes.add(lane.name() + " gave no record.");
       }
       slot.shards.addAll(lane.shards());
+      slot.contents.addAll(lane.contents());
     }
     slot.notes.addAll(losses.news());
     slot.stage = Slot.Stage.CLOSED;
@@ -307,9 +308,14 @@ final class EventWindows {
           "Data " + data, "the window was summarised under another edition", "wait for the next");
     }
     JobInputs inputs = slot.inputs == null ? totals.begin(batch) : slot.inputs;
+    inputs.checkFoundIn(slot.contents);
     Reading reading = inputs.finish(data).noting(slot.notes);
     return Optional.of(
-        new Part(reading, slot.entries.isEmpty(), slot.shards, inputs.neverShare().prefixes()));
+        new Part(
+            reading,
+            slot.entries.isEmpty() || inputs.lacksFlows(),
+            slot.shards,
+            inputs.neverShare().prefixes()));
   }
 
   /** The windows that are closed and not journalled, oldest first. */

@@ -1,6 +1,7 @@
 package org.sepia.inputpeer.internal.feed;
 
 import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import org.sepia.capture.flow.Vantage;
 import org.sepia.capture.log.LogTime;
 import org.sepia.capture.source.Format;
 import org.sepia.capture.source.Source;
+import org.sepia.capture.stream.Content;
 import org.sepia.inputpeer.summary.Count;
 import org.sepia.inputpeer.summary.Feature;
 import org.sepia.inputpeer.summary.Settings;
@@ -40,7 +42,10 @@ public final class JobInputs {
   private final List<TrafficSummary> summaries = new ArrayList<>();
 
   private final List<JobTerms> jobs;
+  private final List<Settings> settings = new ArrayList<>();
   private final NeverShare neverShare;
+  private final Vantage vantage;
+  private boolean sawFlow;
   private long withheld;
   private long skipped;
   private final List<String> ofReaders = new ArrayList<>();
@@ -62,6 +67,7 @@ public final class JobInputs {
       throws BadInputException {
     this.neverShare = neverShare;
     this.jobs = jobs;
+    this.vantage = vantage;
     for (JobTerms job : jobs) {
       if (isPlain(job)) {
         throw new BadInputException(
@@ -69,8 +75,9 @@ public final class JobInputs {
             "it has no feature, but other jobs read its data as traffic",
             "give it a feature, or data of its own");
       }
-      Settings settings = classified(job, settings(job, ownPrefixes), models);
-      summaries.add(new TrafficSummary(settings.from(vantage), kind(job)));
+      Settings own = classified(job, settings(job, ownPrefixes), models).from(vantage);
+      settings.add(own);
+      summaries.add(new TrafficSummary(own, kind(job)));
     }
   }
 
@@ -113,53 +120,79 @@ public final class JobInputs {
       NeverShare neverShare,
       Vantage vantage)
       throws BadInputException {
-    return read(input, jobs, ownPrefixes, neverShare, vantage, null, List.of());
-  }
-
-  /** The same, but given options it reads captures as the exports in them. */
-  static Reading read(
-      Path input,
-      List<JobTerms> jobs,
-      List<Prefix> ownPrefixes,
-      NeverShare neverShare,
-      Vantage vantage,
-      @Nullable ExportOptions exports,
-      List<Model> models)
-      throws BadInputException {
     if (jobs.stream().allMatch(JobInputs::isPlain)) {
       return readPlain(input, jobs, neverShare);
     }
-    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage, models);
-    List<Settings> ofFlows = new ArrayList<>();
-    for (JobTerms job : jobs) {
-      ofFlows.add(settings(job, ownPrefixes));
-    }
-    boolean surveyed = ofFlows.removeIf(settings -> settings.count() == Count.HANDSHAKES);
+    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage);
+    inputs.addFiles(input, null);
+    return inputs.finish(input.toString());
+  }
+
+  /**
+   * Adds a file or a folder of traffic; given options, it reads captures as the exports in them.
+   * Returns false if there were only empty logs of alerts.
+   */
+  @CanIgnoreReturnValue
+  boolean addFiles(Path input, @Nullable ExportOptions exports) throws BadInputException {
+    List<Settings> unsurveyed = new ArrayList<>(settings);
+    boolean surveyed = unsurveyed.removeIf(each -> each.count() == Count.HANDSHAKES);
+    boolean anything = surveyed;
     for (Path file : Source.filesOf(input)) {
       if (surveyed) {
-        inputs.survey(file, vantage, !ofFlows.isEmpty());
+        survey(file, !unsurveyed.isEmpty());
       }
-      if (ofFlows.isEmpty()) {
+      if (unsurveyed.isEmpty()) {
         continue;
       }
       try (Source source = Source.open(file)) {
-        if (source.isEmpty() || source.format() == Format.PLAIN) {
+        if (source.isEmpty() && settings.stream().allMatch(each -> each.count().isOfAlerts())) {
+          continue;
+        }
+        if (source.format() == Format.PLAIN) {
           throw new BadInputException(
               source.name(),
               "the jobs summarise traffic, and this file is "
                   + (source.isEmpty() ? "empty" : "in no known flow format"),
               "give a flow file");
         }
-        for (Settings settings : ofFlows) {
-          settings.checkFoundIn(source, exports != null);
+        for (Settings each : unsurveyed) {
+          each.checkFoundIn(source, exports != null);
         }
-        inputs.addAll(source.flows(LogTime.local(), exports));
+        addAll(source.flows(LogTime.local(), exports));
+        anything = true;
       }
     }
-    return inputs.finish(input.toString());
+    return anything;
   }
 
-  private void survey(Path file, Vantage vantage, boolean readAgain) throws BadInputException {
+  /** Refuses continuous sources that together cannot give what one of the jobs counts. */
+  void checkFoundIn(Set<Content> contents) throws BadInputException {
+    for (int i = 0; i < jobs.size(); i++) {
+      Content needed = settings.get(i).needs();
+      if (!contents.contains(needed)) {
+        throw new BadInputException(
+            "Job " + jobs.get(i).name(),
+            "it counts %s, and no source in [data.%s] gives those"
+                .formatted(needed, jobs.get(i).data()),
+            switch (needed) {
+              case FLOWS -> "add a source of flows";
+              case SIZES -> "add an interface, or give captures as files";
+              case ALERTS -> "follow an EVE, fast or notice log";
+              case HANDSHAKES -> "add an interface with tls = true, or give captures as files";
+            });
+      }
+    }
+  }
+
+  /** Whether a job counts flows and none has come, whatever else has. */
+  boolean lacksFlows() {
+    return !sawFlow
+        && settings.stream()
+            .map(Settings::needs)
+            .anyMatch(needed -> needed == Content.FLOWS || needed == Content.SIZES);
+  }
+
+  private void survey(Path file, boolean readAgain) throws BadInputException {
     try (Source source = Source.open(file)) {
       if (readAgain && !Files.isRegularFile(file)) {
         throw new BadInputException(
@@ -171,7 +204,7 @@ public final class JobInputs {
     }
   }
 
-  private static Reading readPlain(Path input, List<JobTerms> jobs, NeverShare neverShare)
+  static Reading readPlain(Path input, List<JobTerms> jobs, NeverShare neverShare)
       throws BadInputException {
     // Standard input cannot be looked at first and read afterwards.
     for (Path file :
@@ -212,6 +245,7 @@ public final class JobInputs {
    * @throws ArithmeticException if a total passes 2^62
    */
   public void add(FlowRecord flow) {
+    sawFlow |= !flow.isAlert() && flow.handshake == null;
     if (neverShare.covers(flow)) {
       withheld++;
       return;
@@ -270,7 +304,7 @@ public final class JobInputs {
     return new Reading(inputs, withheld, List.copyOf(warnings));
   }
 
-  private static boolean isPlain(JobTerms job) {
+  static boolean isPlain(JobTerms job) {
     return !job.summary().containsKey("feature");
   }
 

@@ -6,6 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.stream.Content;
 import org.sepia.capture.stream.FlowSource;
 import org.sepia.capture.stream.FlowStream;
 
@@ -29,6 +30,7 @@ final class Lane {
   private @Nullable FlowStream stream;
   private @Nullable String position;
   private @Nullable String trouble;
+  private Set<Content> contents = Set.of();
   private long since = NEVER;
   private long roundBegan = NEVER;
   private long caughtUp;
@@ -131,6 +133,11 @@ final class Lane {
     }
   }
 
+  /** What it can deliver, or could before it broke. */
+  Set<Content> contents() {
+    return stream == null ? contents : stream.contents();
+  }
+
   Set<String> shards() {
     return stream == null ? Set.of() : stream.shards();
   }
@@ -145,6 +152,7 @@ final class Lane {
   void close() {
     if (stream != null) {
       stream.counters().forEach((name, count) -> earlierCounts.merge(name, count, Long::sum));
+      contents = stream.contents();
       stream.close();
       stream = null;
     }

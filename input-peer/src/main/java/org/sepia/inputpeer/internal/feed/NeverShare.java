@@ -1,5 +1,8 @@
 package org.sepia.inputpeer.internal.feed;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -7,6 +10,11 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.PrefixSet;
@@ -17,6 +25,14 @@ public final class NeverShare {
   public static final NeverShare NOTHING = new NeverShare(List.of());
 
   private static final long IPV4_MAPPED = 0xffffL << 32;
+
+  private static final Pattern IPV4 =
+      Pattern.compile(
+          "(?<!\\d)(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})(?!\\d)(/\\d{1,2})?");
+
+  /** It matches no text but looks ahead, so that every place where one can start is tried. */
+  private static final Pattern IPV6 =
+      Pattern.compile("(?<!\\p{XDigit})(?=([\\p{XDigit}:]{2,45}+)(/\\d{1,3})?)");
 
   private final List<Prefix> prefixes;
   private final PrefixSet forFlows;
@@ -33,9 +49,7 @@ public final class NeverShare {
     }
     forFlows = new PrefixSet(all);
     for (Prefix prefix : all) {
-      byte[] address = ByteBuffer.allocate(16).putLong(prefix.high()).putLong(prefix.low()).array();
-      forKeys.add(
-          block(prefix.ipVersion() == 4 ? 32 : 128, new BigInteger(1, address), prefix.length()));
+      forKeys.add(block(prefix));
     }
   }
 
@@ -47,12 +61,13 @@ public final class NeverShare {
     return forFlows.containsSource(flow) || forFlows.containsDestination(flow);
   }
 
-  /** Whether a key names one of the addresses, alone, with a port or within a prefix. */
+  /** Whether a key names one of the addresses, alone, with a port, within a prefix or in text. */
   boolean covers(Key key) {
     BigInteger value = key.value();
     int length = value.intValue() & 0xff;
     return switch (key.kind()) {
-      case INTEGER, TEXT -> false;
+      case INTEGER -> false;
+      case TEXT -> mentions(key.toString());
       case IPV4 -> forKeys.intersects(block(32, value, 32));
       case IPV6 -> forKeys.intersects(block(128, value, 128));
       case IPV4_PORT -> forKeys.intersects(block(32, value.shiftRight(16), 32));
@@ -60,6 +75,44 @@ public final class NeverShare {
       case IPV4_PREFIX -> forKeys.intersects(block(32, value.shiftRight(8), length));
       case IPV6_PREFIX -> forKeys.intersects(block(128, value.shiftRight(8), length));
     };
+  }
+
+  /** Errs towards withholding: a version number may pass for an address. */
+  private boolean mentions(String text) {
+    if (prefixes.isEmpty()) {
+      return false;
+    }
+    Matcher four = IPV4.matcher(text);
+    for (int from = 0; four.find(from); from = four.start() + 1) {
+      String unpadded =
+          IntStream.rangeClosed(1, 4)
+              .mapToObj(i -> Integer.valueOf(four.group(i)).toString())
+              .collect(joining("."));
+      if (isListed(unpadded, four.group(5))) {
+        return true;
+      }
+    }
+    for (Matcher six = IPV6.matcher(text); six.find(); ) {
+      // A port or a word may follow after a bare colon.
+      String run = six.group(1);
+      for (int end = run.length(); end > 0; end = run.lastIndexOf(':', end - 1)) {
+        if (isListed(run.substring(0, end), six.group(2))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean isListed(String address, @Nullable String length) {
+    return Stream.of(address, address + Strings.nullToEmpty(length))
+        .flatMap(text -> Prefix.tryParse(text).stream())
+        .anyMatch(prefix -> forKeys.intersects(block(prefix)));
+  }
+
+  private static Range<BigInteger> block(Prefix prefix) {
+    byte[] address = ByteBuffer.allocate(16).putLong(prefix.high()).putLong(prefix.low()).array();
+    return block(prefix.ipVersion() == 4 ? 32 : 128, new BigInteger(1, address), prefix.length());
   }
 
   /** A leading one keeps the two versions apart on one number line. */

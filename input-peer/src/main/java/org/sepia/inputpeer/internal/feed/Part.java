@@ -8,7 +8,7 @@ import org.sepia.capture.flow.Prefix;
 /**
  * What one collector saw of a window.
  *
- * @param silent whether no record came
+ * @param silent whether no record came, or no flow although a job counts those
  * @param shards the pieces of a divided source that it read, which no other part may hold
  * @param neverShare the list under which it was made
  */
@@ -18,7 +18,7 @@ record Part(Reading reading, boolean silent, Set<String> shards, List<Prefix> ne
     if (silent && !rules.submitsSilent()) {
       throw new BadInputException(
           "Data " + data,
-          "no record came for this window"
+          "no record came for this window, or none of the sort that a job counts"
               + (reading.warnings().isEmpty()
                   ? ""
                   : " (" + String.join(" ", reading.warnings()) + ")"),

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sepia.capture.live.LiveFlows;
 import org.sepia.net.internal.config.Values;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Timing;
@@ -15,7 +16,7 @@ import org.sepia.net.internal.edition.Timing;
  * @param lateness how long after its end a window takes records, or null for half the deadline
  * @param byArrival whether a source that cannot be resumed is timed by this host's clock
  * @param submitsPartial whether a window is shared although a source or a part missed some of it
- * @param submitsSilent whether a window without a record is shared, as zeros
+ * @param submitsSilent whether a window without the records that jobs count is shared, as zeros
  * @param maxKeys how many distinct keys a job keeps for a window
  */
 public record Rules(
@@ -36,7 +37,9 @@ public record Rules(
         (int) table.number("max-keys", 1000, 100_000_000, 1_000_000));
   }
 
-  /** Refuses an allowance that leaves no time to share the window. */
+  /**
+   * Refuses an allowance that leaves no time to share the window, or for an interface to report.
+   */
   public void checkFits(Timing timing, DataTable table) {
     if (lateness != null && lateness.compareTo(longest(timing)) > 0) {
       throw table.error(
@@ -44,6 +47,13 @@ public record Rules(
           "this is more than three fifths of the federation's deadline of "
               + Values.spell(timing.deadline()),
           "shorten it, or have the deadline raised");
+    }
+    if (table.has("interface") && !byArrival && allowance(timing).compareTo(LiveFlows.DELAY) < 0) {
+      throw table.error(
+          "lateness",
+          "an interface's flows come up to %s after their end, so with a lateness of %s many would be lost"
+              .formatted(Values.spell(LiveFlows.DELAY), allowance(timing).toSeconds() + "s"),
+          "raise lateness, or set time = \"arrival\"");
     }
   }
 

@@ -1,6 +1,7 @@
 package org.sepia.inputpeer.internal.feed;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.capture.flow.FlowRecord;
+import org.sepia.capture.stream.Content;
 import org.sepia.net.internal.edition.Batch;
 
 /** One window of a continuous feed. Once it is closed, its totals pass to another thread. */
@@ -33,6 +35,7 @@ final class Slot {
   final Map<Lane, Entry> entries = new HashMap<>();
   final List<String> notes = new ArrayList<>();
   final Set<String> shards = new TreeSet<>();
+  final Set<Content> contents = EnumSet.noneOf(Content.class);
   Stage stage = Stage.OPEN;
   @Nullable JobInputs inputs;
 

@@ -20,14 +20,16 @@ public final class Tapped {
   static final Sources.Kind KIND =
       new Sources.Kind(
           "interface",
-          List.of("lanes", "cores", "table-size", "ring-size", "active-timeout"),
-          table -> taps(table).stream().map(Tapped::source).toList());
+          List.of("lanes", "cores", "table-size", "ring-size", "active-timeout", "tls"),
+          table -> taps(table).stream().map(tap -> source(tap, table)).toList());
 
   private Tapped() {}
 
-  private static FlowSource source(Tap tap) {
+  private static FlowSource source(Tap tap, DataTable table) {
+    boolean surveys = table.choice("tls", "false", "true").equals("true");
     return new FlowSource(
-        "interface " + tap.device(), position -> new LiveFlows(tap, Clock.systemUTC()));
+        "interface " + tap.device(),
+        position -> new LiveFlows(tap, surveys ? DataSetup.trust(table) : null, Clock.systemUTC()));
   }
 
   /** Whether each interface in a peer's file can be captured on, and how to tune it. */

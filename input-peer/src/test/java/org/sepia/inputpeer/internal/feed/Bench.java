@@ -45,6 +45,7 @@ final class Bench {
   static final Edition EDITION = Rig.edition(1, Rig.START, 60, PORTS, TOP);
 
   final Path folder;
+  Edition edition = EDITION;
   Instant now = Rig.START;
   final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
 
@@ -78,7 +79,7 @@ final class Bench {
             List.of(sources),
             setup.rules(),
             setup::begin,
-            () -> new Editions(List.of(EDITION)),
+            () -> new Editions(List.of(edition)),
             clock,
             folder.resolve("feed.json"));
     settle(windows);

@@ -1,6 +1,7 @@
 package org.sepia.inputpeer.internal.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.sepia.inputpeer.internal.feed.Bench.batch;
 import static org.sepia.inputpeer.internal.feed.Bench.ports;
@@ -179,6 +180,11 @@ class EventWindowsTest {
                     .setup("directory = \"d\"\nlateness = \"13s\"")
                     .check(new Editions(List.of(Bench.EDITION))))
         .hasMessageContainingAll("line 6", "three fifths");
+    Editions editions = new Editions(List.of(Bench.EDITION));
+    assertThatThrownBy(() -> bench.setup("interface = 'tap'").check(editions))
+        .hasMessageContainingAll("17s", "lateness of 10s");
+    assertThatCode(() -> bench.setup("interface = 'tap'\ntime = 'arrival'").check(editions))
+        .doesNotThrowAnyException();
     assertThatThrownBy(() -> bench.setup("files = \"%s\"\ndirectory = \"d\""))
         .hasMessageContainingAll("line 6", "does not go with files");
     assertThatThrownBy(() -> bench.setup("directory = [\"d\", \"./d\"]"))

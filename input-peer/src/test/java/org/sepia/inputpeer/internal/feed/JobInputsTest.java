@@ -90,7 +90,14 @@ class JobInputsTest {
                 "10.0.0.0/8",
                 "2001:db8:1::1",
                 "[2001:db8:1::1]:443",
-                "2001:db8::/32"))
+                "2001:db8::/32",
+                "10.1.2.3+1:2009187",
+                "22+10.0.0.0/8",
+                "http://010.001.002.003/a",
+                "7.10.1.2.3",
+                "2001:DB8:1::1+80",
+                "src:2001:db8:1:0:0:0:0:1:443",
+                "6+2001:db8::/32"))
         .allMatch(key -> never.covers(Key.parse(key)));
     assertThat(
             List.of(
@@ -100,6 +107,9 @@ class JobInputsTest {
                 "::a01:203",
                 "2001:db8:2::/48",
                 "167838211",
+                "110.1.2.3+1:2009187",
+                "2001:db8:2::1+80",
+                "Scan::Port_Scan",
                 "text"))
         .noneMatch(key -> never.covers(Key.parse(key)));
   }

@@ -1,0 +1,117 @@
+package org.sepia.inputpeer.internal.feed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.sepia.capture.BadInputException;
+import org.sepia.capture.stream.FlowSource;
+import org.sepia.inputpeer.internal.daemon.Rig;
+import org.sepia.inputpeer.summary.Count;
+import org.sepia.inputpeer.summary.Feature;
+import org.sepia.inputpeer.summary.Settings;
+import org.sepia.inputpeer.summary.Summary;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.protocol.Input;
+import org.sepia.protocols.TopK;
+
+/** Sources that lack what a job counts must not pass for a quiet network. */
+class NoFalseZerosTest {
+  private static final String ALERT =
+      "01/01/2026-00:00:05.000000  [**] [1:7:1] x [**] [Priority: 1] {TCP} 192.0.2.1:1 -> 192.0.2.2:2\n";
+  private static final String CONNECTION = "{\"ts\":1767225605,\"conn_state\":\"S0\"}\n";
+  private static final String EVE_FLOW =
+      "{\"timestamp\":\"2026-01-01T00:00:05Z\",\"event_type\":\"flow\"}\n";
+
+  private final Bench bench;
+  private final Tape socket = new Tape(false);
+
+  NoFalseZerosTest(@TempDir Path folder) {
+    bench = new Bench(folder);
+  }
+
+  private Batch counting(Count count) {
+    JobTerms job =
+        Rig.job(
+            "j",
+            "flows",
+            new TopK(),
+            Bench.TOP.layout().job().bounds(),
+            Map.of("feature", "src-ip", "count", count.toString()));
+    bench.edition = Rig.edition(1, Rig.START, 60, job);
+    return new Batch(bench.edition, "flows", Rig.START);
+  }
+
+  private FlowSource following(String line) throws IOException {
+    Files.writeString(bench.folder.resolve("log"), line);
+    return bench.setup("follow = 'log'\ntime-zone = 'UTC'").sources().get(0);
+  }
+
+  private Part window(Count count, FlowSource... sources) throws IOException, BadInputException {
+    Batch batch = counting(count);
+    EventWindows windows = bench.start("", sources);
+    try {
+      if (count != Count.FLOWS) {
+        socket.add(5, 80);
+      }
+      bench.runAt(70, windows);
+      return windows.read(batch).orElseThrow();
+    } finally {
+      windows.close();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HANDSHAKES, tls = true", "SEVERITY, follow an EVE"})
+  void flowsGiveNoOtherCount(Count count, String remedy) {
+    assertThatThrownBy(() -> window(count, socket.source(), following(CONNECTION)))
+        .hasMessageContainingAll("Job j", "no source in [data.flows]", remedy);
+  }
+
+  @Test
+  void aLogOfAlertsGivesNoFlows() {
+    assertThatThrownBy(() -> window(Count.FLOWS, following(ALERT)))
+        .hasMessageContaining("it counts flows");
+  }
+
+  @Test
+  void alertsDoNotHideADeadExporter() throws Exception {
+    assertThat(window(Count.FLOWS, socket.source(), following(ALERT)).silent()).isTrue();
+  }
+
+  @Test
+  void anIdsThatLogsFlowsAndRaisesNoAlertIsAlive() throws Exception {
+    assertThat(window(Count.ALERTS, following(EVE_FLOW)).silent()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FLOWS, No matching flows", "ALERTS, ''"})
+  void aFileWithoutRecordsIsSharedOnlyIfThatIsAskedFor(Count count, String text) throws Exception {
+    Batch batch = counting(count);
+    Path file = Files.writeString(bench.folder.resolve("window"), text);
+
+    assertThatThrownBy(() -> bench.setup("files = '%s'").read(batch, file))
+        .hasMessageContainingAll("no record came", "silent = \"submit\"");
+    assertThat(
+            bench.setup("silent = 'submit'").read(batch, file).input(batch.jobs().get(0)).events())
+        .isEmpty();
+  }
+
+  @Test
+  void aLocalRunTakesAnEmptyLogOfAlertsWithAWarning() throws Exception {
+    Path log = Files.createFile(bench.folder.resolve("fast.log"));
+    Settings alerts = new Settings(Feature.parse("src-ip"), Count.ALERTS, null, List.of());
+
+    assertThat(Summary.read(log, Input.Kind.EVENTS, alerts).warnings())
+        .containsExactly(log + ": there are no alerts.");
+  }
+}
