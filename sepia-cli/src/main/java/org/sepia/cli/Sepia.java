@@ -48,6 +48,7 @@ public final class Sepia {
           SummariseCommand.class,
           ResultsCommand.class,
           ReportCommand.class,
+          AnomaliesCommand.class,
           AuditCommand.class,
           StatusCommand.class,
           DoctorCommand.class,

@@ -41,6 +41,7 @@ public final class InputNode implements Node {
   private final @Nullable Intake intake;
   private final Courier courier;
   private final Closing closing;
+  private final ResultSink sink;
   private final NavigableMap<BatchId, Window> open = new TreeMap<>();
 
   /** The editions under which all windows up to {@link #scanned} have been opened. */
@@ -79,6 +80,7 @@ public final class InputNode implements Node {
       ResultSink sink) {
     this.world = world;
     this.journal = journal;
+    this.sink = sink;
     metrics = new InputMetrics(world.metrics());
     intake =
         feeds == null
@@ -113,6 +115,7 @@ public final class InputNode implements Node {
       intake.advance(open.values(), now);
     }
     courier.send(open.descendingMap().values(), now);
+    sink.tick(now);
   }
 
   private void sweep(Instant now) {
@@ -125,7 +128,10 @@ public final class InputNode implements Node {
   }
 
   private void openWindows(Instant now) {
-    if (firstStart == null) {
+    if (firstStart == null || now.isBefore(scanned)) { // the clock may have been ahead
+      open.values().removeIf(window -> window.batch.end().isAfter(now));
+      journal.rewind(now).forEach(sink::retract);
+      scanned = Comparators.min(scanned, now);
       firstStart = journal.firstStart(now);
     }
     Editions editions = world.editions().get();
@@ -282,6 +288,7 @@ public final class InputNode implements Node {
   @Override
   public List<String> problems() {
     List<String> problems = new ArrayList<>(troubles.all());
+    problems.addAll(sink.problems());
     Edition edition = edition();
     List<String> away =
         edition.privacyPeers().stream().filter(peer -> !courier.linked().contains(peer)).toList();

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.Surroundings;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.ResultFiles;
 import org.sepia.inputpeer.internal.feed.Feed;
 
 /** Puts a node together from a peer's file, with its journal and its results on disk. */
@@ -29,11 +28,12 @@ public final class InputNodes {
       Surroundings world,
       Supplier<Map<String, String>> approvals,
       @Nullable Map<String, Feed> feeds) {
+    Journal journal = Journal.open(world.state());
     return new InputNode(
         world,
-        Journal.open(world.state()),
+        journal,
         approvals,
         feeds,
-        new ResultFiles(setup.file().results()));
+        new Acting(setup.file(), setup.outputs(), journal, world));
   }
 }

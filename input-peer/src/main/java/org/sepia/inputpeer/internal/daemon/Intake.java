@@ -123,8 +123,9 @@ final class Intake {
 
   private void submit(Window window, Sharing sharing) {
     Instant now = world.clock().instant();
-    // Reading took time, in which an edition or an approval may have been withdrawn.
+    // Reading took time, in which an edition or approval may have gone, or the clock been set back.
     if (!window.isLive(now)
+        || window.batch.end().isAfter(now)
         || world.editions().get().find(window.batch.id()).isEmpty()
         || isBarred(window)) {
       return;

@@ -3,11 +3,14 @@ package org.sepia.inputpeer.internal.daemon;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.sepia.capture.BadInputException;
 import org.sepia.daemon.internal.Surroundings;
+import org.sepia.inputpeer.internal.daemon.outputs.Output;
+import org.sepia.inputpeer.internal.daemon.outputs.Outputs;
 import org.sepia.inputpeer.internal.feed.DataSetup;
 import org.sepia.inputpeer.internal.feed.DataTable;
 import org.sepia.inputpeer.internal.feed.Feed;
@@ -22,12 +25,14 @@ import org.sepia.net.internal.edition.Editions;
 /** What an input peer's own file means: its prefixes, its approvals and where its data lies. */
 public final class PeerSetup {
   private final PeerFile file;
+  private final List<Output> outputs;
   private final Map<String, DataSetup> tables = new TreeMap<>();
   private final Map<String, FilePattern> patterns = new TreeMap<>();
 
   /** Throws a {@link ConfigException} that names the line, if a setting is wrong. */
   public PeerSetup(PeerFile file) {
     this.file = file;
+    outputs = Outputs.of(file);
     DataTable.prefixes(file.place("own-prefixes"), file.ownPrefixes());
     DataTable.prefixes(file.place("never-share"), file.neverShare());
     for (String data : file.sources().keySet()) {
@@ -52,6 +57,10 @@ public final class PeerSetup {
     return file;
   }
 
+  List<Output> outputs() {
+    return outputs;
+  }
+
   /** Refuses a peer that is no input peer, and settings that do not go with its editions. */
   void check(Editions editions) {
     if (editions.all().stream().noneMatch(edition -> edition.inputPeers().contains(file.name()))) {
@@ -60,6 +69,7 @@ public final class PeerSetup {
           file.name() + " is no input peer of " + editions.latest(),
           "have its card added with 'sepia federation add', or name an input peer's file with --config");
     }
+    Outputs.check(file, editions);
     tables.values().forEach(table -> table.check(editions));
     patterns.values().forEach(pattern -> pattern.checkTells(editions.latest().timing().window()));
   }

@@ -17,16 +17,30 @@ import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.config.Values;
 
-/** One {@code [data.NAME]} of a peer's file. Every complaint names the line. */
+/**
+ * One {@code [data.NAME]} or {@code [outputs.NAME]} of a peer's file. Every complaint names the
+ * line.
+ */
 public final class DataTable {
   private final PeerFile file;
+  private final String heading;
   private final String data;
   private final Map<String, List<String>> values;
 
   public DataTable(PeerFile file, String data) {
+    this(file, "data", data, file.sources());
+  }
+
+  private DataTable(
+      PeerFile file, String kind, String name, Map<String, Map<String, List<String>>> tables) {
     this.file = file;
-    this.data = data;
-    values = file.sources().getOrDefault(data, Map.of());
+    heading = kind + "." + name;
+    data = name;
+    values = tables.getOrDefault(name, Map.of());
+  }
+
+  public static DataTable output(PeerFile file, String name) {
+    return new DataTable(file, "outputs", name, file.outputs());
   }
 
   public String data() {
@@ -43,7 +57,7 @@ public final class DataTable {
 
   /** The file and the key's line, or the table's if the key is absent. */
   public String place(String key) {
-    return file.place(has(key) ? "data." + data + "." + key : "data." + data);
+    return file.place(has(key) ? heading + "." + key : heading);
   }
 
   public ConfigException error(String key, String cause, String remedy) {

@@ -91,8 +91,9 @@ final class EventWindows {
   boolean turn() {
     now = clock.millis();
     if (Math.abs(now - upkept) >= UPKEEP_MILLIS) {
+      boolean setBack = now < upkept;
       upkept = now;
-      upkeep();
+      upkeep(setBack);
     }
     turns++;
     boolean more = false;
@@ -125,7 +126,7 @@ final class EventWindows {
     }
   }
 
-  private void upkeep() {
+  private void upkeep(boolean setBack) {
     for (Lane lane : lanes) {
       boolean first = lane.position() == null;
       lane.open(now);
@@ -137,9 +138,9 @@ final class EventWindows {
         settle(slot);
       }
     }
-    unstored |= slots.values().removeIf(slot -> slot.expires <= now);
+    unstored |= slots.values().removeIf(slot -> slot.expires <= now || isPremature(slot));
     closed.keySet().retainAll(slots.keySet());
-    addSlots();
+    addSlots(setBack);
     List<String> troubles = new ArrayList<>();
     lanes.stream().map(Lane::trouble).filter(Objects::nonNull).forEach(troubles::add);
     losses.update(lanes, troubles);
@@ -157,8 +158,13 @@ final class EventWindows {
     problems = List.copyOf(troubles);
   }
 
+  /** Whether only a clock that was ahead can have closed it, and nothing is lost with it. */
+  private boolean isPremature(Slot slot) {
+    return slot.start > now && slot.stage != Slot.Stage.OPEN && slot.entries.isEmpty();
+  }
+
   /** Every window that has not expired, up to the one after the present. */
-  private void addSlots() {
+  private void addSlots(boolean setBack) {
     Editions held = editions.get();
     Instant present = Instant.ofEpochMilli(now);
     Timing timing = held.at(present).orElseGet(held::latest).timing();
@@ -172,7 +178,13 @@ final class EventWindows {
     for (Batch batch : held.ending(from, present.plus(timing.window().multipliedBy(2)))) {
       Slot known = slots.get(batch.start().toEpochMilli());
       if (batch.data().equals(data) && (known == null || !known.batch.equals(batch))) {
-        addSlot(new Slot(batch, rules));
+        Slot slot = new Slot(batch, rules);
+        if (setBack && slot.start <= now) { // its records so far were taken for late
+          slot.fail(
+              new BadInputException(
+                  "Data " + data, "the clock was set back during the window", "wait for the next"));
+        }
+        addSlot(slot);
       }
     }
     newestFirst = slots.descendingMap().values().toArray(Slot[]::new);
@@ -191,7 +203,7 @@ final class EventWindows {
               "wait for the next"));
     }
     displaced.forEach(old -> slots.remove(old.start));
-    if (stored.settled().contains(slot.start)) {
+    if (slot.start <= now && stored.settled().contains(slot.start)) {
       slot.stage = Slot.Stage.SETTLED_BEFORE;
     }
     slots.put(slot.start, slot);

@@ -75,7 +75,8 @@ final class Lane {
 
   /** Opens the source if need be, apart from reading it, so that its first position is stored. */
   void open(long now) {
-    if (stream == null && now >= retryAt) {
+    since = since == NEVER ? NEVER : Math.min(since, now); // the clock may have been ahead
+    if (stream == null && (now >= retryAt || now < retryAt - RETRY_MILLIS)) {
       try {
         stream = source.opener().open(position);
         since = position == null ? now : since;

@@ -62,7 +62,7 @@ public final class NeverShare {
   }
 
   /** Whether a key names one of the addresses, alone, with a port, within a prefix or in text. */
-  boolean covers(Key key) {
+  public boolean covers(Key key) {
     BigInteger value = key.value();
     int length = value.intValue() & 0xff;
     return switch (key.kind()) {

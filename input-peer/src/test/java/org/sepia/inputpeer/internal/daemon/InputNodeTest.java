@@ -11,11 +11,15 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.BadInputException;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Conclusion;
 import org.sepia.inputpeer.internal.daemon.results.ResultStore;
+import org.sepia.inputpeer.internal.daemon.results.Span;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.field.Packing;
@@ -273,6 +277,58 @@ class InputNodeTest {
         .singleElement()
         .asString()
         .contains("one. p1 was away. p2 was away. p3 was away.", "provisional=false");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void takesPartInTheWindowsThatItGaveUpWhileItsClockWasAhead(boolean restart) {
+    Feed working = rig.feed;
+    rig.runTo(1);
+    rig.feed = batch -> Optional.empty();
+    rig.now = START.plusSeconds(900);
+    rig.runTo(935);
+    for (int start = 0; start < 600; start += 60) {
+      for (String peer : Rig.PRIVACY_PEERS) {
+        rig.node.received(peer, new Letter.NoRecord(rig.batch(start).id(), "It has not begun."));
+      }
+    }
+    assertThat(rig.journal().part(first)).contains(new Journal.Part(null, true));
+    assertThat(rig.journal().history().series("a").jobs()).isNotEmpty();
+
+    rig.feed = working;
+    rig.sent.clear();
+    if (restart) {
+      rig.restartAt(40);
+    } else {
+      rig.now = START.plusSeconds(40);
+    }
+    rig.runTo(59);
+    assertThat(rig.sent).isEmpty();
+    assertThat(rig.journal().results().list(null, Span.ALWAYS, 99)).isEmpty();
+    assertThat(rig.journal().history().series("a").jobs()).isEmpty();
+    rig.runTo(900);
+    assertThat(rig.submissions("p1").stream().map(letter -> letter.batch().start()).distinct())
+        .hasSize(15);
+  }
+
+  @Test
+  void takesPartAlthoughItsClockWasAheadWhenItFirstStarted() {
+    rig.feed = batch -> Optional.empty();
+    rig.restartAt(9000);
+    rig.feed = batch -> Optional.of(Reading.of(Map.of("total", Input.vector(1, 2, 3))));
+    rig.restartAt(60);
+    assertThat(rig.submissions("p1")).hasSize(1);
+  }
+
+  @Test
+  void aClockThatIsSetBackBringsNoSecondSharing() {
+    rig.runTo(60);
+    UUID id = rig.submissions("p1").get(0).id();
+    rig.now = START.plusSeconds(30);
+    rig.sent.clear();
+    rig.runTo(70);
+    assertThat(rig.submissions("p1")).extracting(Letter.Submission::id).containsOnly(id);
+    assertThat(rig.audit()).hasSize(1);
   }
 
   @Test

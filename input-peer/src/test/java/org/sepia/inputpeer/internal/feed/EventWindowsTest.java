@@ -54,6 +54,24 @@ class EventWindowsTest {
   }
 
   @Test
+  void windowsThatAClockRunningAheadSettledAreCountedInTheirTime() throws Exception {
+    bench.now = bench.now.plusSeconds(600);
+    EventWindows windows = bench.start("", socket.source());
+    windows.closed().forEach(windows::journalled);
+    bench.runAt(601, windows);
+    bench.runAt(30, windows);
+    socket.add(31, 1);
+    bench.runAt(70, windows);
+    assertThatThrownBy(() -> windows.read(batch(0))).hasMessageContaining("clock was set back");
+    for (int start = 60; start <= 600; start += 60) {
+      socket.add(start + 10, start);
+      bench.runAt(start + 11, windows);
+      bench.runAt(start + 70, windows);
+      assertThat(ports(reading(windows, start))).containsOnlyKeys(start);
+    }
+  }
+
+  @Test
   void anExporterWithAWrongClockCanBeTimedByArrival() throws Exception {
     EventWindows windows = bench.start("time = \"arrival\"", socket.source());
     socket.add(-9999, 1);

@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +24,13 @@ import org.sepia.net.internal.edition.JobTerms;
  *     federation file
  * @param monitor where metrics and health are served, or null for nowhere
  * @param results the folder in which an input peer writes each window's results
+ * @param retention how long an input peer keeps results and its own values, or null for good
  * @param ownPrefixes an input peer's own addresses
  * @param neverShare prefixes of which nothing leaves the input peer
  * @param approved each job that the input peer takes part in, with the {@link JobTerms#approval} of
  *     its terms, or while they are changing the old and the new with a space between
  * @param sources by the name of the data, the table that says where the input peer finds it
+ * @param outputs by name, the tables that say what an input peer does with results
  * @param lines the line of each key, by its dotted path
  */
 public record PeerFile(
@@ -41,10 +44,12 @@ public record PeerFile(
     @Nullable InetSocketAddress listen,
     @Nullable InetSocketAddress monitor,
     Path results,
+    @Nullable Duration retention,
     List<String> ownPrefixes,
     List<String> neverShare,
     Map<String, String> approved,
     Map<String, Map<String, List<String>>> sources,
+    Map<String, Map<String, List<String>>> outputs,
     Map<String, Integer> lines) {
   /** What the file is called unless the operator chooses otherwise. */
   public static final String NAME = "peer.toml";

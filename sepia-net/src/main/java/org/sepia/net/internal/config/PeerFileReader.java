@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -20,7 +21,15 @@ final class PeerFileReader {
   private static final Map<Role, List<String>> OWN =
       Map.of(
           Role.PRIVACY_PEER, List.of("listen"),
-          Role.INPUT_PEER, List.of("results", "own-prefixes", "never-share", "approved", "data"));
+          Role.INPUT_PEER,
+              List.of(
+                  "results",
+                  "retention",
+                  "outputs",
+                  "own-prefixes",
+                  "never-share",
+                  "approved",
+                  "data"));
 
   private final Path path;
   private final Section top;
@@ -60,11 +69,21 @@ final class PeerFileReader {
         top.has("listen") ? local("listen", top.text("listen"), Values.DEFAULT_PORT) : null,
         monitor.equals("off") ? null : local("monitor", monitor, role.monitorPort()),
         resolve("results", top.text("results", "results")),
+        top.has("retention") ? retention() : null,
         top.texts("own-prefixes"),
         top.texts("never-share"),
         approved(),
-        sources(),
+        tables("data"),
+        tables("outputs"),
         top.lines());
+  }
+
+  private Duration retention() {
+    Duration retention = Values.duration(top.place("retention"), top.text("retention"));
+    if (retention.toDays() < 1) {
+      throw top.error("retention", "results would be deleted within a day", "give \"1d\" or more");
+    }
+    return retention;
   }
 
   private static List<String> keysOf(Role role) {
@@ -112,8 +131,8 @@ final class PeerFileReader {
     return Collections.unmodifiableMap(approved);
   }
 
-  private Map<String, Map<String, List<String>>> sources() {
+  private Map<String, Map<String, List<String>>> tables(String key) {
     return ImmutableMap.copyOf(
-        Maps.transformValues(top.named("data"), table -> Maps.toMap(table.keys(), table::texts)));
+        Maps.transformValues(top.named(key), table -> Maps.toMap(table.keys(), table::texts)));
   }
 }

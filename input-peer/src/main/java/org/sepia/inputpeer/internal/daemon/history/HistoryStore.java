@@ -1,11 +1,11 @@
 package org.sepia.inputpeer.internal.daemon.history;
 
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.inputpeer.internal.analysis.History;
 import org.sepia.inputpeer.internal.analysis.JobHistory;
@@ -93,16 +93,7 @@ public final class HistoryStore {
     Era era = era(terms, digest);
     long span = Block.WINDOWS * terms.windowSeconds();
     long first = start - Math.floorMod(start, span);
-    Block block =
-        database
-            .query(
-                "SELECT block FROM blocks WHERE era = ? AND starts = ?",
-                row -> new Block(row.getBytes(1)),
-                era.id(),
-                first)
-            .stream()
-            .findAny()
-            .orElseGet(Block::empty);
+    Block block = block(era, first).orElseGet(Block::empty);
     block.put(
         (int) ((start - first) / terms.windowSeconds()),
         number(roster(conclusion)),
@@ -122,6 +113,37 @@ public final class HistoryStore {
     if (conclusion instanceof Conclusion.Computed) {
       database.update("DELETE FROM locals WHERE job = ? AND starts = ?", job, start);
     }
+  }
+
+  /** Removes a failed window, as if it had not ended. */
+  public void retract(String job, Instant window) {
+    long start = window.getEpochSecond();
+    for (Era era : eras(job)) {
+      long length = era.terms().windowSeconds();
+      long first = start - Math.floorMod(start, Block.WINDOWS * length);
+      block(era, first)
+          .filter(block -> start % length == 0)
+          .ifPresent(
+              block -> {
+                block.put((int) ((start - first) / length), 0, new double[0], new double[0]);
+                database.update(
+                    "UPDATE blocks SET block = ? WHERE era = ? AND starts = ?",
+                    block.bytes(),
+                    era.id(),
+                    first);
+              });
+    }
+  }
+
+  private Optional<Block> block(Era era, long first) {
+    return database
+        .query(
+            "SELECT block FROM blocks WHERE era = ? AND starts = ?",
+            row -> new Block(row.getBytes(1)),
+            era.id(),
+            first)
+        .stream()
+        .findAny();
   }
 
   private Era era(Terms terms, Digest digest) {
@@ -187,12 +209,27 @@ public final class HistoryStore {
 
   /** The windows in a span. A detector that is to judge them needs those before it too. */
   public History load(String self, Span span) {
-    List<JobHistory> jobs = new ArrayList<>();
-    for (String job :
-        database.query("SELECT DISTINCT job FROM eras ORDER BY job", row -> row.getString(1))) {
-      new Assembly(database, span).of(eras(job), snapshots(job, span)).ifPresent(jobs::add);
-    }
+    return history(self, job -> new Assembly(database, span).of(eras(job), snapshots(job, span)));
+  }
+
+  /** All that is kept but the snapshots, which no detector needs. */
+  public History series(String self) {
+    return history(self, job -> job(job, Span.ALWAYS));
+  }
+
+  private History history(String self, Function<String, Optional<JobHistory>> reader) {
+    List<JobHistory> jobs = jobs().stream().map(reader).flatMap(Optional::stream).toList();
     return new History(jobs.isEmpty() ? "" : jobs.get(0).terms().federation(), self, jobs);
+  }
+
+  /** The names of the jobs of which a window has ever ended. */
+  public List<String> jobs() {
+    return database.query("SELECT DISTINCT job FROM eras ORDER BY job", row -> row.getString(1));
+  }
+
+  /** One job's windows in a span, if it has any, without snapshots. */
+  public Optional<JobHistory> job(String job, Span span) {
+    return new Assembly(database, span).of(eras(job), List.of());
   }
 
   /** A job's latest snapshots in a span, oldest first. Windows with nothing to show have none. */

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -36,7 +37,8 @@ public final class Journal implements AutoCloseable {
               + AuditLog.SCHEMA
               + ResultStore.SCHEMA,
           "CREATE TABLE origin (started INTEGER NOT NULL);",
-          HistoryStore.SCHEMA);
+          HistoryStore.SCHEMA,
+          Pending.SCHEMA);
 
   private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
 
@@ -53,6 +55,7 @@ public final class Journal implements AutoCloseable {
   private final AuditLog audit;
   private final ResultStore results;
   private final HistoryStore history;
+  private final Pending pending;
 
   /** In a database, which it will close, and with the shares in a state folder. */
   public Journal(Database database, Path state) {
@@ -62,6 +65,7 @@ public final class Journal implements AutoCloseable {
     audit = new AuditLog(database);
     results = new ResultStore(database);
     history = new HistoryStore(database);
+    pending = new Pending(database);
   }
 
   /** Where a state folder keeps the database. */
@@ -93,6 +97,10 @@ public final class Journal implements AutoCloseable {
 
   public HistoryStore history() {
     return history;
+  }
+
+  public Pending pending() {
+    return pending;
   }
 
   /** Stores a conclusion, and says whether it stands: a failure never replaces a result. */
@@ -127,6 +135,30 @@ public final class Journal implements AutoCloseable {
         now.getEpochSecond());
     return Instant.ofEpochSecond(
         database.query("SELECT started FROM origin", row -> row.getLong(1)).get(0));
+  }
+
+  /**
+   * Takes back what a clock that was ahead decided about windows that have yet to end, and returns
+   * the failures that are gone. A submission stays, as its shares may have been sent.
+   */
+  public List<ResultStore.Entry> rewind(Instant now) {
+    long time = now.getEpochSecond();
+    List<ResultStore.Entry> failures = new ArrayList<>();
+    database.transaction(
+        () -> {
+          database.update("UPDATE origin SET started = ?1 WHERE started > ?1", time);
+          database.update("DELETE FROM batches WHERE ends > ? AND submission IS NULL", time);
+          database.update("UPDATE batches SET ended = 0 WHERE ends > ? AND ended = 1", time);
+          results.endingAfter(now).stream()
+              .filter(entry -> entry.reason() != null)
+              .forEach(failures::add);
+          for (ResultStore.Entry failure : failures) {
+            results.delete(failure);
+            history.retract(failure.job(), failure.window());
+            pending.retract(failure.job(), failure.window());
+          }
+        });
+    return failures;
   }
 
   public Optional<Part> part(Batch batch) {

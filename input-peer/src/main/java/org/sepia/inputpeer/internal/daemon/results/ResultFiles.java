@@ -1,10 +1,14 @@
 package org.sepia.inputpeer.internal.daemon.results;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.daemon.internal.store.StorageException;
 
 /** Writes each conclusion as {@code JOB/20260131T120500Z.json} and {@code .csv}, atomically. */
 public final class ResultFiles implements ResultSink {
@@ -25,5 +29,17 @@ public final class ResultFiles implements ResultSink {
     // The JSON comes last, so whoever sees it finds the CSV too.
     PrivateFiles.write(folder.resolve(name + ".csv"), ResultCsv.of(document));
     PrivateFiles.write(folder.resolve(name + ".json"), document.json());
+  }
+
+  /** Deletes an entry's files, if they are there. */
+  public void delete(ResultStore.Entry entry) {
+    for (String extension : List.of(".json", ".csv")) {
+      Path file = root.resolve(entry.job()).resolve(NAME.format(entry.window()) + extension);
+      try {
+        Files.deleteIfExists(file);
+      } catch (IOException e) {
+        throw new StorageException(file, e);
+      }
+    }
   }
 }

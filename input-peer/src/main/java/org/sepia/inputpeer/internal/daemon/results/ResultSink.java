@@ -1,5 +1,8 @@
 package org.sepia.inputpeer.internal.daemon.results;
 
+import java.time.Instant;
+import java.util.List;
+
 /**
  * Acts on conclusions once they are journalled. It is called on the node's thread, so it waits for
  * nothing but the local disk. It gets each at least once, and never a failure after a result.
@@ -12,4 +15,15 @@ public interface ResultSink {
    * @throws java.io.UncheckedIOException to have it offered again, with a sentence for the operator
    */
   void accept(Conclusion conclusion);
+
+  /** Takes back the failure of a window that has yet to end, as the clock was wrong. */
+  default void retract(ResultStore.Entry failure) {}
+
+  /** Carries on with what could not be done at once. It is called at each tick of the node. */
+  default void tick(Instant now) {}
+
+  /** What is wrong just now, as sentences for the operator. */
+  default List<String> problems() {
+    return List.of();
+  }
 }

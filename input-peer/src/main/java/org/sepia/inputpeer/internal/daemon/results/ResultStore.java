@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -123,18 +125,58 @@ public final class ResultStore {
             SELECT job, starts, inputs, missing, reason, provisional FROM results
             WHERE %s AND starts >= ?2 AND starts < ?3 ORDER BY starts DESC, job DESC LIMIT ?4"""
                 .formatted(job == null ? "1" : "job = ?1"),
-            row ->
-                new Entry(
-                    row.getString(1),
-                    Instant.ofEpochSecond(row.getLong(2)),
-                    row.getInt(3),
-                    Splitter.on(", ").omitEmptyStrings().splitToList(row.getString(4)),
-                    row.getString(5),
-                    row.getBoolean(6)),
+            ResultStore::entry,
             job,
             span.since().getEpochSecond(),
             span.until().getEpochSecond(),
             limit));
+  }
+
+  /** The start of the latest window in a span with a result, of one job or of any. */
+  public Optional<Instant> latestResult(@Nullable String job, Span span) {
+    return database
+        .query(
+            """
+            SELECT starts FROM results WHERE %s AND starts >= ?2 AND starts < ?3 AND reason IS NULL
+            ORDER BY starts DESC LIMIT 1"""
+                .formatted(job == null ? "1" : "job = ?1"),
+            row -> Instant.ofEpochSecond(row.getLong(1)),
+            job,
+            span.since().getEpochSecond(),
+            span.until().getEpochSecond())
+        .stream()
+        .findAny();
+  }
+
+  /** Oldest first. It looks through the whole index. */
+  public List<Entry> endingAfter(Instant time) {
+    return database.query(
+        """
+        SELECT job, starts, inputs, missing, reason, provisional FROM results
+        WHERE ends > ? ORDER BY +starts""",
+        ResultStore::entry,
+        time.getEpochSecond());
+  }
+
+  private static Entry entry(ResultSet row) throws SQLException {
+    return new Entry(
+        row.getString(1),
+        Instant.ofEpochSecond(row.getLong(2)),
+        row.getInt(3),
+        Splitter.on(", ").omitEmptyStrings().splitToList(row.getString(4)),
+        row.getString(5),
+        row.getBoolean(6));
+  }
+
+  public void delete(Entry entry) {
+    String which = " FROM results WHERE job = ? AND starts = ?";
+    long start = entry.window().getEpochSecond();
+    database.transaction(
+        () -> {
+          database.update(
+              "DELETE FROM documents WHERE id IN (SELECT id" + which + ")", entry.job(), start);
+          database.update("DELETE" + which, entry.job(), start);
+        });
   }
 
   /** An entry's JSON object, as in its file. */

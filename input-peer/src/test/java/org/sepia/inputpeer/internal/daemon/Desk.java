@@ -1,0 +1,118 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.prometheus.metrics.expositionformats.ExpositionFormats;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.Conclusion;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.Editions;
+
+/**
+ * What an input peer does with results under some lines of its file, on a clock that a test moves.
+ */
+final class Desk {
+  static final Edition EDITION = Rig.edition(1, Rig.START, 3600, Endings.TOTAL, Endings.SCANNERS);
+
+  final Path folder;
+  final Journal journal;
+  Instant now = Rig.START;
+  private final PeerSetup setup;
+  private PrometheusRegistry registry = new PrometheusRegistry();
+  private Acting acting;
+
+  /** The lines begin at line 4. */
+  Desk(Path folder, String lines) throws IOException {
+    this.folder = folder;
+    setup =
+        new PeerSetup(
+            PeerFile.read(
+                Files.writeString(
+                    folder.resolve("peer.toml"),
+                    "format = 1\nname = \"a\"\nrole = \"input-peer\"\n" + lines)));
+    setup.check(new Editions(List.of(EDITION)));
+    journal = new Journal(Database.inMemory(), folder);
+    acting = start();
+  }
+
+  private Acting start() {
+    InstantSource source = () -> now;
+    return new Acting(
+        setup.file(),
+        setup.outputs(),
+        journal,
+        new Surroundings(
+            "a",
+            () -> new Editions(List.of(EDITION)),
+            source.withZone(ZoneOffset.UTC),
+            (to, letter) -> {},
+            Runnable::run,
+            Runnable::run,
+            folder,
+            registry));
+  }
+
+  void restart() {
+    registry = new PrometheusRegistry();
+    acting = start();
+  }
+
+  static Batch hour(int hour) {
+    return Endings.batch(EDITION, hour);
+  }
+
+  /** At the end of its window, unless that has passed. */
+  void conclude(Conclusion conclusion) {
+    now = Comparators.max(now, conclusion.batch().end());
+    journal.conclude(conclusion);
+    acting.accept(conclusion);
+  }
+
+  void sum(int hour, long... sums) {
+    conclude(Endings.sum(hour(hour), Endings.TOTAL, Endings.ALL, sums));
+  }
+
+  void pass(long seconds) {
+    now = now.plusSeconds(seconds);
+    acting.tick(now);
+  }
+
+  /** Ticks, with the clock standing still, until something has come about on another thread. */
+  void await(BooleanSupplier condition) {
+    while (!condition.getAsBoolean()) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(2));
+      pass(0);
+    }
+  }
+
+  List<String> problems() {
+    return acting.problems();
+  }
+
+  List<String> lines(String file) throws IOException {
+    return Files.readAllLines(folder.resolve(file));
+  }
+
+  String metrics() throws IOException {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    ExpositionFormats.init().getPrometheusTextFormatWriter().write(text, registry.scrape());
+    return text.toString(UTF_8);
+  }
+}

@@ -1,0 +1,97 @@
+package org.sepia.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.BadInputException;
+import org.sepia.cli.output.AnomalyReport;
+import org.sepia.inputpeer.internal.analysis.Detector;
+import org.sepia.inputpeer.internal.analysis.History;
+import org.sepia.inputpeer.internal.analysis.JobHistory;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Values;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia anomalies}. */
+@Command(
+    name = "anomalies",
+    description = "List what was unusual, and whether it was just us or everyone.",
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  sepia anomalies",
+      "  sepia anomalies --job volume --since 2026-01-31 --json",
+      "  sepia anomalies --detector paper --training 2d"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class AnomaliesCommand implements Callable<Void> {
+  @ParentCommand Sepia sepia;
+  @Mixin PeerOptions peer = new PeerOptions();
+
+  @Option(names = "--job", paramLabel = "JOB", description = "Only this job.")
+  @Nullable String job;
+
+  @Mixin SpanOptions windows = new SpanOptions();
+
+  @Option(
+      names = "--detector",
+      paramLabel = "NAME",
+      description =
+          "daily (default), which knows the daily cycle, or paper: mean and 3 standard deviations.")
+  String detector = "daily";
+
+  @Option(
+      names = "--training",
+      paramLabel = "DURATION",
+      description = "How long the paper's detector learns (default: 4d).")
+  @Nullable String training;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Override
+  public @Nullable Void call() throws BadInputException {
+    Detector chosen = detector();
+    PeerFile file = peer.read();
+    History history;
+    try (Journal journal = SpanOptions.journal(file)) {
+      history = journal.history().series(file.name());
+    }
+    if (job != null) {
+      Optional<JobHistory> one = history.job(job);
+      checkArgument(
+          one.isPresent(),
+          "No window of a job %s has ended; 'sepia results' lists those that have.",
+          BadInputException.quote(job));
+      history = new History(history.federation(), history.self(), List.of(one.get()));
+    }
+    AnomalyReport report = AnomalyReport.of(history, chosen, windows.span(), windows.limit());
+    sepia.terminal.print(
+        json
+            ? Json.line(report)
+            : history.jobs().isEmpty() ? "No window has ended yet.\n" : report.text());
+    return null;
+  }
+
+  private Detector detector() {
+    if (detector.equals("paper")) {
+      return training == null
+          ? Detector.paper()
+          : new Detector.Paper(Values.duration("--training", training));
+    }
+    checkArgument(
+        detector.equals("daily"),
+        "There is no detector %s; use daily or paper.",
+        BadInputException.quote(detector));
+    checkArgument(training == null, "--training goes with --detector paper.");
+    return Detector.daily();
+  }
+}
