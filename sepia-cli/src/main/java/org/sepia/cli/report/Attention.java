@@ -80,7 +80,7 @@ record Attention(List<Sentence> verdict, List<Sentence> troubles, List<Card> car
     if (!ongoing.isEmpty()) {
       verdict.add(Sentence.of("Going on in the latest result: %s.", tally(ongoing)));
     } else if (judged.isPresent()) {
-      verdict.add(Sentence.of("Nothing unusual in the latest result, of %s.", judged.get()));
+      verdict.add(Sentence.of("No anomaly in the latest result, of %s.", judged.get()));
     } else {
       verdict.add(Sentence.of("Nothing can be judged yet."));
     }

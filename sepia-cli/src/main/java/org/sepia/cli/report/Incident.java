@@ -140,12 +140,11 @@ record Incident(List<Sighting> sightings) {
         ? Sentence.of("%s stayed normal.", who)
         : Sentence.of(
             up
-                ? "%s reached %s, where up to %s is normal (%s\u00d7)."
-                : "%s fell to %s, where at least %s is normal (%s\u00d7).",
+                ? "%s reached %s\u00d7 the normal limit (%s against %s)."
+                : "%s fell %s\u00d7 below the normal limit (%s against %s).",
             who,
+            String.format(Locale.ROOT, excursion.size() < 1.1 ? "%.2f" : "%,.1f", excursion.size()),
             Words.amount(excursion.value()),
-            Words.amount(excursion.threshold()),
-            String.format(
-                Locale.ROOT, excursion.size() < 1.1 ? "%.2f" : "%,.1f", excursion.size()));
+            Words.amount(excursion.threshold()));
   }
 }

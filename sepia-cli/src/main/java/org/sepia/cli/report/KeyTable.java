@@ -22,9 +22,10 @@ import org.sepia.inputpeer.internal.analysis.Terms;
  * The keys that a job revealed, each once.
  *
  * @param from the first window whose keys are here, which may be later than the report's first
+ * @param latest the start of the last window that has a result
  * @param rows by the most networks, then by weight
  */
-record KeyTable(String job, String protocol, long from, long to, List<Row> rows) {
+record KeyTable(String job, String protocol, long from, long to, long latest, List<Row> rows) {
   private static final List<String> PROTOCOLS =
       List.of("correlate", "top-k", "intersection", "union");
 
@@ -94,6 +95,7 @@ record KeyTable(String job, String protocol, long from, long to, List<Row> rows)
             terms.protocol(),
             job.timeline().startSecond(firstCovered(job, snapshots)),
             job.end().getEpochSecond(),
+            job.timeline().startSecond(job.lastResult().orElse(job.from())),
             rows.values().stream()
                 .sorted(
                     comparingInt((Row row) -> Objects.requireNonNullElse(row.peers(), 0))
@@ -141,6 +143,12 @@ record KeyTable(String job, String protocol, long from, long to, List<Row> rows)
                 .formatted(Text.count(rows.size(), "key"), job);
     return Optional.of(
         new Card(
-            "Seen by several networks: " + top.key(), null, false, story, aside, null, top.key()));
+            "Seen by several networks: " + top.key(),
+            null,
+            top.last() == latest,
+            story,
+            aside,
+            null,
+            top.key()));
   }
 }

@@ -41,7 +41,7 @@ final class Words {
     return switch (name) {
       case Series.ENTROPY -> feature + " entropy";
       case Series.DISTINCT -> feature + " distinct count";
-      case Series.EVENTS -> "keys revealed by " + terms.job();
+      case Series.EVENTS -> "revealed keys of " + terms.job();
       default -> name;
     };
   }

@@ -128,7 +128,7 @@ function plot(side) {
   const dated = side === "aggregate";
   const options = {
     ...size(side),
-    padding: [MARGIN, 16, 0, 0],
+    padding: [MARGIN, 26, 0, 0],
     legend: { show: false },
     tzDate: (instant) => uPlot.tzDate(new Date(instant * 1000), zone),
     scales: {
@@ -136,7 +136,7 @@ function plot(side) {
       y: { range: (_, min, max) => (max > 0 ? uPlot.rangeNum(min, max, 0.1, true) : [0, 1]) },
     },
     axes: [
-      { ...axis, size: dated ? 44 : 8, space: 60, values: (_, ticks) => (dated ? ticks.map(tick) : []) },
+      { ...axis, size: dated ? 44 : 8, space: 68, values: (_, ticks) => (dated ? ticks.map(tick) : []) },
       { ...axis, size: 52, space: 28, values: (_, ticks) => ticks.map(brief) },
     ],
     series: [{}, { stroke: line, width: 1.25, points: { size: 4, fill: line, filter: loners } }, edge, edge],

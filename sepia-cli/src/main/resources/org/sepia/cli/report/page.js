@@ -20,7 +20,7 @@ function startAttention() {
   const [now, ...rest] = verdict.map(sentence);
   byId("verdict").append(make("b", {}, now), " " + rest.join(" "));
   byId("troubles").append(...troubles.map((trouble) => make("p", { className: "notice" }, sentence(trouble))));
-  showSome(cards, 4, byId("findings"), byId("more-findings"), card);
+  showSome(cards, innerWidth < 1100 ? 4 : 6, byId("findings"), byId("more-findings"), card);
 }
 
 function startJobs() {

@@ -25,7 +25,7 @@ class AttentionTest {
                     .failing(100, "too few inputs")
                     .without("c", 150, 160)
                     .stopped(170, 180)))
-        .containsExactly("Nothing unusual in the latest result, of 2026-03-11 23:00 UTC.");
+        .containsExactly("No anomaly in the latest result, of 2026-03-11 23:00 UTC.");
   }
 
   @ParameterizedTest

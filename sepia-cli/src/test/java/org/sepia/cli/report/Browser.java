@@ -47,6 +47,10 @@ final class Browser implements AutoCloseable {
     if (System.getProperty("user.name").equals("root")) {
       options.addArguments("--no-sandbox");
     }
+    // The usual first tab makes requests, which would be taken for the page's.
+    options.setExperimentalOption(
+        "prefs",
+        Map.of("session.restore_on_startup", 4, "session.startup_urls", List.of("about:blank")));
     options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL", "performance", "ALL"));
     service =
         new ChromeDriverService.Builder()
