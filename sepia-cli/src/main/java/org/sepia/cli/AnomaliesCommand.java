@@ -14,7 +14,6 @@ import org.sepia.inputpeer.internal.analysis.JobHistory;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Values;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,25 +40,14 @@ final class AnomaliesCommand implements Callable<Void> {
 
   @Mixin SpanOptions windows = new SpanOptions();
 
-  @Option(
-      names = "--detector",
-      paramLabel = "NAME",
-      description =
-          "daily (default), which knows the daily cycle, or paper: mean and 3 standard deviations.")
-  String detector = "daily";
-
-  @Option(
-      names = "--training",
-      paramLabel = "DURATION",
-      description = "How long the paper's detector learns (default: 4d).")
-  @Nullable String training;
+  @Mixin DetectorOptions detector = new DetectorOptions();
 
   @Option(names = "--json", description = "Print one JSON object.")
   boolean json;
 
   @Override
   public @Nullable Void call() throws BadInputException {
-    Detector chosen = detector();
+    Detector chosen = detector.chosen();
     PeerFile file = peer.read();
     History history;
     try (Journal journal = SpanOptions.journal(file)) {
@@ -79,19 +67,5 @@ final class AnomaliesCommand implements Callable<Void> {
             ? Json.line(report)
             : history.jobs().isEmpty() ? "No window has ended yet.\n" : report.text());
     return null;
-  }
-
-  private Detector detector() {
-    if (detector.equals("paper")) {
-      return training == null
-          ? Detector.paper()
-          : new Detector.Paper(Values.duration("--training", training));
-    }
-    checkArgument(
-        detector.equals("daily"),
-        "There is no detector %s; use daily or paper.",
-        BadInputException.quote(detector));
-    checkArgument(training == null, "--training goes with --detector paper.");
-    return Detector.daily();
   }
 }

@@ -154,7 +154,7 @@ class SubmitTest {
     assertThat(as("a", "audit").text()).contains("submitted", "never-share list: 1");
     assertThat(folder.resolve("c/state/shares")).isEmptyDirectory();
     Path page = folder.resolve("report.html");
-    as("b", "report --out", page).text();
+    as("b", "report", "--out", page).text();
     assertThat(page).content().contains("\"key\":\"192.0.2.1\"", "\"ours\":1", "\"weight\":121");
     as("b", "results --job tops").isRefused("no job", "top");
   }
