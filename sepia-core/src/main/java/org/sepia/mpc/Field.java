@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.math.LongMath;
 import com.google.errorprone.annotations.Immutable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,9 @@ public final class Field {
 
   /** The factories stay above this, so that their fields serve any number of privacy peers. */
   private static final long SMALLEST = 250;
+
+  /** The largest prime of each length so far sought: every submission chooses its fields anew. */
+  private static final Map<Integer, Long> PRIME_BELOW = new ConcurrentHashMap<>();
 
   private final long modulus;
 
@@ -102,6 +107,10 @@ public final class Field {
   }
 
   private static long primeBelow(int bits) {
+    return PRIME_BELOW.computeIfAbsent(bits, Field::seekPrimeBelow);
+  }
+
+  private static long seekPrimeBelow(int bits) {
     long candidate = (1L << bits) - 1;
     while (!LongMath.isPrime(candidate)) {
       candidate -= 2;
