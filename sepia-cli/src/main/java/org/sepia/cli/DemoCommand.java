@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
@@ -46,10 +45,8 @@ final class DemoCommand implements Callable<Void> {
   public @Nullable Void call() throws BadInputException {
     Path page = folder.resolve("report.html");
     try {
-      // Before the work, so that nobody waits for it in vain.
       Files.createDirectories(folder);
-      Files.newOutputStream(page, CREATE, WRITE).close();
-
+      checkWritable(page);
       Week.Seen seen = compute();
       Files.writeString(
           page,
@@ -67,6 +64,15 @@ final class DemoCommand implements Callable<Void> {
           page.toString(), "it cannot be written (" + e + ")", "give another folder with --out");
     }
     return null;
+  }
+
+  /** Before the work, so that nobody waits for it in vain. It leaves the page as it was. */
+  private static void checkWritable(Path page) throws IOException {
+    if (Files.exists(page)) {
+      Files.newOutputStream(page, WRITE).close();
+    } else {
+      Files.delete(Files.createFile(page));
+    }
   }
 
   private Week.Seen compute() {

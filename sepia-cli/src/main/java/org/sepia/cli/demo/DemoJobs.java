@@ -57,7 +57,7 @@ final class DemoJobs {
       terms(
           "scanners",
           new Correlate(),
-          job(Bounds.events(6, 4095, new KeyFormat(Set.of(Key.Kind.IPV4), 32)))
+          job(Bounds.events(5, 4095, new KeyFormat(Set.of(Key.Kind.IPV4), 32)))
               .with(Correlate.MIN_PEERS, MIN_PEERS)
               .with(Correlate.WEIGHTS, 1),
           Map.of(

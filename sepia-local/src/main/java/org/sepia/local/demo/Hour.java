@@ -15,7 +15,7 @@ final class Hour {
   private static final int SYN = 0x02;
   private static final int COMPLETE = 0x1b;
   private static final int TELNET = 23;
-  private static final int STRAYS = 5;
+  private static final int STRAYS = 4;
 
   /** A kind of flow: its usual share of a network's flows, and their usual size. */
   private record Service(int protocol, int port, double share, double packets, int packetBytes) {}
@@ -28,17 +28,18 @@ final class Hour {
           new Service(TCP, 993, 0.02, 30, 410),
           new Service(TCP, 22, 0.015, 120, 380),
           new Service(TCP, 1935, 0.008, 20, 700),
-          new Service(TCP, 3389, 0.004, 200, 300),
+          new Service(TCP, 1433, 0.004, 200, 300),
           new Service(TCP, 587, 0.003, 25, 640),
           new Service(UDP, 53, 0.17, 1.2, 110),
           new Service(UDP, 443, 0.10, 60, 1050),
           new Service(UDP, 123, 0.025, 1.1, 76),
-          new Service(UDP, 3478, 0.008, 300, 480),
+          new Service(UDP, 1701, 0.008, 300, 480),
           new Service(UDP, 1194, 0.004, 400, 620),
           new Service(ICMP, 8 * 256, 0.02, 3, 84));
 
   private final DemoNetwork network;
   private final int window;
+  private final long startMillis;
   private final Consumer<FlowRecord> sink;
   private final Dice own;
   private final Random random;
@@ -51,6 +52,7 @@ final class Hour {
     this.network = network;
     this.window = window;
     this.sink = sink;
+    startMillis = Plot.start(window).toEpochMilli();
     own = dice.of(network.peerName());
     random = own.of("hour").of(window).random();
     // What all the networks share does not average out in their sum.
@@ -147,8 +149,8 @@ final class Hour {
   private void emit(Service service, boolean inbound, long remote, double flows, int tcpFlags) {
     long host = network.address(random.nextInt(DemoNetwork.HOSTS));
     flow.clear();
-    flow.startMillis = Plot.start(window).toEpochMilli();
-    flow.endMillis = Plot.start(window + 1).toEpochMilli() - 1;
+    flow.startMillis = startMillis;
+    flow.endMillis = startMillis + Plot.WINDOW.toMillis() - 1;
     flow.ipVersion = 4;
     flow.srcLow = inbound ? remote : host;
     flow.dstLow = inbound ? host : remote;

@@ -39,7 +39,7 @@ public final class Plot {
 
   /** These host the nodes that every client tries first, each on one port. */
   static final Map<DemoNetwork, Integer> SUPERNODES =
-      Map.of(DemoNetwork.EL_DORADO, 2_033, DemoNetwork.AVALON, 4_017);
+      Map.of(DemoNetwork.EL_DORADO, 2_033, DemoNetwork.AVALON, 1_417);
 
   /** The paper's Table 3 has lags from 1 to 23 hours, at six of its 17 networks. */
   private static final Map<DemoNetwork, Integer> LAGS =

@@ -10,7 +10,7 @@ import org.sepia.capture.flow.FlowRecord;
  */
 public record Traffic(long seed, boolean planted) {
   /** Every port is below this, which keeps the histograms short. */
-  public static final int PORTS = 4096;
+  public static final int PORTS = 2048;
 
   /** Whether a network hands in this window. */
   public boolean isPresent(DemoNetwork network, int window) {
