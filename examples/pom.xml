@@ -20,11 +20,16 @@
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>
-      <artifactId>sepia-local</artifactId>
+      <artifactId>input-peer</artifactId>
     </dependency>
     <dependency>
       <groupId>org.sepia</groupId>
       <artifactId>sepia-protocols</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-cli</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

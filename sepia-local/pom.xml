@@ -15,7 +15,6 @@
 
   <properties>
     <module.name>org.sepia.local</module.name>
-    <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
   <dependencies>

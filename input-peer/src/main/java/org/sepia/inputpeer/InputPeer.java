@@ -1,57 +1,123 @@
 package org.sepia.inputpeer;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
-import org.sepia.inputpeer.internal.LinkedInputPeer;
+import java.util.Optional;
+import org.sepia.inputpeer.internal.daemon.Delivery;
+import org.sepia.inputpeer.internal.daemon.Errand;
+import org.sepia.inputpeer.internal.daemon.HandIn;
+import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.inputpeer.internal.daemon.results.ResultStore;
 import org.sepia.mpc.ComputationException;
-import org.sepia.net.Federation;
-import org.sepia.net.Identity;
+import org.sepia.net.internal.config.EditionArchive;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Editions;
 import org.sepia.protocol.Input;
-import org.sepia.protocol.Job;
-import org.sepia.protocol.Protocol;
-import org.sepia.protocol.Result;
 
 /**
- * A member that shares its data with the privacy peers and receives results. It only connects
- * outbound, and serves any number of jobs and windows, from any threads, over the same connections.
+ * A member's input peer, for a program that has the data in memory. It does what {@code sepia
+ * submit} does, under the same approvals, never-share list and journal, whether or not {@code sepia
+ * input-peer} is running on the same folder.
  *
  * <pre>{@code
- * try (InputPeer peer = InputPeer.connect(federation, identity)) {
- *   var result = peer.submit(protocol, job, window, Input.vector(3, 1, 4)).join();
- * }
+ * InputPeer peer = InputPeer.of(Path.of("peer.toml"));
+ * peer.submit("mail", window, Input.vector(900, 100));
+ * String json = peer.awaitResult("mail", window);
  * }</pre>
  *
- * <p>SEPIA implements this interface, and adds to it; other code only calls it.
+ * <p>It holds nothing open between calls, reads the peer's files afresh for each, and may be used
+ * from any thread. A call throws {@link IllegalArgumentException} if those files are wrong, and
+ * {@link java.io.UncheckedIOException} if the journal cannot be written. An interrupt ends its wait
+ * as if the time were up.
  */
-public interface InputPeer extends AutoCloseable {
-  /**
-   * Connects to every privacy peer, on threads of its own that end when it is closed.
-   *
-   * @throws IllegalArgumentException if the identity is not that of one of the input peers
-   * @throws ComputationException if a privacy peer cannot be reached, is not the one that the
-   *     federation names, or refuses this member
-   */
-  static InputPeer connect(Federation federation, Identity identity) {
-    return LinkedInputPeer.connect(federation, identity);
+public final class InputPeer {
+  private final Path peerFile;
+  private final Clock clock = Clock.systemUTC();
+
+  private InputPeer(Path peerFile) {
+    this.peerFile = peerFile;
   }
 
-  /** Its name in the federation. */
-  String name();
+  /** The input peer of a file that {@code sepia keygen} wrote, or of the folder that holds it. */
+  public static InputPeer of(Path peerFile) {
+    return new InputPeer(peerFile);
+  }
 
   /**
-   * Shares an input for one window of a job, and returns when the shares have left. The input
-   * itself never does. A window takes one submission from each input peer.
+   * Shares one window of a data with every job over it, and returns once enough privacy peers hold
+   * the shares. A window that is still running is sent when it ends. If the window was submitted
+   * before, its first shares are sent again and this input is not used.
    *
-   * @param window when the window begins; the privacy peers must have it open for the same job
-   * @return the result, once t + 1 privacy peers have reported the same one. As soon as that can no
-   *     longer happen, it fails with a {@link ComputationException} that says why.
-   * @throws IllegalArgumentException if the job does not fit the federation or the input does not
-   *     fit the job, or the result of this window is already awaited; nothing has been sent then
+   * @param data as the federation file names it. Its jobs must have no {@code feature}
+   * @param window the window's start
+   * @throws IllegalArgumentException if there is no such data or window, a job is not approved, or
+   *     the input does not fit one; nothing has been shared then
+   * @throws ComputationException if too few privacy peers have taken the shares 10 s after the
+   *     deadline
    */
-  <R> CompletableFuture<Result<R>> submit(
-      Protocol<R> protocol, Job job, Instant window, Input input);
+  public void submit(String data, Instant window, Input input) {
+    PeerSetup setup = new PeerSetup(PeerFile.read(peerFile));
+    PeerFile file = setup.file();
+    Batch batch =
+        HandIn.batch(EditionArchive.view(file), file.name(), data, window, clock.instant());
+    try (Journal journal = Journal.open(file.state())) {
+      journal.shares().expire(clock.instant());
+      if (!isSubmitted(journal, batch)) {
+        HandIn.submit(journal, file, batch, setup.take(batch, input), clock.instant());
+      }
+      Optional<String> shortfall =
+          new Errand(setup, journal, clock)
+              .deliver(batch, false, null)
+              .shortfall(file.name(), false);
+      if (shortfall.isPresent()) {
+        throw new ComputationException(shortfall.get());
+      }
+    }
+  }
 
-  /** Closes the connections. Results that are still awaited fail. */
-  @Override
-  void close();
+  /**
+   * Waits for a job's result in a window that this peer has submitted, until the shares expire.
+   *
+   * @param window the window's start
+   * @return the JSON object of the result's file, whose {@code result} is the protocol's
+   * @throws IllegalArgumentException if there is no such job, or the window was not submitted
+   * @throws ComputationException if the job has no result, with the reason
+   */
+  public String awaitResult(String job, Instant window) {
+    PeerSetup setup = new PeerSetup(PeerFile.read(peerFile));
+    PeerFile file = setup.file();
+    Editions editions = EditionArchive.view(file);
+    String data =
+        editions.at(window).stream()
+            .flatMap(edition -> edition.jobs().stream())
+            .filter(terms -> terms.name().equals(job))
+            .findAny()
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException("There is no job " + job + " at " + window + "."))
+            .data();
+    Batch batch = HandIn.batch(editions, file.name(), data, window, clock.instant());
+    try (Journal journal = Journal.open(file.state())) {
+      checkArgument(isSubmitted(journal, batch), "The %s was not submitted.", batch);
+      Delivery delivery = new Errand(setup, journal, clock).deliver(batch, true, null);
+      ResultStore.Entry entry =
+          delivery.entries().stream()
+              .filter(ending -> ending.job().equals(job))
+              .findAny()
+              .orElseThrow(() -> new ComputationException("The " + batch + " has not ended yet."));
+      if (entry.reason() != null) {
+        throw new ComputationException("The job " + job + " has no result: " + entry.reason());
+      }
+      return journal.results().document(entry);
+    }
+  }
+
+  private static boolean isSubmitted(Journal journal, Batch batch) {
+    return journal.part(batch).map(Journal.Part::submission).isPresent();
+  }
 }

@@ -1,8 +1,6 @@
 package org.sepia.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Comparators;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -14,22 +12,18 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.BadInputException;
 import org.sepia.cli.output.DryRun;
-import org.sepia.daemon.internal.Daemon;
-import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.inputpeer.internal.daemon.Delivery;
+import org.sepia.inputpeer.internal.daemon.Errand;
 import org.sepia.inputpeer.internal.daemon.HandIn;
-import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.inputpeer.internal.daemon.results.ResultStore;
 import org.sepia.inputpeer.internal.feed.Reading;
-import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.link.SessionListener;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,11 +43,6 @@ import picocli.CommandLine.ParentCommand;
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class SubmitCommand implements Callable<Integer> {
-  private static final Duration POLL = Duration.ofMillis(50);
-
-  /** How long the last privacy peers are waited for once enough have the shares. */
-  private static final Duration STRAGGLERS = Duration.ofSeconds(3);
-
   private record Document(
       String window,
       String data,
@@ -122,7 +111,10 @@ final class SubmitCommand implements Callable<Integer> {
       boolean repeated =
           journal.part(batch).map(Journal.Part::submission).isPresent()
               || !HandIn.submit(journal, file, batch, read(setup, batch), clock.instant());
-      return report(file.name(), deliver(setup, journal, batch), journal.results(), repeated);
+      Delivery delivery =
+          new Errand(setup, journal, clock)
+              .deliver(batch, wait, timeout == null ? null : Duration.ofSeconds(timeout));
+      return report(file.name(), delivery, journal.results(), repeated);
     }
   }
 
@@ -130,48 +122,6 @@ final class SubmitCommand implements Callable<Integer> {
     Reading reading = input == null ? setup.read(batch) : setup.read(batch, input);
     reading.warnings().forEach(sepia.terminal::warn);
     return reading;
-  }
-
-  /** Watches the journal, and runs a node on it whenever no other process does. */
-  private Delivery deliver(PeerSetup setup, Journal journal, Batch batch) {
-    Instant giveUp =
-        timeout != null
-            ? clock.instant().plusSeconds(timeout)
-            : Comparators.max(wait ? batch.expiry() : batch.deadline(), clock.instant())
-                .plusSeconds(10);
-    Daemon daemon = null;
-    try {
-      while (true) {
-        Delivery delivery = Delivery.of(journal, batch);
-        Instant now = clock.instant();
-        if (delivery.ended() || (!wait && delivery.isAnswered()) || !now.isBefore(giveUp)) {
-          return delivery;
-        }
-        if (!wait && delivery.hasQuorum()) {
-          giveUp = Comparators.min(giveUp, now.plus(STRAGGLERS));
-        }
-        if (daemon == null && !StateLock.isHeld(setup.file().state())) {
-          daemon = start(setup);
-        }
-        Uninterruptibles.sleepUninterruptibly(POLL);
-      }
-    } finally {
-      if (daemon != null) {
-        daemon.close();
-      }
-    }
-  }
-
-  private @Nullable Daemon start(PeerSetup setup) {
-    try {
-      return Daemon.start(
-          setup.file(), clock, SessionListener.NONE, world -> InputNodes.courier(setup, world));
-    } catch (ConfigException e) {
-      if (StateLock.isHeld(setup.file().state())) {
-        return null; // another process was quicker
-      }
-      throw e;
-    }
   }
 
   private int report(String self, Delivery delivery, ResultStore store, boolean repeated) {

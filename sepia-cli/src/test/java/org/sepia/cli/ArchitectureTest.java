@@ -125,14 +125,7 @@ class ArchitectureTest {
             "privacypeer; class A { java.io.ObjectInputStream x; }"),
         new Rule(
             "packages form no cycle",
-            slices()
-                .matching("org.sepia.(**)")
-                .should()
-                .beFreeOfCycles()
-                // The interface's static factory has to name what implements it.
-                .ignoreDependency(
-                    "org.sepia.inputpeer.InputPeer",
-                    "org.sepia.inputpeer.internal.LinkedInputPeer"),
+            slices().matching("org.sepia.(**)").should().beFreeOfCycles(),
             "a; public class A { org.sepia.b.B x; }",
             "b; public class B { org.sepia.a.A x; }"),
         new Rule(

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.sepia.inputpeer.InputPeer;
+import org.sepia.inputpeer.internal.LinkedInputPeer;
 import org.sepia.internal.engine.Failures;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.sharing.Threshold;
@@ -119,7 +119,7 @@ public final class LocalFederation implements AutoCloseable {
         new Result<>(any.value(), any.inputs(), any.disqualified(), any.clipped(), cost), elapsed);
   }
 
-  private static void checkInput(Layout layout, InputPeer owner, Input input) {
+  private static void checkInput(Layout layout, LinkedInputPeer owner, Input input) {
     try {
       layout.fits(input);
     } catch (IllegalArgumentException e) {
@@ -129,7 +129,7 @@ public final class LocalFederation implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // either outcome reaches the result
   private static <R> void submit(
-      InputPeer peer,
+      LinkedInputPeer peer,
       Protocol<R> protocol,
       Job job,
       WindowId window,
@@ -158,12 +158,12 @@ public final class LocalFederation implements AutoCloseable {
 
   /**
    * Opens a window for all the federation's input peers, to which the caller makes them {@link
-   * InputPeer#submit}. It is computed when all have, or without the rest when the time is up.
+   * LinkedInputPeer#submit}. It is computed when all have, or without the rest when the time is up.
    *
    * @return the window's start, to submit with
    * @throws IllegalArgumentException if the job does not fit this federation
    */
-  public Instant openWindow(Protocol<?> protocol, Job job, Duration wait) {
+  Instant openWindow(Protocol<?> protocol, Job job, Duration wait) {
     List<String> names = peers.federation.inputPeers().stream().map(Member::name).toList();
     return open(new Layout(protocol, job), names, wait, false).id().start();
   }
@@ -184,8 +184,7 @@ public final class LocalFederation implements AutoCloseable {
 
   /**
    * Runs a function at each privacy peer, on a fresh session over the same links, and returns their
-   * values in order. It is for SEPIA's own benchmarks: {@link Session} is internal, and this method
-   * changes with it.
+   * values in order.
    *
    * @throws ComputationException if a peer fails, dies or goes silent
    */
@@ -215,7 +214,7 @@ public final class LocalFederation implements AutoCloseable {
     return progress.get();
   }
 
-  /** The members and their addresses, for an input peer that connects by itself. */
+  /** The members and their addresses. */
   public Federation federation() {
     return peers.federation;
   }
@@ -225,8 +224,8 @@ public final class LocalFederation implements AutoCloseable {
    *
    * @throws IllegalArgumentException if it has none of this name
    */
-  public InputPeer inputPeer(String name) {
-    InputPeer peer = peers.inputPeers.get(name);
+  LinkedInputPeer inputPeer(String name) {
+    LinkedInputPeer peer = peers.inputPeers.get(name);
     if (peer == null) {
       throw new IllegalArgumentException("This federation runs no input peer named " + name + ".");
     }
@@ -275,8 +274,8 @@ public final class LocalFederation implements AutoCloseable {
       return this;
     }
 
-    /** With one more input peer, which keeps its own key and uses {@link InputPeer#connect}. */
-    public Builder admit(Member.InputPeer member) {
+    /** With one more input peer, which keeps its own key and connects by itself. */
+    Builder admit(Member.InputPeer member) {
       guests.add(member);
       return this;
     }

@@ -7,7 +7,6 @@ import static org.sepia.local.Arithmetic.SQUARED_SUM;
 import static org.sepia.local.Arithmetic.SUM;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -16,11 +15,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.sepia.inputpeer.InputPeer;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Cost;
-import org.sepia.net.Identity;
-import org.sepia.net.Member;
 import org.sepia.net.internal.link.Network;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
@@ -147,24 +143,6 @@ class LocalFederationTest {
           .isThrownBy(() -> local.run(counting, JOB, uneven))
           .withMessage("beta: The job takes vectors of 3 values, not 1.");
       assertThat(computed).hasValue(0);
-    }
-  }
-
-  @Test
-  void anInputPeerWithItsOwnKeyAndThreadsTakesPart() {
-    Identity own = Identity.generate("delta");
-    Job job = Job.of(4, JOB.bounds());
-    try (var local = three().admit(new Member.InputPeer("delta", own.certificate())).start();
-        InputPeer delta = InputPeer.connect(local.federation(), own)) {
-      Instant window = local.openWindow(SUM, job, Duration.ofHours(1));
-      var others =
-          NAMES.stream()
-              .map(name -> local.inputPeer(name).submit(SUM, job, window, INPUTS.get(name)))
-              .toList();
-      Result<List<Long>> result = delta.submit(SUM, job, window, Input.vector(4, 4, 4)).join();
-      assertThat(result.value()).containsExactly(10L, 4L, 304L);
-      assertThat(result.inputs()).containsExactly("alpha", "beta", "gamma", "delta");
-      assertThat(others).allSatisfy(r -> assertThat(r.join().value()).isEqualTo(result.value()));
     }
   }
 }

@@ -20,7 +20,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.sepia.inputpeer.InputPeer;
+import org.sepia.inputpeer.internal.LinkedInputPeer;
 import org.sepia.internal.window.Layout;
 import org.sepia.net.Identity;
 import org.sepia.net.Member;
@@ -191,7 +191,7 @@ class SubmissionTest {
 
   @Test
   void anInputPeerOfAnUnknownJobIsToldSo() {
-    InputPeer alpha = local.inputPeer("alpha");
+    LinkedInputPeer alpha = local.inputPeer("alpha");
     assertThatThrownBy(
             alpha.submit(SUM, JOB.withMinInputs(2), window.start(), INPUTS.get("alpha"))::join)
         .hasMessageContaining("No such window is open. Check that both have the same job.");

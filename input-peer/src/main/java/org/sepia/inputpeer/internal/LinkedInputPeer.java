@@ -8,11 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.sepia.inputpeer.InputPeer;
 import org.sepia.internal.engine.Failures;
 import org.sepia.internal.window.Layout;
 import org.sepia.mpc.ComputationException;
@@ -33,13 +31,12 @@ import org.sepia.protocol.Result;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** An input peer with one link to each privacy peer. */
-public final class LinkedInputPeer implements InputPeer {
+/** An input peer of a local run: one link to each privacy peer, and no journal. */
+public final class LinkedInputPeer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LinkedInputPeer.class);
 
   private final Federation federation;
   private final Network network;
-  private final boolean ownsNetwork;
   private final Endpoint endpoint;
   private final List<String> privacyPeers;
   private final Map<String, Link> links = new ConcurrentHashMap<>();
@@ -48,15 +45,9 @@ public final class LinkedInputPeer implements InputPeer {
 
   /** An input peer on a shared network, which does nothing until it is started. */
   public LinkedInputPeer(Federation federation, Identity identity, Network network) {
-    this(federation, identity, network, false);
-  }
-
-  private LinkedInputPeer(
-      Federation federation, Identity identity, Network network, boolean ownsNetwork) {
     checkRole(federation, identity);
     this.federation = federation;
     this.network = network;
-    this.ownsNetwork = ownsNetwork;
     this.endpoint = new Endpoint(network, federation, identity);
     this.privacyPeers = federation.privacyPeers().stream().map(Member::name).toList();
   }
@@ -64,20 +55,6 @@ public final class LinkedInputPeer implements InputPeer {
   private static void checkRole(Federation federation, Identity identity) {
     Member self = Endpoint.memberOf(federation, identity);
     checkArgument(self instanceof Member.InputPeer, "%s is not an input peer.", self.name());
-  }
-
-  /** See {@link InputPeer#connect}. */
-  public static InputPeer connect(Federation federation, Identity identity) {
-    checkRole(federation, identity); // before there is a network to close
-    LinkedInputPeer peer =
-        new LinkedInputPeer(federation, identity, new Network(Network.Settings.defaults()), true);
-    try {
-      peer.start().join();
-      return peer;
-    } catch (CompletionException e) {
-      peer.close();
-      throw e.getCause() instanceof ComputationException failure ? failure : e;
-    }
   }
 
   /** Dials every privacy peer. The future fails with a {@link ComputationException}. */
@@ -89,12 +66,15 @@ public final class LinkedInputPeer implements InputPeer {
             .toArray(CompletableFuture<?>[]::new));
   }
 
-  @Override
   public String name() {
     return endpoint.self().name();
   }
 
-  @Override
+  /**
+   * Shares an input for one window of a job, and returns when the shares have left.
+   *
+   * @return the result, once t + 1 privacy peers have reported the same one
+   */
   public <R> CompletableFuture<Result<R>> submit(
       Protocol<R> protocol, Job job, Instant window, Input input) {
     federation.check(job);
@@ -158,9 +138,6 @@ public final class LinkedInputPeer implements InputPeer {
   public void close() {
     privacyPeers.forEach(peer -> lose(peer, name() + " was stopped."));
     endpoint.close();
-    if (ownsNetwork) {
-      network.close();
-    }
   }
 
   /** In this order, so that a submission made meanwhile either misses the link or is told. */

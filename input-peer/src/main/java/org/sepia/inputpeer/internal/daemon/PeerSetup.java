@@ -21,6 +21,7 @@ import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Editions;
+import org.sepia.protocol.Input;
 
 /** What an input peer's own file means: its prefixes, its approvals and where its data lies. */
 public final class PeerSetup {
@@ -108,5 +109,10 @@ public final class PeerSetup {
           "add it, or give 'sepia submit' the file");
     }
     return read(batch, pattern.find(batch));
+  }
+
+  /** Takes a plain vector or table as the input of all of a batch's jobs. */
+  public Reading take(Batch batch, Input input) {
+    return new DataSetup(file, batch.data()).take(batch, input);
   }
 }

@@ -1,5 +1,8 @@
 package org.sepia.inputpeer.internal.feed;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.stream.Collectors.toMap;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
@@ -30,6 +33,8 @@ import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.config.Values;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.protocol.Input;
 
 /** What a peer's file says of one data, which need not have a table there. */
 public final class DataSetup {
@@ -231,5 +236,21 @@ public final class DataSetup {
     return new Part(
             inputs.finish(input.toString()), empty || inputs.lacksFlows(), Set.of(), neverShare)
         .whole(data(), rules);
+  }
+
+  /** Takes a plain vector or table as the input of all of a batch's jobs. */
+  public Reading take(Batch batch, Input input) {
+    for (JobTerms job : batch.jobs()) {
+      // The never-share list could not be applied to a summary that was made elsewhere.
+      checkArgument(
+          JobInputs.isPlain(job),
+          "The job %s summarises traffic; give it a feed, or use 'sepia submit'.",
+          job.name());
+    }
+    Input kept = new NeverShare(neverShare).withhold(input);
+    return new Reading(
+        batch.jobs().stream().collect(toMap(JobTerms::name, job -> kept)),
+        input.size() - kept.size(),
+        List.of());
   }
 }

@@ -1,6 +1,5 @@
 package org.sepia.inputpeer.internal.feed;
 
-import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -226,10 +225,7 @@ public final class JobInputs {
       Input kept = byKind.get(kind(job));
       if (kept == null) {
         Summary summary = Summary.read(input, kind(job), Settings.PLAIN);
-        kept = summary.input();
-        if (kept.kind() == Input.Kind.EVENTS) {
-          kept = Input.events(Maps.filterKeys(kept.events(), key -> !neverShare.covers(key)));
-        }
+        kept = neverShare.withhold(summary.input());
         withheld += summary.input().size() - kept.size();
         warnings.addAll(summary.warnings());
         byKind.put(kind(job), kept);

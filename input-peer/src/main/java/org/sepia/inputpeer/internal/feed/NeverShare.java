@@ -3,6 +3,7 @@ package org.sepia.inputpeer.internal.feed;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.flow.FlowRecord;
 import org.sepia.capture.flow.Prefix;
 import org.sepia.capture.flow.PrefixSet;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 
 /** The addresses of which nothing leaves an input peer. */
@@ -120,5 +122,12 @@ public final class NeverShare {
     int free = width - length;
     BigInteger network = address.setBit(width).shiftRight(free);
     return Range.closedOpen(network.shiftLeft(free), network.add(BigInteger.ONE).shiftLeft(free));
+  }
+
+  /** A table without the keys that the list covers. A vector stays as it is. */
+  Input withhold(Input input) {
+    return input.kind() == Input.Kind.EVENTS
+        ? Input.events(Maps.filterKeys(input.events(), key -> !covers(key)))
+        : input;
   }
 }
