@@ -6,7 +6,7 @@
 
   <groupId>org.sepia</groupId>
   <artifactId>sepia</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
 
   <name>SEPIA</name>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>org.sepia</groupId>
     <artifactId>sepia</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>privacy-peer</artifactId>

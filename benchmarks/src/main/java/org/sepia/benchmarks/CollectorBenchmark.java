@@ -12,13 +12,13 @@ import java.util.Locale;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.collector.Collector;
-import org.sepia.capture.collector.Listening;
-import org.sepia.capture.exports.ExportOptions;
-import org.sepia.capture.exports.Mishap;
-import org.sepia.capture.flow.FlowRecord;
-import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.collector.Collector;
+import org.sepia.capture.internal.collector.Listening;
+import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.exports.Mishap;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.flow.Prefix;
 
 /**
  * Sends generated flows to a collector on loopback at a steady rate, and counts them by port as

@@ -16,12 +16,12 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.source.Inspection;
-import org.sepia.inputpeer.summary.Count;
-import org.sepia.inputpeer.summary.Feature;
-import org.sepia.inputpeer.summary.Settings;
-import org.sepia.inputpeer.summary.Summary;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.source.Inspection;
+import org.sepia.inputpeer.internal.summary.Count;
+import org.sepia.inputpeer.internal.summary.Feature;
+import org.sepia.inputpeer.internal.summary.Settings;
+import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.protocol.Input;
 
 /**

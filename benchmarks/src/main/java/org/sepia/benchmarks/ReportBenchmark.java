@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.remote.RemoteWebDriver;
-import org.sepia.cli.report.Report;
+import org.sepia.cli.internal.report.Report;
 import org.sepia.inputpeer.internal.analysis.Detector;
 import org.sepia.inputpeer.internal.analysis.History;
 import org.sepia.inputpeer.internal.analysis.JobHistory;

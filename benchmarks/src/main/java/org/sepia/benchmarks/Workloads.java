@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.sepia.local.LocalFederation;
+import org.sepia.local.internal.loopback.LocalFederation;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 

@@ -3,7 +3,7 @@ package org.sepia.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.codegen.docgen.manpage.ManPageGenerator;

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.cli.output.Terminal;
+import org.sepia.cli.internal.output.Terminal;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.examples.MailServer;
 import org.sepia.inputpeer.InputPeer;

@@ -3,8 +3,8 @@ package org.sepia.cli;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.exports.ExportOptions;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.exports.ExportOptions;
 import picocli.CommandLine.Option;
 
 /** The options that say how flow exports are read. */

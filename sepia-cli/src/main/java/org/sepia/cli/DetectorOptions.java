@@ -3,7 +3,7 @@ package org.sepia.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.inputpeer.internal.analysis.Detector;
 import org.sepia.net.internal.config.Values;
 import picocli.CommandLine.Option;

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.sepia.cli.explain.Explanation;
+import org.sepia.cli.internal.explain.Explanation;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.net.internal.config.ConfigException;

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.sepia.cli.output.Table;
+import org.sepia.cli.internal.output.Table;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.FederationFile;

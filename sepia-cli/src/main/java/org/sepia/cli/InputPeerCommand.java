@@ -2,7 +2,7 @@ package org.sepia.cli;
 
 import java.time.Clock;
 import java.util.concurrent.Callable;
-import org.sepia.cli.report.LiveReport;
+import org.sepia.cli.internal.report.LiveReport;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.monitor.Pages;
 import org.sepia.inputpeer.internal.daemon.InputNodes;

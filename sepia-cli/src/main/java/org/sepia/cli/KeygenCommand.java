@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.cli.output.Table;
+import org.sepia.cli.internal.output.Table;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.net.internal.config.Card;
 import org.sepia.net.internal.config.ConfigException;

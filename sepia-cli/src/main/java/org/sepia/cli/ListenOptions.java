@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.collector.Audition;
-import org.sepia.capture.collector.Listening;
-import org.sepia.capture.exports.ExportOptions;
-import org.sepia.capture.flow.Prefix;
-import org.sepia.capture.source.Inspection;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.collector.Audition;
+import org.sepia.capture.internal.collector.Listening;
+import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.source.Inspection;
 import org.sepia.net.internal.config.Values;
 import picocli.CommandLine.Option;
 

@@ -3,14 +3,14 @@ package org.sepia.cli;
 import com.google.common.base.Preconditions;
 import java.time.Clock;
 import java.util.List;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.flow.FlowRecord;
-import org.sepia.capture.live.LiveCapture;
-import org.sepia.capture.live.Tap;
-import org.sepia.capture.live.Watcher;
-import org.sepia.capture.meter.Metering;
-import org.sepia.capture.packet.Packet;
-import org.sepia.capture.sampling.Sampling;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.live.LiveCapture;
+import org.sepia.capture.internal.live.Tap;
+import org.sepia.capture.internal.live.Watcher;
+import org.sepia.capture.internal.meter.Metering;
+import org.sepia.capture.internal.packet.Packet;
+import org.sepia.capture.internal.sampling.Sampling;
 
 /** Feeds a sampling from an interface. There is one lane, as each buffer takes one writer. */
 final class LiveSampling implements Watcher {

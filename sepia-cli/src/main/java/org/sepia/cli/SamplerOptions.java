@@ -5,13 +5,13 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.sampling.AdaptiveSampler;
-import org.sepia.capture.sampling.BloomSampler;
-import org.sepia.capture.sampling.Destination;
-import org.sepia.capture.sampling.PcapBuffer;
-import org.sepia.capture.sampling.Sampler;
-import org.sepia.capture.sampling.Sampling;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.sampling.AdaptiveSampler;
+import org.sepia.capture.internal.sampling.BloomSampler;
+import org.sepia.capture.internal.sampling.Destination;
+import org.sepia.capture.internal.sampling.PcapBuffer;
+import org.sepia.capture.internal.sampling.Sampler;
+import org.sepia.capture.internal.sampling.Sampling;
 import picocli.CommandLine.Option;
 
 /** How {@code sepia sample} chooses packets, and in how much memory. */

@@ -5,7 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import java.nio.file.Files;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Span;
 import org.sepia.net.internal.config.PeerFile;

@@ -2,8 +2,8 @@ package org.sepia.cli;
 
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.tls.TrustStore;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.tls.TrustStore;
 import picocli.CommandLine.Option;
 
 /** The roots against which the TLS survey judges certificates. */

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.sepia.capture.flow.Vantage;
+import org.sepia.capture.internal.flow.Vantage;
 import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.feed.NeverShare;
 import org.sepia.inputpeer.internal.feed.Reading;

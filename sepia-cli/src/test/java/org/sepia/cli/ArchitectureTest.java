@@ -85,7 +85,7 @@ class ArchitectureTest {
         new Rule(
             "a privacy peer links no traffic parser and no input peer",
             usesOnly(PRIVACY_PEER, CORE, NET, DAEMON),
-            "privacypeer; class A { org.sepia.capture.source.Source x; }"),
+            "privacypeer; class A { org.sepia.capture.internal.source.Source x; }"),
         new Rule(
             "a local federation uses both peers and knows no protocol",
             usesOnly(LOCAL, CORE, NET, DAEMON, CAPTURE, INPUT_PEER, PRIVACY_PEER),

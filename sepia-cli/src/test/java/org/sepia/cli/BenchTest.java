@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import org.sepia.local.LocalFederation;
 import org.sepia.local.internal.Operation;
 import org.sepia.local.internal.OperationBenchmark;
+import org.sepia.local.internal.loopback.LocalFederation;
 
 class BenchTest {
   @Test

@@ -13,10 +13,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.flow.FlowReader;
-import org.sepia.capture.flow.FlowRecord;
-import org.sepia.capture.source.Source;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.FlowReader;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.source.Source;
 
 /** Real flow files through the whole system, against the same records added up in the clear. */
 class CorpusTest {

@@ -25,11 +25,11 @@ import java.util.function.BooleanSupplier;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.Surroundings;
-import org.sepia.net.Identity;
 import org.sepia.net.internal.config.Keys;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.link.SessionListener;
+import org.sepia.net.internal.member.Identity;
 
 /** The folders of privacy peers p, q and r and input peer a, on ports held until they are used. */
 final class DaemonSites {

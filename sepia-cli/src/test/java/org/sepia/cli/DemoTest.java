@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The whole demo runs in the smoke test, and its parts in {@code org.sepia.cli.demo}. */
+/** The whole demo runs in the smoke test, and its parts in {@code org.sepia.cli.internal.demo}. */
 class DemoTest {
   @TempDir Path folder;
 

@@ -13,7 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.sepia.cli.output.Terminal;
+import org.sepia.cli.internal.output.Terminal;
 
 /** One use of the command, in this process. */
 record Invocation(int status, String out, String err) {

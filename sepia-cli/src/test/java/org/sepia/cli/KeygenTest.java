@@ -36,14 +36,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.sepia.net.Identity;
-import org.sepia.net.Member;
 import org.sepia.net.internal.config.Card;
 import org.sepia.net.internal.config.Cautions;
 import org.sepia.net.internal.config.Keys;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.config.Role;
 import org.sepia.net.internal.edition.Fingerprint;
+import org.sepia.net.internal.member.Identity;
+import org.sepia.net.internal.member.Member;
 
 class KeygenTest {
   private static final Instant END = Instant.parse("2100-01-01T00:00:00Z");

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.sepia.cli.report.LiveReport;
+import org.sepia.cli.internal.report.LiveReport;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.monitor.Visitor;
 import org.sepia.inputpeer.internal.daemon.InputNodes;

@@ -3,8 +3,8 @@ package org.sepia.benchmarks.sampling;
 import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.function.Predicate;
-import org.sepia.capture.packet.Packet;
-import org.sepia.capture.sampling.BloomSampler;
+import org.sepia.capture.internal.packet.Packet;
+import org.sepia.capture.internal.sampling.BloomSampler;
 
 /** A sampler's decisions on TCP packets, beside those of the exact tracker. */
 record Errors(long wanted, long falsePositives, long falseNegatives, long missedWithPayload) {

@@ -2,7 +2,7 @@ package org.sepia.benchmarks.sampling;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.sepia.capture.packet.Packet;
+import org.sepia.capture.internal.packet.Packet;
 
 /** The Bloom sampler's rules with hash tables for filters: what errors remain are the rules'. */
 final class MapSampler {

@@ -1,8 +1,8 @@
 package org.sepia.benchmarks.sampling;
 
-import org.sepia.capture.flow.FlowRecord;
-import org.sepia.capture.packet.LinkType;
-import org.sepia.capture.packet.Packet;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.packet.LinkType;
+import org.sepia.capture.internal.packet.Packet;
 
 /** A generated packet. Its offset counts the payload that its sender sent before it. */
 record Sent(

@@ -8,9 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.sepia.capture.packet.Packet;
-import org.sepia.capture.sampling.AdaptiveSampler;
-import org.sepia.capture.sampling.PcapBuffer;
+import org.sepia.capture.internal.packet.Packet;
+import org.sepia.capture.internal.sampling.AdaptiveSampler;
+import org.sepia.capture.internal.sampling.PcapBuffer;
 
 /** An IDS behind a 4 MiB buffer, in simulated time. It stalls for the last 0.5 s of every 3 s. */
 final class SlowReader extends Ticker {

@@ -1,9 +1,8 @@
 package org.sepia.benchmarks.sampling;
-import org.sepia.capture.packet.Packet;
 
-import static org.sepia.capture.packet.Packet.ACK;
-import static org.sepia.capture.packet.Packet.FIN;
-import static org.sepia.capture.packet.Packet.SYN;
+import static org.sepia.capture.internal.packet.Packet.ACK;
+import static org.sepia.capture.internal.packet.Packet.FIN;
+import static org.sepia.capture.internal.packet.Packet.SYN;
 
 import java.util.ArrayList;
 import java.util.Comparator;

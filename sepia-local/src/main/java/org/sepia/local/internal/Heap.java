@@ -1,7 +1,7 @@
 package org.sepia.local.internal;
 
 import java.util.Collection;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Input;
 

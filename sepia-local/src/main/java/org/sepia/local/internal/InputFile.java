@@ -2,10 +2,10 @@ package org.sepia.local.internal;
 
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.exports.ExportOptions;
-import org.sepia.inputpeer.summary.Settings;
-import org.sepia.inputpeer.summary.Summary;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.inputpeer.internal.summary.Settings;
+import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.protocol.Input;
 
 /** One input peer of a local run: its name, its file or folder, and how to summarise that. */

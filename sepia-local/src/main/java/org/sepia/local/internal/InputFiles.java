@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.source.Source;
-import org.sepia.inputpeer.summary.Feature;
-import org.sepia.inputpeer.summary.Summary;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.source.Source;
+import org.sepia.inputpeer.internal.summary.Feature;
+import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 

@@ -18,7 +18,7 @@ import org.sepia.internal.engine.Session;
 import org.sepia.internal.field.Packing;
 import org.sepia.internal.sharing.Shamir;
 import org.sepia.internal.vector.SharedBackend;
-import org.sepia.local.LocalFederation;
+import org.sepia.local.internal.loopback.LocalFederation;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
 import org.sepia.mpc.Field;

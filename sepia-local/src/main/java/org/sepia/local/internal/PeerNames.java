@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 
 /** Names the input peers of a local run after their files. */
 public final class PeerNames {

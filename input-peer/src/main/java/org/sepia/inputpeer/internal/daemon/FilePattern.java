@@ -12,7 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.edition.Batch;
 

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.Surroundings;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.Surroundings;
 import org.sepia.inputpeer.internal.daemon.outputs.Output;
 import org.sepia.inputpeer.internal.daemon.outputs.Outputs;

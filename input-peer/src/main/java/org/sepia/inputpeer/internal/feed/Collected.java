@@ -4,11 +4,11 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.collector.Collector;
-import org.sepia.capture.collector.Listening;
-import org.sepia.capture.exports.ExportOptions;
-import org.sepia.capture.stream.FlowSource;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.collector.Collector;
+import org.sepia.capture.internal.collector.Listening;
+import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.net.internal.config.ConfigException;
 
 /** Flow exports: those that come to the ports in {@code listen}, and those in capture files. */

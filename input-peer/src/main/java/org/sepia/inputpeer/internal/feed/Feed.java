@@ -3,7 +3,7 @@ package org.sepia.inputpeer.internal.feed;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.net.internal.edition.Batch;
 
 /**

@@ -4,9 +4,9 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
-import org.sepia.capture.follow.LogFollower;
-import org.sepia.capture.log.LogTime;
-import org.sepia.capture.stream.FlowSource;
+import org.sepia.capture.internal.follow.LogFollower;
+import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.stream.FlowSource;
 
 /** The logs that {@code follow} names. */
 final class Followed {

@@ -5,9 +5,9 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.sepia.capture.kafka.KafkaFlows;
-import org.sepia.capture.kafka.Topic;
-import org.sepia.capture.stream.FlowSource;
+import org.sepia.capture.internal.kafka.KafkaFlows;
+import org.sepia.capture.internal.kafka.Topic;
+import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.net.internal.config.Values;
 
 /** The keys of {@code [data.NAME]} that name a Kafka topic. */

@@ -4,11 +4,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.flow.FlowRecord;
-import org.sepia.capture.stream.Content;
-import org.sepia.capture.stream.FlowSource;
-import org.sepia.capture.stream.FlowStream;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.stream.Content;
+import org.sepia.capture.internal.stream.FlowSource;
+import org.sepia.capture.internal.stream.FlowStream;
 
 /** One source of a feed: kept open, and known to be read up to some time. Times are Unix ms. */
 final class Lane {

@@ -16,9 +16,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.flow.FlowRecord;
-import org.sepia.capture.flow.Prefix;
-import org.sepia.capture.flow.PrefixSet;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.flow.PrefixSet;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 

@@ -2,8 +2,8 @@ package org.sepia.inputpeer.internal.feed;
 
 import java.util.List;
 import java.util.Set;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.Prefix;
 
 /**
  * What one collector saw of a window.

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.live.LiveFlows;
+import org.sepia.capture.internal.live.LiveFlows;
 import org.sepia.net.internal.config.Values;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Timing;

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.flow.FlowRecord;
-import org.sepia.capture.stream.Content;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.stream.Content;
 import org.sepia.net.internal.edition.Batch;
 
 /** One window of a continuous feed. Once it is closed, its totals pass to another thread. */

@@ -3,8 +3,8 @@ package org.sepia.inputpeer.internal.feed;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
-import org.sepia.capture.nfcapd.NfcapdDirectory;
-import org.sepia.capture.stream.FlowSource;
+import org.sepia.capture.internal.nfcapd.NfcapdDirectory;
+import org.sepia.capture.internal.stream.FlowSource;
 
 /** The keys of {@code [data.NAME]} that name continuous sources. A table may have several. */
 public final class Sources {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.PeerFile;

@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Edition;
 

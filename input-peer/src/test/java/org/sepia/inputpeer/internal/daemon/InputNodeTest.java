@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.sepia.capture.BadInputException;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.capture.stream.FlowSource;
+import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.net.internal.config.PeerFile;
 
 class CollectedTest {

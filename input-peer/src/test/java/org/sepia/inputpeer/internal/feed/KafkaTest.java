@@ -34,7 +34,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.capture.stream.FlowSource;
+import org.sepia.capture.internal.stream.FlowSource;
 
 /** Against a real broker on loopback, which asks for a password. */
 @Timeout(120)

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.inputpeer.internal.daemon.Rig;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.JobTerms;

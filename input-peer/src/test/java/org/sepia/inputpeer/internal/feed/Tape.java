@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.sepia.capture.BadInputException;
-import org.sepia.capture.flow.FlowRecord;
-import org.sepia.capture.stream.FlowSource;
-import org.sepia.capture.stream.FlowStream;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.stream.FlowSource;
+import org.sepia.capture.internal.stream.FlowStream;
 
 /** Flows that a test has queued, as a log that can be resumed or as a socket that cannot. */
 final class Tape {

@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.sepia.daemon.internal.status.Health;
-import org.sepia.net.Identity;
-import org.sepia.net.Member;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Fingerprint;
 import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.net.internal.member.Identity;
+import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.post.Trust;
 
 /** A peer's keys and approvals against the editions, now and to come. */

@@ -10,9 +10,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.sepia.net.Member;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.net.internal.member.Member;
 import org.sepia.protocol.Job;
 
 /** What is allowed in an edition but probably not meant. */

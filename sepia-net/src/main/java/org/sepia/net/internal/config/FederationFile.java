@@ -19,11 +19,11 @@ import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.window.Layout;
-import org.sepia.net.Federation;
-import org.sepia.net.Member;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.net.internal.edition.Timing;
+import org.sepia.net.internal.member.Federation;
+import org.sepia.net.internal.member.Member;
 import org.sepia.protocol.Job;
 
 /** Reads the public file that every member holds a copy of. */

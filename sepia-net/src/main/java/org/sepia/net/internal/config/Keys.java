@@ -38,7 +38,7 @@ import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
 import org.bouncycastle.pkcs.PKCSException;
 import org.bouncycastle.util.encoders.DecoderException;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.Identity;
+import org.sepia.net.internal.member.Identity;
 
 /** A peer's keys, from PEM and PKCS#12 files. No failure quotes what a file holds. */
 public final class Keys {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.Identity;
+import org.sepia.net.internal.member.Identity;
 
 /** Writes the files of one peer: its key, its card and its own file. None is ever overwritten. */
 public final class PeerFolder {

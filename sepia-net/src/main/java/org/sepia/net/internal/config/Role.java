@@ -1,6 +1,6 @@
 package org.sepia.net.internal.config;
 
-import org.sepia.net.Member;
+import org.sepia.net.internal.member.Member;
 
 /** What a member does. A host that plays both roles is two members, with a folder each. */
 public enum Role {

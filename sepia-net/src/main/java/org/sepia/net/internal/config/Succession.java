@@ -14,9 +14,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.Member;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.post.Trust;
 
 /** How editions differ, and which may follow which. */

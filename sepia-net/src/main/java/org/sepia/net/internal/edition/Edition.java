@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.Federation;
-import org.sepia.net.Member;
+import org.sepia.net.internal.member.Federation;
+import org.sepia.net.internal.member.Member;
 
 /** One edition of the federation file. Immutable, and equal to another with the same terms. */
 public final class Edition {

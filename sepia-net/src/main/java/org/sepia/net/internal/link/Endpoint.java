@@ -28,9 +28,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.ComputationException;
-import org.sepia.net.Federation;
-import org.sepia.net.Identity;
-import org.sepia.net.Member;
+import org.sepia.net.internal.member.Federation;
+import org.sepia.net.internal.member.Identity;
+import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.wire.FrameDecoder;
 
 /**

@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.internal.engine.Failures;
-import org.sepia.net.Member;
+import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.wire.Frames;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;

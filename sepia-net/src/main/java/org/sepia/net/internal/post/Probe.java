@@ -8,10 +8,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.Identity;
 import org.sepia.net.internal.link.Endpoint;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Network;
+import org.sepia.net.internal.member.Identity;
 import org.sepia.net.internal.wire.Message;
 
 /** Tries the link to a privacy peer, without displacing the one that a daemon may have there. */

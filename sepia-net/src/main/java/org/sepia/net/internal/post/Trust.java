@@ -10,9 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.sepia.net.Member;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.member.Member;
 
 /**
  * Who is a member at one instant: everybody in the edition in effect and in future ones, and

@@ -28,7 +28,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.sepia.net.Identity;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
 import org.sepia.net.internal.letter.Letter;
@@ -36,6 +35,7 @@ import org.sepia.net.internal.letter.Recipient;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Network;
 import org.sepia.net.internal.link.SessionListener;
+import org.sepia.net.internal.member.Identity;
 import org.sepia.net.internal.wire.Message;
 
 /**

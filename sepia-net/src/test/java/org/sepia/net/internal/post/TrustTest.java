@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.sepia.net.Member;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.Succession;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.member.Member;
 
 class TrustTest {
   /** After ten hours b is revoked, c joins and a has a new key. */

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.sepia.capture.flow.Prefix;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.inputpeer.internal.daemon.results.ResultStore;

@@ -1,8 +1,0 @@
-/**
- * Tells a flow's application by the sizes of its first four packets, with Naive Bayes (Santiago del
- * Rio et al., IMC 2012).
- */
-@NullMarked
-package org.sepia.capture.classify;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Selects flow records with expressions in nfdump's filter syntax. */
-@NullMarked
-package org.sepia.capture.filter;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The flow record that every traffic format is read into, and the address prefixes that are matched
- * against it.
- */
-@NullMarked
-package org.sepia.capture.flow;
-
-import org.jspecify.annotations.NullMarked;

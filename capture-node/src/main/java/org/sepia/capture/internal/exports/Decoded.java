@@ -1,0 +1,89 @@
+package org.sepia.capture.internal.exports;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.sepia.capture.internal.exports.ExportOptions.Direction;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.flow.Prefix;
+
+/** The flows of the latest datagram, with the operator's options applied. Records are reused. */
+final class Decoded {
+  private final List<FlowRecord> flows = new ArrayList<>();
+  private final ExportOptions options;
+  private final Mishaps mishaps;
+  private long fixedRate;
+  private int size;
+  private int taken;
+
+  Decoded(ExportOptions options, Mishaps mishaps) {
+    this.options = options;
+    this.mishaps = mishaps;
+  }
+
+  void restart(Prefix exporter) {
+    fixedRate = options.fixedRates().isEmpty() ? 0 : options.fixedRate(exporter);
+    size = taken = 0;
+  }
+
+  /** A cleared record, which counts only once it is {@linkplain #keep kept}. */
+  FlowRecord draft() {
+    if (size == flows.size()) {
+      flows.add(new FlowRecord());
+    }
+    FlowRecord flow = flows.get(size);
+    flow.clear();
+    return flow;
+  }
+
+  /**
+   * Keeps the draft.
+   *
+   * @param rate as announced, or 0
+   * @param sampled whether the flow is known to be sampled, at whatever rate
+   * @param direction {@code BOTH} if the record does not tell
+   */
+  void keep(double rate, boolean sampled, Direction direction) {
+    Direction wanted = options.direction();
+    if (wanted != Direction.BOTH && direction != Direction.BOTH && direction != wanted) {
+      mishaps.add(Mishap.OTHER_DIRECTION);
+      return;
+    }
+    double chosen = fixedRate > 0 ? fixedRate : rate > 0 ? rate : options.defaultRate();
+    if (chosen == 0 && sampled) {
+      mishaps.add(Mishap.UNKNOWN_RATE);
+    }
+    flows.get(size++).samplingRate = Math.max(chosen, 1);
+  }
+
+  boolean next(FlowRecord into) {
+    if (taken == size) {
+      return false;
+    }
+    FlowRecord flow = flows.get(taken++);
+    into.clear();
+    into.startMillis = flow.startMillis;
+    into.endMillis = flow.endMillis;
+    into.ipVersion = flow.ipVersion;
+    into.srcHigh = flow.srcHigh;
+    into.srcLow = flow.srcLow;
+    into.dstHigh = flow.dstHigh;
+    into.dstLow = flow.dstLow;
+    into.protocol = flow.protocol;
+    into.srcPort = flow.srcPort;
+    into.dstPort = flow.dstPort;
+    into.portsUnknown = flow.portsUnknown;
+    into.tcpFlags = flow.tcpFlags;
+    into.tos = flow.tos;
+    into.srcAs = flow.srcAs;
+    into.dstAs = flow.dstAs;
+    into.inputInterface = flow.inputInterface;
+    into.outputInterface = flow.outputInterface;
+    into.flows = flow.flows;
+    into.packets = flow.packets;
+    into.bytes = flow.bytes;
+    into.repeatedPackets = flow.repeatedPackets;
+    into.repeatedBytes = flow.repeatedBytes;
+    into.samplingRate = flow.samplingRate;
+    return true;
+  }
+}

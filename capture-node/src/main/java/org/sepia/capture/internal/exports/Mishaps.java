@@ -1,0 +1,49 @@
+package org.sepia.capture.internal.exports;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.sepia.capture.internal.BadInputException;
+
+/** How often each {@link Mishap} has happened. Any thread may add and read. */
+public final class Mishaps {
+  private final AtomicLongArray counts = new AtomicLongArray(Mishap.values().length);
+
+  public void add(Mishap mishap) {
+    add(mishap, 1);
+  }
+
+  public void add(Mishap mishap, long count) {
+    counts.addAndGet(mishap.slot(), count);
+  }
+
+  public long count(Mishap mishap) {
+    return counts.get(mishap.slot());
+  }
+
+  /** What arrived and could not be used. A set or a datagram counts once, whatever it held. */
+  public long skipped() {
+    return Arrays.stream(Mishap.values()).filter(each -> each.skipped).mapToLong(this::count).sum();
+  }
+
+  /** Every count, zeros included, by a name fit for a metric's label. */
+  public Map<String, Long> byName() {
+    Map<String, Long> named = new LinkedHashMap<>();
+    for (Mishap mishap : Mishap.values()) {
+      named.put(mishap.toString(), count(mishap));
+    }
+    return named;
+  }
+
+  /** A sentence for each that has happened at the named source. */
+  public List<String> warnings(String name) {
+    return Arrays.stream(Mishap.values())
+        .filter(each -> count(each) > 0)
+        .map(
+            each ->
+                BadInputException.escape(name + ": " + each.description + ": " + count(each) + "."))
+        .toList();
+  }
+}

@@ -1,0 +1,78 @@
+package org.sepia.capture.internal.live;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.meter.FlowTable;
+import org.sepia.capture.internal.stream.Content;
+import org.sepia.capture.internal.stream.FlowStream;
+import org.sepia.capture.internal.tls.TrustStore;
+
+/** An interface's flows as a continuous source. It cannot be resumed. */
+public final class LiveFlows implements FlowStream {
+  /** How long after its last packet a record may come: the idle timeout, a sweep and a block. */
+  public static final Duration DELAY = Duration.ofMillis(FlowTable.IDLE_MILLIS).plusSeconds(2);
+
+  private final List<Handover> lanes;
+  private final List<Surveyor> surveyors;
+  private final LiveCapture capture;
+
+  /** Whose turn it is, or -1 between rounds. */
+  private int lane = -1;
+
+  /** Given roots, it also delivers the TLS handshakes, with their chains judged against those. */
+  public LiveFlows(Tap tap, @Nullable TrustStore trust, Clock clock) throws BadInputException {
+    lanes = Stream.generate(Handover::new).limit(tap.metering().lanes()).toList();
+    surveyors =
+        trust == null ? List.of() : lanes.stream().map(each -> new Surveyor(each, trust)).toList();
+    capture = LiveCapture.start(tap, trust == null ? lanes : surveyors, clock);
+  }
+
+  @Override
+  public boolean poll(FlowRecord flow) throws BadInputException {
+    if (lane < 0) {
+      capture.check();
+      lanes.forEach(Handover::beginRound);
+      lane = 0;
+    }
+    for (; lane < lanes.size(); lane++) {
+      if (lanes.get(lane).poll(flow)) {
+        return true;
+      }
+    }
+    lane = -1;
+    return false;
+  }
+
+  @Override
+  public Map<String, Long> counters() {
+    return Map.of(
+        "kernel_dropped_packets",
+        capture.drops(),
+        "evicted_flows",
+        capture.evictions(),
+        "unread_handshakes",
+        surveyors.stream().mapToLong(Surveyor::unread).sum(),
+        "evicted_handshakes",
+        surveyors.stream().mapToLong(Surveyor::evicted).sum());
+  }
+
+  @Override
+  public Set<Content> contents() {
+    return surveyors.isEmpty()
+        ? Set.of(Content.FLOWS, Content.SIZES)
+        : Set.of(Content.FLOWS, Content.SIZES, Content.HANDSHAKES);
+  }
+
+  @Override
+  public void close() {
+    lanes.forEach(Handover::abandon);
+    capture.close();
+  }
+}

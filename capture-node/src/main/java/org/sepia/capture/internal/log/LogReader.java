@@ -1,0 +1,118 @@
+package org.sepia.capture.internal.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.CharSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.FlowReader;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.plain.PlainText;
+
+/** The flows and alerts of a finished text. */
+public final class LogReader implements FlowReader {
+  /** An array, or an object that goes on below its brace, perhaps under a fence or a comment. */
+  private static final Pattern LAID_OUT =
+      Pattern.compile("(?:(?:```|//|# ).*+\\s++){0,9}(?:\\[|\\{[ \\t]*+[\\r\\n])");
+
+  private final String name;
+  private final LogFormat format;
+  private final Entries entries;
+  private final EntryParser parser;
+  private boolean understood;
+  private long skipped;
+  private String firstFault = "";
+
+  /** Reads {@code in}, which begins with the bytes {@code start}. */
+  public LogReader(String name, InputStream in, byte[] start, LogFormat format, LogTime time)
+      throws BadInputException {
+    this.name = name;
+    this.format = format;
+    parser = format.parser(time);
+    try {
+      InputStream text = asUtf8(in, PlainText.charset(start));
+      boolean laidOut = LAID_OUT.matcher(PlainText.preview(start)).lookingAt();
+      entries = laidOut ? Entries.objects(text) : Entries.lines(text);
+    } catch (IOException e) {
+      throw BadInputException.unreadable(name, e);
+    }
+  }
+
+  private static InputStream asUtf8(InputStream in, Charset charset) throws IOException {
+    if (charset.equals(UTF_8)) {
+      return in;
+    }
+    return new CharSource() {
+      @Override
+      public Reader openStream() {
+        return new InputStreamReader(in, charset);
+      }
+    }.asByteSource(UTF_8).openStream();
+  }
+
+  @Override
+  public boolean next(FlowRecord flow) throws BadInputException {
+    while (true) {
+      try {
+        String entry = entries.next();
+        entry = entry != null ? entry : entries.rest();
+        if (entry == null) {
+          checkUnderstood();
+          return false;
+        }
+        if (!entry.isBlank()) {
+          flow.clear();
+          boolean filled = parser.parse(entry, flow);
+          understood |= filled || format == LogFormat.SURICATA_EVE;
+          if (filled) {
+            return true;
+          }
+        }
+      } catch (BadEntryException e) {
+        if (skipped++ == 0) {
+          firstFault = "line " + entries.line() + ": " + e.getMessage();
+        }
+      } catch (IOException e) {
+        throw BadInputException.unreadable(name, e);
+      }
+    }
+  }
+
+  /** A file of nothing but bad lines must not pass for a quiet network. */
+  private void checkUnderstood() throws BadInputException {
+    if (skipped > 0 && !understood) {
+      throw new BadInputException(
+          name + ", " + firstFault,
+          "no other line can be read as " + format + " either",
+          "give the file as its program wrote it");
+    }
+  }
+
+  @Override
+  public long skipped() {
+    return skipped;
+  }
+
+  @Override
+  public List<String> warnings() {
+    List<String> clauses = new ArrayList<>(parser.cautions());
+    if (skipped > 0) {
+      clauses.add("of the lines that are skipped (" + skipped + "), the first is " + firstFault);
+    }
+    return clauses.stream()
+        .map(clause -> BadInputException.escape(name + ": " + clause + "."))
+        .toList();
+  }
+
+  @Override
+  public String place() {
+    return name + ", line " + entries.line();
+  }
+}

@@ -1,0 +1,17 @@
+package org.sepia.capture.internal.meter;
+
+import org.sepia.capture.internal.packet.Packet;
+
+/** What metering needs of some packets, copied out of the buffer that they came in. */
+public final class PacketBatch {
+  static final int CAPACITY = 1024;
+
+  final long[] rows = new long[CAPACITY * Rows.WIDTH];
+  int size;
+
+  /** Adds an IP packet, and says whether the batch is now full. */
+  public boolean add(Packet packet) {
+    Rows.write(packet, rows, size * Rows.WIDTH);
+    return ++size == CAPACITY;
+  }
+}

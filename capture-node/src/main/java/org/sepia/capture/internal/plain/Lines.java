@@ -1,0 +1,92 @@
+package org.sepia.capture.internal.plain;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.sepia.capture.internal.BadInputException;
+
+/** Turns the bytes of a text file into the lines that say something. */
+final class Lines {
+  private static final int LARGEST_FILE = 64 << 20;
+  private static final int MOST_LINES = 4 << 20;
+
+  private static final CharMatcher FILLER = Line.PADDING.or(CharMatcher.anyOf(",;\""));
+  private static final CharMatcher BINARY =
+      CharMatcher.inRange('\0', '\u001f').and(CharMatcher.isNot('\t'));
+
+  /** A comment, a Markdown fence, or the line with which a file tells Excel its separator. */
+  private static final Pattern REMARK =
+      Pattern.compile("#+(\\s.*)?|```\\w*|\"?sep=.\"?", Pattern.DOTALL);
+
+  private Lines() {}
+
+  static List<Line> read(String name, InputStream in) throws BadInputException {
+    byte[] bytes;
+    try {
+      bytes = in.readNBytes(LARGEST_FILE + 1);
+    } catch (IOException e) {
+      throw BadInputException.unreadable(name, e);
+    }
+    if (bytes.length > LARGEST_FILE) {
+      throw new BadInputException(
+          name, "it is not flow data, and a vector or table is at most 64 MiB", "split it up");
+    }
+    List<Line> lines = new ArrayList<>();
+    String content = new String(bytes, charset(bytes));
+    // DOS tools end a file with Ctrl-Z.
+    Iterator<String> texts = CharMatcher.is('\u001a').trimTrailingFrom(content).lines().iterator();
+    for (int number = 1; texts.hasNext(); number++) {
+      Line line = new Line(name, number, CharMatcher.is('\uFEFF').trimLeadingFrom(texts.next()));
+      int control = BINARY.indexIn(line.text());
+      if (control >= 0) {
+        throw new BadInputException(
+            line.place() + ", character " + (control + 1),
+            "the control character "
+                + BadInputException.quote(line.text().substring(control, control + 1))
+                + " shows that this is neither text nor a known flow format",
+            "give an nfcapd file, or a vector or table saved as text");
+      }
+      if (number > MOST_LINES) {
+        throw new BadInputException(
+            line.place(), "a vector or table has at most " + MOST_LINES + " lines", "split it up");
+      }
+      if (!FILLER.matchesAllOf(line.text()) && !REMARK.matcher(line.text()).matches()) {
+        lines.add(line);
+      }
+    }
+    return lines;
+  }
+
+  /** Without a byte order mark, UTF-16 shows by the zero half of its first character. */
+  static Charset charset(byte[] bytes) {
+    if (bytes.length < 2) {
+      return UTF_8;
+    }
+    int first = bytes[0] & 0xff;
+    int second = bytes[1] & 0xff;
+    if ((first == 0xff && second == 0xfe) || (first != 0 && second == 0 && mostlyZero(bytes, 1))) {
+      return UTF_16LE;
+    }
+    if ((first == 0xfe && second == 0xff) || (first == 0 && second != 0 && mostlyZero(bytes, 0))) {
+      return UTF_16BE;
+    }
+    return UTF_8;
+  }
+
+  private static boolean mostlyZero(byte[] bytes, int from) {
+    int balance = 0;
+    for (int i = from; i < bytes.length; i += 2) {
+      balance += bytes[i] == 0 ? 1 : -1;
+    }
+    return balance > 0;
+  }
+}

@@ -1,0 +1,95 @@
+package org.sepia.capture.internal.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.log.LogFormat;
+import org.sepia.capture.internal.nfcapd.NfcapdReader;
+import org.sepia.capture.internal.packet.CaptureReader;
+import org.sepia.capture.internal.plain.PlainText;
+
+/** The formats that can be read. A file's name plays no part in telling them apart. */
+public enum Format {
+  NFCAPD,
+  PCAP,
+  PCAPNG,
+  /** Flows or alerts as text, in one of the {@link LogFormat}s. */
+  LOG,
+  /** A vector or a table. */
+  PLAIN;
+
+  /** How much of a file is looked at. */
+  static final int SIGNATURE_LENGTH = 16_384;
+
+  private static final String USE_TABLE = "make a key,weight table from it";
+
+  private record Foreign(Pattern start, String what, String remedy) {
+    Foreign(String start, String what, String remedy) {
+      this(Pattern.compile(start), what, remedy);
+    }
+  }
+
+  private static final List<Foreign> FOREIGN_BINARY =
+      List.of(
+          new Foreign(
+              "\\xfd7zXZ|\\x04\"M\\x18",
+              "a file compressed with xz or lz4",
+              "decompress it first, or use gzip, zstd or bzip2"),
+          new Foreign(
+              "PK\\x03\\x04|\\xd0\\xcf\\x11\\xe0",
+              "a workbook or an archive",
+              "save the sheet as CSV, or unpack the archive"));
+
+  /** Nearly any line is a valid key, so logs must be turned away before they pass for tables. */
+  private static final List<Foreign> FOREIGN_TEXT =
+      List.of(
+          new Foreign(
+              "\\{\\s*[\"}]|\\[\\s*([\\[{\\]\"]|\\d+\\s*[,\\]]|\\R|$)",
+              "JSON of an unknown kind",
+              "give that of nfdump, Suricata or Zeek, or " + USE_TABLE),
+          new Foreign("(?i)<(\\?xml|!doctype|html)", "XML or HTML", USE_TABLE),
+          new Foreign("#separator ", "a Zeek log other than conn and notice", "give one of those"),
+          new Foreign(
+              ".*\\[\\*\\*\\]",
+              "an alert log in another form than fast",
+              "log with alert_fast, or to EVE"),
+          new Foreign(
+              "ts,te,td,|firstSeen,|Date (first seen|flow start)",
+              "nfdump's output for reading, or of its statistics",
+              "give the nfcapd file itself, or its flows with -o csv or -o json"));
+
+  static Format detect(String name, byte[] start) throws BadInputException {
+    if (NfcapdReader.recognises(start)) {
+      return NFCAPD;
+    }
+    if (CaptureReader.recognises(start)) {
+      return start[0] == '\n' ? PCAPNG : PCAP;
+    }
+    refuse(name, new String(start, ISO_8859_1), FOREIGN_BINARY);
+    String text = PlainText.preview(start);
+    if (LogFormat.of(text).isPresent()) {
+      return LOG;
+    }
+    refuse(name, text, FOREIGN_TEXT);
+    return PLAIN;
+  }
+
+  private static void refuse(String name, String start, List<Foreign> formats)
+      throws BadInputException {
+    for (Foreign format : formats) {
+      if (format.start().matcher(start).lookingAt()) {
+        throw new BadInputException(
+            name, "this is " + format.what() + ", which is not supported", format.remedy());
+      }
+    }
+  }
+
+  /** The name that {@code sepia inspect} prints. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

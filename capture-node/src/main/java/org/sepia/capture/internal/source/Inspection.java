@@ -1,0 +1,199 @@
+package org.sepia.capture.internal.source;
+
+import com.google.common.math.LongMath;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.collector.Audition;
+import org.sepia.capture.internal.exports.CapturedExports;
+import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.flow.FlowReader;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.log.LogFormat;
+import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.meter.PacketFlows;
+import org.sepia.capture.internal.plain.PlainText;
+
+/**
+ * What an input peer would read from some files, added up.
+ *
+ * @param format {@link Source#formatName}, {@code vector} or {@code table}; several are joined by
+ *     "+"
+ * @param records stored flow records, alerts, values of a vector, or differently spelled keys of a
+ *     table
+ * @param packets the sum of the flows' forward packet counters
+ * @param bytes the sum of the flows' forward byte counters
+ * @param scaledPackets what jobs count, with sampling rates applied
+ * @param scaledBytes likewise
+ * @param distinctDstPorts over TCP and UDP records together
+ * @param skipped records that held traffic but could not be read
+ * @param plainTotal the sum of the values of vectors and the weights of tables
+ * @param first the earliest start of a record in a log, which shows if zone and year are right
+ * @param last the latest end of one
+ * @param warnings sentences on what was skipped or inferred
+ */
+public record Inspection(
+    String format,
+    long records,
+    long packets,
+    long bytes,
+    long scaledPackets,
+    long scaledBytes,
+    long tcpRecords,
+    long udpRecords,
+    int distinctDstPorts,
+    long skipped,
+    BigInteger plainTotal,
+    @Nullable Instant first,
+    @Nullable Instant last,
+    List<String> warnings) {
+
+  /** Reads every file, and every folder as {@link Source#filesOf} lists it. */
+  public static Inspection of(List<Path> inputs) throws BadInputException {
+    return of(inputs, LogTime.local());
+  }
+
+  /** As {@link #of(List)}, with what logs leave out of their times. */
+  public static Inspection of(List<Path> inputs, LogTime time) throws BadInputException {
+    return of(inputs, time, null);
+  }
+
+  /** What a collector hears until its time is up. */
+  public static Inspection of(Audition audition) throws BadInputException {
+    Totals totals = new Totals();
+    totals.add(audition, false, false);
+    totals.formats.addAll(audition.formats());
+    return totals.inspection();
+  }
+
+  /** As {@link #of(List, LogTime)}, but given options captures are read as the exports in them. */
+  public static Inspection of(List<Path> inputs, LogTime time, @Nullable ExportOptions exports)
+      throws BadInputException {
+    Totals totals = new Totals();
+    for (Path input : inputs) {
+      for (Path file : Source.filesOf(input)) {
+        try (Source source = Source.open(file)) {
+          if (source.format() == Format.PLAIN) {
+            totals.add(source.plain());
+          } else {
+            totals.add(source, source.flows(time, exports));
+          }
+        }
+      }
+    }
+    return totals.inspection();
+  }
+
+  private static final class Totals {
+    private final Set<String> formats = new TreeSet<>();
+    private final BitSet ports = new BitSet(65_536);
+    private final List<String> warnings = new ArrayList<>();
+    private long records;
+    private long packets;
+    private long bytes;
+    private long scaledPackets;
+    private long scaledBytes;
+    private long tcp;
+    private long udp;
+    private long skipped;
+    private long first = Long.MAX_VALUE;
+    private long last;
+    private BigInteger plainTotal = BigInteger.ZERO;
+
+    void add(Source source, FlowReader reader) throws BadInputException {
+      boolean alertsOnly = source.log().filter(LogFormat::holdsAlerts).isPresent();
+      long flowEvents = add(reader, source.format() == Format.LOG, alertsOnly);
+      formats.addAll(
+          reader instanceof CapturedExports exports
+              ? exports.formats()
+              : List.of(source.formatName()));
+      if (flowEvents > 0) {
+        warnings.add(
+            BadInputException.escape(source.name())
+                + ": the figures are of alerts; its flow events ("
+                + flowEvents
+                + ") serve jobs that count flows, packets or bytes.");
+      }
+    }
+
+    /** Returns how many flows were left out for not being alerts. */
+    long add(FlowReader reader, boolean timed, boolean alertsOnly) throws BadInputException {
+      long flowEvents = 0;
+      FlowRecord flow = new FlowRecord();
+      while (reader.next(flow)) {
+        if (timed && flow.startMillis > 0) {
+          first = Math.min(first, flow.startMillis);
+          last = Math.max(last, flow.endMillis);
+        }
+        if (alertsOnly && !flow.isAlert()) {
+          flowEvents++;
+          continue;
+        }
+        long stored = reader instanceof PacketFlows ? flow.packets : 1; // a capture stores packets
+        records += stored;
+        packets += flow.packets;
+        bytes += flow.bytes;
+        scaledPackets = LongMath.saturatedAdd(scaledPackets, flow.scaledPackets());
+        scaledBytes = LongMath.saturatedAdd(scaledBytes, flow.scaledBytes());
+        if ((packets | bytes) < 0) {
+          throw new BadInputException(
+              reader.place(),
+              "the packets or bytes add up to 2^63 or more",
+              "inspect fewer files at once, or check the exporter's counters");
+        }
+        tcp += flow.protocol == FlowRecord.TCP ? stored : 0;
+        udp += flow.protocol == FlowRecord.UDP ? stored : 0;
+        if (flow.hasPorts()) {
+          ports.set(flow.dstPort);
+        }
+      }
+      skipped += reader.skipped();
+      warnings.addAll(reader.warnings());
+      return flowEvents;
+    }
+
+    void add(PlainText text) throws BadInputException {
+      if (text.resemblesVector()) {
+        PlainText.Vector vector = text.asVector();
+        formats.add("vector");
+        vector.values().forEach(this::addPlain);
+        warnings.addAll(vector.warnings());
+      } else {
+        PlainText.Table table = text.asTable();
+        formats.add("table");
+        table.rows().forEach(row -> addPlain(row.weight()));
+        warnings.addAll(table.warnings());
+      }
+    }
+
+    private void addPlain(long value) {
+      records++;
+      plainTotal = plainTotal.add(BigInteger.valueOf(value));
+    }
+
+    Inspection inspection() {
+      return new Inspection(
+          String.join("+", formats),
+          records,
+          packets,
+          bytes,
+          scaledPackets,
+          scaledBytes,
+          tcp,
+          udp,
+          ports.cardinality(),
+          skipped,
+          plainTotal,
+          last == 0 ? null : Instant.ofEpochMilli(first),
+          last == 0 ? null : Instant.ofEpochMilli(last),
+          List.copyOf(warnings));
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Flows from a Kafka topic. Nothing else in the project touches Kafka's client. */
-@NullMarked
-package org.sepia.capture.kafka;
-
-import org.jspecify.annotations.NullMarked;

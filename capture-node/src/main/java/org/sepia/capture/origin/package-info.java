@@ -1,5 +1,0 @@
-/** Files that say which AS announces which prefix. */
-@NullMarked
-package org.sepia.capture.origin;
-
-import org.jspecify.annotations.NullMarked;

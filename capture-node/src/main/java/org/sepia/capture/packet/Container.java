@@ -1,9 +1,0 @@
-package org.sepia.capture.packet;
-
-import org.sepia.capture.BadInputException;
-
-/** A file format that holds frames. */
-sealed interface Container permits Pcap, Pcapng {
-  /** Points the packet at the next whole frame and gives it its time; false if there is none. */
-  boolean next(Packet packet) throws BadInputException;
-}

@@ -1,8 +1,0 @@
-/**
- * Capture files and the frames in them. Nothing is allocated or copied for a packet: it is a set of
- * offsets into the reader's buffer.
- */
-@NullMarked
-package org.sepia.capture.packet;
-
-import org.jspecify.annotations.NullMarked;

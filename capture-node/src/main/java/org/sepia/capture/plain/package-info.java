@@ -1,8 +1,0 @@
-/**
- * Vectors and key/weight tables, as editors and spreadsheets save them. What has two readings is
- * refused or reported, never guessed in silence.
- */
-@NullMarked
-package org.sepia.capture.plain;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Sources of flows that never end, such as a collector, a growing log or a topic. */
-@NullMarked
-package org.sepia.capture.stream;
-
-import org.jspecify.annotations.NullMarked;

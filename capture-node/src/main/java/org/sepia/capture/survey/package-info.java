@@ -1,5 +1,0 @@
-/** Finds the TLS handshakes among packets, on any port, and turns each into a record. */
-@NullMarked
-package org.sepia.capture.survey;
-
-import org.jspecify.annotations.NullMarked;

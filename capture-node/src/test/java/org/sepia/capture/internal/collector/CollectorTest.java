@@ -1,0 +1,177 @@
+package org.sepia.capture.internal.collector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.channels.DatagramChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.Corpus;
+import org.sepia.capture.internal.exports.Datagram;
+import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.exports.Messages;
+import org.sepia.capture.internal.exports.Mishap;
+import org.sepia.capture.internal.exports.Mishaps;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.flow.Prefix;
+
+@Timeout(120)
+class CollectorTest {
+  private static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+  private static final Path SOFTFLOWD = Path.of("/usr/sbin/softflowd");
+
+  private static Collector collector(InetSocketAddress address, String exporters)
+      throws BadInputException {
+    return new Collector(
+        new Listening(address, List.of(Prefix.parse(exporters)), ExportOptions.DEFAULT),
+        Clock.systemUTC());
+  }
+
+  private static void send(InetSocketAddress to, byte[] payload) throws IOException {
+    try (DatagramSocket socket = new DatagramSocket(ANY_PORT)) {
+      socket.send(new DatagramPacket(payload, payload.length, to));
+    }
+  }
+
+  /** Sends a last datagram, which is counted as the given mishap, and takes all flows before it. */
+  private static List<FlowRecord> drain(Collector collector, Mishap last, int count)
+      throws Exception {
+    send(collector.address(), new byte[1]);
+    List<FlowRecord> flows = new ArrayList<>();
+    while (collector.mishaps().count(last) < count) {
+      for (FlowRecord flow = new FlowRecord(); collector.poll(flow); flow = new FlowRecord()) {
+        flows.add(flow);
+      }
+      Thread.sleep(1);
+    }
+    return flows;
+  }
+
+  private static List<String> described(List<FlowRecord> flows) {
+    return flows.stream()
+        .map(flow -> flow.protocol + "|" + flow.packets + "|" + flow.bytes)
+        .toList();
+  }
+
+  /** The corpus's nfcapd file is what nfcapd stored of the same export. v5 cannot carry IPv6. */
+  @ParameterizedTest
+  @ValueSource(ints = {5, 9, 10})
+  void softflowdsLiveExportGivesNfdumpsFlows(int version, @TempDir Path folder) throws Exception {
+    assumeTrue(
+        Files.isExecutable(SOFTFLOWD) || Boolean.getBoolean("sepia.requireAll"),
+        "softflowd is not installed");
+    List<String> expected =
+        Corpus.nfdump(
+            Corpus.file("nfcapd/mixed-v2-lzo.nfcapd"),
+            "%pr|%pkt|%byt",
+            version == 5 ? "ipv4" : "any");
+
+    Path capture = Corpus.file("pcap/mixed-snaplen96.pcap").toAbsolutePath();
+    try (Collector collector = collector(ANY_PORT, "127.0.0.1")) {
+      String options =
+          " -d -a -6 -r - -p pid -c none -v "
+              + version
+              + " -n 127.0.0.1:"
+              + collector.address().getPort();
+      Process softflowd =
+          new ProcessBuilder(Splitter.on(' ').splitToList(SOFTFLOWD + options))
+              .directory(folder.toFile())
+              .redirectInput(capture.toFile())
+              .redirectErrorStream(true)
+              .redirectOutput(folder.resolve("log").toFile())
+              .start();
+      try {
+        assertThat(softflowd.waitFor()).as(Files.readString(folder.resolve("log"))).isZero();
+      } finally {
+        softflowd.destroyForcibly();
+      }
+
+      assertThat(described(drain(collector, Mishap.UNKNOWN_FORMAT, 1)))
+          .isNotEmpty()
+          .containsExactlyInAnyOrderElementsOf(expected);
+      assertThat(collector.mishaps().skipped()).isEqualTo(1);
+      assertThat(collector.counters())
+          .containsEntry("missing_records", 0L)
+          .containsEntry("missing_datagrams", 0L);
+    }
+  }
+
+  @Test
+  void aStrangersDatagramsAreCountedAndNotRead() throws Exception {
+    try (Collector collector = collector(ANY_PORT, "192.0.2.0/24")) {
+      send(collector.address(), Messages.netflow5(0, 0, 3).array());
+      assertThat(drain(collector, Mishap.NOT_ALLOWED, 2)).isEmpty();
+    }
+  }
+
+  @Test
+  void aLargeDatagramArrivesWhole() throws Exception {
+    try (Collector collector = collector(ANY_PORT, "127.0.0.0/8")) {
+      send(collector.address(), Messages.netflow5(0, 0, 180).array());
+      assertThat(drain(collector, Mishap.UNKNOWN_FORMAT, 1)).hasSize(180);
+    }
+  }
+
+  @Test
+  void aPortInUseIsRefusedWithTheWayRoundIt() throws Exception {
+    try (Collector first = collector(ANY_PORT, "127.0.0.1")) {
+      assertThatThrownBy(() -> collector(first.address(), "127.0.0.1"))
+          .hasMessageContaining("no other collector uses");
+    }
+  }
+
+  @Test
+  void whatTheKernelDropsIsSeen() throws Exception {
+    assumeTrue(Files.exists(Path.of("/proc/net/udp")), "only Linux tells");
+    try (DatagramChannel unread =
+        DatagramChannel.open(StandardProtocolFamily.INET).bind(ANY_PORT)) {
+      unread.setOption(StandardSocketOptions.SO_RCVBUF, 4096);
+      InetSocketAddress address = (InetSocketAddress) unread.getLocalAddress();
+      assertThat(KernelDrops.of(address)).isZero();
+      for (int i = 0; i < 100; i++) {
+        send(address, new byte[1400]);
+      }
+      assertThat(KernelDrops.of(address)).isBetween(1L, 99L);
+    }
+  }
+
+  @Test
+  void aFullQueueDropsAndCountsUntilThereIsRoomAgain() {
+    Mishaps mishaps = new Mishaps();
+    Inbox inbox = new Inbox(1500, mishaps);
+    Datagram datagram = new Datagram(new Prefix(4, 0, 1, 32), 1, 0, new byte[1000], 0, 1000);
+    inbox.offer(datagram);
+    inbox.offer(datagram);
+    assertThat(inbox.poll()).isNotNull();
+    assertThat(inbox.poll()).isNull();
+    inbox.offer(datagram);
+    assertThat(mishaps.count(Mishap.QUEUE_FULL)).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"2055", "collector.example:2055", "192.0.2.1", "192.0.2.1:0", "[::1]:99999"})
+  void anAddressNeedsANumberAndAPort(String text) {
+    assertThatThrownBy(() -> Listening.parseAddress("Here", text))
+        .hasMessageContaining("is not an IP address with a port");
+  }
+}

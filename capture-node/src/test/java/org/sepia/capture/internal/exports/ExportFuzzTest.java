@@ -1,0 +1,71 @@
+package org.sepia.capture.internal.exports;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.Corpus;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.packet.CaptureReader;
+import org.sepia.capture.internal.packet.Packet;
+
+/** Any capture of exports gives flows within their ranges, and no datagram is read past its end. */
+public class ExportFuzzTest {
+  public static List<byte[]> seeds() throws IOException {
+    List<byte[]> seeds = new ArrayList<>();
+    for (String folder : List.of("netflow5", "netflow9", "ipfix", "sflow")) {
+      try (Stream<Path> files = Files.list(Corpus.file(folder))) {
+        for (Path file : files.sorted().toList()) {
+          byte[] bytes = Files.readAllBytes(file);
+          seeds.add(Arrays.copyOf(bytes, Math.min(bytes.length, 4000)));
+        }
+      }
+    }
+    return seeds;
+  }
+
+  public static void fuzzerTestOneInput(byte[] data) {
+    try {
+      decodeEachPayloadInAnArrayOfItsOwn(data);
+      CapturedExports reader =
+          new CapturedExports("fuzz", new ByteArrayInputStream(data), ExportOptions.DEFAULT);
+      for (FlowRecord flow = new FlowRecord(); reader.next(flow); ) {
+        long counters =
+            flow.packets | flow.bytes | flow.flows | flow.scaledPackets() | flow.scaledBytes();
+        boolean valid =
+            counters >= 0 && (flow.srcPort | flow.dstPort) >>> 16 == 0 && flow.protocol >>> 8 == 0;
+        assertThat(valid && flow.samplingRate >= 1).isTrue();
+      }
+    } catch (BadInputException e) {
+      assertThat(e).hasMessageStartingWith("fuzz");
+    }
+  }
+
+  private static void decodeEachPayloadInAnArrayOfItsOwn(byte[] data) throws BadInputException {
+    ExportDecoder decoder = new ExportDecoder(ExportOptions.DEFAULT, new Mishaps());
+    CaptureReader capture = new CaptureReader("fuzz", new ByteArrayInputStream(data));
+    for (Packet packet = new Packet(); capture.next(packet); packet = new Packet()) {
+      int length = packet.payloadCaptured;
+      byte[] payload =
+          Arrays.copyOfRange(packet.data, packet.payloadOffset, packet.payloadOffset + length);
+      ExportFormat format = ExportFormat.of(payload, 0, length, packet.payloadLength);
+      if (format != null) {
+        decoder.decode(format, new Datagram(new Prefix(4, 0, 1, 32), 1, 0, payload, 0, length));
+      }
+    }
+  }
+
+  @Test
+  void itsSeedsPass() throws IOException {
+    assertThat(seeds()).isNotEmpty().allSatisfy(ExportFuzzTest::fuzzerTestOneInput);
+  }
+}

@@ -1,0 +1,195 @@
+package org.sepia.inputpeer.internal.summary;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.filter.FlowFilter;
+import org.sepia.capture.internal.flow.FlowReader;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.protocol.Input;
+
+/**
+ * The running summary of one window's flows. Summaries with equal settings can be filled apart and
+ * merged; one instance is for one thread. After an exception from adding or merging, discard it.
+ */
+public final class TrafficSummary {
+  private final Settings settings;
+  private final Input.Kind kind;
+  private final Feature feature;
+  private final FlowFilter filter;
+  private final Accumulator totals;
+  private final Value value = new Value();
+  private long anothers;
+  private long shed;
+  private long selected;
+  private long withoutAddress;
+  private long withoutAs;
+  private long withoutCounter;
+  private long withoutSizes;
+  private long alertsLeftOut;
+  private long skipped;
+  private final List<String> ofReaders = new ArrayList<>();
+
+  /**
+   * Starts an empty summary. The settings must name a feature.
+   *
+   * @throws BadInputException if the feature cannot take this shape
+   */
+  public TrafficSummary(Settings settings, Input.Kind kind) throws BadInputException {
+    this.settings = settings;
+    this.kind = kind;
+    feature = Objects.requireNonNull(settings.feature(), "Traffic needs a feature.");
+    filter = Objects.requireNonNullElse(settings.filter(), FlowFilter.ANY);
+    feature.checkTakes(kind);
+    feature.checkTakes(settings.count());
+    if (kind == Input.Kind.EVENTS) {
+      totals = new EventWeights(feature, settings.count());
+    } else if (feature.isVolume()) {
+      totals = new VolumeCounters(settings.ownPrefixes());
+    } else {
+      totals = new Histogram(feature, settings.count());
+    }
+  }
+
+  /**
+   * Adds a record, if it is of the sort that is counted and the filter selects it.
+   *
+   * @throws ArithmeticException if a total passes 2^62
+   */
+  public void add(FlowRecord flow) {
+    if (flow.isAlert() != settings.count().isOfAlerts()
+        || (flow.handshake != null) != (settings.count() == Count.HANDSHAKES)) {
+      alertsLeftOut += flow.isAlert() ? 1 : 0;
+      return;
+    }
+    if (settings.vantage().isAnothers(flow)) {
+      anothers++;
+      return;
+    }
+    settings.vantage().complete(flow);
+    if (!filter.matches(flow)) {
+      return;
+    }
+    selected++;
+    withoutCounter += (settings.count() == Count.PACKETS ? flow.packets : flow.bytes) == 0 ? 1 : 0;
+    if (feature.needsAddress() && flow.ipVersion == 0) {
+      withoutAddress++;
+    } else if (feature.isAs() && feature.extract(flow, value) && value.low == 0) {
+      withoutAs++;
+    }
+    if (feature.needsModel() && flow.firstSizes == 0) {
+      withoutSizes += flow.flows;
+    }
+    totals.add(flow);
+  }
+
+  /** With more events than {@code limit}, keeps the heaviest half of that. Says how many went. */
+  public long shed(long limit) {
+    long gone = totals instanceof EventWeights events ? events.shed(limit) : 0;
+    shed += gone;
+    return gone;
+  }
+
+  /** Adds all the flows that a reader has left. */
+  public void addAll(FlowReader reader) throws BadInputException {
+    FlowRecord flow = new FlowRecord();
+    try {
+      while (reader.next(flow)) {
+        add(flow);
+      }
+    } catch (ArithmeticException e) {
+      throw new BadInputException(
+          reader.place(),
+          "with this record a total passes 2^62",
+          "check the exporter's counters, or summarise less at once");
+    }
+    skipped += reader.skipped();
+    ofReaders.addAll(reader.warnings());
+  }
+
+  /**
+   * Adds everything in another summary, which stays as it is.
+   *
+   * @throws ArithmeticException if a total passes 2^62
+   */
+  public void merge(TrafficSummary other) {
+    checkArgument(
+        kind == other.kind && settings.equals(other.settings),
+        "Only summaries of one kind and with equal settings can be merged.");
+    totals.merge(other.totals);
+    anothers += other.anothers;
+    shed += other.shed;
+    selected += other.selected;
+    withoutAddress += other.withoutAddress;
+    withoutAs += other.withoutAs;
+    withoutCounter += other.withoutCounter;
+    withoutSizes += other.withoutSizes;
+    skipped += other.skipped;
+    alertsLeftOut += other.alertsLeftOut;
+    ofReaders.addAll(other.ofReaders);
+  }
+
+  /**
+   * Returns the summary so far; messages call it {@code name}.
+   *
+   * @throws BadInputException if an AS number had no bin in the vector
+   */
+  public Summary finish(String name) throws BadInputException {
+    String shown = BadInputException.escape(name);
+    List<String> warnings = new ArrayList<>();
+    Input input = totals.finish(shown, warnings);
+    if (skipped > 0) {
+      warnings.add(shown + ": records that could not be read (" + skipped + ") are left out.");
+    }
+    warnings.addAll(ofReaders);
+    if (alertsLeftOut > 0) {
+      warnings.add(
+          shown
+              + ": alerts ("
+              + alertsLeftOut
+              + ") are in no count of flows; count alerts or severity to use them.");
+    }
+    if (anothers > 0) {
+      warnings.add(shown + ": records that another member counts (" + anothers + ") are left out.");
+    }
+    if (shed > 0) {
+      warnings.add(
+          shown
+              + ": "
+              + feature
+              + " had too many values, so the lightest ("
+              + shed
+              + ") were dropped and weights may be too low.");
+    }
+    if (withoutSizes > 0) {
+      warnings.add(
+          shown
+              + ": flows that were not metered from packets ("
+              + withoutSizes
+              + ") have the application unknown.");
+    }
+    if (withoutAddress > 0) {
+      warnings.add(shown + ": records without addresses (" + withoutAddress + ") are left out.");
+    }
+    if (selected == 0) {
+      boolean filtered = settings.filter() != null;
+      String sort = settings.count().isOfAlerts() ? "alert" : "flow";
+      sort = settings.count() == Count.HANDSHAKES ? "TLS handshake" : sort;
+      warnings.add(
+          shown
+              + (filtered
+                  ? ": no " + sort + " matches the filter."
+                  : ": there are no " + sort + "s."));
+    } else if (withoutAs == selected) {
+      warnings.add(shown + ": " + feature + " is 0 throughout; the exporter may not send it.");
+    } else if (withoutCounter == selected
+        && (settings.count() == Count.PACKETS || settings.count() == Count.BYTES)) {
+      warnings.add(
+          shown + ": " + settings.count() + " are 0 throughout; the exporter may not send them.");
+    }
+    return new Summary(input, feature.labels(), warnings);
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * Reduces a peer's files or flows to the vector or the events that it shares. Start at {@link
- * org.sepia.inputpeer.summary.Summary#read}. Everything here is local and in the clear.
- */
-@NullMarked
-package org.sepia.inputpeer.summary;
-
-import org.jspecify.annotations.NullMarked;

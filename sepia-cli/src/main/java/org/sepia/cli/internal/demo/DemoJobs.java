@@ -1,0 +1,153 @@
+package org.sepia.cli.internal.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.filter.FlowFilter;
+import org.sepia.inputpeer.internal.summary.Count;
+import org.sepia.inputpeer.internal.summary.Feature;
+import org.sepia.inputpeer.internal.summary.Settings;
+import org.sepia.inputpeer.internal.summary.TrafficSummary;
+import org.sepia.internal.window.Layout;
+import org.sepia.local.internal.demo.DemoNetwork;
+import org.sepia.local.internal.demo.Plot;
+import org.sepia.local.internal.demo.Traffic;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.net.internal.edition.Timing;
+import org.sepia.net.internal.member.Federation;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
+import org.sepia.protocol.KeyFormat;
+import org.sepia.protocol.Protocol;
+import org.sepia.protocols.Correlate;
+import org.sepia.protocols.Distinct;
+import org.sepia.protocols.Entropy;
+import org.sepia.protocols.Sum;
+
+/**
+ * What the demo's federation computes. The bounds are tight and unverified, to keep the demo short.
+ */
+final class DemoJobs {
+  static final String DATA = "flows";
+  static final int MIN_PEERS = 6;
+
+  private static final long MOST_FLOWS = (1 << 24) - 1;
+  private static final Bounds PORTS = Bounds.vector(Traffic.PORTS, MOST_FLOWS);
+  private static final Map<String, String> BY_PORT = Map.of("feature", "dst-port");
+
+  private static final List<String> COUNTERS = counters();
+
+  static final JobTerms VOLUME =
+      terms(
+          "volume",
+          new Sum(),
+          job(Bounds.vector(COUNTERS, (1L << 48) - 1)),
+          Map.of("feature", "volume"));
+
+  static final JobTerms SCANNERS =
+      terms(
+          "scanners",
+          new Correlate(),
+          job(Bounds.events(5, 4095, new KeyFormat(Set.of(Key.Kind.IPV4), 32)))
+              .with(Correlate.MIN_PEERS, MIN_PEERS)
+              .with(Correlate.WEIGHTS, 1),
+          Map.of(
+              "feature",
+              "src-ip",
+              "filter",
+              "proto tcp and dst port 23 and flags S and not flags A"));
+
+  static final JobTerms PORT_FLOWS = terms("ports", new Sum(), job(PORTS), BY_PORT);
+  static final JobTerms ENTROPY = terms("port-entropy", new Entropy(), job(PORTS), BY_PORT);
+  static final JobTerms DISTINCT = terms("distinct-ports", new Distinct(), job(PORTS), BY_PORT);
+
+  static final List<JobTerms> ALL = List.of(VOLUME, PORT_FLOWS, ENTROPY, DISTINCT, SCANNERS);
+
+  private DemoJobs() {}
+
+  static Edition edition(Federation members) {
+    Timing timing =
+        new Timing(Plot.WINDOW, Duration.ofMinutes(10), Duration.ofHours(12), Duration.ofDays(7));
+    return new Edition("generated-demo", 1, Plot.START, timing, members, Map.of(), ALL);
+  }
+
+  /** Each present network's input to each job in one window, by the network's name. */
+  static Map<String, Map<JobTerms, Input>> inputs(Traffic traffic, int window)
+      throws BadInputException {
+    Map<String, Map<JobTerms, Input>> present = new LinkedHashMap<>();
+    for (DemoNetwork network : DemoNetwork.values()) {
+      if (traffic.isPresent(network, window)) {
+        present.put(network.peerName(), inputs(traffic, network, window));
+      }
+    }
+    return present;
+  }
+
+  private static Map<JobTerms, Input> inputs(Traffic traffic, DemoNetwork network, int window)
+      throws BadInputException {
+    TrafficSummary volume = summary(VOLUME, network, Input.Kind.VECTOR);
+    TrafficSummary probes = summary(SCANNERS, network, Input.Kind.EVENTS);
+    // As events, since a summary's own histogram has all 65,536 ports.
+    TrafficSummary ports = summary(PORT_FLOWS, network, Input.Kind.EVENTS);
+    traffic.generate(
+        network,
+        window,
+        flow -> {
+          volume.add(flow);
+          probes.add(flow);
+          ports.add(flow);
+        });
+    String name = network.peerName();
+    Input byPort = ports.finish(name).input();
+    long[] bins = new long[Traffic.PORTS];
+    byPort.events().forEach((port, flows) -> bins[port.value().intValue()] = flows);
+    Input histogram = Input.vector(bins);
+    return Map.of(
+        VOLUME,
+        volume.finish(name).input(),
+        SCANNERS,
+        probes.finish(name).input(),
+        PORT_FLOWS,
+        histogram,
+        ENTROPY,
+        histogram,
+        DISTINCT,
+        histogram);
+  }
+
+  private static TrafficSummary summary(JobTerms job, DemoNetwork network, Input.Kind kind)
+      throws BadInputException {
+    Feature feature = Feature.parse(requireNonNull(job.summary().get("feature")));
+    String expression = job.summary().get("filter");
+    FlowFilter filter = expression == null ? null : FlowFilter.parse(expression);
+    return new TrafficSummary(
+        new Settings(feature, Count.FLOWS, filter, network.ownPrefixes()), kind);
+  }
+
+  private static List<String> counters() {
+    try {
+      Settings volume = new Settings(Feature.parse("volume"), Count.FLOWS, null, List.of());
+      return new TrafficSummary(volume, Input.Kind.VECTOR).finish("").labels();
+    } catch (BadInputException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Job job(Bounds bounds) {
+    return Job.of(DemoNetwork.values().length, bounds).withVerification(false);
+  }
+
+  private static JobTerms terms(
+      String name, Protocol<?> protocol, Job job, Map<String, String> summary) {
+    return new JobTerms(name, DATA, new Layout(protocol, job), ImmutableSortedMap.copyOf(summary));
+  }
+}

@@ -1,0 +1,73 @@
+package org.sepia.cli.internal.output;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.local.internal.loopback.LocalFederation;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
+import org.sepia.protocol.Result;
+
+/** How a local run ended, as JSON or as text. */
+public record RunReport(Protocol<?> protocol, Job job, LocalFederation.Run<?> run) {
+  private record Document(
+      String protocol,
+      List<String> inputs,
+      List<String> disqualified,
+      boolean clipped,
+      Object result,
+      Spent cost) {}
+
+  private record Spent(
+      double seconds, long rounds, long multiplications, long bytesPerPrivacyPeer) {}
+
+  /** One object on one line. Scripts rely on its names. */
+  public String json() {
+    Result<?> result = run.result();
+    return Json.line(
+        new Document(
+            protocol.name(),
+            result.inputs(),
+            List.copyOf(result.disqualified().keySet()),
+            result.clipped(),
+            result.value(),
+            new Spent(
+                seconds(),
+                result.cost().rounds(),
+                result.cost().multiplications(),
+                result.cost().bytes())));
+  }
+
+  /** The result, and below it who took part and what it cost. */
+  public String text() {
+    Result<?> result = run.result();
+    List<List<String>> facts = new ArrayList<>();
+    facts.add(List.of("input peers", String.join(", ", result.inputs())));
+    result
+        .disqualified()
+        .forEach((name, why) -> facts.add(List.of("disqualified", name + ": " + why)));
+    if (result.clipped()) {
+      facts.add(List.of("clipped", "some input was cut down to the given bounds"));
+    }
+    facts.add(
+        List.of(
+            "privacy peers",
+            "%s, threshold %s, inputs %s"
+                .formatted(
+                    job.privacyPeers(),
+                    job.threshold(),
+                    job.isVerified() ? "verified" : "not verified")));
+    facts.add(List.of("cost", cost()));
+    return Text.of(result.value()) + "\n" + new Table(List.of(), facts).text("");
+  }
+
+  /** The time, rounds, multiplications and bytes, in words. */
+  public String cost() {
+    return String.format(Locale.ROOT, "%.2f s, %s", seconds(), Text.cost(run.result().cost()));
+  }
+
+  private double seconds() {
+    return run.elapsed().toNanos() / 1e9;
+  }
+}

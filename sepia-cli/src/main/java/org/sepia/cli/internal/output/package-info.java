@@ -1,0 +1,5 @@
+/** What the commands print: JSON, text rendered from the same tree, and progress. Not API. */
+@NullMarked
+package org.sepia.cli.internal.output;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,107 @@
+package org.sepia.cli.internal.report;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sepia.cli.internal.explain.Explanation;
+import org.sepia.inputpeer.internal.analysis.Detector;
+import org.sepia.inputpeer.internal.analysis.Findings;
+import org.sepia.inputpeer.internal.analysis.History;
+import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Edition;
+
+/** One self-contained page. It holds the peer's own values, so it is as private as they are. */
+public final class Report {
+  private final History history;
+  private final Detector detector;
+  private Span span = Span.ALWAYS;
+  private List<Explanation> explanations = List.of();
+  private @Nullable String notice;
+  private @Nullable Instant now;
+  private boolean live;
+
+  public Report(History history, Detector detector) {
+    this.history = history;
+    this.detector = detector;
+  }
+
+  /** Shows only these windows. The detector still learns from the earlier ones. */
+  @CanIgnoreReturnValue
+  public Report within(Span windows) {
+    span = windows;
+    return this;
+  }
+
+  /** Adds what each job of an edition reveals, in the words of {@code sepia explain}. */
+  @CanIgnoreReturnValue
+  public Report explaining(Edition edition, @Nullable PeerFile peer) {
+    explanations = edition.jobs().stream().map(job -> Explanation.of(edition, job, peer)).toList();
+    return this;
+  }
+
+  /** Puts a sentence above everything else, such as that the traffic is generated. */
+  @CanIgnoreReturnValue
+  public Report withNotice(String sentence) {
+    notice = sentence;
+    return this;
+  }
+
+  /** Has the page say so if its latest window is long past by then. */
+  @CanIgnoreReturnValue
+  public Report madeAt(Instant time) {
+    now = time;
+    return this;
+  }
+
+  /** Has the page reload itself. */
+  @CanIgnoreReturnValue
+  Report live() {
+    live = true;
+    return this;
+  }
+
+  /**
+   * The page.
+   *
+   * @param summary what it opens with, in lines for a terminal, which are not yet escaped
+   */
+  public record Written(String html, List<String> summary) {}
+
+  public String html() {
+    return write().html();
+  }
+
+  public Written write() {
+    List<Excerpt> jobs =
+        history.jobs().stream()
+            .map(job -> Excerpt.of(job, span))
+            .filter(excerpt -> excerpt.from() < excerpt.to())
+            .toList();
+    Charts charts = new Charts(jobs, Findings.of(history, detector).anomalies(), detector);
+    List<KeyTable> events = jobs.stream().flatMap(job -> KeyTable.of(job).stream()).toList();
+    Instant present = now != null && now.isBefore(span.until()) ? now : null;
+    Attention attention =
+        Attention.of(history.self(), jobs, charts.sightings(), events, detector, present);
+    Content content =
+        new Content(
+            Content.VERSION,
+            history.self(),
+            history.federation(),
+            notice,
+            live,
+            now == null ? null : now.getEpochSecond(),
+            jobs.stream().mapToLong(job -> job.start().getEpochSecond()).min().orElse(0),
+            jobs.stream().mapToLong(job -> job.end().getEpochSecond()).max().orElse(0),
+            jobs.stream().mapToLong(job -> job.terms().windowSeconds()).min().orElse(0),
+            Words.method(detector),
+            attention,
+            jobs.stream().map(Attendance::of).toList(),
+            charts.lines(),
+            jobs.stream().flatMap(job -> Distribution.of(job).stream()).toList(),
+            events,
+            explanations);
+    return new Written(Html.of(content, charts.columns()), attention.summary());
+  }
+}

@@ -1,5 +1,0 @@
-/** What the commands print: JSON, text rendered from the same tree, and progress. Not API. */
-@NullMarked
-package org.sepia.cli.output;
-
-import org.jspecify.annotations.NullMarked;

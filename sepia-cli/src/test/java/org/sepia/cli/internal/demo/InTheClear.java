@@ -1,0 +1,207 @@
+package org.sepia.cli.internal.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.MultimapBuilder;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.inputpeer.internal.analysis.History;
+import org.sepia.inputpeer.internal.analysis.JobHistory;
+import org.sepia.inputpeer.internal.analysis.Roster;
+import org.sepia.inputpeer.internal.analysis.Series;
+import org.sepia.inputpeer.internal.analysis.Snapshot;
+import org.sepia.inputpeer.internal.analysis.Terms;
+import org.sepia.inputpeer.internal.analysis.Timeline;
+import org.sepia.local.internal.demo.DemoNetwork;
+import org.sepia.local.internal.demo.Plot;
+import org.sepia.local.internal.demo.Traffic;
+import org.sepia.net.internal.edition.Edition;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.net.internal.member.Federation;
+import org.sepia.net.internal.member.Identity;
+import org.sepia.net.internal.member.Member;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Key;
+
+/**
+ * Every network's history, with each series computed from its definition. That is quick enough to
+ * repeat on many seeds, and {@link WeekTest} shows that the protocols give the same.
+ */
+final class InTheClear {
+  private static final int FOLLOWED_PORTS = 8;
+  private static final String EVERYONE = "";
+
+  private static final Edition EDITION =
+      DemoJobs.edition(
+          Federation.of(
+              Stream.of("a", "b", "c")
+                  .map(
+                      name ->
+                          new Member.PrivacyPeer(
+                              name,
+                              Identity.generate(name).certificate(),
+                              InetSocketAddress.createUnresolved(name + ".example", 7441)))
+                  .toList(),
+              1,
+              DemoNetwork.peerNames().stream()
+                  .map(name -> new Member.InputPeer(name, Identity.generate(name).certificate()))
+                  .toList()));
+
+  private final List<Integer> windows;
+  private final Roster[] rosters;
+
+  /** By job, series, and network or {@link #EVERYONE}. */
+  private final Map<String, Map<String, Map<String, double[]>>> values = new HashMap<>();
+
+  private final ListMultimap<String, Snapshot> sightings =
+      MultimapBuilder.hashKeys().arrayListValues().build();
+  private List<Integer> followed = List.of();
+  private int row;
+
+  private InTheClear(List<Integer> windows) {
+    this.windows = windows;
+    rosters = new Roster[windows.size()];
+  }
+
+  static Map<DemoNetwork, History> week(Traffic traffic, List<Integer> windows)
+      throws BadInputException {
+    InTheClear week = new InTheClear(windows);
+    for (int window : windows) {
+      week.add(DemoJobs.inputs(traffic, window));
+    }
+    return Maps.toMap(List.of(DemoNetwork.values()), network -> week.history(network.peerName()));
+  }
+
+  private void add(Map<String, Map<JobTerms, Input>> present) {
+    List<String> missing =
+        DemoNetwork.peerNames().stream().filter(name -> !present.containsKey(name)).toList();
+    rosters[row] = new Roster(List.copyOf(present.keySet()), missing, List.of(), null);
+    vectors(present, DemoJobs.VOLUME).forEach(this::volume);
+    vectors(present, DemoJobs.PORT_FLOWS).forEach(this::ports);
+    scanners(
+        Maps.transformValues(present, all -> requireNonNull(all.get(DemoJobs.SCANNERS)).events()));
+    row++;
+  }
+
+  /** The sum first, then each network's own. */
+  private static Map<String, long[]> vectors(
+      Map<String, Map<JobTerms, Input>> present, JobTerms job) {
+    long[] sum = new long[job.layout().job().bounds().length()];
+    Map<String, long[]> vectors = new LinkedHashMap<>(Map.of(EVERYONE, sum));
+    present.forEach(
+        (name, all) -> {
+          long[] own = requireNonNull(all.get(job)).values();
+          Arrays.setAll(sum, i -> sum[i] + own[i]);
+          vectors.put(name, own);
+        });
+    return vectors;
+  }
+
+  private void volume(String who, long[] counters) {
+    List<String> labels = DemoJobs.VOLUME.layout().job().bounds().labels();
+    for (int i = 0; i < counters.length; i++) {
+      put(DemoJobs.VOLUME, labels.get(i), who, counters[i]);
+    }
+  }
+
+  private void ports(String who, long[] bins) {
+    if (followed.isEmpty()) {
+      followed =
+          IntStream.range(0, bins.length)
+              .boxed()
+              .sorted(Comparator.comparing(port -> -bins[port]))
+              .limit(FOLLOWED_PORTS)
+              .toList();
+    }
+    long total = 0;
+    long squares = 0;
+    long distinct = 0;
+    long other = 0;
+    for (int port = 0; port < bins.length; port++) {
+      total += bins[port];
+      squares += bins[port] * bins[port];
+      distinct += Long.signum(bins[port]);
+      other = bins[port] > other && !followed.contains(port) ? bins[port] : other;
+    }
+    put(DemoJobs.PORT_FLOWS, Series.TOTAL, who, total);
+    put(DemoJobs.PORT_FLOWS, Series.BUSIEST_OTHER, who, other);
+    followed.forEach(port -> put(DemoJobs.PORT_FLOWS, "port " + port, who, bins[port]));
+    put(DemoJobs.DISTINCT, Series.DISTINCT, who, distinct);
+    put(DemoJobs.ENTROPY, Series.ENTROPY, who, 1 - (double) squares / total / total);
+  }
+
+  private void scanners(Map<String, Map<Key, Long>> probes) {
+    ListMultimap<Key, Long> reports = MultimapBuilder.treeKeys().arrayListValues().build();
+    probes.values().forEach(own -> own.forEach(reports::put));
+    Map<Key, Collection<Long>> revealed =
+        Map.copyOf(Maps.filterValues(reports.asMap(), all -> all.size() >= DemoJobs.MIN_PEERS));
+    put(DemoJobs.SCANNERS, Series.EVENTS, EVERYONE, revealed.size());
+    probes.forEach(
+        (who, own) -> {
+          List<Snapshot.Event> events = new ArrayList<>();
+          revealed.forEach((key, all) -> events.add(event(key, all, own.get(key))));
+          put(
+              DemoJobs.SCANNERS,
+              Series.EVENTS,
+              who,
+              events.stream().filter(Snapshot.Event::ours).count());
+          if (!events.isEmpty()) {
+            sightings.put(who, new Snapshot(Plot.start(windows.get(row)), List.of(), events));
+          }
+        });
+  }
+
+  private static Snapshot.Event event(Key key, Collection<Long> all, @Nullable Long ours) {
+    return new Snapshot.Event(
+        key.toString(), all.size(), all.stream().mapToLong(Long::longValue).sum(), null, ours);
+  }
+
+  private void put(JobTerms job, String series, String who, Number value) {
+    values
+            .computeIfAbsent(job.name(), unused -> new LinkedHashMap<>())
+            .computeIfAbsent(series, unused -> new HashMap<>())
+            .computeIfAbsent(
+                who, unused -> windows.stream().mapToDouble(window -> Double.NaN).toArray())[row] =
+        value.doubleValue();
+  }
+
+  private History history(String self) {
+    long[] starts =
+        windows.stream().mapToLong(window -> Plot.start(window).getEpochSecond()).toArray();
+    List<JobHistory> jobs = new ArrayList<>();
+    for (JobTerms job : DemoJobs.ALL) {
+      Terms[] terms = new Terms[starts.length];
+      Arrays.fill(terms, Terms.of(EDITION, job));
+      List<Series> series = new ArrayList<>();
+      requireNonNull(values.get(job.name()))
+          .forEach(
+              (name, views) ->
+                  series.add(
+                      new Series(
+                          name,
+                          requireNonNull(views.get(self)),
+                          requireNonNull(views.get(EVERYONE)))));
+      jobs.add(
+          new JobHistory(
+              terms[0],
+              new Timeline(starts, rosters, terms),
+              series,
+              job.equals(DemoJobs.SCANNERS) ? sightings.get(self) : List.of()));
+    }
+    jobs.sort(Comparator.comparing(JobHistory::name));
+    return new History(EDITION.name(), self, jobs);
+  }
+}

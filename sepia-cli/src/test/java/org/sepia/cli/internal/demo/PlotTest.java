@@ -1,0 +1,263 @@
+package org.sepia.cli.internal.demo;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Maps;
+import com.google.common.math.Quantiles;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.inputpeer.internal.analysis.Anomaly;
+import org.sepia.inputpeer.internal.analysis.Anomaly.Scope;
+import org.sepia.inputpeer.internal.analysis.Detector;
+import org.sepia.inputpeer.internal.analysis.Findings;
+import org.sepia.inputpeer.internal.analysis.History;
+import org.sepia.inputpeer.internal.analysis.Notice;
+import org.sepia.inputpeer.internal.analysis.Snapshot;
+import org.sepia.local.internal.demo.DemoNetwork;
+import org.sepia.local.internal.demo.Plot;
+import org.sepia.local.internal.demo.Traffic;
+
+/** What the detectors make of the planted events. Prints the figures of docs/demo.md. */
+class PlotTest {
+  private static final int SEEDS = Integer.getInteger("sepia.seeds", 3);
+  private static final String UDP = "flows_udp_in";
+  private static final List<Map<DemoNetwork, History>> WEEKS = new ArrayList<>();
+
+  private static final List<DemoNetwork> AFFECTED =
+      Arrays.stream(DemoNetwork.values()).filter(network -> network != Plot.UNTOUCHED).toList();
+
+  /** What a detector finds in one seed's week. */
+  private record Found(Map<DemoNetwork, Findings> findings) {
+    List<Anomaly> during(Plot.Hours hours, DemoNetwork network) {
+      return requireNonNull(findings.get(network)).anomalies().stream()
+          .filter(anomaly -> anomaly.start().isBefore(Plot.start(hours.end())))
+          .filter(anomaly -> anomaly.end().isAfter(Plot.start(hours.first())))
+          .toList();
+    }
+
+    Stream<Anomaly> udp(DemoNetwork network) {
+      return during(Plot.OUTAGE, network).stream().filter(anomaly -> anomaly.series().equals(UDP));
+    }
+
+    /** The hours until the aggregate's UDP flows show the outage. */
+    long delay() {
+      Anomaly first =
+          udp(Plot.UNTOUCHED)
+              .filter(anomaly -> anomaly.aggregate() != null)
+              .findFirst()
+              .orElseThrow();
+      return Duration.between(
+              Plot.start(Plot.OUTAGE.first()), requireNonNull(first.aggregate()).start())
+          .toHours();
+    }
+
+    /** The hours by which the aggregate's UDP flows warned a network, if its own show it at all. */
+    Stream<Long> lead(DemoNetwork network) {
+      return udp(network)
+          .filter(anomaly -> anomaly.scope() == Scope.BOTH)
+          .map(anomaly -> anomaly.lead().toHours())
+          .limit(1);
+    }
+  }
+
+  @BeforeAll
+  static void generate() throws BadInputException {
+    for (int seed = 1; seed <= SEEDS; seed++) {
+      WEEKS.add(InTheClear.week(new Traffic(seed, true), Plot.windows()));
+    }
+  }
+
+  static Stream<Detector> detectors() {
+    return Stream.of(Detector.daily(), Detector.paper());
+  }
+
+  private static List<Found> found(Detector detector) {
+    return WEEKS.stream()
+        .map(
+            week ->
+                new Found(
+                    Maps.toMap(
+                        week.keySet(),
+                        network -> Findings.of(requireNonNull(week.get(network)), detector))))
+        .toList();
+  }
+
+  private static <T> double share(String what, List<T> cases, Predicate<T> holds) {
+    long count = cases.stream().filter(holds).count();
+    System.out.println(what + ": " + count + " of " + cases.size());
+    return (double) count / cases.size();
+  }
+
+  @ParameterizedTest
+  @MethodSource("detectors")
+  void theFloodIsLocalOnly(Detector detector) {
+    Predicate<Found> classed =
+        week ->
+            week.during(Plot.FLOOD, Plot.FLOODED).stream()
+                .anyMatch(
+                    anomaly ->
+                        anomaly.series().equals("flows_tcp_in")
+                            && anomaly.scope() == Scope.LOCAL_ONLY);
+    assertThat(share(detector + ", flood local only", found(detector), classed)).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("detectors")
+  void theOutageIsGlobalOnlyAtTheUntouchedNetwork(Detector detector) {
+    Predicate<Found> classed =
+        week ->
+            week.udp(Plot.UNTOUCHED)
+                .map(Anomaly::scope)
+                .distinct()
+                .toList()
+                .equals(List.of(Scope.GLOBAL_ONLY));
+    assertThat(share(detector + ", outage global only", found(detector), classed))
+        .isGreaterThan(0.9);
+  }
+
+  @ParameterizedTest
+  @MethodSource("detectors")
+  void theOutageIsInBothViewsAtTheOthers(Detector detector) {
+    List<List<Anomaly>> views =
+        found(detector).stream()
+            .flatMap(week -> AFFECTED.stream().map(network -> week.during(Plot.OUTAGE, network)))
+            .toList();
+    Predicate<Anomaly> both = anomaly -> anomaly.scope() == Scope.BOTH;
+    Predicate<Anomaly> inUdp = both.and(anomaly -> anomaly.series().equals(UDP));
+    assertThat(
+            share(
+                detector + ", outage in both views of any series",
+                views,
+                all -> all.stream().anyMatch(both)))
+        .isGreaterThan(0.9);
+    assertThat(
+            share(
+                detector + ", outage in both views of " + UDP,
+                views,
+                all -> all.stream().anyMatch(inUdp)))
+        .isGreaterThan(0.6);
+  }
+
+  @ParameterizedTest
+  @MethodSource("detectors")
+  void theAggregateWarnsTheNetworksThatTheOutageReachesLate(Detector detector) {
+    List<Found> weeks = found(detector);
+    List<Long> delays = weeks.stream().map(Found::delay).toList();
+    System.out.println(
+        detector
+            + ", median hours until the aggregate shows it: "
+            + Quantiles.median().compute(delays));
+    List<Long> late = new ArrayList<>();
+    for (DemoNetwork network : AFFECTED) {
+      List<Long> leads = weeks.stream().flatMap(week -> week.lead(network)).toList();
+      if (Plot.lag(network) > 0 && !leads.isEmpty()) {
+        System.out.println(
+            detector
+                + ", "
+                + network
+                + " lags "
+                + Plot.lag(network)
+                + ", median lead "
+                + Quantiles.median().compute(leads)
+                + " in "
+                + leads.size()
+                + " weeks");
+        late.addAll(leads);
+      }
+    }
+    assertThat(share(detector + ", late networks warned", late, lead -> lead > 0))
+        .isGreaterThan(0.6);
+  }
+
+  @Test
+  void theDefaultDetectorStatesEachLateNetworksLead() {
+    for (Found week : found(Detector.daily())) {
+      assertThat(week.delay()).isBetween(0L, 2L);
+      for (DemoNetwork network : AFFECTED) {
+        assertThat(week.udp(network).filter(anomaly -> anomaly.scope() == Scope.BOTH))
+            .allSatisfy(
+                anomaly ->
+                    assertThat(anomaly.lead().toHours())
+                        .isGreaterThanOrEqualTo(Plot.lag(network) - week.delay()));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("detectors")
+  void theLargestNetworksAbsenceIsANotice(Detector detector) {
+    List<Found> weeks = found(detector);
+    for (Found week : weeks) {
+      assertThat(requireNonNull(week.findings().get(Plot.FLOODED)).notices())
+          .hasSameSizeAs(DemoJobs.ALL)
+          .allMatch(notice -> notice.kind() == Notice.Kind.ROSTER)
+          .allMatch(notice -> notice.start().equals(Plot.start(Plot.ABSENCE.first())))
+          .allMatch(notice -> notice.end().equals(Plot.start(Plot.ABSENCE.end())));
+    }
+    Plot.Hours untilTheOutage = new Plot.Hours(Plot.ABSENCE.first(), Plot.OUTAGE.first());
+    Predicate<Found> calm =
+        week ->
+            week.during(untilTheOutage, Plot.FLOODED).stream()
+                .allMatch(anomaly -> anomaly.aggregate() == null);
+    assertThat(share(detector + ", absence without an anomaly", weeks, calm)).isGreaterThan(0.6);
+  }
+
+  @Test
+  void theScannerIsRevealed() {
+    List<List<String>> revealed =
+        WEEKS.stream()
+            .map(
+                week ->
+                    requireNonNull(week.get(Plot.FLOODED))
+                        .job(DemoJobs.SCANNERS.name())
+                        .orElseThrow())
+            .map(
+                job ->
+                    job.snapshots().stream()
+                        .flatMap(hour -> hour.events().stream())
+                        .map(Snapshot.Event::key)
+                        .distinct()
+                        .toList())
+            .toList();
+    assertThat(
+            share(
+                "the scanner and no other source",
+                revealed,
+                List.of(Plot.SCANNER.toString())::equals))
+        .isGreaterThan(0.9);
+  }
+
+  @Test
+  void theSummaryTellsThePlot() {
+    assertThat(Story.tell(requireNonNull(WEEKS.get(0).get(Plot.FLOODED))))
+        .containsSubsequence(
+            "generated",
+            "Fri 09:00 to Fri 13:00  Just us.",
+            "Fri 16:00 to Fri 21:00  A change of roster",
+            "Everyone, and us too. The aggregate showed it",
+            "A common scanner: " + Plot.SCANNER);
+  }
+
+  @Test
+  void theSummaryFollowsTheResultsAndNotThePlot() throws BadInputException {
+    assertThat(Story.tell(requireNonNull(WEEKS.get(0).get(Plot.UNTOUCHED))))
+        .contains("The others, but not us.")
+        .doesNotContain("Just us.", "us too");
+    assertThat(
+            Story.tell(
+                requireNonNull(
+                    InTheClear.week(new Traffic(1, false), Plot.windows()).get(Plot.FLOODED))))
+        .endsWith("Nothing unusual.\n");
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The generated traffic of {@code sepia demo}, in address ranges that are reserved for
- * documentation. Not API.
- */
-@NullMarked
-package org.sepia.local.demo;
-
-import org.jspecify.annotations.NullMarked;

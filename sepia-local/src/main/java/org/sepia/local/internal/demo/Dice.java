@@ -1,0 +1,32 @@
+package org.sepia.local.internal.demo;
+
+import com.google.common.hash.Hashing;
+import java.util.Random;
+
+/**
+ * Randomness that depends only on the seed and on what is asked, so that any window of any network
+ * can be generated alone, in any order and on any thread.
+ */
+record Dice(long seed) {
+  /** Independent dice for one purpose. */
+  Dice of(String purpose) {
+    return of(purpose.hashCode());
+  }
+
+  /** Independent dice for one of many. */
+  Dice of(long index) {
+    return new Dice(Hashing.murmur3_128().newHasher().putLong(seed).putLong(index).hash().asLong());
+  }
+
+  /** The same numbers on every call, and on every JDK. */
+  Random random() {
+    return new Random(seed);
+  }
+
+  /** A standard normal variable that wanders, and forgets its value within two such periods. */
+  double drift(int hour, int period) {
+    double angle = Math.PI / 2 * (hour % period) / period;
+    return Math.cos(angle) * of(hour / period).random().nextGaussian()
+        + Math.sin(angle) * of(hour / period + 1).random().nextGaussian();
+  }
+}

@@ -1,0 +1,50 @@
+package org.sepia.local.internal.loopback;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.sepia.mpc.Field;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
+
+/** Tiny protocols over one vector from each input peer. */
+record Arithmetic(String name, Function<Inputs, long[]> formula) implements Protocol<List<Long>> {
+  static final Field FIELD = Field.of((1L << 31) - 1);
+
+  static final Arithmetic SUM = new Arithmetic("sum", inputs -> inputs.sum(0).open());
+
+  static final Arithmetic SQUARED_SUM =
+      new Arithmetic("squared-sum", inputs -> inputs.sum(0).times(inputs.sum(0)).open());
+
+  /** The squared sum, after each privacy peer has done something else first. */
+  static Arithmetic after(Runnable prelude) {
+    return new Arithmetic(
+        "prelude",
+        inputs -> {
+          prelude.run();
+          return SQUARED_SUM.formula.apply(inputs);
+        });
+  }
+
+  @Override
+  public String description() {
+    return "For tests.";
+  }
+
+  @Override
+  public List<Column> columns(Job job) {
+    return List.of(new Column(FIELD, job.bounds().length(), job.bounds().max()));
+  }
+
+  @Override
+  public long[] compute(Job job, Inputs inputs) {
+    return formula.apply(inputs);
+  }
+
+  @Override
+  public List<Long> read(Job job, List<String> inputPeers, long[] opened) {
+    return Arrays.stream(opened).boxed().toList();
+  }
+}

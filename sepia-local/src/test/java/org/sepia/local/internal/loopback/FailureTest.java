@@ -1,0 +1,210 @@
+package org.sepia.local.internal.loopback;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.sepia.local.internal.loopback.Arithmetic.SUM;
+import static org.sepia.local.internal.loopback.LocalFederationTest.INPUTS;
+import static org.sepia.local.internal.loopback.LocalFederationTest.JOB;
+import static org.sepia.local.internal.loopback.LocalFederationTest.NAMES;
+import static org.sepia.local.internal.loopback.LocalFederationTest.three;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.ChannelPromise;
+import io.netty.util.ReferenceCountUtil;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import org.assertj.core.api.ThrowableAssertAlternative;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.sepia.mpc.ComputationException;
+import org.sepia.net.internal.link.Network;
+
+/** Nothing here ends by a deadline or by patience, which outlast a test's own time-out. */
+class FailureTest {
+  private static final Duration SILENCE = Duration.ofMillis(500);
+
+  private final Map<Channel, String> owners = new ConcurrentHashMap<>();
+  private final Set<String> silenced = ConcurrentHashMap.newKeySet();
+
+  /** On one event loop a live peer's heartbeats keep step with the count, however busy the host. */
+  private Network.Settings breakable() {
+    return Network.Settings.defaults()
+        .withLoops(1)
+        .withTimeouts(Duration.ofMinutes(1), SILENCE)
+        .withDecorator(this::decorate);
+  }
+
+  private void decorate(String member, ChannelPipeline pipeline) {
+    owners.put(pipeline.channel(), member);
+    pipeline.addFirst(
+        new ChannelOutboundHandlerAdapter() {
+          @Override
+          public void write(ChannelHandlerContext context, Object bytes, ChannelPromise promise)
+              throws Exception {
+            if (silenced.contains(member)) {
+              ReferenceCountUtil.release(bytes);
+              promise.trySuccess();
+            } else {
+              super.write(context, bytes, promise);
+            }
+          }
+        });
+  }
+
+  /** Closes a member's sockets without a word, as the end of its process would. */
+  private void kill(String member) {
+    silenced.add(member);
+    owners.forEach(
+        (channel, owner) -> {
+          if (owner.equals(member)) {
+            channel.close().awaitUninterruptibly();
+          }
+        });
+  }
+
+  private static ThrowableAssertAlternative<ComputationException> failureOf(
+      LocalFederation local, Arithmetic protocol) {
+    return assertThatExceptionOfType(ComputationException.class)
+        .isThrownBy(() -> local.run(protocol, JOB, INPUTS));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"privacy-peer-2", "beta"})
+  void aPeerThatIsDeadBeforeTheRunIsNamed(String victim) {
+    try (var local = three().settings(breakable()).start()) {
+      kill(victim);
+      failureOf(local, SUM).withMessageContaining(victim);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"privacy-peer-1", "privacy-peer-3", "beta"})
+  void aPeerThatDiesDuringTheComputationIsNamed(String victim) {
+    try (var local = three().settings(breakable()).start()) {
+      failureOf(local, Arithmetic.after(() -> kill(victim))).withMessageContaining(victim);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"privacy-peer-2", "beta"})
+  void aPeerThatIsSilentFromTheStartIsNamed(String victim) {
+    try (var local = three().settings(breakable()).start()) {
+      silenced.add(victim);
+      failureOf(local, SUM).withMessageContaining(victim);
+    }
+  }
+
+  @Test
+  void anInputPeerHearsWhichPrivacyPeerWentSilentDuringTheComputation() {
+    Arithmetic protocol = Arithmetic.after(() -> silenced.add("privacy-peer-3"));
+    try (var local = three().settings(breakable()).start()) {
+      Instant window = local.openWindow(protocol, JOB, Duration.ofHours(1));
+      var results =
+          NAMES.stream()
+              .map(name -> local.inputPeer(name).submit(protocol, JOB, window, INPUTS.get(name)))
+              .toList();
+      assertThatExceptionOfType(CompletionException.class)
+          .isThrownBy(results.get(0)::join)
+          .withMessageContaining("has heard nothing from privacy-peer-3 for 0.5 s.");
+    }
+  }
+
+  @Test
+  void aStoppedPrivacyPeerFailsAWindowThatIsStillWaiting() {
+    try (var local = three().start()) {
+      Instant window = local.openWindow(SUM, JOB, Duration.ofHours(1));
+      var result = local.inputPeer("alpha").submit(SUM, JOB, window, INPUTS.get("alpha"));
+      local.peers().privacyPeers.get(1).close();
+      assertThatExceptionOfType(CompletionException.class)
+          .isThrownBy(result::join)
+          .withMessageContaining("privacy-peer-2");
+    }
+  }
+
+  @Test
+  void aComputationLongerThanTheSilenceAllowedSucceeds() {
+    Arithmetic slow =
+        Arithmetic.after(() -> Uninterruptibles.sleepUninterruptibly(SILENCE.multipliedBy(3)));
+    try (var local = three().settings(breakable()).start()) {
+      assertThat(local.run(slow, JOB, INPUTS).result().value()).containsExactly(36L, 0L, 90_000L);
+    }
+  }
+
+  @Test
+  void aPauseOfTheWholeProcessIsNotTakenForSilence() {
+    try (var local = three().settings(breakable()).start()) {
+      local
+          .peers()
+          .network
+          .loops()
+          .submit(() -> Uninterruptibles.sleepUninterruptibly(SILENCE.multipliedBy(2)))
+          .syncUninterruptibly();
+      assertThat(local.run(SUM, JOB, INPUTS).result().value()).containsExactly(6L, 0L, 300L);
+    }
+  }
+
+  @Test
+  void aProtocolsExceptionFailsItsRunAloneAndItsMessageStaysPrivate() {
+    Arithmetic throwing =
+        Arithmetic.after(
+            () -> {
+              throw new IllegalStateException("the secret is 31337");
+            });
+    try (var local = three().start()) {
+      failureOf(local, throwing)
+          .withMessageContaining("failed with java.lang.IllegalStateException")
+          .withMessageNotContaining("31337");
+      assertThat(local.run(SUM, JOB, INPUTS).result().value()).containsExactly(6L, 0L, 300L);
+    }
+  }
+
+  @Test
+  void aFunctionThatThrowsAtOnePrivacyPeerFailsThemAll() {
+    try (var local = LocalFederation.builder().start()) {
+      assertThatExceptionOfType(ComputationException.class)
+          .isThrownBy(() -> local.compute(session -> 1 / session.committee().self()))
+          .withMessageStartingWith("privacy-peer-1 failed with java.lang.ArithmeticException");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 20})
+  void noThreadSocketOrBufferOutlivesTheFederation(int roundTripMillis) throws Exception {
+    Set<Thread> before = new HashSet<>(Thread.getAllStackTraces().keySet());
+    UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(true);
+    try (var local =
+        three()
+            .roundTrip(Duration.ofMillis(roundTripMillis))
+            .settings(
+                breakable()
+                    .withAllocator(allocator)
+                    .withTimeouts(Duration.ofMinutes(1), Duration.ofMinutes(1)))
+            .start()) {
+      local.run(SUM, JOB, INPUTS);
+      failureOf(local, Arithmetic.after(() -> kill("privacy-peer-2")));
+    }
+    List<Thread> started =
+        Thread.getAllStackTraces().keySet().stream()
+            .filter(thread -> !before.contains(thread) && thread.getName().startsWith("sepia-"))
+            .toList();
+    for (Thread thread : started) {
+      thread.join(30_000); // an idle pool that was not shut down keeps its threads for 60 s
+    }
+    assertThat(started).noneMatch(Thread::isAlive);
+    assertThat(owners.keySet()).isNotEmpty().noneMatch(Channel::isOpen);
+    assertThat(allocator.metric().usedDirectMemory()).isZero();
+    assertThat(allocator.metric().usedHeapMemory()).isZero();
+  }
+}
