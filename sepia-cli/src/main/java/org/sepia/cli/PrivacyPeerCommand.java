@@ -6,7 +6,7 @@ import org.sepia.daemon.internal.Daemon;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.config.Role;
-import org.sepia.privacypeer.internal.Mesh;
+import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,4 +1,4 @@
-/** The {@code sepia} command: one picocli class for each subcommand. Not API. */
+/** The {@code sepia} command: one picocli class for each subcommand. */
 @NullMarked
 package org.sepia.cli;
 

@@ -30,7 +30,7 @@ import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.link.SessionListener;
-import org.sepia.privacypeer.internal.Mesh;
+import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 
 /** An input peer's commands, over yesterday's window of a federation on loopback. */

@@ -10,7 +10,7 @@ import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.mpc.ComputationException;
-import org.sepia.privacypeer.internal.Mesh;
+import org.sepia.privacypeer.internal.mesh.Mesh;
 
 /** Runs assignments on worker threads, over the links to the other privacy peers. */
 public final class MeshComputer implements Computer {

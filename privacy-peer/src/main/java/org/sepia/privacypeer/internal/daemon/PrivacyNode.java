@@ -26,7 +26,7 @@ import org.sepia.net.internal.edition.BatchId;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
 import org.sepia.net.internal.letter.Letter;
-import org.sepia.privacypeer.internal.Mesh;
+import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

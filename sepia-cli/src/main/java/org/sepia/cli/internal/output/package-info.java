@@ -1,4 +1,4 @@
-/** What the commands print: JSON, text rendered from the same tree, and progress. Not API. */
+/** What the commands print: JSON, text rendered from the same tree, and progress. */
 @NullMarked
 package org.sepia.cli.internal.output;
 

@@ -1,6 +1,6 @@
 /**
  * The generated traffic of {@code sepia demo}, in address ranges that are reserved for
- * documentation. Not API.
+ * documentation.
  */
 @NullMarked
 package org.sepia.local.internal.demo;

@@ -1,4 +1,4 @@
-package org.sepia.privacypeer.internal;
+package org.sepia.privacypeer.internal.local;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;

@@ -1,4 +1,4 @@
-package org.sepia.privacypeer.internal;
+package org.sepia.privacypeer.internal.mesh;
 
 import com.google.common.hash.HashCode;
 import java.time.Duration;
@@ -28,7 +28,7 @@ public final class Mesh implements SessionListener {
     this.self = self;
   }
 
-  int links() {
+  public int links() {
     return links.size();
   }
 
@@ -58,15 +58,8 @@ public final class Mesh implements SessionListener {
   }
 
   /** Fails every session, now and later. */
-  void stop(String sentence) {
+  public void stop(String sentence) {
     switchboard.lost(self, sentence);
-  }
-
-  /** Fails every session with this member until there is a link to it. */
-  synchronized void await(String member) {
-    if (!links.containsKey(member)) {
-      switchboard.lost(member, self + " has no connection to " + member + ".");
-    }
   }
 
   /**

@@ -1,4 +1,4 @@
-package org.sepia.inputpeer.internal;
+package org.sepia.inputpeer.internal.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

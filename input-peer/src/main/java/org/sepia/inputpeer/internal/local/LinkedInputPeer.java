@@ -1,4 +1,4 @@
-package org.sepia.inputpeer.internal;
+package org.sepia.inputpeer.internal.local;
 
 import static com.google.common.base.Preconditions.checkArgument;
 

@@ -1,4 +1,4 @@
-package org.sepia.privacypeer.internal;
+package org.sepia.privacypeer.internal.mesh;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;

@@ -1,4 +1,4 @@
-package org.sepia.inputpeer.internal;
+package org.sepia.inputpeer.internal.local;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package org.sepia.privacypeer.internal;
+package org.sepia.privacypeer.internal.local;
 
 import static com.google.common.base.Preconditions.checkArgument;
 

@@ -1,5 +1,6 @@
-package org.sepia.privacypeer.internal;
+package org.sepia.privacypeer.internal.local;
 
+import org.sepia.privacypeer.internal.mesh.Mesh;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -32,7 +33,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A privacy peer. It keeps its links from {@link #start} to {@link #close}, and computes any number
+ * A privacy peer of a local run. It keeps its links from {@link #start} to {@link #close}, and computes any number
  * of windows over them, side by side. Its futures fail with a {@link ComputationException}.
  */
 public final class PrivacyPeer implements AutoCloseable {
