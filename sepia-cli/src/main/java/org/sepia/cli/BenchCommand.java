@@ -58,8 +58,8 @@ final class BenchCommand implements Callable<Void> {
 
   @Override
   public @Nullable Void call() throws BadInputException {
-    ProtocolCommand.checkRange("--privacy-peers", privacyPeers, 3, Job.MAX_PRIVACY_PEERS);
-    ProtocolCommand.checkRange("--count", count, 1, MAX_COUNT);
+    OptionRange.check("--privacy-peers", privacyPeers, 3, Job.MAX_PRIVACY_PEERS);
+    OptionRange.check("--count", count, 1, MAX_COUNT);
     int n = count != null ? count : operation.defaultCount(privacyPeers);
     long needed = OperationBenchmark.memory(operation, privacyPeers, n);
     if (needed > Runtime.getRuntime().maxMemory()) {

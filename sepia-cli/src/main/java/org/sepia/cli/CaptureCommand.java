@@ -145,13 +145,13 @@ final class CaptureCommand implements Callable<Void> {
           "Option --lanes", "--cores makes one lane for each core", "give one of the two");
     }
     int count = !cores.isEmpty() ? cores.size() : lanes != null ? lanes : Metering.USUAL.lanes();
-    ProtocolCommand.checkRange("--lanes", count, 1, Metering.MOST_LANES);
-    ProtocolCommand.checkRange(
+    OptionRange.check("--lanes", count, 1, Metering.MOST_LANES);
+    OptionRange.check(
         "--table-size", tableSize, Metering.SMALLEST_TABLE, Metering.LARGEST_TABLE);
-    ProtocolCommand.checkRange("--ring-size", ringSize, 1, Tap.LARGEST_RING);
-    ProtocolCommand.checkRange("--seconds", seconds, 1, Integer.MAX_VALUE);
+    OptionRange.check("--ring-size", ringSize, 1, Tap.LARGEST_RING);
+    OptionRange.check("--seconds", seconds, 1, Integer.MAX_VALUE);
     for (int core : cores) {
-      ProtocolCommand.checkRange("--cores", core, 0, Tap.LAST_CORE);
+      OptionRange.check("--cores", core, 0, Tap.LAST_CORE);
     }
     return new Metering(count, tableSize, Metering.USUAL.activeSeconds());
   }

@@ -67,7 +67,7 @@ final class ClassifyCommand {
       @Parameters(paramLabel = "[LABEL=]CAPTURE", arity = "1..*", description = CAPTURES)
           List<String> captures)
       throws BadInputException {
-    ProtocolCommand.checkRange("--hold-out", percent, 0, LabelledFlows.MOST_HELD_OUT);
+    OptionRange.check("--hold-out", percent, 0, LabelledFlows.MOST_HELD_OUT);
     LabelledFlows flows = read(captures, percent);
     byte[] content = flows.train();
     Model model = ModelFile.parse(out.toString(), content);

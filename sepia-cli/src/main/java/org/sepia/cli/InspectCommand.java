@@ -128,7 +128,7 @@ final class InspectCommand implements Callable<Void> {
   }
 
   private LogTime time() throws BadInputException {
-    ProtocolCommand.checkRange("--year", year, LogTime.FIRST_YEAR, LogTime.LAST_YEAR);
+    OptionRange.check("--year", year, LogTime.FIRST_YEAR, LogTime.LAST_YEAR);
     try {
       return new LogTime(
           zone == null ? ZoneId.systemDefault() : ZoneId.of(zone), year, Clock.systemUTC());

@@ -136,22 +136,12 @@ final class ProtocolCommand implements Callable<Void> {
           "this is the only input peer, and the result would be its own data",
           "give two or more files or folders, one for each input peer");
     }
-    checkRange("--privacy-peers", privacyPeers, 3, Job.MAX_PRIVACY_PEERS);
-    checkRange("--threshold", threshold, 1, (privacyPeers - 1) / 2);
-    checkRange("--max-events", maxEvents, 1, Bounds.MAX_LENGTH);
-    checkRange("--max-value or --max-weight", maxValue, 1, 1L << 62);
-    checkRange("--rtt", rttMillis, 0, LONGEST_RTT_MILLIS);
+    OptionRange.check("--privacy-peers", privacyPeers, 3, Job.MAX_PRIVACY_PEERS);
+    OptionRange.check("--threshold", threshold, 1, (privacyPeers - 1) / 2);
+    OptionRange.check("--max-events", maxEvents, 1, Bounds.MAX_LENGTH);
+    OptionRange.check("--max-value or --max-weight", maxValue, 1, 1L << 62);
+    OptionRange.check("--rtt", rttMillis, 0, LONGEST_RTT_MILLIS);
     terms(Job.of(paths.size(), Bounds.vector(1, 1)));
-  }
-
-  static void checkRange(String option, @Nullable Number value, long min, long max)
-      throws BadInputException {
-    if (value != null && (value.longValue() < min || value.longValue() > max)) {
-      throw new BadInputException(
-          "Option " + option,
-          value + " is too " + (value.longValue() < min ? "low" : "high"),
-          min == max ? "give " + min : "give a number from " + min + " to " + max);
-    }
   }
 
   private LocalJob plan(List<InputFile> files, Progress progress) throws BadInputException {

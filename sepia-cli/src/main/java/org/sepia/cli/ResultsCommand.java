@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import org.sepia.cli.internal.output.StoredResults;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -74,7 +75,7 @@ final class ResultsCommand implements Callable<Void> {
       } else if (entries.isEmpty()) {
         sepia.terminal.print("No such window has ended.\n");
       } else if (windows.window != null || (job != null && windows.limit() == 1)) {
-        sepia.terminal.print(inFull(store, entries));
+        sepia.terminal.print(StoredResults.inFull(store, entries));
       } else {
         List<List<String>> rows =
             entries.stream()
@@ -84,20 +85,5 @@ final class ResultsCommand implements Callable<Void> {
       }
     }
     return null;
-  }
-
-  static String inFull(ResultStore store, List<ResultStore.Entry> entries) {
-    List<String> blocks = new ArrayList<>();
-    for (ResultStore.Entry entry : entries) {
-      JsonNode document = Json.parse(store.document(entry));
-      String heading =
-          BadInputException.escape(
-              entry.job() + ", window " + entry.window() + ": " + entry.summary());
-      blocks.add(
-          heading
-              + (document.path("clipped").asBoolean() ? "; some input was clipped\n" : "\n")
-              + (document.has("result") ? Text.of(document.path("result")) : ""));
-    }
-    return String.join("\n", blocks);
   }
 }

@@ -56,10 +56,10 @@ final class SamplerOptions {
   @Nullable Long seed;
 
   void check() throws BadInputException {
-    ProtocolCommand.checkRange("--bytes", bytes, 1, MOST_BYTES);
-    ProtocolCommand.checkRange("--max-bytes", maxBytes, least(), MOST_BYTES);
-    ProtocolCommand.checkRange("--entries", entries, 8, 100_000_000);
-    ProtocolCommand.checkRange("--buffer", bufferMebibytes, 1, 2000);
+    OptionRange.check("--bytes", bytes, 1, MOST_BYTES);
+    OptionRange.check("--max-bytes", maxBytes, least(), MOST_BYTES);
+    OptionRange.check("--entries", entries, 8, 100_000_000);
+    OptionRange.check("--buffer", bufferMebibytes, 1, 2000);
     if (maxBytes != null && !adaptive) {
       throw new BadInputException(
           "Option --max-bytes", "a fixed limit has no maximum", "add --adaptive, or use --bytes");

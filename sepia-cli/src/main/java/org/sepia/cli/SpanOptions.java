@@ -52,7 +52,7 @@ final class SpanOptions {
   }
 
   int limit() throws BadInputException {
-    ProtocolCommand.checkRange("--last", last, 1, Integer.MAX_VALUE);
+    OptionRange.check("--last", last, 1, Integer.MAX_VALUE);
     return last != null ? last : span().equals(Span.ALWAYS) ? 20 : Integer.MAX_VALUE;
   }
 

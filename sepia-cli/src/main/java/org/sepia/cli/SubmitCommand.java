@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import org.sepia.cli.internal.output.StoredResults;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -95,7 +96,7 @@ final class SubmitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws BadInputException {
-    ProtocolCommand.checkRange("--timeout", timeout, 0, Integer.MAX_VALUE);
+    OptionRange.check("--timeout", timeout, 0, Integer.MAX_VALUE);
     PeerSetup setup = new PeerSetup(peer.read());
     PeerFile file = setup.file();
     Batch batch =
@@ -146,7 +147,7 @@ final class SubmitCommand implements Callable<Integer> {
                   batch,
                   repeated ? "was submitted before, and stays as it was" : "is submitted",
                   answers.receipts().isEmpty() ? "none" : String.join(", ", answers.receipts()),
-                  wait ? ResultsCommand.inFull(store, delivery.entries()) : ""));
+                  wait ? StoredResults.inFull(store, delivery.entries()) : ""));
     }
     answers
         .refusals()
