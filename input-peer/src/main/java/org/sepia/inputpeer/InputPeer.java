@@ -67,7 +67,7 @@ public final class InputPeer {
         HandIn.batch(EditionArchive.view(file), file.name(), data, window, clock.instant());
     try (Journal journal = Journal.open(file.state())) {
       journal.shares().expire(clock.instant());
-      if (!isSubmitted(journal, batch)) {
+      if (!journal.isSubmitted(batch)) {
         HandIn.submit(journal, file, batch, setup.take(batch, input), clock.instant());
       }
       Optional<String> shortfall =
@@ -103,7 +103,7 @@ public final class InputPeer {
             .data();
     Batch batch = HandIn.batch(editions, file.name(), data, window, clock.instant());
     try (Journal journal = Journal.open(file.state())) {
-      checkArgument(isSubmitted(journal, batch), "The %s was not submitted.", batch);
+      checkArgument(journal.isSubmitted(batch), "The %s was not submitted.", batch);
       Delivery delivery = new Errand(setup, journal, clock).deliver(batch, true, null);
       ResultStore.Entry entry =
           delivery.entries().stream()
@@ -115,9 +115,5 @@ public final class InputPeer {
       }
       return journal.results().document(entry);
     }
-  }
-
-  private static boolean isSubmitted(Journal journal, Batch batch) {
-    return journal.part(batch).map(Journal.Part::submission).isPresent();
   }
 }

@@ -84,7 +84,7 @@ final class ReportCommand implements Callable<Void> {
     try {
       Editions editions = EditionArchive.view(file);
       Instant last = until.isBefore(now) ? until.minusSeconds(1) : now;
-      report.explaining(editions.at(last).orElse(editions.latest()), file);
+      report.explaining(editions.atOrLatest(last), file);
     } catch (ConfigException e) {
       sepia.terminal.warn(e.getMessage() + " The page does not say what each job reveals.");
     }

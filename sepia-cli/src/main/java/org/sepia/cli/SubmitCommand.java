@@ -110,7 +110,7 @@ final class SubmitCommand implements Callable<Integer> {
     try (Journal journal = Journal.open(file.state())) {
       journal.shares().expire(clock.instant());
       boolean repeated =
-          journal.part(batch).map(Journal.Part::submission).isPresent()
+          journal.isSubmitted(batch)
               || !HandIn.submit(journal, file, batch, read(setup, batch), clock.instant());
       Delivery delivery =
           new Errand(setup, journal, clock)

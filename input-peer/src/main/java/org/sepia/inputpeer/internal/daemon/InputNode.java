@@ -309,7 +309,7 @@ public final class InputNode implements Node {
 
   private Edition edition() {
     Editions editions = world.editions().get();
-    return editions.at(world.clock().instant()).orElseGet(editions::latest);
+    return editions.atOrLatest(world.clock().instant());
   }
 
   @Override

@@ -167,7 +167,7 @@ final class EventWindows {
   private void addSlots(boolean setBack) {
     Editions held = editions.get();
     Instant present = Instant.ofEpochMilli(now);
-    Timing timing = held.at(present).orElseGet(held::latest).timing();
+    Timing timing = held.atOrLatest(present).timing();
     boolean first = slots.isEmpty();
     // The windows from the present on are looked at again, as an edition may have come for them.
     Instant from = first ? present.minus(timing.keepShares()) : present;

@@ -377,7 +377,7 @@ public final class PrivacyNode implements Node {
           "The clock was ahead, so this peer sits out all windows until %s; if that is too long, stop it, delete journal.db and start it."
               .formatted(fence));
     }
-    Edition edition = editions.at(office.now()).orElse(editions.latest());
+    Edition edition = editions.atOrLatest(office.now());
     for (String data : edition.data()) {
       long needed = memory(new Batch(edition, data, edition.effective()));
       if (needed > Runtime.getRuntime().maxMemory()) {

@@ -81,7 +81,7 @@ public final class LiveReport implements Pages {
   private Page make() {
     Instant now = clock.instant();
     Editions held = editions.get();
-    Edition edition = held.at(now).orElse(held.latest());
+    Edition edition = held.atOrLatest(now);
     Duration shown = Comparators.min(SHOWN, edition.timing().window().multipliedBy(MOST_WINDOWS));
     History history;
     try (Journal journal = Journal.open(peer.state())) {

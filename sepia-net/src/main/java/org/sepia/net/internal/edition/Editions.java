@@ -39,6 +39,11 @@ public final class Editions {
     return Lists.reverse(all).stream().filter(e -> !e.effective().isAfter(time)).findFirst();
   }
 
+  /** The one in effect at an instant, or the latest if none is yet. */
+  public Edition atOrLatest(Instant time) {
+    return at(time).orElseGet(this::latest);
+  }
+
   /** The batch of this name, if these editions have exactly that. */
   public Optional<Batch> find(BatchId id) {
     return at(id.start())

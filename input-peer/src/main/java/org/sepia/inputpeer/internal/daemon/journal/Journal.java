@@ -174,6 +174,11 @@ public final class Journal implements AutoCloseable {
         .findAny();
   }
 
+  /** Whether shares of the batch have been journalled, so that no other input can be. */
+  public boolean isSubmitted(Batch batch) {
+    return part(batch).map(Part::submission).isPresent();
+  }
+
   /** The batches that have a part and have not ended, however old. */
   public List<BatchId> unended() {
     return database.query("SELECT starts, data, edition FROM batches WHERE ended = 0", Journal::id);
