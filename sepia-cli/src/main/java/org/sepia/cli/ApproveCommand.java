@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import java.time.Instant;
@@ -101,7 +102,7 @@ final class ApproveCommand implements Runnable {
     Map<String, List<String>> approvals = new LinkedHashMap<>();
     for (String name : jobs) {
       JobTerms job = ExplainCommand.find(editions.latest(), peer.federation(), name);
-      JobInputs.check(job);
+      JobSettings.check(job);
       if (code != null && !Ascii.equalsIgnoreCase(code, job.approval())) {
         throw new ConfigException(
             peer.federation().toString(),

@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import com.google.common.base.CharMatcher;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -49,7 +50,7 @@ final class DraftOptions {
   void create(FederationDraft draft, List<Card> cards, Terminal terminal) {
     Instant now = Instant.now();
     draft.startWith(effective == null ? now : when(effective, now));
-    FederationDraft.State state = draft.check(JobInputs::check);
+    FederationDraft.State state = draft.check(JobSettings::check);
     TextFiles.create(file, draft.text(), false);
     terminal.print(report(state, cards));
   }
@@ -66,7 +67,7 @@ final class DraftOptions {
       }
       draft.advance(start);
     }
-    FederationDraft.State state = draft.check(JobInputs::check);
+    FederationDraft.State state = draft.check(JobSettings::check);
     if (advance && state.missingPrivacyPeers() > 0) {
       throw new ConfigException(
           file.toString(),

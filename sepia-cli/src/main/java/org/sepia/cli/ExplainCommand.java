@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import com.google.common.collect.Maps;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +54,7 @@ final class ExplainCommand implements Runnable {
         own != null
             ? own.federation()
             : Objects.requireNonNullElse(file, Path.of(FederationCommand.FILE));
-    Edition edition = FederationFile.read(source, JobInputs::check);
+    Edition edition = FederationFile.read(source, JobSettings::check);
     Explanation explanation = Explanation.of(edition, find(edition, source, job), own);
     sepia.terminal.print(json ? Json.line(explanation) : explanation.text());
   }

@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -76,7 +77,7 @@ final class FederationCheckCommand implements Runnable {
   @Override
   public void run() {
     Edition edition =
-        FederationFile.read(Objects.requireNonNullElse(given, file), JobInputs::check);
+        FederationFile.read(Objects.requireNonNullElse(given, file), JobSettings::check);
     Timing timing = edition.timing();
     Facts facts =
         new Facts(

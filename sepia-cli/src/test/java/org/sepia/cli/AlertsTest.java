@@ -103,8 +103,9 @@ class AlertsTest {
     Path log =
         Files.writeString(
             folder.resolve("log"), FAST + FAST.replace("192.0.2.1", V6).replace("203.0.113.1", V6));
-    Reading reading =
-        JobInputs.read(log, List.of(job), List.of(), NeverShare.NOTHING, Vantage.NONE);
+    JobInputs inputs = new JobInputs(List.of(job), List.of(), new NeverShare(List.of()), Vantage.NONE, List.of());
+    inputs.addFiles(log, null);
+    Reading reading = inputs.finish("log");
     assertThat(reading.fits(job)).isTrue();
     assertThat(reading.shared(job).events().values().stream().mapToLong(n -> n).sum()).isEqualTo(4);
     assertThat(sepia("explain alarms -c", founding.home("a")).text().replaceAll("\\s+", " "))

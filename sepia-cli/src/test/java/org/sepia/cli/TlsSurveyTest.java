@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.cli.Invocation.files;
 import static org.sepia.cli.Invocation.sepia;
@@ -104,7 +105,7 @@ class TlsSurveyTest {
 
   private static void checkFits(Founding founding, TlsFeature feature) throws Exception {
     JobTerms events = job(founding, "top-" + feature, "top-k", feature.toString());
-    assertThat(read(List.of(events), NeverShare.NOTHING).shared(events).events()).isNotEmpty();
+    assertThat(read(List.of(events), new NeverShare(List.of())).shared(events).events()).isNotEmpty();
     assertThat(
             sepia("explain top-" + feature + " -c", founding.home("a"))
                 .text()
@@ -129,7 +130,7 @@ class TlsSurveyTest {
         List.of(
             job(founding, "servers", "top-k", "dst-ip+tls-version"),
             job(founding, "kinds", "top-k", "protocol"));
-    Reading all = read(jobs, NeverShare.NOTHING);
+    Reading all = read(jobs, new NeverShare(List.of()));
     Set<Key> servers = all.shared(jobs.get(0)).events().keySet();
     assertThat(all.shared(jobs.get(0)).events().values()).containsExactly(1L, 1L);
     assertThat(all.shared(jobs.get(1)).events()).isEqualTo(Map.of(Key.of(6), 4L));
@@ -159,8 +160,10 @@ class TlsSurveyTest {
   }
 
   private static Reading read(List<JobTerms> jobs, NeverShare neverShare) throws BadInputException {
-    jobs.forEach(JobInputs::check);
-    return JobInputs.read(captures().get(1), jobs, List.of(), neverShare, Vantage.NONE);
+    jobs.forEach(JobSettings::check);
+    JobInputs inputs = new JobInputs(jobs, List.of(), neverShare, Vantage.NONE, List.of());
+    inputs.addFiles(captures().get(1), null);
+    return inputs.finish("capture");
   }
 
   private static JobTerms job(Founding founding, String name, String protocol, String feature)

@@ -227,8 +227,8 @@ public final class DataSetup {
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
-    if (batch.jobs().stream().allMatch(JobInputs::isPlain)) {
-      return JobInputs.readPlain(input, batch.jobs(), new NeverShare(neverShare));
+    if (batch.jobs().stream().allMatch(JobSettings::isPlain)) {
+      return PlainInputs.read(input, batch.jobs(), new NeverShare(neverShare));
     }
     JobInputs inputs = begin(batch);
     boolean empty = !inputs.addFiles(input, exports);
@@ -240,17 +240,6 @@ public final class DataSetup {
 
   /** Takes a plain vector or table as the input of all of a batch's jobs. */
   public Reading take(Batch batch, Input input) {
-    for (JobTerms job : batch.jobs()) {
-      // The never-share list could not be applied to a summary that was made elsewhere.
-      checkArgument(
-          JobInputs.isPlain(job),
-          "The job %s summarises traffic; give it a feed, or use 'sepia submit'.",
-          job.name());
-    }
-    Input kept = new NeverShare(neverShare).withhold(input);
-    return new Reading(
-        batch.jobs().stream().collect(toMap(JobTerms::name, job -> kept)),
-        input.size() - kept.size(),
-        List.of());
+    return PlainInputs.take(input, batch.jobs(), new NeverShare(neverShare));
   }
 }

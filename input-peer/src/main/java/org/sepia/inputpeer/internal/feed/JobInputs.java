@@ -32,7 +32,7 @@ import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 
 /**
- * Turns one window of one data into the input of each job over it. An instance is for one thread,
+ * Turns one window of one data's traffic into the input of each job over it. An instance is for one thread,
  * and is discarded after an exception.
  */
 public final class JobInputs {
@@ -49,15 +49,8 @@ public final class JobInputs {
   private long skipped;
   private final List<String> ofReaders = new ArrayList<>();
 
-  /** Starts with no flows. Every job must name a feature. */
+  /** Starts with no flows. Every job must name a feature, and any model that it needs be here. */
   public JobInputs(
-      List<JobTerms> jobs, List<Prefix> ownPrefixes, NeverShare neverShare, Vantage vantage)
-      throws BadInputException {
-    this(jobs, ownPrefixes, neverShare, vantage, List.of());
-  }
-
-  /** The same, with the models that the jobs may name. */
-  JobInputs(
       List<JobTerms> jobs,
       List<Prefix> ownPrefixes,
       NeverShare neverShare,
@@ -68,63 +61,16 @@ public final class JobInputs {
     this.jobs = jobs;
     this.vantage = vantage;
     for (JobTerms job : jobs) {
-      if (isPlain(job)) {
+      if (JobSettings.isPlain(job)) {
         throw new BadInputException(
             "Job " + job.name(),
             "it has no feature, but other jobs read its data as traffic",
             "give it a feature, or data of its own");
       }
-      Settings own = classified(job, settings(job, ownPrefixes), models).from(vantage);
+      Settings own = JobSettings.of(job, ownPrefixes, models).from(vantage);
       settings.add(own);
-      summaries.add(new TrafficSummary(own, kind(job)));
+      summaries.add(new TrafficSummary(own, JobSettings.kind(job)));
     }
-  }
-
-  /**
-   * Checks what only an input peer understands of a job.
-   *
-   * @throws IllegalArgumentException if its feature, count or filter is wrong or does not fit its
-   *     bounds, with a sentence that says why
-   */
-  public static void check(JobTerms job) {
-    try {
-      for (String key : job.summary().keySet()) {
-        if (!JobTerms.SUMMARY_KEYS.contains(key)) {
-          throw new BadInputException(
-              "Key " + BadInputException.quote(key),
-              "there is no such key",
-              "use " + String.join(", ", JobTerms.SUMMARY_KEYS));
-        }
-        if (isPlain(job)) {
-          throw new BadInputException(
-              "Key " + key,
-              "it applies to traffic, and the job has no feature",
-              "add a feature or leave it out");
-        }
-      }
-      Feature feature = settings(job, List.of()).feature();
-      if (feature != null && !feature.needsModel()) { // that is checked once the model is at hand
-        feature.checkFits(job.layout().job().bounds());
-      }
-    } catch (BadInputException e) {
-      throw new IllegalArgumentException("Job " + job.name() + ": " + e.getMessage(), e);
-    }
-  }
-
-  /** Reads a file, or the files in and below a folder added up: traffic, or plain data. */
-  public static Reading read(
-      Path input,
-      List<JobTerms> jobs,
-      List<Prefix> ownPrefixes,
-      NeverShare neverShare,
-      Vantage vantage)
-      throws BadInputException {
-    if (jobs.stream().allMatch(JobInputs::isPlain)) {
-      return readPlain(input, jobs, neverShare);
-    }
-    JobInputs inputs = new JobInputs(jobs, ownPrefixes, neverShare, vantage);
-    inputs.addFiles(input, null);
-    return inputs.finish(input.toString());
   }
 
   /**
@@ -132,7 +78,7 @@ public final class JobInputs {
    * Returns false if there were only empty logs of alerts.
    */
   @CanIgnoreReturnValue
-  boolean addFiles(Path input, @Nullable ExportOptions exports) throws BadInputException {
+  public boolean addFiles(Path input, @Nullable ExportOptions exports) throws BadInputException {
     List<Settings> unsurveyed = new ArrayList<>(settings);
     boolean surveyed = unsurveyed.removeIf(each -> each.count() == Count.HANDSHAKES);
     boolean anything = surveyed;
@@ -203,38 +149,6 @@ public final class JobInputs {
     }
   }
 
-  static Reading readPlain(Path input, List<JobTerms> jobs, NeverShare neverShare)
-      throws BadInputException {
-    // Standard input cannot be looked at first and read afterwards.
-    for (Path file :
-        input.equals(Source.STANDARD_INPUT) ? List.<Path>of() : Source.filesOf(input)) {
-      try (Source source = Source.open(file)) {
-        if (source.format() != Format.PLAIN) {
-          throw new BadInputException(
-              source.name(),
-              "this is traffic (" + source.formatName() + "), and the jobs name no feature",
-              "give a plain vector or table");
-        }
-      }
-    }
-    Map<Input.Kind, Input> byKind = new EnumMap<>(Input.Kind.class);
-    Map<String, Input> inputs = new LinkedHashMap<>();
-    List<String> warnings = new ArrayList<>();
-    long withheld = 0;
-    for (JobTerms job : jobs) {
-      Input kept = byKind.get(kind(job));
-      if (kept == null) {
-        Summary summary = Summary.read(input, kind(job), Settings.PLAIN);
-        kept = neverShare.withhold(summary.input());
-        withheld += summary.input().size() - kept.size();
-        warnings.addAll(summary.warnings());
-        byKind.put(kind(job), kept);
-      }
-      inputs.put(job.name(), kept);
-    }
-    return new Reading(inputs, withheld, warnings);
-  }
-
   /**
    * Adds a flow to every job that selects it, unless it touches the never-share list.
    *
@@ -298,51 +212,5 @@ public final class JobInputs {
     }
     warnings.addAll(ofReaders);
     return new Reading(inputs, withheld, List.copyOf(warnings));
-  }
-
-  static boolean isPlain(JobTerms job) {
-    return !job.summary().containsKey("feature");
-  }
-
-  private static Input.Kind kind(JobTerms job) {
-    return job.layout().job().bounds().kind();
-  }
-
-  private static Settings settings(JobTerms job, List<Prefix> ownPrefixes)
-      throws BadInputException {
-    String feature = job.summary().get("feature");
-    String count = job.summary().get("count");
-    String filter = job.summary().get("filter");
-    Feature parsed = feature == null ? null : Feature.parse(feature);
-    return new Settings(
-        parsed,
-        Count.choose(count, parsed),
-        filter == null ? null : FlowFilter.parse(filter),
-        ownPrefixes);
-  }
-
-  /** Gives the feature the model that the job names, if it needs one. */
-  private static Settings classified(JobTerms job, Settings settings, List<Model> models)
-      throws BadInputException {
-    Feature feature = settings.feature();
-    if (feature == null || !feature.needsModel()) {
-      return settings;
-    }
-    String hash = job.summary().get("model");
-    Feature fitted =
-        feature.with(
-            models.stream()
-                .filter(model -> model.hash().equals(hash))
-                .findAny()
-                .orElseThrow(
-                    () ->
-                        new BadInputException(
-                            "Job " + job.name(),
-                            "none of this peer's models has the SHA-256 " + hash,
-                            "get that file from its author, and list it as models in [data."
-                                + job.data()
-                                + "]")));
-    fitted.checkFits(job.layout().job().bounds());
-    return new Settings(fitted, settings.count(), settings.filter(), settings.ownPrefixes());
   }
 }

@@ -24,7 +24,6 @@ import org.sepia.protocol.Key;
 
 /** The addresses of which nothing leaves an input peer. */
 public final class NeverShare {
-  public static final NeverShare NOTHING = new NeverShare(List.of());
 
   private static final long IPV4_MAPPED = 0xffffL << 32;
 

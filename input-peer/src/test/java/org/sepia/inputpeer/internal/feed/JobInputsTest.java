@@ -38,14 +38,14 @@ class JobInputsTest {
   }
 
   private static void refused(Bounds bounds, Map<String, String> summary, String cause) {
-    assertThatThrownBy(() -> JobInputs.check(job(bounds, summary)))
+    assertThatThrownBy(() -> JobSettings.check(job(bounds, summary)))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(cause);
   }
 
   @Test
   void refusesAJobWhoseSummaryIsWrongOrDoesNotFit() {
-    JobInputs.check(
+    JobSettings.check(
         job(EVENTS, Map.of("feature", "src-ip", "count", "bytes", "filter", "proto udp")));
     refused(EVENTS, Map.of("feature", "colour"), "no such feature");
     refused(EVENTS, Map.of("feature", "src-ip", "count", "cats"), "no such count");
@@ -62,8 +62,7 @@ class JobInputsTest {
         new JobInputs(
             List.of(job(Bounds.vector(256, 10), Map.of("feature", "protocol"))),
             List.of(),
-            never(),
-            Vantage.NONE);
+            never(), Vantage.NONE, List.of());
     for (long[] ends : new long[][] {{0x0a010203, 1}, {1, 0x0a01ffff}, {0x0a020000, 1}}) {
       FlowRecord flow = new FlowRecord();
       flow.ipVersion = 4;
@@ -120,7 +119,7 @@ class JobInputsTest {
     Path table =
         Files.writeString(
             folder.resolve("t.csv"), "10.1.0.1,99\n192.0.2.1,50\n192.0.2.2,2\n192.0.2.3,1\n");
-    Reading reading = JobInputs.read(table, List.of(job), List.of(), never(), Vantage.NONE);
+    Reading reading = PlainInputs.read(table, List.of(job), never());
     assertThat(reading.shared(job).events())
         .isEqualTo(Map.of(Key.parse("192.0.2.1"), 10L, Key.parse("192.0.2.2"), 2L));
     assertThat(reading.withheld()).isOne();

@@ -1,0 +1,120 @@
+package org.sepia.inputpeer.internal.feed;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.classify.Model;
+import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.filter.FlowFilter;
+import org.sepia.capture.internal.flow.FlowReader;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.flow.Vantage;
+import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.source.Format;
+import org.sepia.capture.internal.source.Source;
+import org.sepia.capture.internal.stream.Content;
+import org.sepia.inputpeer.internal.summary.Count;
+import org.sepia.inputpeer.internal.summary.Feature;
+import org.sepia.inputpeer.internal.summary.Settings;
+import org.sepia.inputpeer.internal.summary.Summary;
+import org.sepia.inputpeer.internal.summary.TrafficSummary;
+import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.protocol.Input;
+
+/** What a job's terms ask an input peer to summarise: its feature, count, filter and model. */
+public final class JobSettings {
+  private JobSettings() {}
+
+  /**
+   * Checks what only an input peer understands of a job.
+   *
+   * @throws IllegalArgumentException if its feature, count or filter is wrong or does not fit its
+   *     bounds, with a sentence that says why
+   */
+  public static void check(JobTerms job) {
+    try {
+      for (String key : job.summary().keySet()) {
+        if (!JobTerms.SUMMARY_KEYS.contains(key)) {
+          throw new BadInputException(
+              "Key " + BadInputException.quote(key),
+              "there is no such key",
+              "use " + String.join(", ", JobTerms.SUMMARY_KEYS));
+        }
+        if (isPlain(job)) {
+          throw new BadInputException(
+              "Key " + key,
+              "it applies to traffic, and the job has no feature",
+              "add a feature or leave it out");
+        }
+      }
+      Feature feature = settings(job, List.of()).feature();
+      if (feature != null && !feature.needsModel()) { // that is checked once the model is at hand
+        feature.checkFits(job.layout().job().bounds());
+      }
+    } catch (BadInputException e) {
+      throw new IllegalArgumentException("Job " + job.name() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Whether the job takes a plain vector or table, and not traffic. */
+  static boolean isPlain(JobTerms job) {
+    return !job.summary().containsKey("feature");
+  }
+
+  static Input.Kind kind(JobTerms job) {
+    return job.layout().job().bounds().kind();
+  }
+
+  /** The settings for a job over traffic, with the model that it names if it needs one. */
+  static Settings of(JobTerms job, List<Prefix> ownPrefixes, List<Model> models) throws BadInputException {
+    return classified(job, settings(job, ownPrefixes), models);
+  }
+
+  private static Settings settings(JobTerms job, List<Prefix> ownPrefixes)
+      throws BadInputException {
+    String feature = job.summary().get("feature");
+    String count = job.summary().get("count");
+    String filter = job.summary().get("filter");
+    Feature parsed = feature == null ? null : Feature.parse(feature);
+    return new Settings(
+        parsed,
+        Count.choose(count, parsed),
+        filter == null ? null : FlowFilter.parse(filter),
+        ownPrefixes);
+  }
+
+  /** Gives the feature the model that the job names, if it needs one. */
+  private static Settings classified(JobTerms job, Settings settings, List<Model> models)
+      throws BadInputException {
+    Feature feature = settings.feature();
+    if (feature == null || !feature.needsModel()) {
+      return settings;
+    }
+    String hash = job.summary().get("model");
+    Feature fitted =
+        feature.with(
+            models.stream()
+                .filter(model -> model.hash().equals(hash))
+                .findAny()
+                .orElseThrow(
+                    () ->
+                        new BadInputException(
+                            "Job " + job.name(),
+                            "none of this peer's models has the SHA-256 " + hash,
+                            "get that file from its author, and list it as models in [data."
+                                + job.data()
+                                + "]")));
+    fitted.checkFits(job.layout().job().bounds());
+    return new Settings(fitted, settings.count(), settings.filter(), settings.ownPrefixes());
+  }
+}
