@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import org.sepia.net.internal.config.Values;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ import picocli.CommandLine.ParentCommand;
     footerHeading = "%nExamples:%n",
     footer = {
       "  sepia capture --read trace.pcap --model apps.model",
-      "  sepia capture --interface eth1 --seconds 60",
+      "  sepia capture --interface eth1 --for 1m",
       "  tcpdump -w - | sepia capture --read -"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
@@ -72,8 +73,8 @@ final class CaptureCommand implements Callable<Void> {
       description = "Capture live, on Linux, until interrupted.")
   @Nullable String device;
 
-  @Option(names = "--seconds", paramLabel = "N", description = "Live, stop after so long.")
-  @Nullable Integer seconds;
+  @Option(names = "--for", paramLabel = "TIME", description = "Live, stop after so long, such as 30s.")
+  @Nullable String length;
 
   @Option(
       names = "--model",
@@ -134,10 +135,10 @@ final class CaptureCommand implements Callable<Void> {
       throw new BadInputException(
           "Command capture", "it needs one source", "give either --read FILE or --interface NAME");
     }
-    if (file != null && (seconds != null || ringSize != null || !cores.isEmpty())) {
+    if (file != null && (length != null || ringSize != null || !cores.isEmpty())) {
       throw new BadInputException(
           "Option --read",
-          "--seconds, --ring-size and --cores are for live capture",
+          "--for, --ring-size and --cores are for live capture",
           "leave them out");
     }
     if (lanes != null && !cores.isEmpty()) {
@@ -149,7 +150,6 @@ final class CaptureCommand implements Callable<Void> {
     OptionRange.check(
         "--table-size", tableSize, Metering.SMALLEST_TABLE, Metering.LARGEST_TABLE);
     OptionRange.check("--ring-size", ringSize, 1, Tap.LARGEST_RING);
-    OptionRange.check("--seconds", seconds, 1, Integer.MAX_VALUE);
     for (int core : cores) {
       OptionRange.check("--cores", core, 0, Tap.LAST_CORE);
     }
@@ -179,13 +179,14 @@ final class CaptureCommand implements Callable<Void> {
   }
 
   private Figures listen(String name, Metering metering, List<Sums> sums) throws BadInputException {
+    Duration limit = length == null ? null : Values.duration("Option --for", length);
     Tap tap = new Tap(name, metering, Objects.requireNonNullElse(ringSize, Tap.USUAL_RING), cores);
     LiveCapture capture = LiveCapture.start(tap, sums, Clock.systemUTC());
     Stopwatch watch = Stopwatch.createStarted();
     try (capture) {
       Foreground.onStop(this::interrupt);
       sepia.terminal.error("Capturing on " + name + "; Ctrl-C ends it.");
-      while ((seconds == null || watch.elapsed().toSeconds() < seconds)
+      while ((limit == null || watch.elapsed().compareTo(limit) < 0)
           && !Uninterruptibles.awaitUninterruptibly(stop, Duration.ofMillis(50))) {
         capture.check();
       }

@@ -1,6 +1,7 @@
 package org.sepia.cli;
 
 import org.sepia.cli.internal.output.StoredResults;
+import org.sepia.net.internal.config.Values;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -84,10 +85,10 @@ final class SubmitCommand implements Callable<Integer> {
 
   @Option(
       names = "--timeout",
-      paramLabel = "SECONDS",
+      paramLabel = "TIME",
       description =
-          "Wait no longer than this (default: until the deadline and at least 10, or with --wait until the shares expire).")
-  @Nullable Integer timeout;
+          "Wait no longer than this, such as 30s (default: until the deadline and at least 10s, or with --wait until the shares expire).")
+  @Nullable String timeout;
 
   @Option(names = "--json", description = "Print one JSON object.")
   boolean json;
@@ -96,7 +97,7 @@ final class SubmitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws BadInputException {
-    OptionRange.check("--timeout", timeout, 0, Integer.MAX_VALUE);
+    Duration patience = timeout == null ? null : Values.duration("Option --timeout", timeout);
     PeerSetup setup = new PeerSetup(peer.read());
     PeerFile file = setup.file();
     Batch batch =
@@ -114,7 +115,7 @@ final class SubmitCommand implements Callable<Integer> {
               || !HandIn.submit(journal, file, batch, read(setup, batch), clock.instant());
       Delivery delivery =
           new Errand(setup, journal, clock)
-              .deliver(batch, wait, timeout == null ? null : Duration.ofSeconds(timeout));
+              .deliver(batch, wait, patience);
       return report(file.name(), delivery, journal.results(), repeated);
     }
   }

@@ -54,7 +54,7 @@ final class TrafficOptions {
   @Nullable String filter;
 
   @Option(
-      names = "--own",
+      names = "--own-prefixes",
       paramLabel = "[PEER=]PREFIXES",
       description =
           "For volume, a peer's own prefixes, which tell in from out:"
@@ -63,7 +63,7 @@ final class TrafficOptions {
 
   @Option(
       names = "--count-once",
-      description = "Count a flow that touches several peers' --own prefixes at one of them only.")
+      description = "Count a flow that touches several peers' --own-prefixes prefixes at one of them only.")
   boolean countOnce;
 
   @Option(
@@ -89,14 +89,14 @@ final class TrafficOptions {
       throw new BadInputException(
           "Option --count-once",
           "it needs each peer's prefixes",
-          "give them as --own PEER=PREFIXES");
+          "give them as --own-prefixes PEER=PREFIXES");
     }
     TrustStore roots =
         trust.read(parsedCount == Count.HANDSHAKES, "add a feature such as tls-grade");
     AsTable origins = asNumbers == null ? AsTable.EMPTY : AsFiles.read(asNumbers);
     if (!own.isEmpty() && !countOnce && !Feature.parse("volume").equals(parsedFeature)) {
       throw new BadInputException(
-          "Option --own", "only --feature volume tells in from out", "use --filter instead");
+          "Option --own-prefixes", "only --feature volume tells in from out", "use --filter instead");
     }
     Map<String, Path> peers = PeerNames.of(paths);
     ListMultimap<String, Prefix> prefixes = ownPrefixes(peers);
@@ -143,7 +143,7 @@ final class TrafficOptions {
       String owner = equals < 0 ? null : assignment.substring(0, equals);
       if (owner != null && !peers.containsKey(owner)) {
         throw new BadInputException(
-            "Option --own",
+            "Option --own-prefixes",
             "no input peer is named " + BadInputException.quote(owner),
             "use one of " + String.join(", ", peers.keySet()));
       }

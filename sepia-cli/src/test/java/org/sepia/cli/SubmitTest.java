@@ -161,7 +161,7 @@ class SubmitTest {
 
   @Test
   void withNobodyListeningTheSharesAreKept() throws IOException {
-    Invocation lonely = submit("a", "--timeout 0", "192.0.2.1,1");
+    Invocation lonely = submit("a", "--timeout 1s", "192.0.2.1,1");
     assertThat(lonely.status()).isOne();
     assertThat(lonely.err()).contains("no receipt from p1, p2, p3", "kept until");
     assertThat(as("a", "audit --json").json().at("/entries/0/action").asText())

@@ -96,7 +96,7 @@ public final class Bounds {
   }
 
   /** Whether the input is within these bounds as it stands. */
-  public boolean admit(Input input) {
+  public boolean admits(Input input) {
     if (input.kind() != kind() || input.max() > max) {
       return false;
     }

@@ -44,7 +44,7 @@ public final class ClearWindow implements Inputs {
     return new Outcome(
         List.copyOf(inputs.keySet()),
         Map.of(),
-        !inputs.values().stream().allMatch(job.bounds()::admit),
+        !inputs.values().stream().allMatch(job.bounds()::admits),
         ImmutableLongArray.copyOf(protocol.compute(job, window)));
   }
 

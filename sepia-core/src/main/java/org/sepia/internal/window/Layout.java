@@ -170,7 +170,7 @@ public final class Layout {
         "The job takes vectors of %s values, not %s.",
         bounds.length(),
         input.size());
-    boolean fits = bounds.admit(input);
+    boolean fits = bounds.admits(input);
     checkArgument(fits || job.isClipping(), "An input is beyond the job's bounds.");
     return fits;
   }

@@ -66,7 +66,7 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
   }
 
   private static Job job(Map<String, Input> inputs, Bounds bounds, UnaryOperator<Job> terms) {
-    boolean cuts = !inputs.values().stream().allMatch(bounds::admit);
+    boolean cuts = !inputs.values().stream().allMatch(bounds::admits);
     return terms.apply(Job.of(inputs.size(), bounds).withMinInputs(2).withClipping(cuts));
   }
 

@@ -257,7 +257,6 @@ public final class InputNode implements Node {
   @Override
   public Map<String, Object> status() {
     Map<String, Object> status = new LinkedHashMap<>();
-    status.put("role", "input peer");
     status.put("open_windows", open.size());
     Map<String, String> latest = new TreeMap<>();
     troubles.attempt(

@@ -36,7 +36,7 @@ final class Endings {
     }
     for (JobTerms job : batch.jobs()) {
       String failure = ending.failures().get(job.name());
-      office.gauges().jobs().labelValues(job.name(), failure == null ? "result" : "failure").inc();
+      office.gauges().jobs().labelValues(job.name(), failure == null ? "result" : "failed").inc();
       if (failure == null) {
         LOG.info(
             "{}, job {}: computed over a roster of {}.",

@@ -15,29 +15,29 @@ record Gauges(
   static Gauges in(PrometheusRegistry registry) {
     return new Gauges(
         Counter.builder()
-            .name("sepia_submissions_received_total")
+            .name("sepia_privacy_submissions_total")
             .help("Submissions, stored or refused.")
             .labelNames("answer")
             .withoutExemplars()
             .register(registry),
         Counter.builder()
-            .name("sepia_attempts_total")
+            .name("sepia_privacy_attempts_total")
             .help("Verifications and computations begun.")
             .withoutExemplars()
             .register(registry),
         Counter.builder()
-            .name("sepia_jobs_ended_total")
+            .name("sepia_privacy_results_total")
             .help("Windows of a job that ended as a result or a failure.")
-            .labelNames("job_name", "ending")
+            .labelNames("job_name", "status")
             .withoutExemplars()
             .register(registry),
         Gauge.builder()
-            .name("sepia_open_windows")
+            .name("sepia_privacy_open_windows")
             .help("Windows under way, one for each data.")
             .register(registry),
-        Gauge.builder().name("sepia_share_bytes").help("Shares on disk.").register(registry),
+        Gauge.builder().name("sepia_privacy_share_bytes").help("Shares on disk.").register(registry),
         Gauge.builder()
-            .name("sepia_window_latency_seconds")
+            .name("sepia_privacy_window_latency_seconds")
             .help("From the end of the latest window to its ending.")
             .register(registry));
   }

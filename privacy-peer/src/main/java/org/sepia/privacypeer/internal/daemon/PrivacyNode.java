@@ -94,7 +94,7 @@ public final class PrivacyNode implements Node {
   public static PrivacyNode open(Surroundings world, Mesh mesh, boolean restored) {
     return new PrivacyNode(
         world,
-        Database.open(world.state().resolve("journal.db")),
+        Database.open(world.state().resolve("privacy-peer.sqlite")),
         new MeshComputer(mesh, world.workers()),
         restored);
   }
@@ -374,7 +374,7 @@ public final class PrivacyNode implements Node {
     }
     if (fence.isAfter(office.now().plusSeconds(5))) {
       problems.add(
-          "The clock was ahead, so this peer sits out all windows until %s; if that is too long, stop it, delete journal.db and start it."
+          "The clock was ahead, so this peer sits out all windows until %s; if that is too long, stop it, delete privacy-peer.sqlite and start it."
               .formatted(fence));
     }
     Edition edition = editions.atOrLatest(office.now());

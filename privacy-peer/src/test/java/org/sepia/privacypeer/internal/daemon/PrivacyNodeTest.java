@@ -60,7 +60,7 @@ class PrivacyNodeTest {
 
   private void start(boolean restored) {
     InstantSource time = () -> now;
-    database = Database.open(state.resolve("journal.db"));
+    database = Database.open(state.resolve("privacy-peer.sqlite"));
     node =
         new PrivacyNode(
             new Surroundings(
@@ -204,7 +204,7 @@ class PrivacyNodeTest {
   @Test
   void aJournalCopiedBackIsNoticedAndOpenWindowsAreSatOut() throws IOException {
     stop();
-    Files.copy(state.resolve("journal.db"), backup.resolve("journal.db"));
+    Files.copy(state.resolve("privacy-peer.sqlite"), backup.resolve("privacy-peer.sqlite"));
     start(false);
     node.received(
         "p2",
@@ -212,7 +212,7 @@ class PrivacyNodeTest {
     assertThat(Note.in((Letter.Memo) sent.get(0)))
         .isEqualTo(new Note.Raft(new Motion(Motion.Kind.VOTE_YES, 1, 0, 0, 0, 0, List.of())));
     stop();
-    Files.write(state.resolve("journal.db"), Files.readAllBytes(backup.resolve("journal.db")));
+    Files.write(state.resolve("privacy-peer.sqlite"), Files.readAllBytes(backup.resolve("privacy-peer.sqlite")));
     start(false);
     assertRefused(submit("a", BATCH, ID), true, "restored");
     Batch next = new Batch(EDITION, "flows", BATCH.end());

@@ -33,12 +33,12 @@ public final class Journal implements AutoCloseable {
             ended INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (starts, data, edition)) WITHOUT ROWID;
           CREATE INDEX batches_shared ON batches (ends) WHERE submission IS NOT NULL;
           CREATE INDEX batches_open ON batches (starts) WHERE ended = 0;
+          CREATE TABLE origin (started INTEGER NOT NULL);
           """
               + AuditLog.SCHEMA
-              + ResultStore.SCHEMA,
-          "CREATE TABLE origin (started INTEGER NOT NULL);",
-          HistoryStore.SCHEMA,
-          Pending.SCHEMA);
+              + ResultStore.SCHEMA
+              + HistoryStore.SCHEMA
+              + Pending.SCHEMA);
 
   private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
 
