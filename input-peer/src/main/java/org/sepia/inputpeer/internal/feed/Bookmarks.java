@@ -37,7 +37,12 @@ record Bookmarks(int version, Map<String, Mark> sources, List<Long> settled) {
       return new Bookmarks(VERSION, Map.of(), List.of());
     }
     try {
-      Bookmarks read = JSON.readValue(Files.readAllBytes(file), Bookmarks.class);
+      byte[] bytes = Files.readAllBytes(file);
+      int version = JSON.readTree(bytes).path("version").intValue();
+      if (version > VERSION) {
+        throw StorageException.ofLaterRelease(file, version);
+      }
+      Bookmarks read = JSON.readValue(bytes, Bookmarks.class);
       if (read == null || read.version() != VERSION) {
         throw unusable(file);
       }
@@ -52,7 +57,7 @@ record Bookmarks(int version, Map<String, Mark> sources, List<Long> settled) {
   private static ConfigException unusable(Path file) {
     return new ConfigException(
         file.toString(),
-        "this is damaged, or from a later version of SEPIA",
+        "this is damaged",
         "remove it, and the sources start as for the first time");
   }
 

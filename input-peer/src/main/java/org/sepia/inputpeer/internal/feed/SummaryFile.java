@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.feed;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
@@ -68,6 +69,10 @@ final class SummaryFile {
       long withheld,
       List<String> warnings,
       Map<String, Totals> jobs) {}
+
+  /** All that can be read of a summary of any version. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  record Stamp(int version) {}
 
   private SummaryFile() {}
 
@@ -153,6 +158,13 @@ final class SummaryFile {
           file, "it is larger than 512 MiB", "lower the collector's max-keys");
     }
     try {
+      Stamp stamp = JSON.readValue(bytes, Stamp.class);
+      if (stamp != null && stamp.version() > VERSION) {
+        throw new BadInputException(
+            file,
+            "it has version " + stamp.version() + ", which a later release wrote",
+            "upgrade SEPIA on this host");
+      }
       Content content = JSON.readValue(bytes, Content.class);
       if (content == null || content.version() != VERSION || content.withheld() < 0) {
         throw damaged(file);
@@ -185,6 +197,6 @@ final class SummaryFile {
     return new BadInputException(
         file,
         "this is no whole summary of version " + VERSION,
-        "copy it under another name and rename it, and run one version of SEPIA on both hosts");
+        "copy it under another name and rename it");
   }
 }

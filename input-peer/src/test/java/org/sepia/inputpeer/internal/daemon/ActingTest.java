@@ -74,16 +74,16 @@ class ActingTest {
     assertThat(folder.resolve("all.csv"))
         .hasContent(
             """
-            "window","job","inputs","field","item","value","peers","reporters"
-            "2026-01-01T00:00:00Z","total",4,"values",0,4,"",""
-            "2026-01-01T00:00:00Z","total",4,"values",1,0,"",""
-            "2026-01-01T00:00:00Z","total",4,"values",2,6,"",""
-            "2026-01-01T00:00:00Z","scanners",4,"events","'=1+1",7,3,""
-            "2026-01-01T00:00:00Z","scanners",4,"events","a;'@b",7,3,""
-            "2026-01-01T01:00:00Z","scanners",4,"","","","",""
-            "2026-01-01T01:00:00Z","total",0,"reason","","'-1 peers","",""
-            "2026-01-01T02:00:00Z","total",4,"values",53,9,"",""
-            "2026-01-01T03:00:00Z","total",4,"entropy","",0.5,"",""
+            "window","job","inputs","field","item","value","peers","reporters","version"
+            "2026-01-01T00:00:00Z","total",4,"values",0,4,"","",1
+            "2026-01-01T00:00:00Z","total",4,"values",1,0,"","",1
+            "2026-01-01T00:00:00Z","total",4,"values",2,6,"","",1
+            "2026-01-01T00:00:00Z","scanners",4,"events","'=1+1",7,3,"",1
+            "2026-01-01T00:00:00Z","scanners",4,"events","a;'@b",7,3,"",1
+            "2026-01-01T01:00:00Z","scanners",4,"","","","","",1
+            "2026-01-01T01:00:00Z","total",0,"reason","","'-1 peers","","",1
+            "2026-01-01T02:00:00Z","total",4,"values",53,9,"","",1
+            "2026-01-01T03:00:00Z","total",4,"entropy","",0.5,"","",1
             """);
   }
 

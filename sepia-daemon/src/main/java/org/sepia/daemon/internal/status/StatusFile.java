@@ -72,7 +72,10 @@ public final class StatusFile {
     Path file = state.resolve(NAME);
     try {
       JsonNode tree = MAPPER.readTree(Files.readAllBytes(file));
-      if (tree.path("version").asInt() == Status.VERSION) {
+      int version = tree.path("version").asInt();
+      if (version > Status.VERSION) {
+        throw StorageException.ofLaterRelease(file, version);
+      } else if (version == Status.VERSION) {
         Status status = MAPPER.treeToValue(tree, Status.class);
         var unused = Instant.parse(status.updated());
         return Optional.of(status);
@@ -90,7 +93,7 @@ public final class StatusFile {
   private static ConfigException unusable(Path file) {
     return new ConfigException(
         file.toString(),
-        "it is damaged, or from another version of SEPIA",
+        "it is damaged",
         "start the peer, which writes it afresh");
   }
 }

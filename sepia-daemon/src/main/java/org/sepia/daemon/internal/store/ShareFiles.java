@@ -21,8 +21,10 @@ import org.sepia.net.internal.edition.Batch;
  * on time even if no journal or edition knows of them. Any thread may call.
  */
 public final class ShareFiles {
+  private static final int VERSION = 1;
+
   /** "SHR" and the version. A CRC-32C of the shares follows, and then they do. */
-  private static final int MAGIC = 0x53485201;
+  private static final int MAGIC = 0x53485200 | VERSION;
 
   private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
@@ -46,10 +48,14 @@ public final class ShareFiles {
     Path file = file(batch, member, submission);
     try (InputStream in = Files.newInputStream(file)) {
       ByteBuffer header = ByteBuffer.wrap(in.readNBytes(HEADER_BYTES));
+      int magic = header.remaining() == HEADER_BYTES ? header.getInt() : 0;
+      if (magic >>> Byte.SIZE == MAGIC >>> Byte.SIZE && magic > MAGIC) {
+        throw StorageException.ofLaterRelease(file, magic & 0xff);
+      }
       byte[] shares = in.readNBytes(batch.size());
       boolean whole =
           shares.length == batch.size()
-              && header.getInt() == MAGIC
+              && magic == MAGIC
               && header.getInt() == Hashing.crc32c().hashBytes(shares).asInt();
       return whole ? Optional.of(shares) : Optional.empty();
     } catch (NoSuchFileException e) {

@@ -12,4 +12,14 @@ public final class StorageException extends UncheckedIOException {
             .formatted(file, cause.getMessage()),
         cause instanceof IOException failure ? failure : new IOException(cause));
   }
+
+  private StorageException(String sentence) {
+    super(sentence, new IOException(sentence));
+  }
+
+  /** The file is whole as far as anyone can tell, and must not be taken for a damaged one. */
+  public static StorageException ofLaterRelease(Object file, int version) {
+    return new StorageException(
+        "%s has version %s, which a later release wrote; upgrade SEPIA.".formatted(file, version));
+  }
 }

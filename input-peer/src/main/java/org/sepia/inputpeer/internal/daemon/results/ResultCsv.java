@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.daemon.results;
 
+import com.google.common.collect.Iterables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -37,10 +38,13 @@ public final class ResultCsv {
 
   /** The first line of a table of {@link #common} rows. */
   public static final String COMMON_HEADING =
-      "\"window\",\"job\",\"" + String.join("\",\"", COMMON) + "\"\n";
+      "\"window\",\"job\",\"" + String.join("\",\"", COMMON) + "\",\"version\"\n";
 
   /** Of a longer vector, a common table has only the positions that are not 0. */
   private static final int LONGEST_IN_FULL = 64;
+
+  /** The last cell of every row, so that it stays with rows that are cut out or joined. */
+  private static final JsonNode VERSION = IntNode.valueOf(1);
 
   private ResultCsv() {}
 
@@ -72,7 +76,8 @@ public final class ResultCsv {
             out,
             document.path("window").asText(),
             document.path("job").asText(),
-            COMMON.stream().map(row::path).toList());
+            COMMON.stream().map(row::path).toList(),
+ VERSION);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -112,9 +117,9 @@ public final class ResultCsv {
     rows.forEach(row -> row.fieldNames().forEachRemaining(columns::add));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator out = CSV.createGenerator(bytes)) {
-      write(out, "window", "job", columns.stream().<JsonNode>map(TextNode::new).toList());
+      write(out, "window", "job", columns.stream().<JsonNode>map(TextNode::new).toList(), new TextNode("version"));
       for (JsonNode row : rows) {
-        write(out, document.window(), document.job(), columns.stream().map(row::path).toList());
+        write(out, document.window(), document.job(), columns.stream().map(row::path).toList(), VERSION);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -161,12 +166,12 @@ public final class ResultCsv {
     return JsonNodeFactory.instance.objectNode();
   }
 
-  private static void write(JsonGenerator out, String window, String job, List<JsonNode> cells)
+  private static void write(JsonGenerator out, String window, String job, List<JsonNode> cells, JsonNode version)
       throws IOException {
     out.writeStartArray();
     out.writeString(window);
     out.writeString(inert(job));
-    for (JsonNode cell : cells) {
+    for (JsonNode cell : Iterables.concat(cells, List.of(version))) {
       if (cell.isNumber()) {
         out.writeRawValue(cell.asText()); // unquoted, and exact however large
       } else {

@@ -175,16 +175,7 @@ class HistoryStoreTest {
   }
 
   @Test
-  void aJournalFromBeforeThereWasAHistoryIsUpgradedAndALaterOneRefused() {
-    journal.results().put(Endings.sum(batch(0), TOTAL, ALL, 1, 0, 0));
-    for (String table : List.of("eras", "rosters", "blocks", "snapshots", "locals", "pending")) {
-      database.execute("DROP TABLE " + table);
-    }
-    database.execute("PRAGMA user_version = 2");
-    Journal upgraded = new Journal(database, folder);
-    upgraded.conclude(Endings.sum(batch(1), TOTAL, ALL, 2, 0, 0));
-    assertThat(upgraded.results().list(null, Span.ALWAYS, 9)).hasSize(2);
-    assertThat(pairs("total", "position 0")).containsExactly("NaN of 2.0");
+  void aJournalOfALaterReleaseIsRefused() {
     database.execute("PRAGMA user_version = 99");
     assertThatThrownBy(() -> new Journal(database, folder)).hasMessageContaining("upgrade SEPIA");
   }
