@@ -106,9 +106,10 @@ public final class ReportBenchmark {
     if (System.getProperty("user.name").equals("root")) {
       options.addArguments("--no-sandbox");
     }
-    try (ChromeDriverService service =
-        new ChromeDriverService.Builder().usingDriverExecutable(program("chromedriver")).build()) {
-      service.start();
+    ChromeDriverService service =
+        new ChromeDriverService.Builder().usingDriverExecutable(program("chromedriver")).build();
+    service.start();
+    try {
       RemoteWebDriver driver = new RemoteWebDriver(service.getUrl(), options, false);
       try {
         driver.get(page.toUri().toString());
@@ -116,6 +117,8 @@ public final class ReportBenchmark {
       } finally {
         driver.quit();
       }
+    } finally {
+      service.stop(); // its close() leaves the process running
     }
   }
 

@@ -144,8 +144,10 @@ final class Browser implements AutoCloseable {
 
   @Override
   public void close() {
-    try (service) {
+    try {
       driver.quit();
+    } finally {
+      service.stop(); // its close() leaves the process running
     }
   }
 }
