@@ -27,8 +27,8 @@ import org.sepia.daemon.internal.Daemon;
 import org.sepia.examples.MailServer;
 import org.sepia.inputpeer.InputPeer;
 import org.sepia.net.internal.config.PeerFile;
-import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
+import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 

@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import org.sepia.inputpeer.internal.feed.JobSettings;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import java.time.Instant;
@@ -13,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.feed.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.FederationFile;

@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import org.sepia.net.internal.config.Values;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.nio.file.Path;
@@ -28,6 +27,7 @@ import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.cli.internal.output.Text;
 import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.net.internal.config.Values;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
@@ -73,7 +73,10 @@ final class CaptureCommand implements Callable<Void> {
       description = "Capture live, on Linux, until interrupted.")
   @Nullable String device;
 
-  @Option(names = "--for", paramLabel = "TIME", description = "Live, stop after so long, such as 30s.")
+  @Option(
+      names = "--for",
+      paramLabel = "TIME",
+      description = "Live, stop after so long, such as 30s.")
   @Nullable String length;
 
   @Option(
@@ -137,9 +140,7 @@ final class CaptureCommand implements Callable<Void> {
     }
     if (file != null && (length != null || ringSize != null || !cores.isEmpty())) {
       throw new BadInputException(
-          "Option --read",
-          "--for, --ring-size and --cores are for live capture",
-          "leave them out");
+          "Option --read", "--for, --ring-size and --cores are for live capture", "leave them out");
     }
     if (lanes != null && !cores.isEmpty()) {
       throw new BadInputException(
@@ -147,8 +148,7 @@ final class CaptureCommand implements Callable<Void> {
     }
     int count = !cores.isEmpty() ? cores.size() : lanes != null ? lanes : Metering.USUAL.lanes();
     OptionRange.check("--lanes", count, 1, Metering.MOST_LANES);
-    OptionRange.check(
-        "--table-size", tableSize, Metering.SMALLEST_TABLE, Metering.LARGEST_TABLE);
+    OptionRange.check("--table-size", tableSize, Metering.SMALLEST_TABLE, Metering.LARGEST_TABLE);
     OptionRange.check("--ring-size", ringSize, 1, Tap.LARGEST_RING);
     for (int core : cores) {
       OptionRange.check("--cores", core, 0, Tap.LAST_CORE);

@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import org.sepia.inputpeer.internal.feed.JobSettings;
 import com.google.common.base.CharMatcher;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -13,7 +12,7 @@ import org.sepia.cli.internal.output.Table;
 import org.sepia.cli.internal.output.Terminal;
 import org.sepia.cli.internal.output.Text;
 import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.feed.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.net.internal.config.Card;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.FederationDraft;

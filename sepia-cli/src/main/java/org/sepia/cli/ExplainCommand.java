@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import org.sepia.inputpeer.internal.feed.JobSettings;
 import com.google.common.collect.Maps;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.explain.Explanation;
 import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.feed.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.net.internal.config.ConfigException;
 import org.sepia.net.internal.config.FederationFile;
 import org.sepia.net.internal.config.PeerFile;

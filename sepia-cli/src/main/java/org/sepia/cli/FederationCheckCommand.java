@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import org.sepia.inputpeer.internal.feed.JobSettings;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.output.Table;
 import org.sepia.cli.internal.output.Text;
 import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.feed.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.internal.window.Layout;
 import org.sepia.net.internal.config.Cautions;
 import org.sepia.net.internal.config.FederationFile;

@@ -1,18 +1,14 @@
 package org.sepia.cli;
 
-import org.sepia.cli.internal.output.StoredResults;
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.cli.internal.output.StoredResults;
 import org.sepia.cli.internal.output.Table;
-import org.sepia.cli.internal.output.Text;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.inputpeer.internal.daemon.results.ResultStore;
 import org.sepia.inputpeer.internal.daemon.results.Span;
 import org.sepia.net.internal.config.EditionArchive;

@@ -1,7 +1,5 @@
 package org.sepia.cli;
 
-import org.sepia.cli.internal.output.StoredResults;
-import org.sepia.net.internal.config.Values;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -14,6 +12,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.DryRun;
+import org.sepia.cli.internal.output.StoredResults;
 import org.sepia.inputpeer.internal.daemon.Delivery;
 import org.sepia.inputpeer.internal.daemon.Errand;
 import org.sepia.inputpeer.internal.daemon.HandIn;
@@ -25,6 +24,7 @@ import org.sepia.inputpeer.internal.daemon.results.ResultStore;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Values;
 import org.sepia.net.internal.edition.Batch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -113,9 +113,7 @@ final class SubmitCommand implements Callable<Integer> {
       boolean repeated =
           journal.isSubmitted(batch)
               || !HandIn.submit(journal, file, batch, read(setup, batch), clock.instant());
-      Delivery delivery =
-          new Errand(setup, journal, clock)
-              .deliver(batch, wait, patience);
+      Delivery delivery = new Errand(setup, journal, clock).deliver(batch, wait, patience);
       return report(file.name(), delivery, journal.results(), repeated);
     }
   }

@@ -63,7 +63,8 @@ final class TrafficOptions {
 
   @Option(
       names = "--count-once",
-      description = "Count a flow that touches several peers' --own-prefixes prefixes at one of them only.")
+      description =
+          "Count a flow that touches several peers' --own-prefixes prefixes at one of them only.")
   boolean countOnce;
 
   @Option(
@@ -96,7 +97,9 @@ final class TrafficOptions {
     AsTable origins = asNumbers == null ? AsTable.EMPTY : AsFiles.read(asNumbers);
     if (!own.isEmpty() && !countOnce && !Feature.parse("volume").equals(parsedFeature)) {
       throw new BadInputException(
-          "Option --own-prefixes", "only --feature volume tells in from out", "use --filter instead");
+          "Option --own-prefixes",
+          "only --feature volume tells in from out",
+          "use --filter instead");
     }
     Map<String, Path> peers = PeerNames.of(paths);
     ListMultimap<String, Prefix> prefixes = ownPrefixes(peers);

@@ -103,7 +103,8 @@ class AlertsTest {
     Path log =
         Files.writeString(
             folder.resolve("log"), FAST + FAST.replace("192.0.2.1", V6).replace("203.0.113.1", V6));
-    JobInputs inputs = new JobInputs(List.of(job), List.of(), new NeverShare(List.of()), Vantage.NONE, List.of());
+    JobInputs inputs =
+        new JobInputs(List.of(job), List.of(), new NeverShare(List.of()), Vantage.NONE, List.of());
     inputs.addFiles(log, null);
     Reading reading = inputs.finish("log");
     assertThat(reading.fits(job)).isTrue();

@@ -75,7 +75,9 @@ class CorpusTest {
             .sum();
 
     JsonNode result =
-        sepia("run sum --json --feature volume --own-prefixes v1-bzip2-100k-sampled=0.0.0.0/1", FILES)
+        sepia(
+                "run sum --json --feature volume --own-prefixes v1-bzip2-100k-sampled=0.0.0.0/1",
+                FILES)
             .result();
 
     List<String> labels = result.get("labels").valueStream().map(JsonNode::asText).toList();

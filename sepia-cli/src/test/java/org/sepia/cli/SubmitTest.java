@@ -30,8 +30,8 @@ import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.link.SessionListener;
-import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
+import org.sepia.privacypeer.internal.mesh.Mesh;
 
 /** An input peer's commands, over yesterday's window of a federation on loopback. */
 class SubmitTest {

@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import org.sepia.inputpeer.internal.feed.JobSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.cli.Invocation.files;
 import static org.sepia.cli.Invocation.sepia;
@@ -23,6 +22,7 @@ import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.Vantage;
 import org.sepia.capture.internal.tls.TlsFeature;
 import org.sepia.inputpeer.internal.feed.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.inputpeer.internal.feed.NeverShare;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.net.internal.edition.JobTerms;
@@ -105,7 +105,8 @@ class TlsSurveyTest {
 
   private static void checkFits(Founding founding, TlsFeature feature) throws Exception {
     JobTerms events = job(founding, "top-" + feature, "top-k", feature.toString());
-    assertThat(read(List.of(events), new NeverShare(List.of())).shared(events).events()).isNotEmpty();
+    assertThat(read(List.of(events), new NeverShare(List.of())).shared(events).events())
+        .isNotEmpty();
     assertThat(
             sepia("explain top-" + feature + " -c", founding.home("a"))
                 .text()

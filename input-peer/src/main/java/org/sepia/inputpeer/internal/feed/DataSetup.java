@@ -1,8 +1,5 @@
 package org.sepia.inputpeer.internal.feed;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.stream.Collectors.toMap;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
@@ -33,7 +30,6 @@ import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.config.Values;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 
 /** What a peer's file says of one data, which need not have a table there. */

@@ -4,7 +4,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.exports.ExportOptions;
-import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
@@ -24,7 +22,6 @@ import org.sepia.capture.internal.source.Format;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.capture.internal.stream.Content;
 import org.sepia.inputpeer.internal.summary.Count;
-import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.inputpeer.internal.summary.TrafficSummary;
@@ -32,8 +29,8 @@ import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 
 /**
- * Turns one window of one data's traffic into the input of each job over it. An instance is for one thread,
- * and is discarded after an exception.
+ * Turns one window of one data's traffic into the input of each job over it. An instance is for one
+ * thread, and is discarded after an exception.
  */
 public final class JobInputs {
 

@@ -1,33 +1,13 @@
 package org.sepia.inputpeer.internal.feed;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
-import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.filter.FlowFilter;
-import org.sepia.capture.internal.flow.FlowReader;
-import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.flow.Vantage;
-import org.sepia.capture.internal.log.LogTime;
-import org.sepia.capture.internal.source.Format;
-import org.sepia.capture.internal.source.Source;
-import org.sepia.capture.internal.stream.Content;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
-import org.sepia.inputpeer.internal.summary.Summary;
-import org.sepia.inputpeer.internal.summary.TrafficSummary;
 import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 
@@ -76,7 +56,8 @@ public final class JobSettings {
   }
 
   /** The settings for a job over traffic, with the model that it names if it needs one. */
-  static Settings of(JobTerms job, List<Prefix> ownPrefixes, List<Model> models) throws BadInputException {
+  static Settings of(JobTerms job, List<Prefix> ownPrefixes, List<Model> models)
+      throws BadInputException {
     return classified(job, settings(job, ownPrefixes), models);
   }
 

@@ -51,7 +51,12 @@ class ResultFilesTest {
         .contains(ROW + "\"d was missing.\"");
     files.accept(computed(Rig.TOTAL, Map.of("values", List.of(4, 0))));
     assertThat(folder.resolve("total/20260101T000000Z.csv"))
-        .hasContent("\"window\",\"job\",\"position\",\"value\",\"version\"\n" + ROW + "0,4,1\n" + ROW + "1,0,1\n");
+        .hasContent(
+            "\"window\",\"job\",\"position\",\"value\",\"version\"\n"
+                + ROW
+                + "0,4,1\n"
+                + ROW
+                + "1,0,1\n");
     assertThat(folder.resolve("total/20260101T000000Z.json"))
         .content()
         .startsWith("{\"version\":1,")

@@ -62,7 +62,9 @@ class JobInputsTest {
         new JobInputs(
             List.of(job(Bounds.vector(256, 10), Map.of("feature", "protocol"))),
             List.of(),
-            never(), Vantage.NONE, List.of());
+            never(),
+            Vantage.NONE,
+            List.of());
     for (long[] ends : new long[][] {{0x0a010203, 1}, {1, 0x0a01ffff}, {0x0a020000, 1}}) {
       FlowRecord flow = new FlowRecord();
       flow.ipVersion = 4;

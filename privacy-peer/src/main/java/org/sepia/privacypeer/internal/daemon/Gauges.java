@@ -35,7 +35,10 @@ record Gauges(
             .name("sepia_privacy_open_windows")
             .help("Windows under way, one for each data.")
             .register(registry),
-        Gauge.builder().name("sepia_privacy_share_bytes").help("Shares on disk.").register(registry),
+        Gauge.builder()
+            .name("sepia_privacy_share_bytes")
+            .help("Shares on disk.")
+            .register(registry),
         Gauge.builder()
             .name("sepia_privacy_window_latency_seconds")
             .help("From the end of the latest window to its ending.")

@@ -1,6 +1,5 @@
 package org.sepia.privacypeer.internal.local;
 
-import org.sepia.privacypeer.internal.mesh.Mesh;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -29,12 +28,14 @@ import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.net.internal.wire.WindowId;
+import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A privacy peer of a local run. It keeps its links from {@link #start} to {@link #close}, and computes any number
- * of windows over them, side by side. Its futures fail with a {@link ComputationException}.
+ * A privacy peer of a local run. It keeps its links from {@link #start} to {@link #close}, and
+ * computes any number of windows over them, side by side. Its futures fail with a {@link
+ * ComputationException}.
  */
 public final class PrivacyPeer implements AutoCloseable {
   /**

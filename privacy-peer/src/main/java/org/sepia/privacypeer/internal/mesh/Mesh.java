@@ -62,6 +62,13 @@ public final class Mesh implements SessionListener {
     switchboard.lost(self, sentence);
   }
 
+  /** Fails every session with this member until there is a link to it. */
+  public synchronized void await(String member) {
+    if (!links.containsKey(member)) {
+      switchboard.lost(member, self + " has no connection to " + member + ".");
+    }
+  }
+
   /**
    * Runs a session on this thread.
    *

@@ -1,4 +1,7 @@
-/** Carries the engine's sessions over the links between privacy peers, in a federation and in a local run alike. */
+/**
+ * Carries the engine's sessions over the links between privacy peers, in a federation and in a
+ * local run alike.
+ */
 @NullMarked
 package org.sepia.privacypeer.internal.mesh;
 

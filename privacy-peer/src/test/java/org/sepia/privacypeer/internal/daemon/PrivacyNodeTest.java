@@ -212,7 +212,9 @@ class PrivacyNodeTest {
     assertThat(Note.in((Letter.Memo) sent.get(0)))
         .isEqualTo(new Note.Raft(new Motion(Motion.Kind.VOTE_YES, 1, 0, 0, 0, 0, List.of())));
     stop();
-    Files.write(state.resolve("privacy-peer.sqlite"), Files.readAllBytes(backup.resolve("privacy-peer.sqlite")));
+    Files.write(
+        state.resolve("privacy-peer.sqlite"),
+        Files.readAllBytes(backup.resolve("privacy-peer.sqlite")));
     start(false);
     assertRefused(submit("a", BATCH, ID), true, "restored");
     Batch next = new Batch(EDITION, "flows", BATCH.end());

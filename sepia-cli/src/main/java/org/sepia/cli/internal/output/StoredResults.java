@@ -1,23 +1,11 @@
 package org.sepia.cli.internal.output;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.inputpeer.internal.daemon.results.ResultStore;
-import org.sepia.inputpeer.internal.daemon.results.Span;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.JobTerms;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParentCommand;
 
 /** The endings in an input peer's journal, as text. */
 public final class StoredResults {

@@ -92,8 +92,6 @@ public final class StatusFile {
 
   private static ConfigException unusable(Path file) {
     return new ConfigException(
-        file.toString(),
-        "it is damaged",
-        "start the peer, which writes it afresh");
+        file.toString(), "it is damaged", "start the peer, which writes it afresh");
   }
 }

@@ -1,6 +1,5 @@
 package org.sepia.inputpeer.internal.daemon.results;
 
-import com.google.common.collect.Iterables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -12,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
+import com.google.common.collect.Iterables;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -77,7 +77,7 @@ public final class ResultCsv {
             document.path("window").asText(),
             document.path("job").asText(),
             COMMON.stream().map(row::path).toList(),
- VERSION);
+            VERSION);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -117,9 +117,19 @@ public final class ResultCsv {
     rows.forEach(row -> row.fieldNames().forEachRemaining(columns::add));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator out = CSV.createGenerator(bytes)) {
-      write(out, "window", "job", columns.stream().<JsonNode>map(TextNode::new).toList(), new TextNode("version"));
+      write(
+          out,
+          "window",
+          "job",
+          columns.stream().<JsonNode>map(TextNode::new).toList(),
+          new TextNode("version"));
       for (JsonNode row : rows) {
-        write(out, document.window(), document.job(), columns.stream().map(row::path).toList(), VERSION);
+        write(
+            out,
+            document.window(),
+            document.job(),
+            columns.stream().map(row::path).toList(),
+            VERSION);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -166,7 +176,8 @@ public final class ResultCsv {
     return JsonNodeFactory.instance.objectNode();
   }
 
-  private static void write(JsonGenerator out, String window, String job, List<JsonNode> cells, JsonNode version)
+  private static void write(
+      JsonGenerator out, String window, String job, List<JsonNode> cells, JsonNode version)
       throws IOException {
     out.writeStartArray();
     out.writeString(window);
