@@ -12,7 +12,6 @@ import org.sepia.capture.internal.BadInputException;
 /** The system calls, with the numbers of Linux's 64-bit little-endian ports. */
 interface Libc extends Library {
   int EPERM = 1;
-  int EINTR = 4;
   int ENOMEM = 12;
   int EACCES = 13;
   int ENETDOWN = 100;
