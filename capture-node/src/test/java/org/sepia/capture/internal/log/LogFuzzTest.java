@@ -19,6 +19,7 @@ public class LogFuzzTest {
       List.of(
           "ts,te,td,sa,da,sp,dp,pr,flg,ipkt,ibyt\n2026-01-31 12:00:00,2026-01-31 12:00:01,1.2,192.0.2.1,192.0.2.2,0,8.0,ICMP,.A....,1,\"6E1\"\nSummary\n",
           "[\n{\n\"t_first\":\"2026-01-31T12:00:00.20\",\"proto\":6,\"src6_addr\":\"::1\",\"in_bytes\":4}]",
+          "{\"time_received_ns\":1767225601000000000,\"proto\":\"TCP\",\"src_addr\":\"::1\",\"bytes\":4}",
           """
           {"timestamp":"2026-01-31T12:00:00.1+0100","event_type":"alert","src_ip":"::1","proto":"UDP","alert":{"signature_id":1,"severity":1}}
           {"timestamp":1,"event_type":"flow","flow":{"pkts_toserver":1,"start":1,"end":2},"tcp":{"tcp_flags":"1a"}}
@@ -64,6 +65,6 @@ public class LogFuzzTest {
 
   @Test
   void eachSeedHoldsRecords() {
-    assertThat(seeds().stream().map(LogFuzzTest::read)).containsExactly(1, 1, 2, 2, 1, 1);
+    assertThat(seeds().stream().map(LogFuzzTest::read)).containsExactly(1, 1, 1, 2, 2, 1, 1);
   }
 }
