@@ -8,6 +8,7 @@ import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ConnectTimeoutException;
+import io.netty.channel.EventLoop;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.ComputationException;
@@ -121,10 +123,28 @@ public final class Endpoint implements AutoCloseable {
       InetSocketAddress address,
       Identity identity,
       Link.Listener listener) {
+    // Begun on its own loop: from outside, Netty would log a failure if the loop stopped meanwhile.
+    EventLoop loop = network.loops().next();
     CompletableFuture<Link> greeted = new CompletableFuture<>();
+    try {
+      loop.execute(() -> connect(loop, peer, address, identity, listener, greeted));
+    } catch (RejectedExecutionException e) {
+      greeted.completeExceptionally(
+          new ComputationException(self().name() + " has shut down.", obstacle(e)));
+    }
+    return greeted;
+  }
+
+  private void connect(
+      EventLoop loop,
+      Member.PrivacyPeer peer,
+      InetSocketAddress address,
+      Identity identity,
+      Link.Listener listener,
+      CompletableFuture<Link> greeted) {
     Duration handshake = network.settings().handshake();
     new Bootstrap()
-        .group(network.loops())
+        .group(loop)
         .channel(NioSocketChannel.class)
         .option(ChannelOption.TCP_NODELAY, true)
         .option(ChannelOption.ALLOCATOR, network.settings().allocator())
@@ -150,7 +170,6 @@ public final class Endpoint implements AutoCloseable {
                         obstacle(connection.cause())));
               }
             });
-    return greeted;
   }
 
   private static Obstacle obstacle(Throwable cause) {
