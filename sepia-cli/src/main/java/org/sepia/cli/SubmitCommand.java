@@ -26,6 +26,7 @@ import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.config.Values;
 import org.sepia.net.internal.edition.Batch;
+import org.sepia.net.internal.edition.Editions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -100,14 +101,15 @@ final class SubmitCommand implements Callable<Integer> {
     Duration patience = timeout == null ? null : Values.duration("Option --timeout", timeout);
     PeerSetup setup = new PeerSetup(peer.read());
     PeerFile file = setup.file();
-    Batch batch =
-        HandIn.batch(EditionArchive.view(file), file.name(), data, window, clock.instant());
+    Editions editions = EditionArchive.view(file);
     if (dryRun) {
+      Batch batch = HandIn.rehearsal(editions, file.name(), data, window, clock.instant());
       DryRun run = DryRun.of(batch, read(setup, batch));
       HandIn.objection(batch, file, clock.instant()).ifPresent(sepia.terminal::warn);
       sepia.terminal.print(json ? run.json() : run.text());
       return 0;
     }
+    Batch batch = HandIn.batch(editions, file.name(), data, window, clock.instant());
     try (Journal journal = Journal.open(file.state())) {
       journal.shares().expire(clock.instant());
       boolean repeated =

@@ -177,6 +177,16 @@ class SubmitTest {
   }
 
   @Test
+  void aDryRunNeedNotWaitForTheFirstWindow() throws IOException {
+    Path federation = folder.resolve("federation.toml");
+    String later = window.plus(Duration.ofDays(9)).toString();
+    Files.writeString(federation, Files.readString(federation).replace(window.toString(), later));
+    Path table = Files.writeString(folder.resolve("table.csv"), "192.0.2.1,3");
+    assertThat(as("a", "submit --dry-run", table).text()).contains(later, "192.0.2.1");
+    as("a", "submit", table).isRefused("first window starts at " + later);
+  }
+
+  @Test
   void mistakesAreRefusedWithTheirCause() throws IOException {
     as("a", "submit --window " + window.plusSeconds(5)).isRefused("starts at " + window);
     as("a", "submit --window 2026-01-31T12:05").isRefused("is no time");

@@ -55,6 +55,18 @@ public final class HandIn {
     return new Batch(edition, data == null ? edition.data().get(0) : data, start);
   }
 
+  /** The same for a dry run, which may come before the federation's first window has ended. */
+  public static Batch rehearsal(
+      Editions editions,
+      String self,
+      @Nullable String data,
+      @Nullable Instant window,
+      Instant now) {
+    Edition first = editions.all().get(0);
+    Instant firstEnd = first.effective().plus(first.timing().window());
+    return batch(editions, self, data, window, now.isBefore(firstEnd) ? firstEnd : now);
+  }
+
   private static Instant lastEnded(Editions editions, Instant now) {
     Instant before = governing(editions, now).timing().windowOf(now).minusSeconds(1);
     return governing(editions, before).timing().windowOf(before);
