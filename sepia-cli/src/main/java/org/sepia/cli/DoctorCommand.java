@@ -23,7 +23,7 @@ import picocli.CommandLine.ParentCommand;
     name = "doctor",
     description = "Check a peer's keys, files, links, clock and disk, and say what to do.",
     footerHeading = "%nExample:%n",
-    footer = "  sepia doctor --config /etc/sepia")
+    footer = "  sepia doctor --config /var/lib/sepia-input-peer")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class DoctorCommand implements Callable<Integer> {
   private record Report(String name, long problems, long warnings, List<Finding> findings) {}

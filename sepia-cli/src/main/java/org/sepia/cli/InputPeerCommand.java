@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
     name = "input-peer",
     description = "Run an input peer: share each window, and collect the results.",
     footerHeading = "%nExample:%n",
-    footer = "  sepia input-peer --config /etc/sepia/peer.toml")
+    footer = "  sepia input-peer --config /var/lib/sepia-input-peer")
 final class InputPeerCommand implements Callable<Integer> {
   @Mixin PeerOptions peer = new PeerOptions();
 

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
     name = "privacy-peer",
     description = "Compute every job for every window with the other privacy peers, until stopped.",
     footerHeading = "%nExample:%n",
-    footer = "  sepia privacy-peer --config /etc/sepia/privacy-peer/peer.toml")
+    footer = "  sepia privacy-peer --config /var/lib/sepia-privacy-peer")
 final class PrivacyPeerCommand implements Callable<Integer> {
   @Mixin PeerOptions options = new PeerOptions();
 

@@ -27,7 +27,7 @@ import picocli.CommandLine.ParentCommand;
     name = "status",
     description = "Show how a running peer is: its links, editions and problems.",
     footerHeading = "%nExample:%n",
-    footer = "  sepia status --json --config /etc/sepia")
+    footer = "  sepia status --json --config /var/lib/sepia-privacy-peer")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class StatusCommand implements Callable<Integer> {
   /** The status is the last that was written, which outlives its daemon. */
