@@ -242,6 +242,16 @@
         <artifactId>jimfs</artifactId>
         <version>1.3.1</version>
       </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark-ext-gfm-tables</artifactId>
+        <version>0.33.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark-ext-heading-anchor</artifactId>
+        <version>0.33.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -314,6 +324,7 @@
             <argLine>-XX:+UseParallelGC -Xmx3g</argLine>
             <systemPropertyVariables>
               <sepia.root>${maven.multiModuleProjectDirectory}</sepia.root>
+              <sepia.version>${project.version}</sepia.version>
               <sepia.corpus>${sepia.corpus}</sepia.corpus>
               <sepia.requireAll>${sepia.requireAll}</sepia.requireAll>
             </systemPropertyVariables>

@@ -1,8 +1,5 @@
 package org.sepia.cli;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -55,11 +52,10 @@ final class AnomaliesCommand implements Callable<Void> {
     }
     if (job != null) {
       Optional<JobHistory> one = history.job(job);
-      checkArgument(
-          one.isPresent(),
-          "No window of a job %s has ended; 'sepia results' lists those that have.",
-          BadInputException.quote(job));
-      history = new History(history.federation(), history.self(), List.of(one.get()));
+      if (one.isEmpty()) {
+        SpanOptions.checkJob(file, job);
+      }
+      history = new History(history.federation(), history.self(), one.stream().toList());
     }
     AnomalyReport report = AnomalyReport.of(history, chosen, windows.span(), windows.limit());
     sepia.terminal.print(

@@ -28,12 +28,14 @@ import picocli.CommandLine.ParentCommand;
     description = "Train and evaluate the model behind the feature application.",
     synopsisSubcommandLabel = "COMMAND",
     footerHeading = "%nExamples:%n",
-    footer = {
-      "  sepia classify train --out apps.model web.pcap mail.pcap voip=calls/",
-      "  sepia classify evaluate --model apps.model --all web=monday.pcap"
-    })
+    footer = {ClassifyCommand.TRAIN, ClassifyCommand.EVALUATE})
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class ClassifyCommand {
+  static final String TRAIN =
+      "  sepia classify train --out apps.model web.pcap mail.pcap voip=calls/";
+  static final String EVALUATE =
+      "  sepia classify evaluate --model apps.model --all web=monday.pcap";
+
   private static final String CAPTURES =
       "A capture of one application, or a folder of them. The label is by default its name.";
 
@@ -49,7 +51,9 @@ final class ClassifyCommand {
 
   @Command(
       name = "train",
-      description = "Learn from labelled captures, and test on the flows held out.")
+      description = "Learn from labelled captures, and test on the flows held out.",
+      footerHeading = "%nExample:%n",
+      footer = TRAIN)
   void train(
       @Option(
               names = "--out",
@@ -88,7 +92,11 @@ final class ClassifyCommand {
     }
   }
 
-  @Command(name = "evaluate", description = "Print a model's confusion matrix on held-out flows.")
+  @Command(
+      name = "evaluate",
+      description = "Print a model's confusion matrix on held-out flows.",
+      footerHeading = "%nExample:%n",
+      footer = EVALUATE)
   void evaluate(
       @Option(
               names = "--model",

@@ -24,7 +24,7 @@ import picocli.CommandLine.ParentCommand;
     sortOptions = false,
     footerHeading = "%nExamples:%n",
     footer = {
-      "  sepia federation add north.card south.card",
+      "  sepia federation add east.card west.card",
       "  sepia federation add --job scanners protocol=correlate feature=src-ip",
       "  sepia federation add --job counts protocol=sum length=4 max-value=1000",
       "  sepia federation add --replace --next north.2.card"

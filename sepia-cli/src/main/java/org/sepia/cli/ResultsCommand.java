@@ -1,7 +1,5 @@
 package org.sepia.cli;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +9,7 @@ import org.sepia.cli.internal.output.Table;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.ResultStore;
 import org.sepia.inputpeer.internal.daemon.results.Span;
-import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.JobTerms;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -50,17 +46,7 @@ final class ResultsCommand implements Callable<Void> {
       ResultStore store = journal.results();
       List<ResultStore.Entry> entries = store.list(job, windows.span(), windows.limit());
       if (job != null && store.list(job, Span.ALWAYS, 1).isEmpty()) {
-        List<String> jobs =
-            EditionArchive.view(file).all().stream()
-                .flatMap(edition -> edition.jobs().stream())
-                .map(JobTerms::name)
-                .distinct()
-                .toList();
-        checkArgument(
-            jobs.contains(job),
-            "There is no job %s; name one of %s.",
-            BadInputException.quote(job),
-            String.join(", ", jobs));
+        SpanOptions.checkJob(file, job);
       }
       if (json) {
         sepia.terminal.print("{\"results\":[");

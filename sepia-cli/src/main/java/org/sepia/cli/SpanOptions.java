@@ -4,11 +4,14 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.JobTerms;
 import picocli.CommandLine.Option;
 
 /** The options that choose windows from an input peer's journal. */
@@ -65,5 +68,20 @@ final class SpanOptions {
           "start 'sepia input-peer', or use 'sepia submit'");
     }
     return Journal.open(peer.state());
+  }
+
+  /** Refuses a job that no edition has. One that merely has no windows yet is no mistake. */
+  static void checkJob(PeerFile peer, String job) {
+    List<String> jobs =
+        EditionArchive.view(peer).all().stream()
+            .flatMap(edition -> edition.jobs().stream())
+            .map(JobTerms::name)
+            .distinct()
+            .toList();
+    checkArgument(
+        jobs.contains(job),
+        "There is no job %s; name one of %s.",
+        BadInputException.quote(job),
+        String.join(", ", jobs));
   }
 }

@@ -42,7 +42,8 @@ import picocli.CommandLine.ParentCommand;
     footer = {
       "  sepia submit --dry-run nfcapd.202601311205",
       "  sepia submit --window 2026-01-31T12:05Z --wait counts.csv",
-      "  nfcapd -w /var/flows -x 'sepia submit -c /var/lib/sepia-input-peer --window %%u %%d/%%f'"
+      "  nfcapd -w /var/flows \\",
+      "    -x 'sepia submit -c /var/lib/sepia-input-peer --window %%u %%d/%%f'"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class SubmitCommand implements Callable<Integer> {

@@ -24,7 +24,10 @@ import picocli.CommandLine.Option;
     name = "summarise",
     description = "Run a collector: summarise each window for an input peer to add up.",
     footerHeading = "%nExample:%n",
-    footer = "  sepia summarise --config /var/lib/sepia-input-peer --part east --out /var/spool/sepia")
+    footer = {
+      "  sepia summarise --config /var/lib/sepia-input-peer \\",
+      "    --part east --out /var/spool/sepia"
+    })
 final class SummariseCommand implements Callable<Integer> {
   @Mixin PeerOptions peer = new PeerOptions();
 

@@ -97,6 +97,7 @@ class AnomaliesTest {
     anomalies("").isRefused("no input peer has run");
     record(0);
     assertThat(anomalies("").text()).isEqualTo("No window has ended yet.\n");
+    assertThat(anomalies("--job counts").text()).isEqualTo("No window has ended yet.\n");
     record(3);
     assertThat(anomalies("").text()).contains("verdict so far: counts");
     anomalies("--job count").isRefused("\"count\"");

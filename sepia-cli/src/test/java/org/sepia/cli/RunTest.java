@@ -15,7 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class RunTest {
   @TempDir Path folder;
@@ -173,12 +172,5 @@ class RunTest {
     assertThat(json.get("format").asText()).isEqualTo("vector");
     assertThat(json.get("records").asInt()).isEqualTo(12);
     assertThat(json.get("plain_total").asInt()).isEqualTo(8);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"", "run", "run sum", "run top-k", "inspect", "demo", "bench"})
-  void everyHelpHasAnExample(String command) {
-    assertThat(sepia(command + " --help").text())
-        .containsSubsequence("Usage", "Example", "sepia " + command);
   }
 }
