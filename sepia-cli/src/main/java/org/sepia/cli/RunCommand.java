@@ -33,7 +33,11 @@ final class RunCommand {
       }
     } catch (ServiceConfigurationError | LinkageError e) {
       String cause = e.getCause() == null ? "" : ": " + e.getCause();
-      throw broken("A plug-in", "it cannot be loaded (" + e.getMessage() + cause + ")", e);
+      throw broken(
+          "A plug-in",
+          "it cannot be loaded (" + e.getMessage() + cause + ")",
+          "check that META-INF/services names a public class with its package, " + REMEDY,
+          e);
     }
   }
 
@@ -62,12 +66,13 @@ final class RunCommand {
           "one of its options has the name of another (" + e.getMessage() + ")",
           "rename it");
     } catch (RuntimeException | LinkageError e) {
-      throw broken(plugIn, "it fails to describe itself (" + e + ")", e);
+      throw broken(plugIn, "it fails to describe itself (" + e + ")", REMEDY, e);
     }
   }
 
-  private static BadInputException broken(String plugIn, String cause, Throwable failure) {
-    BadInputException broken = new BadInputException(plugIn, cause, REMEDY);
+  private static BadInputException broken(
+      String plugIn, String cause, String remedy, Throwable failure) {
+    BadInputException broken = new BadInputException(plugIn, cause, remedy);
     broken.initCause(failure);
     return broken;
   }

@@ -11,11 +11,13 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.mpc.Field;
 import org.sepia.protocol.Column;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
@@ -81,6 +83,13 @@ class PluginTest {
     }
   }
 
+  public static final class OfEvents extends Scaled {
+    @Override
+    public Set<Input.Kind> accepts() {
+      return Set.of(Input.Kind.EVENTS);
+    }
+  }
+
   private Invocation with(String plugIn, String command) throws IOException {
     List<Path> inputs = files(folder, "1,2", "3,4");
     return with(plugIn, () -> sepia(command, inputs));
@@ -110,6 +119,11 @@ class PluginTest {
   }
 
   @Test
+  void aPlugInOfEventsIsToldToOverrideShare() throws IOException {
+    assertThat(with(OfEvents.class.getName(), "run scaled").err()).contains("must override share");
+  }
+
+  @Test
   void aTakenNameNamesBothClasses() throws IOException {
     with(SecondSum.class.getName(), "run sum").isRefused("SecondSum", "org.sepia.protocols.Sum");
   }
@@ -121,7 +135,8 @@ class PluginTest {
 
   @Test
   void aMissingClassIsNamedAndStopsOnlyRun() throws IOException {
-    with("org.example.Gone", "run sum").isRefused("org.example.Gone", "SEPIA_PLUGINS");
+    with("org.example.Gone", "run sum")
+        .isRefused("org.example.Gone", "with its package", "SEPIA_PLUGINS");
     assertThat(with("org.example.Gone", "inspect").status()).isZero();
   }
 

@@ -3,6 +3,7 @@ package org.sepia.protocol;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
+import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.SecretVector;
 
@@ -60,6 +61,12 @@ public interface Protocol<R> {
    * default the input vector is the only column.
    */
   default List<long[]> share(Job job, Input input) {
+    if (input.kind() != Input.Kind.VECTOR) {
+      throw new ComputationException(
+          "The protocol "
+              + name()
+              + " accepts events, so it must override share to turn them into columns.");
+    }
     return List.of(input.values());
   }
 
