@@ -43,7 +43,10 @@ final class ApproveCommand implements Runnable {
 
   @ParentCommand Sepia sepia;
 
-  @Parameters(paramLabel = "JOB", arity = "1..*", description = "Jobs of the federation file.")
+  @Parameters(
+      paramLabel = "JOB",
+      arity = "1..*",
+      description = "Jobs of the federation file; 'sepia federation check' lists them.")
   List<String> jobs = new ArrayList<>();
 
   @Mixin PeerOptions options = new PeerOptions();

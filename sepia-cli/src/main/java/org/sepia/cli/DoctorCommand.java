@@ -1,6 +1,7 @@
 package org.sepia.cli;
 
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -9,9 +10,11 @@ import org.sepia.cli.internal.output.Table;
 import org.sepia.cli.internal.output.Text;
 import org.sepia.daemon.internal.doctor.Doctor;
 import org.sepia.daemon.internal.doctor.Finding;
+import org.sepia.inputpeer.internal.daemon.FeedChecks;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.inputpeer.internal.feed.Tapped;
 import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Role;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -21,7 +24,7 @@ import picocli.CommandLine.ParentCommand;
 /** {@code sepia doctor}. */
 @Command(
     name = "doctor",
-    description = "Check a peer's keys, files, links, clock and disk, and say what to do.",
+    description = "Check a peer's keys, files, feeds, links, clock and disk, and say what to do.",
     footerHeading = "%nExample:%n",
     footer = "  sepia doctor --config /var/lib/sepia-input-peer")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
@@ -43,6 +46,13 @@ final class DoctorCommand implements Callable<Integer> {
       progress.show(() -> "Checking");
       findings = new ArrayList<>(Doctor.examine(peer, Clock.systemUTC()));
       findings.addAll(Tapped.examine(peer));
+      if (peer.role() == Role.INPUT_PEER) {
+        // An error in a file fails every check that reads it, and is told once.
+        List<String> told = findings.stream().map(Finding::sentence).toList();
+        FeedChecks.examine(peer, Instant.now()).stream()
+            .filter(found -> !told.contains(found.sentence()))
+            .forEach(findings::add);
+      }
     }
     Report report =
         new Report(

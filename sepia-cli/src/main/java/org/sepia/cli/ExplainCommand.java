@@ -31,7 +31,9 @@ import picocli.CommandLine.ParentCommand;
 final class ExplainCommand implements Runnable {
   @ParentCommand Sepia sepia;
 
-  @Parameters(paramLabel = "JOB", description = "A job of the federation file.")
+  @Parameters(
+      paramLabel = "JOB",
+      description = "A job of the federation file; 'sepia federation check' lists them.")
   String job;
 
   @Mixin PeerOptions peer = new PeerOptions();

@@ -38,6 +38,12 @@ final class FederationInitCommand implements Runnable {
 
   @Override
   public void run() {
+    if (name.endsWith(".card")) {
+      throw new ConfigException(
+          "federation init",
+          "the federation's name is missing",
+          "put it before the cards, as in sepia federation init exchange cards/*.card");
+    }
     if (Files.exists(options.file)) {
       throw new ConfigException(
           options.file.toString(),

@@ -28,7 +28,7 @@ final class InputPeerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    PeerSetup setup = new PeerSetup(peer.read());
+    PeerSetup setup = new PeerSetup(peer.readToRun());
     return Foreground.run(
         Daemon.start(
             setup.file(),

@@ -10,6 +10,7 @@ import org.sepia.cli.internal.output.Table;
 import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.net.internal.config.Card;
 import org.sepia.net.internal.config.ConfigException;
+import org.sepia.net.internal.config.Ownership;
 import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.config.PeerFolder;
 import org.sepia.net.internal.config.Role;
@@ -111,6 +112,7 @@ final class KeygenCommand implements Runnable {
       throw new ConfigException(
           "Option --password-file", "it unlocks the files of --from", "add those, or leave it out");
     }
+    Ownership.checkMayFill(folder);
     PeerFolder.OwnKey own = new PeerFolder.OwnKey(from, passwordFile);
     PeerFolder.Written written = rotate ? rotate(own) : create(own);
     Card card = written.card();

@@ -1,6 +1,7 @@
 package org.sepia.cli;
 
 import java.nio.file.Path;
+import org.sepia.net.internal.config.Ownership;
 import org.sepia.net.internal.config.PeerFile;
 import picocli.CommandLine.Option;
 
@@ -14,5 +15,12 @@ final class PeerOptions {
 
   PeerFile read() {
     return PeerFile.read(config);
+  }
+
+  /** For a command that writes to the peer's state folder. */
+  PeerFile readToRun() {
+    PeerFile peer = read();
+    Ownership.checkMayFill(peer.state());
+    return peer;
   }
 }

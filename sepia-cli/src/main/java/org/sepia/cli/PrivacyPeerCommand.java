@@ -29,7 +29,7 @@ final class PrivacyPeerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    PeerFile peer = options.read();
+    PeerFile peer = options.readToRun();
     if (peer.role() != Role.PRIVACY_PEER) {
       throw new ConfigException(
           peer.place("role"),

@@ -8,8 +8,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.Terminal;
 import org.sepia.mpc.ComputationException;
@@ -20,7 +22,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point, and the one place where a failure becomes a sentence and an exit status. */
 @Command(
@@ -95,12 +96,19 @@ public final class Sepia {
   static int execute(Terminal terminal, String... args) {
     Sepia sepia = new Sepia(terminal);
     try {
-      return sepia.dispatch(args);
+      return sepia.dispatch(withHelpAsOption(args));
     } catch (CommandLine.ExecutionException e) {
       return sepia.report(Objects.requireNonNullElse(e.getCause(), e));
     } catch (BadInputException | RuntimeException | Error e) {
       return sepia.report(e);
     }
+  }
+
+  /** {@code sepia help run} is {@code sepia run --help}. */
+  private static String[] withHelpAsOption(String[] args) {
+    return args.length > 0 && args[0].equals("help")
+        ? Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new)
+        : args;
   }
 
   private int dispatch(String[] args) throws BadInputException {
@@ -116,6 +124,10 @@ public final class Sepia {
             && Foreground.COMMANDS.contains(parsed.subcommand().commandSpec().name());
     if (System.getProperty(LOG_LEVEL) == null) {
       System.setProperty(LOG_LEVEL, verbose ? "debug" : daemon ? "info" : "warn");
+    }
+    if (!daemon && !verbose) {
+      // A submission also learns how earlier windows ended, which is for 'sepia results' to tell.
+      System.getProperties().putIfAbsent(LOG_LEVEL + ".inputpeer.internal.daemon.Closing", "error");
     }
     if (daemon) {
       Foreground.stampLog();
@@ -172,7 +184,7 @@ public final class Sepia {
 
   private static String sentence(Throwable failure) {
     if (failure instanceof ParameterException misuse) {
-      return usageSentence(misuse);
+      return Misuse.sentence(misuse, Sepia::everyCommand);
     }
     if (Throwables.getRootCause(failure) instanceof OutOfMemoryError) {
       return "The heap of %s MiB ran out; give Java more, as in SEPIA_JAVA_OPTS=-Xmx%sm."
@@ -189,19 +201,11 @@ public final class Sepia {
         : "The run failed unexpectedly (" + failure + "); --verbose shows where.";
   }
 
-  private static String usageSentence(ParameterException misuse) {
-    CommandSpec command = misuse.getCommandLine().getCommandSpec();
-    String cause = String.valueOf(misuse.getMessage());
-    if (!command.subcommands().isEmpty()) {
-      String noun = command.name().equals("run") ? "protocol" : "command";
-      String choices = String.join(", ", command.subcommands().keySet());
-      if (misuse instanceof UnmatchedArgumentException unmatched) {
-        String word = BadInputException.quote(unmatched.getUnmatched().get(0));
-        return "%s is not a %s; start with one of %s.".formatted(word, noun, choices);
-      }
-      return "A %s is missing; give one of %s, or see '%s --help'."
-          .formatted(noun, choices, command.qualifiedName());
+  private static Map<String, CommandLine> everyCommand() {
+    try {
+      return model().getSubcommands();
+    } catch (BadInputException brokenPlugIn) {
+      return Map.of();
     }
-    return cause + "; see '" + command.qualifiedName() + " --help'.";
   }
 }

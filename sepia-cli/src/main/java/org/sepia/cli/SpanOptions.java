@@ -11,6 +11,7 @@ import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.results.Span;
 import org.sepia.net.internal.config.EditionArchive;
 import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Role;
 import org.sepia.net.internal.edition.JobTerms;
 import picocli.CommandLine.Option;
 
@@ -61,6 +62,12 @@ final class SpanOptions {
 
   /** The peer's journal, which reading must not bring into being. */
   static Journal journal(PeerFile peer) throws BadInputException {
+    if (peer.role() != Role.INPUT_PEER) {
+      throw new BadInputException(
+          peer.place("role"),
+          peer.name() + " is a privacy peer, and only input peers get results",
+          "name an input peer's file with --config");
+    }
     if (Files.notExists(Journal.file(peer.state()))) {
       throw new BadInputException(
           peer.state().toString(),

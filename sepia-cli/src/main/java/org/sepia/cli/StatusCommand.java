@@ -96,7 +96,9 @@ final class StatusCommand implements Callable<Integer> {
         link.role(),
         link.linked() ? "up" : "down",
         link.since(),
-        link.skewSeconds() == null ? "-" : String.format(Locale.ROOT, "%.2f", link.skewSeconds()),
+        link.skewSeconds() == null
+            ? "-"
+            : String.format(Locale.ROOT, "%.2f", Math.round(link.skewSeconds() * 100) / 100.0),
         String.join(" ", link.notes()));
   }
 }

@@ -100,7 +100,7 @@ final class SubmitCommand implements Callable<Integer> {
   @Override
   public Integer call() throws BadInputException {
     Duration patience = timeout == null ? null : Values.duration("Option --timeout", timeout);
-    PeerSetup setup = new PeerSetup(peer.read());
+    PeerSetup setup = new PeerSetup(dryRun ? peer.read() : peer.readToRun());
     PeerFile file = setup.file();
     Editions editions = EditionArchive.view(file);
     if (dryRun) {
@@ -116,8 +116,9 @@ final class SubmitCommand implements Callable<Integer> {
       boolean repeated =
           journal.isSubmitted(batch)
               || !HandIn.submit(journal, file, batch, read(setup, batch), clock.instant());
+      Optional<String> lateness = HandIn.lateness(batch, clock.instant());
       Delivery delivery = new Errand(setup, journal, clock).deliver(batch, wait, patience);
-      return report(file.name(), delivery, journal.results(), repeated);
+      return report(file.name(), delivery, journal.results(), repeated, lateness);
     }
   }
 
@@ -127,7 +128,12 @@ final class SubmitCommand implements Callable<Integer> {
     return reading;
   }
 
-  private int report(String self, Delivery delivery, ResultStore store, boolean repeated) {
+  private int report(
+      String self,
+      Delivery delivery,
+      ResultStore store,
+      boolean repeated,
+      Optional<String> lateness) {
     Batch batch = delivery.batch();
     AuditLog.Answers answers = delivery.answers();
     if (json) {
@@ -156,6 +162,9 @@ final class SubmitCommand implements Callable<Integer> {
         .forEach((name, why) -> sepia.terminal.warn(name + " did not take it: " + why));
     Optional<String> shortfall = delivery.shortfall(self, wait);
     shortfall.ifPresent(sepia.terminal::error);
+    if (shortfall.isPresent() && !repeated && !delivery.hasQuorum()) {
+      lateness.ifPresent(sepia.terminal::warn);
+    }
     return shortfall.isPresent() ? 1 : 0;
   }
 }

@@ -47,7 +47,7 @@ final class SummariseCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException, IOException {
-    PeerFile file = peer.read();
+    PeerFile file = peer.readToRun();
     Values.name("Option --part", part);
     Clock clock = Clock.systemUTC();
     CountDownLatch stop = new CountDownLatch(1);

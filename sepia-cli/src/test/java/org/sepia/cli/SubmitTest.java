@@ -163,9 +163,22 @@ class SubmitTest {
   void withNobodyListeningTheSharesAreKept() throws IOException {
     Invocation lonely = submit("a", "--timeout 1s", "192.0.2.1,1");
     assertThat(lonely.status()).isOne();
-    assertThat(lonely.err()).contains("no receipt from p1, p2, p3", "kept until");
+    assertThat(lonely.err())
+        .contains("no receipt from p1, p2, p3", "kept until")
+        .doesNotContain("deadline");
     assertThat(as("a", "audit --json").json().at("/entries/0/action").asText())
         .isEqualTo("submitted");
+  }
+
+  @Test
+  void aSubmissionPastTheDeadlineIsToldWhenToCome() throws IOException {
+    Path federation = folder.resolve("federation.toml");
+    Founding.edit(federation, "deadline = \"3d\"", "deadline = \"1s\"");
+    while (!Instant.now().isAfter(window.plus(Duration.ofDays(1)).plusSeconds(1))) {
+      Thread.onSpinWait(); // only in the first second of a day
+    }
+    assertThat(submit("a", "--timeout 1s", "192.0.2.1,1").err())
+        .contains("after the deadline", "within 1s of a window's end");
   }
 
   @Test

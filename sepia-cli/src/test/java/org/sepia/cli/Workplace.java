@@ -64,7 +64,7 @@ final class Workplace implements AutoCloseable {
     MoreFiles.deleteDirectoryContents(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     copy(furniture, folder);
     if (command.is("keygen") && !command.is("keygen --rotate")) {
-      delete("peer.toml", "north.key", "north.card", "input", "privacy");
+      delete("peer.toml", "north.key", "north.card", "input", "privacy", "var");
     } else if (command.is("federation init")) {
       delete("federation.toml");
     } else if (command.is("classify train")) {

@@ -19,7 +19,7 @@ final class Consent {
     return names.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            "Nothing of %s is shared, because the present terms of %s are not approved; read 'sepia explain %s' and approve them in the peer's file."
+            "Nothing of %s is shared, because the present terms of %s are not approved; read 'sepia explain %s', then run 'sepia approve %<s'."
                 .formatted(jobs.get(0).data(), String.join(", ", names), names.get(0)));
   }
 

@@ -56,7 +56,7 @@ final class FilePattern {
     name(Instant.EPOCH); // refuses an unknown field
   }
 
-  private Path name(Instant start) {
+  Path name(Instant start) {
     ZonedDateTime time = start.atZone(zone);
     return folder.resolve(FIELD.matcher(pattern).replaceAll(match -> field(match.group(1), time)));
   }

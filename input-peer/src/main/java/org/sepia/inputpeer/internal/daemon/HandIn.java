@@ -10,9 +10,11 @@ import org.sepia.inputpeer.internal.daemon.journal.Journal;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.config.Values;
 import org.sepia.net.internal.edition.Batch;
 import org.sepia.net.internal.edition.Edition;
 import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.edition.Timing;
 
 /** Journals one window that the operator hands in. Any node on the same journal delivers it. */
 public final class HandIn {
@@ -80,6 +82,16 @@ public final class HandIn {
                 new IllegalArgumentException(
                     "The federation's first window starts at %s; submit it once it has ended."
                         .formatted(editions.all().get(0).effective())));
+  }
+
+  /** Says that a batch is past its deadline. It still counts if no roster has been fixed. */
+  public static Optional<String> lateness(Batch batch, Instant now) {
+    Timing timing = batch.edition().timing();
+    return now.isAfter(batch.deadline())
+        ? Optional.of(
+            "This came after the deadline, %s. Submit within %s of a window's end, or beforehand with --window %s."
+                .formatted(batch.deadline(), Values.spell(timing.deadline()), timing.windowOf(now)))
+        : Optional.empty();
   }
 
   /** Why the member would not share a batch, whatever its journal says. */

@@ -75,6 +75,18 @@ public final class PeerSetup {
     patterns.values().forEach(pattern -> pattern.checkTells(editions.latest().timing().window()));
   }
 
+  Optional<FilePattern> pattern(String data) {
+    return Optional.ofNullable(patterns.get(data));
+  }
+
+  boolean hasFeed(String data) {
+    DataSetup setup = tables.get(data);
+    return setup != null
+        && (patterns.containsKey(data)
+            || setup.table().has("summaries")
+            || !setup.sources().isEmpty());
+  }
+
   /** Starts the feed of each data that has one. */
   Map<String, Feed> feeds(Surroundings world) {
     Map<String, Feed> feeds = new TreeMap<>();
@@ -102,6 +114,12 @@ public final class PeerSetup {
   /** Reads a batch's inputs from where the peer's file says that they are. */
   public Reading read(Batch batch) throws BadInputException {
     FilePattern pattern = patterns.get(batch.data());
+    if (pattern == null && hasFeed(batch.data())) {
+      throw new BadInputException(
+          file.path().toString(),
+          "only the daemon reads the feed in [data." + batch.data() + "]",
+          "give 'sepia submit' a file of such data");
+    }
     if (pattern == null) {
       throw new BadInputException(
           file.path().toString(),

@@ -58,7 +58,7 @@ public final class EditionArchive {
    */
   public static Editions view(PeerFile peer) {
     SortedMap<Integer, Edition> editions = archived(folder(peer));
-    Edition next = successor(editions, peer.federation(), TextFiles.read(peer.federation()));
+    Edition next = successor(editions, peer.federation(), FederationFile.text(peer.federation()));
     editions.put(next.number(), next);
     return new Editions(editions.values());
   }
@@ -128,6 +128,7 @@ public final class EditionArchive {
       BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
       return new Stamp(found.lastModifiedTime(), found.size(), found.fileKey());
     } catch (IOException e) {
+      FederationFile.checkPresent(file);
       throw TextFiles.unreadable(file, e);
     }
   }

@@ -57,7 +57,7 @@ public final class FederationDraft {
   }
 
   public static FederationDraft open(Path file) {
-    return new FederationDraft(file.toString(), TextFiles.read(file));
+    return new FederationDraft(file.toString(), FederationFile.text(file));
   }
 
   /** Sets the threshold or one of the durations. */

@@ -6,6 +6,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -91,7 +92,7 @@ public final class FederationFile {
 
   /** The edition in a file. */
   public static Edition read(Path file) {
-    return parse(file.toString(), TextFiles.read(file));
+    return parse(file.toString(), text(file));
   }
 
   /**
@@ -100,8 +101,7 @@ public final class FederationFile {
    * @param jobCheck throws an {@link IllegalArgumentException}, to which the job's line is added
    */
   public static Edition read(Path file, Consumer<JobTerms> jobCheck) {
-    return new FederationFile(Section.parse(file.toString(), TextFiles.read(file)), jobCheck)
-        .edition();
+    return new FederationFile(Section.parse(file.toString(), text(file)), jobCheck).edition();
   }
 
   /** The edition in a text, which errors call {@code where}. */
@@ -267,5 +267,20 @@ public final class FederationFile {
     } catch (IllegalArgumentException refusal) {
       throw new ConfigException(table.place(), refusal);
     }
+  }
+
+  /** Refuses a federation file that is not there yet, as it is not after {@code keygen}. */
+  static void checkPresent(Path file) {
+    if (Files.notExists(file)) {
+      throw new ConfigException(
+          file.toString(),
+          "there is no such file",
+          "get it from whoever keeps the federation file, or start one with 'sepia federation init'");
+    }
+  }
+
+  static String text(Path file) {
+    checkPresent(file);
+    return TextFiles.read(file);
   }
 }

@@ -1,12 +1,15 @@
 package org.sepia.net.internal.config;
 
 import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.net.internal.edition.JobTerms;
 
@@ -61,9 +64,27 @@ public record PeerFile(
       throw new ConfigException(
           file.toString(),
           "there is no such file",
-          "name the peer's file with --config, or make one with 'sepia keygen'");
+          below(file)
+              .map(other -> "--config " + other)
+              .reduce((a, b) -> a + " or " + b)
+              .map(choices -> "give " + choices)
+              .orElse("name the peer's file with --config, or make one with 'sepia keygen'"));
     }
     return new PeerFileReader(file, Section.parse(file.toString(), TextFiles.read(file))).read();
+  }
+
+  /** A few of the peers' folders beside a missing file, as {@code keygen --dir} makes them. */
+  private static Stream<Path> below(Path missing) {
+    try (Stream<Path> folders = Files.list(missing.resolveSibling(""))) {
+      return folders
+          .filter(folder -> Files.exists(folder.resolve(NAME)))
+          .sorted()
+          .limit(4)
+          .toList()
+          .stream();
+    } catch (IOException | UncheckedIOException e) {
+      return Stream.empty();
+    }
   }
 
   /** The file and the line of a key such as {@code data.flows.files}, for a message about it. */

@@ -120,10 +120,15 @@ final class PeerFileReader {
       for (String job : table.keys()) {
         Values.name(table.place(job), job);
         if (!table.texts(job).stream().allMatch(code -> code.matches("[0-9a-f]{32}"))) {
-          throw table.error(
-              job,
-              "this is not an approval of the job's terms",
-              "remove the line, and run 'sepia approve " + job + "'");
+          throw COMMON.contains(job) || keysOf(Role.INPUT_PEER).contains(job)
+              ? table.error(
+                  job,
+                  "down here " + job + " is a key of [approved]",
+                  "move the line above the first [table]")
+              : table.error(
+                  job,
+                  "this is not an approval of the job's terms",
+                  "remove the line, and run 'sepia approve " + job + "'");
         }
         approved.put(job, String.join(" ", table.texts(job)));
       }

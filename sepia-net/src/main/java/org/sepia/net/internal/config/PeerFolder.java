@@ -58,6 +58,12 @@ public final class PeerFolder {
       @Nullable InetSocketAddress address,
       OwnKey own,
       List<String> settings) {
+    if (address != null && !address.isUnresolved() && address.getAddress().isAnyLocalAddress()) {
+      throw new ConfigException(
+          "Option --address",
+          "the other members will dial it, and this one stands for any interface",
+          "give the name or address by which they reach this host");
+    }
     Path file = folder.resolve(PeerFile.NAME);
     Role role = address == null ? Role.INPUT_PEER : Role.PRIVACY_PEER;
     String starter = STARTER.formatted(Section.FORMAT, name, role, role.monitorPort());

@@ -2,8 +2,8 @@ package org.sepia.net.internal.config;
 
 import com.google.common.base.Ascii;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.Optional;
 
 /** What a mistyped word may have meant. */
 public final class Spelling {
@@ -14,11 +14,17 @@ public final class Spelling {
     if (choices.isEmpty()) {
       return "there are none to choose from";
     }
+    return nearest(word, choices)
+        .map(near -> "did you mean " + quote(near) + "?")
+        .orElseGet(() -> "use one of " + String.join(", ", choices));
+  }
+
+  /** The choice that a word is a slip away from, if any. */
+  public static Optional<String> nearest(String word, Collection<String> choices) {
     String typed = Ascii.toLowerCase(Ascii.truncate(word, 100, "")).replace('_', '-');
-    String nearest = Collections.min(choices, Comparator.comparingInt(c -> distance(typed, c)));
-    return distance(typed, nearest) <= Math.max(1, nearest.length() / 3)
-        ? "did you mean " + quote(nearest) + "?"
-        : "use one of " + String.join(", ", choices);
+    return choices.stream()
+        .min(Comparator.comparingInt(choice -> distance(typed, choice)))
+        .filter(near -> distance(typed, near) <= Math.max(1, near.length() / 3));
   }
 
   /** A user's text in quotes, cut short if it is long. */

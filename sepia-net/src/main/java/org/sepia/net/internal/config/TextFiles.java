@@ -23,6 +23,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Reads small text files as any editor saves them, and writes them whole or not at all. */
@@ -53,8 +54,11 @@ public final class TextFiles {
   }
 
   static ConfigException unreadable(Path file, IOException e) {
-    return new ConfigException(
-        file.toString(), "it cannot be read (" + reason(e) + ")", "check the path and its rights");
+    String remedy =
+        (e instanceof AccessDeniedException ? Ownership.owner(file) : Optional.<String>empty())
+            .map("it belongs to %s, so run as that user, or change its owner or rights"::formatted)
+            .orElse("check the path and its rights");
+    return new ConfigException(file.toString(), "it cannot be read (" + reason(e) + ")", remedy);
   }
 
   static String decode(String where, byte[] bytes) {
@@ -93,7 +97,10 @@ public final class TextFiles {
     }
   }
 
-  /** Writes a file in one step, keeping the rights of the one it replaces and any link to it. */
+  /**
+   * Writes a file in one step, keeping the owner and rights of the one it replaces and any link to
+   * it.
+   */
   public static void replace(Path file, String text) {
     try {
       if (!Files.exists(file)) {
@@ -116,6 +123,7 @@ public final class TextFiles {
         Files.setPosixFilePermissions(draft, mode);
       }
       if (replace) {
+        Ownership.inherit(draft, file);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
       } else {
         Files.move(draft, file);

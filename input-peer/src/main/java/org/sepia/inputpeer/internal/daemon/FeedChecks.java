@@ -1,0 +1,81 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.sepia.daemon.internal.doctor.Finding;
+import org.sepia.inputpeer.internal.feed.DataTable;
+import org.sepia.net.internal.config.EditionArchive;
+import org.sepia.net.internal.config.PeerFile;
+import org.sepia.net.internal.edition.Editions;
+import org.sepia.net.internal.edition.Timing;
+
+/** For {@code sepia doctor}: whether an input peer would start, and would find its data. */
+public final class FeedChecks {
+  private static final String CHECK = "feed";
+
+  /** The latest window's file may be unfinished, and a collector may have skipped one. */
+  private static final int RECENT_WINDOWS = 3;
+
+  private FeedChecks() {}
+
+  /** Reads no data, and changes nothing. */
+  public static List<Finding> examine(PeerFile peer, Instant now) {
+    try {
+      PeerSetup setup = new PeerSetup(peer);
+      Editions editions = EditionArchive.view(peer);
+      setup.check(editions);
+      List<Finding> found = new ArrayList<>();
+      for (String data : editions.latest().data()) {
+        DataTable table = new DataTable(peer, data);
+        setup
+            .pattern(data)
+            .ifPresent(files -> found.add(recent(data, files, editions.latest().timing(), now)));
+        Stream.of("directory", "follow", "summaries")
+            .flatMap(key -> table.paths(key).stream())
+            .forEach(path -> found.add(readable(data, path)));
+        if (!setup.hasFeed(data)) {
+          found.add(
+              Finding.ok(
+                  CHECK,
+                  "[data.%s] names no feed, so this peer abstains unless 'sepia submit' hands in the window."
+                      .formatted(data)));
+        }
+      }
+      return found;
+    } catch (IllegalArgumentException | UncheckedIOException e) {
+      return List.of(Finding.problem(CHECK, String.valueOf(e.getMessage())));
+    }
+  }
+
+  private static Finding recent(String data, FilePattern pattern, Timing timing, Instant now) {
+    List<Path> files =
+        IntStream.rangeClosed(1, RECENT_WINDOWS)
+            .mapToObj(back -> timing.windowOf(now).minus(timing.window().multipliedBy(back)))
+            .map(pattern::name)
+            .toList();
+    return files.stream()
+        .filter(Files::exists)
+        .findFirst()
+        .map(file -> readable(data, file))
+        .orElse(
+            Finding.warning(
+                CHECK,
+                "None of the last %s windows of %s has a file, such as %s; check files, time-zone, this user's rights and the collector."
+                    .formatted(RECENT_WINDOWS, data, files.get(0))));
+  }
+
+  private static Finding readable(String data, Path path) {
+    return Files.isReadable(path)
+        ? Finding.ok(CHECK, "This user can read %s, for %s.".formatted(path, data))
+        : Finding.warning(
+            CHECK,
+            "This user cannot read %s, for %s; check the path and its rights."
+                .formatted(path, data));
+  }
+}
