@@ -30,7 +30,7 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     footerHeading = "%nExamples:%n",
     footer = {"  sepia demo", "  sepia run entropy --feature dst-port a.nfcapd b.nfcapd c.nfcapd"})
-public final class Sepia {
+final class Sepia {
   private static final List<Class<?>> COMMANDS =
       List.of(
           DemoCommand.class,

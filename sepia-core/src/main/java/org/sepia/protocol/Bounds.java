@@ -88,7 +88,7 @@ public final class Bounds {
   }
 
   /** The keys that events may have. */
-  public KeyFormat keys() {
+  public KeyFormat keyFormat() {
     if (keys == null) {
       throw new IllegalStateException("These bounds are for vectors, which have no keys.");
     }

@@ -15,7 +15,7 @@ public interface Inputs {
   int count();
 
   /** One input peer's column; peers are numbered from 0 in the roster's order. */
-  SecretVector of(int peer, int column);
+  SecretVector ofPeer(int peer, int column);
 
   /** The column of every input peer, one after another. */
   SecretVector column(int column);

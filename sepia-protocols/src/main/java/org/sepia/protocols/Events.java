@@ -85,7 +85,7 @@ final class Events {
   }
 
   private int limbs() {
-    return Limbs.count(job.bounds().keys().bits(), grouping.base());
+    return Limbs.count(job.bounds().keyFormat().bits(), grouping.base());
   }
 
   private int maskBits() {
@@ -119,7 +119,7 @@ final class Events {
     for (Map.Entry<Key, Long> event : ImmutableSortedMap.copyOf(input.events()).entrySet()) {
       present[slot] = 1;
       weights[slot] = event.getValue();
-      keys[slot++] = job.bounds().keys().encode(event.getKey());
+      keys[slot++] = job.bounds().keyFormat().encode(event.getKey());
     }
     List<long[]> values = new ArrayList<>(weighted ? List.of(present, weights) : List.of(present));
     values.addAll(grouping.share(keys));
@@ -181,7 +181,7 @@ final class Events {
 
   /** Reads what {@link Table#open} gave, for rows of a key and so many amounts. */
   <T> Stream<T> read(long[] opened, int amounts, BiFunction<Key, List<Long>, T> row) {
-    KeyFormat format = job.bounds().keys();
+    KeyFormat format = job.bounds().keyFormat();
     int limbs = limbs();
     return Lists.partition(Longs.asList(opened), limbs + amounts).stream()
         .map(

@@ -42,7 +42,7 @@ final class PairwiseGrouping implements Grouping {
     slots = job.bounds().length();
     rows = (long) job.inputPeers() * slots;
     threshold = job.threshold();
-    int bits = job.bounds().keys().bits();
+    int bits = job.bounds().keyFormat().bits();
     field =
         IntStream.of(8, 16, 32, 61)
             .mapToObj(size -> Field.forEquality(Math.max(1L << size, threshold * (threshold + 1L))))

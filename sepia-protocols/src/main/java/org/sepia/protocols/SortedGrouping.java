@@ -40,7 +40,7 @@ final class SortedGrouping implements Grouping {
     slots = job.bounds().length();
     rows = (long) job.inputPeers() * slots;
     threshold = job.threshold();
-    bits = job.bounds().keys().bits();
+    bits = job.bounds().keyFormat().bits();
     field = Field.forEquality(Math.max(rows, 1 << 16));
   }
 

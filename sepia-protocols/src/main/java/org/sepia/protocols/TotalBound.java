@@ -63,8 +63,8 @@ final class TotalBound {
   List<SecretVector> violations(Inputs inputs) {
     List<SecretVector> differences = new ArrayList<>();
     for (int peer = 0; peer < inputs.count(); peer++) {
-      SecretVector below = inputs.of(peer, 0);
-      SecretVector claimed = inputs.of(peer, 1);
+      SecretVector below = inputs.ofPeer(peer, 0);
+      SecretVector claimed = inputs.ofPeer(peer, 1);
       int at = 0;
       for (int run : runs) {
         SecretVector sums = below.sums(run);

@@ -157,7 +157,7 @@ class EventProtocolsTest {
     Job job = job(inputs).with(TopK.K, k).withVerification(random.nextBoolean());
     for (Cluster cluster : clusters(random)) {
       List<TopK.Item> items = cluster.run(new TopK(), job, inputs).value().items();
-      if (job.bounds().keys().bits() <= 192) {
+      if (job.bounds().keyFormat().bits() <= 192) {
         assertThat(items).isEqualTo(expected);
       } else {
         assertThat(items).doesNotHaveDuplicates().isSubsetOf(all);

@@ -59,19 +59,20 @@ public final class ClearWindow implements Inputs {
   }
 
   @Override
-  public SecretVector of(int peer, int column) {
+  public SecretVector ofPeer(int peer, int column) {
     return engine.wrap(columns.get(column).field(), values.get(peer).get(column));
   }
 
   @Override
   public SecretVector column(int column) {
-    return engine.concat(IntStream.range(0, count()).mapToObj(peer -> of(peer, column)).toList());
+    return engine.concat(
+        IntStream.range(0, count()).mapToObj(peer -> ofPeer(peer, column)).toList());
   }
 
   @Override
   public SecretVector sum(int column) {
     return IntStream.range(0, count())
-        .mapToObj(peer -> of(peer, column))
+        .mapToObj(peer -> ofPeer(peer, column))
         .reduce(SecretVector::plus)
         .orElseThrow();
   }

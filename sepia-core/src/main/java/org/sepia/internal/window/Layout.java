@@ -119,8 +119,8 @@ public final class Layout {
     List<Object> terms = new ArrayList<>(List.of(VERSION, protocol.name()));
     terms.addAll(List.of(job.inputPeers(), job.minInputs(), job.privacyPeers(), job.threshold()));
     terms.addAll(List.of(job.isVerified(), job.isClipping(), bounds.length(), bounds.max()));
-    terms.add(bounds.kind() == Input.Kind.EVENTS ? bounds.keys().kinds() : "vector");
-    terms.add(bounds.kind() == Input.Kind.EVENTS ? bounds.keys().valueBits() : 0);
+    terms.add(bounds.kind() == Input.Kind.EVENTS ? bounds.keyFormat().kinds() : "vector");
+    terms.add(bounds.kind() == Input.Kind.EVENTS ? bounds.keyFormat().valueBits() : 0);
     terms.add(bounds.labels().size());
     terms.addAll(bounds.labels());
     protocol.options().forEach(option -> terms.add(option.name() + "=" + job.get(option)));

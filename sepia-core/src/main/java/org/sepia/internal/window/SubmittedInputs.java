@@ -39,7 +39,7 @@ final class SubmittedInputs implements Inputs {
   }
 
   @Override
-  public SecretVector of(int peer, int column) {
+  public SecretVector ofPeer(int peer, int column) {
     Layout.Section section = section(column);
     checkElementIndex(peer, count(), "An input peer");
     return engine.wrap(section.field(), section.read(submissions.get(peer)));

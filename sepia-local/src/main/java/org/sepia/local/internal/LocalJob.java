@@ -60,7 +60,7 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
   private static Bounds bounds(Bounds fitted, List<String> labels, Limits limits, long max) {
     if (fitted.kind() == Input.Kind.EVENTS) {
       int events = Objects.requireNonNullElse(limits.maxEvents(), fitted.length());
-      return Bounds.events(events, max, fitted.keys());
+      return Bounds.events(events, max, fitted.keyFormat());
     }
     return labels.isEmpty() ? Bounds.vector(fitted.length(), max) : Bounds.vector(labels, max);
   }

@@ -113,7 +113,7 @@ public final class Feature {
       return;
     }
     Key example = key(example(4));
-    if (!bounds.keys().admits(example) && !bounds.keys().admits(key(example(6)))) {
+    if (!bounds.keyFormat().admits(example) && !bounds.keyFormat().admits(key(example(6)))) {
       throw new BadInputException(
           where, "the job's keys do not admit one such as " + example, "change the job's keys");
     }

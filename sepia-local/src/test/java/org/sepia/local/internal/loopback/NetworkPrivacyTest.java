@@ -102,7 +102,7 @@ class NetworkPrivacyTest {
 
   @Test
   void aProtocolThatOpensAnInputIsCaught() {
-    assertThat(differences(leaking(inputs -> inputs.of(0, 0).open())))
+    assertThat(differences(leaking(inputs -> inputs.ofPeer(0, 0).open())))
         .isNotEmpty()
         .allMatch(stream -> stream.startsWith(Wiretap.OPENED));
   }
@@ -110,7 +110,7 @@ class NetworkPrivacyTest {
   @Test
   void sharesThatAreNotRandomAreCaught() {
     Arithmetic inTheClear =
-        leaking(inputs -> inputs.engine().constant(FIELD, inputs.of(0, 0).open()).open());
+        leaking(inputs -> inputs.engine().constant(FIELD, inputs.ofPeer(0, 0).open()).open());
     assertThat(differences(inTheClear)).anyMatch(stream -> stream.startsWith("privacy-peer"));
   }
 
@@ -119,7 +119,7 @@ class NetworkPrivacyTest {
     Arithmetic telling =
         leaking(
             inputs -> {
-              int secret = (int) inputs.of(0, 0).at(0).open()[0];
+              int secret = (int) inputs.ofPeer(0, 0).at(0).open()[0];
               inputs.engine().random(FIELD, 1 + secret);
             });
     assertThat(differences(telling)).containsExactly("types and sizes");

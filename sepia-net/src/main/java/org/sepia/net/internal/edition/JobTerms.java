@@ -41,7 +41,8 @@ public record JobTerms(
     } else {
       terms.put("max-events", Integer.toString(bounds.length()));
       terms.put("max-weight", Long.toString(bounds.max()));
-      terms.put("keys", bounds.keys().kinds() + " of " + bounds.keys().valueBits() + " bits");
+      terms.put(
+          "keys", bounds.keyFormat().kinds() + " of " + bounds.keyFormat().valueBits() + " bits");
     }
     for (Option option : layout.protocol().options()) {
       terms.put("options." + option.name(), Long.toString(job.get(option)));
