@@ -39,7 +39,7 @@ class AnomaliesTest {
   }
 
   /** From hour 120 the aggregate is high, from 122 we are too, and hour 130 fails. */
-  private void record(int hours) {
+  void record(int hours) {
     Edition edition = founding.edition();
     JobTerms job =
         edition.jobs().stream().filter(one -> one.name().equals("counts")).findAny().orElseThrow();
@@ -69,7 +69,7 @@ class AnomaliesTest {
     }
   }
 
-  private Invocation anomalies(String options) {
+  Invocation anomalies(String options) {
     return sepia("anomalies " + options, "--config", founding.home("a"));
   }
 

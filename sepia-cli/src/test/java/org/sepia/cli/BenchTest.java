@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.sepia.compatibility.Listing;
 import org.sepia.local.internal.Operation;
 import org.sepia.local.internal.OperationBenchmark;
 import org.sepia.local.internal.loopback.LocalFederation;
@@ -14,10 +15,14 @@ import org.sepia.local.internal.loopback.LocalFederation;
 class BenchTest {
   @Test
   void reportsWhatOnePrivacyPeerSendsForEachOperation() throws IOException {
-    JsonNode figures = sepia("bench multiply --count 8192 --privacy-peers 5 --json").json();
+    Invocation run = sepia("bench multiply --count 8192 --privacy-peers 5 --json");
+    JsonNode figures = run.json();
     assertThat(figures.get("operations_per_second").doubleValue()).isPositive();
     assertThat(figures.get("bytes_per_operation").doubleValue()).isEqualTo(2 * (8 + 32.0 / 8192));
     assertThat(figures.get("rounds").intValue()).isEqualTo(1);
+    JsonFields fields = new JsonFields();
+    fields.add("bench", run);
+    Listing.named("json-fields-bench.txt").check(fields.lines);
   }
 
   @Test

@@ -1,0 +1,161 @@
+package org.sepia.cli;
+
+import static java.util.function.Predicate.not;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.cli.DaemonSites.await;
+import static org.sepia.cli.Invocation.files;
+import static org.sepia.cli.Invocation.sepia;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.sepia.compatibility.Listing;
+import picocli.CommandLine;
+
+/** What programs read of SEPIA, as it really comes out: JSON, metrics and HTTP routes. */
+class OutputListingTest {
+  private static Rehearsal rehearsal;
+  private static List<Invocation> submissions;
+
+  private final JsonFields fields = new JsonFields();
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void runAWindow(@TempDir Path home) throws Exception {
+    rehearsal = new Rehearsal(home);
+    rehearsal.start();
+    submissions = List.of(rehearsal.submit("b", "--json"), rehearsal.submit("c", "--wait --json"));
+    assertThat(submissions.get(1).out()).as("%s", submissions).contains("\"result\"", "\"failed\"");
+    awaitNone(() -> rehearsal.registries.values().stream().flatMap(MonitorFigures::withoutValue));
+  }
+
+  private static void awaitNone(Supplier<Stream<String>> missing) {
+    try {
+      await(() -> missing.get().findAny().isEmpty());
+    } catch (InterruptedException e) {
+      throw new AssertionError("The rehearsal never showed " + missing.get().toList(), e);
+    }
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    rehearsal.close();
+  }
+
+  @Test
+  void theMetricsAndRoutesAreAsListed() throws Exception {
+    MonitorFigures figures = new MonitorFigures();
+    Set<String> lines = new TreeSet<>(figures.of(rehearsal.peer("a")));
+    lines.addAll(figures.of(rehearsal.peer("p1")));
+    Listing.named("monitor.txt").check(lines);
+  }
+
+  @Test
+  void theJsonFieldsAreAsListed() throws Exception {
+    localRuns();
+    traffic();
+    settingUp();
+    peers();
+    anomalies();
+    assertThat(printingJson("", Sepia.model()))
+        .as("the commands with --json, each of which must be run here")
+        .filteredOn(command -> !command.equals("bench ")) // slow, so BenchTest's run serves
+        .allMatch(command -> fields.lines.stream().anyMatch(line -> line.startsWith(command)));
+    Listing.named("json-fields.txt").check(fields.lines);
+  }
+
+  private static Stream<String> printingJson(String path, CommandLine command) {
+    return Stream.concat(
+        Stream.of(path).filter(unused -> command.getCommandSpec().findOption("--json") != null),
+        command.getSubcommands().entrySet().stream()
+            .flatMap(sub -> printingJson(path + sub.getKey() + " ", sub.getValue())));
+  }
+
+  private void run(String command, String options, Object... more) throws IOException {
+    fields.add(command, sepia(command + " --json " + options, more));
+  }
+
+  private void localRuns() throws IOException {
+    List<Path> tables = files(folder, "192.0.2.1,1\n192.0.2.2,2", "192.0.2.1,3");
+    for (String protocol :
+        List.of("entropy", "distinct", "correlate", "top-k", "intersection", "union")) {
+      run("run " + protocol, "", tables);
+    }
+    run("inspect", "", tables);
+    run("run entropy", "", files(folder, "0\n0", "0\n0"));
+  }
+
+  private void traffic() throws Exception {
+    Path web = GeneratedCapture.application(folder.resolve("web.pcap"), 100);
+    Path mail = GeneratedCapture.application(folder.resolve("mail.pcap"), 900);
+    Path model = folder.resolve("apps.model");
+    run("classify train", "--out", model, web, mail);
+    run("classify evaluate", "--model", model, web, mail);
+    run("capture", "--table-size 4096 --model", model, "--read", web);
+    run("run sum", "--feature volume", web, mail);
+    run("sample", "--adaptive --read", web, "--write", folder.resolve("start.pcap"));
+    run("inspect", "--exports", GeneratedCapture.export(folder.resolve("export.pcap")));
+    run("inspect", "", rehearsal.peer("a").path().resolveSibling("late.log"));
+    fields.add(
+        "inspect --tls",
+        sepia("inspect --tls --json", GeneratedCapture.handshake(folder.resolve("tls.pcap"))));
+    fields.add(
+        "submit --dry-run",
+        rehearsal.as(
+            "b", "submit --dry-run --json --data flows --window " + rehearsal.window, web));
+  }
+
+  private void settingUp() throws IOException {
+    Path file = folder.resolve("federation.toml");
+    run("keygen", "d --organisation d --dir", folder.resolve("d"));
+    Path card = folder.resolve("d/d.card");
+    run("federation init", "other -f", folder.resolve("other.toml"), card);
+    Files.copy(rehearsal.peer("a").federation(), file);
+    run("federation add", "-f", file, card);
+    run("federation check", "", file);
+    run("federation remove", "c -f", file);
+    run("federation add", "--job more protocol=sum length=2 -f", file);
+    run("federation diff", "", rehearsal.peer("a").federation(), file);
+    run("federation next", "-f", file);
+  }
+
+  private void peers() throws IOException {
+    for (Invocation submission : submissions) {
+      fields.add("submit", submission);
+    }
+    fields.add("submit --dry-run", rehearsal.submit("b", "--dry-run --json"));
+    for (String words : List.of("explain total", "approve total", "results", "audit", "doctor")) {
+      fields.add(words.replaceFirst(" .*", ""), rehearsal.as("c", words + " --json"));
+    }
+    fields.add(
+        "report", rehearsal.as("c", "report --json", "--out", folder.resolve("report.html")));
+    List<String> names = new ArrayList<>(Rehearsal.PRIVACY_PEERS);
+    names.add("a");
+    for (String name : names) {
+      // The file is up to a second behind.
+      List<String> awaited =
+          name.equals("a") ? List.of("left_out", "a result over") : List.of("last_window_ended");
+      awaitNone(
+          () -> awaited.stream().filter(not(rehearsal.as(name, "status --json").out()::contains)));
+      fields.add("status", rehearsal.as(name, "status --json"));
+    }
+  }
+
+  private void anomalies() throws IOException {
+    AnomaliesTest hours = new AnomaliesTest(Files.createDirectory(folder.resolve("hours")));
+    hours.record(144);
+    fields.add("anomalies", hours.anomalies("--json"));
+    fields.add("anomalies", hours.anomalies("--json --detector paper --training 7d"));
+  }
+}
