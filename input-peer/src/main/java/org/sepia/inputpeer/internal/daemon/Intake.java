@@ -41,6 +41,9 @@ final class Intake {
   private final InputMetrics metrics;
   private final Map<String, Window> busy = new TreeMap<>();
 
+  /** By data, the start of the window that its problem is about. */
+  private final Map<String, Instant> lacked = new TreeMap<>();
+
   /** Runs on the node's thread what a worker has finished. */
   private final Executor loop;
 
@@ -68,6 +71,7 @@ final class Intake {
 
   /** Starts on those that are due, oldest first, but on those that are still in time before all. */
   void advance(Collection<Window> windows, Instant now) {
+    windows.forEach(this::noteHandedIn);
     List<Window> due =
         windows.stream()
             .filter(window -> !window.hasPart() && window.isLive(now) && window.reading.isDue(now))
@@ -78,6 +82,16 @@ final class Intake {
         window.reading.tried(now);
         troubles.attempt("deciding", () -> begin(window));
       }
+    }
+  }
+
+  /** What {@code sepia submit} journals does not pass through {@link #submit}. */
+  private void noteHandedIn(Window window) {
+    String data = window.batch.data();
+    Instant start = lacked.get(data);
+    if (start != null && window.submission() != null && window.batch.start().isAfter(start)) {
+      lacked.remove(data);
+      troubles.clear("feed " + data);
     }
   }
 
@@ -151,6 +165,7 @@ final class Intake {
     if (!world.clock().instant().isBefore(patience(window))
         && abstain(window, why)
         && window.opened.isBefore(batch.deadline())) {
+      lacked.put(batch.data(), batch.start());
       troubles.raise(
           "feed " + batch.data(),
           "There was no usable data for the %s, so this peer abstained; 'sepia audit' says why."

@@ -135,6 +135,18 @@ class InputNodeTest {
   }
 
   @Test
+  void aMissedWindowIsAProblemUntilALaterOneIsHandedIn() {
+    Reading reading = Reading.of(Map.of("total", Input.vector(1, 2, 3)));
+    rig.feed = batch -> Optional.empty();
+    rig.journal().submit(reading.share(first), rig.now);
+    rig.runTo(150);
+    assertThat(rig.node.problems()).singleElement().asString().contains("abstained");
+    rig.journal().submit(reading.share(rig.batch(120)), rig.now);
+    rig.runTo(181);
+    assertThat(rig.node.problems()).isEmpty();
+  }
+
+  @Test
   void whatABadFeedQuotesReachesOnlyTheAuditLog() {
     rig.feed =
         batch -> {
