@@ -24,14 +24,15 @@ class JavaApiListingTest {
           "org.sepia.testing",
           "org.sepia.inputpeer");
 
+  private static final Pattern INTERNAL = Pattern.compile("/org/sepia/(\\w+/)*internal/");
   private static final Pattern TYPE_NAME = Pattern.compile("([a-z]\\w*\\.)+[A-Z][\\w.]*\\w");
 
   private static final List<Class<?>> TYPES =
       new ClassFileImporter()
               .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+              .withImportOption(file -> !INTERNAL.matcher(file.asURI().toString()).find())
               .importPackages("org.sepia")
               .stream()
-              .filter(type -> !(type.getPackageName() + ".").contains(".internal."))
               .<Class<?>>map(JavaClass::reflect)
               .filter(JavaApi::isVisible)
               .toList();
