@@ -22,7 +22,7 @@ import org.sepia.capture.internal.packet.Packet;
 /** Meters one capture on several cores. The calling thread decodes it and deals out the packets. */
 public final class Lanes {
   /** Enough for a lane to miss a time slice without holding up the others. */
-  private static final int BATCHES = 32;
+  private static final int BATCHES = 16;
 
   /**
    * What the lanes count beside their flows.

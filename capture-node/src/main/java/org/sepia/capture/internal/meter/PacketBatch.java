@@ -4,7 +4,8 @@ import org.sepia.capture.internal.packet.Packet;
 
 /** What metering needs of some packets, copied out of the buffer that they came in. */
 public final class PacketBatch {
-  static final int CAPACITY = 1024;
+  /** Large enough that waking a lane is rare, and small enough to stay in a core's cache. */
+  static final int CAPACITY = 4096;
 
   final long[] rows = new long[CAPACITY * Rows.WIDTH];
   int size;
