@@ -39,7 +39,7 @@ public final class CaptureBenchmark {
   private static final int INTERLEAVED = 1000;
   private static final int APPLICATIONS = 7;
   private static final int FRAME = 64;
-  private static final int PASSES = 3;
+  private static final int PASSES = 5;
 
   private static final String LIVE =
       """
@@ -98,6 +98,8 @@ public final class CaptureBenchmark {
   private void fromFile() throws IOException, InterruptedException {
     generate("all.pcap", PACKETS, CaptureBenchmark::scattered);
     List<Timed> passes = new ArrayList<>();
+    List<Timed> softflowd = new ArrayList<>();
+    List<Timed> nfpcapd = new ArrayList<>();
     for (int i = 0; i < PASSES; i++) {
       Timed pass = run(sepia, "capture", "--json", "--model", "model", "--read", "all.pcap");
       checkState(
@@ -107,15 +109,30 @@ public final class CaptureBenchmark {
           "The totals are wrong: %s",
           pass.output());
       passes.add(pass);
+      softflowd.add(run("softflowd", "-d", "-r", "fewer.pcap"));
+      Files.createDirectory(folder.resolve("flows" + i));
+      nfpcapd.add(run("nfpcapd", "-r", "fewer.pcap", "-w", "flows" + i));
     }
-    passes.sort(Comparator.comparingDouble(Timed::seconds));
-    Timed ours = passes.get(PASSES / 2);
+    Timed ours = median(passes);
     System.out.println(
         "| | M packets/s | M flows/s | CPU ns a packet | SEPIA is faster by |\n|---|---|---|---|---|");
     row("SEPIA, classifying", PACKETS, ours, ours);
-    row("softflowd", FEWER, run("softflowd", "-d", "-r", "fewer.pcap"), ours);
-    Files.createDirectory(folder.resolve("flows"));
-    row("nfpcapd", FEWER, run("nfpcapd", "-r", "fewer.pcap", "-w", "flows"), ours);
+    row("softflowd", FEWER, median(softflowd), ours);
+    row("nfpcapd", FEWER, median(nfpcapd), ours);
+    System.out.println(
+        "\nWithout the JVM's start, SEPIA gave " + fields(ours.output(), "packets_per_second"));
+  }
+
+  private static Timed median(List<Timed> passes) {
+    return passes.stream()
+        .sorted(Comparator.comparingDouble(Timed::seconds))
+        .toList()
+        .get(PASSES / 2);
+  }
+
+  private static String fields(String json, String names) {
+    Matcher figures = Pattern.compile("\"(" + names + ")\":\\d+").matcher(json);
+    return figures.results().map(MatchResult::group).collect(joining(", "));
   }
 
   private static void row(String name, int packets, Timed timed, Timed ours) {
@@ -134,11 +151,8 @@ public final class CaptureBenchmark {
     System.out.print(
         "\nLive on a veth pair, tcpreplay sent:\n"
             + run("unshare", "-rn", "bash", "-c", LIVE, "live", sepia).output());
-    Matcher figures =
-        Pattern.compile("\"(frames|kernel_drops)\":\\d+")
-            .matcher(Files.readString(folder.resolve("live.json")));
-    System.out.println(
-        "SEPIA counted " + figures.results().map(MatchResult::group).collect(joining(", ")));
+    String counted = Files.readString(folder.resolve("live.json"));
+    System.out.println("SEPIA counted " + fields(counted, "frames|kernel_drops"));
   }
 
   /** The IP lengths, all that fit the frame, follow a pattern for each application. */
