@@ -1,10 +1,13 @@
 package org.sepia.cli;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +90,19 @@ final class StatusCommand implements Callable<Integer> {
                 List.of("member", "role", "link", "since", "skew (s)", "notes"),
                 status.links().stream().map(StatusCommand::row).toList())
             .text("")
-        + (status.node().isEmpty() ? "" : "\n" + Text.of(status.node()));
+        + (status.node().isEmpty() ? "" : "\n" + Text.of(withTables(status.node())));
+  }
+
+  /** A map, which has an entry for each job or counter, is too long for one line. */
+  private static Map<String, Object> withTables(Map<String, Object> node) {
+    return Maps.transformEntries(
+        node,
+        (title, value) ->
+            value instanceof Map<?, ?> map
+                ? map.entrySet().stream()
+                    .map(entry -> ImmutableMap.of("name", entry.getKey(), title, entry.getValue()))
+                    .toList()
+                : value);
   }
 
   private static List<String> row(Status.Link link) {

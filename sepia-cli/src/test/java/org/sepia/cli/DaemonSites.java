@@ -54,7 +54,7 @@ final class DaemonSites {
 
     @Override
     public Map<String, Object> status() {
-      return Map.of("open_windows", 2);
+      return Map.of("open_windows", 2, "latest", Map.of("my_job", "a result"));
     }
 
     @Override

@@ -150,6 +150,7 @@ class DaemonTest {
     Puppet a = sites.start("a");
     await(
         () -> ask("status", "a").text().matches("(?s).*\np +privacy-peer +up.*Nothing listens.*"));
+    assertThat(ask("status", "a").text()).containsPattern("\nname +latest\nmy_job +a result\n");
     JsonNode status = ask("status --json", "a").json();
     assertThat(status.get("healthy").asBoolean(true)).isFalse();
     assertThat(status.at("/editions/0/state").asText()).isEqualTo("in effect");
