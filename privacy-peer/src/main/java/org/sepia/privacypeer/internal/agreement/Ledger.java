@@ -21,7 +21,7 @@ import org.sepia.net.internal.edition.JobTerms;
  * @param attempt the work to do now. It lapses with this version, whose number it goes by.
  * @param finishes the jobs that are over
  * @param failures how many attempts have failed
- * @param strikes how many of the latest failed although nobody dropped out
+ * @param strikes how many of the latest failed although nobody dropped out or was awaited
  */
 public record Ledger(
     int version,

@@ -65,7 +65,7 @@ public final class Planner {
     }
     NavigableMap<String, UUID> fixed = roster;
     Ledger.Attempt current = ledger.attempt();
-    if (fixed == null || (current != null && !review(current))) {
+    if (fixed == null || (current != null && !review(current, awaitsShares(fixed, now)))) {
       return Optional.empty();
     }
     if (verdict == null && openJobs().stream().noneMatch(job -> job.layout().job().isVerified())) {
@@ -81,8 +81,17 @@ public final class Planner {
         : Optional.empty();
   }
 
+  /**
+   * Whether a peer that could relieve a sick one may yet get the shares that it lacks. They may
+   * never come, so the second half of the shares' life is not spent waiting.
+   */
+  private boolean awaitsShares(NavigableMap<String, UUID> fixed, Instant now) {
+    return attendance.holders(fixed).size() < attendance.standings().size()
+        && now.isBefore(batch.end().plus(batch.edition().timing().keepShares().dividedBy(2)));
+  }
+
   /** Takes in what an attempt has achieved, unless it is still under way. */
-  private boolean review(Ledger.Attempt attempt) {
+  private boolean review(Ledger.Attempt attempt, boolean awaitsShares) {
     List<Finding> findings = new ArrayList<>();
     boolean broken = false;
     for (Map.Entry<String, Long> member : attempt.committee().entrySet()) {
@@ -108,7 +117,7 @@ public final class Planner {
         return true;
       }
     }
-    strikes = broken ? 0 : strikes + 1;
+    strikes = broken || awaitsShares ? 0 : strikes + 1;
     for (String job : attempt.jobs()) {
       // A quorum, so that t + 1 can still report it when as many have crashed as may.
       if (unanimous(findings, f -> f.digests().get(job), batch.edition().quorum()).isPresent()) {

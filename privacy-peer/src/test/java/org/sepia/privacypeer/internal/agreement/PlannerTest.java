@@ -170,6 +170,38 @@ class PlannerTest {
     assertThat(ledger.attempt().committee()).containsKeys("p2", "p3");
   }
 
+  private void failInP4(int times, Instant now) {
+    for (int i = 0; i < times && ledger.attempt() != null; i++) {
+      boolean sick = ledger.attempt().committee().containsKey("p4");
+      Map<String, String> each = Map.of("few", "text", "many", "text");
+      find(
+          name ->
+              new Finding(
+                  ledger.version(), false, null, sick ? Map.of() : each, sick ? each : Map.of()));
+      plan(now);
+    }
+  }
+
+  @Test
+  void aJobIsNotGivenUpBeforeLateSharesLetASickPeerBeRelieved() {
+    hold("abc", "abcd", "abcd", "abcd");
+    passVerification(Map.of());
+    failInP4(20, LATE);
+    assertThat(ledger.finishes()).isEmpty();
+
+    hold("abcd", "abcd", "abcd", "abcd");
+    failInP4(5, LATE);
+    assertThat(ledger.finishes().values()).hasSize(2).allMatch(end -> end.failure() == null);
+  }
+
+  @Test
+  void lateSharesAreAwaitedForHalfTheirLife() {
+    hold("abc", "abcd", "abcd", "abcd");
+    passVerification(Map.of());
+    failInP4(5, BATCH.end().plus(EDITION.timing().keepShares().dividedBy(2)));
+    assertThat(ledger.finishes().values()).hasSize(2).allMatch(end -> end.failure() != null);
+  }
+
   @Test
   void aJobThatAlwaysFailsIsGivenUpAndTheOthersStand() {
     hold("abcd", "abcd", "abcd", "abcd");
