@@ -261,7 +261,9 @@ public final class PrivacyNode implements Node {
       answerAfterwards(member, letter, batch);
       return;
     }
-    if (letter instanceof Letter.Submission submission) {
+    if (sitting.isOver() && letter instanceof Letter.Submission) {
+      turnAway(member, letter, true, "The window is over.");
+    } else if (letter instanceof Letter.Submission submission) {
       reply(member, sitting.intake().take(member, submission, sitting.ledger().roster()));
     } else if (letter instanceof Letter.Abstention) {
       sitting.intake().abstain(member);

@@ -44,6 +44,7 @@ final class Sitting {
   private @Nullable Instant awakeSince;
   private boolean anyoneMayLead;
   private boolean hasQuorum;
+  private boolean isOver;
 
   /** Resumes from the journal. {@code changed} asks for a call to {@link #advance}. */
   Sitting(Batch batch, Office office, Consumer<BatchId> changed) {
@@ -254,7 +255,13 @@ final class Sitting {
     return Planner.obstacle(ledger, attendance());
   }
 
+  /** Whether it has been stopped. With a full disk it lingers, its shares deleted. */
+  boolean isOver() {
+    return isOver;
+  }
+
   void stop() {
+    isOver = true;
     workbench.stop();
   }
 }
