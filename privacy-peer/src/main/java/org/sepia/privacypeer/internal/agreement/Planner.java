@@ -165,17 +165,30 @@ public final class Planner {
 
   private Ledger.@Nullable Attempt nextAttempt(NavigableMap<String, UUID> fixed) {
     List<String> jobs = openJobs().stream().map(JobTerms::name).toList();
+    List<String> holders = attendance.holders(fixed);
     Optional<List<String>> members =
-        attendance
-            .committeeOf(attendance.holders(fixed))
-            .filter(able -> holdVerifiedInputs(able, verdict, batch.edition()))
-            .map(this::chooseFrom);
+        ableAmong(except(holders, suspect())).or(() -> ableAmong(holders)).map(this::chooseFrom);
     if (jobs.isEmpty() || members.isEmpty()) {
       return null;
     }
     NavigableMap<String, Long> committee = new TreeMap<>();
     members.get().forEach(name -> committee.put(name, attendance.standing(name).incarnation()));
     return new Ledger.Attempt(committee, jobs);
+  }
+
+  /**
+   * After a failure, each peer in turn. It is left out before links are looked at, or a sick peer
+   * that is cut off from a sound one could be preferred to it every time.
+   */
+  private List<String> suspect() {
+    List<String> all = batch.edition().privacyPeers();
+    return failures == 0 ? List.of() : List.of(all.get((failures - 1) % all.size()));
+  }
+
+  private Optional<List<String>> ableAmong(List<String> candidates) {
+    return attendance
+        .committeeOf(candidates)
+        .filter(able -> holdVerifiedInputs(able, verdict, batch.edition()));
   }
 
   /**

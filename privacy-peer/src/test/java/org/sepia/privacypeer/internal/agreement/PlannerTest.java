@@ -195,6 +195,16 @@ class PlannerTest {
   }
 
   @Test
+  void aSickPeerIsLeftOutAlthoughItIsCutOffFromASoundOne() {
+    hold("abcd", "abcd", "abcd", "abcd");
+    standings.get("p2").links().remove("p4");
+    passVerification(Map.of());
+    assertThat(ledger.attempt().committee()).containsKey("p4");
+    failInP4(5, LATE);
+    assertThat(ledger.finishes().values()).hasSize(2).allMatch(end -> end.failure() == null);
+  }
+
+  @Test
   void lateSharesAreAwaitedForHalfTheirLife() {
     hold("abc", "abcd", "abcd", "abcd");
     passVerification(Map.of());
