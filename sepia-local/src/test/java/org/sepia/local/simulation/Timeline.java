@@ -39,6 +39,9 @@ final class Timeline {
 
   void after(long delayMillis, Runnable action) {
     events.add(new Event(millis + delayMillis, count++, action));
+    if (events.size() > 50_000) {
+      throw new AssertionError("Letters multiply without end.");
+    }
   }
 
   boolean chance(double probability) {

@@ -31,6 +31,12 @@ final class Sitting {
   /** How long a step may be due before any peer may lead: the best-connected may be unable to. */
   private static final Duration IMPASSE = Duration.ofSeconds(10);
 
+  /**
+   * How long a peer that could not save its votes stays out of Raft. It polls everyone as it
+   * rejoins, so rejoining at each answer would multiply the messages without end.
+   */
+  private static final Duration RECESS = Duration.ofSeconds(1);
+
   private final Batch batch;
   private final Office office;
   private final Intake intake;
@@ -40,6 +46,7 @@ final class Sitting {
   private Instant ledgerSince;
   private @Nullable Consensus consensus;
   private Instant convened;
+  private Instant lastStep = Instant.EPOCH;
   private @Nullable Instant stepDueSince;
   private @Nullable Instant awakeSince;
   private boolean anyoneMayLead;
@@ -90,7 +97,7 @@ final class Sitting {
       adopt(update.standing().ledger());
     } else if (note instanceof Note.Concluded concluded) {
       adopt(concluded.ledger());
-    } else if (note instanceof Note.Raft raft && hasEnded()) {
+    } else if (note instanceof Note.Raft raft && hasEnded() && !isInRecess()) {
       convene().receive(member, raft.motion());
     }
   }
@@ -122,7 +129,7 @@ final class Sitting {
         awakeSince = office.now();
       }
       takeStock(hasRoom);
-      if (consensus != null || stepDueSince != null) {
+      if (consensus != null || (stepDueSince != null && !isInRecess())) {
         Consensus group = convene();
         step(group);
         if (group.mayPropose() && isFitToLead()) {
@@ -190,6 +197,11 @@ final class Sitting {
             batch.edition().timing().keepShares().dividedBy(50));
   }
 
+  private boolean isInRecess() {
+    return consensus == null
+        && Duration.between(lastStep, office.now()).abs().compareTo(RECESS) < 0;
+  }
+
   private Consensus convene() {
     if (consensus == null) {
       office.seal().cover(batch);
@@ -205,6 +217,7 @@ final class Sitting {
   }
 
   private void step(Consensus group) {
+    lastStep = office.now();
     consensus = null; // if the votes cannot be saved, it starts again from those that were
     Consensus.Step step = group.step(votes -> office.journal().save(batch, votes));
     consensus = group;
