@@ -2,9 +2,9 @@ package org.sepia.cli;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -95,14 +95,15 @@ final class StatusCommand implements Callable<Integer> {
 
   /** A map, which has an entry for each job or counter, is too long for one line. */
   private static Map<String, Object> withTables(Map<String, Object> node) {
-    return Maps.transformEntries(
-        node,
-        (title, value) ->
-            value instanceof Map<?, ?> map
-                ? map.entrySet().stream()
-                    .map(entry -> ImmutableMap.of("name", entry.getKey(), title, entry.getValue()))
-                    .toList()
-                : value);
+    Map<String, Object> shown = new LinkedHashMap<>(node);
+    shown.replaceAll((title, value) -> value instanceof Map<?, ?> map ? rows(title, map) : value);
+    return shown;
+  }
+
+  private static List<?> rows(String title, Map<?, ?> map) {
+    return map.entrySet().stream()
+        .map(entry -> ImmutableMap.of("name", entry.getKey(), title, entry.getValue()))
+        .toList();
   }
 
   private static List<String> row(Status.Link link) {
