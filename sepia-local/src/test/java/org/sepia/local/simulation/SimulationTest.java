@@ -8,6 +8,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The real nodes, journals, Raft and protocols under a fake clock, disk and network. {@code
@@ -24,17 +26,17 @@ class SimulationTest {
   void noScheduleOfFaultsBreaksAPromise() throws IOException {
     Schedule.Tally total = new Schedule.Tally(0, 0, 0, 0);
     for (long seed = FIRST_SEED; seed < FIRST_SEED + SCHEDULES; seed++) {
-      try (Schedule schedule = new Schedule(seed, backups)) {
-        try {
-          total = total.plus(schedule.run());
-        } catch (AssertionError | RuntimeException e) {
-          throw new AssertionError(
-              "Seed " + seed + ": " + e.getMessage() + "\n" + schedule.story(), e);
-        }
-      }
+      total = total.plus(run(seed));
     }
     System.out.println(SCHEDULES + " schedules: " + total);
     assertThat(total.results()).isPositive();
+  }
+
+  /** A full disk meets a Raft election (302, 534) or the end of a window (639, 898). */
+  @ParameterizedTest
+  @ValueSource(longs = {302, 534, 639, 898})
+  void aFullDiskAtTheWorstMomentBreaksNoPromise(long seed) throws IOException {
+    assertThat(run(seed).results()).isPositive();
   }
 
   @Test
@@ -43,6 +45,17 @@ class SimulationTest {
         Schedule second = new Schedule(7, backups)) {
       assertThat(first.run()).isEqualTo(second.run());
       assertThat(first.story()).isEqualTo(second.story());
+    }
+  }
+
+  private Schedule.Tally run(long seed) throws IOException {
+    try (Schedule schedule = new Schedule(seed, backups)) {
+      try {
+        return schedule.run();
+      } catch (AssertionError | RuntimeException e) {
+        throw new AssertionError(
+            "Seed " + seed + ": " + e.getMessage() + "\n" + schedule.story(), e);
+      }
     }
   }
 }
