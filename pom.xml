@@ -22,9 +22,11 @@
   <modules>
     <module>sepia-core</module>
     <module>sepia-protocols</module>
+    <module>sepia-federation</module>
     <module>sepia-net</module>
     <module>sepia-daemon</module>
     <module>capture-node</module>
+    <module>sepia-results</module>
     <module>input-peer</module>
     <module>privacy-peer</module>
     <module>sepia-local</module>
@@ -62,7 +64,17 @@
       </dependency>
       <dependency>
         <groupId>org.sepia</groupId>
+        <artifactId>sepia-federation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sepia</groupId>
         <artifactId>sepia-net</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sepia</groupId>
+        <artifactId>sepia-results</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

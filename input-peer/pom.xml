@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>org.sepia</groupId>
+      <artifactId>sepia-results</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
       <artifactId>capture-node</artifactId>
     </dependency>
     <dependency>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>sepia-net</artifactId>
-  <description>Identities, wire messages and mutual TLS.</description>
+  <description>Messages and mutual TLS.</description>
 
   <properties>
     <module.name>org.sepia.net</module.name>
@@ -21,6 +21,10 @@
     <dependency>
       <groupId>org.sepia</groupId>
       <artifactId>sepia-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-federation</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>
@@ -38,14 +42,6 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-tcnative-boringssl-static</artifactId>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.tomlj</groupId>
-      <artifactId>tomlj</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -18,14 +18,14 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.remote.RemoteWebDriver;
 import org.sepia.cli.internal.report.Report;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.analysis.JobHistory;
-import org.sepia.inputpeer.internal.analysis.Roster;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.Snapshot;
-import org.sepia.inputpeer.internal.analysis.Terms;
-import org.sepia.inputpeer.internal.analysis.Timeline;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Roster;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.analysis.Timeline;
 
 /** Makes the report of a generated year of five-minute windows, and times Chromium opening it. */
 public final class ReportBenchmark {
@@ -171,9 +171,10 @@ public final class ReportBenchmark {
 
   private JobHistory job(
       String name, String protocol, String feature, List<String> names, List<Snapshot> snapshots) {
-    Terms terms =
-        new Terms("generated", 1, name, protocol, "", 300, Map.of("feature", feature), List.of());
-    Terms[] each = new Terms[WINDOWS];
+    StoredTerms terms =
+        new StoredTerms(
+            "generated", 1, name, protocol, "", 300, Map.of("feature", feature), List.of());
+    StoredTerms[] each = new StoredTerms[WINDOWS];
     Arrays.fill(each, terms);
     long[] starts =
         IntStream.range(0, WINDOWS).mapToLong(window -> START + 300L * window).toArray();

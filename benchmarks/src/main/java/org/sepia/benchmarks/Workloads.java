@@ -83,6 +83,6 @@ public final class Workloads {
         run.elapsed().toNanos() / 1e9,
         run.result().cost().rounds(),
         run.result().cost().bytes() / 1e6,
-        Cleartext.check(job, inputs, run.result().value()));
+        ExpectedResults.check(job, inputs, run.result().value()));
   }
 }

@@ -38,7 +38,7 @@ class WorkloadsTest {
   void aWrongResultFailsTheBenchmark() {
     List<Input> inputs = List.of(Input.vector(1, 0), Input.vector(2, 0));
     Job job = Job.of(2, Bounds.fitting(inputs));
-    assertThatThrownBy(() -> Cleartext.check(job, inputs, new Distinct.Count(2, true, null)))
+    assertThatThrownBy(() -> ExpectedResults.check(job, inputs, new Distinct.Count(2, true, null)))
         .hasMessageContaining("differs");
   }
 }

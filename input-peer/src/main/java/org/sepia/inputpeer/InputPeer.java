@@ -6,18 +6,18 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.inputpeer.internal.daemon.BatchDelivery;
 import org.sepia.inputpeer.internal.daemon.Delivery;
-import org.sepia.inputpeer.internal.daemon.Errand;
-import org.sepia.inputpeer.internal.daemon.HandIn;
+import org.sepia.inputpeer.internal.daemon.ManualSubmission;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.mpc.ComputationException;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
 import org.sepia.protocol.Input;
+import org.sepia.results.internal.store.ResultStore;
 
 /**
  * A member's input peer, for a program that has the data in memory. It does what {@code sepia
@@ -64,14 +64,15 @@ public final class InputPeer {
     PeerSetup setup = new PeerSetup(PeerFile.read(peerFile));
     PeerFile file = setup.file();
     Batch batch =
-        HandIn.batch(EditionArchive.view(file), file.name(), data, window, clock.instant());
-    try (Journal journal = Journal.open(file.state())) {
+        ManualSubmission.batch(
+            EditionArchive.view(file), file.name(), data, window, clock.instant());
+    try (InputJournal journal = InputJournal.open(file.state())) {
       journal.shares().expire(clock.instant());
       if (!journal.isSubmitted(batch)) {
-        HandIn.submit(journal, file, batch, setup.take(batch, input), clock.instant());
+        ManualSubmission.submit(journal, file, batch, setup.take(batch, input), clock.instant());
       }
       Optional<String> shortfall =
-          new Errand(setup, journal, clock)
+          new BatchDelivery(setup, journal, clock)
               .deliver(batch, false, null)
               .shortfall(file.name(), false);
       if (shortfall.isPresent()) {
@@ -101,10 +102,10 @@ public final class InputPeer {
                 () ->
                     new IllegalArgumentException("There is no job " + job + " at " + window + "."))
             .data();
-    Batch batch = HandIn.batch(editions, file.name(), data, window, clock.instant());
-    try (Journal journal = Journal.open(file.state())) {
+    Batch batch = ManualSubmission.batch(editions, file.name(), data, window, clock.instant());
+    try (InputJournal journal = InputJournal.open(file.state())) {
       checkArgument(journal.isSubmitted(batch), "The %s was not submitted.", batch);
-      Delivery delivery = new Errand(setup, journal, clock).deliver(batch, true, null);
+      Delivery delivery = new BatchDelivery(setup, journal, clock).deliver(batch, true, null);
       ResultStore.Entry entry =
           delivery.entries().stream()
               .filter(ending -> ending.job().equals(job))

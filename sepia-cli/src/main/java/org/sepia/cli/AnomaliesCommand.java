@@ -5,12 +5,12 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.AnomalyReport;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.analysis.JobHistory;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,7 +47,7 @@ final class AnomaliesCommand implements Callable<Void> {
     Detector chosen = detector.chosen();
     PeerFile file = peer.read();
     History history;
-    try (Journal journal = SpanOptions.journal(file)) {
+    try (InputJournal journal = SpanOptions.journal(file)) {
       history = journal.history().series(file.name());
     }
     if (job != null) {

@@ -6,10 +6,10 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.cli.internal.output.Table;
+import org.sepia.cli.internal.output.TextTable;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,7 +57,7 @@ final class AuditCommand implements Callable<Void> {
   @Override
   public @Nullable Void call() throws BadInputException {
     List<Line> lines;
-    try (Journal journal = SpanOptions.journal(peer.read())) {
+    try (InputJournal journal = SpanOptions.journal(peer.read())) {
       AuditLog log = journal.audit();
       lines =
           log.list(windows.span(), windows.limit()).stream()
@@ -70,7 +70,7 @@ final class AuditCommand implements Callable<Void> {
       sepia.terminal.print("No such window is in the audit log.\n");
     } else {
       sepia.terminal.print(
-          new Table(
+          new TextTable(
                   List.of("window", "data", "action", "receipts", "detail"),
                   lines.stream().map(Line::cells).toList())
               .text(""));

@@ -18,16 +18,16 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.classify.ModelFile;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.live.CapturePoint;
 import org.sepia.capture.internal.live.LiveCapture;
-import org.sepia.capture.internal.live.Tap;
 import org.sepia.capture.internal.live.Watcher;
 import org.sepia.capture.internal.meter.Lanes;
 import org.sepia.capture.internal.meter.Metering;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.net.internal.config.Values;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
@@ -149,9 +149,9 @@ final class CaptureCommand implements Callable<Void> {
     int count = !cores.isEmpty() ? cores.size() : lanes != null ? lanes : Metering.USUAL.lanes();
     OptionRange.check("--lanes", count, 1, Metering.MOST_LANES);
     OptionRange.check("--table-size", tableSize, Metering.SMALLEST_TABLE, Metering.LARGEST_TABLE);
-    OptionRange.check("--ring-size", ringSize, 1, Tap.LARGEST_RING);
+    OptionRange.check("--ring-size", ringSize, 1, CapturePoint.LARGEST_RING);
     for (int core : cores) {
-      OptionRange.check("--cores", core, 0, Tap.LAST_CORE);
+      OptionRange.check("--cores", core, 0, CapturePoint.LAST_CORE);
     }
     return new Metering(count, tableSize, Metering.USUAL.activeSeconds());
   }
@@ -180,7 +180,9 @@ final class CaptureCommand implements Callable<Void> {
 
   private Figures listen(String name, Metering metering, List<Sums> sums) throws BadInputException {
     Duration limit = length == null ? null : Values.duration("Option --for", length);
-    Tap tap = new Tap(name, metering, Objects.requireNonNullElse(ringSize, Tap.USUAL_RING), cores);
+    CapturePoint tap =
+        new CapturePoint(
+            name, metering, Objects.requireNonNullElse(ringSize, CapturePoint.USUAL_RING), cores);
     LiveCapture capture = LiveCapture.start(tap, sums, Clock.systemUTC());
     Stopwatch watch = Stopwatch.createStarted();
     try (capture) {

@@ -14,9 +14,9 @@ import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.classify.ModelFile;
 import org.sepia.capture.internal.meter.PacketFlows;
 import org.sepia.capture.internal.source.Source;
-import org.sepia.cli.internal.output.Table;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.cli.internal.output.TextTable;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -168,7 +168,7 @@ final class ClassifyCommand {
                     Stream.concat(Stream.of(row.label()), row.verdicts().stream().map(Text::number))
                         .toList())
             .toList();
-    return new Table(headings, rows).text("")
+    return new TextTable(headings, rows).text("")
         + "\nRight for %s of %s tested. Left out: %s of fewer than four packets.\n"
             .formatted(
                 Text.number(report.correct()),

@@ -8,14 +8,14 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.cli.internal.demo.Story;
-import org.sepia.cli.internal.demo.Week;
+import org.sepia.cli.internal.demo.DemoSummary;
+import org.sepia.cli.internal.demo.DemoWeek;
 import org.sepia.cli.internal.output.Progress;
 import org.sepia.cli.internal.report.Report;
-import org.sepia.inputpeer.internal.analysis.Detector;
 import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.Plot;
-import org.sepia.local.internal.demo.Traffic;
+import org.sepia.local.internal.demo.DemoTraffic;
+import org.sepia.local.internal.demo.PlantedEvents;
+import org.sepia.results.internal.analysis.Detector;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
@@ -28,10 +28,10 @@ import picocli.CommandLine.ParentCommand;
     footer = "  sepia demo --out reports")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class DemoCommand implements Callable<Void> {
-  private static final Traffic TRAFFIC = new Traffic(1, true);
+  private static final DemoTraffic TRAFFIC = new DemoTraffic(1, true);
 
   /** Everything in the plot concerns this network. */
-  private static final DemoNetwork VIEWER = Plot.FLOODED;
+  private static final DemoNetwork VIEWER = PlantedEvents.FLOODED;
 
   @ParentCommand Sepia sepia;
 
@@ -47,7 +47,7 @@ final class DemoCommand implements Callable<Void> {
     try {
       Files.createDirectories(folder);
       checkWritable(page);
-      Week.Seen seen = compute();
+      DemoWeek.Seen seen = compute();
       Files.writeString(
           page,
           new Report(seen.history(), Detector.daily())
@@ -55,7 +55,7 @@ final class DemoCommand implements Callable<Void> {
               .withNotice("A demo: the traffic is generated, and the networks are fictional.")
               .html());
       sepia.terminal.print(
-          Story.tell(seen.history())
+          DemoSummary.tell(seen.history())
               + "\nThe report: "
               + BadInputException.escape(page.toAbsolutePath().toString())
               + "\n");
@@ -75,15 +75,15 @@ final class DemoCommand implements Callable<Void> {
     }
   }
 
-  private Week.Seen compute() {
+  private DemoWeek.Seen compute() {
     try (Progress progress = new Progress(sepia.terminal)) {
-      return Week.run(
+      return DemoWeek.run(
           TRAFFIC,
           VIEWER,
-          Plot.windows(),
+          PlantedEvents.windows(),
           done ->
               progress.show(
-                  () -> Progress.bar(done, Plot.WINDOWS) + " hours of generated traffic"));
+                  () -> Progress.bar(done, PlantedEvents.WINDOWS) + " hours of generated traffic"));
     }
   }
 }

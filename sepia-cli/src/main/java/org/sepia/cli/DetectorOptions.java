@@ -4,8 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.net.internal.config.Values;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.results.internal.analysis.Detector;
 import picocli.CommandLine.Option;
 
 /** The options that choose how anomalies are found. */

@@ -6,15 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.sepia.cli.internal.output.Progress;
-import org.sepia.cli.internal.output.Table;
 import org.sepia.cli.internal.output.Text;
+import org.sepia.cli.internal.output.TextTable;
 import org.sepia.daemon.internal.doctor.Doctor;
 import org.sepia.daemon.internal.doctor.Finding;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
 import org.sepia.inputpeer.internal.daemon.FeedChecks;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.feed.Tapped;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Role;
+import org.sepia.inputpeer.internal.feed.InterfaceSources;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -45,7 +45,7 @@ final class DoctorCommand implements Callable<Integer> {
     try (Progress progress = new Progress(sepia.terminal)) {
       progress.show(() -> "Checking");
       findings = new ArrayList<>(Doctor.examine(peer, Clock.systemUTC()));
-      findings.addAll(Tapped.examine(peer));
+      findings.addAll(InterfaceSources.examine(peer));
       if (peer.role() == Role.INPUT_PEER) {
         // An error in a file fails every check that reads it, and is told once.
         List<String> told = findings.stream().map(Finding::sentence).toList();
@@ -73,7 +73,7 @@ final class DoctorCommand implements Callable<Integer> {
         report.findings().stream()
             .map(found -> List.of(found.level().toString(), found.check(), found.sentence()))
             .toList();
-    return new Table(List.of(), rows).text("")
+    return new TextTable(List.of(), rows).text("")
         + "\n%s: %s, %s.\n"
             .formatted(
                 report.name(),

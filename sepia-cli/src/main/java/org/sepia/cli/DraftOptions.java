@@ -8,17 +8,17 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.sepia.cli.internal.output.Table;
 import org.sepia.cli.internal.output.Terminal;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.cli.internal.output.TextTable;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.FederationDraft;
+import org.sepia.federation.internal.config.MemberCard;
+import org.sepia.federation.internal.config.Spelling;
+import org.sepia.federation.internal.config.TextFiles;
+import org.sepia.federation.internal.config.Values;
 import org.sepia.inputpeer.internal.feed.JobSettings;
-import org.sepia.net.internal.config.Card;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.FederationDraft;
-import org.sepia.net.internal.config.Spelling;
-import org.sepia.net.internal.config.TextFiles;
-import org.sepia.net.internal.config.Values;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that change the federation file, and their last step. */
@@ -46,7 +46,7 @@ final class DraftOptions {
   boolean json;
 
   /** Writes the first edition to a new file. */
-  void create(FederationDraft draft, List<Card> cards, Terminal terminal) {
+  void create(FederationDraft draft, List<MemberCard> cards, Terminal terminal) {
     Instant now = Instant.now();
     draft.startWith(effective == null ? now : when(effective, now));
     FederationDraft.State state = draft.check(JobSettings::check);
@@ -55,7 +55,7 @@ final class DraftOptions {
   }
 
   /** Writes a change back, as the next edition if that or {@code --effective} is asked for. */
-  void save(FederationDraft draft, boolean next, List<Card> cards, Terminal terminal) {
+  void save(FederationDraft draft, boolean next, List<MemberCard> cards, Terminal terminal) {
     boolean advance = next || effective != null;
     if (advance) {
       Instant now = Instant.now();
@@ -96,7 +96,7 @@ final class DraftOptions {
     }
   }
 
-  private String report(FederationDraft.State state, List<Card> cards) {
+  private String report(FederationDraft.State state, List<MemberCard> cards) {
     List<Enrolled> enrolled =
         cards.stream()
             .map(
@@ -113,7 +113,7 @@ final class DraftOptions {
             .map(card -> List.of(card.name(), card.role(), card.organisation(), card.fingerprint()))
             .toList();
     return (rows.isEmpty() ? "" : "Confirm each fingerprint by phone:\n")
-        + new Table(List.of(), rows).text("  ")
+        + new TextTable(List.of(), rows).text("  ")
         + "Wrote edition %s to %s, effective %s.\n"
             .formatted(state.edition(), file, state.effective())
         + (missing == 0 ? "" : "It needs " + Text.count(missing, "more privacy peer") + ".\n");

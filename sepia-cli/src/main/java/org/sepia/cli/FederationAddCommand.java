@@ -4,9 +4,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.internal.config.Card;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.FederationDraft;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.FederationDraft;
+import org.sepia.federation.internal.config.MemberCard;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -61,8 +61,8 @@ final class FederationAddCommand implements Runnable {
           "there is no card and no --job",
           "give cards, or --job NAME KEY=VALUE...");
     }
-    List<Card> cards =
-        job != null ? List.of() : arguments.stream().map(Path::of).map(Card::read).toList();
+    List<MemberCard> cards =
+        job != null ? List.of() : arguments.stream().map(Path::of).map(MemberCard::read).toList();
     if (fingerprint != null) {
       confirm(cards, fingerprint);
     }
@@ -74,7 +74,7 @@ final class FederationAddCommand implements Runnable {
     options.save(draft, next, cards, parent.sepia.terminal);
   }
 
-  private void confirm(List<Card> cards, String expected) {
+  private void confirm(List<MemberCard> cards, String expected) {
     if (cards.size() != 1) {
       throw new ConfigException("Option --fingerprint", "it confirms one card", "give exactly one");
     }

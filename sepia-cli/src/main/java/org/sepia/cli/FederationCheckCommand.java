@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.cli.internal.output.Table;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.cli.internal.output.TextTable;
+import org.sepia.federation.internal.config.EditionWarnings;
+import org.sepia.federation.internal.config.FederationFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Fingerprint;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.internal.window.Layout;
-import org.sepia.net.internal.config.Cautions;
-import org.sepia.net.internal.config.FederationFile;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.config.Values;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Fingerprint;
-import org.sepia.net.internal.edition.JobTerms;
-import org.sepia.net.internal.edition.Timing;
-import org.sepia.net.internal.member.Member;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -96,7 +96,7 @@ final class FederationCheckCommand implements Runnable {
                 .map(member -> listed(edition, member))
                 .toList(),
             edition.jobs().stream().map(FederationCheckCommand::planned).toList(),
-            Cautions.of(edition, Instant.now()));
+            EditionWarnings.of(edition, Instant.now()));
     parent.sepia.terminal.print(json ? Json.line(facts) : text(facts, timing));
     facts.warnings().forEach(parent.sepia.terminal::warn);
   }
@@ -147,10 +147,11 @@ final class FederationCheckCommand implements Runnable {
     }
     return String.join(
         "\n",
-        new Table(List.of(), settings).text(""),
-        new Table(List.of("member", "role", "organisation", "address", "fingerprint"), members)
+        new TextTable(List.of(), settings).text(""),
+        new TextTable(List.of("member", "role", "organisation", "address", "fingerprint"), members)
             .text(""),
-        new Table(List.of("job", "protocol", "data", "min-inputs", "to each privacy peer"), jobs)
+        new TextTable(
+                List.of("job", "protocol", "data", "min-inputs", "to each privacy peer"), jobs)
             .text(""));
   }
 }

@@ -6,14 +6,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.sepia.cli.internal.output.Table;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.FederationFile;
-import org.sepia.net.internal.config.Succession;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.cli.internal.output.TextTable;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.EditionChanges;
+import org.sepia.federation.internal.config.FederationFile;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -34,7 +34,7 @@ final class FederationDiffCommand implements Runnable {
    * @param refusal why a peer that holds the old file would refuse the new one, if it would
    */
   private record Facts(
-      List<Succession.Change> changes, List<String> toApprove, Optional<String> refusal) {}
+      List<EditionChanges.Change> changes, List<String> toApprove, Optional<String> refusal) {}
 
   @ParentCommand FederationCommand parent;
 
@@ -58,14 +58,15 @@ final class FederationDiffCommand implements Runnable {
             .filter(job -> !job.approval().equals(approvals.get(job.name())))
             .map(JobTerms::name)
             .toList();
-    Facts facts = new Facts(Succession.changes(before, after), toApprove, refusal(before, after));
+    Facts facts =
+        new Facts(EditionChanges.changes(before, after), toApprove, refusal(before, after));
     parent.sepia.terminal.print(json ? Json.line(facts) : text(facts));
     facts.refusal().ifPresent(why -> parent.sepia.terminal.warn("Peers would refuse " + why));
   }
 
   private Optional<String> refusal(Edition before, Edition after) {
     try {
-      Succession.check(new Editions(List.of(before)), after, newFile.toString());
+      EditionChanges.check(new Editions(List.of(before)), after, newFile.toString());
       return Optional.empty();
     } catch (ConfigException e) {
       return Optional.ofNullable(e.getMessage());
@@ -77,7 +78,7 @@ final class FederationDiffCommand implements Runnable {
       return "The terms are the same.\n";
     }
     List<List<String>> rows = new ArrayList<>();
-    for (Succession.Change change : facts.changes()) {
+    for (EditionChanges.Change change : facts.changes()) {
       if (change.before() != null) {
         rows.add(List.of("-", change.key(), change.before()));
       }
@@ -85,7 +86,7 @@ final class FederationDiffCommand implements Runnable {
         rows.add(List.of("+", change.key(), change.after()));
       }
     }
-    return new Table(List.of(), rows).text("")
+    return new TextTable(List.of(), rows).text("")
         + (facts.toApprove().isEmpty()
             ? ""
             : "\nInput peers must approve: " + String.join(", ", facts.toApprove()) + ".\n");

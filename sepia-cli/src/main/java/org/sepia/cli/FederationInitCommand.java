@@ -4,9 +4,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.sepia.net.internal.config.Card;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.FederationDraft;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.FederationDraft;
+import org.sepia.federation.internal.config.MemberCard;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -52,7 +52,7 @@ final class FederationInitCommand implements Runnable {
     }
     FederationDraft draft = FederationDraft.start(options.file, name);
     settings.apply(draft);
-    List<Card> cards = cardFiles.stream().map(Card::read).toList();
+    List<MemberCard> cards = cardFiles.stream().map(MemberCard::read).toList();
     cards.forEach(card -> draft.add(card, false));
     options.create(draft, cards, parent.sepia.terminal);
   }

@@ -1,7 +1,7 @@
 package org.sepia.cli;
 
 import java.util.List;
-import org.sepia.net.internal.config.FederationDraft;
+import org.sepia.federation.internal.config.FederationDraft;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParentCommand;

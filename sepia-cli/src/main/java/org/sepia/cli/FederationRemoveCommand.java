@@ -2,8 +2,8 @@ package org.sepia.cli;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.FederationDraft;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.FederationDraft;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -17,7 +17,7 @@ import org.sepia.capture.internal.tls.TrustStore;
 import org.sepia.cli.internal.output.HandshakeList;
 import org.sepia.cli.internal.output.Progress;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

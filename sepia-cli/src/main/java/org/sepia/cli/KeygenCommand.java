@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.cli.internal.output.Table;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.net.internal.config.Card;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.Ownership;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.PeerFolder;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.config.Values;
+import org.sepia.cli.internal.output.TextTable;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.MemberCard;
+import org.sepia.federation.internal.config.Ownership;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.PeerFolder;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -115,7 +115,7 @@ final class KeygenCommand implements Runnable {
     Ownership.checkMayFill(folder);
     PeerFolder.OwnKey own = new PeerFolder.OwnKey(from, passwordFile);
     PeerFolder.Written written = rotate ? rotate(own) : create(own);
-    Card card = written.card();
+    MemberCard card = written.card();
     Facts facts =
         new Facts(
             card.name(),
@@ -176,7 +176,7 @@ final class KeygenCommand implements Runnable {
             List.of("settings", facts.config()),
             List.of("public card", facts.card()),
             List.of("fingerprint", facts.fingerprint()));
-    return new Table(List.of(), rows).text("")
+    return new TextTable(List.of(), rows).text("")
         + "\nSend the card, and nothing else, to whoever keeps the federation file.\n"
         + "Confirm the fingerprint by phone.\n"
         + (rotate ? "Restart this peer before the edition with the new card takes effect.\n" : "");

@@ -13,7 +13,7 @@ import org.sepia.capture.internal.collector.Listening;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.source.Inspection;
-import org.sepia.net.internal.config.Values;
+import org.sepia.federation.internal.config.Values;
 import picocli.CommandLine.Option;
 
 /** The options with which {@code sepia inspect} is a collector for a while. */

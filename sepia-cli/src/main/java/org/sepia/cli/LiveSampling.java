@@ -5,8 +5,8 @@ import java.time.Clock;
 import java.util.List;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.live.CapturePoint;
 import org.sepia.capture.internal.live.LiveCapture;
-import org.sepia.capture.internal.live.Tap;
 import org.sepia.capture.internal.live.Watcher;
 import org.sepia.capture.internal.meter.Metering;
 import org.sepia.capture.internal.packet.Packet;
@@ -23,7 +23,7 @@ final class LiveSampling implements Watcher {
 
   LiveCapture start(String device) throws BadInputException {
     Metering least = new Metering(1, Metering.SMALLEST_TABLE, Metering.USUAL.activeSeconds());
-    Tap tap = new Tap(device, least, Tap.USUAL_RING, List.of());
+    CapturePoint tap = new CapturePoint(device, least, CapturePoint.USUAL_RING, List.of());
     return LiveCapture.start(tap, List.of(this), Clock.systemUTC());
   }
 

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.net.internal.config.Spelling;
+import org.sepia.federation.internal.config.Spelling;
 import picocli.CommandLine;
 import picocli.CommandLine.MissingParameterException;
 import picocli.CommandLine.Model.ArgSpec;

@@ -1,8 +1,8 @@
 package org.sepia.cli;
 
 import java.nio.file.Path;
-import org.sepia.net.internal.config.Ownership;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Ownership;
+import org.sepia.federation.internal.config.PeerFile;
 import picocli.CommandLine.Option;
 
 /** The option of every command that acts for one peer. */

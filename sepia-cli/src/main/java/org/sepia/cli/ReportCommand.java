@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.report.Report;
 import org.sepia.daemon.internal.store.PrivateFiles;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.daemon.results.Span;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.Span;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -51,14 +51,14 @@ final class ReportCommand implements Callable<Void> {
   @Option(
       names = "--since",
       paramLabel = "TIME",
-      converter = Times.class,
+      converter = InstantParser.class,
       description = "Only windows that start then or later: 2026-01-31T12:05Z, or Unix seconds.")
   Instant since = Instant.MIN;
 
   @Option(
       names = "--until",
       paramLabel = "TIME",
-      converter = Times.class,
+      converter = InstantParser.class,
       description = "Only windows that start before then.")
   Instant until = Instant.MAX;
 
@@ -76,7 +76,7 @@ final class ReportCommand implements Callable<Void> {
     Path page = destination();
     PeerFile file = peer.read();
     History history;
-    try (Journal journal = SpanOptions.journal(file)) {
+    try (InputJournal journal = SpanOptions.journal(file)) {
       history = journal.history().load(file.name(), new Span(Instant.MIN, until));
     }
     Instant now = Instant.now();

@@ -5,11 +5,11 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.StoredResults;
-import org.sepia.cli.internal.output.Table;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
-import org.sepia.inputpeer.internal.daemon.results.Span;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.cli.internal.output.TextTable;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.store.ResultStore;
+import org.sepia.results.internal.store.Span;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,7 +42,7 @@ final class ResultsCommand implements Callable<Void> {
   @Override
   public @Nullable Void call() throws BadInputException {
     PeerFile file = peer.read();
-    try (Journal journal = SpanOptions.journal(file)) {
+    try (InputJournal journal = SpanOptions.journal(file)) {
       ResultStore store = journal.results();
       List<ResultStore.Entry> entries = store.list(job, windows.span(), windows.limit());
       if (job != null && store.list(job, Span.ALWAYS, 1).isEmpty()) {
@@ -63,7 +63,7 @@ final class ResultsCommand implements Callable<Void> {
             entries.stream()
                 .map(entry -> List.of(entry.window().toString(), entry.job(), entry.summary()))
                 .toList();
-        sepia.terminal.print(new Table(List.of("window", "job", "ending"), rows).text(""));
+        sepia.terminal.print(new TextTable(List.of("window", "job", "ending"), rows).text(""));
       }
     }
     return null;

@@ -18,11 +18,11 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.live.LiveCapture;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.packet.Packet;
-import org.sepia.capture.internal.sampling.Destination;
+import org.sepia.capture.internal.sampling.PcapDestination;
 import org.sepia.capture.internal.sampling.Sampling;
 import org.sepia.capture.internal.source.Unpacking;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -209,13 +209,13 @@ final class SampleCommand implements Callable<Void> {
     }
   }
 
-  private List<Destination> destinations() throws BadInputException {
-    List<Destination> destinations = new ArrayList<>();
+  private List<PcapDestination> destinations() throws BadInputException {
+    List<PcapDestination> destinations = new ArrayList<>();
     for (Path output : outputs) {
       destinations.add(
           isStandardOutput(output)
-              ? Destination.of("standard output", sepia.terminal.binary())
-              : Destination.of(output));
+              ? PcapDestination.of("standard output", sepia.terminal.binary())
+              : PcapDestination.of(output));
     }
     return destinations;
   }

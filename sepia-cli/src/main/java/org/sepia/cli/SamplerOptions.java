@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.sampling.AdaptiveSampler;
 import org.sepia.capture.internal.sampling.BloomSampler;
-import org.sepia.capture.internal.sampling.Destination;
+import org.sepia.capture.internal.sampling.PacketSampler;
 import org.sepia.capture.internal.sampling.PcapBuffer;
-import org.sepia.capture.internal.sampling.Sampler;
+import org.sepia.capture.internal.sampling.PcapDestination;
 import org.sepia.capture.internal.sampling.Sampling;
 import picocli.CommandLine.Option;
 
@@ -66,11 +66,11 @@ final class SamplerOptions {
     }
   }
 
-  Sampling open(List<Destination> destinations, boolean waits) {
+  Sampling open(List<PcapDestination> destinations, boolean waits) {
     return new Sampling(destinations, bufferMebibytes << 20, this::sampler, waits);
   }
 
-  private Sampler sampler(PcapBuffer buffer) {
+  private PacketSampler sampler(PcapBuffer buffer) {
     long key = seed == null ? new SecureRandom().nextLong() : seed;
     if (!adaptive) {
       return new BloomSampler(least(), entries, key);

@@ -1,8 +1,8 @@
 package org.sepia.cli;
 
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.internal.config.FederationDraft;
-import org.sepia.net.internal.config.Values;
+import org.sepia.federation.internal.config.FederationDraft;
+import org.sepia.federation.internal.config.Values;
 import picocli.CommandLine.Option;
 
 /** The options for a federation's threshold and clock. */

@@ -7,12 +7,12 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Span;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.store.Span;
 import picocli.CommandLine.Option;
 
 /** The options that choose windows from an input peer's journal. */
@@ -20,21 +20,21 @@ final class SpanOptions {
   @Option(
       names = "--window",
       paramLabel = "TIME",
-      converter = Times.class,
+      converter = InstantParser.class,
       description = "Only the window that starts then: 2026-01-31T12:05Z, or Unix seconds.")
   @Nullable Instant window;
 
   @Option(
       names = "--since",
       paramLabel = "TIME",
-      converter = Times.class,
+      converter = InstantParser.class,
       description = "Only windows that start then or later.")
   Instant since = Instant.MIN;
 
   @Option(
       names = "--until",
       paramLabel = "TIME",
-      converter = Times.class,
+      converter = InstantParser.class,
       description = "Only windows that start before then.")
   Instant until = Instant.MAX;
 
@@ -61,20 +61,20 @@ final class SpanOptions {
   }
 
   /** The peer's journal, which reading must not bring into being. */
-  static Journal journal(PeerFile peer) throws BadInputException {
+  static InputJournal journal(PeerFile peer) throws BadInputException {
     if (peer.role() != Role.INPUT_PEER) {
       throw new BadInputException(
           peer.place("role"),
           peer.name() + " is a privacy peer, and only input peers get results",
           "name an input peer's file with --config");
     }
-    if (Files.notExists(Journal.file(peer.state()))) {
+    if (Files.notExists(InputJournal.file(peer.state()))) {
       throw new BadInputException(
           peer.state().toString(),
           "no input peer has run on this state folder",
           "start 'sepia input-peer', or use 'sepia submit'");
     }
-    return Journal.open(peer.state());
+    return InputJournal.open(peer.state());
   }
 
   /** Refuses a job that no edition has. One that merely has no windows yet is no mistake. */

@@ -12,13 +12,13 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.cli.internal.output.Table;
 import org.sepia.cli.internal.output.Text;
+import org.sepia.cli.internal.output.TextTable;
 import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.daemon.internal.status.Status;
 import org.sepia.daemon.internal.status.StatusFile;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.results.internal.store.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -84,9 +84,9 @@ final class StatusCommand implements Callable<Integer> {
     return lines.stream()
             .map(BadInputException::escape)
             .collect(Collectors.joining("\n", "", "\n\n"))
-        + new Table(List.of("edition", "effective", "state"), editions).text("")
+        + new TextTable(List.of("edition", "effective", "state"), editions).text("")
         + "\n"
-        + new Table(
+        + new TextTable(
                 List.of("member", "role", "link", "since", "skew (s)", "notes"),
                 status.links().stream().map(StatusCommand::row).toList())
             .text("")

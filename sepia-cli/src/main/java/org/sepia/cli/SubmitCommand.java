@@ -13,20 +13,20 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.DryRun;
 import org.sepia.cli.internal.output.StoredResults;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.inputpeer.internal.daemon.BatchDelivery;
 import org.sepia.inputpeer.internal.daemon.Delivery;
-import org.sepia.inputpeer.internal.daemon.Errand;
-import org.sepia.inputpeer.internal.daemon.HandIn;
+import org.sepia.inputpeer.internal.daemon.ManualSubmission;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Reading;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Values;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.ResultStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -68,7 +68,7 @@ final class SubmitCommand implements Callable<Integer> {
   @Option(
       names = "--window",
       paramLabel = "TIME",
-      converter = Times.class,
+      converter = InstantParser.class,
       description =
           "The window's start: 2026-01-31T12:05Z, or Unix seconds (default: the last that has ended).")
   @Nullable Instant window;
@@ -104,20 +104,22 @@ final class SubmitCommand implements Callable<Integer> {
     PeerFile file = setup.file();
     Editions editions = EditionArchive.view(file);
     if (dryRun) {
-      Batch batch = HandIn.rehearsal(editions, file.name(), data, window, clock.instant());
+      Batch batch =
+          ManualSubmission.rehearsal(editions, file.name(), data, window, clock.instant());
       DryRun run = DryRun.of(batch, read(setup, batch));
-      HandIn.objection(batch, file, clock.instant()).ifPresent(sepia.terminal::warn);
+      ManualSubmission.objection(batch, file, clock.instant()).ifPresent(sepia.terminal::warn);
       sepia.terminal.print(json ? run.json() : run.text());
       return 0;
     }
-    Batch batch = HandIn.batch(editions, file.name(), data, window, clock.instant());
-    try (Journal journal = Journal.open(file.state())) {
+    Batch batch = ManualSubmission.batch(editions, file.name(), data, window, clock.instant());
+    try (InputJournal journal = InputJournal.open(file.state())) {
       journal.shares().expire(clock.instant());
       boolean repeated =
           journal.isSubmitted(batch)
-              || !HandIn.submit(journal, file, batch, read(setup, batch), clock.instant());
-      Optional<String> lateness = HandIn.lateness(batch, clock.instant());
-      Delivery delivery = new Errand(setup, journal, clock).deliver(batch, wait, patience);
+              || !ManualSubmission.submit(
+                  journal, file, batch, read(setup, batch), clock.instant());
+      Optional<String> lateness = ManualSubmission.lateness(batch, clock.instant());
+      Delivery delivery = new BatchDelivery(setup, journal, clock).deliver(batch, wait, patience);
       return report(file.name(), delivery, journal.results(), repeated, lateness);
     }
   }

@@ -16,10 +16,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.flow.Vantage;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.feed.NeverShare;
 import org.sepia.inputpeer.internal.feed.Reading;
-import org.sepia.net.internal.edition.JobTerms;
 
 class AlertsTest {
   private static final String V6 = "2001:db8:1111:2222:3333:4444:5555:6666";

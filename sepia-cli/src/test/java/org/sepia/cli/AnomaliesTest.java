@@ -13,15 +13,15 @@ import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.inputpeer.internal.daemon.history.LocalValue;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
+import org.sepia.results.internal.history.LocalValue;
+import org.sepia.results.internal.store.Conclusion;
 
 /** {@code sepia anomalies}, on a journal of generated hourly windows. */
 class AnomaliesTest {
@@ -43,7 +43,7 @@ class AnomaliesTest {
     Edition edition = founding.edition();
     JobTerms job =
         edition.jobs().stream().filter(one -> one.name().equals("counts")).findAny().orElseThrow();
-    try (Journal journal = Journal.open(founding.peer("a").state())) {
+    try (InputJournal journal = InputJournal.open(founding.peer("a").state())) {
       journal.transaction(
           () -> {
             for (int hour = 0; hour < hours; hour++) {

@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.edition.JobTerms;
 
 class ApprovalTest {
   @TempDir Path folder;

@@ -35,6 +35,8 @@ class ArchitectureTest {
   private static final String[] CORE =
       join(CORE_API, new String[] {"org.sepia.testing", "org.sepia.internal.."});
   private static final String[] PROTOCOLS = {"org.sepia.protocols.."};
+  private static final String[] FEDERATION = {"org.sepia.federation.."};
+  private static final String[] RESULTS = {"org.sepia.results.."};
   private static final String[] NET = {"org.sepia.net.."};
   private static final String[] DAEMON = {"org.sepia.daemon.."};
   private static final String[] CAPTURE = {"org.sepia.capture.."};
@@ -42,7 +44,7 @@ class ArchitectureTest {
   private static final String[] PRIVACY_PEER = {"org.sepia.privacypeer.."};
   private static final String[] LOCAL = {"org.sepia.local.."};
   private static final String[] NEAR_SECRETS =
-      join(CORE, PROTOCOLS, NET, DAEMON, INPUT_PEER, PRIVACY_PEER);
+      join(CORE, PROTOCOLS, FEDERATION, NET, DAEMON, RESULTS, INPUT_PEER, PRIVACY_PEER);
 
   /** Each offender is a source file after its {@code package org.sepia.}. */
   record Rule(String name, ArchRule rule, List<String> offenders) {
@@ -67,12 +69,20 @@ class ArchitectureTest {
             usesOnly(PROTOCOLS, CORE_API),
             "protocols; class A { org.sepia.internal.window.Layout x; }"),
         new Rule(
-            "net uses only core",
-            usesOnly(NET, CORE),
+            "a federation's terms need no network",
+            usesOnly(FEDERATION, CORE),
+            "federation; class A { org.sepia.net.internal.link.Link x; }"),
+        new Rule(
+            "results know neither peer",
+            usesOnly(RESULTS, CORE, FEDERATION, DAEMON, CAPTURE),
+            "results; class A { org.sepia.inputpeer.InputPeer x; }"),
+        new Rule(
+            "net uses only core and the federation",
+            usesOnly(NET, CORE, FEDERATION),
             "net; class A { org.sepia.inputpeer.InputPeer x; }"),
         new Rule(
             "what the daemons share knows neither of them",
-            usesOnly(DAEMON, CORE, NET),
+            usesOnly(DAEMON, CORE, FEDERATION, NET),
             "daemon; class A { org.sepia.inputpeer.InputPeer x; }"),
         new Rule(
             "capture knows no MPC",
@@ -80,15 +90,16 @@ class ArchitectureTest {
             "capture; class A { org.sepia.mpc.Field x; }"),
         new Rule(
             "an input peer uses core, net, daemon and capture",
-            usesOnly(INPUT_PEER, CORE, NET, DAEMON, CAPTURE),
+            usesOnly(INPUT_PEER, CORE, FEDERATION, NET, DAEMON, CAPTURE, RESULTS),
             "inputpeer; class A { org.sepia.protocols.Sum x; }"),
         new Rule(
             "a privacy peer links no traffic parser and no input peer",
-            usesOnly(PRIVACY_PEER, CORE, NET, DAEMON),
+            usesOnly(PRIVACY_PEER, CORE, FEDERATION, NET, DAEMON),
             "privacypeer; class A { org.sepia.capture.internal.source.Source x; }"),
         new Rule(
             "a local federation uses both peers and knows no protocol",
-            usesOnly(LOCAL, CORE, NET, DAEMON, CAPTURE, INPUT_PEER, PRIVACY_PEER),
+            usesOnly(
+                LOCAL, CORE, FEDERATION, NET, DAEMON, CAPTURE, RESULTS, INPUT_PEER, PRIVACY_PEER),
             "local; class A { org.sepia.protocols.Sum x; }"),
         new Rule(
             "core opens no sockets",

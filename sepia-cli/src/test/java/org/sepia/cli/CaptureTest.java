@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.federation.internal.config.PeerFile;
 
 /** Real captures through {@code capture}, {@code classify} and the feature {@code application}. */
 class CaptureTest {

@@ -16,10 +16,10 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.compatibility.Listing;
+import org.sepia.federation.internal.config.FederationFile;
+import org.sepia.federation.internal.config.MemberCard;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
-import org.sepia.net.internal.config.Card;
-import org.sepia.net.internal.config.FederationFile;
-import org.sepia.net.internal.config.PeerFile;
 
 /**
  * The keys and words of the TOML files, as the readers list them when they refuse a strange one.
@@ -45,7 +45,7 @@ class ConfigListingTest {
   void theKeysAreAsListed() throws IOException {
     federationFile();
     String card = "format = 1\nrole = 'privacy-peer'\ncertificate = ''\n";
-    add("card: ", choices(Card::read, card + STRANGE_KEY));
+    add("card: ", choices(MemberCard::read, card + STRANGE_KEY));
     add("peer: ", choices(PeerFile::read, PEER + STRANGE_KEY));
     feeds();
     outputs();

@@ -24,12 +24,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.Node;
-import org.sepia.daemon.internal.Surroundings;
-import org.sepia.net.internal.config.Keys;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.federation.internal.config.Keys;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.member.Identity;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.link.SessionListener;
-import org.sepia.net.internal.member.Identity;
 
 /** The folders of privacy peers p, q and r and input peer a, on ports held until they are used. */
 final class DaemonSites {
@@ -44,7 +44,7 @@ final class DaemonSites {
     final List<String> problems = new CopyOnWriteArrayList<>();
     final AtomicInteger ticks = new AtomicInteger();
     volatile boolean closed;
-    Surroundings around;
+    NodeEnvironment around;
     Daemon daemon;
 
     @Override

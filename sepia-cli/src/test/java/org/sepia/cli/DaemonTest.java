@@ -19,10 +19,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sepia.cli.DaemonSites.Puppet;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.status.StateLock;
-import org.sepia.net.internal.config.Keys;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Keys;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.member.Identity;
 import org.sepia.net.internal.link.SessionListener;
-import org.sepia.net.internal.member.Identity;
 
 /** A daemon as its operator sees it: through the monitor, status and doctor. */
 class DaemonTest {

@@ -13,8 +13,8 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.net.internal.config.Card;
-import org.sepia.net.internal.edition.Edition;
+import org.sepia.federation.internal.config.MemberCard;
+import org.sepia.federation.internal.edition.Edition;
 
 class FederationCommandTest {
   @TempDir Path folder;
@@ -102,8 +102,8 @@ class FederationCommandTest {
   void aCardMustMatchItsFingerprint() throws IOException {
     Founding founding = Founding.in(folder);
     Path file = founding.keygen("d");
-    String own = Card.read(file).fingerprint();
-    String other = Card.read(founding.home("a").resolve("a.card")).fingerprint();
+    String own = MemberCard.read(file).fingerprint();
+    String other = MemberCard.read(founding.home("a").resolve("a.card")).fingerprint();
     founding.federation("add", file, "--fingerprint", other).isRefused("not the one given");
     founding.federation("add", file, "--fingerprint", own.substring(0, 9)).isRefused("16 groups");
     assertThat(founding.federation("add", file, "--fingerprint", Ascii.toLowerCase(own)).text())

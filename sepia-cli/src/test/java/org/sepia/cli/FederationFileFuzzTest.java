@@ -8,11 +8,11 @@ import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.FederationFile;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Timing;
-import org.sepia.net.internal.member.Identity;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.FederationFile;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Timing;
+import org.sepia.federation.internal.member.Identity;
 
 /** Any text is an edition, or refused with a sentence that names the file. */
 public class FederationFileFuzzTest {

@@ -19,9 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
 
 class FederationFileTest {
   @TempDir Path folder;

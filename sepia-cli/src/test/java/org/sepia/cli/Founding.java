@@ -10,10 +10,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.sepia.net.internal.config.FederationFile;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.TextFiles;
-import org.sepia.net.internal.edition.Edition;
+import org.sepia.federation.internal.config.FederationFile;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.TextFiles;
+import org.sepia.federation.internal.edition.Edition;
 
 /** A federation set up in a folder with the commands alone: pp1 to pp4, a to c, and two jobs. */
 record Founding(Path folder) {

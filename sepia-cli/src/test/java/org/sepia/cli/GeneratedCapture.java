@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.CertificateEncodingException;
 import java.util.HexFormat;
-import org.sepia.net.internal.member.Identity;
+import org.sepia.federation.internal.member.Identity;
 
 /** Small captures of raw IPv4 between 192.0.2.1 and a server at 192.0.2.2. */
 final class GeneratedCapture {

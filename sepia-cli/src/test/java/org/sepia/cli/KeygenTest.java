@@ -36,14 +36,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.sepia.net.internal.config.Card;
-import org.sepia.net.internal.config.Cautions;
-import org.sepia.net.internal.config.Keys;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.edition.Fingerprint;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
+import org.sepia.federation.internal.config.EditionWarnings;
+import org.sepia.federation.internal.config.Keys;
+import org.sepia.federation.internal.config.MemberCard;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.edition.Fingerprint;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 
 class KeygenTest {
   private static final Instant END = Instant.parse("2100-01-01T00:00:00Z");
@@ -62,7 +62,7 @@ class KeygenTest {
     PeerFile peer = PeerFile.read(folder);
     assertThat(Fingerprint.of(Keys.load(peer).get(0).certificate()))
         .isEqualTo(facts.get("fingerprint").asText())
-        .isEqualTo(Card.read(folder.resolve("a.card")).fingerprint());
+        .isEqualTo(MemberCard.read(folder.resolve("a.card")).fingerprint());
     assertThat(peer.role()).isEqualTo(Role.INPUT_PEER);
     assertThat(peer.monitor())
         .isEqualTo(new InetSocketAddress(InetAddresses.forString("127.0.0.1"), 9742));
@@ -198,7 +198,7 @@ class KeygenTest {
     founding.federation("add --replace", founding.home("d").resolve("d.2.card")).text();
     assertThat(Keys.load(founding.peer("d"))).hasSize(2);
     assertThat(founding.federation("check").err()).isEmpty();
-    assertThat(Cautions.of(founding.edition(), END.minusSeconds(60)))
+    assertThat(EditionWarnings.of(founding.edition(), END.minusSeconds(60)))
         .singleElement()
         .asString()
         .contains("d expires at 2100");

@@ -12,20 +12,21 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The links between the manual's pages, and from them to the sources. */
 class LinksTest {
-  private static List<String> broken(Page page) {
+  private static List<String> broken(ReportPage page) {
     return page.links().filter(link -> !resolves(page, URI.create(link))).toList();
   }
 
-  private static boolean resolves(Page page, URI link) {
+  private static boolean resolves(ReportPage page, URI link) {
     if (link.isAbsolute()) {
       return true;
     }
     Path target = target(page, link);
     return Files.exists(target)
-        && (link.getFragment() == null || Page.read(target).anchors().contains(link.getFragment()));
+        && (link.getFragment() == null
+            || ReportPage.read(target).anchors().contains(link.getFragment()));
   }
 
-  private static Path target(Page page, URI link) {
+  private static Path target(ReportPage page, URI link) {
     return link.getPath().isEmpty()
         ? page.file()
         : page.file().resolveSibling(link.getPath()).normalize();
@@ -33,7 +34,9 @@ class LinksTest {
 
   @Test
   void everyRelativeLinkLeadsToAFileAndItsHeading() throws IOException {
-    assertThat(Page.all()).isNotEmpty().allSatisfy(page -> assertThat(broken(page)).isEmpty());
+    assertThat(ReportPage.all())
+        .isNotEmpty()
+        .allSatisfy(page -> assertThat(broken(page)).isEmpty());
   }
 
   @Test
@@ -49,7 +52,7 @@ class LinksTest {
         |---|
         | [4](c.md) [5](#quotas) [6](b.md#code) |
         """;
-    assertThat(broken(Page.read(Files.writeString(folder.resolve("a.md"), text))))
+    assertThat(broken(ReportPage.read(Files.writeString(folder.resolve("a.md"), text))))
         .containsExactly("c.md", "#quotas", "b.md#code");
   }
 }

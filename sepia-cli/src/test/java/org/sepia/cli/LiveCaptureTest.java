@@ -23,9 +23,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.stream.FlowStream;
 import org.sepia.capture.internal.tls.TlsFeature;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.feed.DataSetup;
-import org.sepia.inputpeer.internal.feed.Tapped;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.inputpeer.internal.feed.InterfaceSources;
 
 /** Captures on one end of a veth pair, in a network namespace of its own, what tcpreplay sends. */
 @Timeout(300)
@@ -244,7 +244,8 @@ class LiveCaptureTest {
             Thread.sleep(10);
           }
         }
-        System.out.println("bytes " + bytes + " " + stream.counters() + Tapped.examine(peer));
+        System.out.println(
+            "bytes " + bytes + " " + stream.counters() + InterfaceSources.examine(peer));
       }
     }
   }

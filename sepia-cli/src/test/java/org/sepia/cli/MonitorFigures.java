@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.federation.internal.config.PeerFile;
 
 /** What a running peer's monitor serves. */
 final class MonitorFigures {

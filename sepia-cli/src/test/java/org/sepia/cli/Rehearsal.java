@@ -25,12 +25,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.sepia.cli.internal.report.LiveReport;
 import org.sepia.daemon.internal.Daemon;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.privacypeer.internal.mesh.Mesh;
@@ -130,15 +130,15 @@ final class Rehearsal implements AutoCloseable {
             world -> LiveReport.serve(peer, world)));
   }
 
-  private Surroundings noted(Surroundings world) {
+  private NodeEnvironment noted(NodeEnvironment world) {
     registries.put(world.self(), world.metrics());
     return world;
   }
 
   /** A privacy peer sits out the windows that ended before it first ran. */
   private void setUpYesterday(PeerFile peer, Mesh mesh) {
-    Surroundings then =
-        new Surroundings(
+    NodeEnvironment then =
+        new NodeEnvironment(
             peer.name(),
             () -> EditionArchive.view(peer),
             Clock.fixed(window, ZoneOffset.UTC),

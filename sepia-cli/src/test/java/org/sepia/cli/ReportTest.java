@@ -15,11 +15,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.cli.internal.report.LiveReport;
 import org.sepia.daemon.internal.Daemon;
-import org.sepia.daemon.internal.monitor.Visitor;
+import org.sepia.daemon.internal.monitor.Requester;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.link.SessionListener;
 
 /** Where the page goes, and who may have it. {@link SubmitTest} has one with a result. */
@@ -45,7 +45,7 @@ class ReportTest {
 
   @Test
   void theFileIsPrivateAndSaysWhatEachJobReveals() throws Exception {
-    Journal.open(peer.state()).close();
+    InputJournal.open(peer.state()).close();
     Files.writeString(page, "an older report");
     assertThat(report("--json", page).json().path("report").asText()).isEqualTo(page.toString());
     assertThat(page).content().contains("No window has ended", "Who learns what");
@@ -55,7 +55,7 @@ class ReportTest {
 
   @Test
   void aBrokenFederationFileCostsOnlyTheExplanations() throws Exception {
-    Journal.open(peer.state()).close();
+    InputJournal.open(peer.state()).close();
     sites.install("a", "format = 1", "format = ");
     Invocation run = report("", page);
     assertThat(run.text()).contains(page.toString());
@@ -112,7 +112,7 @@ class ReportTest {
   })
   void aMonitorBeyondLoopbackKeepsThePageToThisHost(
       String monitor, String from, String host, String path, boolean served) {
-    Visitor visitor = new Visitor(InetAddresses.forString(from), host);
+    Requester visitor = new Requester(InetAddresses.forString(from), host);
     assertThat(visitor.refusal(InetAddresses.forString(monitor), path).isEmpty()).isEqualTo(served);
   }
 }

@@ -84,7 +84,7 @@ class ShownCommandsTest {
 
   private static List<ShownCommand> collect() throws Exception {
     return Stream.concat(
-            Page.all().stream().flatMap(Page::codeBlocks).flatMap(ShownCommand::in),
+            ReportPage.all().stream().flatMap(ReportPage::codeBlocks).flatMap(ShownCommand::in),
             commands().flatMap(ShownCommandsTest::examplesOf))
         .distinct()
         .toList();
@@ -131,7 +131,7 @@ class ShownCommandsTest {
 
   @Test
   void aPeersFolderOnAHostIsThatOfItsSystemdUnit() throws Exception {
-    Path units = Page.ROOT.resolve("distribution/src/main/archive/share/sepia/systemd");
+    Path units = ReportPage.ROOT.resolve("distribution/src/main/archive/share/sepia/systemd");
     List<String> homes = new ArrayList<>();
     for (String role : List.of("input-peer", "privacy-peer")) {
       String unit = Files.readString(units.resolve("sepia-" + role + ".service"));
@@ -149,7 +149,7 @@ class ShownCommandsTest {
   @Test
   void theCommandsAndOptionsThatProseNamesExist() throws Exception {
     CommandLine model = Sepia.model();
-    assertThat(Page.all().stream().flatMap(Page::codeSpans).flatMap(ShownCommand::in))
+    assertThat(ReportPage.all().stream().flatMap(ReportPage::codeSpans).flatMap(ShownCommand::in))
         .isNotEmpty()
         .allSatisfy(mention -> assertThat(unknownWords(model, mention)).isEmpty());
   }

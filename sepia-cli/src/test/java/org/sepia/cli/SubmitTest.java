@@ -23,12 +23,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.daemon.internal.Daemon;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.PeerFile;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.privacypeer.internal.mesh.Mesh;
@@ -81,8 +81,8 @@ class SubmitTest {
 
   /** A privacy peer sits out the windows that ended before it first ran. */
   private void setUpYesterday(PeerFile peer, Mesh mesh) {
-    Surroundings then =
-        new Surroundings(
+    NodeEnvironment then =
+        new NodeEnvironment(
             peer.name(),
             () -> EditionArchive.view(peer),
             Clock.fixed(window, ZoneOffset.UTC),

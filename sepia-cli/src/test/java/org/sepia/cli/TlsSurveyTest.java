@@ -21,11 +21,11 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.Vantage;
 import org.sepia.capture.internal.tls.TlsFeature;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.inputpeer.internal.feed.NeverShare;
 import org.sepia.inputpeer.internal.feed.Reading;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Key;
 
 class TlsSurveyTest {

@@ -28,9 +28,9 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
 import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.member.Identity;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 
 /**
  * The folder that the manual imagines: generated data under the names that it uses, and the input
@@ -98,7 +98,7 @@ final class Workplace implements AutoCloseable {
     Files.write(pp1.resolve("federation.toml"), edition);
     sepia("approve --config", north, JOBS).text();
     sepia("keygen --rotate --dir", north).text();
-    Journal.open(PeerFile.read(north).state()).close();
+    InputJournal.open(PeerFile.read(north).state()).close();
     for (String home : List.of("", "input", "var/lib/sepia-input-peer")) {
       copy(north, furniture.resolve(home));
     }
@@ -163,7 +163,7 @@ final class Workplace implements AutoCloseable {
 
   /** The examples are built after this module, so their jar is made here from their sources. */
   private void plugIn(Path classes) throws IOException {
-    Path sources = Page.ROOT.resolve("examples/src/main");
+    Path sources = ReportPage.ROOT.resolve("examples/src/main");
     String name = "examples-" + System.getProperty("sepia.version") + ".jar";
     Path jar = Files.createDirectories(furniture.resolve("examples/target")).resolve(name);
     String classPath = System.getProperty("java.class.path");

@@ -13,16 +13,16 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sepia.daemon.internal.status.Status;
 import org.sepia.daemon.internal.status.StatusFile;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.Keys;
+import org.sepia.federation.internal.config.MemberCard;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
+import org.sepia.federation.internal.member.Identity;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
-import org.sepia.net.internal.config.Card;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.Keys;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.JobTerms;
-import org.sepia.net.internal.edition.Timing;
-import org.sepia.net.internal.member.Identity;
 
 /** Each release's federation file, cards, keys, peers' files and status. */
 @ParameterizedClass
@@ -87,8 +87,8 @@ class ConfigSampleTest {
 
   @Test
   void keysCardsAndTheFederationNameTheSameCertificates() {
-    Card a = card("a/a.card");
-    Card p1 = card("p1/p1.card");
+    MemberCard a = card("a/a.card");
+    MemberCard p1 = card("p1/p1.card");
     assertThat(Keys.load(stored.peer("a")))
         .extracting(Identity::certificate)
         .containsExactlyInAnyOrder(a.certificate(), card("a/a.2.card").certificate());
@@ -102,7 +102,7 @@ class ConfigSampleTest {
         .containsEntry("privacy-peers.p1.address", "127.0.0.1:" + p1.address().getPort());
   }
 
-  private Card card(String path) {
-    return Card.read(stored.folder().resolve(path));
+  private MemberCard card(String path) {
+    return MemberCard.read(stored.folder().resolve(path));
   }
 }

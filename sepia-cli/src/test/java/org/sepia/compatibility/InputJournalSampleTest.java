@@ -21,39 +21,39 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.analysis.JobHistory;
-import org.sepia.inputpeer.internal.analysis.Roster;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.Snapshot;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.daemon.results.ResultCsv;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
-import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.internal.engine.MemoryNetwork;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Roster;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.ResultCsv;
+import org.sepia.results.internal.store.ResultStore;
+import org.sepia.results.internal.store.Span;
 
 /** Each release's input peer: its journal, and the results that it wrote out. */
 @ParameterizedClass
 @MethodSource(StoredFederation.RELEASES)
 class InputJournalSampleTest {
   private final StoredFederation stored;
-  private final Journal journal;
+  private final InputJournal journal;
   private final Instant first;
 
   InputJournalSampleTest(String release, @TempDir Path folder) throws IOException {
     stored = StoredFederation.copy(release, folder);
-    journal = Journal.open(stored.peer("a").state());
+    journal = InputJournal.open(stored.peer("a").state());
     first = stored.edition().effective();
   }
 
@@ -68,9 +68,9 @@ class InputJournalSampleTest {
 
   @Test
   void onceOpenedItHasTheSchemaOfANewJournal(@TempDir Path state) {
-    Journal.open(state).close();
-    assertThat(StoredFederation.schema(Journal.file(stored.peer("a").state())))
-        .isEqualTo(StoredFederation.schema(Journal.file(state)));
+    InputJournal.open(state).close();
+    assertThat(StoredFederation.schema(InputJournal.file(stored.peer("a").state())))
+        .isEqualTo(StoredFederation.schema(InputJournal.file(state)));
   }
 
   @Test

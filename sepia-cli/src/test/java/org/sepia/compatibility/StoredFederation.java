@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.sepia.daemon.internal.store.Database;
-import org.sepia.net.internal.config.FederationFile;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.config.FederationFile;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
 
 /**
  * A copy of what {@code compatibility/make-samples} kept of a release's peers a and p1, and of a's

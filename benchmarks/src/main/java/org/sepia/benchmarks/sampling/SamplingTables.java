@@ -14,7 +14,7 @@ public final class SamplingTables {
 
   /** Takes no arguments. */
   public static void main(String[] args) throws IOException {
-    List<Sent> traffic = Traffic.generate(20_000, 60);
+    List<Sent> traffic = SamplingTraffic.generate(20_000, 60);
     print(
         "%,d packets, %,d of them TCP, in %,d bytes of frames%n%n",
         traffic.size(),

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SamplingClaimsTest {
-  private static final List<Sent> TRAFFIC = Traffic.generate(4000, 12);
+  private static final List<Sent> TRAFFIC = SamplingTraffic.generate(4000, 12);
 
   @ParameterizedTest
   @ValueSource(ints = {1, 1000, 25_000})

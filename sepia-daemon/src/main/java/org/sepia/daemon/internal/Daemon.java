@@ -21,16 +21,16 @@ import org.sepia.daemon.internal.monitor.Pages;
 import org.sepia.daemon.internal.monitor.ProcessMetrics;
 import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.daemon.internal.store.PrivateFiles;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.Keys;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Role;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.Keys;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.link.Network;
 import org.sepia.net.internal.link.SessionListener;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
-import org.sepia.net.internal.post.Exchange;
+import org.sepia.net.internal.post.PeerLinks;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -63,7 +63,7 @@ public final class Daemon implements AutoCloseable {
    *     other, a port is taken or the state folder is in use
    */
   public static Daemon start(
-      PeerFile peer, Clock clock, SessionListener sessions, Function<Surroundings, Node> maker) {
+      PeerFile peer, Clock clock, SessionListener sessions, Function<NodeEnvironment, Node> maker) {
     return start(peer, clock, sessions, maker, world -> Pages.NONE);
   }
 
@@ -72,8 +72,8 @@ public final class Daemon implements AutoCloseable {
       PeerFile peer,
       Clock clock,
       SessionListener sessions,
-      Function<Surroundings, Node> maker,
-      Function<Surroundings, Pages> pages) {
+      Function<NodeEnvironment, Node> maker,
+      Function<NodeEnvironment, Pages> pages) {
     Daemon daemon = new Daemon(peer.name(), clock);
     try {
       daemon.open(peer, clock, sessions, maker, pages);
@@ -90,15 +90,15 @@ public final class Daemon implements AutoCloseable {
       PeerFile peer,
       Clock clock,
       SessionListener sessions,
-      Function<Surroundings, Node> maker,
-      Function<Surroundings, Pages> pages) {
+      Function<NodeEnvironment, Node> maker,
+      Function<NodeEnvironment, Pages> pages) {
     List<Identity> identities = Keys.load(peer);
     keep(StateLock.acquire(PrivateFiles.folder(peer.state())));
     EditionArchive archive = new EditionArchive(peer);
     Network.Settings usual = Network.Settings.defaults();
-    Network network = keep(new Network(usual.withTimeouts(Exchange.HANDSHAKE, usual.silence())));
-    Exchange exchange =
-        new Exchange(network, name, identities, archive.held(), clock, thread, thread, sessions);
+    Network network = keep(new Network(usual.withTimeouts(PeerLinks.HANDSHAKE, usual.silence())));
+    PeerLinks exchange =
+        new PeerLinks(network, name, identities, archive.held(), clock, thread, thread, sessions);
     if (Role.of(exchange.self()) != peer.role()) {
       throw new ConfigException(
           peer.place("role"),
@@ -116,16 +116,17 @@ public final class Daemon implements AutoCloseable {
 
     PrometheusRegistry metrics = new PrometheusRegistry();
     Executor workers = task -> network.workers().execute(() -> thread.guard(task));
-    Surroundings surroundings =
-        new Surroundings(
+    NodeEnvironment environment =
+        new NodeEnvironment(
             name, archive::held, clock, exchange, thread, workers, peer.state(), metrics);
-    thread.start(() -> maker.apply(surroundings));
+    thread.start(() -> maker.apply(environment));
 
-    Rounds rounds = keep(new Rounds(peer, identities, clock, archive, exchange, thread));
+    PeriodicTasks rounds =
+        keep(new PeriodicTasks(peer, identities, clock, archive, exchange, thread));
     ProcessMetrics.register(metrics);
     LinkMetrics.register(metrics, exchange, () -> rounds.problems().size());
     if (watched != null) {
-      keep(new Monitor(watched, metrics, rounds::problems, keep(pages.apply(surroundings))));
+      keep(new Monitor(watched, metrics, rounds::problems, keep(pages.apply(environment))));
     }
     LOG.info("{} is running, with {}.", exchange.self(), archive.held().latest());
     exchange.start(socket);

@@ -79,7 +79,7 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
       throw e;
     }
     repeat(() -> node().tick(), Node.TICK);
-    repeat(this::ask, Rounds.PERIOD.dividedBy(2));
+    repeat(this::ask, PeriodicTasks.PERIOD.dividedBy(2));
   }
 
   private void repeat(Runnable task, Duration period) {

@@ -16,7 +16,7 @@ import org.sepia.internal.engine.MemoryNetwork;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.privacypeer.internal.daemon.Assignment;
-import org.sepia.privacypeer.internal.daemon.Computer;
+import org.sepia.privacypeer.internal.daemon.AssignmentExecutor;
 
 /**
  * Runs an attempt once all its members have begun it, with the real protocols on the real shares.
@@ -26,18 +26,18 @@ final class Committees {
   private record Seat(
       Host host, Assignment assignment, Consumer<Assignment.Product> done, AtomicBoolean left) {}
 
-  private final Timeline time;
-  private final Wires wires;
+  private final EventQueue time;
+  private final SimulatedNetwork wires;
   private final Consumer<Assignment> observer;
   private final Map<List<Object>, Map<String, Seat>> gatherings = new HashMap<>();
 
-  Committees(Timeline time, Wires wires, Consumer<Assignment> observer) {
+  Committees(EventQueue time, SimulatedNetwork wires, Consumer<Assignment> observer) {
     this.time = time;
     this.wires = wires;
     this.observer = observer;
   }
 
-  Computer at(Host host) {
+  AssignmentExecutor at(Host host) {
     return (assignment, done) -> {
       observer.accept(assignment);
       if (host.sick) {

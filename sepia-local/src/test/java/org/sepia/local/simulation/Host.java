@@ -20,11 +20,11 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.StorageException;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Editions;
 
 /**
  * A machine that runs one real node. Its disk outlives crashes; its memory and its tasks do not.
@@ -34,11 +34,11 @@ final class Host implements AutoCloseable {
   final Path state;
   final Database database = Database.inMemory();
   private final FileSystem disk = Jimfs.newFileSystem(Configuration.unix());
-  private final Timeline time;
+  private final EventQueue time;
   private final Clock clock;
-  private final Function<Surroundings, Node> program;
+  private final Function<NodeEnvironment, Node> program;
 
-  private final Wires wires;
+  private final SimulatedNetwork wires;
   private @Nullable Node node;
   private long pausedUntil;
   private boolean full;
@@ -50,10 +50,10 @@ final class Host implements AutoCloseable {
 
   Host(
       String name,
-      Timeline time,
-      Wires wires,
+      EventQueue time,
+      SimulatedNetwork wires,
       Editions editions,
-      BiFunction<Host, Surroundings, Node> program) {
+      BiFunction<Host, NodeEnvironment, Node> program) {
     this.name = name;
     this.time = time;
     this.wires = wires;
@@ -78,7 +78,7 @@ final class Host implements AutoCloseable {
     try {
       node =
           program.apply(
-              new Surroundings(
+              new NodeEnvironment(
                   name,
                   () -> editions,
                   clock,

@@ -13,17 +13,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.sepia.daemon.internal.Node;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.ShareFiles;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNode;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
 import org.sepia.inputpeer.internal.feed.Feed;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
+import org.sepia.results.internal.store.Conclusion;
 
 /**
  * One seeded life of a federation: a few windows, faults while they run, then calm and a reckoning.
@@ -63,12 +63,12 @@ final class Schedule implements AutoCloseable {
     }
   }
 
-  private final Timeline time;
+  private final EventQueue time;
   private final Kind kind;
   private final Edition edition;
   private final Editions amended;
-  private final Referee referee;
-  private final Wires wires;
+  private final Invariants referee;
+  private final SimulatedNetwork wires;
   private final Path backups;
   private final List<Host> privacyPeers = new ArrayList<>();
   private final List<Host> inputPeers = new ArrayList<>();
@@ -79,13 +79,13 @@ final class Schedule implements AutoCloseable {
 
   Schedule(long seed, Path backups) {
     this.backups = backups;
-    time = new Timeline(seed);
+    time = new EventQueue(seed);
     kind = time.oneOf(List.of(Kind.values()));
-    edition = time.oneOf(Terms.FEDERATIONS);
-    Editions editions = Terms.editions(edition, false);
-    amended = Terms.editions(edition, true);
-    referee = new Referee(editions, amended);
-    wires = new Wires(time, this::tap);
+    edition = time.oneOf(SimulatedEditions.FEDERATIONS);
+    Editions editions = SimulatedEditions.editions(edition, false);
+    amended = SimulatedEditions.editions(edition, true);
+    referee = new Invariants(editions, amended);
+    wires = new SimulatedNetwork(time, this::tap);
     victim = time.oneOf(edition.privacyPeers());
     Committees committees = new Committees(time, wires, referee::began);
     for (String name : edition.privacyPeers()) {
@@ -122,13 +122,13 @@ final class Schedule implements AutoCloseable {
             + referee.cheats);
   }
 
-  private Node inputNode(Host host, Surroundings world) {
+  private Node inputNode(Host host, NodeEnvironment world) {
     Map<String, String> approvals = new HashMap<>();
     edition.jobs().forEach(job -> approvals.put(job.name(), job.approval()));
     Feed feed =
         batch ->
             spared.contains(host) || time.chance(0.5)
-                ? Optional.of(Terms.reading(host.name, batch))
+                ? Optional.of(SimulatedEditions.reading(host.name, batch))
                 : Optional.empty();
     return new InputNode(
         world,
@@ -153,7 +153,8 @@ final class Schedule implements AutoCloseable {
         && to.name.equals(victim)) {
       Batch batch = referee.batchOf(letter);
       JobTerms job = batch.jobs().get(1);
-      byte[] other = job.layout().share(Terms.reading(from.name, batch).shared(job)).get(0);
+      byte[] other =
+          job.layout().share(SimulatedEditions.reading(from.name, batch).shared(job)).get(0);
       byte[] shares = submission.shares().clone();
       System.arraycopy(other, 0, shares, batch.offset(job), other.length);
       return new Letter.Submission(batch.id(), submission.id(), shares);
@@ -272,7 +273,7 @@ final class Schedule implements AutoCloseable {
     referee.checkRosters();
     int results = 0;
     int failures = 0;
-    for (Batch batch : amended.ending(Timeline.ORIGIN, Timeline.ORIGIN.plusMillis(END))) {
+    for (Batch batch : amended.ending(EventQueue.ORIGIN, EventQueue.ORIGIN.plusMillis(END))) {
       for (Host host : inputPeers.stream().filter(Host::isUp).toList()) {
         for (JobTerms job : batch.jobs()) {
           Conclusion conclusion = referee.conclusion(host.name, batch, job);

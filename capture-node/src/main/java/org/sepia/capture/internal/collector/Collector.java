@@ -47,7 +47,7 @@ public final class Collector implements FlowStream {
   private static final int DATAGRAMS_PER_WAKE_UP = 1024;
 
   private final Mishaps mishaps = new Mishaps();
-  private final Inbox inbox = new Inbox(QUEUE, mishaps);
+  private final DatagramQueue inbox = new DatagramQueue(QUEUE, mishaps);
   private final EventLoopGroup loop =
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("collector", true), NioIoHandler.newFactory());

@@ -18,7 +18,7 @@ public final class CapturedExports implements FlowReader {
   private final String name;
   private final CaptureReader capture;
   private final Packet packet = new Packet();
-  private final Reassembly reassembly = new Reassembly();
+  private final IpFragments reassembly = new IpFragments();
   private final Mishaps mishaps = new Mishaps();
   private final ExportDecoder decoder;
 

@@ -2,7 +2,7 @@ package org.sepia.capture.internal.exports;
 
 import org.sepia.capture.internal.exports.ExportOptions.Direction;
 import org.sepia.capture.internal.flow.FlowRecord;
-import org.sepia.capture.internal.packet.Frames;
+import org.sepia.capture.internal.packet.LinkFrames;
 import org.sepia.capture.internal.packet.Packet;
 
 /** Gives the data records of NetFlow v9 and IPFIX their meaning. */
@@ -21,12 +21,12 @@ final class DataRecords {
     firewall = new FirewallEvents(mishaps);
   }
 
-  void options(Fields fields, Message message) {
+  void options(RecordValues fields, ExportHeader message) {
     samplers.learn(message.origin(), fields);
     times.learn(message.origin(), fields);
   }
 
-  void flow(Fields fields, Message message) {
+  void flow(RecordValues fields, ExportHeader message) {
     FlowRecord flow = decoded.draft();
     Element packets =
         fields.firstOf(Element.PACKETS, Element.TOTAL_PACKETS, Element.INITIATOR_PACKETS);
@@ -44,7 +44,7 @@ final class DataRecords {
         && (fields.has(Element.FRAME_SECTION) || fields.has(Element.IP_SECTION))) {
       Packet section = fields.section;
       if (fields.get(Element.FRAME_SECTION) + fields.get(Element.IP_SECTION) == 0
-          || !Frames.decode(section)) {
+          || !LinkFrames.decode(section)) {
         mishaps.add(Mishap.NOT_IP);
         return;
       }
@@ -69,14 +69,14 @@ final class DataRecords {
   }
 
   /** Sampler 0 stands for none. A frame's start is only ever exported for a sample. */
-  private boolean isSampled(Fields fields, Message message) {
+  private boolean isSampled(RecordValues fields, ExportHeader message) {
     return fields.has(Element.SAMPLER)
         ? fields.get(Element.SAMPLER) != 0
         : fields.has(Element.FRAME_SECTION) || samplers.samples(message.origin());
   }
 
   /** A template may have both kinds of address, and leave one kind at 0. */
-  private static void addresses(Fields fields, FlowRecord flow) {
+  private static void addresses(RecordValues fields, FlowRecord flow) {
     boolean four = fields.has(Element.SRC_IPV4) || fields.has(Element.DST_IPV4);
     boolean six = fields.has(Element.SRC_IPV6) || fields.has(Element.DST_IPV6);
     boolean fourIsEmpty = (fields.get(Element.SRC_IPV4) | fields.get(Element.DST_IPV4)) == 0;
@@ -93,7 +93,7 @@ final class DataRecords {
     }
   }
 
-  private static void transport(Fields fields, FlowRecord flow) {
+  private static void transport(RecordValues fields, FlowRecord flow) {
     flow.protocol = (int) fields.get(Element.PROTOCOL) & 0xff;
     flow.tos = (int) fields.get(Element.TOS) & 0xff;
     flow.tcpFlags = (int) fields.get(Element.TCP_FLAGS) & 0xff;
@@ -109,7 +109,7 @@ final class DataRecords {
     }
   }
 
-  private static Direction direction(Fields fields) {
+  private static Direction direction(RecordValues fields) {
     if (!fields.has(Element.DIRECTION) || fields.get(Element.DIRECTION) > 1) {
       return Direction.BOTH;
     }

@@ -35,9 +35,9 @@ record Netflow5(Decoded decoded, Sequences sequences, Mishaps mishaps) {
       flow.outputInterface = u16(data, at + 14);
       flow.packets = u32(data, at + 16);
       flow.bytes = u32(data, at + 20);
-      long first = Times.ofUptime(u32(data, at + 24), uptime, exported);
-      long last = Times.ofUptime(u32(data, at + 28), uptime, exported);
-      Times.set(flow, first, last, exported, mishaps);
+      long first = FlowTimes.ofUptime(u32(data, at + 24), uptime, exported);
+      long last = FlowTimes.ofUptime(u32(data, at + 28), uptime, exported);
+      FlowTimes.set(flow, first, last, exported, mishaps);
       flow.srcPort = u16(data, at + 32);
       flow.dstPort = u16(data, at + 34);
       flow.tcpFlags = u8(data, at + 37);

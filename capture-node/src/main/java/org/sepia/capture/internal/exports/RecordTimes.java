@@ -16,7 +16,7 @@ import static org.sepia.capture.internal.exports.Element.START_MILLIS;
 import static org.sepia.capture.internal.exports.Element.START_NTP;
 import static org.sepia.capture.internal.exports.Element.START_SECONDS;
 import static org.sepia.capture.internal.exports.Element.START_UPTIME;
-import static org.sepia.capture.internal.exports.Times.UNKNOWN;
+import static org.sepia.capture.internal.exports.FlowTimes.UNKNOWN;
 
 import org.sepia.capture.internal.flow.FlowRecord;
 
@@ -34,13 +34,13 @@ final class RecordTimes {
     bootTimes = new Recent<>(MOST_EXPORTERS, mishaps);
   }
 
-  void learn(Origin origin, Fields options) {
+  void learn(Origin origin, RecordValues options) {
     if (options.get(BOOT_MILLIS) > 0) {
       bootTimes.put(origin, options.get(BOOT_MILLIS));
     }
   }
 
-  void set(FlowRecord flow, Fields fields, Message message) {
+  void set(FlowRecord flow, RecordValues fields, ExportHeader message) {
     long exported = message.exportMillis();
     long start = absolute(fields, START_MILLIS, START_NTP, START_SECONDS);
     long end = absolute(fields, END_MILLIS, END_NTP, END_SECONDS);
@@ -61,29 +61,30 @@ final class RecordTimes {
     if (start == UNKNOWN && end != UNKNOWN) {
       start = end - duration;
     }
-    Times.set(flow, start, end, exported, mishaps);
+    FlowTimes.set(flow, start, end, exported, mishaps);
   }
 
-  private static long absolute(Fields fields, Element millis, Element ntp, Element seconds) {
+  private static long absolute(RecordValues fields, Element millis, Element ntp, Element seconds) {
     if (fields.get(millis) != 0) {
       return fields.get(millis);
     }
-    return fields.get(ntp) != 0 ? Times.ofNtp(fields.get(ntp)) : fields.get(seconds) * 1000;
+    return fields.get(ntp) != 0 ? FlowTimes.ofNtp(fields.get(ntp)) : fields.get(seconds) * 1000;
   }
 
-  private long relative(Fields fields, Element microsAgo, Element uptime, Message message) {
+  private long relative(
+      RecordValues fields, Element microsAgo, Element uptime, ExportHeader message) {
     if (fields.has(microsAgo)) {
       return message.exportMillis() - fields.get(microsAgo) / 1000;
     }
     return fields.has(uptime)
-        ? Times.ofUptime(
+        ? FlowTimes.ofUptime(
             fields.get(uptime), uptimeAtExport(fields, message), message.exportMillis())
         : UNKNOWN;
   }
 
   /** Without a boot time only the duration is known, and the flow is taken to have just ended. */
-  private long uptimeAtExport(Fields fields, Message message) {
-    if (message.uptime() != Message.NO_UPTIME) {
+  private long uptimeAtExport(RecordValues fields, ExportHeader message) {
+    if (message.uptime() != ExportHeader.NO_UPTIME) {
       return message.uptime();
     }
     if (fields.get(BOOT_MILLIS) > 0) {

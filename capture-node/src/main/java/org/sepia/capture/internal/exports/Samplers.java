@@ -39,7 +39,7 @@ final class Samplers {
   }
 
   /** The rate that a record itself states, in whichever spelling, or 0. */
-  static double statedRate(Fields fields) {
+  static double statedRate(RecordValues fields) {
     double rate = fields.get(SAMPLING_INTERVAL);
     if (fields.get(SAMPLE_SIZE) > 0 && fields.get(POPULATION) > 0) {
       rate = (double) fields.get(POPULATION) / fields.get(SAMPLE_SIZE);
@@ -54,7 +54,7 @@ final class Samplers {
   /**
    * Notes the rate in an options record, for its own stream first and the exporter's others next.
    */
-  void learn(Origin origin, Fields fields) {
+  void learn(Origin origin, RecordValues fields) {
     double rate = statedRate(fields);
     if (rate > 0) {
       askedOrigin = null;
@@ -64,7 +64,7 @@ final class Samplers {
     }
   }
 
-  private void learn(Origin origin, Fields fields, double rate) {
+  private void learn(Origin origin, RecordValues fields, double rate) {
     Key key =
         fields.has(SAMPLER)
             ? new Key(origin, Scope.SAMPLER, fields.get(SAMPLER))
@@ -79,7 +79,7 @@ final class Samplers {
   }
 
   /** The rate of a flow record, or 0 if none is known. */
-  double rate(Origin origin, Fields fields) {
+  double rate(Origin origin, RecordValues fields) {
     double stated = statedRate(fields);
     if (stated > 0) {
       return stated;

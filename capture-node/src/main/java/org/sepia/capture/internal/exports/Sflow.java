@@ -2,7 +2,7 @@ package org.sepia.capture.internal.exports;
 
 import org.sepia.capture.internal.exports.ExportOptions.Direction;
 import org.sepia.capture.internal.flow.FlowRecord;
-import org.sepia.capture.internal.packet.Frames;
+import org.sepia.capture.internal.packet.LinkFrames;
 import org.sepia.capture.internal.packet.LinkType;
 import org.sepia.capture.internal.packet.Packet;
 
@@ -151,7 +151,7 @@ final class Sflow {
     }
     int wireLength = (int) Math.min(frameLength, Integer.MAX_VALUE);
     packet.wrap(link, header.data, header.position(), header.remaining(), wireLength);
-    if (!Frames.decode(packet)) {
+    if (!LinkFrames.decode(packet)) {
       return false;
     }
     packet.describe(flow);

@@ -14,7 +14,7 @@ final class TemplatedMessages {
   private record Key(Origin origin, int id) {}
 
   private final Recent<Key, Template> templates;
-  private final Fields fields = new Fields();
+  private final RecordValues fields = new RecordValues();
   private final DataRecords records;
   private final Sequences sequences;
   private final Mishaps mishaps;
@@ -33,7 +33,7 @@ final class TemplatedMessages {
     Origin origin = datagram.origin(ExportFormat.NETFLOW9, u32(data, at + 16));
     long exported = datagram.exportMillis(u32(data, at + 8) * 1000);
     sequences.datagram(origin, u32(data, at + 12));
-    sets(new Message(origin, exported, u32(data, at + 4)), data, at + 20, datagram.end());
+    sets(new ExportHeader(origin, exported, u32(data, at + 4)), data, at + 20, datagram.end());
   }
 
   /** A datagram should hold one message, but some hold several. */
@@ -44,7 +44,8 @@ final class TemplatedMessages {
       int end = Math.min(at + u16(data, at + 2), datagram.end());
       Origin origin = datagram.origin(ExportFormat.IPFIX, u32(data, at + 12));
       long exported = datagram.exportMillis(u32(data, at + 4) * 1000);
-      int count = sets(new Message(origin, exported, Message.NO_UPTIME), data, at + 16, end);
+      int count =
+          sets(new ExportHeader(origin, exported, ExportHeader.NO_UPTIME), data, at + 16, end);
       if (count == UNCOUNTED) {
         sequences.forget(origin);
       } else {
@@ -56,7 +57,7 @@ final class TemplatedMessages {
   }
 
   /** Returns the number of data records, or {@link #UNCOUNTED} if some could not be read. */
-  private int sets(Message message, byte[] data, int start, int end) {
+  private int sets(ExportHeader message, byte[] data, int start, int end) {
     int templateSet = message.isIpfix() ? 2 : 0;
     int count = 0;
     boolean whole = true;
@@ -83,7 +84,7 @@ final class TemplatedMessages {
     return expectPadding(data, at, end) && whole ? count : UNCOUNTED;
   }
 
-  private void templateSet(Message message, boolean options, byte[] data, int start, int end) {
+  private void templateSet(ExportHeader message, boolean options, byte[] data, int start, int end) {
     int at = start;
     while (at + 4 <= end && u16(data, at) != 0) {
       if (message.isIpfix() && u16(data, at + 2) == 0) {
@@ -107,7 +108,7 @@ final class TemplatedMessages {
     }
   }
 
-  private int dataSet(Message message, int id, byte[] data, int start, int end) {
+  private int dataSet(ExportHeader message, int id, byte[] data, int start, int end) {
     // Two processes on one host differ only in their port, yet some exporters keep changing theirs.
     Template template = templates.get(new Key(message.origin(), id));
     if (template == null) {
@@ -120,7 +121,7 @@ final class TemplatedMessages {
     int count = 0;
     for (int at = start; end - at >= template.shortestRecord; count++) {
       at = fields.read(template, data, at, end);
-      if (at == Fields.CUT_SHORT) {
+      if (at == RecordValues.CUT_SHORT) {
         mishaps.add(Mishap.MALFORMED);
         return UNCOUNTED;
       }

@@ -18,8 +18,8 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.log.BadEntryException;
 import org.sepia.capture.internal.log.LogTime;
-import org.sepia.capture.internal.stream.Content;
 import org.sepia.capture.internal.stream.FlowStream;
+import org.sepia.capture.internal.stream.SourceContent;
 
 /**
  * The records of a log, each once, through its rotated files into the current one. A file is left
@@ -203,10 +203,10 @@ public final class LogFollower implements FlowStream {
 
   /** Until its first record it may be any log. */
   @Override
-  public Set<Content> contents() {
+  public Set<SourceContent> contents() {
     return hasFlows == hasAlerts
-        ? Set.of(Content.FLOWS, Content.ALERTS)
-        : Set.of(hasFlows ? Content.FLOWS : Content.ALERTS);
+        ? Set.of(SourceContent.FLOWS, SourceContent.ALERTS)
+        : Set.of(hasFlows ? SourceContent.FLOWS : SourceContent.ALERTS);
   }
 
   @Override

@@ -21,14 +21,14 @@ public final class LiveCapture implements AutoCloseable {
   private static final int HEADERS = 256;
   private static final int WHOLE_FRAME = 128 << 10;
 
-  private final Tap tap;
+  private final CapturePoint tap;
   private final Libc libc;
   private final Clock clock;
   private final List<Lane> lanes = new ArrayList<>();
   private volatile boolean stopping;
   private volatile @Nullable Throwable failure;
 
-  private LiveCapture(Tap tap, Libc libc, Clock clock) {
+  private LiveCapture(CapturePoint tap, Libc libc, Clock clock) {
     this.tap = tap;
     this.libc = libc;
     this.clock = clock;
@@ -37,7 +37,7 @@ public final class LiveCapture implements AutoCloseable {
   /**
    * Puts the interface in promiscuous mode until it is closed. There is a watcher for each lane.
    */
-  public static LiveCapture start(Tap tap, List<? extends Watcher> watchers, Clock clock)
+  public static LiveCapture start(CapturePoint tap, List<? extends Watcher> watchers, Clock clock)
       throws BadInputException {
     checkArgument(watchers.size() == tap.metering().lanes(), "Each lane needs a watcher.");
     LiveCapture capture = new LiveCapture(tap, Libc.load(tap.where()), clock);

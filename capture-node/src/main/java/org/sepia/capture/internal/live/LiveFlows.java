@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.meter.FlowTable;
-import org.sepia.capture.internal.stream.Content;
 import org.sepia.capture.internal.stream.FlowStream;
+import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.capture.internal.tls.TrustStore;
 
 /** An interface's flows as a continuous source. It cannot be resumed. */
@@ -19,7 +19,7 @@ public final class LiveFlows implements FlowStream {
   /** How long after its last packet a record may come: the idle timeout, a sweep and a block. */
   public static final Duration DELAY = Duration.ofMillis(FlowTable.IDLE_MILLIS).plusSeconds(2);
 
-  private final List<Handover> lanes;
+  private final List<RecordQueue> lanes;
   private final List<Surveyor> surveyors;
   private final LiveCapture capture;
 
@@ -27,8 +27,9 @@ public final class LiveFlows implements FlowStream {
   private int lane = -1;
 
   /** Given roots, it also delivers the TLS handshakes, with their chains judged against those. */
-  public LiveFlows(Tap tap, @Nullable TrustStore trust, Clock clock) throws BadInputException {
-    lanes = Stream.generate(Handover::new).limit(tap.metering().lanes()).toList();
+  public LiveFlows(CapturePoint tap, @Nullable TrustStore trust, Clock clock)
+      throws BadInputException {
+    lanes = Stream.generate(RecordQueue::new).limit(tap.metering().lanes()).toList();
     surveyors =
         trust == null ? List.of() : lanes.stream().map(each -> new Surveyor(each, trust)).toList();
     capture = LiveCapture.start(tap, trust == null ? lanes : surveyors, clock);
@@ -38,7 +39,7 @@ public final class LiveFlows implements FlowStream {
   public boolean poll(FlowRecord flow) throws BadInputException {
     if (lane < 0) {
       capture.check();
-      lanes.forEach(Handover::beginRound);
+      lanes.forEach(RecordQueue::beginRound);
       lane = 0;
     }
     for (; lane < lanes.size(); lane++) {
@@ -64,15 +65,15 @@ public final class LiveFlows implements FlowStream {
   }
 
   @Override
-  public Set<Content> contents() {
+  public Set<SourceContent> contents() {
     return surveyors.isEmpty()
-        ? Set.of(Content.FLOWS, Content.SIZES)
-        : Set.of(Content.FLOWS, Content.SIZES, Content.HANDSHAKES);
+        ? Set.of(SourceContent.FLOWS, SourceContent.SIZES)
+        : Set.of(SourceContent.FLOWS, SourceContent.SIZES, SourceContent.HANDSHAKES);
   }
 
   @Override
   public void close() {
-    lanes.forEach(Handover::abandon);
+    lanes.forEach(RecordQueue::abandon);
     capture.close();
   }
 }

@@ -10,7 +10,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.internal.packet.Frames;
+import org.sepia.capture.internal.packet.LinkFrames;
 import org.sepia.capture.internal.packet.LinkType;
 import org.sepia.capture.internal.packet.Packet;
 
@@ -155,7 +155,7 @@ final class Ring implements AutoCloseable {
       packet.nanos =
           Integer.toUnsignedLong(fields.getInt(at + SECONDS)) * 1_000_000_000
               + fields.getInt(at + NANOS);
-      Frames.decode(packet);
+      LinkFrames.decode(packet);
       return true;
     }
     return false;

@@ -68,6 +68,6 @@ final class Endpoints {
       return known;
     }
     String digits = name.startsWith("proto:") ? name.substring("proto:".length()) : name;
-    return (int) Fields.number("protocol is of no known name, and", digits, 0xff);
+    return (int) EntryFields.number("protocol is of no known name, and", digits, 0xff);
   }
 }

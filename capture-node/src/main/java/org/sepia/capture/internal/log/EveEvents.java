@@ -16,7 +16,7 @@ final class EveEvents implements EntryParser {
 
   @Override
   public boolean parse(String entry, FlowRecord record) throws BadEntryException {
-    Fields event = Fields.ofJson(entry);
+    EntryFields event = EntryFields.ofJson(entry);
     String type = event.text("event_type");
     if (!type.equals("alert") && !type.equals("flow")) {
       return false;
@@ -38,14 +38,14 @@ final class EveEvents implements EntryParser {
     return true;
   }
 
-  private static void readAlert(Fields event, FlowRecord record) throws BadEntryException {
+  private static void readAlert(EntryFields event, FlowRecord record) throws BadEntryException {
     long group = event.has("alert.gid") ? event.number("alert.gid", 0xffff_ffffL) : 1;
-    long rule = Fields.number("signature_id", event.text("alert.signature_id"), 0xffff_ffffL);
+    long rule = EntryFields.number("signature_id", event.text("alert.signature_id"), 0xffff_ffffL);
     record.signature = group + ":" + rule;
     record.severity = (int) event.number("alert.severity", Integer.MAX_VALUE);
   }
 
-  private void readFlow(Fields event, FlowRecord record) throws BadEntryException {
+  private void readFlow(EntryFields event, FlowRecord record) throws BadEntryException {
     record.packets = event.counter("flow.pkts_toserver") + event.counter("flow.pkts_toclient");
     record.bytes = event.counter("flow.bytes_toserver") + event.counter("flow.bytes_toclient");
     if (event.has("flow.start") && event.has("flow.end")) {

@@ -72,8 +72,8 @@ final class FastAlerts implements EntryParser {
     int first = source.lastIndexOf(':');
     int second = destination.lastIndexOf(':');
     Endpoints.setAddresses(source.substring(0, first), destination.substring(0, second), record);
-    int from = (int) Fields.number("port", source.substring(first + 1), 0xffff);
-    int to = (int) Fields.number("port", destination.substring(second + 1), 0xffff);
+    int from = (int) EntryFields.number("port", source.substring(first + 1), 0xffff);
+    int to = (int) EntryFields.number("port", destination.substring(second + 1), 0xffff);
     record.srcPort = record.isIcmp() ? 0 : from;
     record.dstPort = record.isIcmp() ? (256 * from + to) & 0xffff : to;
   }

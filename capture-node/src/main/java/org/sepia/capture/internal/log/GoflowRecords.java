@@ -48,7 +48,7 @@ ethernet aggfrag nsh
 
   @Override
   public boolean parse(String entry, FlowRecord record) throws BadEntryException {
-    Fields flow = Fields.ofJson(entry);
+    EntryFields flow = EntryFields.ofJson(entry);
     long received = flow.number("time_received_ns", Long.MAX_VALUE);
     long start = flow.number("time_flow_start_ns", Long.MAX_VALUE);
     long end = flow.number("time_flow_end_ns", Long.MAX_VALUE);
@@ -78,11 +78,11 @@ ethernet aggfrag nsh
   }
 
   /** A frame that is not IP has empty addresses. */
-  private static @Nullable String address(Fields flow, String name) throws BadEntryException {
+  private static @Nullable String address(EntryFields flow, String name) throws BadEntryException {
     return flow.has(name) ? Strings.emptyToNull(flow.text(name)) : null;
   }
 
-  private static int protocol(Fields flow) throws BadEntryException {
+  private static int protocol(EntryFields flow) throws BadEntryException {
     String name = flow.has("proto") ? Ascii.toLowerCase(flow.text("proto")).replace(" ", "") : "0";
     return switch (name) {
       // goflow2 has thrown the number away; 255 is reserved, so it is taken for no other.

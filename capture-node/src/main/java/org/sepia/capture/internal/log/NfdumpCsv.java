@@ -67,7 +67,7 @@ final class NfdumpCsv implements EntryParser {
 
   private static final CharMatcher FILLER = CharMatcher.anyOf(",;\t\" ");
 
-  private record Header(Rows rows, Map<String, Integer> columns, int width) {}
+  private record Header(RowSplitter rows, Map<String, Integer> columns, int width) {}
 
   private final NfdumpFlows flows;
   private final Set<String> missing = new TreeSet<>();
@@ -107,7 +107,7 @@ final class NfdumpCsv implements EntryParser {
       if (columns.size() >= 3
           && Stream.of("src4_addr", "dst4_addr", "src_port", "dst_port", "src_as", "dst_as")
               .anyMatch(columns::containsKey)) {
-        return new Header(new Rows(separator), columns, names.size());
+        return new Header(new RowSplitter(separator), columns, names.size());
       }
     }
     return null;
@@ -146,9 +146,10 @@ final class NfdumpCsv implements EntryParser {
       throw new BadEntryException("it stands above the header");
     }
     Map<String, Integer> columns = header.columns();
-    List<String> row = Rows.checked(header.rows().cells(entry), header.width());
+    List<String> row = RowSplitter.checked(header.rows().cells(entry), header.width());
     flows.read(
-        new Fields(name -> columns.containsKey(name) ? row.get(columns.get(name)) : null), record);
+        new EntryFields(name -> columns.containsKey(name) ? row.get(columns.get(name)) : null),
+        record);
     return true;
   }
 

@@ -30,7 +30,7 @@ final class NfdumpFlows implements EntryParser {
     if (entry.startsWith(NO_FLOWS)) {
       return false;
     }
-    Fields flow = Fields.ofJson(entry);
+    EntryFields flow = EntryFields.ofJson(entry);
     if (!flow.has("in_packets") && !flow.has("proto")) {
       throw new BadEntryException("it is not a flow");
     }
@@ -48,7 +48,7 @@ final class NfdumpFlows implements EntryParser {
     return parts.matches() ? parts.group(1) + Strings.padStart(parts.group(2), 3, '0') : text;
   }
 
-  void read(Fields flow, FlowRecord record) throws BadEntryException {
+  void read(EntryFields flow, FlowRecord record) throws BadEntryException {
     readTimes(flow, record);
     flow.addresses(
         flow.either("src4_addr", "src6_addr"), flow.either("dst4_addr", "dst6_addr"), record);
@@ -66,7 +66,7 @@ final class NfdumpFlows implements EntryParser {
     record.bytes = flow.counter("in_bytes");
   }
 
-  private void readTimes(Fields flow, FlowRecord record) throws BadEntryException {
+  private void readTimes(EntryFields flow, FlowRecord record) throws BadEntryException {
     if (!flow.has("first") && !flow.has("last")) {
       return;
     }
@@ -85,7 +85,7 @@ final class NfdumpFlows implements EntryParser {
     }
   }
 
-  private static int typeAndCode(Fields flow) throws BadEntryException {
+  private static int typeAndCode(EntryFields flow) throws BadEntryException {
     if (flow.has("icmp_type") || !flow.has("dst_port")) {
       return 256 * flow.octet("icmp_type") + flow.octet("icmp_code");
     }
@@ -93,8 +93,8 @@ final class NfdumpFlows implements EntryParser {
     if (!parts.matches()) {
       return flow.port("dst_port");
     }
-    long type = Fields.number("ICMP type", parts.group(1), 0xff);
-    return (int) (256 * type + Fields.number("ICMP code", parts.group(2), 0xff));
+    long type = EntryFields.number("ICMP type", parts.group(1), 0xff);
+    return (int) (256 * type + EntryFields.number("ICMP code", parts.group(2), 0xff));
   }
 
   /** Letters and dots, or in early 1.6 hexadecimal if a flag has no letter. */

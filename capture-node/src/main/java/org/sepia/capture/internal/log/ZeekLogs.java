@@ -38,7 +38,8 @@ final class ZeekLogs implements EntryParser {
       readHeader(entry);
       return false;
     }
-    Fields fields = width == 0 || entry.startsWith("{") ? Fields.ofJson(entry) : row(entry);
+    EntryFields fields =
+        width == 0 || entry.startsWith("{") ? EntryFields.ofJson(entry) : row(entry);
     boolean notice = fields.has("note");
     if (!notice && !fields.has("conn_state") && !fields.has("orig_ip_bytes")) {
       if (fields.has("_path")) {
@@ -97,9 +98,9 @@ final class ZeekLogs implements EntryParser {
     }
   }
 
-  private Fields row(String line) throws BadEntryException {
-    List<String> row = Rows.checked(cells.trimResults().splitToList(line), width);
-    return new Fields(
+  private EntryFields row(String line) throws BadEntryException {
+    List<String> row = RowSplitter.checked(cells.trimResults().splitToList(line), width);
+    return new EntryFields(
         name -> {
           Integer column = columns.get(name);
           return column == null || row.get(column).equals(unset) ? null : row.get(column);

@@ -1,18 +1,18 @@
 package org.sepia.capture.internal.meter;
 
 import static com.google.common.base.Preconditions.checkState;
-import static org.sepia.capture.internal.meter.Rows.BUSY;
-import static org.sepia.capture.internal.meter.Rows.CONTINUED;
-import static org.sepia.capture.internal.meter.Rows.COUNTS;
-import static org.sepia.capture.internal.meter.Rows.DST_HIGH;
-import static org.sepia.capture.internal.meter.Rows.DST_LOW;
-import static org.sepia.capture.internal.meter.Rows.KEY;
-import static org.sepia.capture.internal.meter.Rows.SIZES;
-import static org.sepia.capture.internal.meter.Rows.SRC_HIGH;
-import static org.sepia.capture.internal.meter.Rows.SRC_LOW;
-import static org.sepia.capture.internal.meter.Rows.STATE;
-import static org.sepia.capture.internal.meter.Rows.TIMES;
-import static org.sepia.capture.internal.meter.Rows.WIDTH;
+import static org.sepia.capture.internal.meter.FlowRows.BUSY;
+import static org.sepia.capture.internal.meter.FlowRows.CONTINUED;
+import static org.sepia.capture.internal.meter.FlowRows.COUNTS;
+import static org.sepia.capture.internal.meter.FlowRows.DST_HIGH;
+import static org.sepia.capture.internal.meter.FlowRows.DST_LOW;
+import static org.sepia.capture.internal.meter.FlowRows.KEY;
+import static org.sepia.capture.internal.meter.FlowRows.SIZES;
+import static org.sepia.capture.internal.meter.FlowRows.SRC_HIGH;
+import static org.sepia.capture.internal.meter.FlowRows.SRC_LOW;
+import static org.sepia.capture.internal.meter.FlowRows.STATE;
+import static org.sepia.capture.internal.meter.FlowRows.TIMES;
+import static org.sepia.capture.internal.meter.FlowRows.WIDTH;
 
 import java.security.SecureRandom;
 import org.sepia.capture.internal.flow.FlowRecord;
@@ -89,7 +89,7 @@ public final class FlowTable {
     }
     batch.size = 0;
     if (size > 0) {
-      advance(Rows.end(packets[(size - 1) * WIDTH + TIMES]));
+      advance(FlowRows.end(packets[(size - 1) * WIDTH + TIMES]));
     }
   }
 
@@ -139,7 +139,7 @@ public final class FlowTable {
   /** Overwrites {@code flow} with the next record that is complete, or returns false. */
   public boolean next(FlowRecord flow) {
     if (endedFrom < endedTo) {
-      Rows.describe(ended, endedFrom, flow);
+      FlowRows.describe(ended, endedFrom, flow);
       endedFrom += WIDTH;
       return true;
     }
@@ -147,10 +147,11 @@ public final class FlowTable {
     while (oldest < sweepTo) {
       int at = row(oldest++);
       long times = flows[at + TIMES];
-      boolean idle = now - Rows.end(times) > IDLE_MILLIS;
-      boolean due = flows[at + COUNTS] != 0 && (idle || now - Rows.start(times) >= activeMillis);
+      boolean idle = now - FlowRows.end(times) > IDLE_MILLIS;
+      boolean due =
+          flows[at + COUNTS] != 0 && (idle || now - FlowRows.start(times) >= activeMillis);
       if (due) {
-        Rows.describe(flows, at, flow);
+        FlowRows.describe(flows, at, flow);
         markReported(at);
       }
       if (!idle) {
@@ -192,7 +193,7 @@ public final class FlowTable {
   private void begin(long[] packets, int packet, long hash) {
     while (upcoming - oldest == capacity) {
       int at = row(oldest++);
-      long silence = Rows.end(packets[packet + TIMES]) - Rows.end(flows[at + TIMES]);
+      long silence = FlowRows.end(packets[packet + TIMES]) - FlowRows.end(flows[at + TIMES]);
       boolean active = Math.abs(silence) <= IDLE_MILLIS;
       if (active && (flows[at + STATE] & BUSY) != 0) {
         flows[at + STATE] &= ~BUSY;
@@ -206,9 +207,9 @@ public final class FlowTable {
   }
 
   private void update(int at, long[] packets, int packet) {
-    long time = Rows.end(packets[packet + TIMES]);
-    long start = Rows.start(flows[at + TIMES]);
-    long end = Rows.end(flows[at + TIMES]);
+    long time = FlowRows.end(packets[packet + TIMES]);
+    long start = FlowRows.start(flows[at + TIMES]);
+    long end = FlowRows.end(flows[at + TIMES]);
     if (time - end > IDLE_MILLIS || start - time > IDLE_MILLIS) {
       report(at);
       System.arraycopy(packets, packet, flows, at, WIDTH);
@@ -217,17 +218,17 @@ public final class FlowTable {
     start = time < start ? time : start;
     end = time > end ? time : end;
     long counts = flows[at + COUNTS];
-    if (counts == 0 || end - start >= activeMillis || (counts & Rows.NEARLY_FULL) != 0) {
+    if (counts == 0 || end - start >= activeMillis || (counts & FlowRows.NEARLY_FULL) != 0) {
       report(at);
       markReported(at);
       start = end = time;
       counts = 0;
     }
-    flows[at + TIMES] = Rows.times(start, end);
+    flows[at + TIMES] = FlowRows.times(start, end);
     flows[at + COUNTS] = counts + packets[packet + COUNTS];
     flows[at + STATE] |=
-        (packets[packet + STATE] & Rows.TCP_FLAGS)
-            | (Rows.packets(counts) >= FEW_PACKETS ? BUSY : 0);
+        (packets[packet + STATE] & FlowRows.TCP_FLAGS)
+            | (FlowRows.packets(counts) >= FEW_PACKETS ? BUSY : 0);
     long sizes = flows[at + SIZES];
     if (!FlowRecord.hasFourSizes(sizes)) {
       flows[at + SIZES] = sizes << 16 | packets[packet + SIZES];
@@ -250,7 +251,7 @@ public final class FlowTable {
 
   private void markReported(int at) {
     flows[at + COUNTS] = 0;
-    flows[at + STATE] = (flows[at + STATE] & ~Rows.TCP_FLAGS) | CONTINUED;
+    flows[at + STATE] = (flows[at + STATE] & ~FlowRows.TCP_FLAGS) | CONTINUED;
   }
 
   private long hash(long[] rows, int at) {

@@ -7,12 +7,12 @@ public final class PacketBatch {
   /** Large enough that waking a lane is rare, and small enough to stay in a core's cache. */
   static final int CAPACITY = 4096;
 
-  final long[] rows = new long[CAPACITY * Rows.WIDTH];
+  final long[] rows = new long[CAPACITY * FlowRows.WIDTH];
   int size;
 
   /** Adds an IP packet, and says whether the batch is now full. */
   public boolean add(Packet packet) {
-    Rows.write(packet, rows, size * Rows.WIDTH);
+    FlowRows.write(packet, rows, size * FlowRows.WIDTH);
     return ++size == CAPACITY;
   }
 }

@@ -29,9 +29,9 @@ final class Blocks {
   private final InputStream in;
   private final FileHeader file;
   private final byte[] header = new byte[HEADER_LENGTH];
-  private final Queue<Block> free = new ArrayDeque<>();
-  private final Queue<Block> ahead = new ArrayDeque<>();
-  private @Nullable Block current;
+  private final Queue<NfcapdBlock> free = new ArrayDeque<>();
+  private final Queue<NfcapdBlock> ahead = new ArrayDeque<>();
+  private @Nullable NfcapdBlock current;
   private long blocksRead;
   private long offset;
 
@@ -41,7 +41,7 @@ final class Blocks {
     file = FileHeader.read(name, in);
     offset = file.length();
     for (int i = file.compression() == Compression.NONE ? 1 : BLOCKS_HELD; i > 0; i--) {
-      free.add(new Block(file.compression()));
+      free.add(new NfcapdBlock(file.compression()));
     }
   }
 
@@ -49,12 +49,12 @@ final class Blocks {
    * Returns the next block of records, valid until the next call, or null if the file ends as its
    * header says.
    */
-  @Nullable Block next() throws IOException, BadInputException {
+  @Nullable NfcapdBlock next() throws IOException, BadInputException {
     if (current != null) {
       free.add(current);
     }
     while (!free.isEmpty() && blocksRead < file.dataBlocks()) {
-      Block block = free.element();
+      NfcapdBlock block = free.element();
       int type = readInto(block);
       if (type == LAYOUT_1_RECORDS || type == LAYOUT_2_RECORDS) {
         block.startExpanding();
@@ -64,7 +64,7 @@ final class Blocks {
             block.place(), "the block has type " + type + ", unknown to nfdump 1.6 and 1.7");
       }
     }
-    Block block = ahead.poll();
+    NfcapdBlock block = ahead.poll();
     current = block;
     if (block == null) {
       checkEnd();
@@ -97,14 +97,14 @@ final class Blocks {
   }
 
   /** Returns the block's type. */
-  private int readInto(Block block) throws IOException, BadInputException {
+  private int readInto(NfcapdBlock block) throws IOException, BadInputException {
     blocksRead++;
     String place = name + ", block " + blocksRead + " at byte " + offset;
     fill(header, HEADER_LENGTH, place);
     long size = u32(header, 4);
-    if (size > Block.LARGEST) {
+    if (size > NfcapdBlock.LARGEST) {
       throw damaged(
-          place, "the block claims " + size + " bytes, and the limit is " + Block.LARGEST);
+          place, "the block claims " + size + " bytes, and the limit is " + NfcapdBlock.LARGEST);
     }
     fill(block.reset(place, u32(header, 0), (int) size), (int) size, place);
     return u16(header, 8);

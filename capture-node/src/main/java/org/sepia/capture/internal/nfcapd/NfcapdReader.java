@@ -23,7 +23,7 @@ public final class NfcapdReader implements FlowReader {
   private final String name;
   private final Blocks blocks;
   private final MappedRecords mapped = new MappedRecords();
-  private Block block = new Block(Compression.NONE);
+  private NfcapdBlock block = new NfcapdBlock(Compression.NONE);
   private int position;
   private long recordsInBlock;
   private long recordsRead;
@@ -72,7 +72,7 @@ public final class NfcapdReader implements FlowReader {
   }
 
   private boolean nextBlock() throws IOException, BadInputException, DamagedRecordException {
-    for (Block next = blocks.next(); next != null; next = blocks.next()) {
+    for (NfcapdBlock next = blocks.next(); next != null; next = blocks.next()) {
       block = next;
       position = 0;
       recordsRead = 0;

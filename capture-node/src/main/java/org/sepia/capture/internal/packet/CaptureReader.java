@@ -40,7 +40,7 @@ public final class CaptureReader {
       return false;
     }
     frames++;
-    Frames.decode(packet);
+    LinkFrames.decode(packet);
     return true;
   }
 

@@ -81,7 +81,7 @@ public final class Packet {
   /** How much of the payload was captured. Link padding is never part of it. */
   public int payloadCaptured;
 
-  /** Points this at a frame, to be {@linkplain Frames#decode decoded}. */
+  /** Points this at a frame, to be {@linkplain LinkFrames#decode decoded}. */
   public void wrap(LinkType link, byte[] data, int offset, int captured, int wireLength) {
     this.link = link;
     this.data = data;

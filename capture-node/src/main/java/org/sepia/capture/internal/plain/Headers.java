@@ -36,10 +36,10 @@ final class Headers {
   private static final Pattern CAMEL_HUMP = Pattern.compile("(?<=[a-z])(?=[A-Z][a-z])");
   private static final Pattern LABEL = Pattern.compile("[\\p{L}\uFFFD#][\\p{L}\uFFFD _()#-]*");
 
-  private final List<Line> lines;
+  private final List<TextLine> lines;
   private final List<List<String>> rows;
 
-  Headers(List<Line> lines, List<List<String>> rows) {
+  Headers(List<TextLine> lines, List<List<String>> rows) {
     this.lines = lines;
     this.rows = rows;
   }
@@ -68,7 +68,7 @@ final class Headers {
 
   private boolean isData(int i) {
     List<String> row = rows.get(i);
-    return isTyped(row.get(0)) || (row.size() > 1 && Counts.isNumber(row.get(1)));
+    return isTyped(row.get(0)) || (row.size() > 1 && CountParser.isNumber(row.get(1)));
   }
 
   private boolean namesColumns(int i) throws BadInputException {
@@ -103,7 +103,7 @@ final class Headers {
     }
     List<String> row = rows.get(0);
     String key = row.get(0);
-    Line line = lines.get(0);
+    TextLine line = lines.get(0);
     if (row.size() > 1) {
       throw new BadInputException(
           line.place(1),
@@ -129,11 +129,11 @@ final class Headers {
 
   /** Whether a key is a number or an address, which no heading is. */
   private static boolean isTyped(String key) {
-    return Counts.isNumber(key) || Prefix.tryParse(key).isPresent();
+    return CountParser.isNumber(key) || Prefix.tryParse(key).isPresent();
   }
 
   private static boolean isLabel(String cell) {
-    return LABEL.matcher(cell).matches() && !Counts.isMissing(cell);
+    return LABEL.matcher(cell).matches() && !CountParser.isMissing(cell);
   }
 
   private static boolean isKeyName(String cell) {

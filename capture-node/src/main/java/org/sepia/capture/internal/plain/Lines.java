@@ -19,7 +19,7 @@ final class Lines {
   private static final int LARGEST_FILE = 64 << 20;
   private static final int MOST_LINES = 4 << 20;
 
-  private static final CharMatcher FILLER = Line.PADDING.or(CharMatcher.anyOf(",;\""));
+  private static final CharMatcher FILLER = TextLine.PADDING.or(CharMatcher.anyOf(",;\""));
   private static final CharMatcher BINARY =
       CharMatcher.inRange('\0', '\u001f').and(CharMatcher.isNot('\t'));
 
@@ -29,7 +29,7 @@ final class Lines {
 
   private Lines() {}
 
-  static List<Line> read(String name, InputStream in) throws BadInputException {
+  static List<TextLine> read(String name, InputStream in) throws BadInputException {
     byte[] bytes;
     try {
       bytes = in.readNBytes(LARGEST_FILE + 1);
@@ -40,12 +40,13 @@ final class Lines {
       throw new BadInputException(
           name, "it is not flow data, and a vector or table is at most 64 MiB", "split it up");
     }
-    List<Line> lines = new ArrayList<>();
+    List<TextLine> lines = new ArrayList<>();
     String content = new String(bytes, charset(bytes));
     // DOS tools end a file with Ctrl-Z.
     Iterator<String> texts = CharMatcher.is('\u001a').trimTrailingFrom(content).lines().iterator();
     for (int number = 1; texts.hasNext(); number++) {
-      Line line = new Line(name, number, CharMatcher.is('\uFEFF').trimLeadingFrom(texts.next()));
+      TextLine line =
+          new TextLine(name, number, CharMatcher.is('\uFEFF').trimLeadingFrom(texts.next()));
       int control = BINARY.indexIn(line.text());
       if (control >= 0) {
         throw new BadInputException(

@@ -24,7 +24,7 @@ public final class PlainText {
   public record Row(String key, long weight, int line) {}
 
   private final String name;
-  private final List<Line> lines;
+  private final List<TextLine> lines;
 
   /** Reads {@code in} to its end; {@code name} is what messages call the file. */
   public PlainText(String name, InputStream in) throws BadInputException {
@@ -34,7 +34,7 @@ public final class PlainText {
 
   /** Decodes the first bytes of a file as they would be if it were read as plain text. */
   public static String preview(byte[] start) {
-    return Line.PADDING.trimLeadingFrom(new String(start, Lines.charset(start)));
+    return TextLine.PADDING.trimLeadingFrom(new String(start, Lines.charset(start)));
   }
 
   /** The encoding of a text that begins with these bytes. */
@@ -44,7 +44,7 @@ public final class PlainText {
 
   /** Reads the file as non-negative integers, all on one line or one a line. */
   public Vector asVector() throws BadInputException {
-    return Vectors.parse(name, lines);
+    return VectorParser.parse(name, lines);
   }
 
   /** Reads the file as {@code key,weight} rows. An empty file is a table without rows. */
@@ -54,6 +54,6 @@ public final class PlainText {
 
   /** The likelier reading, for when no protocol has asked for one: numbers in a row or a column. */
   public boolean resemblesVector() {
-    return Vectors.resembles(lines);
+    return VectorParser.resembles(lines);
   }
 }

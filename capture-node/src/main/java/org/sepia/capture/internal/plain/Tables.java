@@ -32,10 +32,10 @@ final class Tables {
 
   private Tables() {}
 
-  static PlainText.Table parse(List<Line> lines) throws BadInputException {
+  static PlainText.Table parse(List<TextLine> lines) throws BadInputException {
     char separator = separator(lines);
     List<List<String>> cells = new ArrayList<>(lines.size());
-    for (Line line : lines) {
+    for (TextLine line : lines) {
       cells.add(List.copyOf(line.cells(separator)));
     }
     List<String> warnings = new ArrayList<>();
@@ -45,7 +45,7 @@ final class Tables {
     long sumAbove = 0;
     boolean warned = false;
     for (int i = first; i < lines.size(); i++) {
-      Line line = lines.get(i);
+      TextLine line = lines.get(i);
       Row row = row(line, cells.get(i));
       if (!warned && cells.get(i).size() == 1 && line.has(separator)) {
         warnings.add(line.warning("is the first row with an empty weight, which counts as 1"));
@@ -67,7 +67,7 @@ final class Tables {
     return new PlainText.Table(List.copyOf(rows.values()), List.copyOf(warnings));
   }
 
-  private static Row row(Line line, List<String> cells) throws BadInputException {
+  private static Row row(TextLine line, List<String> cells) throws BadInputException {
     if (cells.size() > 2) {
       throw new BadInputException(
           line.place(2),
@@ -76,7 +76,7 @@ final class Tables {
     }
     String key = key(cells.get(0), line);
     if (cells.size() == 2) {
-      return new Row(key, Counts.parse(cells.get(1), line, 1), line.number());
+      return new Row(key, CountParser.parse(cells.get(1), line, 1), line.number());
     }
     if (KEY_WITH_WEIGHT.matcher(key).matches()) {
       throw new BadInputException(
@@ -87,7 +87,7 @@ final class Tables {
     return new Row(key, 1, line.number());
   }
 
-  private static String key(String cell, Line line) throws BadInputException {
+  private static String key(String cell, TextLine line) throws BadInputException {
     if (cell.isEmpty()) {
       throw new BadInputException(
           line.place(0), "the key is empty", "fill it in or delete the row");
@@ -110,10 +110,10 @@ final class Tables {
       throw new BadInputException(
           line.place(0), "the key " + quote(cell) + " may have been rounded", "write it in full");
     }
-    return Long.toString(Counts.parse(cell, line, 0));
+    return Long.toString(CountParser.parse(cell, line, 0));
   }
 
-  private static Row sum(Row earlier, Row later, Line line) throws BadInputException {
+  private static Row sum(Row earlier, Row later, TextLine line) throws BadInputException {
     if (later.weight() > PlainText.LARGEST - earlier.weight()) {
       throw new BadInputException(
           line.place(1),
@@ -127,16 +127,17 @@ final class Tables {
    * The separator that most often has a number after it; titles and keys may hold the others.
    * Failing that, any that occurs, so that a bad weight is refused and not taken into its key.
    */
-  private static char separator(List<Line> lines) {
+  private static char separator(List<TextLine> lines) {
     char best = ',';
     long bestScore = 0;
-    for (char separator : Line.SEPARATORS) {
+    for (char separator : TextLine.SEPARATORS) {
       long score =
           lines.stream()
               .filter(line -> line.has(separator))
               .limit(LINES_SAMPLED)
               .flatMap(line -> line.tryCells(separator).stream())
-              .mapToLong(row -> row.size() > 1 && Counts.isNumber(row.get(1)) ? LINES_SAMPLED : 1)
+              .mapToLong(
+                  row -> row.size() > 1 && CountParser.isNumber(row.get(1)) ? LINES_SAMPLED : 1)
               .sum();
       if (score > bestScore) {
         best = separator;

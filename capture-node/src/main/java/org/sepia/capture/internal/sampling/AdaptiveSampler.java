@@ -8,7 +8,7 @@ import org.sepia.capture.internal.packet.Packet;
  * The first N bytes of each bi-flow, with N as large as the reader of a buffer can keep up with
  * (Braun 2014, section 7.3.1). Transport headers count, so that empty packets use N up too.
  */
-public final class AdaptiveSampler implements Sampler {
+public final class AdaptiveSampler implements PacketSampler {
   /** A flow that was cut stays cut when N rises: an IDS can use a prefix, but not scraps. */
   private static final long CUT = Long.MAX_VALUE;
 

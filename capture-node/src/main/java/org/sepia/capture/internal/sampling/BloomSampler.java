@@ -11,7 +11,7 @@ import org.sepia.capture.internal.packet.Packet;
  * <p>A SYN followed shortly by any other packet opens a connection with a budget of N. Payload is
  * taken from the budget in the order of arrival, and a FIN or RST takes all that is left.
  */
-public final class BloomSampler implements Sampler {
+public final class BloomSampler implements PacketSampler {
   private static final int HASHES = 3;
   private static final long HANDSHAKE = 3 * CaptureTime.SECOND;
 

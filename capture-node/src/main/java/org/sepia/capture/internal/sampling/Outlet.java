@@ -16,13 +16,13 @@ final class Outlet {
 
   private static final long PAUSE_NANOS = 500_000;
 
-  private final Destination destination;
+  private final PcapDestination destination;
   private final PcapBuffer buffer;
   private final Thread thread = new Thread(this::write, "sepia-sample-output");
   private volatile boolean finishing;
   private volatile @Nullable IOException failure;
 
-  Outlet(Destination destination, PcapBuffer buffer) {
+  Outlet(PcapDestination destination, PcapBuffer buffer) {
     this.destination = destination;
     this.buffer = buffer;
   }

@@ -31,9 +31,9 @@ public final class Sampling implements AutoCloseable {
 
   /** If it {@code waits}, a full buffer holds up the caller; if not, the packet is lost. */
   public Sampling(
-      List<Destination> destinations,
+      List<PcapDestination> destinations,
       int bufferBytes,
-      Function<PcapBuffer, Sampler> samplers,
+      Function<PcapBuffer, PacketSampler> samplers,
       boolean waits) {
     this.waits = waits;
     lanes = new Lane[destinations.size()];
@@ -97,7 +97,7 @@ public final class Sampling implements AutoCloseable {
   private static final class Lane {
     private final String name;
     private final PcapBuffer buffer;
-    private final Sampler sampler;
+    private final PacketSampler sampler;
     private final Outlet outlet;
     private final long[] selectedDatagrams = new long[RECENT_DATAGRAMS];
     private long packets;
@@ -107,7 +107,7 @@ public final class Sampling implements AutoCloseable {
     private long lowestLimit;
     private double peakFill;
 
-    Lane(Destination destination, PcapBuffer buffer, Sampler sampler) {
+    Lane(PcapDestination destination, PcapBuffer buffer, PacketSampler sampler) {
       name = destination.name();
       this.buffer = buffer;
       this.sampler = sampler;

@@ -36,8 +36,8 @@ public interface FlowStream extends AutoCloseable {
   Map<String, Long> counters();
 
   /** What it can deliver, as far as it knows by now. */
-  default Set<Content> contents() {
-    return Set.of(Content.FLOWS);
+  default Set<SourceContent> contents() {
+    return Set.of(SourceContent.FLOWS);
   }
 
   /** The pieces that it reads of a source that several collectors divide, such as partitions. */

@@ -24,7 +24,7 @@ public final class Flight {
   private static final int SERVER_NAME = 0;
   private static final int NAMED_CURVE = 3;
 
-  private final Records records = new Records(this);
+  private final TlsRecords records = new TlsRecords(this);
   private boolean over;
   private boolean fromServer;
   private @Nullable String serverName;
@@ -36,12 +36,12 @@ public final class Flight {
 
   /** Whether a flight can start with these bytes, of which it takes six to tell. */
   public static boolean startsAt(byte[] data, int at, int length) {
-    return length >= 6 && Records.opens(data, at);
+    return length >= 6 && TlsRecords.opens(data, at);
   }
 
   /** Whether a connection whose first byte this is can be TLS. */
   public static boolean canStartWith(byte first) {
-    return first == Records.HANDSHAKE || first == Records.ALERT || first == Records.SSL2;
+    return first == TlsRecords.HANDSHAKE || first == TlsRecords.ALERT || first == TlsRecords.SSL2;
   }
 
   /** Takes the next bytes of the stream. What is malformed ends the flight. */
@@ -102,7 +102,7 @@ public final class Flight {
     }
     switch (type) {
       case CERTIFICATE -> {
-        certificates = Vectors.bytes(body);
+        certificates = TlsVectors.bytes(body);
         visibility = Visibility.VISIBLE;
       }
       case SERVER_KEY_EXCHANGE -> keyExchange(hello.suite(), body);
@@ -142,28 +142,28 @@ public final class Flight {
   }
 
   private static @Nullable String serverName(ByteBuffer body) {
-    Vectors.take(body, 2 + 32); // version, random
-    Vectors.next(body, 1); // session
-    Vectors.next(body, 2); // cipher suites
-    Vectors.next(body, 1); // compression methods
-    ByteBuffer extension = Vectors.extensions(body).get(SERVER_NAME);
+    TlsVectors.take(body, 2 + 32); // version, random
+    TlsVectors.next(body, 1); // session
+    TlsVectors.next(body, 2); // cipher suites
+    TlsVectors.next(body, 1); // compression methods
+    ByteBuffer extension = TlsVectors.extensions(body).get(SERVER_NAME);
     if (extension == null) {
       return null;
     }
-    ByteBuffer names = Vectors.next(extension, 2);
+    ByteBuffer names = TlsVectors.next(extension, 2);
     boolean isHost = names.get() == 0;
-    byte[] name = Vectors.bytes(Vectors.next(names, 2));
+    byte[] name = TlsVectors.bytes(TlsVectors.next(names, 2));
     return isHost && name.length > 0 && name.length <= 255 ? new String(name, ISO_8859_1) : null;
   }
 
   private void keyExchange(CipherSuite suite, ByteBuffer body) {
     if (suite.hasIdentityHint()) {
-      Vectors.next(body, 2);
+      TlsVectors.next(body, 2);
     }
     if (suite.isEphemeralCurve()) {
-      group = body.get() == NAMED_CURVE ? Vectors.number(body, 2) : Groups.EXPLICIT_CURVE;
+      group = body.get() == NAMED_CURVE ? TlsVectors.number(body, 2) : Groups.EXPLICIT_CURVE;
     } else if (suite.isEphemeralPrime()) {
-      primeBits = new BigInteger(1, Vectors.bytes(Vectors.next(body, 2))).bitLength();
+      primeBits = new BigInteger(1, TlsVectors.bytes(TlsVectors.next(body, 2))).bitLength();
     }
   }
 }

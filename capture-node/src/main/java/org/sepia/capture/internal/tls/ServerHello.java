@@ -19,22 +19,22 @@ record ServerHello(int version, CipherSuite suite, int group, boolean preSharedK
 
   /** Empty for a request to retry, after which the real hello follows. */
   static Optional<ServerHello> parse(ByteBuffer body) {
-    int version = Vectors.number(body, 2);
-    ByteBuffer random = Vectors.take(body, 32);
+    int version = TlsVectors.number(body, 2);
+    ByteBuffer random = TlsVectors.take(body, 32);
     if (random.equals(RETRY)) {
       return Optional.empty();
     }
-    Vectors.next(body, 1); // session
-    CipherSuite suite = new CipherSuite(Vectors.number(body, 2));
-    Vectors.take(body, 1); // compression method
-    Map<Integer, ByteBuffer> extensions = Vectors.extensions(body);
+    TlsVectors.next(body, 1); // session
+    CipherSuite suite = new CipherSuite(TlsVectors.number(body, 2));
+    TlsVectors.take(body, 1); // compression method
+    Map<Integer, ByteBuffer> extensions = TlsVectors.extensions(body);
     ByteBuffer selected = extensions.get(SUPPORTED_VERSIONS);
     ByteBuffer share = extensions.get(KEY_SHARE);
     return Optional.of(
         new ServerHello(
-            selected == null ? version : Vectors.number(selected, 2),
+            selected == null ? version : TlsVectors.number(selected, 2),
             suite,
-            share == null ? 0 : Vectors.number(share, 2),
+            share == null ? 0 : TlsVectors.number(share, 2),
             extensions.containsKey(PRE_SHARED_KEY),
             random.getLong(16))); // the start may be a time, and the end a mark of a downgrade
   }

@@ -140,9 +140,9 @@ public final class TrustStore {
       byte[] message, ListMultimap<X500Principal, X509Certificate> trusted)
       throws GeneralSecurityException, IOException, InvalidNameException {
     List<X509Certificate> sent = new ArrayList<>();
-    ByteBuffer list = Vectors.next(ByteBuffer.wrap(message), 3);
+    ByteBuffer list = TlsVectors.next(ByteBuffer.wrap(message), 3);
     do {
-      byte[] der = Vectors.bytes(Vectors.next(list, 3));
+      byte[] der = TlsVectors.bytes(TlsVectors.next(list, 3));
       // The JDK would also read PEM, and would recurse into indefinite lengths without limit.
       if (sent.size() == MOST_CERTIFICATES || der[0] != 0x30 || der[1] == (byte) 0x80) {
         throw new CertificateException("Too many certificates, or not DER.");

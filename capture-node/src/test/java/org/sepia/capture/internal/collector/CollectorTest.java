@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.Corpus;
 import org.sepia.capture.internal.exports.Datagram;
+import org.sepia.capture.internal.exports.ExportMessages;
 import org.sepia.capture.internal.exports.ExportOptions;
-import org.sepia.capture.internal.exports.Messages;
 import org.sepia.capture.internal.exports.Mishap;
 import org.sepia.capture.internal.exports.Mishaps;
 import org.sepia.capture.internal.flow.FlowRecord;
@@ -118,7 +118,7 @@ class CollectorTest {
   @Test
   void aStrangersDatagramsAreCountedAndNotRead() throws Exception {
     try (Collector collector = collector(ANY_PORT, "192.0.2.0/24")) {
-      send(collector.address(), Messages.netflow5(0, 0, 3).array());
+      send(collector.address(), ExportMessages.netflow5(0, 0, 3).array());
       assertThat(drain(collector, Mishap.NOT_ALLOWED, 2)).isEmpty();
     }
   }
@@ -126,7 +126,7 @@ class CollectorTest {
   @Test
   void aLargeDatagramArrivesWhole() throws Exception {
     try (Collector collector = collector(ANY_PORT, "127.0.0.0/8")) {
-      send(collector.address(), Messages.netflow5(0, 0, 180).array());
+      send(collector.address(), ExportMessages.netflow5(0, 0, 180).array());
       assertThat(drain(collector, Mishap.UNKNOWN_FORMAT, 1)).hasSize(180);
     }
   }
@@ -157,7 +157,7 @@ class CollectorTest {
   @Test
   void aFullQueueDropsAndCountsUntilThereIsRoomAgain() {
     Mishaps mishaps = new Mishaps();
-    Inbox inbox = new Inbox(1500, mishaps);
+    DatagramQueue inbox = new DatagramQueue(1500, mishaps);
     Datagram datagram = new Datagram(new Prefix(4, 0, 1, 32), 1, 0, new byte[1000], 0, 1000);
     inbox.offer(datagram);
     inbox.offer(datagram);

@@ -133,7 +133,7 @@ class CapturedExportsTest {
 
   @Test
   void fragmentsAreJoinedInAnyOrderAndAMissingOneIsCounted() throws Exception {
-    Bytes whole = Bytes.udp(9999, Messages.netflow5(0, 0, 30));
+    Bytes whole = Bytes.udp(9999, ExportMessages.netflow5(0, 0, 30));
     Bytes first = Bytes.ipv4(17, 0x2000, whole.part(0, 800));
     Bytes last = Bytes.ipv4(17, 100, whole.part(800, whole.size()));
 
@@ -145,7 +145,7 @@ class CapturedExportsTest {
 
   @Test
   void recordsLostToTheSnapLengthAreCounted() throws Exception {
-    Bytes frame = Bytes.ipv4(17, 0, Bytes.udp(2055, Messages.netflow5(0, 0, 30)));
+    Bytes frame = Bytes.ipv4(17, 0, Bytes.udp(2055, ExportMessages.netflow5(0, 0, 30)));
     Read read = read(Bytes.pcap(101, frame.part(0, 200)));
     assertThat(read.flows()).hasSize(3);
     assertThat(read.reader().skipped()).isEqualTo(27);

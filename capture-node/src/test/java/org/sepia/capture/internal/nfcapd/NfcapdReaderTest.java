@@ -42,7 +42,7 @@ class NfcapdReaderTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4})
   void aBlockThatExpandsPastTheBoundIsRefused(int compression) throws Exception {
-    assertRefused(file(compression, 1, new byte[Block.LARGEST + 1]), "at most 5 MiB");
+    assertRefused(file(compression, 1, new byte[NfcapdBlock.LARGEST + 1]), "at most 5 MiB");
   }
 
   @Test

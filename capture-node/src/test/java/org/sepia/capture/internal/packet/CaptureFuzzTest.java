@@ -38,7 +38,7 @@ public class CaptureFuzzTest {
         byte[] frame = Arrays.copyOfRange(packet.data, packet.frameOffset, packet.frameEnd);
         for (LinkType link : LinkType.values()) {
           packet.wrap(link, frame, 0, frame.length, packet.wireLength);
-          if (Frames.decode(packet)) {
+          if (LinkFrames.decode(packet)) {
             assertThat(packet.payloadCaptured).isBetween(0, packet.payloadLength);
             assertThat(packet.payloadOffset + packet.payloadCaptured).isBetween(20, frame.length);
           }

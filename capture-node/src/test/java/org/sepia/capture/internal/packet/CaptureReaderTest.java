@@ -85,7 +85,7 @@ class CaptureReaderTest {
     assertThat(BigEndian.u16(packet.data, packet.payloadOffset)).isEqualTo(0xcafe);
     for (int length = 0; length < frame.size(); length++) {
       packet.wrap(packet.link, frame.part(0, length).array(), 0, length, frame.size());
-      assertThat(Frames.decode(packet)).isEqualTo(length >= hex(header).size() + 20);
+      assertThat(LinkFrames.decode(packet)).isEqualTo(length >= hex(header).size() + 20);
     }
   }
 
@@ -98,7 +98,7 @@ class CaptureReaderTest {
       Packet packet = new Packet();
       packet.wrap(
           LinkType.ETHERNET, hex(MACS + "0800").add(ip).array(), 0, 14 + ip.size(), 100_014);
-      assertThat(Frames.decode(packet)).isTrue();
+      assertThat(LinkFrames.decode(packet)).isTrue();
       assertThat(packet.ipLength).isEqualTo(100_000);
       assertThat(packet.payloadCaptured).isEqualTo(2);
     }

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.CaptureReader;
-import org.sepia.capture.internal.packet.Frames;
+import org.sepia.capture.internal.packet.LinkFrames;
 import org.sepia.capture.internal.packet.LinkType;
 import org.sepia.capture.internal.packet.Packet;
 
@@ -47,7 +47,7 @@ class SamplingTest {
       };
 
   private final PcapBuffer buffer = new PcapBuffer(1 << 20);
-  private final Sampler bloom = new BloomSampler(1000, 3000, 1);
+  private final PacketSampler bloom = new BloomSampler(1000, 3000, 1);
   private long now = 1_700_000_000 * SECOND + 1;
 
   /** A raw IPv4 packet from host {@code from} to host {@code to}, whose ports are their numbers. */
@@ -60,7 +60,7 @@ class SamplingTest {
     Packet packet = new Packet();
     packet.wrap(LinkType.RAW, bytes.array(), 0, length, length);
     packet.nanos = now;
-    assertThat(Frames.decode(packet)).isTrue();
+    assertThat(LinkFrames.decode(packet)).isTrue();
     return packet;
   }
 
@@ -72,12 +72,12 @@ class SamplingTest {
     return packet(FlowRecord.UDP, from, to, 0, payload, 0);
   }
 
-  private Sampler adaptive(int least, int greatest) {
+  private PacketSampler adaptive(int least, int greatest) {
     return new AdaptiveSampler(least, greatest, 64, 1, buffer, STOPPED);
   }
 
   /** A + for each packet that is selected, and a - for each that is not. */
-  private static String verdicts(Sampler sampler, Packet... packets) {
+  private static String verdicts(PacketSampler sampler, Packet... packets) {
     StringBuilder marks = new StringBuilder();
     for (Packet packet : packets) {
       marks.append(sampler.selects(packet) ? '+' : '-');
@@ -85,8 +85,9 @@ class SamplingTest {
     return marks.toString();
   }
 
-  private static Sampling sampling(Sampler sampler, boolean waits, OutputStream... streams) {
-    List<Destination> to = Stream.of(streams).map(out -> Destination.of("out", out)).toList();
+  private static Sampling sampling(PacketSampler sampler, boolean waits, OutputStream... streams) {
+    List<PcapDestination> to =
+        Stream.of(streams).map(out -> PcapDestination.of("out", out)).toList();
     return new Sampling(to, 1 << 20, unused -> sampler, waits);
   }
 
@@ -153,7 +154,7 @@ class SamplingTest {
 
   @Test
   void aBiFlowStartsAfreshAfterASilenceOrASyn() {
-    Sampler sampler = adaptive(100, 100);
+    PacketSampler sampler = adaptive(100, 100);
     assertThat(
             verdicts(
                 sampler,
@@ -171,7 +172,7 @@ class SamplingTest {
 
   @Test
   void aFullTableLosesNoStartAndKeepsTheBusyFlowCut() {
-    Sampler sampler = adaptive(100, 100);
+    PacketSampler sampler = adaptive(100, 100);
     assertThat(sampler.selects(udp(1, 2, 200))).isTrue();
     for (int host = 3; host < 1000; host++) {
       assertThat(verdicts(sampler, udp(host, 2, 200), udp(1, 2, 200))).isEqualTo("+-");

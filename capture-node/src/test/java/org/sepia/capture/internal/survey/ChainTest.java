@@ -3,12 +3,12 @@ package org.sepia.capture.internal.survey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.capture.internal.survey.Issued.ROOT;
 import static org.sepia.capture.internal.survey.Issued.issue;
-import static org.sepia.capture.internal.survey.Messages.certificates;
-import static org.sepia.capture.internal.survey.Messages.clientHello;
-import static org.sepia.capture.internal.survey.Messages.message;
-import static org.sepia.capture.internal.survey.Messages.records;
-import static org.sepia.capture.internal.survey.Messages.serverFlight;
-import static org.sepia.capture.internal.survey.Messages.serverHello;
+import static org.sepia.capture.internal.survey.TlsMessages.certificates;
+import static org.sepia.capture.internal.survey.TlsMessages.clientHello;
+import static org.sepia.capture.internal.survey.TlsMessages.message;
+import static org.sepia.capture.internal.survey.TlsMessages.records;
+import static org.sepia.capture.internal.survey.TlsMessages.serverFlight;
+import static org.sepia.capture.internal.survey.TlsMessages.serverHello;
 
 import com.google.common.collect.Iterables;
 import java.nio.file.Files;

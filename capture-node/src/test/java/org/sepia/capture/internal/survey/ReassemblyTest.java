@@ -2,10 +2,10 @@ package org.sepia.capture.internal.survey;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.sepia.capture.internal.survey.Messages.clientHello;
-import static org.sepia.capture.internal.survey.Messages.message;
-import static org.sepia.capture.internal.survey.Messages.records;
-import static org.sepia.capture.internal.survey.Messages.serverFlight;
+import static org.sepia.capture.internal.survey.TlsMessages.clientHello;
+import static org.sepia.capture.internal.survey.TlsMessages.message;
+import static org.sepia.capture.internal.survey.TlsMessages.records;
+import static org.sepia.capture.internal.survey.TlsMessages.serverFlight;
 
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ import org.sepia.capture.internal.Corpus;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.Bytes;
-import org.sepia.capture.internal.packet.Frames;
+import org.sepia.capture.internal.packet.LinkFrames;
 import org.sepia.capture.internal.packet.LinkType;
 import org.sepia.capture.internal.packet.Packet;
 import org.sepia.capture.internal.tls.Handshake;
@@ -153,7 +153,7 @@ class ReassemblyTest {
   static Packet decoded(Bytes frame) {
     Packet packet = new Packet();
     packet.wrap(LinkType.RAW, frame.array(), 0, frame.size(), frame.size());
-    Frames.decode(packet);
+    LinkFrames.decode(packet);
     return packet;
   }
 }

@@ -1,10 +1,10 @@
 package org.sepia.capture.internal.survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.sepia.capture.internal.survey.Messages.clientHello;
-import static org.sepia.capture.internal.survey.Messages.records;
-import static org.sepia.capture.internal.survey.Messages.serverFlight;
-import static org.sepia.capture.internal.survey.Messages.vector;
+import static org.sepia.capture.internal.survey.TlsMessages.clientHello;
+import static org.sepia.capture.internal.survey.TlsMessages.records;
+import static org.sepia.capture.internal.survey.TlsMessages.serverFlight;
+import static org.sepia.capture.internal.survey.TlsMessages.vector;
 
 import java.io.InputStream;
 import java.nio.ByteBuffer;

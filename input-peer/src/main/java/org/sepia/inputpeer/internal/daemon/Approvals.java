@@ -4,8 +4,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.PeerFile;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.PeerFile;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -3,10 +3,10 @@ package org.sepia.inputpeer.internal.daemon;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 
 /** Whether a member may share a batch at all. */
 final class Consent {
@@ -24,7 +24,8 @@ final class Consent {
   }
 
   /** Why a batch may not be shared now, if there is a reason. */
-  static Optional<String> obstacle(Batch batch, Map<String, String> approved, Journal journal) {
+  static Optional<String> obstacle(
+      Batch batch, Map<String, String> approved, InputJournal journal) {
     return lacking(batch.jobs(), approved)
         .or(
             () ->

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Optional;
+import org.sepia.federation.internal.edition.Batch;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
-import org.sepia.net.internal.edition.Batch;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.store.ResultStore;
 
 /**
  * How far a submitted batch has come, as the journal has it.
@@ -17,8 +17,8 @@ import org.sepia.net.internal.edition.Batch;
 public record Delivery(
     Batch batch, AuditLog.Answers answers, boolean ended, List<ResultStore.Entry> entries) {
   /** For a batch that has a submission. */
-  public static Delivery of(Journal journal, Batch batch) {
-    Journal.Part part = journal.part(batch).orElseThrow();
+  public static Delivery of(InputJournal journal, Batch batch) {
+    InputJournal.Part part = journal.part(batch).orElseThrow();
     return new Delivery(
         batch,
         journal.audit().answers(requireNonNull(part.submission())),

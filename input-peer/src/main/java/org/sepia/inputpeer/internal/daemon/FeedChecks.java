@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.sepia.daemon.internal.doctor.Finding;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.inputpeer.internal.feed.DataTable;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.edition.Timing;
 
 /** For {@code sepia doctor}: whether an input peer would start, and would find its data. */
 public final class FeedChecks {

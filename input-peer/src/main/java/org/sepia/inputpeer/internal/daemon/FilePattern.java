@@ -13,8 +13,8 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.edition.Batch;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.edition.Batch;
 
 /** The name of each window's file, with fields for the window's start as in {@code strftime}. */
 final class FilePattern {

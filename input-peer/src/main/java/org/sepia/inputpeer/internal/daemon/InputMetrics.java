@@ -4,8 +4,8 @@ import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Gauge;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.util.Map;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
-import org.sepia.net.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.results.internal.store.Conclusion;
 
 /** An input peer's counters. None tells what is shared. */
 final class InputMetrics {

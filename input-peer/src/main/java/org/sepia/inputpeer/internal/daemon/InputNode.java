@@ -14,35 +14,36 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.Database;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.ResultSink;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
-import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.BatchId;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.net.internal.letter.Letter;
+import org.sepia.results.internal.store.ResultSink;
+import org.sepia.results.internal.store.ResultStore;
+import org.sepia.results.internal.store.Span;
 
 /**
  * An input peer's decisions. A window opens here when it has ended by the clock, and passes through
- * {@link Intake}, {@link Courier} and {@link Closing}. After a restart, the open windows are those
- * that the journal has not seen end and whose results the privacy peers still keep.
+ * {@link WindowReader}, {@link SubmissionSender} and {@link ResultRecorder}. After a restart, the
+ * open windows are those that the journal has not seen end and whose results the privacy peers
+ * still keep.
  */
 public final class InputNode implements Node {
-  private final Surroundings world;
-  private final Journal journal;
-  private final Troubles troubles = new Troubles();
+  private final NodeEnvironment world;
+  private final InputJournal journal;
+  private final Problems problems = new Problems();
   private final InputMetrics metrics;
-  private final @Nullable Intake intake;
-  private final Courier courier;
-  private final Closing closing;
+  private final @Nullable WindowReader intake;
+  private final SubmissionSender sender;
+  private final ResultRecorder closing;
   private final ResultSink sink;
-  private final NavigableMap<BatchId, Window> open = new TreeMap<>();
+  private final NavigableMap<BatchId, OpenWindow> open = new TreeMap<>();
 
   /** The editions under which all windows up to {@link #scanned} have been opened. */
   private List<Edition> known = List.of();
@@ -63,18 +64,18 @@ public final class InputNode implements Node {
    * @param feeds by the name of their data; for other data it waits for {@code sepia submit}
    */
   public InputNode(
-      Surroundings world,
+      NodeEnvironment world,
       Database database,
       Supplier<Map<String, String>> approvals,
       Map<String, Feed> feeds,
       ResultSink sink) {
-    this(world, new Journal(database, world.state()), approvals, Map.copyOf(feeds), sink);
+    this(world, new InputJournal(database, world.state()), approvals, Map.copyOf(feeds), sink);
   }
 
   /** With no feeds at all, it only delivers what others have journalled, and never abstains. */
   InputNode(
-      Surroundings world,
-      Journal journal,
+      NodeEnvironment world,
+      InputJournal journal,
       Supplier<Map<String, String>> approvals,
       @Nullable Map<String, Feed> feeds,
       ResultSink sink) {
@@ -85,9 +86,9 @@ public final class InputNode implements Node {
     intake =
         feeds == null
             ? null
-            : new Intake(world, this::later, journal, approvals, feeds, troubles, metrics);
-    courier = new Courier(world.post(), journal, troubles);
-    closing = new Closing(journal, sink, troubles, metrics);
+            : new WindowReader(world, this::later, journal, approvals, feeds, problems, metrics);
+    sender = new SubmissionSender(world.post(), journal, problems);
+    closing = new ResultRecorder(journal, sink, problems, metrics);
   }
 
   private void later(Runnable task) {
@@ -97,7 +98,7 @@ public final class InputNode implements Node {
             () -> {
               if (!closed) {
                 task.run();
-                courier.send(open.descendingMap().values(), world.clock().instant());
+                sender.send(open.descendingMap().values(), world.clock().instant());
               }
             });
   }
@@ -107,14 +108,14 @@ public final class InputNode implements Node {
     Instant now = world.clock().instant();
     if (now.getEpochSecond() != sweptSecond) {
       sweptSecond = now.getEpochSecond();
-      troubles.attempt("expiry", () -> sweep(now));
+      problems.attempt("expiry", () -> sweep(now));
     }
-    troubles.attempt("opening", () -> openWindows(now));
+    problems.attempt("opening", () -> openWindows(now));
     open.values().removeIf(window -> closing.advance(window, now));
     if (intake != null) {
       intake.advance(open.values(), now);
     }
-    courier.send(open.descendingMap().values(), now);
+    sender.send(open.descendingMap().values(), now);
     sink.tick(now);
   }
 
@@ -136,7 +137,7 @@ public final class InputNode implements Node {
     }
     Editions editions = world.editions().get();
     if (!editions.all().equals(known)) {
-      for (Window window : List.copyOf(open.values())) {
+      for (OpenWindow window : List.copyOf(open.values())) {
         if (editions.find(window.batch.id()).isEmpty()) {
           journal.end(window.batch, "Another edition came to govern the window.", now);
           open.remove(window.batch.id());
@@ -156,7 +157,7 @@ public final class InputNode implements Node {
     for (Batch batch : editions.ending(Comparators.max(scanned, now.minus(kept)), now)) {
       if (isOurs(batch, now)
           && batch.expiry().isAfter(firstStart)
-          && journal.part(batch).filter(Journal.Part::ended).isEmpty()) {
+          && journal.part(batch).filter(InputJournal.Part::ended).isEmpty()) {
         open(batch, now);
       }
     }
@@ -176,7 +177,7 @@ public final class InputNode implements Node {
 
   private void open(Batch batch, Instant now) {
     if (!open.containsKey(batch.id())) {
-      Window window = new Window(batch, now);
+      OpenWindow window = new OpenWindow(batch, now);
       window.refresh(journal);
       open.put(batch.id(), window);
     }
@@ -184,27 +185,27 @@ public final class InputNode implements Node {
 
   @Override
   public void linked(String member) {
-    courier.linked(member, open.values());
+    sender.linked(member, open.values());
   }
 
   @Override
   public void unlinked(String member, String sentence) {
-    courier.unlinked(member);
+    sender.unlinked(member);
   }
 
   @Override
   public void received(String member, Letter letter) {
     Instant now = world.clock().instant();
     if (letter instanceof Letter.Ending ending && !open.containsKey(letter.batch())) {
-      troubles.attempt("opening", () -> reopen(ending, now));
+      problems.attempt("opening", () -> reopen(ending, now));
     }
     if (letter instanceof Letter.Ending || letter instanceof Letter.NoRecord) {
-      courier.heard(member, letter.batch());
+      sender.heard(member, letter.batch());
     }
-    Window window = open.get(letter.batch());
+    OpenWindow window = open.get(letter.batch());
     if (window == null) {
       if (letter instanceof Letter.Receipt receipt) {
-        troubles.attempt("answers", () -> noteLate(member, receipt));
+        problems.attempt("answers", () -> noteLate(member, receipt));
       }
       return;
     }
@@ -212,13 +213,13 @@ public final class InputNode implements Node {
       return; // a privacy peer of another edition has no say
     }
     if (letter instanceof Letter.Receipt receipt) {
-      courier.received(member, window, receipt);
+      sender.received(member, window, receipt);
     } else if (letter instanceof Letter.Refusal refusal) {
-      courier.refused(member, window, refusal, now);
+      sender.refused(member, window, refusal, now);
     } else if (letter instanceof Letter.Ending ending) {
-      window.ballots.forEach(ballot -> ballot.take(member, ending));
+      window.quorums.forEach(quorum -> quorum.take(member, ending));
     } else if (letter instanceof Letter.NoRecord none) {
-      window.ballots.forEach(ballot -> ballot.take(member, none));
+      window.quorums.forEach(quorum -> quorum.take(member, none));
     }
     if (closing.advance(window, now)) {
       open.remove(letter.batch());
@@ -259,7 +260,7 @@ public final class InputNode implements Node {
     Map<String, Object> status = new LinkedHashMap<>();
     status.put("open_windows", open.size());
     Map<String, String> latest = new TreeMap<>();
-    troubles.attempt(
+    problems.attempt(
         "status",
         () -> {
           for (JobTerms job : edition().jobs()) {
@@ -286,24 +287,24 @@ public final class InputNode implements Node {
 
   @Override
   public List<String> problems() {
-    List<String> problems = new ArrayList<>(troubles.all());
-    problems.addAll(sink.problems());
+    List<String> found = new ArrayList<>(problems.all());
+    found.addAll(sink.problems());
     Edition edition = edition();
     List<String> away =
-        edition.privacyPeers().stream().filter(peer -> !courier.linked().contains(peer)).toList();
+        edition.privacyPeers().stream().filter(peer -> !sender.linked().contains(peer)).toList();
     if (!edition.inputPeers().contains(world.self())) {
-      problems.add(
+      found.add(
           "%s is no input peer of %s, and takes no part until an edition that names it is in effect."
               .formatted(world.self(), edition));
     } else if (edition.privacyPeers().size() - away.size() < edition.quorum()) {
-      problems.add(
+      found.add(
           "There is no link to %s, which leaves too few privacy peers; run 'sepia doctor'."
               .formatted(String.join(", ", away)));
     }
     if (intake != null) {
-      problems.addAll(intake.problems(world.clock().instant()));
+      found.addAll(intake.problems(world.clock().instant()));
     }
-    return problems;
+    return found;
   }
 
   private Edition edition() {

@@ -4,8 +4,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
-import org.sepia.daemon.internal.Surroundings;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
+import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
 
 /** Puts a node together from a peer's file, with its journal and its results on disk. */
@@ -13,27 +13,27 @@ public final class InputNodes {
   private InputNodes() {}
 
   /** The node of {@code sepia input-peer}. */
-  public static Node daemon(PeerSetup setup, Surroundings world) {
+  public static Node daemon(PeerSetup setup, NodeEnvironment world) {
     setup.check(world.editions().get());
     return node(setup, world, new Approvals(setup.file()), setup.feeds(world));
   }
 
   /** A node that delivers what is journalled and gathers results, and decides nothing. */
-  public static Node courier(PeerSetup setup, Surroundings world) {
+  public static Node sender(PeerSetup setup, NodeEnvironment world) {
     return node(setup, world, Map::of, null);
   }
 
   private static Node node(
       PeerSetup setup,
-      Surroundings world,
+      NodeEnvironment world,
       Supplier<Map<String, String>> approvals,
       @Nullable Map<String, Feed> feeds) {
-    Journal journal = Journal.open(world.state());
+    InputJournal journal = InputJournal.open(world.state());
     return new InputNode(
         world,
         journal,
         approvals,
         feeds,
-        new Acting(setup.file(), setup.outputs(), journal, world));
+        new ResultActions(setup.file(), setup.outputs(), journal, world));
   }
 }

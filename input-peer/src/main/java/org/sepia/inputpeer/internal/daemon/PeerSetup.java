@@ -8,7 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
 import org.sepia.inputpeer.internal.daemon.outputs.Output;
 import org.sepia.inputpeer.internal.daemon.outputs.Outputs;
 import org.sepia.inputpeer.internal.feed.DataSetup;
@@ -17,10 +21,6 @@ import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.LiveFeed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.feed.SummaryFeed;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
 import org.sepia.protocol.Input;
 
 /** What an input peer's own file means: its prefixes, its approvals and where its data lies. */
@@ -88,7 +88,7 @@ public final class PeerSetup {
   }
 
   /** Starts the feed of each data that has one. */
-  Map<String, Feed> feeds(Surroundings world) {
+  Map<String, Feed> feeds(NodeEnvironment world) {
     Map<String, Feed> feeds = new TreeMap<>();
     tables.forEach(
         (data, setup) -> {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.StorageException;
-import org.sepia.net.internal.config.ConfigException;
+import org.sepia.federation.internal.config.ConfigException;
 
 /**
  * What a feed remembers across a crash. No record is in it: they are read again.

@@ -25,11 +25,11 @@ import org.sepia.capture.internal.flow.Vantage;
 import org.sepia.capture.internal.origin.AsFiles;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.capture.internal.tls.TrustStore;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Values;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
 import org.sepia.protocol.Input;
 
 /** What a peer's file says of one data, which need not have a table there. */
@@ -50,7 +50,7 @@ public final class DataSetup {
   private final List<Prefix> otherMembers;
   private final Optional<Path> asNumbers;
   private final List<FlowSource> sources;
-  private final Rules rules;
+  private final WindowRules rules;
   private final @Nullable ExportOptions exports;
 
   /** Opens nothing. Throws a {@link ConfigException} that names the line, if a setting is wrong. */
@@ -68,8 +68,8 @@ public final class DataSetup {
           "add own-prefixes at the top");
     }
     asNumbers = table.path("as-numbers");
-    rules = Rules.of(table);
-    exports = Collected.inFiles(table);
+    rules = WindowRules.of(table);
+    exports = ExportSources.inFiles(table);
     sources = Sources.of(table);
     if (sources.stream().map(FlowSource::name).distinct().count() < sources.size()) {
       throw table.error("", "a source is named twice, and would count twice", "name it once");
@@ -83,10 +83,11 @@ public final class DataSetup {
 
   private void checkKeys() {
     Map<String, List<String>> options = new LinkedHashMap<>();
-    options.put("files", Collected.FILE_KEYS);
+    options.put("files", ExportSources.FILE_KEYS);
     options.put("summaries", List.of("parts", "partial"));
     for (Sources.Kind kind : Sources.KINDS) {
-      options.put(kind.key(), Stream.concat(kind.options().stream(), Rules.KEYS.stream()).toList());
+      options.put(
+          kind.key(), Stream.concat(kind.options().stream(), WindowRules.KEYS.stream()).toList());
     }
     List<String> chosen = options.keySet().stream().filter(table::has).toList();
     if (chosen.size() > 1 && (table.has("files") || table.has("summaries"))) {
@@ -155,7 +156,7 @@ public final class DataSetup {
     return table;
   }
 
-  public Rules rules() {
+  public WindowRules rules() {
     return rules;
   }
 
@@ -229,7 +230,7 @@ public final class DataSetup {
     JobInputs inputs = begin(batch);
     boolean empty = !inputs.addFiles(input, exports);
     // nfcapd goes on writing files when its exporters have fallen silent.
-    return new Part(
+    return new CollectorPart(
             inputs.finish(input.toString()), empty || inputs.lacksFlows(), Set.of(), neverShare)
         .whole(data(), rules);
   }

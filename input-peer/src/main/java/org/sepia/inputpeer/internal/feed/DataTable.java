@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Values;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Values;
 
 /**
  * One {@code [data.NAME]} or {@code [outputs.NAME]} of a peer's file. Every complaint names the

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.stream.FlowSource;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.edition.Timing;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Timing;
 
 /**
  * Sorts the records of one data's sources into windows by their own time. One thread calls {@link
@@ -45,20 +45,20 @@ final class EventWindows {
   }
 
   private final String data;
-  private final Rules rules;
+  private final WindowRules rules;
   private final Totals totals;
   private final Supplier<Editions> editions;
   private final Clock clock;
   private final Path file;
-  private final List<Lane> lanes = new ArrayList<>();
-  private final Lane.Sink sink = this::add;
-  private final NavigableMap<Long, Slot> slots = new TreeMap<>();
-  private final Map<Long, Slot> closed = new ConcurrentHashMap<>();
+  private final List<SourceReader> lanes = new ArrayList<>();
+  private final SourceReader.Sink sink = this::add;
+  private final NavigableMap<Long, WindowTotals> slots = new TreeMap<>();
+  private final Map<Long, WindowTotals> closed = new ConcurrentHashMap<>();
   private final Queue<Batch> journalled = new ConcurrentLinkedQueue<>();
   private final Losses losses = new Losses();
 
   /** The values of {@link #slots}, to be searched without allocating. */
-  private Slot[] newestFirst = {};
+  private WindowTotals[] newestFirst = {};
 
   private Bookmarks stored;
   private boolean unstored = true;
@@ -72,7 +72,7 @@ final class EventWindows {
   EventWindows(
       String data,
       List<FlowSource> sources,
-      Rules rules,
+      WindowRules rules,
       Totals totals,
       Supplier<Editions> editions,
       Clock clock,
@@ -84,7 +84,8 @@ final class EventWindows {
     this.clock = clock;
     this.file = file;
     stored = Bookmarks.read(file);
-    sources.forEach(source -> lanes.add(new Lane(source, stored.sources().get(source.name()))));
+    sources.forEach(
+        source -> lanes.add(new SourceReader(source, stored.sources().get(source.name()))));
   }
 
   /** Takes some records from each source, and says whether more are waiting. */
@@ -97,19 +98,19 @@ final class EventWindows {
     }
     turns++;
     boolean more = false;
-    for (Lane lane : lanes) {
+    for (SourceReader lane : lanes) {
       more |= lane.turn(now, sink);
     }
     return more;
   }
 
-  private void add(Lane lane, FlowRecord flow) {
+  private void add(SourceReader lane, FlowRecord flow) {
     boolean resumable = lane.position() != null;
     long time = rules.byArrival() && !resumable ? now : Math.max(flow.startMillis, flow.endMillis);
     if (resumable && time > 0) {
       lane.reachesBackTo(time);
     }
-    for (Slot slot : newestFirst) {
+    for (WindowTotals slot : newestFirst) {
       if (slot.holds(time)) {
         switch (slot.stage) {
           case OPEN -> begun(slot).add(lane, flow, turns);
@@ -127,13 +128,13 @@ final class EventWindows {
   }
 
   private void upkeep(boolean setBack) {
-    for (Lane lane : lanes) {
+    for (SourceReader lane : lanes) {
       boolean first = lane.position() == null;
       lane.open(now);
       unstored |= first && lane.position() != null;
     }
     for (Batch batch = journalled.poll(); batch != null; batch = journalled.poll()) {
-      Slot slot = slots.get(batch.start().toEpochMilli());
+      WindowTotals slot = slots.get(batch.start().toEpochMilli());
       if (slot != null) {
         settle(slot);
       }
@@ -141,11 +142,11 @@ final class EventWindows {
     unstored |= slots.values().removeIf(slot -> slot.expires <= now || isPremature(slot));
     closed.keySet().retainAll(slots.keySet());
     addSlots(setBack);
-    List<String> troubles = new ArrayList<>();
-    lanes.stream().map(Lane::trouble).filter(Objects::nonNull).forEach(troubles::add);
-    losses.update(lanes, troubles);
-    for (Slot slot : slots.values()) {
-      if (slot.stage == Slot.Stage.OPEN) {
+    List<String> found = new ArrayList<>();
+    lanes.stream().map(SourceReader::trouble).filter(Objects::nonNull).forEach(found::add);
+    losses.update(lanes, found);
+    for (WindowTotals slot : slots.values()) {
+      if (slot.stage == WindowTotals.Stage.OPEN) {
         tend(slot);
       }
     }
@@ -153,14 +154,14 @@ final class EventWindows {
       store();
     }
     if (diskTrouble != null) {
-      troubles.add(diskTrouble);
+      found.add(diskTrouble);
     }
-    problems = List.copyOf(troubles);
+    problems = List.copyOf(found);
   }
 
   /** Whether only a clock that was ahead can have closed it, and nothing is lost with it. */
-  private boolean isPremature(Slot slot) {
-    return slot.start > now && slot.stage != Slot.Stage.OPEN && slot.entries.isEmpty();
+  private boolean isPremature(WindowTotals slot) {
+    return slot.start > now && slot.stage != WindowTotals.Stage.OPEN && slot.entries.isEmpty();
   }
 
   /** Every window that has not expired, up to the one after the present. */
@@ -176,9 +177,9 @@ final class EventWindows {
       from = Comparators.max(from, present.minus(timing.keepShares()));
     }
     for (Batch batch : held.ending(from, present.plus(timing.window().multipliedBy(2)))) {
-      Slot known = slots.get(batch.start().toEpochMilli());
+      WindowTotals known = slots.get(batch.start().toEpochMilli());
       if (batch.data().equals(data) && (known == null || !known.batch.equals(batch))) {
-        Slot slot = new Slot(batch, rules);
+        WindowTotals slot = new WindowTotals(batch, rules);
         if (setBack && slot.start <= now) { // its records so far were taken for late
           slot.fail(
               new BadInputException(
@@ -187,11 +188,11 @@ final class EventWindows {
         addSlot(slot);
       }
     }
-    newestFirst = slots.descendingMap().values().toArray(Slot[]::new);
+    newestFirst = slots.descendingMap().values().toArray(WindowTotals[]::new);
   }
 
-  private void addSlot(Slot slot) {
-    Collection<Slot> displaced =
+  private void addSlot(WindowTotals slot) {
+    Collection<WindowTotals> displaced =
         slots.values().stream()
             .filter(old -> old.start < slot.end && slot.start < old.end)
             .toList();
@@ -204,12 +205,12 @@ final class EventWindows {
     }
     displaced.forEach(old -> slots.remove(old.start));
     if (slot.start <= now && stored.settled().contains(slot.start)) {
-      slot.stage = Slot.Stage.SETTLED_BEFORE;
+      slot.stage = WindowTotals.Stage.SETTLED_BEFORE;
     }
     slots.put(slot.start, slot);
   }
 
-  private Slot begun(Slot slot) {
+  private WindowTotals begun(WindowTotals slot) {
     if (slot.inputs == null && slot.fault == null) {
       try {
         slot.inputs = totals.begin(slot.batch);
@@ -220,7 +221,7 @@ final class EventWindows {
     return slot;
   }
 
-  private void tend(Slot slot) {
+  private void tend(WindowTotals slot) {
     if (slot.inputs != null) {
       losses.shedKeys += slot.inputs.shed(rules.maxKeys());
     }
@@ -237,7 +238,7 @@ final class EventWindows {
     boolean unseen =
         slot.entries.isEmpty()
             && lanes.stream().allMatch(lane -> lane.since() >= slot.end || lane.trouble() != null);
-    for (Lane lane : lanes) {
+    for (SourceReader lane : lanes) {
       if (lane.since() > slot.start || lane.caughtUp() < slot.closes) {
         if (!rules.submitsPartial() || unseen) {
           slot.fail(
@@ -254,14 +255,14 @@ final class EventWindows {
       slot.contents.addAll(lane.contents());
     }
     slot.notes.addAll(losses.news());
-    slot.stage = Slot.Stage.CLOSED;
+    slot.stage = WindowTotals.Stage.CLOSED;
     closed.put(slot.start, slot);
   }
 
-  private void settle(Slot slot) {
+  private void settle(WindowTotals slot) {
     // Another thread may be reading a closed slot, so it is replaced and not emptied.
-    Slot settled = new Slot(slot.batch, rules);
-    settled.stage = Slot.Stage.SETTLED;
+    WindowTotals settled = new WindowTotals(slot.batch, rules);
+    settled.stage = WindowTotals.Stage.SETTLED;
     slots.put(slot.start, settled);
     closed.remove(slot.start);
     unstored = true;
@@ -269,20 +270,20 @@ final class EventWindows {
 
   private void store() {
     Map<String, Bookmarks.Mark> marks = new TreeMap<>();
-    for (Lane lane : lanes) {
+    for (SourceReader lane : lanes) {
       String position =
           slots.values().stream()
               .map(slot -> slot.entries.get(lane))
               .filter(Objects::nonNull)
-              .min(Comparator.comparingLong(Slot.Entry::turn))
-              .map(Slot.Entry::position)
+              .min(Comparator.comparingLong(WindowTotals.Entry::turn))
+              .map(WindowTotals.Entry::position)
               .orElse(lane.position());
       if (position != null) {
         marks.put(lane.name(), new Bookmarks.Mark(position, lane.since()));
       }
     }
     List<Long> settled =
-        slots.values().stream().filter(Slot::isSettled).map(slot -> slot.start).toList();
+        slots.values().stream().filter(WindowTotals::isSettled).map(slot -> slot.start).toList();
     Bookmarks next = new Bookmarks(Bookmarks.VERSION, marks, settled);
     try {
       next.write(file);
@@ -293,7 +294,7 @@ final class EventWindows {
     diskTrouble = null;
     stored = next;
     unstored = false;
-    for (Lane lane : lanes) {
+    for (SourceReader lane : lanes) {
       Bookmarks.Mark mark = marks.get(lane.name());
       if (mark != null) {
         lane.release(mark.position());
@@ -302,13 +303,13 @@ final class EventWindows {
   }
 
   /** What came for a window, once it is closed. */
-  Optional<Part> read(Batch batch) throws BadInputException {
-    Slot slot = closed.get(batch.start().toEpochMilli());
+  Optional<CollectorPart> read(Batch batch) throws BadInputException {
+    WindowTotals slot = closed.get(batch.start().toEpochMilli());
     if (slot == null) {
-      List<String> troubles = problems;
-      if (!troubles.isEmpty()) {
+      List<String> found = problems;
+      if (!found.isEmpty()) {
         throw new BadInputException(
-            "Data " + data, "a source is not being read (" + troubles.get(0) + ")", "mend it");
+            "Data " + data, "a source is not being read (" + found.get(0) + ")", "mend it");
       }
       return Optional.empty();
     }
@@ -323,7 +324,7 @@ final class EventWindows {
     inputs.checkFoundIn(slot.contents);
     Reading reading = inputs.finish(data).noting(slot.notes);
     return Optional.of(
-        new Part(
+        new CollectorPart(
             reading,
             slot.entries.isEmpty() || inputs.lacksFlows(),
             slot.shards,
@@ -358,6 +359,6 @@ final class EventWindows {
     if (!slots.isEmpty()) {
       store();
     }
-    lanes.forEach(Lane::close);
+    lanes.forEach(SourceReader::close);
   }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.net.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Batch;
 
 /**
  * Where an input peer gets one data from. One window is read at a time, and all other calls come

@@ -20,12 +20,12 @@ import org.sepia.capture.internal.flow.Vantage;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.source.Format;
 import org.sepia.capture.internal.source.Source;
-import org.sepia.capture.internal.stream.Content;
+import org.sepia.capture.internal.stream.SourceContent;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.inputpeer.internal.summary.TrafficSummary;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 
 /**
@@ -108,9 +108,9 @@ public final class JobInputs {
   }
 
   /** Refuses continuous sources that together cannot give what one of the jobs counts. */
-  void checkFoundIn(Set<Content> contents) throws BadInputException {
+  void checkFoundIn(Set<SourceContent> contents) throws BadInputException {
     for (int i = 0; i < jobs.size(); i++) {
-      Content needed = settings.get(i).needs();
+      SourceContent needed = settings.get(i).needs();
       if (!contents.contains(needed)) {
         throw new BadInputException(
             "Job " + jobs.get(i).name(),
@@ -131,7 +131,7 @@ public final class JobInputs {
     return !sawFlow
         && settings.stream()
             .map(Settings::needs)
-            .anyMatch(needed -> needed == Content.FLOWS || needed == Content.SIZES);
+            .anyMatch(needed -> needed == SourceContent.FLOWS || needed == SourceContent.SIZES);
   }
 
   private void survey(Path file, boolean readAgain) throws BadInputException {

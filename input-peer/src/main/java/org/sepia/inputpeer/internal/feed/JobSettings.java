@@ -5,10 +5,10 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 
 /** What a job's terms ask an input peer to summarise: its feature, count, filter and model. */

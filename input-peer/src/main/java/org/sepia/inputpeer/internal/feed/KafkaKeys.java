@@ -8,7 +8,7 @@ import java.util.TreeSet;
 import org.sepia.capture.internal.kafka.KafkaFlows;
 import org.sepia.capture.internal.kafka.Topic;
 import org.sepia.capture.internal.stream.FlowSource;
-import org.sepia.net.internal.config.Values;
+import org.sepia.federation.internal.config.Values;
 
 /** The keys of {@code [data.NAME]} that name a Kafka topic. */
 final class KafkaKeys {

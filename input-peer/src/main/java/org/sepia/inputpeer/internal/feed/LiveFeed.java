@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
 
 /** A data's continuous sources, read by a thread of their own until it is closed. */
 public final class LiveFeed implements Feed {
@@ -70,7 +70,7 @@ public final class LiveFeed implements Feed {
 
   @Override
   public Optional<Reading> read(Batch batch) throws BadInputException {
-    Optional<Part> part = windows.read(batch);
+    Optional<CollectorPart> part = windows.read(batch);
     return part.isEmpty()
         ? Optional.empty()
         : Optional.of(part.get().whole(setup.data(), setup.rules()));

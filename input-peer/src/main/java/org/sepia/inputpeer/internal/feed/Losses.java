@@ -17,18 +17,18 @@ final class Losses {
   long replayed;
   long shedKeys;
 
-  private final Set<String> troubles = new LinkedHashSet<>();
+  private final Set<String> problems = new LinkedHashSet<>();
   private Map<String, Long> told = Map.of();
   private volatile Map<String, Long> counts = Map.of();
 
-  void update(List<Lane> lanes, List<String> present) {
+  void update(List<SourceReader> lanes, List<String> present) {
     Map<String, Long> all =
         new TreeMap<>(
             Map.of("late", late, "future", future, "replayed", replayed, "shed_keys", shedKeys));
     lanes.forEach(lane -> lane.addCounts(all));
     counts = ImmutableSortedMap.copyOf(all);
-    if (troubles.size() < MOST_TROUBLES) {
-      troubles.addAll(present);
+    if (problems.size() < MOST_TROUBLES) {
+      problems.addAll(present);
     }
   }
 
@@ -47,8 +47,8 @@ final class Losses {
           }
         });
     told = counts;
-    List<String> news = new ArrayList<>(troubles);
-    troubles.clear();
+    List<String> news = new ArrayList<>(problems);
+    problems.clear();
     if (!grown.isEmpty()) {
       news.add("Left out since the window before: " + String.join(", ", grown) + ".");
     }

@@ -12,9 +12,9 @@ import java.util.Map;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.source.Format;
 import org.sepia.capture.internal.source.Source;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summary;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 
 /** The inputs of jobs that name no feature: a plain vector or table, less what is never shared. */

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.sepia.inputpeer.internal.daemon.history.LocalValue;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
+import org.sepia.results.internal.history.LocalValue;
 
 /**
  * What one input peer has for a batch. All of it is private.

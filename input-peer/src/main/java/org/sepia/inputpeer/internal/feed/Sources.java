@@ -21,9 +21,9 @@ public final class Sources {
       List.of(
           new Kind("directory", List.of(), Sources::directories),
           KafkaKeys.KIND,
-          Followed.KIND,
-          Collected.KIND,
-          Tapped.KIND);
+          LogSources.KIND,
+          ExportSources.KIND,
+          InterfaceSources.KIND);
 
   private Sources() {}
 

@@ -13,10 +13,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.store.PrivateFiles;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -74,7 +74,7 @@ public final class Summariser implements AutoCloseable {
 
   private void write(LiveFeed feed, Batch batch) {
     try {
-      Optional<Part> seen = feed.windows().read(batch);
+      Optional<CollectorPart> seen = feed.windows().read(batch);
       if (seen.isPresent()) {
         folder.write(batch, part, seen.get());
         LOG.info("Summarised the {}; left out so far: {}.", batch, feed.leftOut());

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.plain.PlainText;
-import org.sepia.net.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Batch;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 
@@ -52,10 +52,10 @@ public final class SummaryFeed implements Feed {
       notes.add("Added without the summaries of " + String.join(", ", absent) + ".");
     }
     Map<String, String> readers = new HashMap<>();
-    List<Part> parts = new ArrayList<>();
+    List<CollectorPart> parts = new ArrayList<>();
     for (String name : setup.parts()) {
       if (!absent.contains(name)) {
-        Part part = folder.read(batch, name, present.neverShare());
+        CollectorPart part = folder.read(batch, name, present.neverShare());
         for (String shard : part.shards()) {
           String other = readers.put(shard, name);
           if (other != null) {
@@ -72,10 +72,10 @@ public final class SummaryFeed implements Feed {
         parts.add(part);
       }
     }
-    Part sum =
-        new Part(
+    CollectorPart sum =
+        new CollectorPart(
             add(parts).noting(notes),
-            parts.stream().allMatch(Part::silent),
+            parts.stream().allMatch(CollectorPart::silent),
             Set.of(),
             present.neverShare());
     return Optional.of(sum.whole(setup.data(), present.rules()));
@@ -85,12 +85,12 @@ public final class SummaryFeed implements Feed {
     return setup.parts().stream().filter(part -> !Files.exists(folder.file(batch, part))).toList();
   }
 
-  private Reading add(List<Part> parts) throws BadInputException {
+  private Reading add(List<CollectorPart> parts) throws BadInputException {
     Map<String, Input> inputs = new HashMap<>();
     List<String> warnings = new ArrayList<>();
     long withheld = 0;
     try {
-      for (Part part : parts) {
+      for (CollectorPart part : parts) {
         part.reading().inputs().forEach((job, input) -> inputs.merge(job, input, SummaryFeed::add));
         warnings.addAll(part.reading().warnings());
         withheld = sum(withheld, part.reading().withheld());
@@ -126,17 +126,17 @@ public final class SummaryFeed implements Feed {
   public void journalled(Batch batch) {
     List<String> absent = absent(batch);
     missingParts += absent.size();
-    List<String> troubles = new ArrayList<>();
+    List<String> found = new ArrayList<>();
     if (!absent.isEmpty()) {
-      troubles.add(
+      found.add(
           "There was no summary from %s for the %s.".formatted(String.join(", ", absent), batch));
     }
     try {
       folder.expire(batch);
     } catch (UncheckedIOException e) {
-      troubles.add(String.valueOf(e.getMessage()));
+      found.add(String.valueOf(e.getMessage()));
     }
-    problems = troubles;
+    problems = found;
   }
 
   @Override

@@ -21,8 +21,8 @@ import java.util.TreeMap;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.plain.PlainText;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -76,7 +76,7 @@ final class SummaryFile {
 
   private SummaryFile() {}
 
-  static byte[] write(Batch batch, String name, Part part) {
+  static byte[] write(Batch batch, String name, CollectorPart part) {
     Map<String, Totals> jobs = new TreeMap<>();
     for (JobTerms job : batch.jobs()) {
       Input input = part.reading().input(job);
@@ -110,7 +110,8 @@ final class SummaryFile {
   }
 
   /** Refuses any but this part of this batch, made with at least this never-share list. */
-  static Part read(String file, byte[] bytes, Batch batch, String name, List<Prefix> neverShare)
+  static CollectorPart read(
+      String file, byte[] bytes, Batch batch, String name, List<Prefix> neverShare)
       throws BadInputException {
     Content content = parse(file, bytes);
     if (!content.subject().equals(Subject.of(batch, name))) {
@@ -145,7 +146,7 @@ final class SummaryFile {
             .limit(100)
             .map(text -> name + ": " + BadInputException.escape(Ascii.truncate(text, 1000, "...")))
             .toList();
-    return new Part(
+    return new CollectorPart(
         new Reading(inputs, content.withheld(), warnings),
         content.silent(),
         Set.copyOf(content.shards()),

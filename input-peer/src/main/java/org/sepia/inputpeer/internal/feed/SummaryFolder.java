@@ -15,8 +15,8 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.StorageException;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Timing;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Timing;
 
 /** Summaries on disk, named {@code DATA.20260131T120500Z.PART.json}. */
 record SummaryFolder(Path path) {
@@ -28,11 +28,11 @@ record SummaryFolder(Path path) {
     return path.resolve(batch.data() + "." + STAMP.format(batch.start()) + "." + part + ".json");
   }
 
-  void write(Batch batch, String name, Part part) {
+  void write(Batch batch, String name, CollectorPart part) {
     PrivateFiles.write(file(batch, name), SummaryFile.write(batch, name, part));
   }
 
-  Part read(Batch batch, String name, List<Prefix> neverShare) throws BadInputException {
+  CollectorPart read(Batch batch, String name, List<Prefix> neverShare) throws BadInputException {
     Path file = file(batch, name);
     try (InputStream in = Files.newInputStream(file)) {
       return SummaryFile.read(

@@ -7,7 +7,7 @@ import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.Vantage;
 import org.sepia.capture.internal.source.Source;
-import org.sepia.capture.internal.stream.Content;
+import org.sepia.capture.internal.stream.SourceContent;
 
 /**
  * How traffic is summarised.
@@ -46,14 +46,14 @@ public record Settings(
   }
 
   /** What a source must give for there to be anything to count. */
-  public Content needs() {
+  public SourceContent needs() {
     if (count == Count.HANDSHAKES) {
-      return Content.HANDSHAKES;
+      return SourceContent.HANDSHAKES;
     }
     if (count.isOfAlerts()) {
-      return Content.ALERTS;
+      return SourceContent.ALERTS;
     }
-    return feature != null && feature.needsModel() ? Content.SIZES : Content.FLOWS;
+    return feature != null && feature.needsModel() ? SourceContent.SIZES : SourceContent.FLOWS;
   }
 
   /** Refuses a source that can hold nothing to count, read as it is or as the exports in it. */

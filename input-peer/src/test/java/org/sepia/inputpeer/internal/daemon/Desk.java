@@ -16,14 +16,14 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.Database;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.store.Conclusion;
 
 /**
  * What an input peer does with results under some lines of its file, on a clock that a test moves.
@@ -32,11 +32,11 @@ final class Desk {
   static final Edition EDITION = Rig.edition(1, Rig.START, 3600, Endings.TOTAL, Endings.SCANNERS);
 
   final Path folder;
-  final Journal journal;
+  final InputJournal journal;
   Instant now = Rig.START;
   private final PeerSetup setup;
   private PrometheusRegistry registry = new PrometheusRegistry();
-  private Acting acting;
+  private ResultActions actions;
 
   /** The lines begin at line 4. */
   Desk(Path folder, String lines) throws IOException {
@@ -48,17 +48,17 @@ final class Desk {
                     folder.resolve("peer.toml"),
                     "format = 1\nname = \"a\"\nrole = \"input-peer\"\n" + lines)));
     setup.check(new Editions(List.of(EDITION)));
-    journal = new Journal(Database.inMemory(), folder);
-    acting = start();
+    journal = new InputJournal(Database.inMemory(), folder);
+    actions = start();
   }
 
-  private Acting start() {
+  private ResultActions start() {
     InstantSource source = () -> now;
-    return new Acting(
+    return new ResultActions(
         setup.file(),
         setup.outputs(),
         journal,
-        new Surroundings(
+        new NodeEnvironment(
             "a",
             () -> new Editions(List.of(EDITION)),
             source.withZone(ZoneOffset.UTC),
@@ -71,7 +71,7 @@ final class Desk {
 
   void restart() {
     registry = new PrometheusRegistry();
-    acting = start();
+    actions = start();
   }
 
   static Batch hour(int hour) {
@@ -82,7 +82,7 @@ final class Desk {
   void conclude(Conclusion conclusion) {
     now = Comparators.max(now, conclusion.batch().end());
     journal.conclude(conclusion);
-    acting.accept(conclusion);
+    actions.accept(conclusion);
   }
 
   void sum(int hour, long... sums) {
@@ -91,7 +91,7 @@ final class Desk {
 
   void pass(long seconds) {
     now = now.plusSeconds(seconds);
-    acting.tick(now);
+    actions.tick(now);
   }
 
   /** Ticks, with the clock standing still, until something has come about on another thread. */
@@ -103,7 +103,7 @@ final class Desk {
   }
 
   List<String> problems() {
-    return acting.problems();
+    return actions.problems();
   }
 
   List<String> lines(String file) throws IOException {

@@ -6,17 +6,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
 import org.sepia.protocol.Result;
 import org.sepia.protocols.Correlate;
+import org.sepia.results.internal.store.Conclusion;
 
 /** Conclusions of the {@link Rig}'s federation, made up without running a protocol. */
 public final class Endings {

@@ -11,8 +11,8 @@ import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
 
 class FilePatternTest {
   private static final Edition EDITION = Rig.edition(1, Rig.START, 300, Rig.TOTAL);

@@ -15,22 +15,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.store.StorageException;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
-import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.field.Packing;
 import org.sepia.mpc.Field;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocols.Sum;
+import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.store.ResultStore;
+import org.sepia.results.internal.store.Span;
 
 class InputNodeTest {
   private final Rig rig = new Rig();
@@ -235,7 +235,7 @@ class InputNodeTest {
   void aPeerThatWasAwayAsksForWhatItMissedAndSubmitsWhatItStillCan() {
     rig.runTo(0);
     rig.restartAt(200 * 60);
-    assertThat(rig.sentTo("p1", Letter.Inquiry.class)).hasSize(Courier.MAX_INQUIRIES);
+    assertThat(rig.sentTo("p1", Letter.Inquiry.class)).hasSize(SubmissionSender.MAX_INQUIRIES);
     for (int round = 0; round < 4; round++) {
       for (Letter.Inquiry inquiry : rig.sentTo("p1", Letter.Inquiry.class)) {
         Batch batch = rig.editions.find(inquiry.batch()).orElseThrow();
@@ -304,7 +304,7 @@ class InputNodeTest {
         rig.node.received(peer, new Letter.NoRecord(rig.batch(start).id(), "It has not begun."));
       }
     }
-    assertThat(rig.journal().part(first)).contains(new Journal.Part(null, true));
+    assertThat(rig.journal().part(first)).contains(new InputJournal.Part(null, true));
     assertThat(rig.journal().history().series("a").jobs()).isNotEmpty();
 
     rig.feed = working;

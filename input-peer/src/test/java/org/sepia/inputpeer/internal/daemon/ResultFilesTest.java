@@ -10,17 +10,17 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
-import org.sepia.inputpeer.internal.daemon.results.ResultFiles;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
-import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Result;
 import org.sepia.protocols.Sum;
+import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.store.ResultFiles;
+import org.sepia.results.internal.store.ResultStore;
+import org.sepia.results.internal.store.Span;
 
 class ResultFilesTest {
   private static final Batch BATCH =

@@ -18,32 +18,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.Database;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
-import org.sepia.inputpeer.internal.daemon.results.ResultSink;
-import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
+import org.sepia.federation.internal.member.Federation;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.edition.JobTerms;
-import org.sepia.net.internal.edition.Timing;
 import org.sepia.net.internal.letter.Letter;
-import org.sepia.net.internal.member.Federation;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocols.Sum;
+import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.store.ResultSink;
+import org.sepia.results.internal.store.Span;
 
 /** Input peer a, on a clock that stands still, with privacy peers whose letters a test writes. */
 public final class Rig {
@@ -107,7 +107,7 @@ public final class Rig {
     InstantSource source = () -> now;
     InputNode started =
         new InputNode(
-            new Surroundings(
+            new NodeEnvironment(
                 "a",
                 () -> editions,
                 source.withZone(ZoneOffset.UTC),
@@ -179,8 +179,8 @@ public final class Rig {
     node.received(peer, new Letter.Ending(batch.id(), Map.of(), Map.of("total", why)));
   }
 
-  Journal journal() {
-    return new Journal(database, state);
+  InputJournal journal() {
+    return new InputJournal(database, state);
   }
 
   List<String> audit() {

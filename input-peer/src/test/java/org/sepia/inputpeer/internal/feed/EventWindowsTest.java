@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
 import org.sepia.protocol.Key;
 
 class EventWindowsTest {
@@ -84,10 +84,11 @@ class EventWindowsTest {
   void aSilentWindowIsSharedOnlyIfThatIsAskedFor() throws Exception {
     EventWindows windows = bench.start("", socket.source());
     bench.runAt(70, windows);
-    Part part = windows.read(batch(0)).orElseThrow();
-    assertThatThrownBy(() -> part.whole("flows", new Rules(null, false, false, false, 1000)))
+    CollectorPart part = windows.read(batch(0)).orElseThrow();
+    assertThatThrownBy(() -> part.whole("flows", new WindowRules(null, false, false, false, 1000)))
         .hasMessageContaining("no record came");
-    assertThat(ports(part.whole("flows", new Rules(null, false, false, true, 1000)))).isEmpty();
+    assertThat(ports(part.whole("flows", new WindowRules(null, false, false, true, 1000))))
+        .isEmpty();
   }
 
   @Test

@@ -14,13 +14,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.stream.FlowSource;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.Rig;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summary;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 import org.sepia.protocols.TopK;
 
@@ -56,7 +56,8 @@ class NoFalseZerosTest {
     return bench.setup("follow = 'log'\ntime-zone = 'UTC'").sources().get(0);
   }
 
-  private Part window(Count count, FlowSource... sources) throws IOException, BadInputException {
+  private CollectorPart window(Count count, FlowSource... sources)
+      throws IOException, BadInputException {
     Batch batch = counting(count);
     EventWindows windows = bench.start("", sources);
     try {

@@ -14,9 +14,9 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.Rig;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 import org.sepia.protocols.Sum;
@@ -30,11 +30,11 @@ class SummaryFeedTest {
     folder = new SummaryFolder(path);
   }
 
-  static Part part(long weight, String... shards) {
+  static CollectorPart part(long weight, String... shards) {
     long[] ports = new long[65_536];
     ports[443] = weight;
     Input top = Input.events(Map.of(Key.ipv4(1), weight));
-    return new Part(
+    return new CollectorPart(
         Reading.of(Map.of("ports", Input.vector(ports), "top", top)),
         false,
         Set.of(shards),

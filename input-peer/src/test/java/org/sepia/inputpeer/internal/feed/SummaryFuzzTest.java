@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.net.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Batch;
 
 /** Any bytes are a summary that survives being written again, or refused as bad input. */
 public class SummaryFuzzTest {
@@ -16,14 +16,14 @@ public class SummaryFuzzTest {
   }
 
   public static void fuzzerTestOneInput(byte[] data) throws BadInputException {
-    Part part;
+    CollectorPart part;
     try {
       part = SummaryFile.read("file", data, BATCH, "east", List.of());
     } catch (BadInputException e) {
       assertThat(e.getMessage()).startsWith("file: ");
       return;
     }
-    Part again =
+    CollectorPart again =
         SummaryFile.read("file", SummaryFile.write(BATCH, "east", part), BATCH, "east", List.of());
     assertThat(Bench.ports(again.reading())).isEqualTo(Bench.ports(part.reading()));
     assertThat(again.reading().input(Bench.TOP).events())

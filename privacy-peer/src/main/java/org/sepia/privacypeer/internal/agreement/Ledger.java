@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 
 /**
  * All that the privacy peers have agreed about one batch. The leader proposes each version whole,
@@ -44,7 +44,7 @@ public record Ledger(
   /**
    * Verification while there is no verdict, and then computation.
    *
-   * @param committee who does it, each with the {@link Standing#incarnation} that is meant
+   * @param committee who does it, each with the {@link PeerStatus#incarnation} that is meant
    */
   public record Attempt(NavigableMap<String, Long> committee, List<String> jobs) {}
 

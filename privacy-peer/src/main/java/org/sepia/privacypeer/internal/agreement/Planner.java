@@ -16,9 +16,9 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
 
 /**
  * The leader's decisions: from the ledger and where everyone stands, the ledger's next version.
@@ -30,14 +30,14 @@ public final class Planner {
 
   private final Batch batch;
   private final Ledger ledger;
-  private final Attendance attendance;
+  private final Availability attendance;
   private final NavigableMap<String, Ledger.Finish> finishes;
   private @Nullable NavigableMap<String, UUID> roster;
   private Ledger.@Nullable Verdict verdict;
   private int failures;
   private int strikes;
 
-  private Planner(Batch batch, Ledger ledger, Attendance attendance) {
+  private Planner(Batch batch, Ledger ledger, Availability attendance) {
     this.batch = batch;
     this.ledger = ledger;
     this.attendance = attendance;
@@ -54,7 +54,7 @@ public final class Planner {
    * @param mayStart false to hold back new work for a while after failures
    */
   public static Optional<Ledger> next(
-      Batch batch, Ledger ledger, Attendance attendance, Instant now, boolean mayStart) {
+      Batch batch, Ledger ledger, Availability attendance, Instant now, boolean mayStart) {
     return new Planner(batch, ledger, attendance).plan(now, mayStart);
   }
 
@@ -92,11 +92,11 @@ public final class Planner {
 
   /** Takes in what an attempt has achieved, unless it is still under way. */
   private boolean review(Ledger.Attempt attempt, boolean awaitsShares) {
-    List<Finding> findings = new ArrayList<>();
+    List<AttemptReport> findings = new ArrayList<>();
     boolean broken = false;
     for (Map.Entry<String, Long> member : attempt.committee().entrySet()) {
-      Standing standing = attendance.standings().get(member.getKey());
-      Finding finding = standing == null ? null : standing.finding();
+      PeerStatus standing = attendance.standings().get(member.getKey());
+      AttemptReport finding = standing == null ? null : standing.finding();
       if (finding != null && finding.attempt() == ledger.version()) {
         findings.add(finding);
         broken |= finding.disturbed();
@@ -105,12 +105,12 @@ public final class Planner {
     }
     boolean complete = findings.size() == attempt.committee().size();
     // One that has nothing to show may never have joined the others, who would wait for it.
-    if (!complete && !broken && findings.stream().noneMatch(Finding::isFruitless)) {
+    if (!complete && !broken && findings.stream().noneMatch(AttemptReport::isFruitless)) {
       return false;
     }
     if (verdict == null && complete) {
       Optional<NavigableMap<String, String>> found =
-          unanimous(findings, Finding::disqualified, findings.size());
+          unanimous(findings, AttemptReport::disqualified, findings.size());
       if (found.isPresent()) {
         verdict = new Ledger.Verdict(found.get(), List.copyOf(attempt.committee().keySet()));
         strikes = 0;
@@ -141,7 +141,7 @@ public final class Planner {
 
   /** The one answer given, if at least so many gave one. */
   private static <T> Optional<T> unanimous(
-      List<Finding> findings, Function<Finding, @Nullable T> answer, int needed) {
+      List<AttemptReport> findings, Function<AttemptReport, @Nullable T> answer, int needed) {
     List<T> answers = findings.stream().map(answer).filter(Objects::nonNull).toList();
     return answers.size() >= needed && Set.copyOf(answers).size() == 1
         ? Optional.of(answers.get(0))
@@ -234,10 +234,10 @@ public final class Planner {
   }
 
   /** Why a batch that has run out of time got no further, as far as one peer can tell. */
-  public static String obstacle(Ledger ledger, Attendance attendance) {
+  public static String obstacle(Ledger ledger, Availability attendance) {
     Edition edition = attendance.edition();
     NavigableMap<String, UUID> roster = ledger.roster();
-    List<String> present = attendance.mutuallyLinked(attendance.those(Standing::closed));
+    List<String> present = attendance.mutuallyLinked(attendance.those(PeerStatus::closed));
     List<String> able =
         roster == null ? present : attendance.mutuallyLinked(attendance.holders(roster));
     Ledger.Verdict verdict = ledger.verdict();

@@ -1,11 +1,10 @@
 package org.sepia.privacypeer.internal.consensus;
 
-import static org.sepia.privacypeer.internal.consensus.Motion.MODELS;
+import static org.sepia.privacypeer.internal.consensus.RaftMessage.MODELS;
 
 import io.microraft.RaftConfig;
 import io.microraft.RaftEndpoint;
 import io.microraft.RaftNode;
-import io.microraft.model.message.RaftMessage;
 import io.microraft.persistence.RestoredRaftState;
 import io.microraft.statemachine.StateMachine;
 import io.microraft.transport.Transport;
@@ -35,7 +34,7 @@ public final class Consensus {
    */
   private static RaftConfig config(int place) {
     return RaftConfig.newBuilder()
-        .setLeaderElectionTimeoutMillis(1000 + 2 * Agenda.GRAIN_MILLIS * place)
+        .setLeaderElectionTimeoutMillis(1000 + 2 * RaftScheduler.GRAIN_MILLIS * place)
         .setLeaderHeartbeatPeriodSecs(1)
         .setLeaderHeartbeatTimeoutSecs(3)
         .setAppendEntriesRequestBatchSize(4)
@@ -46,7 +45,7 @@ public final class Consensus {
   }
 
   /** A motion and whom it is for. */
-  public record Outgoing(String member, Motion motion) {}
+  public record Outgoing(String member, RaftMessage motion) {}
 
   /**
    * What to send, and the proposals that have been committed, in order and some not for the first
@@ -55,44 +54,45 @@ public final class Consensus {
   public record Step(List<Outgoing> outgoing, List<String> committed) {}
 
   private final String self;
-  private final Agenda agenda;
-  private final Minutes minutes;
+  private final RaftScheduler scheduler;
+  private final PendingRaftState pendingState;
   private final RaftNode node;
   private final List<Outgoing> outgoing = new ArrayList<>();
   private final List<String> committed = new ArrayList<>();
-  private Votes saved;
+  private DurableRaftState saved;
   private Future<?> proposal = CompletableFuture.completedFuture(true);
   private int proposalTerm;
 
   /** A member that resumes from the votes that it last saved. */
   @SuppressWarnings("FutureReturnValueIgnored") // starting is the agenda's first task
-  public Consensus(String self, List<String> members, Votes votes, Clock clock) {
+  public Consensus(String self, List<String> members, DurableRaftState votes, Clock clock) {
     this.self = self;
-    this.agenda = new Agenda(clock);
-    this.minutes = new Minutes(votes);
+    this.scheduler = new RaftScheduler(clock);
+    this.pendingState = new PendingRaftState(votes);
     this.saved = votes;
     this.node =
         RaftNode.newBuilder()
-            .setGroupId(Motion.GROUP)
+            .setGroupId(RaftMessage.GROUP)
             .setRestoredState(restored(self, members, votes))
             .setConfig(config(members.indexOf(self)))
-            .setExecutor(agenda)
+            .setExecutor(scheduler)
             .setTransport(new Outbox())
             .setStateMachine(new Commitments())
-            .setStore(minutes)
+            .setStore(pendingState)
             .setModelFactory(MODELS)
-            .setClock(agenda.withZone(ZoneOffset.UTC))
+            .setClock(scheduler.withZone(ZoneOffset.UTC))
             .build();
     node.start();
   }
 
-  private static RestoredRaftState restored(String self, List<String> members, Votes votes) {
-    List<RaftEndpoint> voters = members.stream().<RaftEndpoint>map(Voter::new).toList();
+  private static RestoredRaftState restored(
+      String self, List<String> members, DurableRaftState votes) {
+    List<RaftEndpoint> voters = members.stream().<RaftEndpoint>map(RaftMember::new).toList();
     String choice = votes.votedFor();
     return new RestoredRaftState(
         MODELS
             .createRaftEndpointPersistentStateBuilder()
-            .setLocalEndpoint(new Voter(self))
+            .setLocalEndpoint(new RaftMember(self))
             .setVoting(true)
             .build(),
         MODELS
@@ -104,23 +104,23 @@ public final class Consensus {
         MODELS
             .createRaftTermPersistentStateBuilder()
             .setTerm(votes.term())
-            .setVotedFor(choice == null ? null : new Voter(choice))
+            .setVotedFor(choice == null ? null : new RaftMember(choice))
             .build(),
         null,
-        Motion.numbered(0, votes.log()));
+        RaftMessage.numbered(0, votes.log()));
   }
 
   /** Takes a motion. Call {@link #step} before the next. */
-  public void receive(String member, Motion motion) {
+  public void receive(String member, RaftMessage motion) {
     // MicroRaft would count an answer from an earlier term, about entries since replaced.
-    boolean stale = motion.kind() == Motion.Kind.APPENDED && motion.term() != saved.term();
+    boolean stale = motion.kind() == RaftMessage.Kind.APPENDED && motion.term() != saved.term();
     if (!stale && saved.log().size() < MAX_LOG) {
-      node.handle(motion.from(new Voter(member)));
+      node.handle(motion.from(new RaftMember(member)));
     }
   }
 
   public Optional<String> leader() {
-    return Optional.ofNullable(Voter.nameOf(node.getTerm().getLeaderEndpoint()));
+    return Optional.ofNullable(RaftMember.nameOf(node.getTerm().getLeaderEndpoint()));
   }
 
   /** Whether this member leads, and has no proposal under way. */
@@ -141,12 +141,12 @@ public final class Consensus {
    * @param save puts votes on disk. If it throws, nothing has got out, and this object must be
    *     replaced as after a crash.
    */
-  public Step step(Consumer<Votes> save) {
+  public Step step(Consumer<DurableRaftState> save) {
     if (saved.log().size() < MAX_LOG) {
       // Each election that comes to nothing makes the members more patient.
-      agenda.runDue(Math.max(1, Math.min(saved.term() - 1, MAX_SLOWDOWN)));
+      scheduler.runDue(Math.max(1, Math.min(saved.term() - 1, MAX_SLOWDOWN)));
     }
-    Votes votes = minutes.votes();
+    DurableRaftState votes = pendingState.votes();
     if (!votes.equals(saved)) {
       save.accept(votes);
       saved = votes;
@@ -159,8 +159,8 @@ public final class Consensus {
 
   private final class Outbox implements Transport {
     @Override
-    public void send(RaftEndpoint target, RaftMessage message) {
-      outgoing.add(new Outgoing(target.getId().toString(), Motion.of(message)));
+    public void send(RaftEndpoint target, io.microraft.model.message.RaftMessage message) {
+      outgoing.add(new Outgoing(target.getId().toString(), RaftMessage.of(message)));
     }
 
     @Override

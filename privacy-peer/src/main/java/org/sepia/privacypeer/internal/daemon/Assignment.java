@@ -20,6 +20,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.daemon.internal.store.StorageException;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.internal.engine.Failures;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.sharing.Committee;
@@ -27,9 +30,6 @@ import org.sepia.internal.window.Outcome;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.BatchId;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.privacypeer.internal.agreement.Ledger;
@@ -169,7 +169,7 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareFiles fil
   private HashCode context(String step, JobTerms job) {
     BatchId id = batch.id();
     String text =
-        Records.write(
+        RecordJson.write(
             List.of(
                 id.edition().toString(),
                 id.start().getEpochSecond(),

@@ -17,21 +17,21 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.daemon.internal.store.StorageException;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.BatchId;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A privacy peer's daemon: it opens a {@link Sitting} for every batch, and hands each its letters.
+ * A privacy peer's daemon: it opens a {@link BatchRun} for every batch, and hands each its letters.
  */
 public final class PrivacyNode implements Node {
   private static final Logger LOG = LoggerFactory.getLogger(PrivacyNode.class);
@@ -46,9 +46,9 @@ public final class PrivacyNode implements Node {
   /** The old results that one member may fetch in a second. */
   private static final long MAX_REPORTED_BYTES = 8 << 20;
 
-  private final Office office;
-  private final Endings endings;
-  private final NavigableMap<BatchId, Sitting> sittings = new TreeMap<>();
+  private final PeerContext context;
+  private final FinishedBatches endings;
+  private final NavigableMap<BatchId, BatchRun> runs = new TreeMap<>();
   private final Map<String, Long> reportedBytes = new HashMap<>();
   private boolean hasTicked;
   private Instant openedUntil;
@@ -64,9 +64,10 @@ public final class PrivacyNode implements Node {
    *
    * @param restored whether the operator says that the state folder has been rolled back
    */
-  public PrivacyNode(Surroundings world, Database database, Computer computer, boolean restored) {
-    Journal journal = new Journal(database);
-    Seal seal = new Seal(world.state(), journal);
+  public PrivacyNode(
+      NodeEnvironment world, Database database, AssignmentExecutor computer, boolean restored) {
+    PrivacyJournal journal = new PrivacyJournal(database);
+    RestoreDetector seal = new RestoreDetector(world.state(), journal);
     Instant now = world.clock().instant();
     if (restored || !seal.isIntact()) {
       LOG.info(
@@ -75,8 +76,8 @@ public final class PrivacyNode implements Node {
       journal.raiseFence(now);
       seal.renew();
     }
-    office =
-        new Office(
+    context =
+        new PeerContext(
             world,
             journal,
             seal,
@@ -84,23 +85,23 @@ public final class PrivacyNode implements Node {
             computer,
             now,
             new TreeSet<>(),
-            Gauges.in(world.metrics()));
-    endings = new Endings(office);
+            PrivacyMetrics.in(world.metrics()));
+    endings = new FinishedBatches(context);
     editions = world.editions().get();
     openedUntil = earliestAlive();
   }
 
   /** The daemon's node, computing over the links that it tells {@code mesh} of. */
-  public static PrivacyNode open(Surroundings world, Mesh mesh, boolean restored) {
+  public static PrivacyNode open(NodeEnvironment world, Mesh mesh, boolean restored) {
     return new PrivacyNode(
         world,
         Database.open(world.state().resolve("privacy-peer.sqlite")),
-        new MeshComputer(mesh, world.workers()),
+        new MeshExecutor(mesh, world.workers()),
         restored);
   }
 
   private Instant earliestAlive() {
-    return office
+    return context
         .now()
         .minus(
             editions.all().stream()
@@ -111,14 +112,14 @@ public final class PrivacyNode implements Node {
 
   @Override
   public void tick() {
-    Instant now = office.now();
+    Instant now = context.now();
     guarded(
         () -> {
           if (!hasTicked || now.isBefore(openedUntil)) {
             forgetTheFuture(now);
           }
-          if (!office.world().editions().get().all().equals(editions.all())) {
-            editions = office.world().editions().get();
+          if (!context.world().editions().get().all().equals(editions.all())) {
+            editions = context.world().editions().get();
             openedUntil = earliestAlive(); // one installed late may govern windows that have ended
           }
           editions
@@ -126,97 +127,94 @@ public final class PrivacyNode implements Node {
               .forEach(this::sittingOf);
           openedUntil = now;
         });
-    List.copyOf(sittings.keySet()).forEach(this::advance);
+    List.copyOf(runs.keySet()).forEach(this::advance);
     if (Duration.between(lastChores, now).abs().compareTo(CHORES) >= 0) {
       lastChores = now;
       reportedBytes.clear();
       guarded(
           () -> {
-            office.files().expire(now);
-            office.gauges().open().set(sittings.size());
-            if (sittings.size() <= MAX_BUSY
-                || now.getEpochSecond() % 10 == 0) { // it visits every file
-              office.gauges().shareBytes().set((double) office.files().bytes());
+            context.files().expire(now);
+            context.gauges().open().set(runs.size());
+            if (runs.size() <= MAX_BUSY || now.getEpochSecond() % 10 == 0) { // it visits every file
+              context.gauges().shareBytes().set((double) context.files().bytes());
             }
-            office.journal().prune(now);
-            fence = office.journal().fence();
+            context.journal().prune(now);
+            fence = context.journal().fence();
           });
     }
   }
 
   /** After the clock has been set back, perhaps while the daemon was stopped. */
   private void forgetTheFuture(Instant now) {
-    office.journal().retract(now);
-    sittings
-        .values()
-        .removeIf(sitting -> sitting.batch().end().isAfter(now) && sitting.ledger().version() == 0);
+    context.journal().retract(now);
+    runs.values().removeIf(run -> run.batch().end().isAfter(now) && run.ledger().version() == 0);
     hasTicked = true;
   }
 
   /** The batch's sitting, opened if need be; none if it is over or this peer takes no part. */
   @CanIgnoreReturnValue
-  private @Nullable Sitting sittingOf(Batch batch) {
-    Sitting sitting = sittings.get(batch.id());
-    if (sitting == null && whyNot(batch) == null && office.journal().conclusion(batch).isEmpty()) {
-      sitting = new Sitting(batch, office, this::advance);
-      sittings.put(batch.id(), sitting);
+  private @Nullable BatchRun sittingOf(Batch batch) {
+    BatchRun run = runs.get(batch.id());
+    if (run == null && whyNot(batch) == null && context.journal().conclusion(batch).isEmpty()) {
+      run = new BatchRun(batch, context, this::advance);
+      runs.put(batch.id(), run);
     }
-    return sitting;
+    return run;
   }
 
   private @Nullable String whyNot(Batch batch) {
-    if (!batch.edition().privacyPeers().contains(office.self())) {
-      return office.self() + " is not a privacy peer in " + batch.edition() + ".";
-    } else if (!batch.end().isAfter(office.journal().fence())) {
-      return office.self()
+    if (!batch.edition().privacyPeers().contains(context.self())) {
+      return context.self() + " is not a privacy peer in " + batch.edition() + ".";
+    } else if (!batch.end().isAfter(context.journal().fence())) {
+      return context.self()
           + " remembers nothing of this window: it was set up or restored since, or the results have expired.";
-    } else if (!office.now().isBefore(batch.expiry())) {
-      return office.self() + " was away until this window's shares had expired.";
-    } else if (office.journal().conflicts(batch)) {
-      return office.self() + " has taken part in this window under another edition.";
+    } else if (!context.now().isBefore(batch.expiry())) {
+      return context.self() + " was away until this window's shares had expired.";
+    } else if (context.journal().conflicts(batch)) {
+      return context.self() + " has taken part in this window under another edition.";
     }
     return null;
   }
 
   private void advance(BatchId id) {
-    Sitting sitting = sittings.get(id);
-    if (sitting == null) {
+    BatchRun run = runs.get(id);
+    if (run == null) {
       return;
     }
-    Batch batch = sitting.batch();
+    Batch batch = run.batch();
     guarded(
         () -> {
           String obstacle = null;
-          if (!office.now().isBefore(batch.expiry())) {
-            obstacle = sitting.obstacle();
+          if (!context.now().isBefore(batch.expiry())) {
+            obstacle = run.obstacle();
           } else if (editions.find(id).isEmpty()) {
-            obstacle = office.self() + " installed a new edition while the window was under way.";
+            obstacle = context.self() + " installed a new edition while the window was under way.";
           } else {
-            sitting.advance(hasRoomFor(sitting));
-            sitting.leader().ifPresent(name -> latest.put("leader", name));
+            run.advance(hasRoomFor(run));
+            run.leader().ifPresent(name -> latest.put("leader", name));
           }
-          boolean isFinal = sitting.ledger().isFinal(batch);
+          boolean isFinal = run.ledger().isFinal(batch);
           if (isFinal || obstacle != null) {
-            sitting.stop();
+            run.stop();
             endings.conclude(
-                batch, new Journal.Conclusion(sitting.ledger(), isFinal ? null : obstacle));
-            sittings.remove(id);
+                batch, new PrivacyJournal.Conclusion(run.ledger(), isFinal ? null : obstacle));
+            runs.remove(id);
             latest.put("last_window_ended", batch.start().toString());
           }
         });
   }
 
   /** Batches take their turns oldest first, so that a backlog is worked off and not thrashed. */
-  private boolean hasRoomFor(Sitting next) {
+  private boolean hasRoomFor(BatchRun next) {
     List<Batch> busy =
-        sittings.values().stream()
+        runs.values().stream()
             .filter(s -> !s.equals(next))
             .filter(
                 s ->
                     s.hasAttempt()
                         || (s.isInLine() && s.batch().id().compareTo(next.batch().id()) < 0))
             .limit(MAX_BUSY)
-            .map(Sitting::batch)
+            .map(BatchRun::batch)
             .toList();
     return busy.isEmpty()
         || (busy.size() < MAX_BUSY
@@ -231,56 +229,56 @@ public final class PrivacyNode implements Node {
 
   @Override
   public void received(String member, Letter letter) {
-    Batch batch = office.world().editions().get().find(letter.batch()).orElse(null);
+    Batch batch = context.world().editions().get().find(letter.batch()).orElse(null);
     if (batch == null) {
       turnAway(
           member,
           letter,
           false,
-          office.self()
+          context.self()
               + " holds another edition of the federation file for this window; run sepia doctor.");
     } else if (!(letter instanceof Letter.Memo
             ? batch.edition().privacyPeers()
             : batch.edition().inputPeers())
         .contains(member)) {
       turnAway(member, letter, true, member + " has no such part in " + batch.edition() + ".");
-    } else if (office.now().isBefore(batch.start())) {
+    } else if (context.now().isBefore(batch.start())) {
       turnAway(
           member,
           letter,
           false,
-          "The window has not begun by the clock of " + office.self() + "; run sepia doctor.");
+          "The window has not begun by the clock of " + context.self() + "; run sepia doctor.");
     } else if (!guarded(() -> deliver(member, letter, batch))) {
-      turnAway(member, letter, false, office.self() + " cannot write to its disk just now.");
+      turnAway(member, letter, false, context.self() + " cannot write to its disk just now.");
     }
   }
 
   private void deliver(String member, Letter letter, Batch batch) {
-    Sitting sitting = sittingOf(batch);
-    if (sitting == null) {
+    BatchRun run = sittingOf(batch);
+    if (run == null) {
       answerAfterwards(member, letter, batch);
       return;
     }
-    if (sitting.isOver() && letter instanceof Letter.Submission) {
+    if (run.isOver() && letter instanceof Letter.Submission) {
       turnAway(member, letter, true, "The window is over.");
     } else if (letter instanceof Letter.Submission submission) {
-      reply(member, sitting.intake().take(member, submission, sitting.ledger().roster()));
+      reply(member, run.intake().take(member, submission, run.ledger().roster()));
     } else if (letter instanceof Letter.Abstention) {
-      sitting.intake().abstain(member);
+      run.intake().abstain(member);
     } else if (letter instanceof Letter.Memo memo) {
-      read(member, memo).ifPresent(note -> sitting.receive(member, note));
+      read(member, memo).ifPresent(note -> run.receive(member, note));
     }
     advance(batch.id());
   }
 
   private void answerAfterwards(String member, Letter letter, Batch batch) {
-    Journal.Conclusion conclusion = office.journal().conclusion(batch).orElse(null);
+    PrivacyJournal.Conclusion conclusion = context.journal().conclusion(batch).orElse(null);
     if (conclusion == null) {
       turnAway(member, letter, true, String.valueOf(whyNot(batch)));
     } else if (letter instanceof Letter.Memo memo) {
       if (conclusion.obstacle() == null
-          && read(member, memo).filter(note -> !(note instanceof Note.Concluded)).isPresent()) {
-        reply(member, new Note.Concluded(conclusion.ledger()).about(batch.id()));
+          && read(member, memo).filter(note -> !(note instanceof MemoBody.Concluded)).isPresent()) {
+        reply(member, new MemoBody.Concluded(conclusion.ledger()).about(batch.id()));
       }
     } else if (letter instanceof Letter.Inquiry) {
       if (reportedBytes.getOrDefault(member, 0L) < MAX_REPORTED_BYTES) { // or else it asks again
@@ -297,9 +295,9 @@ public final class PrivacyNode implements Node {
     }
   }
 
-  private static Optional<Note> read(String member, Letter.Memo memo) {
+  private static Optional<MemoBody> read(String member, Letter.Memo memo) {
     try {
-      return Optional.of(Note.in(memo));
+      return Optional.of(MemoBody.in(memo));
     } catch (IllegalArgumentException e) {
       LOG.debug("{} sent a memo that this release cannot read.", member);
       return Optional.empty();
@@ -316,9 +314,9 @@ public final class PrivacyNode implements Node {
 
   private void reply(String member, Letter letter) {
     if (letter instanceof Letter.Refusal) {
-      office.gauges().submissions().labelValues("refused").inc();
+      context.gauges().submissions().labelValues("refused").inc();
     }
-    office.world().post().send(member, letter);
+    context.world().post().send(member, letter);
   }
 
   /** Whether the disk held out. What it cut short is tried again at the next tick. */
@@ -332,34 +330,34 @@ public final class PrivacyNode implements Node {
         LOG.warn("{}", e.getMessage());
       }
       trouble = String.valueOf(e.getMessage());
-      troubleAt = office.now();
+      troubleAt = context.now();
       return false;
     }
   }
 
   private boolean isTroubled() {
-    return troubleAt.isAfter(office.now().minus(TROUBLE_SHOWN));
+    return troubleAt.isAfter(context.now().minus(TROUBLE_SHOWN));
   }
 
   @Override
   public void linked(String member) {
-    office.linked().add(member);
+    context.linked().add(member);
   }
 
   @Override
   public void unlinked(String member, String sentence) {
-    office.linked().remove(member);
-    sittings.values().forEach(sitting -> sitting.unlinked(member));
+    context.linked().remove(member);
+    runs.values().forEach(run -> run.unlinked(member));
   }
 
   @Override
   public Map<String, Object> status() {
     Map<String, Object> status = new LinkedHashMap<>(latest);
-    status.put("open_windows", sittings.size());
+    status.put("open_windows", runs.size());
     status.put(
         "waiting_for",
-        sittings.values().stream()
-            .map(Sitting::intake)
+        runs.values().stream()
+            .map(BatchRun::intake)
             .filter(intake -> !intake.isClosed())
             .flatMap(intake -> intake.awaited().stream())
             .distinct()
@@ -374,12 +372,12 @@ public final class PrivacyNode implements Node {
     if (isTroubled()) {
       problems.add(trouble);
     }
-    if (fence.isAfter(office.now().plusSeconds(5))) {
+    if (fence.isAfter(context.now().plusSeconds(5))) {
       problems.add(
           "The clock was ahead, so this peer sits out all windows until %s; if that is too long, stop it, delete privacy-peer.sqlite and start it."
               .formatted(fence));
     }
-    Edition edition = editions.atOrLatest(office.now());
+    Edition edition = editions.atOrLatest(context.now());
     for (String data : edition.data()) {
       long needed = memory(new Batch(edition, data, edition.effective()));
       if (needed > Runtime.getRuntime().maxMemory()) {
@@ -393,7 +391,7 @@ public final class PrivacyNode implements Node {
 
   @Override
   public void close() {
-    sittings.values().forEach(Sitting::stop);
-    office.journal().close();
+    runs.values().forEach(BatchRun::stop);
+    context.journal().close();
   }
 }

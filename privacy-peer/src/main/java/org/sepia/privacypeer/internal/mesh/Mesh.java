@@ -21,7 +21,7 @@ import org.sepia.net.internal.wire.Message;
 /** One privacy peer's links to the others, and the sessions that share them. */
 public final class Mesh implements SessionListener {
   private final String self;
-  private final Switchboard switchboard = new Switchboard();
+  private final SessionRouter router = new SessionRouter();
   private final Map<String, Link> links = new ConcurrentHashMap<>();
 
   public Mesh(String self) {
@@ -39,33 +39,33 @@ public final class Mesh implements SessionListener {
     if (old != null) {
       // Frames may have been lost with the old link, so its sessions cannot go on.
       String sentence = member + " has connected to " + self + " anew.";
-      switchboard.lost(member, sentence);
+      router.lost(member, sentence);
       old.close(sentence);
     }
-    switchboard.found(member);
+    router.found(member);
   }
 
   @Override
   public void received(Link link, Message.OfSession message) {
-    switchboard.deliver(link.peer().name(), message);
+    router.deliver(link.peer().name(), message);
   }
 
   @Override
   public synchronized void closed(Link link, String sentence) {
     if (links.remove(link.peer().name(), link)) {
-      switchboard.lost(link.peer().name(), sentence);
+      router.lost(link.peer().name(), sentence);
     }
   }
 
   /** Fails every session, now and later. */
   public void stop(String sentence) {
-    switchboard.lost(self, sentence);
+    router.lost(self, sentence);
   }
 
   /** Fails every session with this member until there is a link to it. */
   public synchronized void await(String member) {
     if (!links.containsKey(member)) {
-      switchboard.lost(member, self + " has no connection to " + member + ".");
+      router.lost(member, self + " has no connection to " + member + ".");
     }
   }
 
@@ -93,7 +93,7 @@ public final class Mesh implements SessionListener {
             link.sendFrame(id, frame, length);
           }
         };
-    switchboard.connect(id, inbox, trouble);
+    router.connect(id, inbox, trouble);
     @Nullable Session session = null;
     try {
       session = new Session(committee, context.asBytes(), transport, inbox, patience);
@@ -115,7 +115,7 @@ public final class Mesh implements SessionListener {
       if (session != null) {
         session.close();
       }
-      switchboard.disconnect(id);
+      router.disconnect(id);
     }
   }
 }

@@ -17,8 +17,8 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
 import org.sepia.privacypeer.internal.Fixtures;
 
 class PlannerTest {
@@ -26,7 +26,7 @@ class PlannerTest {
   private static final Batch BATCH = new Batch(EDITION, "flows", Fixtures.START);
   private static final Instant LATE = BATCH.deadline().plusSeconds(3);
 
-  private final Map<String, Standing> standings = new TreeMap<>();
+  private final Map<String, PeerStatus> standings = new TreeMap<>();
   private Ledger ledger = Ledger.BLANK;
   private Batch batch = BATCH;
 
@@ -46,14 +46,15 @@ class PlannerTest {
           .forEach(c -> held.put(Character.toString(Character.toLowerCase(c)), new UUID(0, c)));
       NavigableSet<String> links = new TreeSet<>(present);
       links.remove(name);
-      standings.put(name, new Standing(1, links, true, held, ledger, null));
+      standings.put(name, new PeerStatus(1, links, true, held, ledger, null));
     }
   }
 
-  private void find(Function<String, Finding> finding) {
+  private void find(Function<String, AttemptReport> finding) {
     standings.replaceAll(
         (name, s) ->
-            new Standing(s.incarnation(), s.links(), true, s.held(), ledger, finding.apply(name)));
+            new PeerStatus(
+                s.incarnation(), s.links(), true, s.held(), ledger, finding.apply(name)));
   }
 
   private boolean plan(Instant now) {
@@ -63,15 +64,16 @@ class PlannerTest {
     return next.isPresent();
   }
 
-  private Attendance attendance() {
-    return new Attendance(batch.edition(), "p2", standings);
+  private Availability attendance() {
+    return new Availability(batch.edition(), "p2", standings);
   }
 
   private void passVerification(Map<String, String> disqualified) {
     plan(LATE);
     find(
         name ->
-            new Finding(ledger.version(), false, new TreeMap<>(disqualified), Map.of(), Map.of()));
+            new AttemptReport(
+                ledger.version(), false, new TreeMap<>(disqualified), Map.of(), Map.of()));
     plan(LATE);
   }
 
@@ -144,7 +146,7 @@ class PlannerTest {
     hold("abcd", "abcd", "abcd", "abcd", "abcd");
     Set<String> leftOut = new TreeSet<>();
     for (int retry = 0; retry < 5; retry++) {
-      find(name -> Finding.disturbed(ledger.version()));
+      find(name -> AttemptReport.disturbed(ledger.version()));
       plan(LATE);
       Set<String> committee = ledger.attempt().committee().keySet();
       assertThat(committee)
@@ -176,7 +178,7 @@ class PlannerTest {
       Map<String, String> each = Map.of("few", "text", "many", "text");
       find(
           name ->
-              new Finding(
+              new AttemptReport(
                   ledger.version(), false, null, sick ? Map.of() : each, sick ? each : Map.of()));
       plan(now);
     }
@@ -221,7 +223,7 @@ class PlannerTest {
       assertThat(ledger.isFinal(BATCH)).isFalse();
       find(
           name ->
-              new Finding(
+              new AttemptReport(
                   ledger.version(),
                   false,
                   null,
@@ -239,7 +241,7 @@ class PlannerTest {
     passVerification(Map.of());
     find(
         name ->
-            new Finding(
+            new AttemptReport(
                 ledger.version(),
                 false,
                 null,
@@ -265,7 +267,7 @@ class PlannerTest {
       find(
           name ->
               name.equals("p4")
-                  ? new Finding(
+                  ? new AttemptReport(
                       ledger.version(), false, null, Map.of(), Map.of("few", "No memory."))
                   : null);
       assertThat(plan(LATE)).isTrue();

@@ -25,17 +25,17 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.ShareFiles;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.Fixtures;
 import org.sepia.privacypeer.internal.agreement.Ledger;
-import org.sepia.privacypeer.internal.agreement.Standing;
-import org.sepia.privacypeer.internal.consensus.Motion;
+import org.sepia.privacypeer.internal.agreement.PeerStatus;
+import org.sepia.privacypeer.internal.consensus.RaftMessage;
 
 /** One privacy peer on a real disk, with no other to talk to. The simulation covers the rest. */
 class PrivacyNodeTest {
@@ -48,7 +48,8 @@ class PrivacyNodeTest {
   private final List<Letter> sent = new ArrayList<>();
   private Editions editions = new Editions(List.of(EDITION));
   private Instant now = Fixtures.START;
-  private Computer computer = (assignment, done) -> fail("Nothing can be computed alone.");
+  private AssignmentExecutor computer =
+      (assignment, done) -> fail("Nothing can be computed alone.");
   private Database database;
   private PrivacyNode node;
 
@@ -63,7 +64,7 @@ class PrivacyNodeTest {
     database = Database.open(state.resolve("privacy-peer.sqlite"));
     node =
         new PrivacyNode(
-            new Surroundings(
+            new NodeEnvironment(
                 "p1",
                 () -> editions,
                 time.withZone(ZoneOffset.UTC),
@@ -149,15 +150,15 @@ class PrivacyNodeTest {
             ImmutableSortedMap.of(),
             0,
             0);
-    Standing standing =
-        new Standing(
+    PeerStatus standing =
+        new PeerStatus(
             run,
             ImmutableSortedSet.of("p1", "p3"),
             true,
             ImmutableSortedMap.of("a", ID),
             computing,
             null);
-    node.received("p2", new Note.Update(1, standing).about(BATCH.id()));
+    node.received("p2", new MemoBody.Update(1, standing).about(BATCH.id()));
     attempts.get(0).accept(new Assignment.Product(null, Map.of(), Map.of(), Set.of("a")));
 
     assertRefused(submit("a", BATCH, ID), true, "has lost your shares");
@@ -208,9 +209,12 @@ class PrivacyNodeTest {
     start(false);
     node.received(
         "p2",
-        new Note.Raft(new Motion(Motion.Kind.VOTE, 1, 0, 0, 0, 0, List.of())).about(BATCH.id()));
-    assertThat(Note.in((Letter.Memo) sent.get(0)))
-        .isEqualTo(new Note.Raft(new Motion(Motion.Kind.VOTE_YES, 1, 0, 0, 0, 0, List.of())));
+        new MemoBody.Raft(new RaftMessage(RaftMessage.Kind.VOTE, 1, 0, 0, 0, 0, List.of()))
+            .about(BATCH.id()));
+    assertThat(MemoBody.in((Letter.Memo) sent.get(0)))
+        .isEqualTo(
+            new MemoBody.Raft(
+                new RaftMessage(RaftMessage.Kind.VOTE_YES, 1, 0, 0, 0, 0, List.of())));
     stop();
     Files.write(
         state.resolve("privacy-peer.sqlite"),

@@ -10,18 +10,18 @@ import java.util.Map;
 import java.util.Set;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
+import org.sepia.federation.internal.member.Federation;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.TrafficSummary;
 import org.sepia.internal.window.Layout;
 import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.Plot;
-import org.sepia.local.internal.demo.Traffic;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.JobTerms;
-import org.sepia.net.internal.edition.Timing;
-import org.sepia.net.internal.member.Federation;
+import org.sepia.local.internal.demo.DemoTraffic;
+import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
@@ -41,7 +41,7 @@ final class DemoJobs {
   static final int MIN_PEERS = 6;
 
   private static final long MOST_FLOWS = (1 << 24) - 1;
-  private static final Bounds PORTS = Bounds.vector(Traffic.PORTS, MOST_FLOWS);
+  private static final Bounds PORTS = Bounds.vector(DemoTraffic.PORTS, MOST_FLOWS);
   private static final Map<String, String> BY_PORT = Map.of("feature", "dst-port");
 
   private static final List<String> COUNTERS = counters();
@@ -76,12 +76,13 @@ final class DemoJobs {
 
   static Edition edition(Federation members) {
     Timing timing =
-        new Timing(Plot.WINDOW, Duration.ofMinutes(10), Duration.ofHours(12), Duration.ofDays(7));
-    return new Edition("generated-demo", 1, Plot.START, timing, members, Map.of(), ALL);
+        new Timing(
+            PlantedEvents.WINDOW, Duration.ofMinutes(10), Duration.ofHours(12), Duration.ofDays(7));
+    return new Edition("generated-demo", 1, PlantedEvents.START, timing, members, Map.of(), ALL);
   }
 
   /** Each present network's input to each job in one window, by the network's name. */
-  static Map<String, Map<JobTerms, Input>> inputs(Traffic traffic, int window)
+  static Map<String, Map<JobTerms, Input>> inputs(DemoTraffic traffic, int window)
       throws BadInputException {
     Map<String, Map<JobTerms, Input>> present = new LinkedHashMap<>();
     for (DemoNetwork network : DemoNetwork.values()) {
@@ -92,7 +93,7 @@ final class DemoJobs {
     return present;
   }
 
-  private static Map<JobTerms, Input> inputs(Traffic traffic, DemoNetwork network, int window)
+  private static Map<JobTerms, Input> inputs(DemoTraffic traffic, DemoNetwork network, int window)
       throws BadInputException {
     TrafficSummary volume = summary(VOLUME, network, Input.Kind.VECTOR);
     TrafficSummary probes = summary(SCANNERS, network, Input.Kind.EVENTS);
@@ -108,7 +109,7 @@ final class DemoJobs {
         });
     String name = network.peerName();
     Input byPort = ports.finish(name).input();
-    long[] bins = new long[Traffic.PORTS];
+    long[] bins = new long[DemoTraffic.PORTS];
     byPort.events().forEach((port, flows) -> bins[port.value().intValue()] = flows);
     Input histogram = Input.vector(bins);
     return Map.of(

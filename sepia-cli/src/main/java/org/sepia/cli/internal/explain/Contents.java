@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import java.util.List;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.JobTerms;
 
 /** Says in words what a job takes from the records. */
 final class Contents {

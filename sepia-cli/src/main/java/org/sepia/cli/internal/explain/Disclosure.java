@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 

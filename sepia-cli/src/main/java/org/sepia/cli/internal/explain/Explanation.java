@@ -8,14 +8,14 @@ import java.util.SortedMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.cli.internal.output.Table;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.config.Values;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.JobTerms;
-import org.sepia.net.internal.edition.Timing;
+import org.sepia.cli.internal.output.TextTable;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
@@ -179,7 +179,7 @@ public record Explanation(
     }
     List<List<String>> rows = new ArrayList<>();
     terms.forEach((key, value) -> rows.add(List.of(key, value)));
-    text.append("\nThe exact terms\n").append(new Table(List.of(), rows).text("  "));
+    text.append("\nThe exact terms\n").append(new TextTable(List.of(), rows).text("  "));
     return text
         + (Boolean.TRUE.equals(approved)
             ? "\nThis input peer has approved these terms (%s).\n".formatted(approval)

@@ -6,17 +6,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.inputpeer.internal.analysis.Anomaly;
-import org.sepia.inputpeer.internal.analysis.Band;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.Findings;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.analysis.JobHistory;
-import org.sepia.inputpeer.internal.analysis.Notice;
-import org.sepia.inputpeer.internal.analysis.Timeline;
-import org.sepia.inputpeer.internal.analysis.View;
-import org.sepia.inputpeer.internal.daemon.results.Span;
-import org.sepia.net.internal.config.Values;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.results.internal.analysis.Anomaly;
+import org.sepia.results.internal.analysis.Band;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.Findings;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Notice;
+import org.sepia.results.internal.analysis.Timeline;
+import org.sepia.results.internal.analysis.View;
+import org.sepia.results.internal.store.Span;
 
 /**
  * What {@code sepia anomalies} prints. Scripts rely on its names.
@@ -149,7 +149,7 @@ public record AnomalyReport(
               "aggregate size",
               "warning");
       text.append(
-          new Table(heading, anomalies.stream().map(AnomalyReport::cells).toList()).text(""));
+          new TextTable(heading, anomalies.stream().map(AnomalyReport::cells).toList()).text(""));
     }
     if (earlier > 0) {
       text.append("Before these: " + Text.number(earlier) + " more; see --since and --last.\n");
@@ -165,7 +165,8 @@ public record AnomalyReport(
                       List.of(n.start(), lasted(n.start(), n.end()), n.job(), n.kind(), n.detail()))
               .toList();
       text.append("\nNot anomalies:\n")
-          .append(new Table(List.of("start", "lasted", "job", "what", "detail"), rows).text(""));
+          .append(
+              new TextTable(List.of("start", "lasted", "job", "what", "detail"), rows).text(""));
     }
     return text.toString();
   }

@@ -4,12 +4,12 @@ import com.google.common.primitives.Longs;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.Reading;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
+import org.sepia.results.internal.store.Json;
 
 /** What a submission would hold, in the clear, for the peer's own operator. */
 public record DryRun(

@@ -16,8 +16,8 @@ import org.sepia.capture.internal.tls.Chain;
 import org.sepia.capture.internal.tls.Handshake;
 import org.sepia.capture.internal.tls.Leaf;
 import org.sepia.capture.internal.tls.TrustStore;
-import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.protocol.Key;
+import org.sepia.results.internal.store.Json;
 
 /** Prints the TLS handshakes of captures a page at a time, as there can be millions. */
 public final class HandshakeList {
@@ -113,7 +113,7 @@ public final class HandshakeList {
             ? page.stream()
                 .map(entry -> Json.line(entry).strip())
                 .collect(joining(",", begun ? "," : "{\"handshakes\":[", ""))
-            : new Table(HEADINGS, page.stream().map(HandshakeList::row).toList()).text(""));
+            : new TextTable(HEADINGS, page.stream().map(HandshakeList::row).toList()).text(""));
     begun = true;
     page.clear();
   }

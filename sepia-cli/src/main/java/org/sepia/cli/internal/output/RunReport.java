@@ -3,11 +3,11 @@ package org.sepia.cli.internal.output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.local.internal.loopback.LocalFederation;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.Result;
+import org.sepia.results.internal.store.Json;
 
 /** How a local run ended, as JSON or as text. */
 public record RunReport(Protocol<?> protocol, Job job, LocalFederation.Run<?> run) {
@@ -59,7 +59,7 @@ public record RunReport(Protocol<?> protocol, Job job, LocalFederation.Run<?> ru
                     job.threshold(),
                     job.isVerified() ? "verified" : "not verified")));
     facts.add(List.of("cost", cost()));
-    return Text.of(result.value()) + "\n" + new Table(List.of(), facts).text("");
+    return Text.of(result.value()) + "\n" + new TextTable(List.of(), facts).text("");
   }
 
   /** The time, rounds, multiplications and bytes, in words. */

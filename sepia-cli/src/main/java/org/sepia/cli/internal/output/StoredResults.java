@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
+import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.ResultStore;
 
 /** The endings in an input peer's journal, as text. */
 public final class StoredResults {

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.mpc.Cost;
+import org.sepia.results.internal.store.Json;
 
 /** Any result for people to read, rendered from its JSON tree so that a plug-in needs no code. */
 public final class Text {
@@ -41,7 +41,7 @@ public final class Text {
       }
     }
     if (!scalars.isEmpty()) {
-      blocks.add(0, new Table(List.of(), scalars).text(""));
+      blocks.add(0, new TextTable(List.of(), scalars).text(""));
     }
     return String.join("\n", blocks);
   }
@@ -59,7 +59,7 @@ public final class Text {
       return vector(name, items, labels);
     }
     if (!items.valueStream().allMatch(JsonNode::isObject)) {
-      return new Table(List.of(name), items.valueStream().map(i -> List.of(cell(i))).toList())
+      return new TextTable(List.of(name), items.valueStream().map(i -> List.of(cell(i))).toList())
           .text("");
     }
     List<String> columns =
@@ -74,7 +74,7 @@ public final class Text {
             .valueStream()
             .map(item -> columns.stream().map(column -> cell(item.path(column))).toList())
             .toList();
-    return new Table(columns.stream().map(Text::words).toList(), rows).text("");
+    return new TextTable(columns.stream().map(Text::words).toList(), rows).text("");
   }
 
   private static String vector(String name, JsonNode values, JsonNode labels) {
@@ -86,7 +86,7 @@ public final class Text {
             List.of(labelled ? cell(labels.get(i)) : Integer.toString(i), cell(values.get(i))));
       }
     }
-    String table = new Table(List.of(labelled ? "label" : "position", name), rows).text("");
+    String table = new TextTable(List.of(labelled ? "label" : "position", name), rows).text("");
     int zeros = values.size() - rows.size();
     if (zeros == 0) {
       return table;

@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.Roster;
-import org.sepia.inputpeer.internal.analysis.Timeline;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.Roster;
+import org.sepia.results.internal.analysis.Timeline;
 
 /**
  * What the page opens with.
@@ -25,7 +25,7 @@ import org.sepia.inputpeer.internal.analysis.Timeline;
  * @param troubles why the rest may not be the whole picture
  * @param cards the most pressing first
  */
-record Attention(List<Sentence> verdict, List<Sentence> troubles, List<Card> cards) {
+record Attention(List<Sentence> verdict, List<Sentence> troubles, List<AttentionCard> cards) {
   static final int MOST_CARDS = 500;
 
   /** Incidents of this last stretch come before older ones of any size. */
@@ -57,7 +57,7 @@ record Attention(List<Sentence> verdict, List<Sentence> troubles, List<Card> car
                     .thenComparingDouble(Incident::weight)
                     .reversed())
             .toList();
-    List<Card> cards =
+    List<AttentionCard> cards =
         new ArrayList<>(incidents.stream().limit(MOST_CARDS).map(Incident::card).toList());
     cards.addAll(
         Math.min(cards.size(), SUMMARISED),

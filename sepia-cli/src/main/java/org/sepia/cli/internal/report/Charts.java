@@ -9,15 +9,15 @@ import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.inputpeer.internal.analysis.Anomaly;
-import org.sepia.inputpeer.internal.analysis.Band;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.View;
+import org.sepia.results.internal.analysis.Anomaly;
+import org.sepia.results.internal.analysis.Band;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.View;
 
 /**
  * The series as the page draws them. A column is big-endian floats, NaN for no value: one for each
- * window, and one more for each gap, which breaks the line. {@link Attendance} has their times.
+ * window, and one more for each gap, which breaks the line. {@link RosterRuns} has their times.
  */
 final class Charts {
   /** The normal range triples a series' size, so it is drawn for so many of the latest windows. */

@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.Snapshot;
-import org.sepia.inputpeer.internal.analysis.Terms;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.StoredTerms;
 
 /** A sum's busiest positions in each window, which the page adds up over the time on view. */
 record Distribution(
@@ -24,7 +24,7 @@ record Distribution(
 
   /** None for other protocols, nor for the volume counters, which are no parts of one whole. */
   static Optional<Distribution> of(Excerpt job) {
-    Terms terms = job.terms();
+    StoredTerms terms = job.terms();
     if (!terms.protocol().equals("sum") || job.job().series("flows_total").isPresent()) {
       return Optional.empty();
     }

@@ -4,11 +4,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import org.sepia.inputpeer.internal.analysis.JobHistory;
-import org.sepia.inputpeer.internal.analysis.Snapshot;
-import org.sepia.inputpeer.internal.analysis.Terms;
-import org.sepia.inputpeer.internal.analysis.Timeline;
-import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.analysis.Timeline;
+import org.sepia.results.internal.store.Span;
 
 /** The windows of a job that are shown, by their numbers in its timeline, {@code to} excluded. */
 record Excerpt(JobHistory job, int from, int to) {
@@ -21,7 +21,7 @@ record Excerpt(JobHistory job, int from, int to) {
     return job.name();
   }
 
-  Terms terms() {
+  StoredTerms terms() {
     return job.terms();
   }
 

@@ -14,7 +14,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.results.internal.store.Json;
 
 /**
  * Puts the page's parts into one file. No one's text is ever written as markup: it travels in JSON
@@ -39,7 +39,7 @@ final class Html {
   private Html() {}
 
   /** Each column is an element of its own, so that the page decodes only those that it shows. */
-  static String of(Content content, List<byte[]> columns) {
+  static String of(PageData content, List<byte[]> columns) {
     StringBuilder page = new StringBuilder();
     Matcher slots = SLOT.matcher(read(OWN + "page.html"));
     while (slots.find()) {
@@ -54,7 +54,7 @@ final class Html {
     return slots.appendTail(page).toString();
   }
 
-  private static void appendData(StringBuilder page, Content content, List<byte[]> columns) {
+  private static void appendData(StringBuilder page, PageData content, List<byte[]> columns) {
     page.append("<script type=\"application/json\" id=\"report\">")
         .append(Json.line(content).replace("<", "\\u003c"))
         .append("</script>");

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.sepia.inputpeer.internal.analysis.Anomaly;
-import org.sepia.inputpeer.internal.analysis.Anomaly.Excursion;
+import org.sepia.results.internal.analysis.Anomaly;
+import org.sepia.results.internal.analysis.Anomaly.Excursion;
 
 /**
  * One event shows in many series at once, and is told once.
@@ -82,7 +82,7 @@ record Incident(List<Sighting> sightings) {
     return sightings.stream().anyMatch(Sighting::isOngoing);
   }
 
-  Card card() {
+  AttentionCard card() {
     Sighting lead = lead();
     Anomaly anomaly = lead.anomaly();
     boolean up = anomaly.direction() == Anomaly.Direction.UP;
@@ -121,7 +121,7 @@ record Incident(List<Sighting> sightings) {
             .map(Sighting::subject)
             .distinct()
             .toList();
-    return new Card(
+    return new AttentionCard(
         "%s: %s %s"
             .formatted(
                 unknown ? "Others, perhaps us" : lead.reach().answer,
@@ -131,7 +131,7 @@ record Incident(List<Sighting> sightings) {
         isOngoing(),
         story,
         others.isEmpty() ? null : "Also in " + Words.some(others, NAMED) + ".",
-        new Card.Chart(lead.line(), lead.from(), lead.to()),
+        new AttentionCard.Chart(lead.line(), lead.from(), lead.to()),
         null);
   }
 

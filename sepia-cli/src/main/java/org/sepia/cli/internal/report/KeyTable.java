@@ -14,9 +14,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.Snapshot;
-import org.sepia.inputpeer.internal.analysis.Terms;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.StoredTerms;
 
 /**
  * The keys that a job revealed, each once.
@@ -77,7 +77,7 @@ record KeyTable(String job, String protocol, long from, long to, long latest, Li
   }
 
   static Optional<KeyTable> of(Excerpt job) {
-    Terms terms = job.terms();
+    StoredTerms terms = job.terms();
     if (!PROTOCOLS.contains(terms.protocol())
         || terms.settings().getOrDefault("options.size", "0").equals("1")) {
       return Optional.empty();
@@ -117,7 +117,7 @@ record KeyTable(String job, String protocol, long from, long to, long latest, Li
   }
 
   /** The key that the most networks reported, of a job that looks for such keys. */
-  Optional<Card> card() {
+  Optional<AttentionCard> card() {
     if (!protocol.equals("correlate") || rows.isEmpty()) {
       return Optional.empty();
     }
@@ -142,7 +142,7 @@ record KeyTable(String job, String protocol, long from, long to, long latest, Li
             : "The most widely seen of %s that the job %s revealed."
                 .formatted(Text.count(rows.size(), "key"), job);
     return Optional.of(
-        new Card(
+        new AttentionCard(
             "Seen by several networks: " + top.key(),
             null,
             top.last() == latest,

@@ -17,17 +17,17 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.sepia.daemon.internal.Surroundings;
+import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.monitor.Page;
 import org.sepia.daemon.internal.monitor.Pages;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Span;
-import org.sepia.net.internal.config.ConfigException;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.store.Span;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,7 +58,7 @@ public final class LiveReport implements Pages {
   }
 
   /** For a peer that has a monitor. The log says where the page is. */
-  public static Pages serve(PeerFile peer, Surroundings world) {
+  public static Pages serve(PeerFile peer, NodeEnvironment world) {
     InetSocketAddress monitor = requireNonNull(peer.monitor());
     InetAddress address = monitor.getAddress();
     if (address.isLoopbackAddress() || address.isAnyLocalAddress()) {
@@ -84,7 +84,7 @@ public final class LiveReport implements Pages {
     Edition edition = held.atOrLatest(now);
     Duration shown = Comparators.min(SHOWN, edition.timing().window().multipliedBy(MOST_WINDOWS));
     History history;
-    try (Journal journal = Journal.open(peer.state())) {
+    try (InputJournal journal = InputJournal.open(peer.state())) {
       // As long again before, for the detector to learn from.
       Instant learning = now.minus(shown.multipliedBy(2));
       history = journal.history().load(peer.name(), new Span(learning, Instant.MAX));

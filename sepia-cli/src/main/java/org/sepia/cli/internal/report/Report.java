@@ -5,12 +5,12 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.explain.Explanation;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.Findings;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.daemon.results.Span;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Edition;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.Findings;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.store.Span;
 
 /** One self-contained page. It holds the peer's own values, so it is as private as they are. */
 public final class Report {
@@ -84,9 +84,9 @@ public final class Report {
     Instant present = now != null && now.isBefore(span.until()) ? now : null;
     Attention attention =
         Attention.of(history.self(), jobs, charts.sightings(), events, detector, present);
-    Content content =
-        new Content(
-            Content.VERSION,
+    PageData content =
+        new PageData(
+            PageData.VERSION,
             history.self(),
             history.federation(),
             notice,
@@ -97,7 +97,7 @@ public final class Report {
             jobs.stream().mapToLong(job -> job.terms().windowSeconds()).min().orElse(0),
             Words.method(detector),
             attention,
-            jobs.stream().map(Attendance::of).toList(),
+            jobs.stream().map(RosterRuns::of).toList(),
             charts.lines(),
             jobs.stream().flatMap(job -> Distribution.of(job).stream()).toList(),
             events,

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import org.sepia.inputpeer.internal.analysis.Anomaly;
-import org.sepia.inputpeer.internal.analysis.Anomaly.Excursion;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.Anomaly;
+import org.sepia.results.internal.analysis.Anomaly.Excursion;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.Snapshot;
 
 /**
  * An anomaly in its surroundings.

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.sepia.cli.internal.output.Text;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.Terms;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.StoredTerms;
 
 /** Series, amounts and lengths of time, as people say them. */
 final class Words {
@@ -19,7 +19,7 @@ final class Words {
 
   private Words() {}
 
-  static String series(Terms terms, String name) {
+  static String series(StoredTerms terms, String name) {
     Matcher volume = VOLUME.matcher(name);
     if (volume.matches()) {
       return volume.group(2) == null
@@ -47,7 +47,7 @@ final class Words {
   }
 
   /** What a job groups its records by. */
-  static String feature(Terms terms) {
+  static String feature(StoredTerms terms) {
     return terms
         .settings()
         .getOrDefault("feature", "position")
@@ -58,7 +58,7 @@ final class Words {
   }
 
   /** What it counts. */
-  static String unit(Terms terms) {
+  static String unit(StoredTerms terms) {
     String feature = terms.settings().get("feature");
     String usual = feature == null ? "counts" : feature.contains("signature") ? "alerts" : "flows";
     return terms.settings().getOrDefault("count", usual);

@@ -8,17 +8,17 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.inputpeer.internal.analysis.Anomaly;
-import org.sepia.inputpeer.internal.analysis.Band;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.Findings;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.analysis.JobHistory;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.View;
 import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.Plot;
-import org.sepia.local.internal.demo.Traffic;
+import org.sepia.local.internal.demo.DemoTraffic;
+import org.sepia.local.internal.demo.PlantedEvents;
+import org.sepia.results.internal.analysis.Anomaly;
+import org.sepia.results.internal.analysis.Band;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.Findings;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.View;
 
 /** Any anomaly in a week without the plot is false. Prints the rates of docs/demo.md. */
 class FalseAlarmTest {
@@ -82,12 +82,13 @@ class FalseAlarmTest {
     Tally paperLocal = new Tally(Detector.paper(), View.LOCAL);
     Tally paperAggregate = new Tally(Detector.paper(), View.AGGREGATE);
     for (int seed = 1; seed <= SEEDS; seed++) {
-      Map<DemoNetwork, History> week = InTheClear.week(new Traffic(seed, false), Plot.windows());
+      Map<DemoNetwork, History> week =
+          InTheClear.week(new DemoTraffic(seed, false), PlantedEvents.windows());
       week.forEach(
           (network, history) -> {
             dailyLocal.add(history);
             paperLocal.add(history);
-            if (network == Plot.FLOODED) { // all see one aggregate
+            if (network == PlantedEvents.FLOODED) { // all see one aggregate
               dailyAggregate.add(history);
               paperAggregate.add(history);
             }

@@ -18,27 +18,27 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.analysis.JobHistory;
-import org.sepia.inputpeer.internal.analysis.Roster;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.Snapshot;
-import org.sepia.inputpeer.internal.analysis.Terms;
-import org.sepia.inputpeer.internal.analysis.Timeline;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.member.Federation;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.Plot;
-import org.sepia.local.internal.demo.Traffic;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.JobTerms;
-import org.sepia.net.internal.member.Federation;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
+import org.sepia.local.internal.demo.DemoTraffic;
+import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Roster;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.analysis.Timeline;
 
 /**
  * Every network's history, with each series computed from its definition. That is quick enough to
- * repeat on many seeds, and {@link WeekTest} shows that the protocols give the same.
+ * repeat on many seeds, and {@link DemoWeekTest} shows that the protocols give the same.
  */
 final class InTheClear {
   private static final int FOLLOWED_PORTS = 8;
@@ -76,7 +76,7 @@ final class InTheClear {
     rosters = new Roster[windows.size()];
   }
 
-  static Map<DemoNetwork, History> week(Traffic traffic, List<Integer> windows)
+  static Map<DemoNetwork, History> week(DemoTraffic traffic, List<Integer> windows)
       throws BadInputException {
     InTheClear week = new InTheClear(windows);
     for (int window : windows) {
@@ -159,7 +159,8 @@ final class InTheClear {
               who,
               events.stream().filter(Snapshot.Event::ours).count());
           if (!events.isEmpty()) {
-            sightings.put(who, new Snapshot(Plot.start(windows.get(row)), List.of(), events));
+            sightings.put(
+                who, new Snapshot(PlantedEvents.start(windows.get(row)), List.of(), events));
           }
         });
   }
@@ -180,11 +181,13 @@ final class InTheClear {
 
   private History history(String self) {
     long[] starts =
-        windows.stream().mapToLong(window -> Plot.start(window).getEpochSecond()).toArray();
+        windows.stream()
+            .mapToLong(window -> PlantedEvents.start(window).getEpochSecond())
+            .toArray();
     List<JobHistory> jobs = new ArrayList<>();
     for (JobTerms job : DemoJobs.ALL) {
-      Terms[] terms = new Terms[starts.length];
-      Arrays.fill(terms, Terms.of(EDITION, job));
+      StoredTerms[] terms = new StoredTerms[starts.length];
+      Arrays.fill(terms, StoredTerms.of(EDITION, job));
       List<Series> series = new ArrayList<>();
       requireNonNull(values.get(job.name()))
           .forEach(

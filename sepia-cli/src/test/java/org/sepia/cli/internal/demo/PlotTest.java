@@ -17,16 +17,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.inputpeer.internal.analysis.Anomaly;
-import org.sepia.inputpeer.internal.analysis.Anomaly.Scope;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.Findings;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.analysis.Notice;
-import org.sepia.inputpeer.internal.analysis.Snapshot;
 import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.Plot;
-import org.sepia.local.internal.demo.Traffic;
+import org.sepia.local.internal.demo.DemoTraffic;
+import org.sepia.local.internal.demo.PlantedEvents;
+import org.sepia.results.internal.analysis.Anomaly;
+import org.sepia.results.internal.analysis.Anomaly.Scope;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.Findings;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.Notice;
+import org.sepia.results.internal.analysis.Snapshot;
 
 /** What the detectors make of the planted events. Prints the figures of docs/demo.md. */
 class PlotTest {
@@ -35,30 +35,34 @@ class PlotTest {
   private static final List<Map<DemoNetwork, History>> WEEKS = new ArrayList<>();
 
   private static final List<DemoNetwork> AFFECTED =
-      Arrays.stream(DemoNetwork.values()).filter(network -> network != Plot.UNTOUCHED).toList();
+      Arrays.stream(DemoNetwork.values())
+          .filter(network -> network != PlantedEvents.UNTOUCHED)
+          .toList();
 
   /** What a detector finds in one seed's week. */
   private record Found(Map<DemoNetwork, Findings> findings) {
-    List<Anomaly> during(Plot.Hours hours, DemoNetwork network) {
+    List<Anomaly> during(PlantedEvents.Hours hours, DemoNetwork network) {
       return requireNonNull(findings.get(network)).anomalies().stream()
-          .filter(anomaly -> anomaly.start().isBefore(Plot.start(hours.end())))
-          .filter(anomaly -> anomaly.end().isAfter(Plot.start(hours.first())))
+          .filter(anomaly -> anomaly.start().isBefore(PlantedEvents.start(hours.end())))
+          .filter(anomaly -> anomaly.end().isAfter(PlantedEvents.start(hours.first())))
           .toList();
     }
 
     Stream<Anomaly> udp(DemoNetwork network) {
-      return during(Plot.OUTAGE, network).stream().filter(anomaly -> anomaly.series().equals(UDP));
+      return during(PlantedEvents.OUTAGE, network).stream()
+          .filter(anomaly -> anomaly.series().equals(UDP));
     }
 
     /** The hours until the aggregate's UDP flows show the outage. */
     long delay() {
       Anomaly first =
-          udp(Plot.UNTOUCHED)
+          udp(PlantedEvents.UNTOUCHED)
               .filter(anomaly -> anomaly.aggregate() != null)
               .findFirst()
               .orElseThrow();
       return Duration.between(
-              Plot.start(Plot.OUTAGE.first()), requireNonNull(first.aggregate()).start())
+              PlantedEvents.start(PlantedEvents.OUTAGE.first()),
+              requireNonNull(first.aggregate()).start())
           .toHours();
     }
 
@@ -74,7 +78,7 @@ class PlotTest {
   @BeforeAll
   static void generate() throws BadInputException {
     for (int seed = 1; seed <= SEEDS; seed++) {
-      WEEKS.add(InTheClear.week(new Traffic(seed, true), Plot.windows()));
+      WEEKS.add(InTheClear.week(new DemoTraffic(seed, true), PlantedEvents.windows()));
     }
   }
 
@@ -104,7 +108,7 @@ class PlotTest {
   void theFloodIsLocalOnly(Detector detector) {
     Predicate<Found> classed =
         week ->
-            week.during(Plot.FLOOD, Plot.FLOODED).stream()
+            week.during(PlantedEvents.FLOOD, PlantedEvents.FLOODED).stream()
                 .anyMatch(
                     anomaly ->
                         anomaly.series().equals("flows_tcp_in")
@@ -117,7 +121,7 @@ class PlotTest {
   void theOutageIsGlobalOnlyAtTheUntouchedNetwork(Detector detector) {
     Predicate<Found> classed =
         week ->
-            week.udp(Plot.UNTOUCHED)
+            week.udp(PlantedEvents.UNTOUCHED)
                 .map(Anomaly::scope)
                 .distinct()
                 .toList()
@@ -131,7 +135,9 @@ class PlotTest {
   void theOutageIsInBothViewsAtTheOthers(Detector detector) {
     List<List<Anomaly>> views =
         found(detector).stream()
-            .flatMap(week -> AFFECTED.stream().map(network -> week.during(Plot.OUTAGE, network)))
+            .flatMap(
+                week ->
+                    AFFECTED.stream().map(network -> week.during(PlantedEvents.OUTAGE, network)))
             .toList();
     Predicate<Anomaly> both = anomaly -> anomaly.scope() == Scope.BOTH;
     Predicate<Anomaly> inUdp = both.and(anomaly -> anomaly.series().equals(UDP));
@@ -161,13 +167,13 @@ class PlotTest {
     List<Long> late = new ArrayList<>();
     for (DemoNetwork network : AFFECTED) {
       List<Long> leads = weeks.stream().flatMap(week -> week.lead(network)).toList();
-      if (Plot.lag(network) > 0 && !leads.isEmpty()) {
+      if (PlantedEvents.lag(network) > 0 && !leads.isEmpty()) {
         System.out.println(
             detector
                 + ", "
                 + network
                 + " lags "
-                + Plot.lag(network)
+                + PlantedEvents.lag(network)
                 + ", median lead "
                 + Quantiles.median().compute(leads)
                 + " in "
@@ -189,7 +195,7 @@ class PlotTest {
             .allSatisfy(
                 anomaly ->
                     assertThat(anomaly.lead().toHours())
-                        .isGreaterThanOrEqualTo(Plot.lag(network) - week.delay()));
+                        .isGreaterThanOrEqualTo(PlantedEvents.lag(network) - week.delay()));
       }
     }
   }
@@ -199,16 +205,19 @@ class PlotTest {
   void theLargestNetworksAbsenceIsANotice(Detector detector) {
     List<Found> weeks = found(detector);
     for (Found week : weeks) {
-      assertThat(requireNonNull(week.findings().get(Plot.FLOODED)).notices())
+      assertThat(requireNonNull(week.findings().get(PlantedEvents.FLOODED)).notices())
           .hasSameSizeAs(DemoJobs.ALL)
           .allMatch(notice -> notice.kind() == Notice.Kind.ROSTER)
-          .allMatch(notice -> notice.start().equals(Plot.start(Plot.ABSENCE.first())))
-          .allMatch(notice -> notice.end().equals(Plot.start(Plot.ABSENCE.end())));
+          .allMatch(
+              notice -> notice.start().equals(PlantedEvents.start(PlantedEvents.ABSENCE.first())))
+          .allMatch(
+              notice -> notice.end().equals(PlantedEvents.start(PlantedEvents.ABSENCE.end())));
     }
-    Plot.Hours untilTheOutage = new Plot.Hours(Plot.ABSENCE.first(), Plot.OUTAGE.first());
+    PlantedEvents.Hours untilTheOutage =
+        new PlantedEvents.Hours(PlantedEvents.ABSENCE.first(), PlantedEvents.OUTAGE.first());
     Predicate<Found> calm =
         week ->
-            week.during(untilTheOutage, Plot.FLOODED).stream()
+            week.during(untilTheOutage, PlantedEvents.FLOODED).stream()
                 .allMatch(anomaly -> anomaly.aggregate() == null);
     assertThat(share(detector + ", absence without an anomaly", weeks, calm)).isGreaterThan(0.6);
   }
@@ -219,7 +228,7 @@ class PlotTest {
         WEEKS.stream()
             .map(
                 week ->
-                    requireNonNull(week.get(Plot.FLOODED))
+                    requireNonNull(week.get(PlantedEvents.FLOODED))
                         .job(DemoJobs.SCANNERS.name())
                         .orElseThrow())
             .map(
@@ -234,30 +243,31 @@ class PlotTest {
             share(
                 "the scanner and no other source",
                 revealed,
-                List.of(Plot.SCANNER.toString())::equals))
+                List.of(PlantedEvents.SCANNER.toString())::equals))
         .isGreaterThan(0.9);
   }
 
   @Test
   void theSummaryTellsThePlot() {
-    assertThat(Story.tell(requireNonNull(WEEKS.get(0).get(Plot.FLOODED))))
+    assertThat(DemoSummary.tell(requireNonNull(WEEKS.get(0).get(PlantedEvents.FLOODED))))
         .containsSubsequence(
             "generated",
             "Fri 09:00 to Fri 13:00  Just us.",
             "Fri 16:00 to Fri 21:00  A change of roster",
             "Everyone, and us too. The aggregate showed it",
-            "A common scanner: " + Plot.SCANNER);
+            "A common scanner: " + PlantedEvents.SCANNER);
   }
 
   @Test
   void theSummaryFollowsTheResultsAndNotThePlot() throws BadInputException {
-    assertThat(Story.tell(requireNonNull(WEEKS.get(0).get(Plot.UNTOUCHED))))
+    assertThat(DemoSummary.tell(requireNonNull(WEEKS.get(0).get(PlantedEvents.UNTOUCHED))))
         .contains("The others, but not us.")
         .doesNotContain("Just us.", "us too");
     assertThat(
-            Story.tell(
+            DemoSummary.tell(
                 requireNonNull(
-                    InTheClear.week(new Traffic(1, false), Plot.windows()).get(Plot.FLOODED))))
+                    InTheClear.week(new DemoTraffic(1, false), PlantedEvents.windows())
+                        .get(PlantedEvents.FLOODED))))
         .endsWith("Nothing unusual.\n");
   }
 }

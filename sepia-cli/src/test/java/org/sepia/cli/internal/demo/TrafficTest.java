@@ -13,8 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.Plot;
-import org.sepia.local.internal.demo.Traffic;
+import org.sepia.local.internal.demo.DemoTraffic;
+import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.protocol.Key;
 
 class TrafficTest {
@@ -23,8 +23,8 @@ class TrafficTest {
   void noNetworkSeesTheScannerAsItsLoudestTelnetSource(int seed) {
     for (DemoNetwork network : DemoNetwork.values()) {
       Map<Key, Long> probes = new HashMap<>();
-      for (int window = Plot.SCAN.first(); window < Plot.SCAN.end(); window++) {
-        new Traffic(seed, true)
+      for (int window = PlantedEvents.SCAN.first(); window < PlantedEvents.SCAN.end(); window++) {
+        new DemoTraffic(seed, true)
             .generate(
                 network,
                 window,
@@ -34,7 +34,7 @@ class TrafficTest {
                   }
                 });
       }
-      assertThat(probes.getOrDefault(Plot.SCANNER, 0L))
+      assertThat(probes.getOrDefault(PlantedEvents.SCANNER, 0L))
           .as(network.peerName())
           .isLessThan(Collections.max(probes.values()) / 2);
     }
@@ -46,8 +46,8 @@ class TrafficTest {
         FlowFilter.parse("src and dst ip in [ 192.0.2.0/24 198.51.100.0/24 203.0.113.0/24 ]");
     List<Boolean> verdicts = new ArrayList<>();
     for (DemoNetwork network : DemoNetwork.values()) {
-      for (int window : Plot.windows()) {
-        new Traffic(1, true)
+      for (int window : PlantedEvents.windows()) {
+        new DemoTraffic(1, true)
             .generate(network, window, flow -> verdicts.add(reserved.matches(flow)));
       }
     }

@@ -12,10 +12,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.sepia.inputpeer.internal.daemon.results.Json;
 import org.sepia.protocol.Key;
 import org.sepia.protocols.Sum;
 import org.sepia.protocols.TopK;
+import org.sepia.results.internal.store.Json;
 
 class OutputTest {
   private static Terminal failingWith(String message) {

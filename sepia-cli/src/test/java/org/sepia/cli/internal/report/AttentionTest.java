@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.results.internal.store.Span;
 
 /** The sentences that the page opens with. */
 class AttentionTest {

@@ -21,7 +21,7 @@ import org.openqa.selenium.remote.HttpCommandExecutor;
 import org.openqa.selenium.remote.RemoteExecuteMethod;
 import org.openqa.selenium.remote.RemoteWebDriver;
 import org.openqa.selenium.remote.http.HttpClient;
-import org.sepia.inputpeer.internal.daemon.results.Json;
+import org.sepia.results.internal.store.Json;
 
 /** Headless Chromium from the PATH, with an empty profile and no traffic of its own. */
 final class Browser implements AutoCloseable {

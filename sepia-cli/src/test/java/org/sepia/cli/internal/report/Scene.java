@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.sepia.inputpeer.internal.analysis.Detector;
-import org.sepia.inputpeer.internal.analysis.History;
-import org.sepia.inputpeer.internal.analysis.JobHistory;
-import org.sepia.inputpeer.internal.analysis.Roster;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.analysis.Snapshot;
-import org.sepia.inputpeer.internal.analysis.Terms;
-import org.sepia.inputpeer.internal.analysis.Timeline;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Roster;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.analysis.Timeline;
 
 /** Ten generated days of hourly windows on two ports, quiet until a test plants something. */
 final class Scene {
@@ -96,7 +96,7 @@ final class Scene {
   }
 
   private JobHistory ports() {
-    Terms terms = terms("ports", "sum", Map.of("feature", "dst-port"));
+    StoredTerms terms = terms("ports", "sum", Map.of("feature", "dst-port"));
     List<String> labels = List.of("port 443", "port 53");
     List<Series> series = new ArrayList<>();
     for (int port : List.of(0, 1)) {
@@ -130,18 +130,18 @@ final class Scene {
   }
 
   private JobHistory scanners() {
-    Terms terms = terms("scanners", "correlate", Map.of("feature", "src-ip"));
+    StoredTerms terms = terms("scanners", "correlate", Map.of("feature", "src-ip"));
     return new JobHistory(terms, timeline(terms), List.of(), keys);
   }
 
-  private Terms terms(String job, String protocol, Map<String, String> settings) {
-    return new Terms(federation, 1, job, protocol, "", 3600, settings, List.of());
+  private StoredTerms terms(String job, String protocol, Map<String, String> settings) {
+    return new StoredTerms(federation, 1, job, protocol, "", 3600, settings, List.of());
   }
 
-  private Timeline timeline(Terms terms) {
+  private Timeline timeline(StoredTerms terms) {
     return new Timeline(
         Arrays.stream(recorded).mapToLong(hour -> hour(hour).getEpochSecond()).toArray(),
         Arrays.stream(recorded).mapToObj(hour -> rosters[hour]).toArray(Roster[]::new),
-        Arrays.stream(recorded).mapToObj(hour -> terms).toArray(Terms[]::new));
+        Arrays.stream(recorded).mapToObj(hour -> terms).toArray(StoredTerms[]::new));
   }
 }

@@ -18,17 +18,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.sepia.compatibility.StoredFederation;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.ShareFiles;
-import org.sepia.inputpeer.internal.daemon.results.Conclusion;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.daemon.results.ResultFiles;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.privacypeer.internal.agreement.Ledger;
-import org.sepia.privacypeer.internal.consensus.Votes;
+import org.sepia.privacypeer.internal.consensus.DurableRaftState;
+import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.ResultFiles;
 
 /** Each release's privacy peer: its journal and its shares. */
 @ParameterizedClass
@@ -36,12 +36,12 @@ import org.sepia.privacypeer.internal.consensus.Votes;
 class PrivacyJournalSampleTest {
   private final StoredFederation stored;
   private final Path file;
-  private final Journal journal;
+  private final PrivacyJournal journal;
 
   PrivacyJournalSampleTest(String release, @TempDir Path folder) throws IOException {
     stored = StoredFederation.copy(release, folder);
     file = stored.peer("p1").state().resolve("privacy-peer.sqlite");
-    journal = new Journal(Database.open(file));
+    journal = new PrivacyJournal(Database.open(file));
   }
 
   @AfterEach
@@ -51,7 +51,7 @@ class PrivacyJournalSampleTest {
 
   @Test
   void onceOpenedItHasTheSchemaOfANewJournal(@TempDir Path state) {
-    new Journal(Database.open(state.resolve("new"))).close();
+    new PrivacyJournal(Database.open(state.resolve("new"))).close();
     assertThat(StoredFederation.schema(file))
         .isEqualTo(StoredFederation.schema(state.resolve("new")));
   }
@@ -75,12 +75,12 @@ class PrivacyJournalSampleTest {
     assertThat(journal.conflicts(batch)).isFalse();
     Map<String, UUID> held = journal.submissions(batch);
     assertThat(held).containsOnlyKeys("a", "b", "c");
-    Votes votes = journal.votes(batch);
+    DurableRaftState votes = journal.votes(batch);
     assertThat(votes.term()).isPositive();
     assertThat(votes.log())
         .filteredOn(entry -> !entry.proposal().isEmpty())
         .isNotEmpty()
-        .allMatch(entry -> held.equals(Records.read(entry.proposal(), Ledger.class).roster()));
+        .allMatch(entry -> held.equals(RecordJson.read(entry.proposal(), Ledger.class).roster()));
     ShareFiles shares = new ShareFiles(stored.peer("p1").state());
     held.forEach((name, id) -> assertThat(shares.read(batch, name, id)).isPresent());
     assertThat(shares.read(batch, "a", held.get("a")).orElseThrow())
@@ -94,7 +94,7 @@ class PrivacyJournalSampleTest {
   @Test
   void theOutcomesGiveTheResultFilesThatTheyGaveThen(@TempDir Path results) throws IOException {
     for (Batch batch : List.of(stored.ended("vector"), stored.ended("table"))) {
-      for (Journal.Computed computed : journal.outcomes(batch)) {
+      for (PrivacyJournal.Computed computed : journal.outcomes(batch)) {
         JobTerms job = stored.job(computed.job());
         Layout layout = job.layout();
         Outcome outcome = Outcomes.decode(computed.report().outcome());

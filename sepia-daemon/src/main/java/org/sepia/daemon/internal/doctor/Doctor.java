@@ -13,19 +13,19 @@ import java.util.function.Supplier;
 import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.daemon.internal.status.Status;
 import org.sepia.daemon.internal.status.StatusFile;
-import org.sepia.net.internal.config.EditionArchive;
-import org.sepia.net.internal.config.Keys;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.Keys;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Membership;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.link.Network;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.post.Comparison;
-import org.sepia.net.internal.post.Exchange;
+import org.sepia.net.internal.post.PeerLinks;
 import org.sepia.net.internal.post.Probe;
-import org.sepia.net.internal.post.Trust;
 
 /** Examines one peer. It changes nothing, and works whether or not the daemon is running. */
 public final class Doctor {
@@ -48,7 +48,7 @@ public final class Doctor {
   private void examine() {
     Optional<Editions> editions = attempt("edition", () -> EditionArchive.view(peer));
     Optional<List<Identity>> identities = attempt("key", () -> Keys.load(peer));
-    Optional<Trust> trust = editions.map(held -> new Trust(held, clock.instant()));
+    Optional<Membership> trust = editions.map(held -> new Membership(held, clock.instant()));
     List<Edition> ahead = List.of();
     if (trust.isPresent()) {
       EditionChecks checks = new EditionChecks(peer, trust.get(), clock.instant());
@@ -104,9 +104,9 @@ public final class Doctor {
   }
 
   /** A running privacy peer is dialled too, at the address that the others use. */
-  private void probe(Trust trust, List<Identity> identities, boolean running) {
+  private void probe(Membership trust, List<Identity> identities, boolean running) {
     Network.Settings usual = Network.Settings.defaults().withLoops(1);
-    try (Network network = new Network(usual.withTimeouts(Exchange.HANDSHAKE, usual.silence()));
+    try (Network network = new Network(usual.withTimeouts(PeerLinks.HANDSHAKE, usual.silence()));
         Probe probe = new Probe(network, peer.name(), identities, trust, clock)) {
       Map<String, CompletableFuture<Probe.Finding>> visits = new LinkedHashMap<>();
       for (Member member : trust.everybody()) {

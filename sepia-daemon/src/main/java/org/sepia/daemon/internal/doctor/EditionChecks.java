@@ -11,23 +11,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.sepia.daemon.internal.status.Health;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Fingerprint;
-import org.sepia.net.internal.edition.JobTerms;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
-import org.sepia.net.internal.post.Trust;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Fingerprint;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Membership;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 
 /** A peer's keys and approvals against the editions, now and to come. */
 final class EditionChecks {
   private static final Duration NOTICE = Duration.ofDays(30);
 
   private final PeerFile peer;
-  private final Trust trust;
+  private final Membership trust;
   private final Instant now;
 
-  EditionChecks(PeerFile peer, Trust trust, Instant now) {
+  EditionChecks(PeerFile peer, Membership trust, Instant now) {
     this.peer = peer;
     this.trust = trust;
     this.now = now;
@@ -42,7 +42,7 @@ final class EditionChecks {
   }
 
   private Optional<Member> entry(Edition edition) {
-    return Trust.members(edition).stream().filter(m -> m.name().equals(peer.name())).findAny();
+    return Membership.members(edition).stream().filter(m -> m.name().equals(peer.name())).findAny();
   }
 
   List<Finding> editions() {
@@ -96,7 +96,7 @@ final class EditionChecks {
   /** Links go by the pin and not the dates, so an expiry only ever is a warning. */
   List<Finding> expiries() {
     List<Finding> found = new ArrayList<>();
-    for (Member member : Trust.members(trust.editions().latest())) {
+    for (Member member : Membership.members(trust.editions().latest())) {
       Instant end = member.certificate().getNotAfter().toInstant();
       LocalDate day = LocalDate.ofInstant(end, ZoneOffset.UTC);
       String whose = "The certificate of " + member.name();

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.sepia.daemon.internal.store.StorageException;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.edition.Edition;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.edition.Edition;
 
 /** Who can get at a peer's files, and whether its disk has room. */
 final class FileChecks {

@@ -7,21 +7,21 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
-import org.sepia.net.internal.post.Exchange;
 import org.sepia.net.internal.post.LinkState;
+import org.sepia.net.internal.post.PeerLinks;
 
 /** The figures of a daemon's links, by member, and of its health. */
 public final class LinkMetrics {
   private final PrometheusRegistry registry;
-  private final Exchange exchange;
+  private final PeerLinks exchange;
 
-  private LinkMetrics(PrometheusRegistry registry, Exchange exchange) {
+  private LinkMetrics(PrometheusRegistry registry, PeerLinks exchange) {
     this.registry = registry;
     this.exchange = exchange;
   }
 
   public static void register(
-      PrometheusRegistry registry, Exchange exchange, LongSupplier problems) {
+      PrometheusRegistry registry, PeerLinks exchange, LongSupplier problems) {
     LinkMetrics links = new LinkMetrics(registry, exchange);
     links.gauge(
         "sepia_link_up", "1 if there is a link.", link -> Optional.of(link.isLinked() ? 1.0 : 0.0));

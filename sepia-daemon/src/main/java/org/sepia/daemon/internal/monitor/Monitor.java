@@ -123,7 +123,7 @@ public final class Monitor implements AutoCloseable {
     String path = new QueryStringDecoder(request.uri()).rawPath();
     InetAddress from = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     Optional<String> refusal =
-        new Visitor(from, request.headers().get(HttpHeaderNames.HOST, "localhost"))
+        new Requester(from, request.headers().get(HttpHeaderNames.HOST, "localhost"))
             .refusal(address, path);
     if (refusal.isPresent()) {
       return now(403, refusal.get());

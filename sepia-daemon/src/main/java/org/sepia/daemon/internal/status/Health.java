@@ -4,22 +4,23 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Fingerprint;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Fingerprint;
+import org.sepia.federation.internal.edition.Membership;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.post.Comparison;
 import org.sepia.net.internal.post.LinkState;
-import org.sepia.net.internal.post.Trust;
 
 /** What keeps a peer from working. One member's troubles do not make another unhealthy. */
 public final class Health {
   private Health() {}
 
   /** The problem, if the editions do not know this peer by any key that it has. */
-  public static Optional<String> ofKeys(PeerFile peer, List<Identity> identities, Trust trust) {
+  public static Optional<String> ofKeys(
+      PeerFile peer, List<Identity> identities, Membership trust) {
     List<Member> entries = trust.entries(peer.name());
     if (entries.isEmpty()) {
       return Optional.of(

@@ -11,7 +11,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.StorageException;
-import org.sepia.net.internal.config.ConfigException;
+import org.sepia.federation.internal.config.ConfigException;
 
 /** Keeps a second process out of a state folder. The system lets go if the first is killed. */
 public final class StateLock implements AutoCloseable {

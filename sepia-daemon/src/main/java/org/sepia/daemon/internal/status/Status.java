@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.internal.config.Role;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.member.Member;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.post.Comparison;
 import org.sepia.net.internal.post.LinkState;
 

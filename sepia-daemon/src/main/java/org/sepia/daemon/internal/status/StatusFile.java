@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.StorageException;
-import org.sepia.net.internal.config.ConfigException;
+import org.sepia.federation.internal.config.ConfigException;
 
 /** {@code status.json} in a state folder. It is not synced: the next second brings another. */
 public final class StatusFile {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.sepia.net.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Batch;
 
 /**
  * Shares on disk, a folder for each batch. Its name begins with its expiry, so shares are deleted

@@ -19,12 +19,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.sepia.federation.internal.member.Federation;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.inputpeer.internal.local.LinkedInputPeer;
 import org.sepia.mpc.ComputationException;
 import org.sepia.net.internal.link.Network;
-import org.sepia.net.internal.member.Federation;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
 import org.sepia.privacypeer.internal.local.PrivacyPeer;
 
 /** The running members of a local federation, each with a fresh key. */

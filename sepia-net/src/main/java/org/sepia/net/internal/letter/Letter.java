@@ -2,8 +2,8 @@ package org.sepia.net.internal.letter;
 
 import java.util.Map;
 import java.util.UUID;
+import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.BatchId;
 import org.sepia.net.internal.wire.Outcomes;
 
 /**

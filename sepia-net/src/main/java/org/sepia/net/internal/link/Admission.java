@@ -5,8 +5,8 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.wire.Message;
 
 /** Whom an {@link Endpoint} links with, and on what terms. Any thread may ask, and none waits. */

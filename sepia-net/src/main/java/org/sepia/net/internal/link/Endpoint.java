@@ -29,10 +29,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.member.Federation;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.mpc.ComputationException;
-import org.sepia.net.internal.member.Federation;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.wire.FrameDecoder;
 
 /**
@@ -91,11 +91,11 @@ public final class Endpoint implements AutoCloseable {
 
   /** Accepts members on a socket that is already bound, and takes charge of closing it. */
   public void listen(ServerSocketChannel socket, Link.Listener listener) {
-    listen(socket, listener, new Lobby(Integer.MAX_VALUE, Integer.MAX_VALUE));
+    listen(socket, listener, new PendingConnections(Integer.MAX_VALUE, Integer.MAX_VALUE));
   }
 
   /** The same, with quotas for those who have yet to say who they are. */
-  public void listen(ServerSocketChannel socket, Link.Listener listener, Lobby lobby) {
+  public void listen(ServerSocketChannel socket, Link.Listener listener, PendingConnections lobby) {
     ChannelFactory<ServerChannel> factory = () -> new NioServerSocketChannel(socket);
     Channel channel =
         new ServerBootstrap()
@@ -180,7 +180,7 @@ public final class Endpoint implements AutoCloseable {
         String.valueOf(cause.getMessage()));
   }
 
-  private void accept(Channel channel, Link.Listener listener, Lobby lobby) {
+  private void accept(Channel channel, Link.Listener listener, PendingConnections lobby) {
     if (!lobby.enter(channel)) {
       admission.refused(
           "%s refused a connection from %s: too many from there are unfinished."

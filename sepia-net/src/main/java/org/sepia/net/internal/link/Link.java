@@ -15,8 +15,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.internal.engine.Failures;
-import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.wire.Frames;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
@@ -63,7 +63,7 @@ public final class Link {
   private final Member peer;
   private final Duration silence;
   private final Listener listener;
-  private final Reassembly reassembly = new Reassembly();
+  private final ChunkAssembler reassembly = new ChunkAssembler();
   private final AtomicInteger unsent = new AtomicInteger();
   private @Nullable Future<?> heart;
   private int silentBeats;

@@ -26,9 +26,9 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.X509ExtendedKeyManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.internal.edition.Fingerprint;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
+import org.sepia.federation.internal.edition.Fingerprint;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 
 /** Mutual TLS 1.3 in which the only certificates trusted are the members' own. */
 final class Tls {

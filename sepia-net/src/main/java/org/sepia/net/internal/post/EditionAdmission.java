@@ -14,9 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.sepia.federation.internal.edition.Membership;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.link.Admission;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
 import org.slf4j.Logger;
@@ -36,21 +37,22 @@ final class EditionAdmission implements Admission {
   private final Clock clock;
   private final Duration longestSilence;
   private final boolean probe;
-  private volatile Trust trust;
+  private volatile Membership trust;
   private Instant lastWarning = Instant.EPOCH;
   private long refusals;
 
   EditionAdmission(
       String name,
       List<Identity> identities,
-      Trust trust,
+      Membership trust,
       Clock clock,
       Duration longestSilence,
       boolean probe) {
     this.self =
         Stream.concat(
                 trust.entries(name).stream(),
-                trust.editions().all().stream().flatMap(edition -> Trust.members(edition).stream()))
+                trust.editions().all().stream()
+                    .flatMap(edition -> Membership.members(edition).stream()))
             .filter(member -> member.name().equals(name))
             .findFirst()
             .orElseThrow(
@@ -71,11 +73,11 @@ final class EditionAdmission implements Admission {
         && (from instanceof Member.InputPeer || from.name().compareTo(to.name()) > 0);
   }
 
-  Trust trust() {
+  Membership trust() {
     return trust;
   }
 
-  void follow(Trust next) {
+  void follow(Membership next) {
     trust = next;
   }
 

@@ -2,7 +2,7 @@ package org.sepia.net.internal.post;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.sepia.net.internal.member.Member;
+import org.sepia.federation.internal.member.Member;
 
 /**
  * How things stand with one other member.

@@ -8,10 +8,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.edition.Membership;
+import org.sepia.federation.internal.member.Identity;
 import org.sepia.net.internal.link.Endpoint;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Network;
-import org.sepia.net.internal.member.Identity;
 import org.sepia.net.internal.wire.Message;
 
 /** Tries the link to a privacy peer, without displacing the one that a daemon may have there. */
@@ -33,7 +34,8 @@ public final class Probe implements AutoCloseable {
    *
    * @throws IllegalArgumentException if no edition has a member of this name
    */
-  public Probe(Network network, String name, List<Identity> identities, Trust trust, Clock clock) {
+  public Probe(
+      Network network, String name, List<Identity> identities, Membership trust, Clock clock) {
     this.network = network;
     this.admission =
         new EditionAdmission(name, identities, trust, clock, network.settings().silence(), true);
@@ -73,24 +75,24 @@ public final class Probe implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // the time-out does nothing to a finished visit
   private final class Visit implements Link.Listener {
     final CompletableFuture<Finding> found = new CompletableFuture<>();
-    private @Nullable Line line;
+    private @Nullable ActiveLink line;
 
     @Override
     public void opened(Link link) {
-      Line opened = new Line(link, admission, clock);
+      ActiveLink opened = new ActiveLink(link, admission, clock);
       line = opened;
       long millis = network.settings().handshake().toMillis();
       network.loops().schedule(() -> leave(opened), millis, TimeUnit.MILLISECONDS);
       leaveIfComplete(opened);
     }
 
-    private void leaveIfComplete(Line at) {
+    private void leaveIfComplete(ActiveLink at) {
       if (at.acquaintance.isComplete(admission.trust().editions())) {
         leave(at);
       }
     }
 
-    private void leave(Line at) {
+    private void leave(ActiveLink at) {
       found.complete(new Finding(null, at.acquaintance.compare(admission.trust().editions())));
       at.link.close("The probe is over.");
     }
@@ -100,7 +102,7 @@ public final class Probe implements AutoCloseable {
 
     @Override
     public @Nullable Consumer<byte[]> announced(Link link, Message.Announcement announcement) {
-      Line at = requireNonNull(line);
+      ActiveLink at = requireNonNull(line);
       Consumer<byte[]> reader =
           announcement instanceof Message.Terms terms ? at.announced(terms) : null;
       return reader == null ? null : reader.andThen(body -> leaveIfComplete(at));

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.link.Endpoint;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Obstacle;
-import org.sepia.net.internal.member.Identity;
-import org.sepia.net.internal.member.Member;
 
 /** One way to try to reach a privacy peer: an address of it, and a key to show there. */
 record Route(Member.PrivacyPeer peer, Identity identity) {

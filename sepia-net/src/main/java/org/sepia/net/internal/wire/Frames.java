@@ -8,9 +8,9 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.internal.window.Layout;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.BatchId;
 
 /** Messages as frames: a type, the body's length and a session id, then the body. Big-endian. */
 public final class Frames {
@@ -69,7 +69,7 @@ public final class Frames {
     } else if (message instanceof Message.Heartbeat) {
       return FrameType.HEARTBEAT;
     } else if (message instanceof Message.Goodbye m) {
-      Text.write(out, m.sentence());
+      WireText.write(out, m.sentence());
       return FrameType.GOODBYE;
     } else if (message instanceof Message.Chunk m) {
       out.writeBytes(m.bytes());
@@ -81,14 +81,14 @@ public final class Frames {
       writeId(writeWindow(out, m.window()), m.id());
       return FrameType.ACCEPTED;
     } else if (message instanceof Message.Refused m) {
-      Text.write(writeWindow(out, m.window()), m.sentence());
+      WireText.write(writeWindow(out, m.window()), m.sentence());
       return FrameType.REFUSED;
     } else if (message instanceof Message.Report m) {
       writeWindow(out, m.window()).writeLong(m.cost().multiplications());
       out.writeLong(m.cost().rounds()).writeLong(m.cost().bytes()).writeInt(m.size());
       return FrameType.REPORT;
     } else if (message instanceof Message.Failed m) {
-      Text.write(writeWindow(out, m.window()), m.sentence());
+      WireText.write(writeWindow(out, m.window()), m.sentence());
       return FrameType.FAILED;
     } else if (message instanceof Message.Introduction m) {
       out.writeInt(MAGIC).writeShort(VERSION).writeLong(m.clock().toEpochMilli());
@@ -99,13 +99,13 @@ public final class Frames {
       out.writeInt(m.edition()).writeInt(m.size());
       return FrameType.TERMS;
     } else if (message instanceof Message.Envelope m) {
-      Text.write(
+      WireText.write(
           out.writeByte(m.kind().code()).writeLong(m.batch().start().toEpochMilli()),
           m.batch().data());
       writeId(out.writeBytes(m.batch().edition().asBytes()), m.id()).writeInt(m.size());
       return FrameType.ENVELOPE;
     }
-    Text.write(out, ((Message.Abort) message).sentence());
+    WireText.write(out, ((Message.Abort) message).sentence());
     return FrameType.ABORT;
   }
 
@@ -132,17 +132,17 @@ public final class Frames {
     return switch (type) {
       case HELLO -> readHello(in);
       case HEARTBEAT -> new Message.Heartbeat();
-      case GOODBYE -> new Message.Goodbye(Text.read(in));
+      case GOODBYE -> new Message.Goodbye(WireText.read(in));
       case SUBMIT -> new Message.Submit(readWindow(in), readId(in), readSize(in, Layout.MAX_BYTES));
       case ACCEPTED -> new Message.Accepted(readWindow(in), readId(in));
-      case REFUSED -> new Message.Refused(readWindow(in), Text.read(in));
+      case REFUSED -> new Message.Refused(readWindow(in), WireText.read(in));
       case REPORT ->
           new Message.Report(
               readWindow(in),
               new Cost(in.readLong(), in.readLong(), in.readLong()),
               readSize(in, Outcomes.MAX_BYTES));
-      case FAILED -> new Message.Failed(readWindow(in), Text.read(in));
-      case ABORT -> new Message.Abort(session, Text.read(in));
+      case FAILED -> new Message.Failed(readWindow(in), WireText.read(in));
+      case ABORT -> new Message.Abort(session, WireText.read(in));
       case INTRODUCTION -> readIntroduction(in);
       case TERMS -> new Message.Terms(in.readInt(), readSize(in, Letters.MAX_TERMS_BYTES));
       case ENVELOPE -> readEnvelope(in);
@@ -168,7 +168,8 @@ public final class Frames {
 
   private static Message readEnvelope(ByteBuf in) {
     LetterKind kind = LetterKind.of(in.readUnsignedByte());
-    BatchId batch = new BatchId(Instant.ofEpochMilli(in.readLong()), Text.read(in), readDigest(in));
+    BatchId batch =
+        new BatchId(Instant.ofEpochMilli(in.readLong()), WireText.read(in), readDigest(in));
     UUID id = readId(in);
     long size = in.readUnsignedInt();
     if (size > kind.maxBytes) {

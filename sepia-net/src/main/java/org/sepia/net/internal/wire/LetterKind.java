@@ -1,9 +1,9 @@
 package org.sepia.net.internal.wire;
 
 import java.util.Arrays;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.internal.window.Layout;
 import org.sepia.net.internal.letter.Letter;
-import org.sepia.net.internal.member.Member;
 
 /** The kinds of letter, each with the longest body it may have. The code is the position plus 1. */
 public enum LetterKind {

@@ -9,8 +9,8 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.BatchId;
 import org.sepia.net.internal.letter.Letter;
 
 /** The bodies that daemons announce: those of letters, and the terms of an edition. */
@@ -45,12 +45,12 @@ public final class Letters {
     return written(
         out -> {
           if (letter instanceof Letter.Refusal refusal) {
-            Text.write(out.writeBoolean(refusal.lasting()), refusal.sentence());
+            WireText.write(out.writeBoolean(refusal.lasting()), refusal.sentence());
           } else if (letter instanceof Letter.NoRecord none) {
-            Text.write(out, none.sentence());
+            WireText.write(out, none.sentence());
           } else if (letter instanceof Letter.Ending ending) {
             writeMap(out, ending.reports(), Letters::writeReport);
-            writeMap(out, ending.failures(), Text::write);
+            writeMap(out, ending.failures(), WireText::write);
           }
         });
   }
@@ -67,8 +67,9 @@ public final class Letters {
       case ABSTENTION -> new Letter.Abstention(batch);
       case INQUIRY -> new Letter.Inquiry(batch);
       case RECEIPT -> new Letter.Receipt(batch, envelope.id());
-      case REFUSAL -> read(body, in -> new Letter.Refusal(batch, in.readBoolean(), Text.read(in)));
-      case NO_RECORD -> read(body, in -> new Letter.NoRecord(batch, Text.read(in)));
+      case REFUSAL ->
+          read(body, in -> new Letter.Refusal(batch, in.readBoolean(), WireText.read(in)));
+      case NO_RECORD -> read(body, in -> new Letter.NoRecord(batch, WireText.read(in)));
       case ENDING ->
           read(
               body,
@@ -76,14 +77,14 @@ public final class Letters {
                   new Letter.Ending(
                       batch,
                       readMap(in, MAX_JOBS, Letters::readReport),
-                      readMap(in, MAX_JOBS, Text::read)));
+                      readMap(in, MAX_JOBS, WireText::read)));
       case MEMO -> new Letter.Memo(batch, body);
     };
   }
 
   /** The body after {@link Message.Terms}. */
   public static byte[] encodeTerms(Map<String, String> terms) {
-    return written(out -> writeMap(out, terms, Text::write));
+    return written(out -> writeMap(out, terms, WireText::write));
   }
 
   /**
@@ -92,7 +93,7 @@ public final class Letters {
    * @throws WireException if it is malformed
    */
   public static Map<String, String> decodeTerms(byte[] body) {
-    return read(body, in -> readMap(in, MAX_TERMS, Text::read));
+    return read(body, in -> readMap(in, MAX_TERMS, WireText::read));
   }
 
   private static void writeReport(ByteBuf out, Letter.Report report) {
@@ -116,7 +117,7 @@ public final class Letters {
     out.writeInt(map.size());
     map.forEach(
         (key, value) -> {
-          Text.write(out, key);
+          WireText.write(out, key);
           writer.accept(out, value);
         });
   }
@@ -128,7 +129,7 @@ public final class Letters {
     }
     Map<String, V> map = new LinkedHashMap<>();
     for (int i = 0; i < count; i++) {
-      map.put(Text.read(in), reader.apply(in));
+      map.put(WireText.read(in), reader.apply(in));
     }
     return map;
   }

@@ -4,8 +4,8 @@ import com.google.common.hash.HashCode;
 import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
+import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.BatchId;
 
 /** Everything that peers say to each other. Arrays are handed over, not copied, and not printed. */
 @SuppressWarnings("ArrayRecordComponent")

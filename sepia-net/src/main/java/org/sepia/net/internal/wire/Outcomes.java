@@ -45,14 +45,14 @@ public final class Outcomes {
     ByteBuf head = Unpooled.buffer();
     try {
       head.writeShort(outcome.inputs().size());
-      outcome.inputs().forEach(name -> Text.write(head, name));
+      outcome.inputs().forEach(name -> WireText.write(head, name));
       head.writeShort(outcome.disqualified().size());
       outcome
           .disqualified()
           .forEach(
               (name, reason) -> {
-                Text.write(head, name);
-                Text.write(head, reason);
+                WireText.write(head, name);
+                WireText.write(head, reason);
               });
       head.writeBoolean(outcome.clipped()).writeByte(width).writeInt(values.length());
       int start = head.readableBytes();
@@ -78,11 +78,11 @@ public final class Outcomes {
     try {
       List<String> inputs = new ArrayList<>();
       for (int left = readCount(in); left > 0; left--) {
-        inputs.add(Text.read(in));
+        inputs.add(WireText.read(in));
       }
       Map<String, String> disqualified = new LinkedHashMap<>();
       for (int left = readCount(in); left > 0; left--) {
-        disqualified.put(Text.read(in), Text.read(in));
+        disqualified.put(WireText.read(in), WireText.read(in));
       }
       boolean clipped = in.readBoolean();
       return new Outcome(inputs, disqualified, clipped, readValues(in, body));

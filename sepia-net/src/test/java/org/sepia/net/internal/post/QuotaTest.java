@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
 import org.sepia.net.internal.wire.LetterKind;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
@@ -52,9 +52,9 @@ class QuotaTest {
 
   @Test
   void aMemberCanSaveUpTwoSecondsOfLetters() {
-    Allowance allowance = new Allowance();
+    ReceiveQuota allowance = new ReceiveQuota();
     allowance.refill(Duration.ofDays(1));
-    allowance.spend(2 * Allowance.LETTERS_PER_SECOND - 1);
+    allowance.spend(2 * ReceiveQuota.LETTERS_PER_SECOND - 1);
     assertThat(allowance.isUsedUp()).isFalse();
     allowance.spend(1);
     assertThat(allowance.isUsedUp()).isTrue();
@@ -64,10 +64,10 @@ class QuotaTest {
 
   @Test
   void bytesOnTheirWayToTheNodeUseTheAllowanceUp() {
-    Allowance allowance = new Allowance();
-    allowance.queued((int) Allowance.MAX_BYTES);
+    ReceiveQuota allowance = new ReceiveQuota();
+    allowance.queued((int) ReceiveQuota.MAX_BYTES);
     assertThat(allowance.isUsedUp()).isTrue();
-    allowance.handled((int) Allowance.MAX_BYTES);
+    allowance.handled((int) ReceiveQuota.MAX_BYTES);
     assertThat(allowance.isUsedUp()).isFalse();
   }
 
@@ -93,12 +93,12 @@ class QuotaTest {
   void aSubmissionIsHeldToItsBatchBeforeItsBodyIsRead() {
     Editions editions = Cast.editions(EDITION);
     Message.Envelope right = envelope(LetterKind.SUBMISSION, 1, BATCH.size());
-    assertThat(Screening.objection(right, "a", "p", editions)).isEmpty();
-    assertThat(Screening.objection(right, "b", "p", editions).orElseThrow())
+    assertThat(EnvelopeCheck.objection(right, "a", "p", editions)).isEmpty();
+    assertThat(EnvelopeCheck.objection(right, "b", "p", editions).orElseThrow())
         .startsWith("b is not an input peer in edition 1");
     assertThatThrownBy(
             () ->
-                Screening.objection(
+                EnvelopeCheck.objection(
                     envelope(LetterKind.SUBMISSION, 1, 1 << 30), "a", "p", editions))
         .isInstanceOf(WireException.class)
         .hasMessageContaining("which takes " + BATCH.size());
@@ -106,7 +106,7 @@ class QuotaTest {
 
   @Test
   void aMemberThatKeepsClaimingOtherEditionsIsNotSentTheTermsEachTime() {
-    Acquaintance member = new Acquaintance("a");
+    RemoteState member = new RemoteState("a");
     Editions mine = Cast.editions(EDITION);
     int told = 0;
     for (int claim = 0; claim < 100; claim++) {

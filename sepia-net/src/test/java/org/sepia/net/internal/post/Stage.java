@@ -28,14 +28,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.member.Identity;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.letter.Recipient;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Network;
 import org.sepia.net.internal.link.SessionListener;
-import org.sepia.net.internal.member.Identity;
 import org.sepia.net.internal.wire.Message;
 
 /**
@@ -64,7 +64,7 @@ final class Stage {
             new LinkedBlockingQueue<>(),
             new ThreadPoolExecutor.DiscardPolicy());
     final AtomicBoolean refuseNext = new AtomicBoolean();
-    Exchange exchange;
+    PeerLinks exchange;
 
     @Override
     public void linked(String member) {
@@ -168,7 +168,8 @@ final class Stage {
     opened.push(peer.loop::shutdownNow);
     Clock clock = Clock.fixed(Cast.START.plusSeconds(seconds), ZoneOffset.UTC);
     List<Identity> keys = Stream.of(labels).map(Cast::key).toList();
-    peer.exchange = keep(new Exchange(network, name, keys, editions, clock, peer.loop, peer, peer));
+    peer.exchange =
+        keep(new PeerLinks(network, name, keys, editions, clock, peer.loop, peer, peer));
     peer.exchange.start(addresses.containsKey(name) ? listen(name) : null);
     return peer;
   }

@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.BatchId;
 import org.sepia.net.internal.letter.Letter;
 
 class LettersTest {

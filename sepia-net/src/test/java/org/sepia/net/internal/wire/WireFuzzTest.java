@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.edition.BatchId;
 import org.sepia.net.internal.letter.Letter;
 
 /** Any bytes, as frames or as any kind of body, are decoded or raise a {@link WireException}. */

@@ -10,8 +10,8 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.Database;
-import org.sepia.inputpeer.internal.daemon.results.Span;
-import org.sepia.net.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.results.internal.store.Span;
 
 /** What an input peer did about each window, and what became of it. Entries are only added. */
 public final class AuditLog {

@@ -3,9 +3,9 @@ package org.sepia.inputpeer.internal.daemon.journal;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.sepia.inputpeer.internal.daemon.history.LocalValue;
-import org.sepia.net.internal.edition.Batch;
-import org.sepia.net.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.results.internal.history.LocalValue;
 
 /**
  * One sharing of a batch's inputs. All its shares together are as good as the inputs.

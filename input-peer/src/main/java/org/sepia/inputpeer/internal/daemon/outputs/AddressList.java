@@ -15,12 +15,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.daemon.internal.store.PrivateFiles;
-import org.sepia.inputpeer.internal.daemon.results.Json;
-import org.sepia.inputpeer.internal.daemon.results.ResultStore;
-import org.sepia.inputpeer.internal.daemon.results.RevealedKeys;
 import org.sepia.inputpeer.internal.feed.DataTable;
 import org.sepia.inputpeer.internal.feed.NeverShare;
 import org.sepia.protocol.Key;
+import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.ResultStore;
+import org.sepia.results.internal.store.RevealedKeys;
 
 /**
  * The addresses that some jobs revealed lately. Other members choose the keys, so nothing but a

@@ -6,10 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.ToDoubleFunction;
-import org.sepia.inputpeer.internal.analysis.JobHistory;
-import org.sepia.inputpeer.internal.analysis.Series;
-import org.sepia.inputpeer.internal.daemon.journal.Journal;
-import org.sepia.inputpeer.internal.daemon.results.Span;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.store.Span;
 
 /**
  * Each job's latest aggregates as gauges: at most 64 series of a job, named by the federation's
@@ -18,10 +18,10 @@ import org.sepia.inputpeer.internal.daemon.results.Span;
 public final class AggregateMetrics {
   private record Latest(Map<String, Double> values, int inputs, long end) {}
 
-  private final Journal journal;
+  private final InputJournal journal;
   private final Map<String, Latest> jobs = new ConcurrentSkipListMap<>();
 
-  public AggregateMetrics(Journal journal, PrometheusRegistry registry) {
+  public AggregateMetrics(InputJournal journal, PrometheusRegistry registry) {
     this.journal = journal;
     GaugeWithCallback.builder()
         .name("sepia_aggregate")

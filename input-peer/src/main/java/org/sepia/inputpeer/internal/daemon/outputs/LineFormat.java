@@ -1,6 +1,6 @@
 package org.sepia.inputpeer.internal.daemon.outputs;
 
-import org.sepia.inputpeer.internal.daemon.results.ResultCsv;
+import org.sepia.results.internal.store.ResultCsv;
 
 /** Conclusions of any jobs, one after another in a single text. */
 public enum LineFormat {

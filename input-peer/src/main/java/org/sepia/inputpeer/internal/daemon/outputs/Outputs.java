@@ -14,12 +14,12 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.DataTable;
 import org.sepia.inputpeer.internal.feed.NeverShare;
-import org.sepia.net.internal.config.PeerFile;
-import org.sepia.net.internal.edition.Edition;
-import org.sepia.net.internal.edition.Editions;
-import org.sepia.net.internal.edition.JobTerms;
 
 /** Reads the {@code [outputs.NAME]} of a peer's file. Every complaint names the line. */
 public final class Outputs {

@@ -1,0 +1,96 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.Node;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.results.internal.store.Conclusion;
+
+/**
+ * A batch from the end of its window until its conclusions are stored. The journal has the rest.
+ */
+final class OpenWindow {
+  /** What is owed to one privacy peer, and wanted from it. */
+  static final class Errand {
+    final Backoff offer;
+    final Backoff inquiry = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
+
+    /** Whether it has answered the submission for good, on its present link. */
+    boolean answered;
+
+    private Errand(Batch batch) {
+      // A second more for each megabyte, or a slow link would fill with copies.
+      offer = new Backoff(Duration.ofSeconds(1L + (batch.size() >> 20)), Duration.ofSeconds(30));
+    }
+
+    void restart() {
+      offer.reset();
+      inquiry.reset();
+      answered = false;
+    }
+  }
+
+  final Batch batch;
+  final Instant opened;
+  final List<ResultQuorum> quorums;
+  final Map<String, Errand> errands = new LinkedHashMap<>();
+  final Backoff reading;
+  final Backoff storing = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(10));
+
+  /** By job, the last conclusion that was stored and acted on. */
+  final Map<String, Conclusion> stored = new HashMap<>();
+
+  /** Why nothing is submitted so far, for the audit log. */
+  String excuse = "The window was over before this peer could submit.";
+
+  private InputJournal.@Nullable Part part;
+
+  OpenWindow(Batch batch, Instant opened) {
+    this.batch = batch;
+    this.opened = opened;
+    Duration tenth = batch.edition().timing().deadline().dividedBy(10);
+    reading = new Backoff(Node.TICK, Comparators.min(tenth, Duration.ofSeconds(2)));
+    quorums = batch.jobs().stream().map(job -> new ResultQuorum(batch, job)).toList();
+    batch.edition().privacyPeers().forEach(peer -> errands.put(peer, new Errand(batch)));
+  }
+
+  /** Takes the peer's part from the journal, so that nothing is ever sent that is not on disk. */
+  void refresh(InputJournal journal) {
+    InputJournal.Part latest = journal.part(batch).orElse(null);
+    if (!Objects.equals(part, latest)) {
+      part = latest;
+      errands.values().forEach(batchDelivery -> batchDelivery.offer.reset());
+    }
+  }
+
+  boolean hasPart() {
+    return part != null;
+  }
+
+  @Nullable UUID submission() {
+    return part == null ? null : part.submission();
+  }
+
+  boolean isDecided() {
+    return quorums.stream().allMatch(ResultQuorum::isDecided);
+  }
+
+  /** Whether shares could still be of use to a privacy peer. */
+  boolean isLive(Instant now) {
+    return now.isBefore(batch.expiry()) && !(part != null && part.ended()) && !isDecided();
+  }
+
+  /** When the privacy peers no longer hand out its results. */
+  Instant forgotten() {
+    return batch.end().plus(batch.edition().timing().keepResults());
+  }
+}

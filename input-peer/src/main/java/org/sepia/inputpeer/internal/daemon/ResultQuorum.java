@@ -1,0 +1,172 @@
+package org.sepia.inputpeer.internal.daemon;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.internal.window.Outcome;
+import org.sepia.mpc.Cost;
+import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.letter.Letter.Report;
+import org.sepia.net.internal.wire.Outcomes;
+import org.sepia.results.internal.store.Conclusion;
+
+/**
+ * The privacy peers' answers about one job in one window. An outcome stands once t + 1 have
+ * reported it, since one of them at least is honest. Only hashes are kept until then.
+ */
+final class ResultQuorum {
+  private record Vote(HashCode outcome, Cost cost) {}
+
+  private final Batch batch;
+  private final JobTerms job;
+  private final int needed;
+  private final Set<String> unheard;
+  private final Map<String, Vote> votes = new TreeMap<>();
+  private final Map<String, String> failures = new TreeMap<>();
+  private final Map<String, String> excuses = new TreeMap<>();
+  private @Nullable Conclusion conclusion;
+
+  ResultQuorum(Batch batch, JobTerms job) {
+    this.batch = batch;
+    this.job = job;
+    needed = batch.edition().members().threshold() + 1;
+    unheard = new TreeSet<>(batch.edition().privacyPeers());
+  }
+
+  /** How the job stands, or null while nothing is known. */
+  @Nullable Conclusion conclusion() {
+    return conclusion;
+  }
+
+  boolean isDecided() {
+    return conclusion != null
+        && !(conclusion instanceof Conclusion.Failed failed && failed.provisional());
+  }
+
+  /** Whether no answer is worth waiting for: one that has an outcome gets a full hearing. */
+  boolean isClosed() {
+    return conclusion instanceof Conclusion.Computed
+        || (isDecided() && (votes.isEmpty() || unheard.isEmpty()));
+  }
+
+  boolean awaits(String privacyPeer) {
+    return !isClosed() && !votes.containsKey(privacyPeer);
+  }
+
+  void take(String privacyPeer, Letter.Ending ending) {
+    if (conclusion instanceof Conclusion.Computed) {
+      return;
+    }
+    unheard.remove(privacyPeer);
+    Report report = ending.reports().get(job.name());
+    String failure = ending.failures().get(job.name());
+    if (report != null) {
+      HashCode outcome = Hashing.sha256().hashBytes(report.outcome());
+      votes.put(privacyPeer, new Vote(outcome, report.cost()));
+      List<Vote> alike =
+          votes.values().stream().filter(vote -> vote.outcome().equals(outcome)).toList();
+      if (alike.size() >= needed) {
+        conclusion =
+            read(report.outcome(), alike.stream().map(Vote::cost).reduce(Cost.NONE, Cost::max));
+        return;
+      }
+    } else if (failure != null) {
+      failures.put(privacyPeer, failure);
+    } else {
+      excuses.put(privacyPeer, privacyPeer + " took no part in the computation.");
+    }
+    weigh();
+  }
+
+  void take(String privacyPeer, Letter.NoRecord none) {
+    unheard.remove(privacyPeer);
+    excuses.put(privacyPeer, none.sentence());
+    weigh();
+  }
+
+  /** Concludes from what there is: for now, or for good once nobody keeps the result any more. */
+  void giveUp(boolean provisional) {
+    if (provisional ? conclusion == null : !isDecided()) {
+      conclusion = new Conclusion.Failed(batch, job, reason(), provisional);
+    }
+    if (!provisional) {
+      unheard.clear();
+    }
+  }
+
+  /** Whether those yet to answer could still make a result. */
+  private boolean isPossible() {
+    return camps().stream().mapToInt(List::size).max().orElse(0) + unheard.size() >= needed;
+  }
+
+  private void weigh() {
+    if (isDecided()) {
+      return;
+    }
+    if (!isPossible()) {
+      conclusion = new Conclusion.Failed(batch, job, reason(), false);
+    } else if (votes.isEmpty() && !failures.isEmpty()) {
+      giveUp(true);
+    }
+  }
+
+  private Conclusion read(byte[] bytes, Cost cost) {
+    try {
+      Outcome outcome = Outcomes.decode(bytes);
+      return new Conclusion.Computed(
+          batch, job, outcome, outcome.read(job.layout().protocol(), job.layout().job(), cost));
+    } catch (RuntimeException e) { // from a plug-in, too
+      return new Conclusion.Failed(
+          batch,
+          job,
+          "The outcome that %s agree on cannot be read; check that all peers run the same release of %s."
+              .formatted(String.join(", ", votes.keySet()), job.layout().protocol().name()),
+          false);
+    }
+  }
+
+  private Collection<List<String>> camps() {
+    Map<HashCode, List<String>> camps = new LinkedHashMap<>();
+    votes.forEach(
+        (peer, vote) -> camps.computeIfAbsent(vote.outcome(), o -> new ArrayList<>()).add(peer));
+    return camps.values();
+  }
+
+  private String reason() {
+    List<String> camps = camps().stream().map(camp -> String.join(", ", camp)).toList();
+    if (camps.size() > 1) {
+      return "The privacy peers report different results: %s."
+          .formatted(String.join(" against ", camps));
+    }
+    if (camps.isEmpty() && !failures.isEmpty()) {
+      return Collections.max(
+          failures.values(),
+          Comparator.comparingInt(why -> Collections.frequency(failures.values(), why)));
+    }
+    List<String> sentences = new ArrayList<>();
+    sentences.add(
+        "A result needs the word of %s privacy peers, and %s reported one."
+            .formatted(needed, camps.isEmpty() ? "none" : "only " + camps.get(0)));
+    if (isPossible()) { // otherwise their answers would change nothing
+      sentences.add("There is no answer from " + String.join(", ", unheard) + ".");
+    }
+    Map<String, String> said = new TreeMap<>(excuses);
+    said.putAll(failures);
+    said.forEach(
+        (peer, sentence) ->
+            sentences.add(sentence.startsWith(peer + " ") ? sentence : peer + ": " + sentence));
+    return String.join(" ", sentences);
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * Keeps an input peer's own values beside the aggregates, in the form in which the analysis reads
- * them.
- */
-@NullMarked
-package org.sepia.inputpeer.internal.daemon.history;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,277 @@
+package org.sepia.inputpeer.internal.daemon.journal;
+
+import com.google.common.hash.HashCode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.daemon.internal.store.ShareFiles;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.results.internal.history.HistoryStore;
+import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.store.ResultStore;
+
+/**
+ * An input peer's part in each batch. Several processes may hold one journal, and it alone decides
+ * whether a window may be shared: once, and only if no overlapping one was.
+ */
+public final class InputJournal implements AutoCloseable {
+  private static final List<String> SCHEMA =
+      List.of(
+          """
+          CREATE TABLE batches (
+            starts INTEGER, data TEXT, edition TEXT, ends INTEGER NOT NULL, submission TEXT,
+            ended INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (starts, data, edition)) WITHOUT ROWID;
+          CREATE INDEX batches_shared ON batches (ends) WHERE submission IS NOT NULL;
+          CREATE INDEX batches_open ON batches (starts) WHERE ended = 0;
+          CREATE TABLE origin (started INTEGER NOT NULL);
+          """
+              + AuditLog.SCHEMA
+              + ResultStore.SCHEMA
+              + HistoryStore.SCHEMA
+              + PendingOutputs.SCHEMA);
+
+  private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
+
+  /**
+   * What was decided about a batch.
+   *
+   * @param submission null if the peer abstained
+   * @param ended whether every job's conclusion has been stored and acted on
+   */
+  public record Part(@Nullable UUID submission, boolean ended) {}
+
+  private final Database database;
+  private final ShareFiles shares;
+  private final AuditLog audit;
+  private final ResultStore results;
+  private final HistoryStore history;
+  private final PendingOutputs pending;
+
+  /** In a database, which it will close, and with the shares in a state folder. */
+  public InputJournal(Database database, Path state) {
+    database.migrate("SEPI", SCHEMA);
+    this.database = database;
+    shares = new ShareFiles(state);
+    audit = new AuditLog(database);
+    results = new ResultStore(database);
+    history = new HistoryStore(database);
+    pending = new PendingOutputs(database);
+  }
+
+  /** Where a state folder keeps the database. */
+  public static Path file(Path state) {
+    return state.resolve("input-peer.sqlite");
+  }
+
+  public static InputJournal open(Path state) {
+    Database database = Database.open(file(PrivateFiles.folder(state)));
+    try {
+      return new InputJournal(database, state);
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  public ShareFiles shares() {
+    return shares;
+  }
+
+  public AuditLog audit() {
+    return audit;
+  }
+
+  public ResultStore results() {
+    return results;
+  }
+
+  public HistoryStore history() {
+    return history;
+  }
+
+  public PendingOutputs pending() {
+    return pending;
+  }
+
+  /** Stores a conclusion, and says whether it stands: a failure never replaces a result. */
+  @CanIgnoreReturnValue
+  public boolean conclude(Conclusion conclusion) {
+    if (results.hasResult(conclusion.job().name(), conclusion.batch().start())) {
+      return conclusion instanceof Conclusion.Computed;
+    }
+    database.transaction(
+        () -> {
+          if (results.put(conclusion)) {
+            history.put(conclusion);
+          }
+        });
+    return true;
+  }
+
+  /** Makes many changes with one write to the disk, or none of them. */
+  public void transaction(Runnable changes) {
+    database.transaction(changes);
+  }
+
+  /** A number that changes whenever another process has written. */
+  public long version() {
+    return database.query("PRAGMA data_version", row -> row.getLong(1)).get(0);
+  }
+
+  /** When a node first ran on this journal, which may be now. */
+  public Instant firstStart(Instant now) {
+    database.update(
+        "INSERT INTO origin SELECT ? WHERE NOT EXISTS (SELECT 1 FROM origin)",
+        now.getEpochSecond());
+    return Instant.ofEpochSecond(
+        database.query("SELECT started FROM origin", row -> row.getLong(1)).get(0));
+  }
+
+  /**
+   * Takes back what a clock that was ahead decided about windows that have yet to end, and returns
+   * the failures that are gone. A submission stays, as its shares may have been sent.
+   */
+  public List<ResultStore.Entry> rewind(Instant now) {
+    long time = now.getEpochSecond();
+    List<ResultStore.Entry> failures = new ArrayList<>();
+    database.transaction(
+        () -> {
+          database.update("UPDATE origin SET started = ?1 WHERE started > ?1", time);
+          database.update("DELETE FROM batches WHERE ends > ? AND submission IS NULL", time);
+          database.update("UPDATE batches SET ended = 0 WHERE ends > ? AND ended = 1", time);
+          results.endingAfter(now).stream()
+              .filter(entry -> entry.reason() != null)
+              .forEach(failures::add);
+          for (ResultStore.Entry failure : failures) {
+            results.delete(failure);
+            history.retract(failure.job(), failure.window());
+            pending.retract(failure.job(), failure.window());
+          }
+        });
+    return failures;
+  }
+
+  public Optional<Part> part(Batch batch) {
+    return database
+        .query(
+            "SELECT submission, ended FROM batches" + THE_BATCH,
+            row ->
+                new Part(
+                    row.getString(1) == null ? null : UUID.fromString(row.getString(1)),
+                    row.getBoolean(2)),
+            key(batch))
+        .stream()
+        .findAny();
+  }
+
+  /** Whether shares of the batch have been journalled, so that no other input can be. */
+  public boolean isSubmitted(Batch batch) {
+    return part(batch).map(Part::submission).isPresent();
+  }
+
+  /** The batches that have a part and have not ended, however old. */
+  public List<BatchId> unended() {
+    return database.query(
+        "SELECT starts, data, edition FROM batches WHERE ended = 0", InputJournal::id);
+  }
+
+  /**
+   * The submitted batch, this one included, whose result could be subtracted from this one's. Under
+   * another edition the same traffic may go by another name, so there all data counts.
+   */
+  public Optional<BatchId> overlap(Batch batch) {
+    return database
+        .query(
+            """
+            SELECT starts, data, edition FROM batches INDEXED BY batches_shared
+            WHERE submission IS NOT NULL AND ends > ?1 AND starts < ?4 AND (data = ?2 OR edition <> ?3)
+            LIMIT 1""",
+            InputJournal::id,
+            batch.start().getEpochSecond(),
+            batch.data(),
+            batch.edition().digest().toString(),
+            batch.end().getEpochSecond())
+        .stream()
+        .findAny();
+  }
+
+  /** Puts a sharing on disk, unless its batch has ended or has an {@link #overlap}. */
+  public void submit(Sharing sharing, Instant now) {
+    Batch batch = sharing.batch();
+    database.transaction(
+        () -> {
+          if (overlap(batch).isPresent() || part(batch).filter(Part::ended).isPresent()) {
+            return;
+          }
+          // Under the database's lock, any files here are from an attempt that was never sent.
+          shares.delete(batch);
+          List<String> privacyPeers = batch.edition().privacyPeers();
+          for (int i = 0; i < privacyPeers.size(); i++) {
+            shares.write(batch, privacyPeers.get(i), sharing.id(), sharing.shares().get(i));
+          }
+          sharing.locals().forEach((job, value) -> history.keep(batch, job, value));
+          record(batch, sharing.id(), sharing.account(), now);
+        });
+  }
+
+  /** Notes that nothing is submitted, unless something is decided. A submission may follow. */
+  public void abstain(Batch batch, String why, Instant now) {
+    database.transaction(
+        () -> {
+          if (part(batch).isEmpty()) {
+            record(batch, null, why, now);
+          }
+        });
+  }
+
+  /** Closes a batch; if nothing was decided, the peer has abstained for this reason. */
+  public void end(Batch batch, String why, Instant now) {
+    database.transaction(
+        () -> {
+          abstain(batch, why, now);
+          if (overlap(batch).equals(Optional.of(batch.id()))) { // another edition's lie there too
+            shares.delete(batch);
+          }
+          database.update("UPDATE batches SET ended = 1" + THE_BATCH, key(batch));
+        });
+  }
+
+  private void record(Batch batch, @Nullable UUID submission, String detail, Instant now) {
+    database.update(
+        "REPLACE INTO batches VALUES (?, ?, ?, ?, ?, 0)",
+        batch.start().getEpochSecond(),
+        batch.data(),
+        batch.edition().digest().toString(),
+        batch.end().getEpochSecond(),
+        submission == null ? null : submission.toString());
+    audit.add(now, batch, submission, detail);
+  }
+
+  private static Object[] key(Batch batch) {
+    return new Object[] {
+      batch.start().getEpochSecond(), batch.data(), batch.edition().digest().toString()
+    };
+  }
+
+  private static BatchId id(ResultSet row) throws SQLException {
+    return new BatchId(
+        Instant.ofEpochSecond(row.getLong(1)),
+        row.getString(2),
+        HashCode.fromString(row.getString(3)));
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

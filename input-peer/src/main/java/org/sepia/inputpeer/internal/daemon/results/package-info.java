@@ -1,5 +1,0 @@
-/** How each job ended in each window: stored, rendered, and handed to whatever acts on it. */
-@NullMarked
-package org.sepia.inputpeer.internal.daemon.results;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,126 @@
+package org.sepia.privacypeer.internal.agreement;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.sepia.federation.internal.edition.Edition;
+
+/**
+ * The privacy peers as one of them sees them, and what follows for who can work together.
+ *
+ * @param standings the latest of each peer that it hears from, and its own
+ */
+public record Availability(Edition edition, String self, Map<String, PeerStatus> standings) {
+  /**
+   * Whether nobody that it hears has more links. A leader that saw less than its followers could
+   * leave out submissions, or find no committee where there is one.
+   */
+  public boolean isBestConnected() {
+    int own = links().size();
+    return standings.values().stream().allMatch(s -> s.links().size() <= own);
+  }
+
+  /** Whether those that it hears from could form a committee. */
+  public boolean hasQuorum() {
+    return committeeOf(those(standing -> true)).isPresent();
+  }
+
+  /** Whether it should stand for election before the others do, which spares them a split vote. */
+  public boolean isFirstInLine() {
+    return edition.privacyPeers().stream()
+        .takeWhile(name -> !name.equals(self))
+        .filter(links()::contains)
+        .map(standings::get)
+        .noneMatch(other -> other == null || other.links().size() >= links().size());
+  }
+
+  /** Whether no peer that it has a link to can still take a submission. */
+  boolean haveAllClosed() {
+    return those(PeerStatus::closed).containsAll(Sets.union(links(), Set.of(self)));
+  }
+
+  /** The most submissions that one committee holds in common, if there is any committee. */
+  Optional<NavigableMap<String, UUID>> bestRoster() {
+    List<String> closed = those(PeerStatus::closed);
+    Set<List<String>> groups = new LinkedHashSet<>(List.of(closed));
+    for (String name : closed) {
+      standing(name)
+          .held()
+          .forEach(
+              (input, id) -> groups.add(those(s -> s.closed() && id.equals(s.held().get(input)))));
+    }
+    return groups.stream()
+        .map(this::committeeOf)
+        .flatMap(Optional::stream)
+        .map(this::heldInCommon)
+        .max(Comparator.comparingInt(Map::size));
+  }
+
+  private NavigableMap<String, UUID> heldInCommon(List<String> committee) {
+    NavigableMap<String, UUID> common = new TreeMap<>(standing(committee.get(0)).held());
+    committee.forEach(name -> common.entrySet().retainAll(standing(name).held().entrySet()));
+    return common;
+  }
+
+  /** The peers that hold every submission of a roster. */
+  List<String> holders(Map<String, UUID> roster) {
+    return those(standing -> standing.closed() && standing.holds(roster));
+  }
+
+  /** Those of the candidates that all have links to each other, if they are a quorum. */
+  Optional<List<String>> committeeOf(List<String> candidates) {
+    return Optional.of(mutuallyLinked(candidates)).filter(all -> all.size() >= edition.quorum());
+  }
+
+  /**
+   * Drops the worst connected, one by one. That is exact where one peer is to spare, and good
+   * beyond.
+   */
+  List<String> mutuallyLinked(List<String> candidates) {
+    List<String> rest = new ArrayList<>(candidates);
+    while (true) {
+      Optional<String> worst =
+          rest.stream()
+              .filter(name -> gaps(name, rest) > 0)
+              .max(Comparator.comparingLong(name -> gaps(name, rest)));
+      if (worst.isEmpty()) {
+        return rest;
+      }
+      rest.remove(worst.get());
+    }
+  }
+
+  private long gaps(String name, List<String> others) {
+    return others.stream()
+        .filter(other -> !other.equals(name))
+        .filter(
+            other ->
+                !standing(name).links().contains(other) || !standing(other).links().contains(name))
+        .count();
+  }
+
+  List<String> those(Predicate<PeerStatus> test) {
+    return edition.privacyPeers().stream()
+        .filter(name -> standings.containsKey(name) && test.test(standing(name)))
+        .toList();
+  }
+
+  PeerStatus standing(String name) {
+    return requireNonNull(standings.get(name));
+  }
+
+  Set<String> links() {
+    return standing(self).links();
+  }
+}

@@ -1,0 +1,131 @@
+package org.sepia.privacypeer.internal.daemon;
+
+import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.store.StorageException;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.net.internal.letter.Letter;
+import org.sepia.privacypeer.internal.agreement.AttemptReport;
+import org.sepia.privacypeer.internal.agreement.Ledger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This peer's part in a batch's attempts, one at a time, and what it has found. */
+final class AttemptRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(AttemptRunner.class);
+
+  private final Batch batch;
+  private final PeerContext context;
+  private final ReceivedSubmissions intake;
+  private final Runnable changed;
+  private Set<String> committee = Set.of();
+  private int version;
+  private @Nullable Runnable stopper;
+  private @Nullable AttemptReport finding;
+
+  /** {@code changed} is called on the node's thread when an attempt has ended. */
+  AttemptRunner(Batch batch, PeerContext context, ReceivedSubmissions intake, Runnable changed) {
+    this.batch = batch;
+    this.context = context;
+    this.intake = intake;
+    this.changed = changed;
+    // Outcomes from before a crash may still complete a quorum.
+    List<PrivacyJournal.Computed> outcomes = context.journal().outcomes(batch);
+    outcomes.stream()
+        .mapToInt(PrivacyJournal.Computed::attempt)
+        .max()
+        .ifPresent(
+            last -> {
+              Map<String, String> digests = new TreeMap<>();
+              outcomes.stream()
+                  .filter(o -> o.attempt() == last)
+                  .forEach(o -> digests.put(o.job(), digest(o.report())));
+              finding = new AttemptReport(last, true, null, digests, Map.of());
+            });
+  }
+
+  /** Drops the work of earlier versions, and takes up this one's if it is meant for this peer. */
+  void follow(Ledger ledger) {
+    stop();
+    version = ledger.version();
+    committee = Set.of();
+    Ledger.Attempt attempt = ledger.attempt();
+    if (attempt == null
+        || !Objects.equals(attempt.committee().get(context.self()), context.incarnation())) {
+      return;
+    }
+    committee = attempt.committee().keySet();
+    if (!committee.stream()
+        .allMatch(name -> name.equals(context.self()) || context.linked().contains(name))) {
+      finding = AttemptReport.disturbed(version);
+      return;
+    }
+    context.gauges().attempts().inc();
+    stopper =
+        context
+            .computer()
+            .start(
+                new Assignment(batch, ledger, context.self(), context.files()),
+                product -> context.world().loop().execute(() -> finish(ledger.version(), product)));
+  }
+
+  private void finish(int attempt, Assignment.Product product) {
+    if (attempt != version || stopper == null) {
+      return;
+    }
+    stopper = null;
+    product
+        .failures()
+        .forEach(
+            (job, sentence) -> LOG.info("{}, job {}: an attempt failed. {}", batch, job, sentence));
+    intake.lose(product.unreadable());
+    try {
+      if (!product.reports().isEmpty()) {
+        context.journal().save(batch, attempt, product.reports());
+      }
+      finding =
+          new AttemptReport(
+              attempt,
+              !product.unreadable().isEmpty(),
+              product.disqualified(),
+              new TreeMap<>(Maps.transformValues(product.reports(), AttemptRunner::digest)),
+              product.failures());
+    } catch (StorageException e) {
+      LOG.warn("{}: the outcome cannot be kept. {}", batch, e.getMessage());
+      finding = AttemptReport.disturbed(attempt);
+    }
+    changed.run();
+  }
+
+  /** Frames may have gone with the link, so an attempt with this member cannot be relied on. */
+  void unlinked(String member) {
+    if (committee.contains(member)) {
+      stop();
+      finding =
+          finding != null && finding.attempt() == version
+              ? finding.butDisturbed()
+              : AttemptReport.disturbed(version);
+    }
+  }
+
+  void stop() {
+    if (stopper != null) {
+      stopper.run();
+      stopper = null;
+    }
+  }
+
+  @Nullable AttemptReport finding() {
+    return finding;
+  }
+
+  private static String digest(Letter.Report report) {
+    return Hashing.sha256().hashBytes(report.outcome()).toString();
+  }
+}

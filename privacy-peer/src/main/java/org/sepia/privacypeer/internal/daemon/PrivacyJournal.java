@@ -1,0 +1,282 @@
+package org.sepia.privacypeer.internal.daemon;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableSortedMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.mpc.Cost;
+import org.sepia.net.internal.letter.Letter;
+import org.sepia.privacypeer.internal.agreement.Ledger;
+import org.sepia.privacypeer.internal.consensus.DurableRaftState;
+
+/** What a privacy peer must remember, shares aside. A failure is a {@link StorageException}. */
+final class PrivacyJournal implements AutoCloseable {
+  private static final List<String> SCHEMA =
+      List.of(
+          """
+          CREATE TABLE memory (seal TEXT NOT NULL, fence INTEGER NOT NULL);
+          INSERT INTO memory VALUES ('none', 0);
+          CREATE TABLE batches (
+            start INTEGER NOT NULL, data TEXT NOT NULL, edition TEXT NOT NULL,
+            finish INTEGER NOT NULL, keep_until INTEGER NOT NULL,
+            closed INTEGER NOT NULL DEFAULT 0, votes TEXT, ledger TEXT, obstacle TEXT,
+            PRIMARY KEY (start, data));
+          CREATE INDEX batches_by_finish ON batches (finish);
+          CREATE INDEX batches_by_age ON batches (keep_until);
+          CREATE TABLE submissions (
+            start INTEGER NOT NULL, data TEXT NOT NULL, member TEXT NOT NULL, id TEXT NOT NULL,
+            PRIMARY KEY (start, data, member));
+          CREATE TABLE outcomes (
+            start INTEGER NOT NULL, data TEXT NOT NULL, job TEXT NOT NULL, attempt INTEGER NOT NULL,
+            multiplications INTEGER NOT NULL, rounds INTEGER NOT NULL, bytes INTEGER NOT NULL,
+            outcome BLOB NOT NULL,
+            PRIMARY KEY (start, data, job));
+          """);
+
+  private static final String THIS_BATCH = " WHERE start = ? AND data = ?";
+
+  /**
+   * How a batch ended here.
+   *
+   * @param obstacle why the ledger's open jobs have no result, or null if it is final
+   */
+  record Conclusion(Ledger ledger, @Nullable String obstacle) {}
+
+  /** An outcome that this peer helped to compute. */
+  record Computed(String job, int attempt, Letter.Report report) {}
+
+  private final Database database;
+
+  PrivacyJournal(Database database) {
+    this.database = database;
+    database.migrate("SEPP", SCHEMA);
+  }
+
+  /** See {@link RestoreDetector}. */
+  String seal() {
+    return database.query("SELECT seal FROM memory", row -> row.getString(1)).get(0);
+  }
+
+  void seal(String seal) {
+    database.update("UPDATE memory SET seal = ?", seal);
+  }
+
+  /** Of windows that ended by this time, the journal may have forgotten something. */
+  Instant fence() {
+    return Instant.ofEpochSecond(
+        database.query("SELECT fence FROM memory", row -> row.getLong(1)).get(0));
+  }
+
+  void raiseFence(Instant time) {
+    database.update("UPDATE memory SET fence = max(fence, ?)", time.getEpochSecond());
+  }
+
+  /**
+   * Whether it has taken part in a window that overlaps under another edition, which may have
+   * renamed the data.
+   */
+  boolean conflicts(Batch batch) {
+    return !database
+        .query(
+            "SELECT 1 FROM batches INDEXED BY batches_by_finish WHERE finish > ? AND start < ? AND edition != ?",
+            row -> true,
+            start(batch),
+            batch.end().getEpochSecond(),
+            edition(batch))
+        .isEmpty();
+  }
+
+  NavigableMap<String, UUID> submissions(Batch batch) {
+    return ImmutableSortedMap.copyOf(
+        database.query(
+            "SELECT member, id FROM submissions" + THIS_BATCH,
+            row -> Map.entry(row.getString(1), UUID.fromString(row.getString(2))),
+            start(batch),
+            batch.data()));
+  }
+
+  void add(Batch batch, String member, UUID id) {
+    change(
+        batch,
+        () ->
+            database.update(
+                "INSERT OR REPLACE INTO submissions VALUES (?, ?, ?, ?)",
+                start(batch),
+                batch.data(),
+                member,
+                id.toString()));
+  }
+
+  boolean isClosed(Batch batch) {
+    return !database
+        .query(
+            "SELECT 1 FROM batches" + THIS_BATCH + " AND closed",
+            row -> true,
+            start(batch),
+            batch.data())
+        .isEmpty();
+  }
+
+  void markClosed(Batch batch) {
+    change(
+        batch,
+        () ->
+            database.update(
+                "UPDATE batches SET closed = 1" + THIS_BATCH, start(batch), batch.data()));
+  }
+
+  DurableRaftState votes(Batch batch) {
+    return database
+        .query(
+            "SELECT votes FROM batches" + THIS_BATCH + " AND votes NOT NULL",
+            row -> RecordJson.read(row.getString(1), DurableRaftState.class),
+            start(batch),
+            batch.data())
+        .stream()
+        .findFirst()
+        .orElse(DurableRaftState.NONE);
+  }
+
+  void save(Batch batch, DurableRaftState votes) {
+    change(
+        batch,
+        () ->
+            database.update(
+                "UPDATE batches SET votes = ?" + THIS_BATCH,
+                RecordJson.write(votes),
+                start(batch),
+                batch.data()));
+  }
+
+  List<Computed> outcomes(Batch batch) {
+    return database.query(
+        "SELECT job, attempt, outcome, multiplications, rounds, bytes FROM outcomes" + THIS_BATCH,
+        row ->
+            new Computed(
+                row.getString(1),
+                row.getInt(2),
+                new Letter.Report(
+                    row.getBytes(3), new Cost(row.getLong(4), row.getLong(5), row.getLong(6)))),
+        start(batch),
+        batch.data());
+  }
+
+  void save(Batch batch, int attempt, Map<String, Letter.Report> reports) {
+    change(
+        batch,
+        () ->
+            reports.forEach(
+                (job, report) ->
+                    database.update(
+                        "INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                        start(batch),
+                        batch.data(),
+                        job,
+                        attempt,
+                        report.cost().multiplications(),
+                        report.cost().rounds(),
+                        report.cost().bytes(),
+                        report.outcome())));
+  }
+
+  Optional<Conclusion> conclusion(Batch batch) {
+    return database
+        .query(
+            "SELECT ledger, obstacle FROM batches"
+                + THIS_BATCH
+                + " AND edition = ? AND ledger NOT NULL",
+            row ->
+                new Conclusion(RecordJson.read(row.getString(1), Ledger.class), row.getString(2)),
+            start(batch),
+            batch.data(),
+            edition(batch))
+        .stream()
+        .findFirst();
+  }
+
+  void conclude(Batch batch, Conclusion conclusion) {
+    change(
+        batch,
+        () -> {
+          database.update(
+              "UPDATE batches SET votes = iif(votes IS NULL, NULL, ''), ledger = ?, obstacle = ?"
+                  + THIS_BATCH,
+              RecordJson.write(conclusion.ledger()),
+              conclusion.obstacle(),
+              start(batch),
+              batch.data());
+          database.update("DELETE FROM submissions" + THIS_BATCH, start(batch), batch.data());
+        });
+  }
+
+  /**
+   * Forgets the windows that it only closed and gave up while its clock was ahead, as they are yet
+   * to come.
+   */
+  void retract(Instant now) {
+    database.update(
+        "DELETE FROM batches WHERE finish > ? AND votes IS NULL AND (ledger IS NULL OR obstacle NOT NULL) AND (start, data) NOT IN (SELECT start, data FROM submissions)",
+        now.getEpochSecond());
+  }
+
+  /** Forgets what need no longer be kept, and fences it off in case the clock goes back. */
+  void prune(Instant now) {
+    long time = now.getEpochSecond();
+    long last =
+        database
+            .query(
+                "SELECT max(finish) FROM batches INDEXED BY batches_by_age WHERE keep_until < ?",
+                row -> row.getLong(1),
+                time)
+            .get(0);
+    if (last > 0) {
+      database.transaction(
+          () -> {
+            raiseFence(Instant.ofEpochSecond(last));
+            for (String table : List.of("outcomes", "submissions", "batches")) {
+              database.update(
+                  "DELETE FROM "
+                      + table
+                      + " WHERE (start, data) IN (SELECT start, data FROM batches WHERE keep_until < ?)",
+                  time);
+            }
+          });
+    }
+  }
+
+  private void change(Batch batch, Runnable changes) {
+    Instant keepUntil =
+        Comparators.max(batch.expiry(), batch.end().plus(batch.edition().timing().keepResults()));
+    database.transaction(
+        () -> {
+          database.update(
+              "INSERT OR IGNORE INTO batches (start, data, edition, finish, keep_until) VALUES (?, ?, ?, ?, ?)",
+              start(batch),
+              batch.data(),
+              edition(batch),
+              batch.end().getEpochSecond(),
+              keepUntil.getEpochSecond());
+          changes.run();
+        });
+  }
+
+  private static long start(Batch batch) {
+    return batch.start().getEpochSecond();
+  }
+
+  private static String edition(Batch batch) {
+    return batch.edition().digest().toString();
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

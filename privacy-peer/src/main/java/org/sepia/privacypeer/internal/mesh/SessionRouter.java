@@ -1,0 +1,117 @@
+package org.sepia.privacypeer.internal.mesh;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.EvictingQueue;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.sepia.internal.engine.Inbox;
+import org.sepia.internal.sharing.Committee;
+import org.sepia.net.internal.wire.Message;
+
+/**
+ * Hands what the other privacy peers send to the session it is for. They do not all start a session
+ * at the same moment, so what comes early is kept. That is little, since a peer waits for the
+ * others' greetings before it sends anything more.
+ */
+final class SessionRouter {
+  /** The most early messages kept for one member; beyond that the oldest go. */
+  static final int MAX_EARLY = 256;
+
+  private static final int REMEMBERED_SESSIONS = 1024;
+
+  /** A running session: its inbox, and who else must hear that it cannot go on. */
+  private record Line(Inbox inbox, Consumer<String> trouble) {
+    void deliver(String name, Message.OfSession message) {
+      int member = indexOf(name);
+      if (member < 0) {
+        return; // only its committee has a say in a session
+      }
+      if (message instanceof Message.Engine engine) {
+        inbox.deliver(member, engine.frame());
+      } else if (message instanceof Message.Abort abort) {
+        inbox.fail(abort.sentence());
+        trouble.accept(abort.sentence());
+      }
+    }
+
+    void lost(String name, String sentence) {
+      int member = indexOf(name);
+      if (member >= 0) {
+        inbox.lost(member, sentence);
+        trouble.accept(sentence);
+      }
+    }
+
+    private int indexOf(String name) {
+      Committee committee = inbox.committee();
+      for (int member = 0; member < committee.size(); member++) {
+        if (committee.name(member).equals(name)) {
+          return member;
+        }
+      }
+      return -1;
+    }
+  }
+
+  private final Map<Long, Line> lines = new ConcurrentHashMap<>();
+  private final Map<String, Queue<Message.OfSession>> early = new HashMap<>();
+  private final Queue<Long> ended = EvictingQueue.create(REMEMBERED_SESSIONS);
+  private final Map<String, String> absent = new HashMap<>();
+
+  /** Starts delivering to a session. If a member is absent, it fails at once. */
+  synchronized void connect(long session, Inbox inbox, Consumer<String> trouble) {
+    checkState(!lines.containsKey(session) && !ended.contains(session), "A session is repeated.");
+    Line line = new Line(inbox, trouble);
+    for (var waiting : early.entrySet()) {
+      String member = waiting.getKey();
+      for (var messages = waiting.getValue().iterator(); messages.hasNext(); ) {
+        Message.OfSession message = messages.next();
+        if (message.session() == session) {
+          messages.remove();
+          line.deliver(member, message);
+        }
+      }
+    }
+    absent.forEach(line::lost);
+    lines.put(session, line); // last, so that no frame overtakes an early one
+  }
+
+  /** Drops whatever still comes for a session. */
+  synchronized void disconnect(long session) {
+    lines.remove(session);
+    ended.add(session);
+  }
+
+  void deliver(String member, Message.OfSession message) {
+    Line line = lines.get(message.session());
+    if (line != null) {
+      line.deliver(member, message);
+    } else {
+      deliverOrKeep(member, message);
+    }
+  }
+
+  private synchronized void deliverOrKeep(String member, Message.OfSession message) {
+    Line line = lines.get(message.session());
+    if (line != null) {
+      line.deliver(member, message);
+    } else if (!ended.contains(message.session())) {
+      early.computeIfAbsent(member, unused -> EvictingQueue.create(MAX_EARLY)).add(message);
+    }
+  }
+
+  /** Fails every session that still needs this member, and all new ones until it is back. */
+  synchronized void lost(String member, String sentence) {
+    absent.put(member, sentence);
+    early.remove(member);
+    lines.values().forEach(line -> line.lost(member, sentence));
+  }
+
+  synchronized void found(String member) {
+    absent.remove(member);
+  }
+}

@@ -1,0 +1,44 @@
+package org.sepia.cli.internal.demo;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.local.internal.demo.DemoTraffic;
+import org.sepia.local.internal.demo.PlantedEvents;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.StoredTerms;
+
+class DemoWeekTest {
+  @Test
+  void theProtocolsGiveTheHistoryThatTheDefinitionsDo() throws BadInputException {
+    DemoTraffic traffic = new DemoTraffic(1, true);
+    List<Integer> windows =
+        List.of(
+            0,
+            PlantedEvents.FLOOD.first(),
+            PlantedEvents.ABSENCE.first(),
+            PlantedEvents.OUTAGE.first() + 24,
+            PlantedEvents.SCAN.first());
+    List<Integer> progress = new ArrayList<>();
+
+    History overTls =
+        DemoWeek.run(traffic, PlantedEvents.FLOODED, windows, progress::add).history();
+
+    History clear = requireNonNull(InTheClear.week(traffic, windows).get(PlantedEvents.FLOODED));
+    assertThat(overTls)
+        .usingRecursiveComparison()
+        .ignoringFields("jobs.snapshots")
+        .withEqualsForType(StoredTerms::equals, StoredTerms.class)
+        .withEqualsForType((a, b) -> Math.abs(a - b) < 1e-9, Double.class)
+        .isEqualTo(clear);
+    String scanners = DemoJobs.SCANNERS.name();
+    assertThat(overTls.job(scanners).orElseThrow().snapshots())
+        .isNotEmpty()
+        .isEqualTo(clear.job(scanners).orElseThrow().snapshots());
+    assertThat(progress).containsExactly(1, 2, 3, 4, 5);
+  }
+}

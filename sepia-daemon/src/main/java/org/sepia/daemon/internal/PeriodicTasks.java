@@ -1,0 +1,156 @@
+package org.sepia.daemon.internal;
+
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.sepia.daemon.internal.status.Health;
+import org.sepia.daemon.internal.status.Status;
+import org.sepia.daemon.internal.status.StatusFile;
+import org.sepia.daemon.internal.store.StorageException;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.net.internal.post.LinkState;
+import org.sepia.net.internal.post.PeerLinks;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a daemon does once a second: it takes up a new edition, and writes down how it is. This has
+ * its own thread, so that a node that is stuck can be seen to be.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // every task is guarded
+final class PeriodicTasks implements AutoCloseable {
+  static final Duration PERIOD = Duration.ofSeconds(1);
+
+  private static final Logger LOG = LoggerFactory.getLogger(PeriodicTasks.class);
+
+  private final PeerFile peer;
+  private final List<Identity> identities;
+  private final Clock clock;
+  private final EditionArchive archive;
+  private final PeerLinks exchange;
+  private final NodeThread node;
+  private final Instant started;
+  private final ScheduledExecutorService executor =
+      Executors.newSingleThreadScheduledExecutor(
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sepia-rounds").build());
+  private volatile Optional<String> refusal = Optional.empty();
+  private volatile Optional<String> unwritten = Optional.empty();
+  private Set<String> logged = Set.of();
+
+  PeriodicTasks(
+      PeerFile peer,
+      List<Identity> identities,
+      Clock clock,
+      EditionArchive archive,
+      PeerLinks exchange,
+      NodeThread node) {
+    this.peer = peer;
+    this.identities = identities;
+    this.clock = clock;
+    this.archive = archive;
+    this.exchange = exchange;
+    this.node = node;
+    this.started = clock.instant();
+  }
+
+  /** The first round is over on return, so a daemon that has started has a status. */
+  void start() {
+    node.guard(this::round);
+    long millis = PERIOD.toMillis();
+    executor.scheduleWithFixedDelay(
+        () -> node.guard(this::round), millis, millis, TimeUnit.MILLISECONDS);
+  }
+
+  private void round() {
+    try {
+      if (archive.refresh(clock.instant())) {
+        Edition latest = archive.held().latest();
+        LOG.info("Took up {}, in effect from {}.", latest, latest.effective());
+      }
+      refusal = Optional.empty();
+    } catch (IllegalArgumentException | UncheckedIOException e) {
+      refusal = Optional.of("The peer keeps the editions it has: " + e.getMessage());
+    }
+    exchange.follow(archive.held());
+    List<LinkState> links = exchange.links();
+    try {
+      StatusFile.write(peer.state(), status(links));
+      unwritten = Optional.empty();
+    } catch (StorageException e) {
+      unwritten = Optional.ofNullable(e.getMessage());
+    }
+    log(links);
+  }
+
+  /** Logs what has newly gone wrong, apart from what others log. */
+  private void log(List<LinkState> links) {
+    Set<String> now = new LinkedHashSet<>(own());
+    for (LinkState link : links) {
+      if (link.comparison() != null) {
+        now.addAll(link.comparison().conflicts());
+        now.addAll(link.comparison().gaps());
+        if (link.comparison().hasSkew()) {
+          now.add(
+              "The clocks of %s and this peer differ; 'sepia status' shows by how much."
+                  .formatted(link.member().name()));
+        }
+      }
+    }
+    Sets.difference(now, logged).forEach(sentence -> LOG.warn("{}", sentence));
+    logged = now;
+  }
+
+  private List<String> own() {
+    return Stream.of(refusal, unwritten, Health.ofKeys(peer, identities, exchange.trust()))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /** Any thread may ask. */
+  List<String> problems() {
+    List<String> all = new ArrayList<>(own());
+    all.addAll(Health.ofLinks(peer.name(), exchange.trust().current(), exchange.links()));
+    all.addAll(node.problems());
+    return all.stream().distinct().toList();
+  }
+
+  private Status status(List<LinkState> links) {
+    Instant now = clock.instant();
+    Editions editions = archive.held();
+    return new Status(
+        Status.VERSION,
+        peer.name(),
+        Status.role(exchange.self()),
+        editions.latest().name(),
+        ProcessHandle.current().pid(),
+        Status.time(started),
+        Status.time(now),
+        Status.Held.of(editions, now),
+        links.stream().map(Status.Link::of).toList(),
+        problems(),
+        node.status());
+  }
+
+  @Override
+  public void close() {
+    executor.shutdown();
+    var unused = Uninterruptibles.awaitTerminationUninterruptibly(executor, PERIOD.multipliedBy(5));
+  }
+}

@@ -1,0 +1,76 @@
+package org.sepia.federation.internal.config;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.member.Member;
+import org.sepia.protocol.Job;
+
+/** What is allowed in an edition but probably not meant. */
+public final class EditionWarnings {
+  private static final Duration NOTICE = Duration.ofDays(30);
+
+  private EditionWarnings() {}
+
+  /** A sentence for each, with its remedy. */
+  public static List<String> of(Edition edition, Instant now) {
+    List<String> cautions = new ArrayList<>();
+    int privacyPeers = edition.privacyPeers().size();
+    if (privacyPeers == edition.quorum()) {
+      cautions.add(
+          "All %s privacy peers are needed for a result, so the federation survives no outage; add one more."
+              .formatted(privacyPeers));
+    }
+    for (Member member :
+        Iterables.<Member>concat(
+            edition.members().privacyPeers(), edition.members().inputPeers())) {
+      X509Certificate certificate = member.certificate();
+      Instant end = certificate.getNotAfter().toInstant();
+      if (end.isBefore(Comparators.max(now, edition.effective()).plus(NOTICE))) {
+        cautions.add(
+            "The certificate of %s %s at %s; have it run 'sepia keygen --rotate'."
+                .formatted(member.name(), end.isBefore(now) ? "expired" : "expires", end));
+      }
+    }
+    if (edition.jobs().isEmpty()) {
+      cautions.add("There is no job; add one with 'sepia federation add --job'.");
+    }
+    edition.jobs().forEach(job -> cautions.addAll(ofJob(edition, job)));
+    return cautions;
+  }
+
+  private static List<String> ofJob(Edition edition, JobTerms terms) {
+    List<String> cautions = new ArrayList<>();
+    Job job = terms.layout().job();
+    List<String> inputPeers = edition.inputPeers();
+    Multiset<String> organisations = HashMultiset.create();
+    inputPeers.forEach(
+        peer -> organisations.add(edition.organisation(peer).toLowerCase(Locale.ROOT)));
+    int most =
+        organisations.entrySet().stream().mapToInt(Multiset.Entry::getCount).reduce(0, Math::max);
+    if (inputPeers.size() < job.minInputs()) {
+      cautions.add(
+          "Job %s needs %s input peers and there are %s, so it will have no results; add more."
+              .formatted(terms.name(), job.minInputs(), inputPeers.size()));
+    } else if (most >= job.minInputs() - 1) {
+      cautions.add(
+          "In job %s one organisation can supply all inputs but one, and subtract them from the result; raise min-inputs to %s."
+              .formatted(terms.name(), most + 2));
+    }
+    if (!job.isVerified()) {
+      cautions.add(
+          "Job %s does not verify inputs, so one faulty input peer can spoil its results; remove verify = false."
+              .formatted(terms.name()));
+    }
+    return cautions;
+  }
+}

@@ -1,0 +1,143 @@
+package org.sepia.federation.internal.config;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Reads a peer's own file. */
+final class PeerFileReader {
+  private static final List<String> COMMON =
+      List.of("format", "name", "role", "keys", "password-file", "federation", "state", "monitor");
+  private static final Map<Role, List<String>> OWN =
+      Map.of(
+          Role.PRIVACY_PEER, List.of("listen"),
+          Role.INPUT_PEER,
+              List.of(
+                  "results",
+                  "retention",
+                  "outputs",
+                  "own-prefixes",
+                  "never-share",
+                  "approved",
+                  "data"));
+
+  private final Path path;
+  private final Section top;
+
+  PeerFileReader(Path path, Section top) {
+    this.path = path;
+    this.top = top;
+  }
+
+  PeerFile read() {
+    List<String> known = new ArrayList<>(COMMON);
+    Arrays.stream(Role.values()).forEach(role -> known.addAll(keysOf(role)));
+    top.allow(known);
+    Role role = Role.parse(top.place("role"), top.text("role"));
+    for (String key : top.keys()) {
+      if (!COMMON.contains(key) && !keysOf(role).contains(key)) {
+        throw top.error(
+            key,
+            "'%s' does not apply to role %s".formatted(key, role),
+            "remove it; a host that plays both roles has a folder and a file for each");
+      }
+    }
+    String name = top.name("name");
+    List<String> keys = top.has("keys") ? top.texts("keys") : List.of(name + ".key");
+    if (keys.isEmpty()) {
+      throw top.error("keys", "no key is listed", "name the file that 'sepia keygen' made");
+    }
+    String monitor = top.text("monitor", "127.0.0.1");
+    return new PeerFile(
+        path,
+        name,
+        role,
+        keys.stream().map(key -> resolve("keys", key)).toList(),
+        top.has("password-file") ? resolve("password-file", top.text("password-file")) : null,
+        resolve("federation", top.text("federation", "federation.toml")),
+        resolve("state", top.text("state", "state")),
+        top.has("listen") ? local("listen", top.text("listen"), Values.DEFAULT_PORT) : null,
+        monitor.equals("off") ? null : local("monitor", monitor, role.monitorPort()),
+        resolve("results", top.text("results", "results")),
+        top.has("retention") ? retention() : null,
+        top.texts("own-prefixes"),
+        top.texts("never-share"),
+        approved(),
+        tables("data"),
+        tables("outputs"),
+        top.lines());
+  }
+
+  private Duration retention() {
+    Duration retention = Values.duration(top.place("retention"), top.text("retention"));
+    if (retention.toDays() < 1) {
+      throw top.error("retention", "results would be deleted within a day", "give \"1d\" or more");
+    }
+    return retention;
+  }
+
+  private static List<String> keysOf(Role role) {
+    return OWN.getOrDefault(role, List.of());
+  }
+
+  private Path resolve(String key, String text) {
+    if (text.isBlank() || CharMatcher.javaIsoControl().matchesAnyOf(text)) {
+      throw top.error(key, "'" + key + "' is not a path", "give one, with / between its folders");
+    }
+    return path.resolveSibling(text);
+  }
+
+  /** An address to bind, which cannot wait to be resolved, so it needs no name service. */
+  private InetSocketAddress local(String key, String text, int defaultPort) {
+    InetSocketAddress address = Values.address(top.place(key), text, defaultPort);
+    if (address.getHostString().equals("localhost")) {
+      return new InetSocketAddress(InetAddress.getLoopbackAddress(), address.getPort());
+    }
+    if (address.isUnresolved()) {
+      throw top.error(
+          key,
+          Spelling.quote(text) + " is not an IP address",
+          "give one of this host's, such as \"127.0.0.1:%s\"%s"
+              .formatted(defaultPort, key.equals("monitor") ? ", or \"off\"" : ""));
+    }
+    return address;
+  }
+
+  private Map<String, String> approved() {
+    Map<String, String> approved = new TreeMap<>();
+    if (top.has("approved")) {
+      Section table = top.section("approved");
+      for (String job : table.keys()) {
+        Values.name(table.place(job), job);
+        if (!table.texts(job).stream().allMatch(code -> code.matches("[0-9a-f]{32}"))) {
+          throw COMMON.contains(job) || keysOf(Role.INPUT_PEER).contains(job)
+              ? table.error(
+                  job,
+                  "down here " + job + " is a key of [approved]",
+                  "move the line above the first [table]")
+              : table.error(
+                  job,
+                  "this is not an approval of the job's terms",
+                  "remove the line, and run 'sepia approve " + job + "'");
+        }
+        approved.put(job, String.join(" ", table.texts(job)));
+      }
+    }
+    return Collections.unmodifiableMap(approved);
+  }
+
+  private Map<String, Map<String, List<String>>> tables(String key) {
+    return ImmutableMap.copyOf(
+        Maps.transformValues(top.named(key), table -> Maps.toMap(table.keys(), table::texts)));
+  }
+}

@@ -1,0 +1,185 @@
+package org.sepia.federation.internal.config;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads small text files as any editor saves them, and writes them whole or not at all. */
+public final class TextFiles {
+  /** Twice what 4,096 members with RSA certificates from their own CAs take. */
+  static final int MAX_BYTES = 16 << 20;
+
+  private static final char BYTE_ORDER_MARK = 0xFEFF;
+
+  private TextFiles() {}
+
+  /** The text of a UTF-8 or UTF-16 file, without a byte order mark and with Unix line ends. */
+  public static String read(Path file) {
+    return decode(file.toString(), bytes(file));
+  }
+
+  static byte[] bytes(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new ConfigException(
+            file.toString(), "the file is larger than 16 MiB", "check that it is the right one");
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  static ConfigException unreadable(Path file, IOException e) {
+    String remedy =
+        (e instanceof AccessDeniedException ? Ownership.owner(file) : Optional.<String>empty())
+            .map("it belongs to %s, so run as that user, or change its owner or rights"::formatted)
+            .orElse("check the path and its rights");
+    return new ConfigException(file.toString(), "it cannot be read (" + reason(e) + ")", remedy);
+  }
+
+  static String decode(String where, byte[] bytes) {
+    CharBuffer text = CharBuffer.allocate(bytes.length);
+    boolean bad = charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError();
+    String decoded = text.flip().toString();
+    if (bad) {
+      throw new ConfigException(
+          where + ", line " + (CharMatcher.is('\n').countIn(decoded) + 1),
+          "this is not UTF-8 text",
+          "save the file as UTF-8");
+    }
+    return CharMatcher.is(BYTE_ORDER_MARK)
+        .trimLeadingFrom(decoded)
+        .replace("\r\n", "\n")
+        .replace('\r', '\n');
+  }
+
+  private static Charset charset(byte[] bytes) {
+    if (bytes.length < 2) {
+      return UTF_8;
+    }
+    if ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1)) {
+      return UTF_16;
+    }
+    return bytes[0] == 0 ? UTF_16BE : bytes[1] == 0 ? UTF_16LE : UTF_8;
+  }
+
+  /** Writes a file that must not exist yet; a secret one only its owner can read. */
+  public static void create(Path file, String text, boolean secret) {
+    try {
+      Files.createDirectories(folder(file));
+      write(file, text, mode(file, secret ? "rw-------" : "rw-r--r--"), false);
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    }
+  }
+
+  /**
+   * Writes a file in one step, keeping the owner and rights of the one it replaces and any link to
+   * it.
+   */
+  public static void replace(Path file, String text) {
+    try {
+      if (!Files.exists(file)) {
+        write(file, text, mode(file, "rw-r--r--"), true);
+      } else {
+        Path real = file.toRealPath();
+        write(real, text, isPosix(real) ? Files.getPosixFilePermissions(real) : Set.of(), true);
+      }
+    } catch (IOException e) {
+      throw unwritable(file, e);
+    }
+  }
+
+  private static void write(Path file, String text, Set<PosixFilePermission> mode, boolean replace)
+      throws IOException {
+    Path draft = Files.createTempFile(folder(file), ".", ".tmp"); // for its owner alone
+    try {
+      Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      if (isPosix(file)) {
+        Files.setPosixFilePermissions(draft, mode);
+      }
+      if (replace) {
+        Ownership.inherit(draft, file);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      } else {
+        Files.move(draft, file);
+      }
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+    if (isPosix(file)) {
+      try (FileChannel folder = FileChannel.open(folder(file))) {
+        folder.force(true);
+      }
+    }
+  }
+
+  static void createPrivateFolder(Path folder) {
+    try {
+      if (isPosix(folder)) {
+        Files.createDirectories(
+            folder, PosixFilePermissions.asFileAttribute(mode(folder, "rwx------")));
+      } else {
+        Files.createDirectories(folder);
+      }
+    } catch (IOException e) {
+      throw unwritable(folder, e);
+    }
+  }
+
+  static boolean isPosix(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  private static Set<PosixFilePermission> mode(Path file, String rights) {
+    return isPosix(file) ? PosixFilePermissions.fromString(rights) : Set.of();
+  }
+
+  private static Path folder(Path file) {
+    return Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
+  }
+
+  private static ConfigException unwritable(Path file, IOException e) {
+    return new ConfigException(
+        file.toString(),
+        "it cannot be written (" + reason(e) + ")",
+        "check the path, its folder's rights and the free disk space");
+  }
+
+  private static String reason(IOException e) {
+    if (e instanceof NoSuchFileException) {
+      return "there is no such file";
+    }
+    if (e instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (e instanceof FileAlreadyExistsException) {
+      return e.getMessage() + " exists already";
+    }
+    return String.valueOf(e instanceof FileSystemException f ? f.getReason() : e.getMessage());
+  }
+}

@@ -1,0 +1,52 @@
+package org.sepia.federation.internal.edition;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One window of one data, with all the jobs over it. An input peer makes one submission to them
+ * all, and they have one roster and one verdict: results over different rosters would give away the
+ * difference.
+ */
+public record Batch(Edition edition, String data, Instant start) {
+  public BatchId id() {
+    return new BatchId(start, data, edition.digest());
+  }
+
+  /** The jobs, in the order in which their shares follow each other in a submission. */
+  public List<JobTerms> jobs() {
+    return edition.jobs().stream().filter(job -> job.data().equals(data)).toList();
+  }
+
+  /** The bytes of a submission to one privacy peer. */
+  public int size() {
+    return jobs().stream().mapToInt(job -> job.layout().size()).reduce(0, Math::addExact);
+  }
+
+  /** Where a job's shares begin in a submission. */
+  public int offset(JobTerms job) {
+    return jobs().stream()
+        .takeWhile(other -> !other.name().equals(job.name()))
+        .mapToInt(other -> other.layout().size())
+        .sum();
+  }
+
+  public Instant end() {
+    return start.plus(edition.timing().window());
+  }
+
+  /** When the privacy peers stop waiting for submissions. */
+  public Instant deadline() {
+    return end().plus(edition.timing().deadline());
+  }
+
+  /** When every peer gives up and deletes the shares. */
+  public Instant expiry() {
+    return end().plus(edition.timing().keepShares());
+  }
+
+  @Override
+  public String toString() {
+    return id().toString();
+  }
+}

@@ -1,0 +1,175 @@
+package org.sepia.federation.internal.edition;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import java.net.InetSocketAddress;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.member.Federation;
+import org.sepia.federation.internal.member.Member;
+
+/** One edition of the federation file. Immutable, and equal to another with the same terms. */
+public final class Edition {
+  private final String name;
+  private final int number;
+  private final Instant effective;
+  private final Timing timing;
+  private final Federation members;
+  private final ImmutableMap<String, String> organisations;
+  private final List<JobTerms> jobs;
+  private final ImmutableSortedMap<String, String> terms;
+  private final HashCode digest;
+
+  /**
+   * An edition whose terms have been checked.
+   *
+   * @param name the federation's name, which all its editions share
+   * @param effective the start of the first window that it governs
+   * @param organisations each member's organisation
+   */
+  public Edition(
+      String name,
+      int number,
+      Instant effective,
+      Timing timing,
+      Federation members,
+      Map<String, String> organisations,
+      List<JobTerms> jobs) {
+    this.name = name;
+    this.number = number;
+    this.effective = effective;
+    this.timing = timing;
+    this.members = members;
+    this.organisations = ImmutableMap.copyOf(organisations);
+    this.jobs = jobs.stream().sorted(Comparator.comparing(JobTerms::name)).toList();
+    this.terms = flatten();
+    SortedMap<String, String> binding = new TreeMap<>(terms);
+    // A host may move, and members may know it under different names. Its key is what counts.
+    binding.keySet().removeIf(key -> key.startsWith("privacy-peers.") && key.endsWith(".address"));
+    this.digest = digestOf(binding);
+  }
+
+  private ImmutableSortedMap<String, String> flatten() {
+    SortedMap<String, String> all = new TreeMap<>();
+    all.put("name", name);
+    all.put("edition", Integer.toString(number));
+    all.put("effective", effective.toString());
+    all.put("threshold", Integer.toString(members.threshold()));
+    all.put("window", timing.window().toSeconds() + "s");
+    all.put("deadline", timing.deadline().toSeconds() + "s");
+    all.put("keep-shares", timing.keepShares().toSeconds() + "s");
+    all.put("keep-results", timing.keepResults().toSeconds() + "s");
+    all.put("order of privacy peers", String.join(", ", privacyPeers()));
+    for (Member.PrivacyPeer peer : members.privacyPeers()) {
+      InetSocketAddress address = peer.address();
+      describe(all, "privacy-peers." + peer.name(), peer);
+      all.put(
+          "privacy-peers." + peer.name() + ".address",
+          address.getHostString() + ":" + address.getPort());
+    }
+    members.inputPeers().forEach(peer -> describe(all, "input-peers." + peer.name(), peer));
+    for (JobTerms job : jobs) {
+      String prefix = "jobs." + job.name() + ".";
+      job.terms().forEach((key, value) -> all.put(prefix + key, value));
+      all.put(prefix + "layout", job.layout().digest().toString());
+    }
+    return ImmutableSortedMap.copyOfSorted(all);
+  }
+
+  private void describe(Map<String, String> all, String path, Member member) {
+    all.put(path + ".organisation", organisation(member.name()));
+    all.put(path + ".certificate", Fingerprint.of(member.certificate()));
+  }
+
+  static HashCode digestOf(SortedMap<String, String> terms) {
+    Hasher hasher = Hashing.sha256().newHasher();
+    terms.forEach(
+        (key, value) -> {
+          hasher.putInt(key.length()).putUnencodedChars(key);
+          hasher.putInt(value.length()).putUnencodedChars(value);
+        });
+    return hasher.hash();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public int number() {
+    return number;
+  }
+
+  public Instant effective() {
+    return effective;
+  }
+
+  public Timing timing() {
+    return timing;
+  }
+
+  public Federation members() {
+    return members;
+  }
+
+  /** The privacy peers' names, in the order of their shares. */
+  public List<String> privacyPeers() {
+    return members.privacyPeers().stream().map(Member::name).toList();
+  }
+
+  /** The input peers' names, sorted, which is their order in a roster. */
+  public List<String> inputPeers() {
+    return members.inputPeers().stream().map(Member::name).sorted().toList();
+  }
+
+  /** How many privacy peers compute together at least: a majority, and 2t + 1 to multiply. */
+  public int quorum() {
+    return Math.max(members.privacyPeers().size() / 2 + 1, 2 * members.threshold() + 1);
+  }
+
+  public String organisation(String member) {
+    return organisations.getOrDefault(member, member);
+  }
+
+  /** The jobs, by name. */
+  public List<JobTerms> jobs() {
+    return jobs;
+  }
+
+  /** The names of the data that the jobs are over, sorted. */
+  public List<String> data() {
+    return jobs.stream().map(JobTerms::data).distinct().sorted().toList();
+  }
+
+  /** Every setting under its path, so that two editions can be compared. */
+  public SortedMap<String, String> terms() {
+    return terms;
+  }
+
+  /** A hash of the terms, addresses aside. Comments and layout of the file play no part. */
+  public HashCode digest() {
+    return digest;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Edition edition && terms.equals(edition.terms);
+  }
+
+  @Override
+  public int hashCode() {
+    return digest.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "edition " + number + " of " + name;
+  }
+}

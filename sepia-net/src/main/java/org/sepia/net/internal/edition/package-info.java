@@ -1,5 +1,0 @@
-/** The federation's terms as they change over time: editions, their jobs, and their windows. */
-@NullMarked
-package org.sepia.net.internal.edition;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+package org.sepia.net.internal.post;
+
+import java.time.Duration;
+
+/**
+ * How much one member may have on its way to the node, over all its connections. A member that has
+ * used it up is not read until it has some again: it is slowed down, and loses nothing.
+ */
+final class ReceiveQuota {
+  static final int MAX_LETTERS = 256;
+  static final long MAX_BYTES = 8 << 20;
+  static final int LETTERS_PER_SECOND = 2000;
+
+  /** What a connection counts as, in letters. */
+  static final int CONNECTION = 200;
+
+  /** The bytes of terms that count as a letter. They are compared on the event loop. */
+  static final int TERMS_BYTES = 4096;
+
+  private static final int BURST = 2 * LETTERS_PER_SECOND;
+
+  private long credit = BURST;
+  private int letters;
+  private long bytes;
+
+  void spend(int cost) {
+    credit -= cost;
+  }
+
+  void refill(Duration passed) {
+    credit = Math.min(BURST, credit + LETTERS_PER_SECOND * passed.toMillis() / 1000);
+  }
+
+  void queued(int size) {
+    letters++;
+    bytes += size;
+  }
+
+  void handled(int size) {
+    letters--;
+    bytes -= size;
+  }
+
+  boolean isUsedUp() {
+    return credit <= 0 || letters >= MAX_LETTERS || bytes >= MAX_BYTES;
+  }
+}

@@ -1,0 +1,50 @@
+package org.sepia.results.internal.analysis;
+
+/**
+ * One number in each window of a {@link Timeline}: ours and everyone's, NaN where there is none.
+ */
+public final class Series {
+  /** Of a histogram: the sum of all positions. */
+  public static final String TOTAL = "total";
+
+  /** Of a histogram: the largest position without a series of its own. A snapshot says which. */
+  public static final String BUSIEST_OTHER = "busiest other";
+
+  public static final String ENTROPY = "entropy";
+  public static final String DISTINCT = "distinct";
+
+  /** How many keys were revealed; the local value counts those among them that we reported. */
+  public static final String EVENTS = "events";
+
+  private final String name;
+  private final double[] local;
+  private final double[] aggregate;
+
+  /** Takes over the arrays. */
+  public Series(String name, double[] local, double[] aggregate) {
+    this.name = name;
+    this.local = local;
+    this.aggregate = aggregate;
+  }
+
+  /** Unique in its job: one of the constants, or a {@link StoredTerms#label}. */
+  public String name() {
+    return name;
+  }
+
+  public int size() {
+    return local.length;
+  }
+
+  public double local(int window) {
+    return local[window];
+  }
+
+  public double aggregate(int window) {
+    return aggregate[window];
+  }
+
+  double[] values(View view) {
+    return view == View.LOCAL ? local : aggregate;
+  }
+}

@@ -1,0 +1,7 @@
+package org.sepia.results.internal.analysis;
+
+/** The two sides of a series. */
+public enum View {
+  LOCAL,
+  AGGREGATE
+}

@@ -1,0 +1,266 @@
+package org.sepia.results.internal.history;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Roster;
+import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.Span;
+
+/** Each job's series and snapshots, made as its windows end. No old result is ever decoded. */
+public final class HistoryStore {
+  /** A step of the journal's schema, whose version covers the blobs' formats too. */
+  public static final String SCHEMA =
+      """
+      CREATE TABLE eras (
+        id INTEGER PRIMARY KEY, job TEXT NOT NULL, terms TEXT NOT NULL, followed TEXT NOT NULL,
+        UNIQUE (job, terms));
+      CREATE TABLE rosters (id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE);
+      CREATE TABLE blocks (
+        era INTEGER NOT NULL, starts INTEGER NOT NULL, ends INTEGER NOT NULL, block BLOB NOT NULL,
+        UNIQUE (era, starts));
+      CREATE TABLE snapshots (
+        job TEXT NOT NULL, starts INTEGER NOT NULL, size INTEGER NOT NULL, json TEXT NOT NULL,
+        UNIQUE (job, starts));
+      CREATE TABLE locals (
+        job TEXT NOT NULL, starts INTEGER NOT NULL, edition INTEGER NOT NULL,
+        expires INTEGER NOT NULL, json TEXT NOT NULL, UNIQUE (job, starts));
+      """;
+
+  /** A history has each job's latest snapshots: a week's of five minutes, if they are small. */
+  private static final int MOST_SNAPSHOTS = 2016;
+
+  private static final int MOST_ITEMS = 20_000;
+
+  /**
+   * A job in one edition.
+   *
+   * @param followed the positions of a histogram that have a series
+   */
+  record Era(long id, StoredTerms terms, List<Integer> followed) {}
+
+  private final Database database;
+
+  /** In a database that has the {@link #SCHEMA}. */
+  public HistoryStore(Database database) {
+    this.database = database;
+  }
+
+  /** Holds our value until the window's conclusion is {@link #put}, or its shares expire. */
+  public void keep(Batch batch, JobTerms job, LocalValue value) {
+    database.update(
+        "REPLACE INTO locals VALUES (?, ?, ?, ?, ?)",
+        job.name(),
+        batch.start().getEpochSecond(),
+        batch.edition().number(),
+        batch.expiry().getEpochSecond(),
+        Json.line(value));
+  }
+
+  /** Deletes the values still held for windows whose shares have expired. */
+  public void expire(Instant now) {
+    String which = " FROM locals WHERE expires <= " + now.getEpochSecond();
+    if (!database.query("SELECT 1" + which + " LIMIT 1", row -> true).isEmpty()) {
+      database.update("DELETE" + which);
+    }
+  }
+
+  /** Adds a window, or replaces its failure. The journal calls it within a transaction. */
+  public void put(Conclusion conclusion) {
+    Batch batch = conclusion.batch();
+    String job = conclusion.job().name();
+    long start = batch.start().getEpochSecond();
+    StoredTerms terms = StoredTerms.of(batch.edition(), conclusion.job());
+    List<LocalValue> held =
+        database.query(
+            "SELECT json FROM locals WHERE job = ? AND starts = ? AND edition = ?",
+            row -> Json.parse(row.getString(1), LocalValue.class),
+            job,
+            start,
+            terms.edition());
+    Digest digest = new Digest(terms, conclusion, held.isEmpty() ? null : held.get(0));
+    Era era = era(terms, digest);
+    long span = SeriesBlock.WINDOWS * terms.windowSeconds();
+    long first = start - Math.floorMod(start, span);
+    SeriesBlock block = block(era, first).orElseGet(SeriesBlock::empty);
+    block.put(
+        (int) ((start - first) / terms.windowSeconds()),
+        number(roster(conclusion)),
+        digest.local(era.followed()),
+        digest.aggregate(era.followed()));
+    database.update(
+        "REPLACE INTO blocks VALUES (?, ?, ?, ?)", era.id(), first, first + span, block.bytes());
+    Digest.Inside inside = digest.inside();
+    if (inside.size() > 0) {
+      database.update(
+          "REPLACE INTO snapshots VALUES (?, ?, ?, ?)",
+          job,
+          start,
+          inside.size(),
+          Json.line(inside));
+    }
+    if (conclusion instanceof Conclusion.Computed) {
+      database.update("DELETE FROM locals WHERE job = ? AND starts = ?", job, start);
+    }
+  }
+
+  /** Removes a failed window, as if it had not ended. */
+  public void retract(String job, Instant window) {
+    long start = window.getEpochSecond();
+    for (Era era : eras(job)) {
+      long length = era.terms().windowSeconds();
+      long first = start - Math.floorMod(start, SeriesBlock.WINDOWS * length);
+      block(era, first)
+          .filter(block -> start % length == 0)
+          .ifPresent(
+              block -> {
+                block.put((int) ((start - first) / length), 0, new double[0], new double[0]);
+                database.update(
+                    "UPDATE blocks SET block = ? WHERE era = ? AND starts = ?",
+                    block.bytes(),
+                    era.id(),
+                    first);
+              });
+    }
+  }
+
+  private Optional<SeriesBlock> block(Era era, long first) {
+    return database
+        .query(
+            "SELECT block FROM blocks WHERE era = ? AND starts = ?",
+            row -> new SeriesBlock(row.getBytes(1)),
+            era.id(),
+            first)
+        .stream()
+        .findAny();
+  }
+
+  private Era era(StoredTerms terms, Digest digest) {
+    List<Era> eras = eras(terms.job());
+    Optional<Era> known = eras.stream().filter(era -> era.terms().equals(terms)).findAny();
+    if (known.isPresent()
+        && (Shape.of(terms) != Shape.HISTOGRAM || !known.get().followed().isEmpty())) {
+      return known.get();
+    }
+    List<Integer> followed =
+        eras.stream()
+            .filter(era -> era.terms().measuresAs(terms) && !era.followed().isEmpty())
+            .map(Era::followed)
+            .findAny()
+            .orElseGet(digest::busiest);
+    List<Long> id =
+        database.query(
+            """
+            INSERT INTO eras (job, terms, followed) VALUES (?1, ?2, ?3)
+            ON CONFLICT (job, terms) DO UPDATE SET followed = ?3 RETURNING id""",
+            row -> row.getLong(1),
+            terms.job(),
+            Json.line(terms),
+            Json.line(followed));
+    return new Era(id.get(0), terms, followed);
+  }
+
+  private List<Era> eras(String job) {
+    return database.query(
+        "SELECT id, terms, followed FROM eras WHERE job = ?",
+        row ->
+            new Era(
+                row.getLong(1),
+                Json.parse(row.getString(2), StoredTerms.class),
+                List.of(Json.parse(row.getString(3), Integer[].class))),
+        job);
+  }
+
+  private static Roster roster(Conclusion conclusion) {
+    if (conclusion instanceof Conclusion.Computed computed) {
+      List<String> inputs = computed.outcome().inputs();
+      Set<String> disqualified = computed.outcome().disqualified().keySet();
+      Set<String> missing = new TreeSet<>(conclusion.batch().edition().inputPeers());
+      inputs.forEach(missing::remove);
+      missing.removeAll(disqualified);
+      return new Roster(inputs, List.copyOf(missing), List.copyOf(disqualified), null);
+    }
+    return new Roster(List.of(), List.of(), List.of(), ((Conclusion.Failed) conclusion).reason());
+  }
+
+  private int number(Roster roster) {
+    String json = Json.line(roster);
+    database.update("INSERT OR IGNORE INTO rosters (json) VALUES (?)", json);
+    return database
+        .query("SELECT id FROM rosters WHERE json = ?", row -> row.getInt(1), json)
+        .get(0);
+  }
+
+  /** All that is kept, for the input peer of this name. */
+  public History load(String self) {
+    return load(self, Span.ALWAYS);
+  }
+
+  /** The windows in a span. A detector that is to judge them needs those before it too. */
+  public History load(String self, Span span) {
+    return history(
+        self, job -> new SeriesAssembler(database, span).of(eras(job), snapshots(job, span)));
+  }
+
+  /** All that is kept but the snapshots, which no detector needs. */
+  public History series(String self) {
+    return history(self, job -> job(job, Span.ALWAYS));
+  }
+
+  private History history(String self, Function<String, Optional<JobHistory>> reader) {
+    List<JobHistory> jobs = jobs().stream().map(reader).flatMap(Optional::stream).toList();
+    return new History(jobs.isEmpty() ? "" : jobs.get(0).terms().federation(), self, jobs);
+  }
+
+  /** The names of the jobs of which a window has ever ended. */
+  public List<String> jobs() {
+    return database.query("SELECT DISTINCT job FROM eras ORDER BY job", row -> row.getString(1));
+  }
+
+  /** One job's windows in a span, if it has any, without snapshots. */
+  public Optional<JobHistory> job(String job, Span span) {
+    return new SeriesAssembler(database, span).of(eras(job), List.of());
+  }
+
+  /** A job's latest snapshots in a span, oldest first. Windows with nothing to show have none. */
+  public List<Snapshot> snapshots(String job, Span span) {
+    return database.query(
+        """
+        SELECT starts, json FROM snapshots WHERE rowid IN (
+          SELECT id FROM (
+            SELECT id, sum(size) OVER (ORDER BY starts DESC) AS items FROM (
+              SELECT rowid AS id, starts, size FROM snapshots
+              WHERE job = ? AND starts >= ? AND starts < ? ORDER BY starts DESC LIMIT ?))
+          WHERE items <= ?)
+        ORDER BY starts""",
+        row -> {
+          Digest.Inside inside = Json.parse(row.getString(2), Digest.Inside.class);
+          return new Snapshot(
+              Instant.ofEpochSecond(row.getLong(1)), inside.bins(), inside.events());
+        },
+        job,
+        span.since().getEpochSecond(),
+        span.until().getEpochSecond(),
+        MOST_SNAPSHOTS,
+        MOST_ITEMS);
+  }
+
+  /** Deletes the snapshots from before then, and the blocks that lie wholly before. */
+  public void forget(Instant before) {
+    database.update("DELETE FROM blocks WHERE ends <= ?", before.getEpochSecond());
+    database.update(
+        "DELETE FROM snapshots WHERE job IN (SELECT job FROM eras) AND starts < ?",
+        before.getEpochSecond());
+  }
+}

@@ -1,0 +1,205 @@
+package org.sepia.results.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
+import com.google.common.collect.Iterables;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Any protocol's result as one table: a row for each item of its list, or else a single row. */
+public final class ResultCsv {
+  /** Quotes always, so that a spreadsheet which splits at semicolons starts no cell within text. */
+  private static final CsvFactory CSV =
+      new CsvFactory().enable(CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS);
+
+  /** Keys come from other members and from outsiders. These would start a formula. */
+  private static final Pattern FORMULA =
+      Pattern.compile("(^|[;\\t\\r\\n])(?=[\\s\"]*[=+\\-@\\uff1d\\uff0b\\uff0d\\uff20])");
+
+  private static final List<String> COMMON =
+      List.of("inputs", "field", "item", "value", "peers", "reporters");
+
+  /** The first line of a table of {@link #common} rows. */
+  public static final String COMMON_HEADING =
+      "\"window\",\"job\",\"" + String.join("\",\"", COMMON) + "\",\"version\"\n";
+
+  /** Of a longer vector, a common table has only the positions that are not 0. */
+  private static final int LONGEST_IN_FULL = 64;
+
+  /** The last cell of every row, so that it stays with rows that are cut out or joined. */
+  private static final JsonNode VERSION = IntNode.valueOf(1);
+
+  private ResultCsv() {}
+
+  /** A conclusion's JSON object as one row or more, in columns that suit every job. */
+  public static String common(String json) {
+    JsonNode document = Json.parse(json);
+    JsonNode result = document.path("result");
+    List<ObjectNode> rows = new ArrayList<>();
+    if (result.isObject()) {
+      result
+          .propertyStream()
+          .filter(field -> !field.getKey().equals("labels"))
+          .forEachOrdered(
+              field ->
+                  rows.addAll(commonRows(field.getKey(), field.getValue(), result.path("labels"))));
+    } else if (document.has("reason")) {
+      rows.add(row().put("field", "reason").set("value", document.path("reason")));
+    } else {
+      rows.addAll(commonRows("result", result, MissingNode.getInstance()));
+    }
+    if (rows.isEmpty()) {
+      rows.add(row()); // so that the window shows
+    }
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator out = CSV.createGenerator(bytes)) {
+      for (ObjectNode row : rows) {
+        row.put("inputs", document.path("inputs").size());
+        write(
+            out,
+            document.path("window").asText(),
+            document.path("job").asText(),
+            COMMON.stream().map(row::path).toList(),
+            VERSION);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toString(UTF_8);
+  }
+
+  private static List<ObjectNode> commonRows(String field, JsonNode value, JsonNode labels) {
+    if (!value.isArray()) {
+      return List.of(row().put("field", field).<ObjectNode>set("value", value));
+    }
+    List<ObjectNode> rows = new ArrayList<>();
+    for (int i = 0; i < value.size(); i++) {
+      JsonNode item = value.get(i);
+      ObjectNode row = row().put("field", field);
+      if (item.isTextual()) {
+        row.set("item", item);
+      } else if (item.has("key")) {
+        row.set("item", item.path("key"));
+        row.set("value", item.get("weight"));
+        row.set("peers", item.get("peers"));
+        row.set("reporters", item.get("reporters"));
+      } else if (value.size() > LONGEST_IN_FULL && item.isNumber() && item.asDouble() == 0) {
+        continue;
+      } else {
+        row.set("item", labels.has(i) ? labels.get(i) : IntNode.valueOf(i));
+        row.set("value", item);
+      }
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  static byte[] of(ResultDocument document) {
+    List<JsonNode> rows = rows(document);
+    Set<String> columns = new LinkedHashSet<>();
+    rows.forEach(row -> row.fieldNames().forEachRemaining(columns::add));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator out = CSV.createGenerator(bytes)) {
+      write(
+          out,
+          "window",
+          "job",
+          columns.stream().<JsonNode>map(TextNode::new).toList(),
+          new TextNode("version"));
+      for (JsonNode row : rows) {
+        write(
+            out,
+            document.window(),
+            document.job(),
+            columns.stream().map(row::path).toList(),
+            VERSION);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static List<JsonNode> rows(ResultDocument document) {
+    JsonNode result = document.result();
+    if (result == null) {
+      return List.of(row().put("reason", document.reason()));
+    }
+    JsonNode list =
+        result.isArray()
+            ? result
+            : result
+                .propertyStream()
+                .filter(field -> field.getValue().isArray() && !field.getKey().equals("labels"))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(null);
+    if (list == null) {
+      return List.of(result.isObject() ? result : row().set("value", result));
+    }
+    List<JsonNode> rows = new ArrayList<>();
+    for (int i = 0; i < list.size(); i++) {
+      JsonNode item = list.get(i);
+      ObjectNode row = row();
+      if (item instanceof ObjectNode fields) {
+        row.setAll(fields);
+      } else {
+        row.put("position", i);
+        if (result.path("labels").has(i)) {
+          row.set("label", result.path("labels").get(i));
+        }
+        row.set("value", item);
+      }
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  private static ObjectNode row() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  private static void write(
+      JsonGenerator out, String window, String job, List<JsonNode> cells, JsonNode version)
+      throws IOException {
+    out.writeStartArray();
+    out.writeString(window);
+    out.writeString(inert(job));
+    for (JsonNode cell : Iterables.concat(cells, List.of(version))) {
+      if (cell.isNumber()) {
+        out.writeRawValue(cell.asText()); // unquoted, and exact however large
+      } else {
+        out.writeString(inert(text(cell)));
+      }
+    }
+    out.writeEndArray();
+  }
+
+  private static String text(JsonNode cell) {
+    if (cell.isArray()) {
+      return cell.valueStream().map(ResultCsv::text).collect(Collectors.joining(" "));
+    }
+    return cell.isObject() ? cell.toString() : cell.isNull() ? "" : cell.asText();
+  }
+
+  private static String inert(String text) {
+    return FORMULA.matcher(text).replaceAll("$1'");
+  }
+}

@@ -1,0 +1,74 @@
+package org.sepia.results.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.protocol.Result;
+
+/**
+ * A conclusion as scripts read it. They rely on its names.
+ *
+ * @param status {@code result} or {@code failed}, which says which of the later parts are there
+ */
+record ResultDocument(
+    int version,
+    String federation,
+    int edition,
+    String job,
+    String protocol,
+    String window,
+    String windowEnd,
+    String status,
+    @Nullable String reason,
+    @Nullable Boolean provisional,
+    @Nullable List<String> inputs,
+    @Nullable List<String> missing,
+    @Nullable List<String> disqualified,
+    @Nullable Boolean clipped,
+    @Nullable JsonNode result,
+    @Nullable Spent cost) {
+  private static final int VERSION = 1;
+
+  record Spent(long rounds, long multiplications, long bytesPerPrivacyPeer) {}
+
+  static ResultDocument of(Conclusion conclusion) {
+    Batch batch = conclusion.batch();
+    Conclusion.Failed failed = conclusion instanceof Conclusion.Failed f ? f : null;
+    Result<?> result = conclusion instanceof Conclusion.Computed c ? c.result() : null;
+    return new ResultDocument(
+        VERSION,
+        batch.edition().name(),
+        batch.edition().number(),
+        conclusion.job().name(),
+        conclusion.job().layout().protocol().name(),
+        batch.start().toString(),
+        batch.end().toString(),
+        result == null ? "failed" : "result",
+        failed == null ? null : failed.reason(),
+        failed == null ? null : failed.provisional(),
+        result == null ? null : result.inputs(),
+        result == null ? null : missing(batch, result),
+        result == null ? null : List.copyOf(result.disqualified().keySet()),
+        result == null ? null : result.clipped(),
+        result == null ? null : Json.tree(result.value()),
+        result == null
+            ? null
+            : new Spent(
+                result.cost().rounds(), result.cost().multiplications(), result.cost().bytes()));
+  }
+
+  private static List<String> missing(Batch batch, Result<?> result) {
+    Set<String> present = new HashSet<>(result.inputs());
+    present.addAll(result.disqualified().keySet());
+    return batch.edition().inputPeers().stream().filter(name -> !present.contains(name)).toList();
+  }
+
+  byte[] json() {
+    return Json.line(this).getBytes(UTF_8);
+  }
+}
