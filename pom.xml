@@ -20,6 +20,7 @@
   </licenses>
 
   <modules>
+    <module>test-support</module>
     <module>sepia-core</module>
     <module>sepia-protocols</module>
     <module>sepia-federation</module>
@@ -43,7 +44,7 @@
     <jmh.version>1.37</jmh.version>
     <kafka.version>4.4.0</kafka.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
-    <!-- Tests that need the corpus skip where it is absent, unless it is required. -->
+    <!-- A test skips where what it @Needs is absent, unless all are required. -->
     <sepia.corpus>${maven.multiModuleProjectDirectory}/../shared/corpus</sepia.corpus>
     <sepia.requireAll>false</sepia.requireAll>
     <!-- Modules that have a public API turn it on. -->
@@ -52,6 +53,11 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>org.sepia</groupId>
+        <artifactId>sepia-test-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>org.sepia</groupId>
         <artifactId>sepia-core</artifactId>

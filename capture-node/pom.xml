@@ -63,5 +63,10 @@
       <artifactId>bcpkix-jdk18on</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

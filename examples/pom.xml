@@ -36,5 +36,10 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -67,6 +67,11 @@
       <artifactId>commonmark-ext-heading-anchor</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -28,5 +28,10 @@
       <artifactId>commons-math3</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

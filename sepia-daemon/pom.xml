@@ -58,5 +58,10 @@
       <groupId>com.fasterxml.jackson.datatype</groupId>
       <artifactId>jackson-datatype-jdk8</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -89,14 +89,14 @@ class AlertsTest {
         "dst-port+src-ip/32/128+src-as"
       })
   void aFederationsDefaultBoundsAdmitTheKeysAndExplainNamesThem(String feature) throws Exception {
-    Founding founding = Founding.in(folder);
-    founding
+    FederationFolder setup = FederationFolder.in(folder);
+    setup
         .federation(
             "add --job alarms protocol=correlate min-peers=2 count=severity data=alerts feature="
                 + feature)
         .text();
     JobTerms job =
-        founding.edition().jobs().stream()
+        setup.edition().jobs().stream()
             .filter(each -> each.name().equals("alarms"))
             .findAny()
             .orElseThrow();
@@ -109,7 +109,7 @@ class AlertsTest {
     Reading reading = inputs.finish("log");
     assertThat(reading.fits(job)).isTrue();
     assertThat(reading.shared(job).events().values().stream().mapToLong(n -> n).sum()).isEqualTo(4);
-    assertThat(sepia("explain alarms -c", founding.home("a")).text().replaceAll("\\s+", " "))
+    assertThat(sepia("explain alarms -c", setup.home("a")).text().replaceAll("\\s+", " "))
         .contains("Records are grouped by", "for priority 1, 2 or 3");
   }
 }

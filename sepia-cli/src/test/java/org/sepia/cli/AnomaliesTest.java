@@ -27,23 +27,23 @@ import org.sepia.results.internal.store.Conclusion;
 class AnomaliesTest {
   private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
-  private final Founding founding;
+  private final FederationFolder setup;
 
   AnomaliesTest(@TempDir Path folder) throws IOException {
-    founding = Founding.in(folder);
+    setup = FederationFolder.in(folder);
     Files.writeString(
-        founding.file(),
-        Files.readString(founding.file())
+        setup.file(),
+        Files.readString(setup.file())
             .replace("window = \"2s\"", "window = \"1h\"")
             .replaceFirst("(?m)^effective = .*", "effective = \"" + START + "\""));
   }
 
   /** From hour 120 the aggregate is high, from 122 we are too, and hour 130 fails. */
   void record(int hours) {
-    Edition edition = founding.edition();
+    Edition edition = setup.edition();
     JobTerms job =
         edition.jobs().stream().filter(one -> one.name().equals("counts")).findAny().orElseThrow();
-    try (InputJournal journal = InputJournal.open(founding.peer("a").state())) {
+    try (InputJournal journal = InputJournal.open(setup.peer("a").state())) {
       journal.transaction(
           () -> {
             for (int hour = 0; hour < hours; hour++) {
@@ -70,7 +70,7 @@ class AnomaliesTest {
   }
 
   Invocation anomalies(String options) {
-    return sepia("anomalies " + options, "--config", founding.home("a"));
+    return sepia("anomalies " + options, "--config", setup.home("a"));
   }
 
   @Test

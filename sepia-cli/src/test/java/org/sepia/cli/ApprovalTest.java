@@ -19,50 +19,49 @@ class ApprovalTest {
 
   @Test
   void anApprovalIsOfTheTermsThatWereExplained() throws IOException {
-    Founding founding = Founding.in(folder);
-    Path home = founding.home("a");
+    FederationFolder setup = FederationFolder.in(folder);
+    Path home = setup.home("a");
     JsonNode explained = sepia("explain counts --json -c", home).json();
     assertThat(explained.get("approved").asBoolean()).isFalse();
     String code = explained.get("approval").asText();
     sepia("approve counts --terms " + code + " -c", home).text();
     assertThat(sepia("explain counts -c", home).text()).contains("has approved these terms");
-    assertThat(founding.edition().jobs()).filteredOn(founding.peer("a")::approves).hasSize(1);
+    assertThat(setup.edition().jobs()).filteredOn(setup.peer("a")::approves).hasSize(1);
     assertThat(home.resolve("peer.toml")).content().contains("# The private settings");
 
-    founding
+    setup
         .federation("add --replace --job counts protocol=sum length=4 max-value=1000 min-inputs=2")
         .text();
-    assertThat(founding.edition().jobs()).noneMatch(founding.peer("a")::approves);
+    assertThat(setup.edition().jobs()).noneMatch(setup.peer("a")::approves);
     sepia("approve counts --terms " + code + " -c", home).isRefused("not those of this code");
   }
 
   @Test
   void approvingNewTermsKeepsTheOldUntilTheyLapse() {
-    Founding founding = Founding.in(folder);
-    JobTerms old = new EditionArchive(founding.peer("a")).held().latest().jobs().get(0);
-    assertThat(new EditionArchive(founding.peer("b")).held().latest().jobs().get(0).approval())
+    FederationFolder setup = FederationFolder.in(folder);
+    JobTerms old = new EditionArchive(setup.peer("a")).held().latest().jobs().get(0);
+    assertThat(new EditionArchive(setup.peer("b")).held().latest().jobs().get(0).approval())
         .isEqualTo(old.approval());
-    sepia("approve counts -c", founding.home("a")).text();
-    founding.federation("add --replace --next --job counts protocol=sum length=5").text();
-    JobTerms changed = founding.edition().jobs().get(0);
-    sepia("approve counts -c", founding.home("a")).text();
-    sepia("approve counts -c", founding.home("b")).text();
-    assertThat(List.of(old, changed)).allMatch(founding.peer("a")::approves);
+    sepia("approve counts -c", setup.home("a")).text();
+    setup.federation("add --replace --next --job counts protocol=sum length=5").text();
+    JobTerms changed = setup.edition().jobs().get(0);
+    sepia("approve counts -c", setup.home("a")).text();
+    sepia("approve counts -c", setup.home("b")).text();
+    assertThat(List.of(old, changed)).allMatch(setup.peer("a")::approves);
     assertThat(List.of(old, changed))
-        .filteredOn(founding.peer("b")::approves)
+        .filteredOn(setup.peer("b")::approves)
         .containsExactly(changed);
   }
 
   @Test
   void anApprovalCanBeWithdrawn() {
-    Founding founding = Founding.in(folder);
-    sepia("approve counts ports -c", founding.home("a")).text();
-    sepia("approve --withdraw ports -c", founding.home("a")).text();
-    assertThat(founding.peer("a").approved()).containsOnlyKeys("counts");
-    sepia("approve --withdraw ports -c", founding.home("a"))
-        .isRefused("no job 'ports' is approved");
-    sepia("approve nothing -c", founding.home("a")).isRefused("use one of counts, ports");
-    sepia("approve ports -c", founding.home("pp1")).isRefused("nothing to approve");
+    FederationFolder setup = FederationFolder.in(folder);
+    sepia("approve counts ports -c", setup.home("a")).text();
+    sepia("approve --withdraw ports -c", setup.home("a")).text();
+    assertThat(setup.peer("a").approved()).containsOnlyKeys("counts");
+    sepia("approve --withdraw ports -c", setup.home("a")).isRefused("no job 'ports' is approved");
+    sepia("approve nothing -c", setup.home("a")).isRefused("use one of counts, ports");
+    sepia("approve ports -c", setup.home("pp1")).isRefused("nothing to approve");
   }
 
   @ParameterizedTest
@@ -83,20 +82,20 @@ class ApprovalTest {
           sum length=2 verify=false                 | Inputs are not verified
           """)
   void theExplanationFollowsTheJob(String job, String phrase) {
-    Founding founding = Founding.in(folder);
-    founding.federation("add --job x protocol=" + job).text();
-    assertThat(sepia("explain x -f", founding.file()).text().replaceAll("\\s+", " "))
+    FederationFolder setup = FederationFolder.in(folder);
+    setup.federation("add --job x protocol=" + job).text();
+    assertThat(sepia("explain x -f", setup.file()).text().replaceAll("\\s+", " "))
         .contains(phrase, "pp4 (Org pp4)", "no 2 of them pool", "at most 1m after its end")
         .doesNotContain("plug-in");
   }
 
   @Test
   void approvingOnlySomeJobsOverOneDataDrawsAWarning() {
-    Founding founding = Founding.in(folder);
-    founding.federation("add --job volume protocol=sum feature=volume").text();
-    assertThat(sepia("approve ports -c", founding.home("a")).err())
+    FederationFolder setup = FederationFolder.in(folder);
+    setup.federation("add --job volume protocol=sum feature=volume").text();
+    assertThat(sepia("approve ports -c", setup.home("a")).err())
         .hasLineCount(1)
         .contains("until volume is approved too");
-    assertThat(sepia("approve volume -c", founding.home("a")).err()).isEmpty();
+    assertThat(sepia("approve volume -c", setup.home("a")).err()).isEmpty();
   }
 }

@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import org.sepia.compatibility.Listing;
 import org.sepia.local.internal.Operation;
 import org.sepia.local.internal.OperationBenchmark;
 import org.sepia.local.internal.loopback.LocalFederation;
+import org.sepia.testsupport.Listing;
 
 class BenchTest {
   @Test

@@ -1,8 +1,8 @@
 package org.sepia.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.sepia.cli.Invocation.sepia;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
@@ -16,14 +16,15 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 /** Real captures through {@code capture}, {@code classify} and the feature {@code application}. */
+@Needs(CORPUS)
 class CaptureTest {
-  private static final Path CORPUS = Path.of(System.getProperty("sepia.corpus", "corpus"));
   private static final List<String> LABELS =
       List.of(
           "amazon",
@@ -35,7 +36,7 @@ class CaptureTest {
           "whatsapp",
           "unknown");
   private static final List<Path> APPS =
-      LABELS.stream().limit(7).map(label -> CORPUS.resolve("apps/" + label + ".pcap")).toList();
+      LABELS.stream().limit(7).map(label -> Corpus.file("apps/" + label + ".pcap")).toList();
 
   private final Path folder;
   private final Path model;
@@ -43,13 +44,6 @@ class CaptureTest {
   CaptureTest(@TempDir Path folder) {
     this.folder = folder;
     model = folder.resolve("apps.model");
-  }
-
-  @BeforeEach
-  void needsTheCorpus() {
-    assumeTrue(
-        Files.isDirectory(CORPUS) || Boolean.getBoolean("sepia.requireAll"),
-        "There is no corpus at " + CORPUS);
   }
 
   private JsonNode train() throws IOException {
@@ -65,13 +59,13 @@ class CaptureTest {
   @Test
   void everyCaptureHasTheTotalsOfTsharkInOneLaneOrThree() throws IOException {
     List<String> rows =
-        Files.readAllLines(CORPUS.resolve("expected.tsv")).stream()
+        Files.readAllLines(Corpus.file("expected.tsv")).stream()
             .filter(row -> row.matches("(pcap|pcapng|apps)/.*"))
             .toList();
     assertThat(rows).hasSizeGreaterThan(20);
     for (String row : rows) {
       List<String> expected = Splitter.on('\t').splitToList(row);
-      Path file = CORPUS.resolve(expected.get(0));
+      Path file = Corpus.file(expected.get(0));
       JsonNode seen = sepia("inspect --json", file).json();
       assertThat(
               Stream.of(
@@ -97,8 +91,7 @@ class CaptureTest {
     Path cut =
         Files.write(
             folder.resolve("cut.pcap"),
-            Arrays.copyOf(
-                Files.readAllBytes(CORPUS.resolve("pcap/mixed-snaplen96.pcap")), 200_001));
+            Arrays.copyOf(Files.readAllBytes(Corpus.file("pcap/mixed-snaplen96.pcap")), 200_001));
     Invocation run = sepia("capture --json --table-size 16 --lanes 1 --read", cut);
     assertThat(run.json().get("evictions").asLong()).isPositive();
     assertThat(run.err())
@@ -147,33 +140,32 @@ class CaptureTest {
   @Test
   void aJobNamesItsModelByHash() throws Exception {
     String hash = train().get("model").asText();
-    Founding founding = Founding.in(folder);
+    FederationFolder setup = FederationFolder.in(folder);
     String job = "add --job mix protocol=sum feature=application";
-    founding.federation(job).isRefused("SHA-256 of its model");
-    founding.federation(job + " model=" + hash).isRefused("needs the model's labels");
-    founding.federation(job + " model=" + hash + " labels=" + String.join(",", LABELS)).text();
-    assertThat(sepia("explain mix -f", founding.file()).text()).contains(hash);
+    setup.federation(job).isRefused("SHA-256 of its model");
+    setup.federation(job + " model=" + hash).isRefused("needs the model's labels");
+    setup.federation(job + " model=" + hash + " labels=" + String.join(",", LABELS)).text();
+    assertThat(sepia("explain mix -f", setup.file()).text()).contains(hash);
     Files.writeString(
-        founding.home("a").resolve(PeerFile.NAME),
+        setup.home("a").resolve(PeerFile.NAME),
         "\n[data.flows]\nmodels = ['../apps.model']\n",
         StandardOpenOption.APPEND);
-    as(founding, "approve mix ports").text();
-    String submit = "submit --dry-run --data flows --window " + founding.edition().effective();
-    assertThat(as(founding, submit, APPS.get(2)).text())
+    as(setup, "approve mix ports").text();
+    String submit = "submit --dry-run --data flows --window " + setup.edition().effective();
+    assertThat(as(setup, submit, APPS.get(2)).text())
         .containsPattern("ethereum +" + mix(APPS.get(2)).get(2) + "\\b");
     Files.writeString(model, "\n", StandardOpenOption.APPEND);
-    as(founding, submit, APPS.get(2))
-        .isRefused("none of this peer's models has the SHA-256 " + hash);
+    as(setup, submit, APPS.get(2)).isRefused("none of this peer's models has the SHA-256 " + hash);
   }
 
-  private static Invocation as(Founding founding, String words, Object... more) {
-    return sepia(words, "--config", founding.home("a"), List.of(more));
+  private static Invocation as(FederationFolder setup, String words, Object... more) {
+    return sepia(words, "--config", setup.home("a"), List.of(more));
   }
 
   @Test
   void misuseIsRefused() throws IOException {
     train();
-    Path flows = CORPUS.resolve("nfcapd/mixed-v2-lzo.nfcapd");
+    Path flows = Corpus.file("nfcapd/mixed-v2-lzo.nfcapd");
     sepia("capture").isRefused("--read FILE or --interface NAME");
     sepia("capture --read", flows).isRefused("not a capture");
     sepia("capture --lanes 0 --read", APPS.get(0)).isRefused("--lanes");

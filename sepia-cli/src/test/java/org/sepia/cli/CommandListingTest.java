@@ -6,7 +6,7 @@ import com.google.common.primitives.Primitives;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.sepia.compatibility.Listing;
+import org.sepia.testsupport.Listing;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;

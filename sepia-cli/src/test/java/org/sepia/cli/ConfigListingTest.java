@@ -15,11 +15,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.compatibility.Listing;
 import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.federation.internal.config.MemberCard;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.testsupport.Listing;
 
 /**
  * The keys and words of the TOML files, as the readers list them when they refuse a strange one.

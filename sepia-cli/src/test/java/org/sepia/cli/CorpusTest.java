@@ -2,38 +2,31 @@ package org.sepia.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.sepia.cli.Invocation.sepia;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.source.Source;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 /** Real flow files through the whole system, against the same records added up in the clear. */
+@Needs(CORPUS)
 class CorpusTest {
-  private static final Path FOLDER =
-      Path.of(System.getProperty("sepia.corpus", "corpus"), "nfcapd");
+  private static final Path FOLDER = Corpus.file("nfcapd");
   private static final List<Path> FILES =
       List.of(
           FOLDER.resolve("v1-bzip2-100k-sampled.nfcapd"),
           FOLDER.resolve("v2-plain-ipfix-nat.nfcapd"),
           FOLDER.resolve("mixed-v2-lzo.nfcapd"));
-
-  @BeforeEach
-  void needsTheCorpus() {
-    assumeTrue(
-        Files.isDirectory(FOLDER) || Boolean.getBoolean("sepia.requireAll"),
-        "There is no corpus at " + FOLDER);
-  }
 
   private static List<FlowRecord> flows(List<Path> files) throws BadInputException {
     List<FlowRecord> flows = new ArrayList<>();

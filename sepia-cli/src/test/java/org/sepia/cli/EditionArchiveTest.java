@@ -2,7 +2,7 @@ package org.sepia.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.cli.Founding.edit;
+import static org.sepia.cli.FederationFolder.edit;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,16 +27,16 @@ class EditionArchiveTest {
 
   @Test
   void theOldEditionGovernsUntilTheNextTakesEffectAcrossARestart() {
-    Founding founding = Founding.in(folder);
-    EditionArchive archive = new EditionArchive(founding.peer("a"));
+    FederationFolder setup = FederationFolder.in(folder);
+    EditionArchive archive = new EditionArchive(setup.peer("a"));
     assertThat(archive.refresh(NOW)).isFalse();
-    founding.federation("remove c --effective " + LATER).text();
+    setup.federation("remove c --effective " + LATER).text();
     assertThat(archive.refresh(NOW)).isTrue();
     for (Editions held :
         List.of(
             archive.held(),
-            new EditionArchive(founding.peer("a")).held(),
-            EditionArchive.view(founding.peer("a")))) {
+            new EditionArchive(setup.peer("a")).held(),
+            EditionArchive.view(setup.peer("a")))) {
       assertThat(held.at(NOW).orElseThrow().inputPeers()).containsExactly("a", "b", "c");
       assertThat(held.at(LATER).orElseThrow().inputPeers()).containsExactly("a", "b");
     }
@@ -44,25 +44,25 @@ class EditionArchiveTest {
 
   @Test
   void anEditionInstalledLateIsAccepted() {
-    Founding founding = Founding.in(folder);
-    EditionArchive archive = new EditionArchive(founding.peer("a"));
-    founding.federation("next --effective " + NOW).text();
+    FederationFolder setup = FederationFolder.in(folder);
+    EditionArchive archive = new EditionArchive(setup.peer("a"));
+    setup.federation("next --effective " + NOW).text();
     archive.refresh(LATER);
     assertThat(archive.held().latest().number()).isEqualTo(2);
   }
 
   @Test
   void aViewWritesNothing() {
-    PeerFile peer = Founding.in(folder).peer("a");
+    PeerFile peer = FederationFolder.in(folder).peer("a");
     assertThat(EditionArchive.view(peer).all()).hasSize(1);
     assertThat(peer.state()).doesNotExist();
   }
 
   @Test
   void aPrivacyPeerMayMoveWithinAnEdition() throws IOException {
-    Founding founding = Founding.in(folder);
-    EditionArchive archive = new EditionArchive(founding.peer("a"));
-    edit(founding.file(), ":7442", ":7552");
+    FederationFolder setup = FederationFolder.in(folder);
+    EditionArchive archive = new EditionArchive(setup.peer("a"));
+    edit(setup.file(), ":7442", ":7552");
     assertThat(archive.refresh(NOW)).isTrue();
     assertThat(archive.held().latest().members().privacyPeers().get(1).address().getPort())
         .isEqualTo(7552);
@@ -80,39 +80,39 @@ class EditionArchiveTest {
           """)
   void aRefusedFileChangesNothingUntilItIsPutRight(String old, String wrong, String complaint)
       throws IOException {
-    Founding founding = Founding.in(folder);
-    founding.federation("next").text();
-    EditionArchive archive = new EditionArchive(founding.peer("a"));
+    FederationFolder setup = FederationFolder.in(folder);
+    setup.federation("next").text();
+    EditionArchive archive = new EditionArchive(setup.peer("a"));
     List<Edition> held = archive.held().all();
-    edit(founding.file(), old, wrong);
-    for (EditionArchive each : List.of(archive, archive, new EditionArchive(founding.peer("a")))) {
+    edit(setup.file(), old, wrong);
+    for (EditionArchive each : List.of(archive, archive, new EditionArchive(setup.peer("a")))) {
       assertThatThrownBy(() -> each.refresh(NOW))
           .isInstanceOf(ConfigException.class)
           .hasMessageContaining(complaint);
       assertThat(each.held().all()).isEqualTo(held);
     }
-    edit(founding.file(), wrong, old);
+    edit(setup.file(), wrong, old);
     assertThat(archive.refresh(NOW)).isFalse();
   }
 
   @Test
   void anEditionCannotStartWithinAWindowOfItsOwnOrOfTheLast() throws IOException {
-    Founding founding = Founding.in(folder);
-    EditionArchive archive = new EditionArchive(founding.peer("a"));
-    founding.federation("next --effective " + LATER).text();
-    edit(founding.file(), "00:00:00Z", "00:00:01Z");
+    FederationFolder setup = FederationFolder.in(folder);
+    EditionArchive archive = new EditionArchive(setup.peer("a"));
+    setup.federation("next --effective " + LATER).text();
+    edit(setup.file(), "00:00:00Z", "00:00:01Z");
     assertThatThrownBy(() -> archive.refresh(NOW)).hasMessageContaining("no window of 2s starts");
-    edit(founding.file(), "\"2s\"", "\"1s\"");
+    edit(setup.file(), "\"2s\"", "\"1s\"");
     assertThatThrownBy(() -> archive.refresh(NOW))
         .hasMessageContainingAll("within a window of edition 1", "2100-01-01T00:00:02Z");
   }
 
   @Test
   void anEditionThatCannotBeArchivedIsTakenUpOnceItCan() throws IOException {
-    Founding founding = Founding.in(folder);
-    EditionArchive archive = new EditionArchive(founding.peer("a"));
-    Path obstacle = Files.createDirectory(founding.peer("a").state().resolve("editions/2.toml"));
-    founding.federation("next").text();
+    FederationFolder setup = FederationFolder.in(folder);
+    EditionArchive archive = new EditionArchive(setup.peer("a"));
+    Path obstacle = Files.createDirectory(setup.peer("a").state().resolve("editions/2.toml"));
+    setup.federation("next").text();
     assertThatThrownBy(() -> archive.refresh(NOW)).hasMessageContaining("cannot be written");
     assertThat(archive.held().all()).hasSize(1);
     Files.delete(obstacle);

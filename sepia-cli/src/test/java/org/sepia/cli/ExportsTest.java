@@ -1,28 +1,24 @@
 package org.sepia.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.sepia.cli.Invocation.sepia;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 class ExportsTest {
-  static Path corpus(String name) {
-    Path file = Path.of(System.getProperty("sepia.corpus", "corpus"), name);
-    assumeTrue(Files.exists(file) || Boolean.getBoolean("sepia.requireAll"), "There is no " + file);
-    return file;
-  }
-
   @Test
+  @Needs(CORPUS)
   void inspectShowsCountersAsExportedBesideWhatJobsCount() throws Exception {
     JsonNode json =
-        sepia("inspect --json --exports", corpus("netflow5/juniper-mx80-sampled.pcap")).json();
+        sepia("inspect --json --exports", Corpus.file("netflow5/juniper-mx80-sampled.pcap")).json();
 
     assertThat(json.get("format").asText()).isEqualTo("netflow5");
     assertThat(json.get("bytes").asLong()).isEqualTo(3989);
@@ -30,20 +26,22 @@ class ExportsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void withoutTheOptionExportsArePacketsAndEarnAHint() throws Exception {
-    Invocation inspect = sepia("inspect --json", corpus("netflow5/mikrotik.pcap"));
+    Invocation inspect = sepia("inspect --json", Corpus.file("netflow5/mikrotik.pcap"));
 
     assertThat(inspect.json().get("records").asInt()).isEqualTo(1);
     assertThat(inspect.err()).contains("add --exports");
   }
 
   @Test
+  @Needs(CORPUS)
   void jobsApplyAnnouncedAndConfiguredRatesButNeverToNfcapdFiles() throws Exception {
     List<Path> files =
         List.of(
-            corpus("netflow9/cisco-two-samplers.pcap"),
-            corpus("netflow5/mikrotik.pcap"),
-            corpus("nfcapd/mixed-v2-lzo.nfcapd"));
+            Corpus.file("netflow9/cisco-two-samplers.pcap"),
+            Corpus.file("netflow5/mikrotik.pcap"),
+            Corpus.file("nfcapd/mixed-v2-lzo.nfcapd"));
 
     JsonNode result =
         sepia("run sum --json --feature volume --exports --sampling-rate 10", files).result();

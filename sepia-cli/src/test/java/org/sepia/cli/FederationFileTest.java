@@ -3,7 +3,7 @@ package org.sepia.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.cli.Founding.edit;
+import static org.sepia.cli.FederationFolder.edit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
@@ -61,16 +61,16 @@ class FederationFileTest {
           """)
   void aMistakeIsRefusedWithItsLine(String old, String mistake, String complaint)
       throws IOException {
-    Founding founding = Founding.in(folder);
+    FederationFolder setup = FederationFolder.in(folder);
     if (old.startsWith("window") && mistake.startsWith("keep")) {
-      String text = Files.readString(founding.file());
+      String text = Files.readString(setup.file());
       Files.writeString(
-          founding.file(), text.replaceFirst("effective = .*", "effective = 2020-01-01T00:00:00Z"));
+          setup.file(), text.replaceFirst("effective = .*", "effective = 2020-01-01T00:00:00Z"));
     }
-    int line = edit(founding.file(), old, mistake.replace("\\n", "\n"));
-    assertThatThrownBy(founding::edition)
+    int line = edit(setup.file(), old, mistake.replace("\\n", "\n"));
+    assertThatThrownBy(setup::edition)
         .isInstanceOf(ConfigException.class)
-        .hasMessageStartingWith(founding.file() + ", line ")
+        .hasMessageStartingWith(setup.file() + ", line ")
         .hasMessageContaining("line " + line)
         .hasMessageContaining(complaint);
   }
@@ -78,22 +78,22 @@ class FederationFileTest {
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
   void howAnEditorSavesTheFileChangesNothing(String charset) throws IOException {
-    Founding founding = Founding.in(folder);
-    Edition edition = founding.edition();
-    String text = Files.readString(founding.file()).replace("\n", "  \r\n  ");
+    FederationFolder setup = FederationFolder.in(folder);
+    Edition edition = setup.edition();
+    String text = Files.readString(setup.file()).replace("\n", "  \r\n  ");
     for (String mark : List.of("", Character.toString(0xFEFF))) {
-      Files.writeString(founding.file(), mark + text, Charset.forName(charset));
-      assertThat(founding.edition()).isEqualTo(edition);
+      Files.writeString(setup.file(), mark + text, Charset.forName(charset));
+      assertThat(setup.edition()).isEqualTo(edition);
     }
   }
 
   @Test
   void whatIsNoFederationFileIsRefusedWithoutBeingQuoted() throws IOException {
-    Founding founding = Founding.in(folder);
+    FederationFolder setup = FederationFolder.in(folder);
     Map<Path, String> complaints =
         Map.of(
-            founding.home("a").resolve("a.key"), "this holds a private key",
-            founding.home("a").resolve("a.card"), "a peer's file or card",
+            setup.home("a").resolve("a.key"), "this holds a private key",
+            setup.home("a").resolve("a.card"), "a peer's file or card",
             Files.write(folder.resolve("huge"), new byte[(16 << 20) + 1]), "larger than 16 MiB",
             Files.write(folder.resolve("latin"), new byte[] {'#', '\n', '#', (byte) 0xFC, '\n'}),
                 "line 2: this is not UTF-8",
@@ -106,9 +106,9 @@ class FederationFileTest {
 
   @Test
   void aJobIsPrivateAndCheckedUnlessItSaysOtherwise() {
-    Founding founding = Founding.in(folder);
-    founding.federation("add --job scanners protocol=correlate feature=src-ip").text();
-    List<JobTerms> jobs = founding.edition().jobs();
+    FederationFolder setup = FederationFolder.in(folder);
+    setup.federation("add --job scanners protocol=correlate feature=src-ip").text();
+    List<JobTerms> jobs = setup.edition().jobs();
     assertThat(jobs).extracting(JobTerms::data).containsExactly("counts", "flows", "flows");
     assertThat(jobs.get(2).terms())
         .containsAllEntriesOf(
@@ -131,10 +131,10 @@ class FederationFileTest {
   @ValueSource(
       strings = {"sum", "entropy", "distinct", "correlate", "top-k", "intersection", "union"})
   void everyFeatureHasDefaultBoundsThatInputPeersAccept(String protocol) throws IOException {
-    Founding founding = Founding.in(folder);
+    FederationFolder setup = FederationFolder.in(folder);
     List<String> features = Lists.newArrayList("src-port", "protocol", "dst-as", "src-ip/16");
     features.addAll(protocol.equals("sum") ? List.of("volume") : List.of("src-ip", "dst-ip/28/64"));
-    StringBuilder text = new StringBuilder(Files.readString(founding.file()));
+    StringBuilder text = new StringBuilder(Files.readString(setup.file()));
     int jobs = 2;
     for (String feature : features) {
       for (String count :
@@ -144,8 +144,8 @@ class FederationFileTest {
                 .formatted(jobs++, protocol, feature, count));
       }
     }
-    Files.writeString(founding.file(), text);
-    assertThat(founding.federation("check --json").json().get("jobs")).hasSize(jobs);
+    Files.writeString(setup.file(), text);
+    assertThat(setup.federation("check --json").json().get("jobs")).hasSize(jobs);
   }
 
   @ParameterizedTest
@@ -157,9 +157,9 @@ class FederationFileTest {
   })
   void theOtherTimesFollowFromTheWindow(String window, long deadline, long shares, long results)
       throws IOException {
-    Founding founding = Founding.in(folder);
-    founding.federation("next --window " + window).text();
-    JsonNode facts = founding.federation("check --json").json();
+    FederationFolder setup = FederationFolder.in(folder);
+    setup.federation("next --window " + window).text();
+    JsonNode facts = setup.federation("check --json").json();
     assertThat(
             Stream.of("deadline", "keep_shares", "keep_results")
                 .map(key -> facts.get(key + "_seconds").asLong()))
@@ -168,9 +168,9 @@ class FederationFileTest {
 
   @Test
   void anOrganisationIsTheSameHoweverItsAccentsAreEncoded() throws IOException {
-    Founding founding = Founding.in(folder);
-    edit(founding.file(), "Org pp1", "Zürich");
-    edit(founding.file(), "Org pp2", "Zu" + Character.toString(0x308) + "rich");
-    founding.federation("check").isRefused("holds the privacy peers pp1 and pp2");
+    FederationFolder setup = FederationFolder.in(folder);
+    edit(setup.file(), "Org pp1", "Zürich");
+    edit(setup.file(), "Org pp2", "Zu" + Character.toString(0x308) + "rich");
+    setup.federation("check").isRefused("holds the privacy peers pp1 and pp2");
   }
 }

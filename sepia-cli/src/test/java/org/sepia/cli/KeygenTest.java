@@ -2,7 +2,7 @@ package org.sepia.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.cli.Founding.edit;
+import static org.sepia.cli.FederationFolder.edit;
 import static org.sepia.cli.Invocation.sepia;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -83,17 +83,17 @@ class KeygenTest {
 
   @Test
   void flagsFillThePeersFile() {
-    Founding founding = new Founding(folder);
-    founding.keygen("p", "--address", "[::1]:7001", "--monitor", "off");
-    assertThat(founding.peer("p").listen())
+    FederationFolder setup = new FederationFolder(folder);
+    setup.keygen("p", "--address", "[::1]:7001", "--monitor", "off");
+    assertThat(setup.peer("p").listen())
         .isEqualTo(new InetSocketAddress(InetAddresses.forString("::1"), 7001));
-    assertThat(founding.peer("p").monitor()).isNull();
-    founding.keygen("a", "--set", "never-share=10.0.0.0/8,::1/128", "--set", "data.flows.files=in");
-    PeerFile peer = founding.peer("a");
+    assertThat(setup.peer("p").monitor()).isNull();
+    setup.keygen("a", "--set", "never-share=10.0.0.0/8,::1/128", "--set", "data.flows.files=in");
+    PeerFile peer = setup.peer("a");
     assertThat(peer.neverShare()).containsExactly("10.0.0.0/8", "::1/128");
     assertThat(peer.sources()).isEqualTo(Map.of("flows", Map.of("files", List.of("in"))));
     assertThat(peer.place("data.flows.files")).contains("peer.toml, line ");
-    assertThat(peer.federation()).isEqualTo(founding.file());
+    assertThat(peer.federation()).isEqualTo(setup.file());
   }
 
   @ParameterizedTest
@@ -123,15 +123,15 @@ class KeygenTest {
 
   @Test
   void aRotatedPeerHoldsTheKeysOfBothEditions() {
-    Founding founding = Founding.in(folder);
-    Member old = founding.edition().members().privacyPeers().get(0);
-    sepia("keygen --rotate --dir", founding.home("pp1")).text();
-    founding.federation("add --replace --next", founding.home("pp1").resolve("pp1.2.card")).text();
-    Member renewed = founding.edition().members().privacyPeers().get(0);
-    assertThat(Keys.load(founding.peer("pp1")))
+    FederationFolder setup = FederationFolder.in(folder);
+    Member old = setup.edition().members().privacyPeers().get(0);
+    sepia("keygen --rotate --dir", setup.home("pp1")).text();
+    setup.federation("add --replace --next", setup.home("pp1").resolve("pp1.2.card")).text();
+    Member renewed = setup.edition().members().privacyPeers().get(0);
+    assertThat(Keys.load(setup.peer("pp1")))
         .extracting(Identity::certificate)
         .containsExactly(old.certificate(), renewed.certificate());
-    assertThat(sepia("keygen --rotate --dir", founding.home("pp1")).text()).contains("pp1.3.card");
+    assertThat(sepia("keygen --rotate --dir", setup.home("pp1")).text()).contains("pp1.3.card");
   }
 
   @ParameterizedTest
@@ -156,16 +156,15 @@ class KeygenTest {
                 .build());
     Path password = Files.writeString(folder.resolve("password"), "sesame\r\n");
     Path chain = pem(certify(pair("EC", 256), END), certificate);
-    Founding founding = new Founding(folder);
-    founding.keygen("a", "--from", p12, "--password-file", password);
-    founding.keygen("b", "--from", pem(encrypted), "--from", chain, "--password-file", password);
-    founding.keygen(
-        "c", "--from", pem(new JcaPKCS8Generator(pair.getPrivate(), null), certificate));
+    FederationFolder setup = new FederationFolder(folder);
+    setup.keygen("a", "--from", p12, "--password-file", password);
+    setup.keygen("b", "--from", pem(encrypted), "--from", chain, "--password-file", password);
+    setup.keygen("c", "--from", pem(new JcaPKCS8Generator(pair.getPrivate(), null), certificate));
     for (String name : List.of("a", "b", "c")) {
-      assertThat(Keys.load(founding.peer(name)))
+      assertThat(Keys.load(setup.peer(name)))
           .extracting(Identity::certificate)
           .containsExactly(certificate);
-      assertThat(founding.home(name)).isDirectoryNotContaining("glob:**.key");
+      assertThat(setup.home(name)).isDirectoryNotContaining("glob:**.key");
     }
     String words = "keygen d --organisation D --dir";
     sepia(words, folder, "--from", p12).isRefused("needs a password");
@@ -189,16 +188,16 @@ class KeygenTest {
 
   @Test
   void anExpiredCertificateIsWarnedOfAndRenewedForTheSameKey() throws Exception {
-    Founding founding = Founding.in(folder);
+    FederationFolder setup = FederationFolder.in(folder);
     KeyPair pair = pair("RSA", 2048);
     Path old = pem(pair.getPrivate(), certify(pair, Instant.parse("2001-01-01T00:00:00Z")));
-    founding.federation("add", founding.keygen("d", "--from", old)).text();
-    assertThat(founding.federation("check").err()).contains("certificate of d expired at 2001");
-    sepia("keygen --rotate --dir", founding.home("d"), "--from", pem(certify(pair, END))).text();
-    founding.federation("add --replace", founding.home("d").resolve("d.2.card")).text();
-    assertThat(Keys.load(founding.peer("d"))).hasSize(2);
-    assertThat(founding.federation("check").err()).isEmpty();
-    assertThat(EditionWarnings.of(founding.edition(), END.minusSeconds(60)))
+    setup.federation("add", setup.keygen("d", "--from", old)).text();
+    assertThat(setup.federation("check").err()).contains("certificate of d expired at 2001");
+    sepia("keygen --rotate --dir", setup.home("d"), "--from", pem(certify(pair, END))).text();
+    setup.federation("add --replace", setup.home("d").resolve("d.2.card")).text();
+    assertThat(Keys.load(setup.peer("d"))).hasSize(2);
+    assertThat(setup.federation("check").err()).isEmpty();
+    assertThat(EditionWarnings.of(setup.edition(), END.minusSeconds(60)))
         .singleElement()
         .asString()
         .contains("d expires at 2100");

@@ -5,6 +5,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.sepia.cli.Invocation.sepia;
+import static org.sepia.testsupport.Need.CORPUS;
+import static org.sepia.testsupport.Need.IP;
+import static org.sepia.testsupport.Need.NSENTER;
+import static org.sepia.testsupport.Need.TCPREPLAY;
+import static org.sepia.testsupport.Need.UNSHARE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
@@ -26,20 +31,23 @@ import org.sepia.capture.internal.tls.TlsFeature;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.feed.DataSetup;
 import org.sepia.inputpeer.internal.feed.InterfaceSources;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Jvm;
+import org.sepia.testsupport.Needs;
 
 /** Captures on one end of a veth pair, in a network namespace of its own, what tcpreplay sends. */
 @Timeout(300)
+@Needs({CORPUS, IP, NSENTER, TCPREPLAY, UNSHARE})
 class LiveCaptureTest {
-  private static final Path CORPUS = Path.of(System.getProperty("sepia.corpus", "corpus"), "pcap");
   private static final List<Path> CAPTURES =
       Stream.of("web-browsing", "vlan-mpls", "ipv6-fragments")
-          .map(name -> CORPUS.resolve(name + ".pcap"))
+          .map(name -> Corpus.file("pcap/" + name + ".pcap"))
           .toList();
 
   /** Without addresses the pair sends nothing by itself. It lasts until its input is closed. */
   private static final String NAMESPACE =
       """
-      command -v tcpreplay >/dev/null && ip link add sender type veth peer name tap || exit
+      ip link add sender type veth peer name tap || exit
       for end in sender tap; do ip link set $end mtu 9000 addrgenmode none && ip link set $end up || exit; done
       echo ready; exec cat
       """;
@@ -47,22 +55,13 @@ class LiveCaptureTest {
   private final List<Process> started = new ArrayList<>();
 
   @BeforeEach
-  void makeTheNamespace() {
+  void makeTheNamespace() throws IOException {
+    String said =
+        start(UNSHARE.command("-rn", "sh", "-c", "exec 2>&1\n" + NAMESPACE))
+            .inputReader(UTF_8)
+            .readLine();
     assumeTrue(
-        Files.isDirectory(CORPUS) || Boolean.getBoolean("sepia.requireAll"),
-        "There is no corpus at " + CORPUS);
-    String said;
-    try {
-      said =
-          start(List.of("unshare", "-rn", "sh", "-c", "exec 2>&1\n" + NAMESPACE))
-              .inputReader(UTF_8)
-              .readLine();
-    } catch (IOException e) {
-      said = e.getMessage();
-    }
-    assumeTrue(
-        "ready".equals(said),
-        "It takes tcpreplay, and a veth pair in a new network namespace: " + said);
+        "ready".equals(said), "The kernel allows no veth pair in a new network namespace: " + said);
   }
 
   @AfterEach
@@ -70,31 +69,21 @@ class LiveCaptureTest {
     started.forEach(Process::destroyForcibly);
   }
 
-  private Process start(List<String> command) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(command);
-    builder.environment().merge("PATH", ":/usr/sbin", String::concat);
+  private Process start(ProcessBuilder builder) throws IOException {
     started.add(builder.start());
     return Iterables.getLast(started);
   }
 
   private Process inside(String words, Object... more) throws IOException {
-    String command =
-        "nsenter --preserve-credentials -U -n -t " + started.get(0).pid() + " " + words;
+    String command = "--preserve-credentials -U -n -t " + started.get(0).pid() + " " + words;
     return start(
-        Stream.concat(
-                Splitter.on(' ').splitToStream(command), Stream.of(more).map(Object::toString))
-            .toList());
+        NSENTER.command(
+            Stream.concat(Splitter.on(' ').splitToStream(command), Stream.of(more)).toArray()));
   }
 
   private Process java(String before, Class<?> main, String words) throws IOException {
-    Stream<Object> jvm =
-        Stream.of(
-            Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-XX:TieredStopAtLevel=1",
-            "-cp",
-            System.getProperty("java.class.path"),
-            main.getName());
-    return inside(before, Stream.concat(jvm, Splitter.on(' ').splitToStream(words)).toArray());
+    String[] arguments = Splitter.on(' ').splitToStream(words).toArray(String[]::new);
+    return inside(before, Jvm.command(main, arguments).command().toArray());
   }
 
   private static Invocation ended(Process process) throws Exception {
@@ -116,7 +105,7 @@ class LiveCaptureTest {
   }
 
   private void signal(Process process, String name) throws Exception {
-    ended(start(List.of("sh", "-c", "kill -" + name + " " + process.pid()))).text();
+    ended(inside("sh -c", "kill -" + name + " " + process.pid())).text();
   }
 
   private void replay(int loops) throws Exception {
@@ -193,7 +182,7 @@ class LiveCaptureTest {
     Files.writeString(
         folder.resolve(PeerFile.NAME),
         "format = 1\nname = 'a'\nrole = 'input-peer'\n[data.flows]\ninterface = 'tap'\nlanes = 2\ntls = true\n");
-    Path capture = CORPUS.resolve("tls-expired-certificate.pcap");
+    Path capture = Corpus.file("pcap/tls-expired-certificate.pcap");
     List<String> expected =
         sepia("inspect --tls --json", capture).json().findValuesAsText("sha256");
     Process source = java("env -C " + folder, Surveying.class, Integer.toString(expected.size()));

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.compatibility.Samples;
+import org.sepia.testsupport.Samples;
 
 /** The sample is from {@code sepia classify train}, on generated flows of the two sizes below. */
 class ModelSampleTest {

@@ -1,7 +1,6 @@
 package org.sepia.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.sepia.cli.Invocation.sepia;
 
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -81,15 +81,15 @@ class NewcomerTest {
 
   @Test
   void aKeyAddedAtTheEndOfThePeersFileIsSentToTheTop() throws IOException {
-    Founding founding = Founding.in(folder);
-    sepia("approve ports -c", founding.home("a")).text();
-    append(founding.home("a"), "retention = '400d'");
-    sepia("status -c", founding.home("a")).isRefused("above the first [table]");
+    FederationFolder setup = FederationFolder.in(folder);
+    sepia("approve ports -c", setup.home("a")).text();
+    append(setup.home("a"), "retention = '400d'");
+    sepia("status -c", setup.home("a")).isRefused("above the first [table]");
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "user.name", matches = "root")
   void rootWritesNothingIntoAServicesFolder() throws IOException {
-    assumeTrue(System.getProperty("user.name").equals("root"), "This is not root.");
     sepia("keygen a --organisation A --dir", folder).text();
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
     Files.setAttribute(folder, "unix:uid", 65_534);
@@ -107,26 +107,26 @@ class NewcomerTest {
   /** Without its key, the doctor dials nobody. */
   @Test
   void theDoctorFindsWhatWouldStopAnInputPeer() throws IOException {
-    Founding founding = Founding.in(folder);
-    Files.delete(founding.home("a").resolve("a.key"));
-    append(founding.home("a"), "[data.flow]\ndirectory = 'flows'");
-    assertThat(sepia("doctor -c", founding.home("a")).out())
+    FederationFolder setup = FederationFolder.in(folder);
+    Files.delete(setup.home("a").resolve("a.key"));
+    append(setup.home("a"), "[data.flow]\ndirectory = 'flows'");
+    assertThat(sepia("doctor -c", setup.home("a")).out())
         .containsPattern("problem +feed .*no job is over the data flow;");
-    Files.delete(founding.file());
-    assertThat(sepia("doctor -c", founding.home("a")).out()).containsOnlyOnce("whoever keeps");
+    Files.delete(setup.file());
+    assertThat(sepia("doctor -c", setup.home("a")).out()).containsOnlyOnce("whoever keeps");
   }
 
   @Test
   void theDoctorLooksWhereTheFeedsPoint() throws IOException {
-    Founding founding = Founding.in(folder);
-    Path home = founding.home("a");
+    FederationFolder setup = FederationFolder.in(folder);
+    Path home = setup.home("a");
     Instant now = Instant.ofEpochSecond(1_001);
-    assertThat(FeedChecks.examine(founding.peer("a"), now))
+    assertThat(FeedChecks.examine(setup.peer("a"), now))
         .hasSize(2)
         .allMatch(found -> found.sentence().contains("names no feed"));
 
     append(home, "[data.counts]\nfiles = '%s.csv'\n[data.flows]\ndirectory = 'flows'");
-    assertThat(FeedChecks.examine(founding.peer("a"), now))
+    assertThat(FeedChecks.examine(setup.peer("a"), now))
         .allMatch(found -> found.level() == Finding.Level.WARNING)
         .anyMatch(found -> found.sentence().contains("998.csv"))
         .anyMatch(found -> found.sentence().contains("cannot read " + home.resolve("flows")));
@@ -134,7 +134,7 @@ class NewcomerTest {
 
     Files.createFile(home.resolve("996.csv"));
     Files.createDirectory(home.resolve("flows"));
-    assertThat(FeedChecks.examine(founding.peer("a"), now))
+    assertThat(FeedChecks.examine(setup.peer("a"), now))
         .extracting(Finding::level)
         .containsExactly(Finding.Level.OK, Finding.Level.OK);
   }

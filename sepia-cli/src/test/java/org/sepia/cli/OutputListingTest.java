@@ -19,12 +19,12 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.sepia.compatibility.Listing;
+import org.sepia.testsupport.Listing;
 import picocli.CommandLine;
 
 /** What programs read of SEPIA, as it really comes out: JSON, metrics and HTTP routes. */
 class OutputListingTest {
-  private static Rehearsal rehearsal;
+  private static RunningFederation running;
   private static List<Invocation> submissions;
 
   private final JsonFields fields = new JsonFields();
@@ -33,11 +33,11 @@ class OutputListingTest {
 
   @BeforeAll
   static void runAWindow(@TempDir Path home) throws Exception {
-    rehearsal = new Rehearsal(home);
-    rehearsal.start();
-    submissions = List.of(rehearsal.submit("b", "--json"), rehearsal.submit("c", "--wait --json"));
+    running = new RunningFederation(home);
+    running.start();
+    submissions = List.of(running.submit("b", "--json"), running.submit("c", "--wait --json"));
     assertThat(submissions.get(1).out()).as("%s", submissions).contains("\"result\"", "\"failed\"");
-    awaitNone(() -> rehearsal.registries.values().stream().flatMap(MonitorFigures::withoutValue));
+    awaitNone(() -> running.registries.values().stream().flatMap(MonitorFigures::withoutValue));
   }
 
   private static void awaitNone(Supplier<Stream<String>> missing) {
@@ -50,14 +50,14 @@ class OutputListingTest {
 
   @AfterAll
   static void stop() throws IOException {
-    rehearsal.close();
+    running.close();
   }
 
   @Test
   void theMetricsAndRoutesAreAsListed() throws Exception {
     MonitorFigures figures = new MonitorFigures();
-    Set<String> lines = new TreeSet<>(figures.of(rehearsal.peer("a")));
-    lines.addAll(figures.of(rehearsal.peer("p1")));
+    Set<String> lines = new TreeSet<>(figures.of(running.peer("a")));
+    lines.addAll(figures.of(running.peer("p1")));
     Listing.named("monitor.txt").check(lines);
   }
 
@@ -106,14 +106,13 @@ class OutputListingTest {
     run("run sum", "--feature volume", web, mail);
     run("sample", "--adaptive --read", web, "--write", folder.resolve("start.pcap"));
     run("inspect", "--exports", GeneratedCapture.export(folder.resolve("export.pcap")));
-    run("inspect", "", rehearsal.peer("a").path().resolveSibling("late.log"));
+    run("inspect", "", running.peer("a").path().resolveSibling("late.log"));
     fields.add(
         "inspect --tls",
         sepia("inspect --tls --json", GeneratedCapture.handshake(folder.resolve("tls.pcap"))));
     fields.add(
         "submit --dry-run",
-        rehearsal.as(
-            "b", "submit --dry-run --json --data flows --window " + rehearsal.window, web));
+        running.as("b", "submit --dry-run --json --data flows --window " + running.window, web));
   }
 
   private void settingUp() throws IOException {
@@ -121,12 +120,12 @@ class OutputListingTest {
     run("keygen", "d --organisation d --dir", folder.resolve("d"));
     Path card = folder.resolve("d/d.card");
     run("federation init", "other -f", folder.resolve("other.toml"), card);
-    Files.copy(rehearsal.peer("a").federation(), file);
+    Files.copy(running.peer("a").federation(), file);
     run("federation add", "-f", file, card);
     run("federation check", "", file);
     run("federation remove", "c -f", file);
     run("federation add", "--job more protocol=sum length=2 -f", file);
-    run("federation diff", "", rehearsal.peer("a").federation(), file);
+    run("federation diff", "", running.peer("a").federation(), file);
     run("federation next", "-f", file);
   }
 
@@ -134,21 +133,20 @@ class OutputListingTest {
     for (Invocation submission : submissions) {
       fields.add("submit", submission);
     }
-    fields.add("submit --dry-run", rehearsal.submit("b", "--dry-run --json"));
+    fields.add("submit --dry-run", running.submit("b", "--dry-run --json"));
     for (String words : List.of("explain total", "approve total", "results", "audit", "doctor")) {
-      fields.add(words.replaceFirst(" .*", ""), rehearsal.as("c", words + " --json"));
+      fields.add(words.replaceFirst(" .*", ""), running.as("c", words + " --json"));
     }
-    fields.add(
-        "report", rehearsal.as("c", "report --json", "--out", folder.resolve("report.html")));
-    List<String> names = new ArrayList<>(Rehearsal.PRIVACY_PEERS);
+    fields.add("report", running.as("c", "report --json", "--out", folder.resolve("report.html")));
+    List<String> names = new ArrayList<>(RunningFederation.PRIVACY_PEERS);
     names.add("a");
     for (String name : names) {
       // The file is up to a second behind.
       List<String> awaited =
           name.equals("a") ? List.of("left_out", "a result over") : List.of("last_window_ended");
       awaitNone(
-          () -> awaited.stream().filter(not(rehearsal.as(name, "status --json").out()::contains)));
-      fields.add("status", rehearsal.as(name, "status --json"));
+          () -> awaited.stream().filter(not(running.as(name, "status --json").out()::contains)));
+      fields.add("status", running.as(name, "status --json"));
     }
   }
 

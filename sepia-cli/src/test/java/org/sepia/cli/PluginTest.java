@@ -150,15 +150,13 @@ class PluginTest {
 
   @Test
   void aFederationTakesAPlugInsOptionsAndSaysThatItMayOpenAnything() throws IOException {
-    Founding founding = Founding.in(folder);
+    FederationFolder setup = FederationFolder.in(folder);
     String name = Scaled.class.getName();
-    with(
-            name,
-            () -> founding.federation("add --job x protocol=scaled length=2 max-value=9 factor=3"))
+    with(name, () -> setup.federation("add --job x protocol=scaled length=2 max-value=9 factor=3"))
         .text();
-    Invocation explained = with(name, () -> sepia("explain x --json -f", founding.file()));
+    Invocation explained = with(name, () -> sepia("explain x --json -f", setup.file()));
     assertThat(explained.json().at("/terms/options.factor").asText()).isEqualTo("3");
     assertThat(explained.text()).contains("Adds 100% of the values.", "it could open every input");
-    founding.federation("check").isRefused("no protocol or installed plug-in is named 'scaled'");
+    setup.federation("check").isRefused("no protocol or installed plug-in is named 'scaled'");
   }
 }

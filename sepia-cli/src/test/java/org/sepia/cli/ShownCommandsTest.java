@@ -22,7 +22,7 @@ import picocli.CommandLine;
 
 /**
  * Runs each command that the manual or a help text shows. One that names a new file needs it in the
- * {@link Workplace}.
+ * {@link ExampleFolder}.
  */
 class ShownCommandsTest {
   /** The only commands that are parsed and not run, with the reason. */
@@ -43,20 +43,20 @@ class ShownCommandsTest {
       Map.of("status", "\"running\":false", "doctor", "Nothing listens at");
 
   private static List<ShownCommand> shown;
-  private static Workplace workplace;
-  private static Prompt prompt;
+  private static ExampleFolder examples;
+  private static CommandProcess process;
 
   @BeforeAll
   static void furnish(@TempDir Path root) throws Exception {
     shown = collect();
-    workplace = new Workplace(root);
-    prompt = new Prompt(workplace.folder());
+    examples = new ExampleFolder(root);
+    process = new CommandProcess(examples.folder());
   }
 
   @AfterAll
   static void leave() throws IOException {
-    prompt.close();
-    workplace.close();
+    process.close();
+    examples.close();
   }
 
   static Stream<String> commands() throws BadInputException {
@@ -104,8 +104,8 @@ class ShownCommandsTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("shown")
   void aShownCommandWorks(ShownCommand command) throws Exception {
-    workplace.prepareFor(command);
-    List<String> arguments = command.arguments(workplace.folder());
+    examples.prepareFor(command);
+    List<String> arguments = command.arguments(examples.folder());
     if (NOT_RUN.keySet().stream().anyMatch(command::is)) {
       CommandLine model = Sepia.model();
       assertThatCode(() -> model.parseArgs(arguments.toArray(String[]::new)))
@@ -114,7 +114,7 @@ class ShownCommandsTest {
       return;
     }
     String piped = command.before().startsWith("tcpdump") ? "trace.pcap" : "";
-    Invocation run = prompt.run(new Prompt.Request(arguments, piped, command.plugins()));
+    Invocation run = process.run(new CommandProcess.Request(arguments, piped, command.plugins()));
     String complaint = FIND_NO_DAEMON.get(arguments.get(0));
     assertThat(run.status()).as("%s%n%s", command, run.err()).isEqualTo(complaint == null ? 0 : 1);
     assertThat(run.out()).as(command.toString()).isNotBlank();

@@ -173,7 +173,7 @@ class SubmitTest {
   @Test
   void aSubmissionPastTheDeadlineIsToldWhenToCome() throws IOException {
     Path federation = folder.resolve("federation.toml");
-    Founding.edit(federation, "deadline = \"3d\"", "deadline = \"1s\"");
+    FederationFolder.edit(federation, "deadline = \"3d\"", "deadline = \"1s\"");
     while (!Instant.now().isAfter(window.plus(Duration.ofDays(1)).plusSeconds(1))) {
       Thread.onSpinWait(); // only in the first second of a day
     }

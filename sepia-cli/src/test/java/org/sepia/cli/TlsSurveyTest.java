@@ -3,6 +3,7 @@ package org.sepia.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.cli.Invocation.files;
 import static org.sepia.cli.Invocation.sepia;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
@@ -27,14 +28,17 @@ import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.inputpeer.internal.feed.NeverShare;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.protocol.Key;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
+@Needs(CORPUS)
 class TlsSurveyTest {
   @TempDir Path folder;
 
   private static List<Path> captures() {
     return Stream.of(
             "tls-ecdsa-certificate", "tls-expired-certificate", "tls13-no-visible-certificate")
-        .map(name -> ExportsTest.corpus("pcap/" + name + ".pcap"))
+        .map(name -> Corpus.file("pcap/" + name + ".pcap"))
         .toList();
   }
 
@@ -78,7 +82,7 @@ class TlsSurveyTest {
         .hasLineCount(5)
         .contains("expired", "x25519kyber768draft00");
     assertThat(
-            sepia("inspect --tls --json", ExportsTest.corpus("pcap/vlan-mpls.pcap"))
+            sepia("inspect --tls --json", Corpus.file("pcap/vlan-mpls.pcap"))
                 .json()
                 .get("handshakes"))
         .isEmpty();
@@ -97,25 +101,23 @@ class TlsSurveyTest {
 
   @Test
   void aFederationsDefaultBoundsFitEachFeature() throws Exception {
-    Founding founding = Founding.in(folder);
+    FederationFolder setup = FederationFolder.in(folder);
     for (TlsFeature feature : TlsFeature.values()) {
-      checkFits(founding, feature);
+      checkFits(setup, feature);
     }
   }
 
-  private static void checkFits(Founding founding, TlsFeature feature) throws Exception {
-    JobTerms events = job(founding, "top-" + feature, "top-k", feature.toString());
+  private static void checkFits(FederationFolder setup, TlsFeature feature) throws Exception {
+    JobTerms events = job(setup, "top-" + feature, "top-k", feature.toString());
     assertThat(read(List.of(events), new NeverShare(List.of())).shared(events).events())
         .isNotEmpty();
     assertThat(
-            sepia("explain top-" + feature + " -c", founding.home("a"))
-                .text()
-                .replaceAll("\\s+", " "))
+            sepia("explain top-" + feature + " -c", setup.home("a")).text().replaceAll("\\s+", " "))
         .contains("the number of its TLS handshakes")
         .doesNotContain("grouped by tls-");
     if (feature != TlsFeature.FINGERPRINT) {
       assertThat(
-              job(founding, "sum-" + feature, "sum", feature.toString())
+              job(setup, "sum-" + feature, "sum", feature.toString())
                   .layout()
                   .job()
                   .bounds()
@@ -126,11 +128,11 @@ class TlsSurveyTest {
 
   @Test
   void jobsOverFlowsAndHandshakesShareACaptureAndANeverShareList() throws Exception {
-    Founding founding = Founding.in(folder);
+    FederationFolder setup = FederationFolder.in(folder);
     List<JobTerms> jobs =
         List.of(
-            job(founding, "servers", "top-k", "dst-ip+tls-version"),
-            job(founding, "kinds", "top-k", "protocol"));
+            job(setup, "servers", "top-k", "dst-ip+tls-version"),
+            job(setup, "kinds", "top-k", "protocol"));
     Reading all = read(jobs, new NeverShare(List.of()));
     Set<Key> servers = all.shared(jobs.get(0)).events().keySet();
     assertThat(all.shared(jobs.get(0)).events().values()).containsExactly(1L, 1L);
@@ -144,19 +146,19 @@ class TlsSurveyTest {
 
   @Test
   void aMemberSubmitsACaptureAndNothingElse() throws Exception {
-    Founding founding = Founding.in(folder);
-    founding.federation("add --job keys protocol=sum feature=tls-key data=tap").text();
-    String submit = "submit --dry-run --data tap --window " + founding.edition().effective();
+    FederationFolder setup = FederationFolder.in(folder);
+    setup.federation("add --job keys protocol=sum feature=tls-key data=tap").text();
+    String submit = "submit --dry-run --data tap --window " + setup.edition().effective();
 
-    assertThat(sepia(submit, "-c", founding.home("a"), captures().get(1)).text())
+    assertThat(sepia(submit, "-c", setup.home("a"), captures().get(1)).text())
         .containsPattern("rsa-2048 +2\\b");
-    sepia(submit, "-c", founding.home("a"), ExportsTest.corpus("nfcapd/mixed-v2-lzo.nfcapd"))
+    sepia(submit, "-c", setup.home("a"), Corpus.file("nfcapd/mixed-v2-lzo.nfcapd"))
         .isRefused("not a capture");
     sepia(
             submit.replace("tap", "flows"),
             "-c",
-            founding.home("a"),
-            ExportsTest.corpus("nfcapd/v1-no-flows.nfcapd"))
+            setup.home("a"),
+            Corpus.file("nfcapd/v1-no-flows.nfcapd"))
         .isRefused("no record came");
   }
 
@@ -167,13 +169,13 @@ class TlsSurveyTest {
     return inputs.finish("capture");
   }
 
-  private static JobTerms job(Founding founding, String name, String protocol, String feature)
+  private static JobTerms job(FederationFolder setup, String name, String protocol, String feature)
       throws Exception {
-    founding
+    setup
         .federation(
             "add --job %s protocol=%s data=tap feature=%s".formatted(name, protocol, feature))
         .text();
-    return founding.edition().jobs().stream()
+    return setup.edition().jobs().stream()
         .filter(job -> job.name().equals(name))
         .findAny()
         .orElseThrow();

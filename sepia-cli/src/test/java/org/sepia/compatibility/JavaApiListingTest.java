@@ -13,6 +13,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.sepia.protocol.Protocol;
+import org.sepia.testsupport.Listing;
 
 /** The public types outside the packages named {@code internal}. */
 class JavaApiListingTest {

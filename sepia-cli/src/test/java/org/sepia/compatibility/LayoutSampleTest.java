@@ -13,6 +13,7 @@ import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
+import org.sepia.testsupport.Samples;
 
 /**
  * Peers that agree on a job's digest must put the same values in the same places, down to a

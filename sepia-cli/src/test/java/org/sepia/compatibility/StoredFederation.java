@@ -11,6 +11,7 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.testsupport.Samples;
 
 /**
  * A copy of what {@code compatibility/make-samples} kept of a release's peers a and p1, and of a's

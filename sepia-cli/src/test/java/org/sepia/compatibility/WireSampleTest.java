@@ -32,6 +32,7 @@ import org.sepia.net.internal.wire.Letters;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.net.internal.wire.WindowId;
+import org.sepia.testsupport.Samples;
 
 /** Whatever peers send is written and read as in the samples of the wire format's version. */
 class WireSampleTest {

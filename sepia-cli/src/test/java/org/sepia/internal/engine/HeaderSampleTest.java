@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
-import org.sepia.compatibility.Samples;
+import org.sepia.testsupport.Samples;
 
 class HeaderSampleTest {
   @Test

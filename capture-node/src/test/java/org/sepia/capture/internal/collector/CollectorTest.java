@@ -2,7 +2,9 @@ package org.sepia.capture.internal.collector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.sepia.testsupport.Need.CORPUS;
+import static org.sepia.testsupport.Need.NFDUMP;
+import static org.sepia.testsupport.Need.SOFTFLOWD;
 
 import com.google.common.base.Splitter;
 import java.io.IOException;
@@ -20,11 +22,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
+import org.sepia.capture.internal.FlowFiles;
 import org.sepia.capture.internal.exports.Datagram;
 import org.sepia.capture.internal.exports.ExportMessages;
 import org.sepia.capture.internal.exports.ExportOptions;
@@ -32,12 +36,13 @@ import org.sepia.capture.internal.exports.Mishap;
 import org.sepia.capture.internal.exports.Mishaps;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 @Timeout(120)
 class CollectorTest {
   private static final InetSocketAddress ANY_PORT =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-  private static final Path SOFTFLOWD = Path.of("/usr/sbin/softflowd");
 
   private static Collector collector(InetSocketAddress address, String exporters)
       throws BadInputException {
@@ -75,12 +80,10 @@ class CollectorTest {
   /** The corpus's nfcapd file is what nfcapd stored of the same export. v5 cannot carry IPv6. */
   @ParameterizedTest
   @ValueSource(ints = {5, 9, 10})
+  @Needs({CORPUS, NFDUMP, SOFTFLOWD})
   void softflowdsLiveExportGivesNfdumpsFlows(int version, @TempDir Path folder) throws Exception {
-    assumeTrue(
-        Files.isExecutable(SOFTFLOWD) || Boolean.getBoolean("sepia.requireAll"),
-        "softflowd is not installed");
     List<String> expected =
-        Corpus.nfdump(
+        FlowFiles.nfdump(
             Corpus.file("nfcapd/mixed-v2-lzo.nfcapd"),
             "%pr|%pkt|%byt",
             version == 5 ? "ipv4" : "any");
@@ -88,12 +91,13 @@ class CollectorTest {
     Path capture = Corpus.file("pcap/mixed-snaplen96.pcap").toAbsolutePath();
     try (Collector collector = collector(ANY_PORT, "127.0.0.1")) {
       String options =
-          " -d -a -6 -r - -p pid -c none -v "
+          "-d -a -6 -r - -p pid -c none -v "
               + version
               + " -n 127.0.0.1:"
               + collector.address().getPort();
       Process softflowd =
-          new ProcessBuilder(Splitter.on(' ').splitToList(SOFTFLOWD + options))
+          SOFTFLOWD
+              .command(Splitter.on(' ').splitToList(options).toArray())
               .directory(folder.toFile())
               .redirectInput(capture.toFile())
               .redirectErrorStream(true)
@@ -140,8 +144,8 @@ class CollectorTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
   void whatTheKernelDropsIsSeen() throws Exception {
-    assumeTrue(Files.exists(Path.of("/proc/net/udp")), "only Linux tells");
     try (DatagramChannel unread =
         DatagramChannel.open(StandardProtocolFamily.INET).bind(ANY_PORT)) {
       unread.setOption(StandardSocketOptions.SO_RCVBUF, 4096);

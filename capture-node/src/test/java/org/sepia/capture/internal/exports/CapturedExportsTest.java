@@ -2,6 +2,7 @@ package org.sepia.capture.internal.exports;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import com.google.common.base.Splitter;
 import java.io.IOException;
@@ -14,9 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.Bytes;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 class CapturedExportsTest {
   private record Read(List<FlowRecord> flows, CapturedExports reader) {
@@ -56,6 +58,7 @@ class CapturedExportsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"netflow5", "netflow9", "ipfix", "sflow"})
+  @Needs(CORPUS)
   void everyFileGivesItsExpectedTotals(String format) throws Exception {
     List<List<String>> rows =
         rows("expected.tsv").stream().filter(row -> row.get(0).startsWith(format)).toList();
@@ -81,6 +84,7 @@ class CapturedExportsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void everySampledFileGivesItsScaledTotals() throws Exception {
     List<List<String>> rows = rows("expected-scaled.tsv");
     assertThat(rows).isNotEmpty();
@@ -98,6 +102,7 @@ class CapturedExportsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void pitfall02DataBeforeItsTemplateIsSkippedAndReported() throws Exception {
     Read read = read("ipfix/openbsd-pflow-data-first.pcap");
     assertThat(read.flows()).hasSize(26);
@@ -107,6 +112,7 @@ class CapturedExportsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void pitfall03ZerosAfterTheLastSetAreNoDamage() throws Exception {
     Read read = read("netflow9/paloalto-zero-filled.pcap");
     assertThat(read.flows()).hasSize(1);
@@ -114,6 +120,7 @@ class CapturedExportsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void pitfall09AFirewallsTeardownDoesNotCountItsUpdateAgain() throws Exception {
     Read read = read("netflow9/cisco-asa-nsel.pcap");
     assertThat(read.sum(flow -> flow.packets)).isZero();
@@ -122,6 +129,7 @@ class CapturedExportsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void pitfall10TotalCountersAndFrameSectionsStandInForDeltas() throws Exception {
     Read totals = read("ipfix/yaf-biflow.pcap");
     assertThat(totals.sum(flow -> flow.bytes)).isEqualTo(304);
@@ -152,6 +160,7 @@ class CapturedExportsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void aCaptureWithoutExportsIsRefused() {
     assertThatThrownBy(() -> read("pcap/mixed-snaplen96.pcap"))
         .hasMessageContaining("leave out --exports");

@@ -1,6 +1,7 @@
 package org.sepia.capture.internal.exports;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -12,11 +13,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.packet.Packet;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 /** Any capture of exports gives flows within their ranges, and no datagram is read past its end. */
 public class ExportFuzzTest {
@@ -65,6 +67,7 @@ public class ExportFuzzTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void itsSeedsPass() throws IOException {
     assertThat(seeds()).isNotEmpty().allSatisfy(ExportFuzzTest::fuzzerTestOneInput);
   }

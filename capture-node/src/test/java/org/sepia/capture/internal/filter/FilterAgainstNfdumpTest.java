@@ -1,6 +1,8 @@
 package org.sepia.capture.internal.filter;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.testsupport.Need.CORPUS;
+import static org.sepia.testsupport.Need.NFDUMP;
 
 import com.google.common.base.Splitter;
 import java.nio.ByteBuffer;
@@ -19,10 +21,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
+import org.sepia.capture.internal.FlowFiles;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
+@Needs(NFDUMP)
 class FilterAgainstNfdumpTest {
   private static final List<String> FILES =
       List.of(
@@ -79,6 +84,7 @@ class FilterAgainstNfdumpTest {
         "bpp < 100",
         "proto tcp # the rest is a comment and port 1"
       })
+  @Needs(CORPUS)
   void selectsWhatNfdumpSelects(String filter) throws Exception {
     int selected = 0;
     for (String name : FILES) {
@@ -88,6 +94,7 @@ class FilterAgainstNfdumpTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void randomExpressionsOverTheFilesOwnValuesSelectWhatNfdumpSelects() throws Exception {
     Random random = new Random(3);
     int selected = 0;
@@ -101,6 +108,7 @@ class FilterAgainstNfdumpTest {
 
   /** nfdump 1.7.1 runs no AS filter without a geolocation database, but it prints the numbers. */
   @Test
+  @Needs(CORPUS)
   void asConditionsAgreeWithTheNumbersThatNfdumpPrints() throws Exception {
     Map<String, BiPredicate<Long, Long>> meanings =
         Map.of(
@@ -110,9 +118,9 @@ class FilterAgainstNfdumpTest {
             "src and dst as in [ 209 812 ]",
                 (src, dst) -> Set.of(209L, 812L).containsAll(List.of(src, dst)));
     Path file = file("v1-bzip2-100k-sampled");
-    List<FlowRecord> flows = Corpus.flows(file);
+    List<FlowRecord> flows = FlowFiles.flows(file);
     List<List<Long>> printed =
-        Corpus.nfdump(file, "%sas|%das", "any").stream()
+        FlowFiles.nfdump(file, "%sas|%das", "any").stream()
             .map(line -> Splitter.on('|').splitToStream(line).map(Long::valueOf).toList())
             .toList();
 
@@ -140,7 +148,7 @@ class FilterAgainstNfdumpTest {
     for (var named : ProtocolNames.NUMBERS.entrySet()) {
       // nfdump takes "ipv6" for its keyword, and does not know the longer name of ICMPv6.
       if (!Set.of("ipv6", "icmpv6").contains(named.getKey())) {
-        assertThat(Corpus.nfdump(file, "%pr|%sp", "proto " + named.getKey()))
+        assertThat(FlowFiles.nfdump(file, "%pr|%sp", "proto " + named.getKey()))
             .containsExactly(named.getValue() + "|0");
       }
     }
@@ -186,7 +194,7 @@ class FilterAgainstNfdumpTest {
         ours.add(flow.protocol + "|" + flow.srcPort + "|" + flow.packets + "|" + flow.bytes);
       }
     }
-    List<String> theirs = Corpus.nfdump(file(name), "%pr|%sp|%ipkt|%ibyt", text);
+    List<String> theirs = FlowFiles.nfdump(file(name), "%pr|%sp|%ipkt|%ibyt", text);
     assertThat(ours.size()).as("%s on %s", text, name).isEqualTo(theirs.size());
     assertThat(ours).as("%s on %s", text, name).isEqualTo(theirs);
     return ours.size();
@@ -194,7 +202,7 @@ class FilterAgainstNfdumpTest {
 
   private static List<FlowRecord> flows(String name) throws BadInputException {
     if (!FLOWS.containsKey(name)) {
-      FLOWS.put(name, Corpus.flows(file(name)));
+      FLOWS.put(name, FlowFiles.flows(file(name)));
     }
     return FLOWS.get(name);
   }

@@ -3,6 +3,7 @@ package org.sepia.capture.internal.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
@@ -20,11 +21,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
+import org.sepia.capture.internal.FlowFiles;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.source.Inspection;
 import org.sepia.capture.internal.source.Source;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 /** What real logs do that breaks readers, numbered as in the corpus's list. */
 class LogPitfallsTest {
@@ -46,6 +49,7 @@ class LogPitfallsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void theTotalsOfEveryTextInTheCorpusAreTheExpectedOnes() throws Exception {
     List<String> rows =
         Files.readAllLines(Corpus.file("expected.tsv")).stream()
@@ -74,6 +78,7 @@ class LogPitfallsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void pitfall16CsvColumnsAreFoundByName() throws Exception {
     Read own = read("bytes, dstPort,proto,srcAddr\n  540,   8.0,ICMP ,192.0.2.1\n");
     assertThat(own.only().dstPort).isEqualTo(2048);
@@ -87,8 +92,9 @@ class LogPitfallsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void pitfall17EveryJsonLayoutGivesTheFlowsOfTheBinaryFile() throws Exception {
-    List<String> expected = described(Corpus.flows(Corpus.file("nfcapd/mixed-v2-lz4.nfcapd")));
+    List<String> expected = described(FlowFiles.flows(Corpus.file("nfcapd/mixed-v2-lz4.nfcapd")));
     for (String name :
         List.of("1.6.22.json", "1.7.1.json", "1.7.8.json", "1.7.8.ndjson", "1.7.8.csv")) {
       String text = Files.readString(Corpus.file("nfdump-text/mixed-" + name));
@@ -192,6 +198,7 @@ class LogPitfallsTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void textAsPeopleSaveItGivesTheCleanResult() throws Exception {
     for (String name :
         List.of(

@@ -2,6 +2,8 @@ package org.sepia.capture.internal.nfcapd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.sepia.testsupport.Need.CORPUS;
+import static org.sepia.testsupport.Need.NFDUMP;
 
 import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
@@ -16,10 +18,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
+import org.sepia.capture.internal.FlowFiles;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
+@Needs(CORPUS)
 class NfcapdCorpusTest {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-ddHH:mm:ss.SSS").withZone(ZoneOffset.UTC);
@@ -39,9 +44,10 @@ class NfcapdCorpusTest {
         "v2-plain-asa-nsel",
         "v2-plain-ipfix-nat"
       })
+  @Needs(NFDUMP)
   void everyFieldOfEveryFlowIsWhatNfdumpPrints(String name) throws Exception {
-    List<String> printed = Corpus.nfdump(file(name), FIELDS, "any");
-    List<FlowRecord> flows = Corpus.flows(file(name));
+    List<String> printed = FlowFiles.nfdump(file(name), FIELDS, "any");
+    List<FlowRecord> flows = FlowFiles.flows(file(name));
 
     assertThat(flows.size()).isPositive().isEqualTo(printed.size());
     for (int i = 0; i < flows.size(); i++) {
@@ -52,8 +58,8 @@ class NfcapdCorpusTest {
   /** nfdump reads zstd only from 1.7.3 on, so the file it was converted from is the oracle. */
   @Test
   void zstdInLayout2GivesTheFlowsOfItsLayout1Original() throws Exception {
-    List<FlowRecord> converted = Corpus.flows(file("v2-zstd-100k-sampled"));
-    List<FlowRecord> original = Corpus.flows(file("v1-bzip2-100k-sampled"));
+    List<FlowRecord> converted = FlowFiles.flows(file("v2-zstd-100k-sampled"));
+    List<FlowRecord> original = FlowFiles.flows(file("v1-bzip2-100k-sampled"));
 
     assertThat(converted.size()).isEqualTo(original.size());
     for (int i = 0; i < original.size(); i++) {

@@ -2,6 +2,9 @@ package org.sepia.capture.internal.nfcapd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.sepia.testsupport.Need.CORPUS;
+import static org.sepia.testsupport.Need.NFCAPD;
+import static org.sepia.testsupport.Need.NFDUMP;
 
 import java.io.IOException;
 import java.net.DatagramPacket;
@@ -22,8 +25,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
+import org.sepia.capture.internal.FlowFiles;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 class NfcapdDirectoryTest {
   private final Path folder;
@@ -54,10 +59,11 @@ class NfcapdDirectoryTest {
     Path sample = Corpus.file("nfcapd/mixed-v1-lz4.nfcapd");
     Files.createDirectories(folder.resolve(name).getParent());
     Files.write(folder.resolve(name), Files.readAllBytes(sample));
-    return Corpus.flows(sample).stream().map(record -> record.bytes).toList();
+    return FlowFiles.flows(sample).stream().map(record -> record.bytes).toList();
   }
 
   @Test
+  @Needs(CORPUS)
   void eachFinishedFileIsReadOnceAcrossRestarts() throws Exception {
     List<Long> expected = new ArrayList<>(put("east/2026/01/31/nfcapd.202601311205"));
     expected.addAll(put("west/nfcapd.202601311205"));
@@ -74,6 +80,7 @@ class NfcapdDirectoryTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void aDamagedFileIsNamedAndPassedOver() throws Exception {
     Files.writeString(folder.resolve("nfcapd.202601311200"), "not flows");
     List<Long> expected = put("nfcapd.202601311205");
@@ -89,26 +96,16 @@ class NfcapdDirectoryTest {
 
   @Test
   @Timeout(120)
+  @Needs({NFCAPD, NFDUMP})
   void aRotatingNfcapdGivesTheFlowsThatNfdumpFinds() throws Exception {
-    Corpus.requireProgram("nfcapd");
     InetAddress loopback = InetAddress.getLoopbackAddress();
     int port;
     try (DatagramSocket probe = new DatagramSocket(0, loopback)) {
       port = probe.getLocalPort();
     }
     Process nfcapd =
-        new ProcessBuilder(
-                "nfcapd",
-                "-b",
-                "127.0.0.1",
-                "-p",
-                "" + port,
-                "-t",
-                "2",
-                "-S",
-                "1",
-                "-w",
-                folder.toString())
+        NFCAPD
+            .command("-b", "127.0.0.1", "-p", port, "-t", "2", "-S", "1", "-w", folder)
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .start();
@@ -134,7 +131,7 @@ class NfcapdDirectoryTest {
     }
     List<Long> expected = new ArrayList<>();
     for (Path file : files()) {
-      Corpus.nfdump(file, "%byt|", "any")
+      FlowFiles.nfdump(file, "%byt|", "any")
           .forEach(line -> expected.add(Long.valueOf(line.replace("|", ""))));
     }
     assertThat(read).doesNotHaveDuplicates().isEqualTo(expected);

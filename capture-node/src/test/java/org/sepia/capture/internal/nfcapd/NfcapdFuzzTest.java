@@ -1,6 +1,7 @@
 package org.sepia.capture.internal.nfcapd;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -9,9 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 /** Any bytes are read to the end as flows without a negative counter, or refused as bad input. */
 public class NfcapdFuzzTest {
@@ -42,6 +44,7 @@ public class NfcapdFuzzTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void itsSeedsPass() throws IOException {
     assertThat(seeds()).isNotEmpty().allSatisfy(NfcapdFuzzTest::fuzzerTestOneInput);
   }

@@ -1,6 +1,7 @@
 package org.sepia.capture.internal.packet;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -8,8 +9,10 @@ import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.sepia.capture.internal.Corpus;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
+@Needs(CORPUS)
 class CaptureCorpusTest {
   @ParameterizedTest
   @ValueSource(strings = {"pcap/", "pcapng/", "apps/"})

@@ -1,6 +1,7 @@
 package org.sepia.capture.internal.packet;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -10,7 +11,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 /** Any bytes are read as frames whose payload lies within them, or refused as bad input. */
 public class CaptureFuzzTest {
@@ -50,6 +52,7 @@ public class CaptureFuzzTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void itsSeedsPass() throws IOException {
     assertThat(seeds()).isNotEmpty().allSatisfy(CaptureFuzzTest::fuzzerTestOneInput);
   }

@@ -3,6 +3,7 @@ package org.sepia.capture.internal.packet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.sepia.capture.internal.packet.Bytes.hex;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
@@ -13,7 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 class CaptureReaderTest {
   private static final String MACS = "020000000001 020000000002 ";
@@ -131,6 +133,7 @@ class CaptureReaderTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"pcap/web-browsing.pcap", "pcapng/mixed-link-types.pcapng"})
+  @Needs(CORPUS)
   void aCaptureCutShortYieldsItsWholeFramesWithAWarningHoweverItTricklesIn(String name)
       throws Exception {
     byte[] whole = Files.readAllBytes(Corpus.file(name));

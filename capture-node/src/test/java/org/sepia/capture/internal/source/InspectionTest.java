@@ -2,6 +2,7 @@ package org.sepia.capture.internal.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import com.google.common.base.Splitter;
 import java.nio.file.Files;
@@ -11,12 +12,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 class InspectionTest {
   @TempDir Path folder;
 
   @Test
+  @Needs(CORPUS)
   void nfcapdTotalsAreTheExpectedOnes() throws Exception {
     List<List<String>> rows =
         expected()
@@ -40,6 +43,7 @@ class InspectionTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void pitfall14AFileCutShortIsRefusedThoughNfdumpExitsHappily() {
     Path file = Corpus.file("nfcapd/v2-lz4-cut-short.nfcapd");
     assertThatThrownBy(() -> inspect(file))
@@ -47,6 +51,7 @@ class InspectionTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void pitfall15WhatNfdumpStoredIsNeverScaledAgain() throws Exception {
     for (String name :
         List.of(
@@ -63,6 +68,7 @@ class InspectionTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void aCaptureIsReadAsPacketsWithTheExpectedTotals() throws Exception {
     List<List<String>> rows =
         expected().filter(r -> r.get(0).matches("(pcap|pcapng|apps)/.*")).toList();
@@ -86,6 +92,7 @@ class InspectionTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void pitfall14AFolderAddsUpItsFinishedFilesWhateverTheirNames() throws Exception {
     Path flows = Corpus.file("nfcapd/mixed-v2-lz4.nfcapd");
     Files.copy(flows, folder.resolve("misnamed.csv"));

@@ -10,6 +10,8 @@ import static org.sepia.capture.internal.survey.TlsMessages.message;
 import static org.sepia.capture.internal.survey.TlsMessages.records;
 import static org.sepia.capture.internal.survey.TlsMessages.serverHello;
 import static org.sepia.capture.internal.survey.TlsMessages.vector;
+import static org.sepia.testsupport.Need.CORPUS;
+import static org.sepia.testsupport.Need.TSHARK;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ArrayListMultimap;
@@ -45,7 +47,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.Bytes;
@@ -54,6 +55,8 @@ import org.sepia.capture.internal.tls.Handshake;
 import org.sepia.capture.internal.tls.Leaf;
 import org.sepia.capture.internal.tls.TlsFeature;
 import org.sepia.capture.internal.tls.TrustStore;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 /** The survey beside Wireshark's dissector, on real captures and on generated handshakes. */
 class AgainstTsharkTest {
@@ -85,6 +88,7 @@ class AgainstTsharkTest {
     "tls-expired-certificate,2",
     "tls13-no-visible-certificate,1"
   })
+  @Needs({CORPUS, TSHARK})
   void theCorpusIsReadAsTsharkReadsIt(String name, int handshakes) throws Exception {
     Path file = Corpus.file("pcap/" + name + ".pcap");
     assertThat(ours(file)).hasSize(handshakes).isEqualTo(tsharks(file));
@@ -189,6 +193,7 @@ class AgainstTsharkTest {
   }
 
   @Test
+  @Needs(TSHARK)
   void generatedHandshakesAreReadAsTsharkReadsThem() throws Exception {
     List<Bytes> frames = generated().values().stream().flatMap(tap -> tap.frames.stream()).toList();
     Path file = Files.write(folder.resolve("generated.pcap"), Tap.pcap(frames).array());
@@ -301,11 +306,9 @@ class AgainstTsharkTest {
   }
 
   private static Map<Integer, Map<String, Object>> tsharks(Path file) throws Exception {
-    Corpus.requireProgram("tshark");
     List<String> command =
         new ArrayList<>(
             List.of(
-                "tshark",
                 "-n",
                 "-r",
                 file.toString(),
@@ -317,7 +320,7 @@ class AgainstTsharkTest {
                 "fields"));
     FIELDS.forEach(field -> command.addAll(List.of("-e", field)));
     Process tshark =
-        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        TSHARK.command(command.toArray()).redirectError(ProcessBuilder.Redirect.DISCARD).start();
     String output = new String(tshark.getInputStream().readAllBytes(), UTF_8);
     assertThat(tshark.waitFor()).isZero();
     Map<String, Map<String, Object>> streams = new HashMap<>();

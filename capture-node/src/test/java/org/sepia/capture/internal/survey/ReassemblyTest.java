@@ -6,6 +6,7 @@ import static org.sepia.capture.internal.survey.TlsMessages.clientHello;
 import static org.sepia.capture.internal.survey.TlsMessages.message;
 import static org.sepia.capture.internal.survey.TlsMessages.records;
 import static org.sepia.capture.internal.survey.TlsMessages.serverFlight;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,7 +18,6 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.Corpus;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.Bytes;
@@ -28,6 +28,8 @@ import org.sepia.capture.internal.tls.Handshake;
 import org.sepia.capture.internal.tls.TlsFeature;
 import org.sepia.capture.internal.tls.TrustStore;
 import org.sepia.capture.internal.tls.Visibility;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 class ReassemblyTest {
   private static final Issued LEAF = Issued.issue(Issued.ROOT, order -> {});
@@ -142,6 +144,7 @@ class ReassemblyTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void aShortSnapLengthIsReported() throws Exception {
     try (InputStream in = Files.newInputStream(Corpus.file("apps/webex.pcap"))) {
       FlowReader reader = new CapturedHandshakes("webex", in, TrustStore.JDK);

@@ -5,6 +5,7 @@ import static org.sepia.capture.internal.survey.TlsMessages.clientHello;
 import static org.sepia.capture.internal.survey.TlsMessages.records;
 import static org.sepia.capture.internal.survey.TlsMessages.serverFlight;
 import static org.sepia.capture.internal.survey.TlsMessages.vector;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -14,7 +15,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
-import org.sepia.capture.internal.Corpus;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.Bytes;
 import org.sepia.capture.internal.packet.CaptureReader;
@@ -24,6 +24,8 @@ import org.sepia.capture.internal.tls.Handshake;
 import org.sepia.capture.internal.tls.TlsFeature;
 import org.sepia.capture.internal.tls.TrustStore;
 import org.sepia.capture.internal.tls.Visibility;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 /**
  * Any segments in any order give handshakes that fall into a bin of every feature, and leave no
@@ -110,6 +112,7 @@ public class SurveyFuzzTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void itsSeedsHoldHandshakesAndPass() throws Exception {
     assertThat(seeds())
         .allSatisfy(seed -> assertThat(survey(seed)).isNotEmpty())

@@ -15,7 +15,8 @@ import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 
 class FilePatternTest {
-  private static final Edition EDITION = Rig.edition(1, Rig.START, 300, Rig.TOTAL);
+  private static final Edition EDITION =
+      InputNodeFixture.edition(1, InputNodeFixture.START, 300, InputNodeFixture.TOTAL);
 
   private static Path find(Path folder, String pattern, String start) throws BadInputException {
     return new FilePattern("peer.toml, line 9", folder, pattern, ZoneId.of("Europe/Zurich"))

@@ -2,9 +2,9 @@ package org.sepia.inputpeer.internal.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.inputpeer.internal.daemon.Desk.hour;
-import static org.sepia.inputpeer.internal.daemon.Endings.TOTAL;
-import static org.sepia.inputpeer.internal.daemon.Endings.events;
+import static org.sepia.inputpeer.internal.daemon.ResultActionsFixture.hour;
+import static org.sepia.inputpeer.internal.daemon.SampleConclusions.TOTAL;
+import static org.sepia.inputpeer.internal.daemon.SampleConclusions.events;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,35 +42,37 @@ class ResultActionsTest {
 
   @Test
   void jsonLinesHoldTheChosenJobsFinalConclusionsAndMayBeRotated() throws IOException {
-    Desk desk =
-        new Desk(folder, "[outputs.log]\ntype = 'json-lines'\npath = 'out/log'\njobs = 'total'");
-    desk.conclude(new Conclusion.Failed(hour(0), TOTAL, "Not yet.", true));
-    desk.sum(0, 1, 2, 3);
-    desk.conclude(events(hour(0), 3, "192.0.2.1"));
-    desk.conclude(new Conclusion.Failed(hour(1), TOTAL, "Too few.", false));
-    assertThat(desk.lines("out/log"))
+    ResultActionsFixture fixture =
+        new ResultActionsFixture(
+            folder, "[outputs.log]\ntype = 'json-lines'\npath = 'out/log'\njobs = 'total'");
+    fixture.conclude(new Conclusion.Failed(hour(0), TOTAL, "Not yet.", true));
+    fixture.sum(0, 1, 2, 3);
+    fixture.conclude(events(hour(0), 3, "192.0.2.1"));
+    fixture.conclude(new Conclusion.Failed(hour(1), TOTAL, "Too few.", false));
+    assertThat(fixture.lines("out/log"))
         .containsExactly(
-            desk.lines("results/total/20260101T000000Z.json").get(0),
-            desk.lines("results/total/20260101T010000Z.json").get(0));
+            fixture.lines("results/total/20260101T000000Z.json").get(0),
+            fixture.lines("results/total/20260101T010000Z.json").get(0));
     assertThat(
             PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve("out/log"))))
         .isEqualTo("rw-------");
     Files.move(folder.resolve("out/log"), folder.resolve("out/log.1"));
-    desk.sum(2, 4, 5, 6);
-    assertThat(desk.lines("out/log")).singleElement().asString().contains("[4,5,6]");
+    fixture.sum(2, 4, 5, 6);
+    assertThat(fixture.lines("out/log")).singleElement().asString().contains("[4,5,6]");
   }
 
   @Test
   void oneTableHoldsEveryJobAndNoFormula() throws IOException {
-    Desk desk = new Desk(folder, "[outputs.sheet]\ntype = 'csv'\npath = 'all.csv'");
-    desk.sum(0, 4, 0, 6);
-    desk.conclude(events(hour(0), 3, "=1+1", "a;@b"));
-    desk.conclude(events(hour(1), 3));
-    desk.conclude(new Conclusion.Failed(hour(1), TOTAL, "-1 peers", false));
+    ResultActionsFixture fixture =
+        new ResultActionsFixture(folder, "[outputs.sheet]\ntype = 'csv'\npath = 'all.csv'");
+    fixture.sum(0, 4, 0, 6);
+    fixture.conclude(events(hour(0), 3, "=1+1", "a;@b"));
+    fixture.conclude(events(hour(1), 3));
+    fixture.conclude(new Conclusion.Failed(hour(1), TOTAL, "-1 peers", false));
     long[] ports = new long[100];
     ports[53] = 9;
-    desk.conclude(Endings.value(hour(2), TOTAL, Map.of("values", ports)));
-    desk.conclude(Endings.value(hour(3), TOTAL, Map.of("entropy", 0.5)));
+    fixture.conclude(SampleConclusions.value(hour(2), TOTAL, Map.of("values", ports)));
+    fixture.conclude(SampleConclusions.value(hour(3), TOTAL, Map.of("entropy", 0.5)));
     assertThat(folder.resolve("all.csv"))
         .hasContent(
             """
@@ -90,37 +92,39 @@ class ResultActionsTest {
   @Test
   void anOutputThatCannotBeWrittenHoldsUpNoOtherAndCatchesUpAfterARestart() throws IOException {
     Path obstacle = Files.createDirectory(folder.resolve("one"));
-    Desk desk =
-        new Desk(
+    ResultActionsFixture fixture =
+        new ResultActionsFixture(
             folder,
             "[outputs.one]\ntype = 'json-lines'\npath = 'one'\n[outputs.two]\ntype = 'json-lines'\npath = 'two'");
-    desk.sum(0, 1, 1, 1);
-    desk.sum(1, 2, 2, 2);
-    desk.pass(1);
-    assertThat(desk.lines("two")).hasSize(2);
-    assertThat(desk.problems())
+    fixture.sum(0, 1, 1, 1);
+    fixture.sum(1, 2, 2, 2);
+    fixture.pass(1);
+    assertThat(fixture.lines("two")).hasSize(2);
+    assertThat(fixture.problems())
         .singleElement()
         .asString()
         .contains("output one will be tried again");
-    assertThat(desk.metrics()).contains("sepia_input_output_pending{output=\"one\"} 2.0");
+    assertThat(fixture.metrics()).contains("sepia_input_output_pending{output=\"one\"} 2.0");
     Files.delete(obstacle);
-    desk.restart();
-    desk.pass(1);
-    assertThat(desk.lines("one")).isEqualTo(desk.lines("two"));
-    assertThat(desk.problems()).isEmpty();
+    fixture.restart();
+    fixture.pass(1);
+    assertThat(fixture.lines("one")).isEqualTo(fixture.lines("two"));
+    assertThat(fixture.problems()).isEmpty();
   }
 
   @Test
   void metricsShowTheLatestAggregateAndNeitherKeysNorOurValues() throws IOException {
-    Desk desk = new Desk(folder, "[outputs.graphs]\ntype = 'metrics'");
-    desk.journal
+    ResultActionsFixture fixture =
+        new ResultActionsFixture(folder, "[outputs.graphs]\ntype = 'metrics'");
+    fixture
+        .journal
         .history()
         .keep(hour(1), TOTAL, LocalValue.of(hour(1), TOTAL, Input.vector(77, 0, 0)));
-    desk.sum(1, 90, 2, 3);
-    desk.sum(0, 1, 1, 1);
-    desk.conclude(new Conclusion.Failed(hour(2), TOTAL, "Too few.", false));
-    desk.conclude(events(hour(1), 3, "192.0.2.1", "192.0.2.2"));
-    String before = desk.metrics();
+    fixture.sum(1, 90, 2, 3);
+    fixture.sum(0, 1, 1, 1);
+    fixture.conclude(new Conclusion.Failed(hour(2), TOTAL, "Too few.", false));
+    fixture.conclude(events(hour(1), 3, "192.0.2.1", "192.0.2.2"));
+    String before = fixture.metrics();
     assertThat(before)
         .contains(
             "sepia_aggregate{job_name=\"total\",series=\"position 0\"} 90.0",
@@ -128,23 +132,24 @@ class ResultActionsTest {
             "sepia_aggregate_inputs{job_name=\"total\"} 4.0",
             "sepia_aggregate_timestamp_seconds{job_name=\"total\"} 1.7672328E9")
         .doesNotContain("192.0.2", "77");
-    desk.restart();
-    desk.pass(1);
-    assertThat(desk.metrics()).isEqualTo(before);
+    fixture.restart();
+    fixture.pass(1);
+    assertThat(fixture.metrics()).isEqualTo(before);
   }
 
   @Test
   void noAggregateIsServedUnasked() throws IOException {
-    Desk desk = new Desk(folder, "");
-    desk.sum(0, 1, 2, 3);
-    desk.pass(1);
-    assertThat(desk.metrics()).doesNotContain("sepia_aggregate{");
+    ResultActionsFixture fixture = new ResultActionsFixture(folder, "");
+    fixture.sum(0, 1, 2, 3);
+    fixture.pass(1);
+    assertThat(fixture.metrics()).doesNotContain("sepia_aggregate{");
   }
 
   @Test
   void aListHoldsOnlyPublicAddressesThatAreNotSpared() throws IOException {
-    Desk desk = new Desk(folder, LIST + "allow = ['198.51.100.53/32']");
-    desk.conclude(
+    ResultActionsFixture fixture =
+        new ResultActionsFixture(folder, LIST + "allow = ['198.51.100.53/32']");
+    fixture.conclude(
         events(
             hour(0),
             3,
@@ -167,50 +172,51 @@ class ResultActionsTest {
             "80",
             "host.example.org",
             "192.0.2.7\nflush ruleset"));
-    assertThat(desk.lines("list.txt"))
+    assertThat(fixture.lines("list.txt"))
         .containsExactlyInAnyOrder("192.0.2.1", "192.0.2.2", "2001:db8::1", "192.0.2.128/25");
   }
 
   @Test
   void anAddressExpiresUnlessItIsRevealedAgainAlsoAcrossARestart() throws IOException {
-    Desk desk = new Desk(folder, LIST + "expiry = '90m'");
-    desk.pass(1);
-    assertThat(desk.lines("list.txt")).isEmpty();
-    desk.conclude(events(hour(0), 3, "192.0.2.1", "192.0.2.2"));
-    desk.conclude(events(hour(1), 3, "192.0.2.2"));
-    desk.restart();
-    desk.pass(30 * 60 - 1);
-    assertThat(desk.lines("list.txt")).containsExactly("192.0.2.1", "192.0.2.2");
-    desk.pass(1);
-    assertThat(desk.lines("list.txt")).containsExactly("192.0.2.2");
-    desk.restart();
-    desk.pass(3600);
-    assertThat(desk.lines("list.txt")).isEmpty();
+    ResultActionsFixture fixture = new ResultActionsFixture(folder, LIST + "expiry = '90m'");
+    fixture.pass(1);
+    assertThat(fixture.lines("list.txt")).isEmpty();
+    fixture.conclude(events(hour(0), 3, "192.0.2.1", "192.0.2.2"));
+    fixture.conclude(events(hour(1), 3, "192.0.2.2"));
+    fixture.restart();
+    fixture.pass(30 * 60 - 1);
+    assertThat(fixture.lines("list.txt")).containsExactly("192.0.2.1", "192.0.2.2");
+    fixture.pass(1);
+    assertThat(fixture.lines("list.txt")).containsExactly("192.0.2.2");
+    fixture.restart();
+    fixture.pass(3600);
+    assertThat(fixture.lines("list.txt")).isEmpty();
   }
 
   @Test
   void aListKeepsTheNewestOfThoseThatEnoughPeersReported() throws IOException {
-    Desk desk = new Desk(folder, LIST + "expiry = '1d'\nmin-peers = 4\nmax-entries = 2");
-    desk.conclude(events(hour(0), 4, "192.0.2.9"));
-    desk.conclude(events(hour(1), 4, "192.0.2.2", "192.0.2.3"));
-    desk.conclude(events(hour(2), 3, "192.0.2.4"));
-    assertThat(desk.lines("list.txt")).containsExactly("192.0.2.2", "192.0.2.3");
+    ResultActionsFixture fixture =
+        new ResultActionsFixture(folder, LIST + "expiry = '1d'\nmin-peers = 4\nmax-entries = 2");
+    fixture.conclude(events(hour(0), 4, "192.0.2.9"));
+    fixture.conclude(events(hour(1), 4, "192.0.2.2", "192.0.2.3"));
+    fixture.conclude(events(hour(2), 3, "192.0.2.4"));
+    assertThat(fixture.lines("list.txt")).containsExactly("192.0.2.2", "192.0.2.3");
   }
 
   @Test
   void retentionCountsBackFromTheLatestResultAndNotFromTheClock() throws IOException {
-    Desk desk = new Desk(folder, "retention = '1d'");
+    ResultActionsFixture fixture = new ResultActionsFixture(folder, "retention = '1d'");
     for (int hour : List.of(0, 175, 176, 200)) {
-      desk.sum(hour, 1, 2, 3);
+      fixture.sum(hour, 1, 2, 3);
     }
-    desk.pass(1);
-    desk.pass(Duration.ofDays(3650).toSeconds());
-    assertThat(desk.journal.results().list(null, Span.ALWAYS, 9))
+    fixture.pass(1);
+    fixture.pass(Duration.ofDays(3650).toSeconds());
+    assertThat(fixture.journal.results().list(null, Span.ALWAYS, 9))
         .extracting(ResultStore.Entry::window)
         .containsExactly(hour(176).start(), hour(200).start());
     assertThat(folder.resolve("results/total").toFile().list()).hasSize(4);
-    assertThat(desk.journal.history().snapshots("total", Span.ALWAYS)).hasSize(2);
-    assertThat(desk.journal.history().job("total", Span.of(Rig.START))).isEmpty();
+    assertThat(fixture.journal.history().snapshots("total", Span.ALWAYS)).hasSize(2);
+    assertThat(fixture.journal.history().job("total", Span.of(InputNodeFixture.START))).isEmpty();
   }
 
   @ParameterizedTest
@@ -237,7 +243,7 @@ class ResultActionsTest {
           own-prefixes = '192.0.2.0/24'; [outputs.x]; type = 'address-list'; path = 'a'; jobs = 'total' | 8 | reveals no addresses
           """)
   void aMistakeIsRefusedWithItsLine(String lines, int line, String cause) {
-    assertThatThrownBy(() -> new Desk(folder, lines.replace("; ", "\n")))
+    assertThatThrownBy(() -> new ResultActionsFixture(folder, lines.replace("; ", "\n")))
         .isInstanceOf(ConfigException.class)
         .hasMessageContainingAll("line " + line, cause)
         .hasMessageNotContaining("/secret")

@@ -24,7 +24,10 @@ import org.sepia.results.internal.store.Span;
 
 class ResultFilesTest {
   private static final Batch BATCH =
-      new Batch(Rig.edition(1, Rig.START, 60, Rig.TOTAL), "flows", Rig.START);
+      new Batch(
+          InputNodeFixture.edition(1, InputNodeFixture.START, 60, InputNodeFixture.TOTAL),
+          "flows",
+          InputNodeFixture.START);
   private static final String ROW = "\"2026-01-01T00:00:00Z\",\"total\",";
 
   record Item(String key, long weight) {}
@@ -45,11 +48,11 @@ class ResultFilesTest {
   @Test
   void aResultReplacesAFailureInBothFiles(@TempDir Path folder) {
     ResultFiles files = new ResultFiles(folder);
-    files.accept(new Conclusion.Failed(BATCH, Rig.TOTAL, "d was missing.", true));
+    files.accept(new Conclusion.Failed(BATCH, InputNodeFixture.TOTAL, "d was missing.", true));
     assertThat(folder.resolve("total/20260101T000000Z.csv"))
         .content()
         .contains(ROW + "\"d was missing.\"");
-    files.accept(computed(Rig.TOTAL, Map.of("values", List.of(4, 0))));
+    files.accept(computed(InputNodeFixture.TOTAL, Map.of("values", List.of(4, 0))));
     assertThat(folder.resolve("total/20260101T000000Z.csv"))
         .hasContent(
             "\"window\",\"job\",\"position\",\"value\",\"version\"\n"
@@ -69,7 +72,7 @@ class ResultFilesTest {
     new ResultFiles(folder)
         .accept(
             computed(
-                Rig.TOTAL,
+                InputNodeFixture.TOTAL,
                 new Items(
                     Stream.of("=1+1", " @x", "a;-2", "a,\"b\"")
                         .map(key -> new Item(key, 1))
@@ -85,7 +88,8 @@ class ResultFilesTest {
 
   @Test
   void positionsHaveTheirLabels(@TempDir Path folder) {
-    JobTerms volume = Rig.job("total", "flows", new Sum(), Bounds.vector(1, 9), Map.of());
+    JobTerms volume =
+        InputNodeFixture.job("total", "flows", new Sum(), Bounds.vector(1, 9), Map.of());
     new ResultFiles(folder)
         .accept(
             computed(volume, ImmutableMap.of("labels", List.of("flows_in"), "values", List.of(7))));
@@ -96,9 +100,10 @@ class ResultFilesTest {
 
   @Test
   void theStoreKeepsAResultAgainstALaterFailure() {
-    ResultStore store = new Rig().journal().results();
-    assertThat(store.put(computed(Rig.TOTAL, Map.of("count", 3)))).isTrue();
-    assertThat(store.put(new Conclusion.Failed(BATCH, Rig.TOTAL, "Late.", false))).isFalse();
+    ResultStore store = new InputNodeFixture().journal().results();
+    assertThat(store.put(computed(InputNodeFixture.TOTAL, Map.of("count", 3)))).isTrue();
+    assertThat(store.put(new Conclusion.Failed(BATCH, InputNodeFixture.TOTAL, "Late.", false)))
+        .isFalse();
     assertThat(store.list(null, Span.ALWAYS, 9))
         .singleElement()
         .extracting(store::document)

@@ -31,15 +31,15 @@ class WebhookTest {
   private final HttpServer server =
       HttpServer.create(new InetSocketAddress(InetAddresses.forString("127.0.0.1"), 0), 0);
   private final List<Request> requests = new CopyOnWriteArrayList<>();
-  private final Desk desk;
+  private final ResultActionsFixture fixture;
   private volatile int status = 204;
 
   WebhookTest(@TempDir Path folder) throws IOException {
     server.createContext("/", this::answer);
     server.start();
     Files.writeString(folder.resolve("token"), "t0ken\n");
-    desk =
-        new Desk(
+    fixture =
+        new ResultActionsFixture(
             folder,
             "[outputs.hook]\ntype = 'webhook'\ntoken-file = 'token'\nurl = 'http://127.0.0.1:%d/s3cret'"
                 .formatted(server.getAddress().getPort()));
@@ -66,16 +66,16 @@ class WebhookTest {
   }
 
   private void awaitProblem(String part) {
-    desk.await(() -> desk.problems().toString().contains(part));
+    fixture.await(() -> fixture.problems().toString().contains(part));
   }
 
   private void awaitDelivery() {
-    desk.await(() -> desk.journal.pending().size("hook") == 0);
+    fixture.await(() -> fixture.journal.pending().size("hook") == 0);
   }
 
   @Test
   void postsTheResultWithTheToken() throws IOException {
-    desk.sum(0, 1, 2, 3);
+    fixture.sum(0, 1, 2, 3);
     awaitDelivery();
     assertThat(requests)
         .extracting(Request::path, Request::token, Request::body)
@@ -83,42 +83,42 @@ class WebhookTest {
             tuple(
                 "/s3cret",
                 "Bearer t0ken",
-                desk.lines("results/total/20260101T000000Z.json").get(0)));
+                fixture.lines("results/total/20260101T000000Z.json").get(0)));
   }
 
   @Test
   void triesAgainAfterGrowingPausesAndKeepsTheOrder() {
     status = 503;
-    desk.sum(1, 1, 1, 1);
+    fixture.sum(1, 1, 1, 1);
     awaitProblem("503");
-    desk.sum(0, 2, 2, 2);
+    fixture.sum(0, 2, 2, 2);
     status = 429;
-    desk.pass(1);
+    fixture.pass(1);
     awaitProblem("429");
     status = 500;
-    desk.pass(2);
+    fixture.pass(2);
     awaitProblem("500");
-    desk.pass(3); // of four
+    fixture.pass(3); // of four
     status = 200;
-    desk.pass(1);
+    fixture.pass(1);
     awaitDelivery();
     assertThat(requests)
         .extracting(request -> request.body().contains("[1,1,1]"))
         .containsExactly(true, true, true, true, false);
     assertThat(requests.stream().map(Request::key).distinct()).hasSize(2);
-    assertThat(desk.problems()).isEmpty();
+    assertThat(fixture.problems()).isEmpty();
   }
 
   @ParameterizedTest
   @ValueSource(ints = {HANG_UP, 307, 401})
   void aResultThatWasNotTakenOutlastsARestartAndNoRedirectIsFollowed(int refusal) {
     status = refusal;
-    desk.sum(0, 1, 2, 3);
+    fixture.sum(0, 1, 2, 3);
     awaitProblem("tried again");
-    assertThat(desk.problems().toString()).doesNotContain("s3cret", "t0ken");
+    assertThat(fixture.problems().toString()).doesNotContain("s3cret", "t0ken");
     int before = requests.size();
     status = 200;
-    desk.restart();
+    fixture.restart();
     awaitDelivery();
     assertThat(requests).hasSize(before + 1).extracting(Request::path).containsOnly("/s3cret");
   }
@@ -126,27 +126,27 @@ class WebhookTest {
   @Test
   void aBodyThatIsRefusedForGoodIsCountedAndHoldsUpNoOther() throws IOException {
     status = 413;
-    desk.sum(0, 1, 1, 1);
+    fixture.sum(0, 1, 1, 1);
     awaitProblem("goes without total of 2026-01-01T00:00:00Z");
     status = 200;
-    desk.sum(1, 2, 2, 2);
+    fixture.sum(1, 2, 2, 2);
     awaitDelivery();
-    desk.pass(1);
+    fixture.pass(1);
     assertThat(requests).hasSize(2);
-    assertThat(desk.metrics()).contains("sepia_input_output_dropped_total{output=\"hook\"} 1.0");
+    assertThat(fixture.metrics()).contains("sepia_input_output_dropped_total{output=\"hook\"} 1.0");
   }
 
   @Test
   void aBadTokenIsNotQuotedAndMayBeMendedWithoutARestart() throws IOException {
-    Files.writeString(desk.folder.resolve("token"), "t0ken\nmore");
-    desk.sum(0, 1, 2, 3);
-    assertThat(desk.problems())
+    Files.writeString(fixture.folder.resolve("token"), "t0ken\nmore");
+    fixture.sum(0, 1, 2, 3);
+    assertThat(fixture.problems())
         .singleElement()
         .asString()
         .contains("one line")
         .doesNotContain("t0ken");
-    Files.writeString(desk.folder.resolve("token"), "new");
-    desk.pass(1);
+    Files.writeString(fixture.folder.resolve("token"), "new");
+    fixture.pass(1);
     awaitDelivery();
     assertThat(requests).extracting(Request::token).containsExactly("Bearer new");
   }

@@ -3,9 +3,9 @@ package org.sepia.inputpeer.internal.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.inputpeer.internal.feed.Bench.batch;
-import static org.sepia.inputpeer.internal.feed.Bench.ports;
-import static org.sepia.inputpeer.internal.feed.Bench.reading;
+import static org.sepia.inputpeer.internal.feed.EventWindowsFixture.batch;
+import static org.sepia.inputpeer.internal.feed.EventWindowsFixture.ports;
+import static org.sepia.inputpeer.internal.feed.EventWindowsFixture.reading;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
@@ -25,29 +25,29 @@ import org.sepia.federation.internal.edition.Editions;
 import org.sepia.protocol.Key;
 
 class EventWindowsTest {
-  private final Bench bench;
-  private final Tape log = new Tape(true);
-  private final Tape socket = new Tape(false);
+  private final EventWindowsFixture fixture;
+  private final QueuedFlows log = new QueuedFlows(true);
+  private final QueuedFlows socket = new QueuedFlows(false);
 
   EventWindowsTest(@TempDir Path folder) {
-    bench = new Bench(folder);
+    fixture = new EventWindowsFixture(folder);
   }
 
   @Test
   void aRecordCountsInTheWindowOfItsTimeUntilTheAllowanceHasPassed() throws Exception {
-    EventWindows windows = bench.start("", log.source(), socket.source());
+    EventWindows windows = fixture.start("", log.source(), socket.source());
     log.add(59, 1);
     socket.add(0, 2);
     socket.add(60, 3);
-    bench.runAt(69, windows);
+    fixture.runAt(69, windows);
     assertThat(windows.read(batch(0))).isEmpty();
     socket.add(-1, 4);
     socket.add(9999, 5);
-    bench.runAt(70, windows);
+    fixture.runAt(70, windows);
     assertThat(ports(reading(windows, 0))).containsOnlyKeys(1, 2);
     assertThat(reading(windows, 0).warnings()).anyMatch(note -> note.contains("future 1, late 1"));
     log.add(30, 6);
-    bench.runAt(130, windows);
+    fixture.runAt(130, windows);
     assertThat(ports(reading(windows, 60))).containsOnlyKeys(3);
     assertThat(reading(windows, 60).warnings()).contains("log gave no record.");
     assertThat(windows.leftOut()).containsEntry("late", 2L).containsEntry("future", 1L);
@@ -55,35 +55,35 @@ class EventWindowsTest {
 
   @Test
   void windowsThatAClockRunningAheadSettledAreCountedInTheirTime() throws Exception {
-    bench.now = bench.now.plusSeconds(600);
-    EventWindows windows = bench.start("", socket.source());
+    fixture.now = fixture.now.plusSeconds(600);
+    EventWindows windows = fixture.start("", socket.source());
     windows.closed().forEach(windows::journalled);
-    bench.runAt(601, windows);
-    bench.runAt(30, windows);
+    fixture.runAt(601, windows);
+    fixture.runAt(30, windows);
     socket.add(31, 1);
-    bench.runAt(70, windows);
+    fixture.runAt(70, windows);
     assertThatThrownBy(() -> windows.read(batch(0))).hasMessageContaining("clock was set back");
     for (int start = 60; start <= 600; start += 60) {
       socket.add(start + 10, start);
-      bench.runAt(start + 11, windows);
-      bench.runAt(start + 70, windows);
+      fixture.runAt(start + 11, windows);
+      fixture.runAt(start + 70, windows);
       assertThat(ports(reading(windows, start))).containsOnlyKeys(start);
     }
   }
 
   @Test
   void anExporterWithAWrongClockCanBeTimedByArrival() throws Exception {
-    EventWindows windows = bench.start("time = \"arrival\"", socket.source());
+    EventWindows windows = fixture.start("time = \"arrival\"", socket.source());
     socket.add(-9999, 1);
-    bench.runAt(5, windows);
-    bench.runAt(70, windows);
+    fixture.runAt(5, windows);
+    fixture.runAt(70, windows);
     assertThat(ports(reading(windows, 0))).containsOnlyKeys(1);
   }
 
   @Test
   void aSilentWindowIsSharedOnlyIfThatIsAskedFor() throws Exception {
-    EventWindows windows = bench.start("", socket.source());
-    bench.runAt(70, windows);
+    EventWindows windows = fixture.start("", socket.source());
+    fixture.runAt(70, windows);
     CollectorPart part = windows.read(batch(0)).orElseThrow();
     assertThatThrownBy(() -> part.whole("flows", new WindowRules(null, false, false, false, 1000)))
         .hasMessageContaining("no record came");
@@ -93,12 +93,12 @@ class EventWindowsTest {
 
   @Test
   void aWindowThatASocketSawInPartIsSharedOnlyIfThatIsAskedFor() throws Exception {
-    bench.now = bench.now.plusSeconds(90);
-    EventWindows strict = bench.start("", socket.source());
-    EventWindows lenient = bench.start("partial = \"submit\"", socket.source());
+    fixture.now = fixture.now.plusSeconds(90);
+    EventWindows strict = fixture.start("", socket.source());
+    EventWindows lenient = fixture.start("partial = \"submit\"", socket.source());
     socket.add(100, 1);
-    bench.runAt(130, strict);
-    bench.runAt(131, lenient);
+    fixture.runAt(130, strict);
+    fixture.runAt(131, lenient);
     assertThatThrownBy(() -> strict.read(batch(60))).hasMessageContaining("only a part");
     assertThat(ports(reading(lenient, 60))).containsOnlyKeys(1);
     assertThatThrownBy(() -> lenient.read(batch(0))).hasMessageContaining("or none");
@@ -106,15 +106,15 @@ class EventWindowsTest {
 
   @Test
   void aBrokenSourceHoldsItsWindowOpenAndLosesNothing() throws Exception {
-    EventWindows windows = bench.start("", log.source());
+    EventWindows windows = fixture.start("", log.source());
     log.add(1, 1);
-    bench.runAt(2, windows);
+    fixture.runAt(2, windows);
     log.broken = true;
     log.add(3, 1);
-    bench.runAt(80, windows);
+    fixture.runAt(80, windows);
     assertThatThrownBy(() -> windows.read(batch(0))).hasMessageContaining("it is torn");
     log.broken = false;
-    bench.runAt(85, windows);
+    fixture.runAt(85, windows);
     assertThat(ports(reading(windows, 0))).containsEntry(1, 2L);
     assertThat(windows.problems()).isEmpty();
   }
@@ -123,7 +123,7 @@ class EventWindowsTest {
   @ValueSource(ints = {1, 2, 3})
   void crashesLoseNoRecordAndCountNoneTwice(int seed) throws Exception {
     Random random = new Random(seed);
-    EventWindows windows = bench.start("", log.source());
+    EventWindows windows = fixture.start("", log.source());
     Map<Integer, Long> sent = new TreeMap<>();
     Map<Integer, Long> journal = new TreeMap<>();
     for (int second = 10; second < 700; second += 5) {
@@ -133,10 +133,10 @@ class EventWindowsTest {
         sent.merge(time / 60, 1L, Long::sum);
       }
       if (random.nextInt(6) == 0) {
-        bench.now = Instant.ofEpochMilli(Bench.millis(second - 1));
-        windows = bench.start("", log.source());
+        fixture.now = Instant.ofEpochMilli(EventWindowsFixture.millis(second - 1));
+        windows = fixture.start("", log.source());
       }
-      bench.runAt(second, windows);
+      fixture.runAt(second, windows);
       for (Batch closed : windows.closed()) {
         if (random.nextBoolean()) {
           ports(windows.read(closed).orElseThrow().reading()).forEach(journal::putIfAbsent);
@@ -149,45 +149,47 @@ class EventWindowsTest {
 
   @Test
   void aPositionIsReleasedOnlyOnceItsWindowIsJournalled() throws Exception {
-    EventWindows windows = bench.start("", log.source());
+    EventWindows windows = fixture.start("", log.source());
     log.add(1, 1);
-    bench.runAt(2, windows);
+    fixture.runAt(2, windows);
     log.add(61, 2);
     log.add(59, 1);
-    bench.runAt(70, windows);
+    fixture.runAt(70, windows);
     assertThat(log.released).isZero();
     windows.journalled(batch(0));
-    bench.runAt(71, windows);
+    fixture.runAt(71, windows);
     assertThat(log.released).isOne();
-    assertThat(bench.start("", log.source()).leftOut())
+    assertThat(fixture.start("", log.source()).leftOut())
         .containsEntry("replayed", 1L)
         .containsEntry("late", 0L);
   }
 
   @Test
   void aFloodOfKeysIsShedAndTheHeavyOnesStay() throws Exception {
-    EventWindows windows = bench.start("max-keys = 1000", log.source());
+    EventWindows windows = fixture.start("max-keys = 1000", log.source());
     for (int second = 1; second < 20; second++) {
       for (int i = 0; i < 2000; i++) {
         log.add(second, 1, i % 100 == 0 ? 7 : second * 10_000L + i);
       }
-      bench.runAt(second, windows);
+      fixture.runAt(second, windows);
     }
-    bench.runAt(70, windows);
+    fixture.runAt(70, windows);
     Reading reading = reading(windows, 0);
-    assertThat(reading.input(Bench.TOP).events()).hasSize(500).containsEntry(Key.ipv4(7), 380L);
+    assertThat(reading.input(EventWindowsFixture.TOP).events())
+        .hasSize(500)
+        .containsEntry(Key.ipv4(7), 380L);
     assertThat(reading.warnings()).anyMatch(note -> note.contains("too many values"));
   }
 
   @Test
   void aRecordOfAKnownKeyAllocatesNothing() throws Exception {
-    EventWindows windows = bench.start("", log.source());
+    EventWindows windows = fixture.start("", log.source());
     IntStream.range(0, 1000).forEach(i -> log.add(1, i, i));
-    bench.runAt(2, windows);
+    fixture.runAt(2, windows);
     IntStream.range(0, 1_000_000).forEach(i -> log.add(2, i % 1000, i % 1000));
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
-    bench.runAt(3, windows);
+    fixture.runAt(3, windows);
     assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(1_000_000);
   }
 
@@ -195,22 +197,22 @@ class EventWindowsTest {
   void wrongSettingsAreRefusedWithTheirLine() {
     assertThatThrownBy(
             () ->
-                bench
+                fixture
                     .setup("directory = \"d\"\nlateness = \"13s\"")
-                    .check(new Editions(List.of(Bench.EDITION))))
+                    .check(new Editions(List.of(EventWindowsFixture.EDITION))))
         .hasMessageContainingAll("line 6", "three fifths");
-    Editions editions = new Editions(List.of(Bench.EDITION));
-    assertThatThrownBy(() -> bench.setup("interface = 'tap'").check(editions))
+    Editions editions = new Editions(List.of(EventWindowsFixture.EDITION));
+    assertThatThrownBy(() -> fixture.setup("interface = 'tap'").check(editions))
         .hasMessageContainingAll("17s", "lateness of 10s");
-    assertThatCode(() -> bench.setup("interface = 'tap'\ntime = 'arrival'").check(editions))
+    assertThatCode(() -> fixture.setup("interface = 'tap'\ntime = 'arrival'").check(editions))
         .doesNotThrowAnyException();
-    assertThatThrownBy(() -> bench.setup("files = \"%s\"\ndirectory = \"d\""))
+    assertThatThrownBy(() -> fixture.setup("files = \"%s\"\ndirectory = \"d\""))
         .hasMessageContainingAll("line 6", "does not go with files");
-    assertThatThrownBy(() -> bench.setup("directory = [\"d\", \"./d\"]"))
+    assertThatThrownBy(() -> fixture.setup("directory = [\"d\", \"./d\"]"))
         .hasMessageContaining("named twice");
-    assertThatThrownBy(() -> bench.setup("files = \"%s\"\nlateness = \"1s\""))
+    assertThatThrownBy(() -> fixture.setup("files = \"%s\"\nlateness = \"1s\""))
         .hasMessageContainingAll("line 6", "is no key");
-    assertThatThrownBy(() -> bench.setup("summaries = \"s\""))
+    assertThatThrownBy(() -> fixture.setup("summaries = \"s\""))
         .hasMessageContaining("parts must be listed");
   }
 }

@@ -16,7 +16,7 @@ import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.Vantage;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.inputpeer.internal.daemon.Rig;
+import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -29,7 +29,7 @@ class JobInputsTest {
       Bounds.events(2, 10, new KeyFormat(Set.of(Key.Kind.IPV4), 32));
 
   private static JobTerms job(Bounds bounds, Map<String, String> summary) {
-    return Rig.job(
+    return InputNodeFixture.job(
         "j", "flows", bounds.kind() == Input.Kind.VECTOR ? new Sum() : new TopK(), bounds, summary);
   }
 

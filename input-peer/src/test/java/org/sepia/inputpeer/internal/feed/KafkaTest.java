@@ -2,8 +2,8 @@ package org.sepia.inputpeer.internal.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.inputpeer.internal.feed.Bench.batch;
-import static org.sepia.inputpeer.internal.feed.Bench.ports;
+import static org.sepia.inputpeer.internal.feed.EventWindowsFixture.batch;
+import static org.sepia.inputpeer.internal.feed.EventWindowsFixture.ports;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -44,10 +44,10 @@ class KafkaTest {
   private static final Properties CLIENT = new Properties();
   private static final Deque<AutoCloseable> RUNNING = new ArrayDeque<>();
 
-  private final Bench bench;
+  private final EventWindowsFixture fixture;
 
   KafkaTest(@TempDir Path folder) {
-    bench = new Bench(folder);
+    fixture = new EventWindowsFixture(folder);
   }
 
   @BeforeAll
@@ -108,8 +108,8 @@ class KafkaTest {
   }
 
   private FlowSource source(String options) throws IOException {
-    store(CLIENT, bench.folder.resolve("kafka.properties"));
-    return bench
+    store(CLIENT, fixture.folder.resolve("kafka.properties"));
+    return fixture
         .setup(
             "kafka = \"%s\"\nkafka-properties = \"kafka.properties\"\n%s"
                 .formatted(CLIENT.get("bootstrap.servers"), options))
@@ -121,7 +121,7 @@ class KafkaTest {
   private static void produce(int second, int port, int flows) {
     String json =
         "{\"time_flow_end_ns\":%s000000,\"sampling_rate\":10,\"packets\":1,\"src_addr\":\"192.0.2.1\",\"proto\":\"TCP\",\"dst_port\":%s}"
-            .formatted(Bench.millis(second), port);
+            .formatted(EventWindowsFixture.millis(second), port);
     try (KafkaProducer<String, String> producer =
         new KafkaProducer<>(CLIENT, new StringSerializer(), new StringSerializer())) {
       for (int i = 0; i <= flows; i++) {
@@ -133,7 +133,7 @@ class KafkaTest {
   }
 
   private EventWindows start(String options) throws IOException {
-    EventWindows windows = bench.start("", source(options));
+    EventWindows windows = fixture.start("", source(options));
     RUNNING.push(windows::close);
     return windows;
   }
@@ -142,7 +142,7 @@ class KafkaTest {
   private void runAt(int second, EventWindows windows) throws InterruptedException {
     for (int round = 0; round < 2; round++) {
       Thread.sleep(110);
-      bench.runAt(second + round, windows);
+      fixture.runAt(second + round, windows);
     }
     assertThat(windows.problems()).isEmpty();
   }
@@ -172,7 +172,7 @@ class KafkaTest {
       produce(59, 80, 300);
       produce(61, 443, 600);
       runAt(70, resumed);
-      assertThat(ports(Bench.reading(resumed, 0))).isEqualTo(Map.of(80, 33_000L));
+      assertThat(ports(EventWindowsFixture.reading(resumed, 0))).isEqualTo(Map.of(80, 33_000L));
       assertThat(resumed.leftOut()).containsEntry("unreadable_records", 3L);
       assertThat(committed(admin)).isZero();
       resumed.journalled(batch(0));
@@ -182,11 +182,11 @@ class KafkaTest {
       // Two other hosts take over in the middle of a window, with only the group's offsets.
       long packets = 0;
       for (String partitions : List.of("[0]", "[1, 2]")) {
-        Files.delete(bench.folder.resolve("feed.json"));
-        bench.now = batch(90).start();
+        Files.delete(fixture.folder.resolve("feed.json"));
+        fixture.now = batch(90).start();
         EventWindows member = start("kafka-partitions = " + partitions);
         runAt(130, member);
-        packets += ports(Bench.reading(member, 60)).getOrDefault(443, 0L);
+        packets += ports(EventWindowsFixture.reading(member, 60)).getOrDefault(443, 0L);
       }
       assertThat(packets).isEqualTo(6000);
     }
@@ -195,7 +195,7 @@ class KafkaTest {
   @Test
   void aWrongPasswordIsReportedAndNotQuoted() throws Exception {
     FlowSource source = source("");
-    Path file = bench.folder.resolve("kafka.properties");
+    Path file = fixture.folder.resolve("kafka.properties");
     Files.writeString(file, Files.readString(file).replace("open-sesame", "open-barley"));
     assertThatThrownBy(() -> source.opener().open(null))
         .hasMessageContaining("SaslAuthenticationException")

@@ -16,7 +16,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.inputpeer.internal.daemon.Rig;
+import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
@@ -32,39 +32,39 @@ class NoFalseZerosTest {
   private static final String EVE_FLOW =
       "{\"timestamp\":\"2026-01-01T00:00:05Z\",\"event_type\":\"flow\"}\n";
 
-  private final Bench bench;
-  private final Tape socket = new Tape(false);
+  private final EventWindowsFixture fixture;
+  private final QueuedFlows socket = new QueuedFlows(false);
 
   NoFalseZerosTest(@TempDir Path folder) {
-    bench = new Bench(folder);
+    fixture = new EventWindowsFixture(folder);
   }
 
   private Batch counting(Count count) {
     JobTerms job =
-        Rig.job(
+        InputNodeFixture.job(
             "j",
             "flows",
             new TopK(),
-            Bench.TOP.layout().job().bounds(),
+            EventWindowsFixture.TOP.layout().job().bounds(),
             Map.of("feature", "src-ip", "count", count.toString()));
-    bench.edition = Rig.edition(1, Rig.START, 60, job);
-    return new Batch(bench.edition, "flows", Rig.START);
+    fixture.edition = InputNodeFixture.edition(1, InputNodeFixture.START, 60, job);
+    return new Batch(fixture.edition, "flows", InputNodeFixture.START);
   }
 
   private FlowSource following(String line) throws IOException {
-    Files.writeString(bench.folder.resolve("log"), line);
-    return bench.setup("follow = 'log'\ntime-zone = 'UTC'").sources().get(0);
+    Files.writeString(fixture.folder.resolve("log"), line);
+    return fixture.setup("follow = 'log'\ntime-zone = 'UTC'").sources().get(0);
   }
 
   private CollectorPart window(Count count, FlowSource... sources)
       throws IOException, BadInputException {
     Batch batch = counting(count);
-    EventWindows windows = bench.start("", sources);
+    EventWindows windows = fixture.start("", sources);
     try {
       if (count != Count.FLOWS) {
         socket.add(5, 80);
       }
-      bench.runAt(70, windows);
+      fixture.runAt(70, windows);
       return windows.read(batch).orElseThrow();
     } finally {
       windows.close();
@@ -98,18 +98,22 @@ class NoFalseZerosTest {
   @CsvSource({"FLOWS, No matching flows", "ALERTS, ''"})
   void aFileWithoutRecordsIsSharedOnlyIfThatIsAskedFor(Count count, String text) throws Exception {
     Batch batch = counting(count);
-    Path file = Files.writeString(bench.folder.resolve("window"), text);
+    Path file = Files.writeString(fixture.folder.resolve("window"), text);
 
-    assertThatThrownBy(() -> bench.setup("files = '%s'").read(batch, file))
+    assertThatThrownBy(() -> fixture.setup("files = '%s'").read(batch, file))
         .hasMessageContainingAll("no record came", "silent = \"submit\"");
     assertThat(
-            bench.setup("silent = 'submit'").read(batch, file).input(batch.jobs().get(0)).events())
+            fixture
+                .setup("silent = 'submit'")
+                .read(batch, file)
+                .input(batch.jobs().get(0))
+                .events())
         .isEmpty();
   }
 
   @Test
   void aLocalRunTakesAnEmptyLogOfAlertsWithAWarning() throws Exception {
-    Path log = Files.createFile(bench.folder.resolve("fast.log"));
+    Path log = Files.createFile(fixture.folder.resolve("fast.log"));
     Settings alerts = new Settings(Feature.parse("src-ip"), Count.ALERTS, null, List.of());
 
     assertThat(Summary.read(log, Input.Kind.EVENTS, alerts).warnings())

@@ -2,8 +2,8 @@ package org.sepia.inputpeer.internal.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.inputpeer.internal.feed.Bench.batch;
-import static org.sepia.inputpeer.internal.feed.Bench.ports;
+import static org.sepia.inputpeer.internal.feed.EventWindowsFixture.batch;
+import static org.sepia.inputpeer.internal.feed.EventWindowsFixture.ports;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,17 +16,17 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.inputpeer.internal.daemon.Rig;
+import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 import org.sepia.protocols.Sum;
 
 class SummaryFeedTest {
-  private final Bench bench;
+  private final EventWindowsFixture fixture;
   private final SummaryFolder folder;
 
   SummaryFeedTest(@TempDir Path path) {
-    bench = new Bench(path);
+    fixture = new EventWindowsFixture(path);
     folder = new SummaryFolder(path);
   }
 
@@ -43,7 +43,8 @@ class SummaryFeedTest {
 
   private SummaryFeed feed(String options) throws IOException {
     return new SummaryFeed(
-        bench.setup("summaries = \".\"\nparts = [\"east\", \"west\"]\n" + options), bench.clock);
+        fixture.setup("summaries = \".\"\nparts = [\"east\", \"west\"]\n" + options),
+        fixture.clock);
   }
 
   @Test
@@ -53,16 +54,17 @@ class SummaryFeedTest {
     folder.write(batch(0), "stranger", part(4));
     Reading sum = feed("").read(batch(0)).orElseThrow();
     assertThat(ports(sum)).isEqualTo(Map.of(443, (1L << 40) + 2));
-    assertThat(sum.input(Bench.TOP).events()).isEqualTo(Map.of(Key.ipv4(1), (1L << 40) + 2));
+    assertThat(sum.input(EventWindowsFixture.TOP).events())
+        .isEqualTo(Map.of(Key.ipv4(1), (1L << 40) + 2));
   }
 
   @Test
   void aMissingPartIsNamedAndWaitedFor() throws Exception {
     folder.write(batch(0), "east", part(1));
-    bench.now = batch(0).end().plusSeconds(13);
+    fixture.now = batch(0).end().plusSeconds(13);
     assertThatThrownBy(() -> feed("partial = \"submit\"").read(batch(0)))
         .hasMessageContaining("from west");
-    bench.now = batch(0).end().plusSeconds(14);
+    fixture.now = batch(0).end().plusSeconds(14);
     assertThatThrownBy(() -> feed("").read(batch(0))).hasMessageContaining("from west");
     SummaryFeed lenient = feed("partial = \"submit\"");
     assertThat(lenient.read(batch(0)).orElseThrow().warnings())
@@ -84,13 +86,17 @@ class SummaryFeedTest {
   void aSummaryUnderOtherTermsOrAShorterNeverShareListIsRefused() throws Exception {
     folder.write(batch(0), "east", part(1));
     JobTerms flows =
-        Rig.job(
+        InputNodeFixture.job(
             "ports",
             "flows",
             new Sum(),
-            Bench.PORTS.layout().job().bounds(),
+            EventWindowsFixture.PORTS.layout().job().bounds(),
             Map.of("feature", "dst-port"));
-    Batch other = new Batch(Rig.edition(2, Rig.START, 60, flows), "flows", Rig.START);
+    Batch other =
+        new Batch(
+            InputNodeFixture.edition(2, InputNodeFixture.START, 60, flows),
+            "flows",
+            InputNodeFixture.START);
     assertThatThrownBy(() -> folder.read(other, "east", List.of()))
         .hasMessageContaining("terms of the job ports");
     assertThatThrownBy(() -> folder.read(batch(0), "east", List.of(Prefix.parse("10.0.0.0/8"))))

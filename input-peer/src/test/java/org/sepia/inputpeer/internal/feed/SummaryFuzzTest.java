@@ -9,7 +9,7 @@ import org.sepia.federation.internal.edition.Batch;
 
 /** Any bytes are a summary that survives being written again, or refused as bad input. */
 public class SummaryFuzzTest {
-  private static final Batch BATCH = Bench.batch(0);
+  private static final Batch BATCH = EventWindowsFixture.batch(0);
 
   public static List<byte[]> seeds() {
     return List.of(SummaryFile.write(BATCH, "east", SummaryFeedTest.part(5, "flows-0")));
@@ -25,9 +25,10 @@ public class SummaryFuzzTest {
     }
     CollectorPart again =
         SummaryFile.read("file", SummaryFile.write(BATCH, "east", part), BATCH, "east", List.of());
-    assertThat(Bench.ports(again.reading())).isEqualTo(Bench.ports(part.reading()));
-    assertThat(again.reading().input(Bench.TOP).events())
-        .isEqualTo(part.reading().input(Bench.TOP).events());
+    assertThat(EventWindowsFixture.ports(again.reading()))
+        .isEqualTo(EventWindowsFixture.ports(part.reading()));
+    assertThat(again.reading().input(EventWindowsFixture.TOP).events())
+        .isEqualTo(part.reading().input(EventWindowsFixture.TOP).events());
   }
 
   @Test

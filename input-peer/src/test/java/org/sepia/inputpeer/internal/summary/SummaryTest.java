@@ -3,10 +3,11 @@ package org.sepia.inputpeer.internal.summary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.sepia.inputpeer.internal.summary.TrafficSummaryTest.contents;
 import static org.sepia.protocol.Input.Kind.EVENTS;
 import static org.sepia.protocol.Input.Kind.VECTOR;
+import static org.sepia.testsupport.Need.CORPUS;
+import static org.sepia.testsupport.Need.NFDUMP;
 
 import com.google.common.base.Splitter;
 import java.io.IOException;
@@ -22,10 +23,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.protocol.Input;
+import org.sepia.testsupport.Corpus;
+import org.sepia.testsupport.Needs;
 
 class SummaryTest {
-  private static final boolean REQUIRE_ALL = Boolean.getBoolean("sepia.requireAll");
-
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -38,6 +39,7 @@ class SummaryTest {
     "v1-bzip2-100k-sampled, src-as, EVENTS, srcas, packets, any",
     "v1-lzo-few-flows, dst-as, VECTOR, dstas, flows, dst port 443"
   })
+  @Needs({CORPUS, NFDUMP})
   void aSummaryIsNfdumpsStatistic(
       String name, String feature, Input.Kind kind, String statistic, String count, String filter)
       throws Exception {
@@ -51,6 +53,7 @@ class SummaryTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void realTrafficHasAsNumbersThatAVectorRefuses() {
     Path file = corpus("v1-lzo-few-flows");
     assertThatThrownBy(() -> Summary.read(file, VECTOR, settings("src-as")))
@@ -58,6 +61,7 @@ class SummaryTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void aFolderOfFlowFilesAddsUp() throws Exception {
     Files.copy(corpus("mixed-v1-lz4"), folder.resolve("nfcapd.1"));
     Files.copy(corpus("mixed-v2-lzo"), folder.resolve("nfcapd.2"));
@@ -68,6 +72,7 @@ class SummaryTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void aFlowFileWithoutFlowsIsZerosAndAWarning() throws Exception {
     Summary summary = Summary.read(corpus("v1-no-flows"), VECTOR, settings("protocol"));
 
@@ -76,6 +81,7 @@ class SummaryTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void trafficNeedsAFeature() {
     Path file = corpus("v1-no-flows");
     assertThatThrownBy(() -> Summary.read(file, EVENTS, Settings.PLAIN))
@@ -148,34 +154,16 @@ class SummaryTest {
   }
 
   private static Path corpus(String name) {
-    Path file = Path.of(System.getProperty("sepia.corpus", "corpus"), "nfcapd", name + ".nfcapd");
-    assumeTrue(REQUIRE_ALL || Files.exists(file), "the corpus has no " + file);
-    return file;
+    return Corpus.file("nfcapd/" + name + ".nfcapd");
   }
 
   private static Map<String, Long> nfdump(Path file, String statistic, Count count, String filter)
       throws IOException, InterruptedException {
-    Process nfdump;
-    try {
-      nfdump =
-          new ProcessBuilder(
-                  "nfdump",
-                  "-r",
-                  file.toString(),
-                  "-6",
-                  "-s",
-                  statistic,
-                  "-n",
-                  "0",
-                  "-o",
-                  "csv",
-                  filter)
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-    } catch (IOException e) {
-      assumeTrue(REQUIRE_ALL, "nfdump is not installed");
-      throw e;
-    }
+    Process nfdump =
+        NFDUMP
+            .command("-r", file, "-6", "-s", statistic, "-n", 0, "-o", "csv", filter)
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
     String output = new String(nfdump.getInputStream().readAllBytes(), UTF_8);
     assertThat(nfdump.waitFor()).isZero();
     // After two times, a duration and a protocol come the value, and each count with its share.

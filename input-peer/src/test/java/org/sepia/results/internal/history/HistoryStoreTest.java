@@ -3,9 +3,9 @@ package org.sepia.results.internal.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.sepia.inputpeer.internal.daemon.Endings.ALL;
-import static org.sepia.inputpeer.internal.daemon.Endings.SCANNERS;
-import static org.sepia.inputpeer.internal.daemon.Endings.TOTAL;
+import static org.sepia.inputpeer.internal.daemon.SampleConclusions.ALL;
+import static org.sepia.inputpeer.internal.daemon.SampleConclusions.SCANNERS;
+import static org.sepia.inputpeer.internal.daemon.SampleConclusions.TOTAL;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,8 +20,8 @@ import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.inputpeer.internal.daemon.Endings;
-import org.sepia.inputpeer.internal.daemon.Rig;
+import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
+import org.sepia.inputpeer.internal.daemon.SampleConclusions;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
@@ -40,14 +40,15 @@ import org.sepia.results.internal.store.Span;
 
 class HistoryStoreTest {
   private static final JobTerms PORTS =
-      Rig.job(
+      InputNodeFixture.job(
           "ports", "flows", new Sum(), Bounds.vector(1000, 1000), Map.of("feature", "dst-port"));
   private static final JobTerms ENTROPY =
-      Rig.job("entropy", "flows", new Entropy(), Bounds.vector(3, 100), Map.of());
+      InputNodeFixture.job("entropy", "flows", new Entropy(), Bounds.vector(3, 100), Map.of());
   private static final JobTerms SEEN =
-      Rig.job("seen", "flows", new Distinct(), Bounds.vector(3, 100), Map.of());
+      InputNodeFixture.job("seen", "flows", new Distinct(), Bounds.vector(3, 100), Map.of());
   private static final Edition EDITION =
-      Rig.edition(1, Rig.START, 300, TOTAL, PORTS, ENTROPY, SEEN, SCANNERS);
+      InputNodeFixture.edition(
+          1, InputNodeFixture.START, 300, TOTAL, PORTS, ENTROPY, SEEN, SCANNERS);
 
   private final Database database = Database.inMemory();
   private final Path folder;
@@ -59,7 +60,7 @@ class HistoryStoreTest {
   }
 
   private static Batch batch(int window) {
-    return Endings.batch(EDITION, window);
+    return SampleConclusions.batch(EDITION, window);
   }
 
   private void keep(int window, JobTerms job, Input input) {
@@ -85,8 +86,8 @@ class HistoryStoreTest {
   @Test
   void ourValueStandsBesideTheAggregateInWhateverOrderWindowsEnd() {
     keep(200, TOTAL, Input.vector(5, 0, 0));
-    journal.conclude(Endings.sum(batch(200), TOTAL, ALL, 50, 0, 0));
-    journal.conclude(Endings.sum(batch(1), TOTAL, List.of("b", "c", "d"), 20, 0, 0));
+    journal.conclude(SampleConclusions.sum(batch(200), TOTAL, ALL, 50, 0, 0));
+    journal.conclude(SampleConclusions.sum(batch(1), TOTAL, List.of("b", "c", "d"), 20, 0, 0));
     keep(0, TOTAL, Input.vector(1, 0, 0));
     journal.conclude(new Conclusion.Failed(batch(0), TOTAL, "Too few.", false));
     assertThat(pairs("total", "position 0"))
@@ -111,7 +112,7 @@ class HistoryStoreTest {
   void aResultReplacesAFailureButNotTheReverse() {
     keep(0, TOTAL, Input.vector(1, 0, 0));
     journal.conclude(new Conclusion.Failed(batch(0), TOTAL, "Not yet.", true));
-    journal.conclude(Endings.sum(batch(0), TOTAL, ALL, 9, 0, 0));
+    journal.conclude(SampleConclusions.sum(batch(0), TOTAL, ALL, 9, 0, 0));
     journal.conclude(new Conclusion.Failed(batch(0), TOTAL, "Late.", false));
     assertThat(pairs("total", "position 0")).containsExactly("1.0 of 9.0");
     assertThat(job("total").timeline().roster(0).inputs()).isEqualTo(ALL);
@@ -122,9 +123,10 @@ class HistoryStoreTest {
     keep(0, ENTROPY, Input.vector(1, 3, 0));
     keep(0, SEEN, Input.vector(1, 3, 0));
     keep(1, ENTROPY, Input.vector(0, 0, 0));
-    journal.conclude(Endings.value(batch(0), ENTROPY, Map.of("entropy", 0.5)));
-    journal.conclude(Endings.value(batch(1), ENTROPY, Map.of("entropy", Optional.empty())));
-    journal.conclude(Endings.value(batch(0), SEEN, Map.of("count", 3)));
+    journal.conclude(SampleConclusions.value(batch(0), ENTROPY, Map.of("entropy", 0.5)));
+    journal.conclude(
+        SampleConclusions.value(batch(1), ENTROPY, Map.of("entropy", Optional.empty())));
+    journal.conclude(SampleConclusions.value(batch(0), SEEN, Map.of("count", 3)));
     assertThat(pairs("entropy", Series.ENTROPY)).containsExactly("0.375 of 0.5", "NaN of NaN");
     assertThat(pairs("seen", Series.DISTINCT)).containsExactly("2.0 of 3.0");
   }
@@ -133,9 +135,9 @@ class HistoryStoreTest {
   void aHistogramFollowsItsFirstBusyPositionsAndTheBusiestOther() {
     long[] ports = new long[1000];
     ports[443] = 90;
-    journal.conclude(Endings.sum(batch(0), PORTS, ALL, ports));
+    journal.conclude(SampleConclusions.sum(batch(0), PORTS, ALL, ports));
     ports[23] = 700;
-    journal.conclude(Endings.sum(batch(1), PORTS, ALL, ports));
+    journal.conclude(SampleConclusions.sum(batch(1), PORTS, ALL, ports));
     assertThat(pairs("ports", "port 443")).containsExactly("NaN of 90.0", "NaN of 90.0");
     assertThat(pairs("ports", Series.BUSIEST_OTHER)).containsExactly("NaN of 0.0", "NaN of 700.0");
     assertThat(pairs("ports", Series.TOTAL)).containsExactly("NaN of 90.0", "NaN of 790.0");
@@ -148,7 +150,7 @@ class HistoryStoreTest {
   void ofOurKeysOnlyTheRevealedAreKept() {
     keep(
         0, SCANNERS, Input.events(Map.of(Key.parse("192.0.2.1"), 4L, Key.parse("192.0.2.99"), 5L)));
-    journal.conclude(Endings.events(batch(0), 3, "192.0.2.1", "192.0.2.2"));
+    journal.conclude(SampleConclusions.events(batch(0), 3, "192.0.2.1", "192.0.2.2"));
     assertThat(pairs("scanners", Series.EVENTS)).containsExactly("1.0 of 2.0");
     assertThat(job("scanners").snapshots().get(0).events())
         .extracting(Snapshot.Event::key, Snapshot.Event::localWeight)
@@ -167,11 +169,11 @@ class HistoryStoreTest {
 
   @Test
   void aSeriesContinuesUnderAnEditionWithOtherWindows() {
-    journal.conclude(Endings.sum(batch(0), TOTAL, ALL, 1, 0, 0));
-    Edition next = Rig.edition(2, batch(0).end(), 60, TOTAL);
-    journal.conclude(Endings.sum(Endings.batch(next, 5), TOTAL, ALL, 2, 0, 0));
+    journal.conclude(SampleConclusions.sum(batch(0), TOTAL, ALL, 1, 0, 0));
+    Edition next = InputNodeFixture.edition(2, batch(0).end(), 60, TOTAL);
+    journal.conclude(SampleConclusions.sum(SampleConclusions.batch(next, 5), TOTAL, ALL, 2, 0, 0));
     assertThat(pairs("total", "position 0")).containsExactly("NaN of 1.0", "NaN of 2.0");
-    assertThat(job("total").timeline().end(1)).isEqualTo(Rig.START.plusSeconds(360));
+    assertThat(job("total").timeline().end(1)).isEqualTo(InputNodeFixture.START.plusSeconds(360));
   }
 
   @Test

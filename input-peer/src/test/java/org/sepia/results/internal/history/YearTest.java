@@ -14,8 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.inputpeer.internal.daemon.Endings;
-import org.sepia.inputpeer.internal.daemon.Rig;
+import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
+import org.sepia.inputpeer.internal.daemon.SampleConclusions;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocols.Sum;
@@ -34,17 +34,20 @@ class YearTest {
   private static final int COUNTERS = 21;
   private static final int FLOOD = 300 * DAY;
   private static final JobTerms VOLUME =
-      Rig.job("volume", "flows", new Sum(), Bounds.vector(COUNTERS, 1L << 40), Map.of());
-  private static final Batch FIRST = Endings.batch(Rig.edition(1, Rig.START, 300, VOLUME), 0);
+      InputNodeFixture.job(
+          "volume", "flows", new Sum(), Bounds.vector(COUNTERS, 1L << 40), Map.of());
+  private static final Batch FIRST =
+      SampleConclusions.batch(InputNodeFixture.edition(1, InputNodeFixture.START, 300, VOLUME), 0);
   private static final long SPAN = SeriesBlock.WINDOWS * 300L;
-  private static final long ORIGIN = Rig.START.getEpochSecond() / SPAN * SPAN;
+  private static final long ORIGIN = InputNodeFixture.START.getEpochSecond() / SPAN * SPAN;
 
   @Test
   void aYearIsReadFromItsBlocksAloneAndHasOneAnomaly(@TempDir Path state) {
     Database database = Database.open(InputJournal.file(state));
     try (InputJournal journal = new InputJournal(database, state)) {
       journal.conclude(
-          Endings.sum(FIRST, VOLUME, Endings.ALL, new long[COUNTERS])); // era 1 and roster 1
+          SampleConclusions.sum(
+              FIRST, VOLUME, SampleConclusions.ALL, new long[COUNTERS])); // era 1 and roster 1
       journal.transaction(() -> fill(database));
     }
     try (InputJournal journal = InputJournal.open(state)) {

@@ -1,16 +1,11 @@
 package org.sepia.cli.internal.report;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import com.google.common.base.Splitter;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.AddHasCdp;
@@ -22,6 +17,7 @@ import org.openqa.selenium.remote.RemoteExecuteMethod;
 import org.openqa.selenium.remote.RemoteWebDriver;
 import org.openqa.selenium.remote.http.HttpClient;
 import org.sepia.results.internal.store.Json;
+import org.sepia.testsupport.Need;
 
 /** Headless Chromium from the PATH, with an empty profile and no traffic of its own. */
 final class Browser implements AutoCloseable {
@@ -34,7 +30,7 @@ final class Browser implements AutoCloseable {
     this.folder = folder;
     ChromeOptions options =
         new ChromeOptions()
-            .setBinary(program("chromium"))
+            .setBinary(Need.CHROMIUM.path().toFile())
             .addArguments(
                 "--headless",
                 "--disable-gpu",
@@ -54,7 +50,7 @@ final class Browser implements AutoCloseable {
     options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL", "performance", "ALL"));
     service =
         new ChromeDriverService.Builder()
-            .usingDriverExecutable(program("chromedriver"))
+            .usingDriverExecutable(Need.CHROMEDRIVER.path().toFile())
             .withTimeout(Duration.ofMinutes(2))
             .build();
     service.start();
@@ -69,18 +65,6 @@ final class Browser implements AutoCloseable {
       service.stop();
       throw e;
     }
-  }
-
-  private static File program(String name) {
-    Optional<File> found =
-        Splitter.on(File.pathSeparator)
-            .splitToStream(System.getenv("PATH"))
-            .map(folder -> new File(folder, name))
-            .filter(File::canExecute)
-            .findFirst();
-    String absent = "There is no " + name + " in the PATH.";
-    assumeTrue(found.isPresent() || Boolean.getBoolean("sepia.requireAll"), absent);
-    return found.orElseThrow(() -> new AssertionError(absent));
   }
 
   /** Opens a page from a file, with empty logs. */

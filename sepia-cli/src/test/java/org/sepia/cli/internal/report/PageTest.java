@@ -2,6 +2,8 @@ package org.sepia.cli.internal.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.sepia.testsupport.Need.CHROMEDRIVER;
+import static org.sepia.testsupport.Need.CHROMIUM;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -23,8 +25,10 @@ import org.openqa.selenium.interactions.Actions;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.Snapshot.Event;
+import org.sepia.testsupport.Needs;
 
 /** The page in Chromium. Every test also ends with a silent console and no request. */
+@Needs({CHROMEDRIVER, CHROMIUM})
 class PageTest {
   private static final String EVENTFUL =
       new Scene()

@@ -15,7 +15,6 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import org.sepia.compatibility.Samples;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.wire.Frames;
@@ -24,6 +23,7 @@ import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.sepia.privacypeer.internal.agreement.PeerStatus;
 import org.sepia.privacypeer.internal.consensus.DurableRaftState;
 import org.sepia.privacypeer.internal.consensus.RaftMessage;
+import org.sepia.testsupport.Samples;
 
 /** The bodies of memos. Their fields are named after the records' components. */
 class NoteSampleTest {

@@ -3,7 +3,6 @@ package org.sepia.federation.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -11,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class OwnershipTest {
@@ -39,8 +39,8 @@ class OwnershipTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "user.name", matches = "root")
   void aFileThatRootChangesKeepsItsOwner() throws IOException {
-    assumeTrue(ROOT, "Only root can change another user's file.");
     Path file = Files.writeString(folder.resolve("peer.toml"), "old");
     String owner = ofAnOrdinaryUser(file);
     TextFiles.replace(file, "new");

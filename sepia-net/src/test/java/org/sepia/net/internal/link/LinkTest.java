@@ -92,7 +92,7 @@ class LinkTest {
 
   @BeforeEach
   void listen() throws IOException {
-    assumeTrue(!nativeTls || OpenSsl.isAvailable() || Boolean.getBoolean("sepia.requireAll"));
+    assumeTrue(!nativeTls || OpenSsl.isAvailable());
     listen(Duration.ofMinutes(1));
   }
 

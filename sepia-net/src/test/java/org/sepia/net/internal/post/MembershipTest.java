@@ -3,10 +3,10 @@ package org.sepia.net.internal.post;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.net.internal.post.Cast.START;
-import static org.sepia.net.internal.post.Cast.edition;
-import static org.sepia.net.internal.post.Cast.editions;
-import static org.sepia.net.internal.post.Cast.key;
+import static org.sepia.net.internal.post.TestMembers.START;
+import static org.sepia.net.internal.post.TestMembers.edition;
+import static org.sepia.net.internal.post.TestMembers.editions;
+import static org.sepia.net.internal.post.TestMembers.key;
 
 import java.time.Duration;
 import java.util.List;
@@ -50,12 +50,12 @@ class MembershipTest {
 
   /** The edition in which the members have these keys, and q belongs to this organisation. */
   private static Edition owning(int number, String organisation, String... labels) {
-    Edition plain = Cast.edition(number, number, 3, Map.of(), labels);
+    Edition plain = TestMembers.edition(number, number, 3, Map.of(), labels);
     return new Edition(
         "test",
         number,
         plain.effective(),
-        Cast.TIMING,
+        TestMembers.TIMING,
         plain.members(),
         Map.of("q", organisation, "a", organisation),
         plain.jobs());
@@ -63,12 +63,12 @@ class MembershipTest {
 
   @Test
   void aNameDoesNotPassToAnotherOrganisationsKey() {
-    Editions held = Cast.editions(owning(1, "North", "p", "q", "r", "a"));
+    Editions held = TestMembers.editions(owning(1, "North", "p", "q", "r", "a"));
     Edition taken = owning(2, "South", "p", "q2", "r");
     // Once held, this edition would let South's key answer for q while North's windows are open.
     assertThat(
-            new Membership(Cast.editions(held.latest(), taken), held.latest().effective())
-                .member(Cast.key("q2").certificate())
+            new Membership(TestMembers.editions(held.latest(), taken), held.latest().effective())
+                .member(TestMembers.key("q2").certificate())
                 .map(Member::name))
         .contains("q");
     assertThatThrownBy(() -> EditionChanges.check(held, taken, "file"))
@@ -79,7 +79,8 @@ class MembershipTest {
   @Test
   void aNameThatWasDroppedDoesNotEither() {
     Editions held =
-        Cast.editions(owning(1, "North", "p", "q", "r", "a"), owning(2, "North", "p", "q", "r"));
+        TestMembers.editions(
+            owning(1, "North", "p", "q", "r", "a"), owning(2, "North", "p", "q", "r"));
     assertThatThrownBy(
             () -> EditionChanges.check(held, owning(3, "South", "p", "q", "r", "a2"), "file"))
         .hasMessageContaining("a has another key and organisation than in edition 1");
@@ -92,9 +93,11 @@ class MembershipTest {
     assertThatNoException()
         .isThrownBy(
             () -> {
-              EditionChanges.check(Cast.editions(first), renamed, "file");
+              EditionChanges.check(TestMembers.editions(first), renamed, "file");
               EditionChanges.check(
-                  Cast.editions(first, renamed), owning(3, "BOREAL", "p", "q2", "r", "a2"), "file");
+                  TestMembers.editions(first, renamed),
+                  owning(3, "BOREAL", "p", "q2", "r", "a2"),
+                  "file");
             });
   }
 }

@@ -3,8 +3,8 @@ package org.sepia.net.internal.post;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.sepia.net.internal.post.Cast.editions;
-import static org.sepia.net.internal.post.Stage.await;
+import static org.sepia.net.internal.post.LoopbackPeers.await;
+import static org.sepia.net.internal.post.TestMembers.editions;
 
 import io.netty.handler.ssl.OpenSsl;
 import java.io.IOException;
@@ -34,7 +34,7 @@ import org.sepia.federation.internal.edition.Membership;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Network;
-import org.sepia.net.internal.post.Stage.Peer;
+import org.sepia.net.internal.post.LoopbackPeers.Peer;
 import org.sepia.net.internal.wire.Message;
 
 @ParameterizedClass(name = "native TLS: {0}")
@@ -42,35 +42,35 @@ import org.sepia.net.internal.wire.Message;
 class PeerLinksTest {
   @Parameter boolean nativeTls;
 
-  private Stage stage;
+  private LoopbackPeers peers;
   private Edition first;
   private Batch batch;
 
   @BeforeEach
   void set() throws IOException {
-    assumeTrue(!nativeTls || OpenSsl.isAvailable() || Boolean.getBoolean("sepia.requireAll"));
+    assumeTrue(!nativeTls || OpenSsl.isAvailable());
     set(Duration.ofMinutes(1));
   }
 
   private void set(Duration silence) throws IOException {
-    stage =
-        new Stage(
+    peers =
+        new LoopbackPeers(
             Network.Settings.defaults()
                 .withNativeTls(nativeTls)
                 .withTimeouts(Duration.ofMinutes(10), silence));
-    first = stage.edition(1, 0, "p", "q", "r", "a", "b");
-    batch = new Batch(first, "flows", Cast.START);
+    first = peers.edition(1, 0, "p", "q", "r", "a", "b");
+    batch = new Batch(first, "flows", TestMembers.START);
   }
 
   @AfterEach
   void strike() throws Exception {
-    if (stage != null) {
-      stage.close();
+    if (peers != null) {
+      peers.close();
     }
   }
 
   private Peer start(String... keys) throws IOException {
-    return stage.start(editions(first), 0, keys);
+    return peers.start(editions(first), 0, keys);
   }
 
   private static void assertLinked(Peer one, Peer other) throws InterruptedException {
@@ -79,10 +79,11 @@ class PeerLinksTest {
   }
 
   private Probe.Finding probe(Edition edition, String key, String target) {
-    Clock clock = Clock.fixed(Cast.START, ZoneOffset.UTC);
-    Membership trust = new Membership(editions(edition), Cast.START);
+    Clock clock = Clock.fixed(TestMembers.START, ZoneOffset.UTC);
+    Membership trust = new Membership(editions(edition), TestMembers.START);
     try (Probe probe =
-        new Probe(stage.network, key.substring(0, 1), List.of(Cast.key(key)), trust, clock)) {
+        new Probe(
+            peers.network, key.substring(0, 1), List.of(TestMembers.key(key)), trust, clock)) {
       return probe.reach(target).join();
     }
   }
@@ -136,11 +137,11 @@ class PeerLinksTest {
 
   @Test
   void peersWhoseFilesDisagreeSayWhereAndRefuseSharesForNow() throws Exception {
-    Edition other = Cast.edition(1, 0, 2, stage.addresses, "p", "q", "r", "a", "b");
+    Edition other = TestMembers.edition(1, 0, 2, peers.addresses, "p", "q", "r", "a", "b");
     Peer p = start("p");
-    Peer a = stage.start(editions(other), 7, "a");
+    Peer a = peers.start(editions(other), 7, "a");
     assertLinked(a, p);
-    BatchId id = new Batch(other, "flows", Cast.START).id();
+    BatchId id = new Batch(other, "flows", TestMembers.START).id();
     a.exchange.send("p", new Letter.Submission(id, new UUID(1, 2), new byte[batch.size()]));
     a.exchange.send("p", new Letter.Inquiry(id));
     assertThat(p.letterFrom("a")).isInstanceOf(Letter.Inquiry.class);
@@ -153,17 +154,17 @@ class PeerLinksTest {
     await(() -> p.link("a").comparison().conflicts().get(0).contains("(here 3, there 2)"));
     assertThat(p.link("a").comparison().skewMillis()).isEqualTo(7000);
 
-    a.exchange.follow(editions(first, stage.edition(2, 1, "p", "q", "r", "a")));
+    a.exchange.follow(editions(first, peers.edition(2, 1, "p", "q", "r", "a")));
     await(() -> p.link("a").comparison().conflicts().isEmpty());
     assertThat(p.link("a").comparison().gaps().get(0)).startsWith("a holds edition 2");
   }
 
   @Test
   void aRevokedMemberIsCutOffAndKeptOut() throws Exception {
-    Peer p = stage.start(editions(first), 3 * 3600, "p");
+    Peer p = peers.start(editions(first), 3 * 3600, "p");
     Peer b = start("b");
     assertLinked(b, p);
-    p.exchange.follow(editions(first, stage.edition(2, 1, "p", "q", "r", "a")));
+    p.exchange.follow(editions(first, peers.edition(2, 1, "p", "q", "r", "a")));
     assertThat(p.news()).startsWith("unlinked b").contains("revoked");
     await(
         () ->
@@ -174,16 +175,16 @@ class PeerLinksTest {
 
   @Test
   void aListenerWithTwoKeysShowsTheOneThatTheDiallerKnows() throws Exception {
-    Edition second = stage.edition(2, 0, "p2", "q", "r", "a2", "b");
-    Peer p = stage.start(editions(first, second), 0, "p", "p2");
+    Edition second = peers.edition(2, 0, "p2", "q", "r", "a2", "b");
+    Peer p = peers.start(editions(first, second), 0, "p", "p2");
     assertLinked(start("b"), p);
     assertThat(probe(second, "b", "p").trouble()).isNull();
   }
 
   @Test
   void aDiallerWithTwoKeysFindsTheOneThatTheListenerKnows() throws Exception {
-    Edition second = stage.edition(2, 0, "p", "q", "r", "a2", "b");
-    assertLinked(start("q"), stage.start(editions(first, second), 0, "a", "a2"));
+    Edition second = peers.edition(2, 0, "p", "q", "r", "a2", "b");
+    assertLinked(start("q"), peers.start(editions(first, second), 0, "a", "a2"));
   }
 
   @Test
@@ -202,18 +203,18 @@ class PeerLinksTest {
   void eachObstacleHasItsOwnWords() throws Exception {
     var unused = start("p");
     assertThat(probe(first, "a", "q").trouble()).startsWith("Nothing listens at");
-    assertThat(probe(stage.edition(1, 0, "p2", "q", "r", "a"), "a", "p").trouble())
-        .contains("not the one of p", Fingerprint.of(Cast.key("p").certificate()));
-    assertThat(probe(stage.edition(1, 0, "p", "q", "r", "c"), "c", "p").trouble())
+    assertThat(probe(peers.edition(1, 0, "p2", "q", "r", "a"), "a", "p").trouble())
+        .contains("not the one of p", Fingerprint.of(TestMembers.key("p").certificate()));
+    assertThat(probe(peers.edition(1, 0, "p", "q", "r", "c"), "c", "p").trouble())
         .contains("not in the federation file there");
     Edition crossed =
-        Cast.edition(1, 0, 3, Map.of("q", stage.addresses.get("p")), "p", "q", "r", "a");
+        TestMembers.edition(1, 0, 3, Map.of("q", peers.addresses.get("p")), "p", "q", "r", "a");
     assertThat(probe(crossed, "a", "q").trouble()).startsWith("It is p that listens at");
 
-    ServerSocketChannel web = stage.listen("r");
+    ServerSocketChannel web = peers.listen("r");
     CompletableFuture<Probe.Finding> found =
         CompletableFuture.supplyAsync(() -> probe(first, "a", "r"));
-    stage.keep(web.accept()).write(UTF_8.encode("HTTP/1.1 400 Bad Request\r\n\r\n"));
+    peers.keep(web.accept()).write(UTF_8.encode("HTTP/1.1 400 Bad Request\r\n\r\n"));
     assertThat(found.get().trouble()).contains("does not answer as a privacy peer does");
   }
 
@@ -248,21 +249,21 @@ class PeerLinksTest {
 
   @Test
   void aHungPeerIsUnlinked() throws Exception {
-    stage.close();
+    peers.close();
     set(Duration.ofSeconds(2));
     Peer p = start("p");
     assertLinked(start("a"), p);
-    stage.hung.add("a");
+    peers.hung.add("a");
     assertThat(p.news()).startsWith("unlinked a: p has heard nothing from a");
   }
 
   @Test
   void oneAddressCanHoldOnlySoManyUnfinishedConnections() throws Exception {
     Peer p = start("p");
-    InetSocketAddress address = stage.addresses.get("p");
+    InetSocketAddress address = peers.addresses.get("p");
     List<Socket> idle = new ArrayList<>();
     for (int i = 0; i < PeerLinks.MAX_STRANGERS_PER_ADDRESS + 3; i++) {
-      idle.add(stage.keep(new Socket(address.getAddress(), address.getPort())));
+      idle.add(peers.keep(new Socket(address.getAddress(), address.getPort())));
     }
     await(() -> p.exchange.refusals() == 3);
     for (Socket socket : idle) {

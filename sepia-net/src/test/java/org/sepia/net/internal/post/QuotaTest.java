@@ -19,8 +19,8 @@ import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
 
 class QuotaTest {
-  private static final Edition EDITION = Cast.edition(1, 0, 3, Map.of(), "p", "q", "r", "a");
-  private static final Batch BATCH = new Batch(EDITION, "flows", Cast.START);
+  private static final Edition EDITION = TestMembers.edition(1, 0, 3, Map.of(), "p", "q", "r", "a");
+  private static final Batch BATCH = new Batch(EDITION, "flows", TestMembers.START);
 
   private static Message.Envelope envelope(LetterKind kind, int id, int size) {
     return new Message.Envelope(kind, BATCH.id(), new UUID(0, id), size);
@@ -91,7 +91,7 @@ class QuotaTest {
 
   @Test
   void aSubmissionIsHeldToItsBatchBeforeItsBodyIsRead() {
-    Editions editions = Cast.editions(EDITION);
+    Editions editions = TestMembers.editions(EDITION);
     Message.Envelope right = envelope(LetterKind.SUBMISSION, 1, BATCH.size());
     assertThat(EnvelopeCheck.objection(right, "a", "p", editions)).isEmpty();
     assertThat(EnvelopeCheck.objection(right, "b", "p", editions).orElseThrow())
@@ -107,18 +107,18 @@ class QuotaTest {
   @Test
   void aMemberThatKeepsClaimingOtherEditionsIsNotSentTheTermsEachTime() {
     RemoteState member = new RemoteState("a");
-    Editions mine = Cast.editions(EDITION);
+    Editions mine = TestMembers.editions(EDITION);
     int told = 0;
     for (int claim = 0; claim < 100; claim++) {
-      member.heard(claiming(claim), Cast.START);
+      member.heard(claiming(claim), TestMembers.START);
       told += member.toTell(mine).size();
     }
     assertThat(told).isEqualTo(2);
-    member.heard(claiming(99), Cast.START.plusSeconds(10));
+    member.heard(claiming(99), TestMembers.START.plusSeconds(10));
     assertThat(member.toTell(mine)).as("at its next introduction").containsExactly(EDITION);
   }
 
   private static Message.Introduction claiming(int terms) {
-    return new Message.Introduction(Cast.START, false, Map.of(1, HashCode.fromInt(terms)));
+    return new Message.Introduction(TestMembers.START, false, Map.of(1, HashCode.fromInt(terms)));
   }
 }

@@ -19,7 +19,7 @@ import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.inputpeer.internal.daemon.Rig;
+import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
@@ -27,38 +27,39 @@ import org.sepia.protocols.Sum;
 import org.sepia.protocols.TopK;
 
 /** Windows of a minute that close 10 s after their end, on a clock that a test moves. */
-final class Bench {
+final class EventWindowsFixture {
   static final JobTerms PORTS =
-      Rig.job(
+      InputNodeFixture.job(
           "ports",
           "flows",
           new Sum(),
           Bounds.vector(65_536, 1L << 30),
           Map.of("feature", "dst-port", "count", "packets"));
   static final JobTerms TOP =
-      Rig.job(
+      InputNodeFixture.job(
           "top",
           "flows",
           new TopK(),
           Bounds.events(10, 1 << 20, new KeyFormat(Set.of(Key.Kind.IPV4), 32)),
           Map.of("feature", "src-ip"));
-  static final Edition EDITION = Rig.edition(1, Rig.START, 60, PORTS, TOP);
+  static final Edition EDITION =
+      InputNodeFixture.edition(1, InputNodeFixture.START, 60, PORTS, TOP);
 
   final Path folder;
   Edition edition = EDITION;
-  Instant now = Rig.START;
+  Instant now = InputNodeFixture.START;
   final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
 
-  Bench(Path folder) {
+  EventWindowsFixture(Path folder) {
     this.folder = folder;
   }
 
   static Batch batch(int second) {
-    return new Batch(EDITION, "flows", Rig.START.plusSeconds(second));
+    return new Batch(EDITION, "flows", InputNodeFixture.START.plusSeconds(second));
   }
 
   static long millis(int second) {
-    return Rig.START.plusSeconds(second).toEpochMilli();
+    return InputNodeFixture.START.plusSeconds(second).toEpochMilli();
   }
 
   /** The lines begin at line 5. */
@@ -87,7 +88,7 @@ final class Bench {
   }
 
   void runAt(int second, EventWindows windows) {
-    now = Rig.START.plusSeconds(second);
+    now = InputNodeFixture.START.plusSeconds(second);
     settle(windows);
   }
 

@@ -46,7 +46,7 @@ import org.sepia.results.internal.store.ResultSink;
 import org.sepia.results.internal.store.Span;
 
 /** Input peer a, on a clock that stands still, with privacy peers whose letters a test writes. */
-public final class Rig {
+public final class InputNodeFixture {
   public static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   static final List<String> PRIVACY_PEERS = List.of("p1", "p2", "p3", "p4");
   private static final List<String> INPUT_PEERS = List.of("a", "b", "c", "d");

@@ -36,7 +36,7 @@ import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
  * The folder that the manual imagines: generated data under the names that it uses, and the input
  * peer north of a federation whose daemons are not running.
  */
-final class Workplace implements AutoCloseable {
+final class ExampleFolder implements AutoCloseable {
   private static final List<String> JOBS = List.of("ports", "scanners", "volume");
 
   private final Path furniture;
@@ -45,7 +45,7 @@ final class Workplace implements AutoCloseable {
   /** The privacy peers' ports, held so that no other program can be behind them. */
   private final List<Socket> ports = new ArrayList<>();
 
-  Workplace(Path root) throws IOException, GeneralSecurityException {
+  ExampleFolder(Path root) throws IOException, GeneralSecurityException {
     furniture = Files.createDirectory(root.resolve("furniture"));
     folder = Files.createDirectory(root.resolve("work"));
     federation(Files.createDirectory(root.resolve("members")));
@@ -83,14 +83,14 @@ final class Workplace implements AutoCloseable {
     }
     write(member(members, "west"), "west.card");
     write(member(members, "east"), "east.card");
-    Founding founding = new Founding(furniture);
-    founding.federation("init exchange --effective 2020-01-01T00:00:00Z", cards).text();
-    founding.federation("add --job ports protocol=entropy feature=dst-port").text();
-    founding.federation("add --job scanners protocol=correlate feature=src-ip").text();
-    founding.federation("add --job volume protocol=sum feature=volume").text();
-    byte[] edition = Files.readAllBytes(founding.file());
-    founding.federation("add --next", furniture.resolve("west.card")).text();
-    Files.move(founding.file(), furniture.resolve("received.toml"));
+    FederationFolder setup = new FederationFolder(furniture);
+    setup.federation("init exchange --effective 2020-01-01T00:00:00Z", cards).text();
+    setup.federation("add --job ports protocol=entropy feature=dst-port").text();
+    setup.federation("add --job scanners protocol=correlate feature=src-ip").text();
+    setup.federation("add --job volume protocol=sum feature=volume").text();
+    byte[] edition = Files.readAllBytes(setup.file());
+    setup.federation("add --next", furniture.resolve("west.card")).text();
+    Files.move(setup.file(), furniture.resolve("received.toml"));
 
     Path north = members.resolve("north");
     Path pp1 = members.resolve("pp1");

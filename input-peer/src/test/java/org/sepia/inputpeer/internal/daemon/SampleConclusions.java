@@ -18,23 +18,25 @@ import org.sepia.protocol.Result;
 import org.sepia.protocols.Correlate;
 import org.sepia.results.internal.store.Conclusion;
 
-/** Conclusions of the {@link Rig}'s federation, made up without running a protocol. */
-public final class Endings {
+/** Conclusions of the {@link InputNodeFixture}'s federation, made up without running a protocol. */
+public final class SampleConclusions {
   public static final List<String> ALL = List.of("a", "b", "c", "d");
-  public static final JobTerms TOTAL = Rig.TOTAL;
+  public static final JobTerms TOTAL = InputNodeFixture.TOTAL;
   public static final JobTerms SCANNERS =
-      Rig.job(
+      InputNodeFixture.job(
           "scanners",
           "flows",
           new Correlate(),
           Bounds.events(10, 1000, new KeyFormat(Set.of(Key.Kind.IPV4), 32)),
           Map.of());
 
-  private Endings() {}
+  private SampleConclusions() {}
 
   public static Batch batch(Edition edition, int window) {
     return new Batch(
-        edition, "flows", Rig.START.plus(edition.timing().window().multipliedBy(window)));
+        edition,
+        "flows",
+        InputNodeFixture.START.plus(edition.timing().window().multipliedBy(window)));
   }
 
   public static Conclusion sum(Batch batch, JobTerms job, List<String> inputs, long... sums) {

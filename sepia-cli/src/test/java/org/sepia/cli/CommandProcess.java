@@ -17,12 +17,13 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.sepia.testsupport.Jvm;
 
 /**
  * Runs commands in a folder, so that relative paths and defaults mean what they do for a user. Java
  * cannot change its working folder, so one more JVM is started there, and runs them all.
  */
-final class Prompt implements AutoCloseable {
+final class CommandProcess implements AutoCloseable {
   private static final ObjectMapper MAPPER = new ObjectMapper();
 
   /** {@code piped} names the file for standard input, or is empty. */
@@ -30,17 +31,9 @@ final class Prompt implements AutoCloseable {
 
   private final Process process;
 
-  Prompt(Path folder) throws IOException {
+  CommandProcess(Path folder) throws IOException {
     process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Xmx2g",
-                "-Xlog:disable",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Prompt.class.getName())
+        Jvm.command(CommandProcess.class)
             .directory(folder.toFile())
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
@@ -83,7 +76,7 @@ final class Prompt implements AutoCloseable {
             request.piped().isEmpty()
                 ? new byte[0]
                 : Files.readAllBytes(Path.of(request.piped()))));
-    ClassLoader usual = Prompt.class.getClassLoader();
+    ClassLoader usual = CommandProcess.class.getClassLoader();
     try (URLClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), usual)) {
       Thread.currentThread().setContextClassLoader(loader);
       return Invocation.sepia("", request.arguments());

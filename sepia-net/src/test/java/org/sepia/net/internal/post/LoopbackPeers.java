@@ -39,9 +39,10 @@ import org.sepia.net.internal.link.SessionListener;
 import org.sepia.net.internal.wire.Message;
 
 /**
- * Exchanges of the {@link Cast} on loopback. A port that nobody listens on is held all the same.
+ * Exchanges of the {@link TestMembers} on loopback. A port that nobody listens on is held all the
+ * same.
  */
-final class Stage {
+final class LoopbackPeers {
   final Map<String, InetSocketAddress> addresses = new HashMap<>();
   final Network network;
 
@@ -118,7 +119,7 @@ final class Stage {
     }
   }
 
-  Stage(Network.Settings settings) throws IOException {
+  LoopbackPeers(Network.Settings settings) throws IOException {
     network =
         keep(
             new Network(settings.withDecorator((name, pipeline) -> pipeline.addFirst(mute(name)))));
@@ -151,7 +152,7 @@ final class Stage {
   }
 
   Edition edition(int number, int hours, String... labels) {
-    return Cast.edition(number, hours, 3, addresses, labels);
+    return TestMembers.edition(number, hours, 3, addresses, labels);
   }
 
   ServerSocketChannel listen(String name) throws IOException {
@@ -166,8 +167,8 @@ final class Stage {
     String name = labels[0].substring(0, 1);
     Peer peer = new Peer();
     opened.push(peer.loop::shutdownNow);
-    Clock clock = Clock.fixed(Cast.START.plusSeconds(seconds), ZoneOffset.UTC);
-    List<Identity> keys = Stream.of(labels).map(Cast::key).toList();
+    Clock clock = Clock.fixed(TestMembers.START.plusSeconds(seconds), ZoneOffset.UTC);
+    List<Identity> keys = Stream.of(labels).map(TestMembers::key).toList();
     peer.exchange =
         keep(new PeerLinks(network, name, keys, editions, clock, peer.loop, peer, peer));
     peer.exchange.start(addresses.containsKey(name) ? listen(name) : null);

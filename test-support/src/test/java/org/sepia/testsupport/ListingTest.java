@@ -1,4 +1,4 @@
-package org.sepia.compatibility;
+package org.sepia.testsupport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

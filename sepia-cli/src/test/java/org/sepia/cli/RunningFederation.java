@@ -39,7 +39,7 @@ import org.sepia.privacypeer.internal.mesh.Mesh;
  * A federation on loopback in which something of everything happens, so that all its figures show.
  * The daemons of p1 to p3 and of a run; b and c are left to submit yesterday's window.
  */
-final class Rehearsal implements AutoCloseable {
+final class RunningFederation implements AutoCloseable {
   static final List<String> PRIVACY_PEERS = List.of("p1", "p2", "p3");
   private static final List<String> INPUT_PEERS = List.of("a", "b", "c");
 
@@ -49,7 +49,7 @@ final class Rehearsal implements AutoCloseable {
   private final Map<String, List<Socket>> ports = new HashMap<>();
   private final Deque<Daemon> daemons = new ArrayDeque<>();
 
-  Rehearsal(Path folder) throws IOException {
+  RunningFederation(Path folder) throws IOException {
     this.folder = folder;
     Path federation = folder.resolve("federation.toml");
     List<Path> cards = new ArrayList<>();

@@ -16,18 +16,18 @@ import org.sepia.federation.internal.config.TextFiles;
 import org.sepia.federation.internal.edition.Edition;
 
 /** A federation set up in a folder with the commands alone: pp1 to pp4, a to c, and two jobs. */
-record Founding(Path folder) {
-  static Founding in(Path folder) {
-    Founding founding = new Founding(folder);
+record FederationFolder(Path folder) {
+  static FederationFolder in(Path folder) {
+    FederationFolder setup = new FederationFolder(folder);
     List<Path> cards = new ArrayList<>();
     for (int i = 1; i <= 4; i++) {
-      cards.add(founding.keygen("pp" + i, "--address", "127.0.0.1:" + (7440 + i)));
+      cards.add(setup.keygen("pp" + i, "--address", "127.0.0.1:" + (7440 + i)));
     }
-    List.of("a", "b", "c").forEach(name -> cards.add(founding.keygen(name)));
-    founding.federation("init exchange --window 2s", cards).text();
-    founding.federation("add --job ports protocol=entropy feature=dst-port").text();
-    founding.federation("add --job counts protocol=sum length=4 max-value=1000").text();
-    return founding;
+    List.of("a", "b", "c").forEach(name -> cards.add(setup.keygen(name)));
+    setup.federation("init exchange --window 2s", cards).text();
+    setup.federation("add --job ports protocol=entropy feature=dst-port").text();
+    setup.federation("add --job counts protocol=sum length=4 max-value=1000").text();
+    return setup;
   }
 
   Path file() {

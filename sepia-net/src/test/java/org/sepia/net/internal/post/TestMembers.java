@@ -24,7 +24,7 @@ import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 
 /** Privacy peers p, q and r and input peers a and b, with editions made to order. */
-final class Cast {
+final class TestMembers {
   static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
   static final Timing TIMING =
       new Timing(
@@ -60,7 +60,7 @@ final class Cast {
     }
   }
 
-  private Cast() {}
+  private TestMembers() {}
 
   /** A key by its label, whose first letter is the member's name: p2 is p's second key. */
   static Identity key(String label) {

@@ -28,18 +28,20 @@ import org.sepia.results.internal.store.Conclusion;
 /**
  * What an input peer does with results under some lines of its file, on a clock that a test moves.
  */
-final class Desk {
-  static final Edition EDITION = Rig.edition(1, Rig.START, 3600, Endings.TOTAL, Endings.SCANNERS);
+final class ResultActionsFixture {
+  static final Edition EDITION =
+      InputNodeFixture.edition(
+          1, InputNodeFixture.START, 3600, SampleConclusions.TOTAL, SampleConclusions.SCANNERS);
 
   final Path folder;
   final InputJournal journal;
-  Instant now = Rig.START;
+  Instant now = InputNodeFixture.START;
   private final PeerSetup setup;
   private PrometheusRegistry registry = new PrometheusRegistry();
   private ResultActions actions;
 
   /** The lines begin at line 4. */
-  Desk(Path folder, String lines) throws IOException {
+  ResultActionsFixture(Path folder, String lines) throws IOException {
     this.folder = folder;
     setup =
         new PeerSetup(
@@ -75,7 +77,7 @@ final class Desk {
   }
 
   static Batch hour(int hour) {
-    return Endings.batch(EDITION, hour);
+    return SampleConclusions.batch(EDITION, hour);
   }
 
   /** At the end of its window, unless that has passed. */
@@ -86,7 +88,8 @@ final class Desk {
   }
 
   void sum(int hour, long... sums) {
-    conclude(Endings.sum(hour(hour), Endings.TOTAL, Endings.ALL, sums));
+    conclude(
+        SampleConclusions.sum(hour(hour), SampleConclusions.TOTAL, SampleConclusions.ALL, sums));
   }
 
   void pass(long seconds) {

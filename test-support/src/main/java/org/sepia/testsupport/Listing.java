@@ -1,4 +1,4 @@
-package org.sepia.compatibility;
+package org.sepia.testsupport;
 
 import com.google.common.collect.Sets;
 import java.io.IOException;

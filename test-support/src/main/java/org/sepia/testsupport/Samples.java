@@ -1,4 +1,4 @@
-package org.sepia.compatibility;
+package org.sepia.testsupport;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -10,7 +10,7 @@ import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.capture.internal.stream.FlowStream;
 
 /** Flows that a test has queued, as a log that can be resumed or as a socket that cannot. */
-final class Tape {
+final class QueuedFlows {
   private record Flow(long millis, int port, long source) {}
 
   private final List<Flow> flows = new ArrayList<>();
@@ -18,7 +18,7 @@ final class Tape {
   int released;
   boolean broken;
 
-  Tape(boolean resumable) {
+  QueuedFlows(boolean resumable) {
     this.resumable = resumable;
   }
 
@@ -27,7 +27,7 @@ final class Tape {
   }
 
   void add(int second, int port, long source) {
-    flows.add(new Flow(Bench.millis(second), port, source));
+    flows.add(new Flow(EventWindowsFixture.millis(second), port, source));
   }
 
   FlowSource source() {
