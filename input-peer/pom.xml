@@ -48,10 +48,6 @@
       <artifactId>sepia-daemon</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.sepia</groupId>
       <artifactId>sepia-protocols</artifactId>
       <scope>test</scope>

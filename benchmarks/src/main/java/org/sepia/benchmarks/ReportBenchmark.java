@@ -17,7 +17,6 @@ import java.util.stream.IntStream;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.remote.RemoteWebDriver;
-import org.sepia.cli.internal.report.Report;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.JobHistory;
@@ -26,6 +25,7 @@ import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
 import org.sepia.results.internal.analysis.Timeline;
+import org.sepia.results.internal.report.Report;
 
 /** Makes the report of a generated year of five-minute windows, and times Chromium opening it. */
 public final class ReportBenchmark {

@@ -9,8 +9,6 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.output.Terminal;
-import org.sepia.cli.internal.output.Text;
-import org.sepia.cli.internal.output.TextTable;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.FederationDraft;
 import org.sepia.federation.internal.config.MemberCard;
@@ -19,6 +17,8 @@ import org.sepia.federation.internal.config.TextFiles;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.text.Text;
+import org.sepia.results.internal.text.TextTable;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that change the federation file, and their last step. */

@@ -2,12 +2,13 @@ package org.sepia.cli;
 
 import java.time.Clock;
 import java.util.concurrent.Callable;
-import org.sepia.cli.internal.report.LiveReport;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.monitor.Pages;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.link.SessionListener;
+import org.sepia.results.internal.report.LiveReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,6 +36,9 @@ final class InputPeerCommand implements Callable<Integer> {
             Clock.systemUTC(),
             SessionListener.NONE,
             world -> InputNodes.daemon(setup, world),
-            world -> noReport ? Pages.NONE : LiveReport.serve(setup.file(), world)));
+            world ->
+                noReport
+                    ? Pages.NONE
+                    : LiveReport.serve(setup.file(), InputJournal.file(world.state()), world)));
   }
 }

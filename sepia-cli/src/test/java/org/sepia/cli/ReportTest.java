@@ -13,7 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.sepia.cli.internal.report.LiveReport;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.monitor.Requester;
 import org.sepia.federation.internal.config.PeerFile;
@@ -21,6 +20,7 @@ import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.link.SessionListener;
+import org.sepia.results.internal.report.LiveReport;
 
 /** Where the page goes, and who may have it. {@link SubmitTest} has one with a result. */
 class ReportTest {
@@ -82,7 +82,7 @@ class ReportTest {
             Clock.systemUTC(),
             SessionListener.NONE,
             world -> InputNodes.daemon(new PeerSetup(peer), world),
-            world -> LiveReport.serve(peer, world));
+            world -> LiveReport.serve(peer, InputJournal.file(world.state()), world));
     try (daemon) {
       assertThat(sites.get("a", "/"))
           .startsWith("HTTP/1.1 200")

@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.sepia.cli.internal.report.LiveReport;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.PrivateFiles;
@@ -31,9 +30,11 @@ import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.privacypeer.internal.mesh.Mesh;
+import org.sepia.results.internal.report.LiveReport;
 
 /**
  * A federation on loopback in which something of everything happens, so that all its figures show.
@@ -127,7 +128,7 @@ final class RunningFederation implements AutoCloseable {
             Clock.systemUTC(),
             SessionListener.NONE,
             world -> InputNodes.daemon(new PeerSetup(peer), noted(world)),
-            world -> LiveReport.serve(peer, world)));
+            world -> LiveReport.serve(peer, InputJournal.file(world.state()), world)));
   }
 
   private NodeEnvironment noted(NodeEnvironment world) {

@@ -4,7 +4,7 @@ import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import org.sepia.cli.internal.output.Text;
+import org.sepia.results.internal.text.Text;
 
 /** Prints the tables of docs/sampling.md. They are the same on every run and every machine. */
 public final class SamplingTables {

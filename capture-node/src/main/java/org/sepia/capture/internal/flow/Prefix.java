@@ -3,6 +3,7 @@ package org.sepia.capture.internal.flow;
 import static com.google.common.base.Preconditions.checkArgument;
 import static org.sepia.capture.internal.BadInputException.quote;
 
+import com.google.common.collect.Range;
 import com.google.common.net.InetAddresses;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -73,6 +74,19 @@ public record Prefix(int ipVersion, long high, long low, int length) {
     return ipVersion == other.ipVersion
         && length <= other.length
         && contains(other.high, other.low);
+  }
+
+  /** Its addresses, on a number line that holds both versions apart. */
+  public Range<BigInteger> range() {
+    byte[] address = ByteBuffer.allocate(16).putLong(high).putLong(low).array();
+    return range(width(ipVersion), new BigInteger(1, address), length);
+  }
+
+  /** The same for an address of 32 or 128 bits. A leading one keeps the versions apart. */
+  public static Range<BigInteger> range(int width, BigInteger address, int length) {
+    int free = width - length;
+    BigInteger network = address.setBit(width).shiftRight(free);
+    return Range.closedOpen(network.shiftLeft(free), network.add(BigInteger.ONE).shiftLeft(free));
   }
 
   boolean contains(long addressHigh, long addressLow) {

@@ -13,7 +13,7 @@ import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.Timing;
-import org.sepia.inputpeer.internal.feed.DataTable;
+import org.sepia.results.internal.config.DataTable;
 
 /** For {@code sepia doctor}: whether an input peer would start, and would find its data. */
 public final class FeedChecks {

@@ -24,6 +24,7 @@ import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.net.internal.letter.Letter;
+import org.sepia.results.internal.store.Problems;
 import org.sepia.results.internal.store.ResultSink;
 import org.sepia.results.internal.store.ResultStore;
 import org.sepia.results.internal.store.Span;

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.Backoff;
 import org.sepia.daemon.internal.Node;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;

@@ -13,15 +13,15 @@ import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
-import org.sepia.inputpeer.internal.daemon.outputs.Output;
-import org.sepia.inputpeer.internal.daemon.outputs.Outputs;
 import org.sepia.inputpeer.internal.feed.DataSetup;
-import org.sepia.inputpeer.internal.feed.DataTable;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.LiveFeed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.feed.SummaryFeed;
 import org.sepia.protocol.Input;
+import org.sepia.results.internal.config.DataTable;
+import org.sepia.results.internal.outputs.Output;
+import org.sepia.results.internal.outputs.Outputs;
 
 /** What an input peer's own file means: its prefixes, its approvals and where its data lies. */
 public final class PeerSetup {

@@ -7,6 +7,7 @@ import java.util.List;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.store.Problems;
 import org.sepia.results.internal.store.ResultSink;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

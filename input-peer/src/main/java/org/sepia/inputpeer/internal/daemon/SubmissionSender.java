@@ -15,6 +15,7 @@ import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.letter.Post;
+import org.sepia.results.internal.store.Problems;
 
 /** Carries journalled submissions to the privacy peers, and asks them how batches ended. */
 final class SubmissionSender {

@@ -23,6 +23,7 @@ import org.sepia.federation.internal.edition.Editions;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
 import org.sepia.inputpeer.internal.feed.Feed;
+import org.sepia.results.internal.store.Problems;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -31,6 +31,7 @@ import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.protocol.Input;
+import org.sepia.results.internal.config.DataTable;
 
 /** What a peer's file says of one data, which need not have a table there. */
 public final class DataSetup {

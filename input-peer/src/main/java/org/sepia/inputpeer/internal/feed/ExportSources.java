@@ -10,6 +10,7 @@ import org.sepia.capture.internal.collector.Listening;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.results.internal.config.DataTable;
 
 /** Flow exports: those that come to the ports in {@code listen}, and those in capture files. */
 final class ExportSources {

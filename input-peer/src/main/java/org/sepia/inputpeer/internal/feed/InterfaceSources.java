@@ -14,6 +14,7 @@ import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.daemon.internal.doctor.Finding;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.results.internal.config.DataTable;
 
 /** The interfaces that {@code interface} names. */
 public final class InterfaceSources {

@@ -9,6 +9,7 @@ import org.sepia.capture.internal.kafka.KafkaFlows;
 import org.sepia.capture.internal.kafka.Topic;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.config.Values;
+import org.sepia.results.internal.config.DataTable;
 
 /** The keys of {@code [data.NAME]} that name a Kafka topic. */
 final class KafkaKeys {

@@ -7,6 +7,7 @@ import java.util.Set;
 import org.sepia.capture.internal.follow.LogFollower;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.stream.FlowSource;
+import org.sepia.results.internal.config.DataTable;
 
 /** The logs that {@code follow} names. */
 final class LogSources {

@@ -4,11 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -50,7 +48,7 @@ public final class NeverShare {
     }
     forFlows = new PrefixSet(all);
     for (Prefix prefix : all) {
-      forKeys.add(block(prefix));
+      forKeys.add(prefix.range());
     }
   }
 
@@ -69,12 +67,12 @@ public final class NeverShare {
     return switch (key.kind()) {
       case INTEGER -> false;
       case TEXT -> mentions(key.toString());
-      case IPV4 -> forKeys.intersects(block(32, value, 32));
-      case IPV6 -> forKeys.intersects(block(128, value, 128));
-      case IPV4_PORT -> forKeys.intersects(block(32, value.shiftRight(16), 32));
-      case IPV6_PORT -> forKeys.intersects(block(128, value.shiftRight(16), 128));
-      case IPV4_PREFIX -> forKeys.intersects(block(32, value.shiftRight(8), length));
-      case IPV6_PREFIX -> forKeys.intersects(block(128, value.shiftRight(8), length));
+      case IPV4 -> forKeys.intersects(Prefix.range(32, value, 32));
+      case IPV6 -> forKeys.intersects(Prefix.range(128, value, 128));
+      case IPV4_PORT -> forKeys.intersects(Prefix.range(32, value.shiftRight(16), 32));
+      case IPV6_PORT -> forKeys.intersects(Prefix.range(128, value.shiftRight(16), 128));
+      case IPV4_PREFIX -> forKeys.intersects(Prefix.range(32, value.shiftRight(8), length));
+      case IPV6_PREFIX -> forKeys.intersects(Prefix.range(128, value.shiftRight(8), length));
     };
   }
 
@@ -108,19 +106,7 @@ public final class NeverShare {
   private boolean isListed(String address, @Nullable String length) {
     return Stream.of(address, address + Strings.nullToEmpty(length))
         .flatMap(text -> Prefix.tryParse(text).stream())
-        .anyMatch(prefix -> forKeys.intersects(block(prefix)));
-  }
-
-  private static Range<BigInteger> block(Prefix prefix) {
-    byte[] address = ByteBuffer.allocate(16).putLong(prefix.high()).putLong(prefix.low()).array();
-    return block(prefix.ipVersion() == 4 ? 32 : 128, new BigInteger(1, address), prefix.length());
-  }
-
-  /** A leading one keeps the two versions apart on one number line. */
-  private static Range<BigInteger> block(int width, BigInteger address, int length) {
-    int free = width - length;
-    BigInteger network = address.setBit(width).shiftRight(free);
-    return Range.closedOpen(network.shiftLeft(free), network.add(BigInteger.ONE).shiftLeft(free));
+        .anyMatch(prefix -> forKeys.intersects(prefix.range()));
   }
 
   /** A table without the keys that the list covers. A vector stays as it is. */

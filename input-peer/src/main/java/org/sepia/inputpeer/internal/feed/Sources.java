@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.sepia.capture.internal.nfcapd.NfcapdDirectory;
 import org.sepia.capture.internal.stream.FlowSource;
+import org.sepia.results.internal.config.DataTable;
 
 /** The keys of {@code [data.NAME]} that name continuous sources. A table may have several. */
 public final class Sources {

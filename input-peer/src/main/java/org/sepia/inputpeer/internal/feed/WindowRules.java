@@ -9,6 +9,7 @@ import org.sepia.capture.internal.live.LiveFlows;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Timing;
+import org.sepia.results.internal.config.DataTable;
 
 /**
  * How a continuous feed is cut into windows.

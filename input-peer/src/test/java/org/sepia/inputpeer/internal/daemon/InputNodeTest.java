@@ -1,19 +1,23 @@
 package org.sepia.inputpeer.internal.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.sepia.inputpeer.internal.daemon.InputNodeFixture.START;
 import static org.sepia.inputpeer.internal.daemon.InputNodeFixture.TOTAL;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
@@ -399,5 +403,13 @@ class InputNodeTest {
     assertThat(inputNodeFixture.node.status()).containsEntry("open_windows", 4);
     inputNodeFixture.restartAt(66_000);
     assertThat(inputNodeFixture.node.status()).containsEntry("open_windows", 104);
+  }
+
+  @Test
+  void aJournalOfALaterReleaseIsRefused(@TempDir Path folder) {
+    Database database = Database.inMemory();
+    database.execute("PRAGMA user_version = 99");
+    assertThatThrownBy(() -> new InputJournal(database, folder))
+        .hasMessageContaining("upgrade SEPIA");
   }
 }

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.sepia.cli.internal.output.Text;
 import org.sepia.local.internal.demo.DemoNetwork;
 import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.results.internal.analysis.Anomaly;
@@ -24,6 +23,7 @@ import org.sepia.results.internal.analysis.Findings;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.Notice;
 import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.text.Text;
 
 /** The demo's summary. It is told from one member's history, and knows nothing of the plot. */
 public final class DemoSummary {

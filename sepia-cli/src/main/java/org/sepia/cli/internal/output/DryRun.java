@@ -10,6 +10,7 @@ import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.text.Text;
 
 /** What a submission would hold, in the clear, for the peer's own operator. */
 public record DryRun(

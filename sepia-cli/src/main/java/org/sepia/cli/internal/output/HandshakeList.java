@@ -18,6 +18,7 @@ import org.sepia.capture.internal.tls.Leaf;
 import org.sepia.capture.internal.tls.TrustStore;
 import org.sepia.protocol.Key;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.text.TextTable;
 
 /** Prints the TLS handshakes of captures a page at a time, as there can be millions. */
 public final class HandshakeList {

@@ -8,6 +8,8 @@ import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.Result;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.text.Text;
+import org.sepia.results.internal.text.TextTable;
 
 /** How a local run ended, as JSON or as text. */
 public record RunReport(Protocol<?> protocol, Job job, LocalFederation.Run<?> run) {

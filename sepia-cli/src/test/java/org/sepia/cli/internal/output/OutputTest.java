@@ -16,6 +16,7 @@ import org.sepia.protocol.Key;
 import org.sepia.protocols.Sum;
 import org.sepia.protocols.TopK;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.text.Text;
 
 class OutputTest {
   private static Terminal failingWith(String message) {

@@ -15,7 +15,7 @@ public final class Band {
 
   public static Band of(JobHistory job, Series series, View view, Detector detector) {
     Band band = new Band(series.size());
-    new Scan(job.timeline(), detector).run(series, view, band);
+    new DetectorRun(job.timeline(), detector).run(series, view, band);
     return band;
   }
 

@@ -17,20 +17,23 @@ final class Episodes {
   private Episodes() {}
 
   static List<Anomaly> join(
-      JobHistory job, Series series, List<Scan.Outlier> local, List<Scan.Outlier> aggregate) {
+      JobHistory job,
+      Series series,
+      List<DetectorRun.Outlier> local,
+      List<DetectorRun.Outlier> aggregate) {
     Timeline timeline = job.timeline();
     List<Anomaly> anomalies = new ArrayList<>();
     for (Direction direction : Direction.values()) {
-      List<Scan.Outlier> all =
+      List<DetectorRun.Outlier> all =
           Stream.concat(local.stream(), aggregate.stream())
               .filter(outlier -> outlier.direction() == direction)
-              .sorted(Comparator.comparingInt(Scan.Outlier::window))
+              .sorted(Comparator.comparingInt(DetectorRun.Outlier::window))
               .toList();
       int from = 0;
       for (int to = 1; to <= all.size(); to++) {
         int last = all.get(to - 1).window();
         if (to == all.size() || isApart(timeline, last, all.get(to).window())) {
-          List<Scan.Outlier> episode = all.subList(from, to);
+          List<DetectorRun.Outlier> episode = all.subList(from, to);
           anomalies.add(
               new Anomaly(
                   job.name(),
@@ -53,12 +56,14 @@ final class Episodes {
   }
 
   private static @Nullable Excursion excursion(
-      Timeline timeline, Series series, View view, List<Scan.Outlier> episode) {
-    List<Scan.Outlier> own = episode.stream().filter(outlier -> outlier.view() == view).toList();
+      Timeline timeline, Series series, View view, List<DetectorRun.Outlier> episode) {
+    List<DetectorRun.Outlier> own =
+        episode.stream().filter(outlier -> outlier.view() == view).toList();
     if (own.isEmpty()) {
       return null;
     }
-    Scan.Outlier peak = Collections.max(own, Comparator.comparingDouble(Scan.Outlier::size));
+    DetectorRun.Outlier peak =
+        Collections.max(own, Comparator.comparingDouble(DetectorRun.Outlier::size));
     return new Excursion(
         timeline.start(own.get(0).window()),
         timeline.end(own.get(own.size() - 1).window()),

@@ -10,15 +10,15 @@ public record Findings(List<Anomaly> anomalies, List<Notice> notices) {
     List<Anomaly> anomalies = new ArrayList<>();
     List<Notice> notices = new ArrayList<>();
     for (JobHistory job : history.jobs()) {
-      Scan scan = new Scan(job.timeline(), detector);
+      DetectorRun detection = new DetectorRun(job.timeline(), detector);
       job.series().parallelStream()
           .map(
               series ->
                   Episodes.join(
                       job,
                       series,
-                      scan.run(series, View.LOCAL, null),
-                      scan.run(series, View.AGGREGATE, null)))
+                      detection.run(series, View.LOCAL, null),
+                      detection.run(series, View.AGGREGATE, null)))
           .forEachOrdered(anomalies::addAll);
       notices.addAll(Notice.of(job));
     }

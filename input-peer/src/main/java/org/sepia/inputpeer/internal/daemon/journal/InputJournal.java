@@ -1,7 +1,6 @@
 package org.sepia.inputpeer.internal.daemon.journal;
 
 import com.google.common.hash.HashCode;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -16,15 +15,14 @@ import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
-import org.sepia.results.internal.history.HistoryStore;
-import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.history.ResultJournal;
 import org.sepia.results.internal.store.ResultStore;
 
 /**
  * An input peer's part in each batch. Several processes may hold one journal, and it alone decides
  * whether a window may be shared: once, and only if no overlapping one was.
  */
-public final class InputJournal implements AutoCloseable {
+public final class InputJournal extends ResultJournal implements AutoCloseable {
   private static final List<String> SCHEMA =
       List.of(
           """
@@ -36,9 +34,7 @@ public final class InputJournal implements AutoCloseable {
           CREATE TABLE origin (started INTEGER NOT NULL);
           """
               + AuditLog.SCHEMA
-              + ResultStore.SCHEMA
-              + HistoryStore.SCHEMA
-              + PendingOutputs.SCHEMA);
+              + ResultJournal.SCHEMA);
 
   private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
 
@@ -53,19 +49,14 @@ public final class InputJournal implements AutoCloseable {
   private final Database database;
   private final ShareFiles shares;
   private final AuditLog audit;
-  private final ResultStore results;
-  private final HistoryStore history;
-  private final PendingOutputs pending;
 
   /** In a database, which it will close, and with the shares in a state folder. */
   public InputJournal(Database database, Path state) {
+    super(database);
     database.migrate("SEPI", SCHEMA);
     this.database = database;
     shares = new ShareFiles(state);
     audit = new AuditLog(database);
-    results = new ResultStore(database);
-    history = new HistoryStore(database);
-    pending = new PendingOutputs(database);
   }
 
   /** Where a state folder keeps the database. */
@@ -89,38 +80,6 @@ public final class InputJournal implements AutoCloseable {
 
   public AuditLog audit() {
     return audit;
-  }
-
-  public ResultStore results() {
-    return results;
-  }
-
-  public HistoryStore history() {
-    return history;
-  }
-
-  public PendingOutputs pending() {
-    return pending;
-  }
-
-  /** Stores a conclusion, and says whether it stands: a failure never replaces a result. */
-  @CanIgnoreReturnValue
-  public boolean conclude(Conclusion conclusion) {
-    if (results.hasResult(conclusion.job().name(), conclusion.batch().start())) {
-      return conclusion instanceof Conclusion.Computed;
-    }
-    database.transaction(
-        () -> {
-          if (results.put(conclusion)) {
-            history.put(conclusion);
-          }
-        });
-    return true;
-  }
-
-  /** Makes many changes with one write to the disk, or none of them. */
-  public void transaction(Runnable changes) {
-    database.transaction(changes);
   }
 
   /** A number that changes whenever another process has written. */
@@ -149,14 +108,7 @@ public final class InputJournal implements AutoCloseable {
           database.update("UPDATE origin SET started = ?1 WHERE started > ?1", time);
           database.update("DELETE FROM batches WHERE ends > ? AND submission IS NULL", time);
           database.update("UPDATE batches SET ended = 0 WHERE ends > ? AND ended = 1", time);
-          results.endingAfter(now).stream()
-              .filter(entry -> entry.reason() != null)
-              .forEach(failures::add);
-          for (ResultStore.Entry failure : failures) {
-            results.delete(failure);
-            history.retract(failure.job(), failure.window());
-            pending.retract(failure.job(), failure.window());
-          }
+          failures.addAll(retractFailures(now));
         });
     return failures;
   }
@@ -219,7 +171,7 @@ public final class InputJournal implements AutoCloseable {
           for (int i = 0; i < privacyPeers.size(); i++) {
             shares.write(batch, privacyPeers.get(i), sharing.id(), sharing.shares().get(i));
           }
-          sharing.locals().forEach((job, value) -> history.keep(batch, job, value));
+          sharing.locals().forEach((job, value) -> history().keep(batch, job, value));
           record(batch, sharing.id(), sharing.account(), now);
         });
   }

@@ -1,5 +1,0 @@
-/** Acting on results: files, a webhook, metrics and address lists, as the peer's file sets them. */
-@NullMarked
-package org.sepia.inputpeer.internal.daemon.outputs;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A job's terms in plain words, for someone who must decide whether to take part. */
-@NullMarked
-package org.sepia.cli.internal.explain;
-
-import org.jspecify.annotations.NullMarked;

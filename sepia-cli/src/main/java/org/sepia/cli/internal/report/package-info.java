@@ -1,8 +1,0 @@
-/**
- * An input peer's history as one web page. What the page says is decided here; its scripts, which
- * are resources, only draw it.
- */
-@NullMarked
-package org.sepia.cli.internal.report;
-
-import org.jspecify.annotations.NullMarked;

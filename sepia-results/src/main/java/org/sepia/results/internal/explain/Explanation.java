@@ -1,0 +1,201 @@
+package org.sepia.results.internal.explain;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
+import org.sepia.results.internal.text.Text;
+import org.sepia.results.internal.text.TextTable;
+
+/**
+ * One job, as paragraphs under the questions that a member's lawyer asks.
+ *
+ * @param approval the code of exactly these terms
+ * @param approved whether the input peer has approved them; null if there is no input peer
+ */
+public record Explanation(
+    String job,
+    String federation,
+    int edition,
+    String approval,
+    @Nullable Boolean approved,
+    List<Part> parts,
+    SortedMap<String, String> terms) {
+  private static final int WIDTH = 80;
+
+  /** A question and its answer. */
+  public record Part(String heading, List<String> paragraphs) {}
+
+  /** Explains a job, with what the peer's own file adds if it is an input peer's. */
+  public static Explanation of(Edition edition, JobTerms job, @Nullable PeerFile peer) {
+    PeerFile own = peer != null && peer.role() == Role.INPUT_PEER ? peer : null;
+    Disclosure disclosure = Disclosure.of(job);
+    return new Explanation(
+        job.name(),
+        edition.name(),
+        edition.number(),
+        job.approval(),
+        own == null ? null : own.approves(job),
+        List.of(
+            new Part("What is used", used(edition, job, own)),
+            new Part("What leaves your network", sent(edition, job)),
+            new Part("Who learns what", learnt(edition, job, disclosure)),
+            new Part("What this assumes", assumed(edition, job)),
+            new Part("How long it is kept", kept(edition.timing())),
+            new Part("What the result can give away", caveats(edition, job, disclosure))),
+        job.terms());
+  }
+
+  private static List<String> used(Edition edition, JobTerms job, @Nullable PeerFile own) {
+    Bounds bounds = job.layout().job().bounds();
+    String shape =
+        bounds.kind() == Input.Kind.VECTOR
+            ? "%s, each at most %s"
+                .formatted(Text.count(bounds.length(), "number"), Text.number(bounds.max()))
+            : "up to %s, each with a weight of at most %s"
+                .formatted(Text.count(bounds.length(), "key"), Text.number(bounds.max()));
+    String settings =
+        job.summary().isEmpty()
+            ? ""
+            : " (" + Joiner.on("; ").withKeyValueSeparator(": ").join(job.summary()) + ")";
+    List<String> paragraphs = new ArrayList<>();
+    paragraphs.add(
+        "Every %s, your input peer reduces your data \"%s\" to %s%s. This happens on your own host."
+            .formatted(Values.spell(edition.timing().window()), job.data(), shape, settings));
+    paragraphs.addAll(Contents.of(job));
+    if (own != null) {
+      paragraphs.add(
+          job.summary().isEmpty() && bounds.kind() == Input.Kind.VECTOR
+              ? "The never-share list does not apply to plain numbers."
+              : own.neverShare().isEmpty()
+                  ? "Your never-share list is empty."
+                  : "Records with an address in your never-share list are left out first: "
+                      + String.join(", ", own.neverShare())
+                      + ".");
+    }
+    return paragraphs;
+  }
+
+  private static List<String> sent(Edition edition, JobTerms job) {
+    return List.of(
+        "No record leaves, and neither does that summary. It is split into %s secret shares of %s each, a size that does not depend on your data. One share goes, encrypted, to each privacy peer: %s."
+            .formatted(
+                edition.privacyPeers().size(),
+                Text.bytes(job.layout().size()),
+                members(edition, edition.privacyPeers())),
+        "With it go your peer's name, the window, and a random number that identifies the submission.");
+  }
+
+  private static List<String> learnt(Edition edition, JobTerms terms, Disclosure disclosure) {
+    Job job = terms.layout().job();
+    return List.of(
+        "The result is " + disclosure.result() + ".",
+        "The privacy peers learn the result, and every input peer can, whether or not it took part. The input peers are: %s."
+            .formatted(
+                edition.inputPeers().isEmpty()
+                    ? "none yet"
+                    : members(edition, edition.inputPeers())),
+        "They also learn who took part%s%s. There is no result unless at least %s input peers take part."
+            .formatted(
+                job.isVerified() ? ", who was left out for an invalid input" : "",
+                job.isClipping()
+                    ? ", and whether some input was cut down to the bounds, but not whose"
+                    : "",
+                job.minInputs()),
+        "Someone who watches the network sees who talks to whom, when and how much.");
+  }
+
+  private static List<String> assumed(Edition edition, JobTerms job) {
+    int threshold = edition.members().threshold();
+    return List.of(
+        "The privacy peers run the software unaltered, and no %s of them pool their shares, whether by agreement, by break-in or under a court order. %s can learn nothing from them; any %s together can recover your whole summary, and you would not notice."
+            .formatted(
+                threshold + 1, threshold == 1 ? "One alone" : "Up to " + threshold, threshold + 1),
+        job.layout().job().isVerified()
+            ? "Each input is checked against the job's bounds, without being opened. Within them an input peer can submit anything, true or not."
+            : "Inputs are not verified. An input peer that lies can spoil the result, and in a job over keys can cause more to be revealed than the result.",
+        "AES and TLS 1.3 are secure, and the fingerprints in the federation file are the members' own. The software has had no outside audit.",
+        "An approval covers the job's terms. The members, the threshold and the times belong to the edition, which you accept by installing its file.");
+  }
+
+  private static List<String> kept(Timing timing) {
+    return List.of(
+        "Running peers delete a window's shares at most %s after its end, whatever the outcome; a peer that is stopped deletes them when it starts. Until then your own input peer may hold all the shares, which are as good as the summary."
+            .formatted(Values.spell(timing.keepShares())),
+        "Privacy peers hand out a result for %s. Input peers may keep their copies for good. SEPIA has no control over a member's backups."
+            .formatted(Values.spell(timing.keepResults())));
+  }
+
+  private static List<String> caveats(Edition edition, JobTerms terms, Disclosure disclosure) {
+    List<String> caveats = new ArrayList<>(disclosure.caveats());
+    int minInputs = terms.layout().job().minInputs();
+    caveats.add(
+        "Input peers that pool their data can subtract it. In a window with only %s inputs, the other %s can learn what the result says about yours alone."
+            .formatted(minInputs, minInputs == 2 ? "one" : minInputs - 1));
+    caveats.add(
+        "If neighbouring windows have different participants, the difference between their results roughly shows the data of those who joined or left.");
+    List<String> siblings =
+        edition.jobs().stream()
+            .filter(
+                other -> other.data().equals(terms.data()) && !other.name().equals(terms.name()))
+            .map(JobTerms::name)
+            .toList();
+    if (!siblings.isEmpty()) {
+      caveats.add(
+          "Other jobs use the same data. You take part in all of them or in none, and their results can be combined: "
+              + String.join(", ", siblings)
+              + ".");
+    }
+    return caveats;
+  }
+
+  private static String members(Edition edition, List<String> names) {
+    return names.stream()
+        .map(name -> name + " (" + edition.organisation(name) + ")")
+        .collect(Collectors.joining(", "));
+  }
+
+  /** For a terminal or a printer. */
+  public String text() {
+    StringBuilder text =
+        new StringBuilder(
+            "Job %s, in edition %s of the federation %s\n".formatted(job, edition, federation));
+    for (Part part : parts) {
+      text.append('\n').append(part.heading()).append('\n');
+      part.paragraphs().forEach(paragraph -> wrap(paragraph, text));
+    }
+    List<List<String>> rows = new ArrayList<>();
+    terms.forEach((key, value) -> rows.add(List.of(key, value)));
+    text.append("\nThe exact terms\n").append(new TextTable(List.of(), rows).text("  "));
+    return text
+        + (Boolean.TRUE.equals(approved)
+            ? "\nThis input peer has approved these terms (%s).\n".formatted(approval)
+            : "\nTo take part on these terms:\n  sepia approve %s --terms %s\n"
+                .formatted(job, approval));
+  }
+
+  private static void wrap(String paragraph, StringBuilder text) {
+    StringBuilder line = new StringBuilder("  -");
+    for (String word : Splitter.on(' ').split(BadInputException.escape(paragraph))) {
+      if (line.length() + 1 + word.length() > WIDTH) {
+        text.append(line).append('\n');
+        line = new StringBuilder("   ");
+      }
+      line.append(' ').append(word);
+    }
+    text.append(line).append('\n');
+  }
+}

@@ -1,0 +1,74 @@
+package org.sepia.results.internal.outputs;
+
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.ToDoubleFunction;
+import org.sepia.results.internal.analysis.JobHistory;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.history.ResultJournal;
+import org.sepia.results.internal.store.Span;
+
+/**
+ * Each job's latest aggregates as gauges: at most 64 series of a job, named by the federation's
+ * terms. No key and no local value is among them.
+ */
+final class AggregateMetrics {
+  private record Latest(Map<String, Double> values, int inputs, long end) {}
+
+  private final ResultJournal journal;
+  private final Map<String, Latest> jobs = new ConcurrentSkipListMap<>();
+
+  AggregateMetrics(ResultJournal journal, PrometheusRegistry registry) {
+    this.journal = journal;
+    GaugeWithCallback.builder()
+        .name("sepia_aggregate")
+        .help("The federation's value in the latest window with a result.")
+        .labelNames("job_name", "series")
+        .callback(
+            gauge ->
+                jobs.forEach(
+                    (job, latest) ->
+                        latest.values().forEach((series, value) -> gauge.call(value, job, series))))
+        .register(registry);
+    perJob(registry, "sepia_aggregate_inputs", "How many input peers it covers.", Latest::inputs);
+    perJob(
+        registry,
+        "sepia_aggregate_timestamp_seconds",
+        "The end of its window.",
+        latest -> (double) latest.end());
+  }
+
+  private void perJob(
+      PrometheusRegistry registry, String name, String help, ToDoubleFunction<Latest> value) {
+    GaugeWithCallback.builder()
+        .name(name)
+        .help(help)
+        .labelNames("job_name")
+        .callback(
+            gauge -> jobs.forEach((job, latest) -> gauge.call(value.applyAsDouble(latest), job)))
+        .register(registry);
+  }
+
+  /** Shows a job's latest result. */
+  void refresh(String job) {
+    journal
+        .results()
+        .latestResult(job, Span.ALWAYS)
+        .flatMap(window -> journal.history().job(job, Span.of(window)))
+        .ifPresent(history -> jobs.put(job, latest(history)));
+  }
+
+  private static Latest latest(JobHistory history) {
+    Map<String, Double> values = new LinkedHashMap<>();
+    for (Series series : history.series()) {
+      values.put(series.name(), series.aggregate(0));
+    }
+    return new Latest(
+        values,
+        history.timeline().roster(0).inputs().size(),
+        history.timeline().end(0).getEpochSecond());
+  }
+}

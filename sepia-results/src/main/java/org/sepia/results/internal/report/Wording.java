@@ -1,0 +1,123 @@
+package org.sepia.results.internal.report;
+
+import com.google.common.base.Ascii;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.sepia.results.internal.analysis.Detector;
+import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.text.Text;
+
+/** Series, amounts and lengths of time, as people say them. */
+final class Wording {
+  private static final Pattern VOLUME =
+      Pattern.compile("(flows|packets|bytes)_(?:total|(tcp|udp|icmp)_(in|out))");
+
+  private Wording() {}
+
+  static String series(StoredTerms terms, String name) {
+    Matcher volume = VOLUME.matcher(name);
+    if (volume.matches()) {
+      return volume.group(2) == null
+          ? "all " + volume.group(1)
+          : "%s %s %s"
+              .formatted(
+                  volume.group(3).equals("in") ? "incoming" : "outgoing",
+                  Ascii.toUpperCase(volume.group(2)),
+                  volume.group(1));
+    }
+    String feature = feature(terms);
+    if (terms.protocol().equals("sum")) {
+      return switch (name) {
+        case Series.TOTAL -> "%s over every %s".formatted(unit(terms), feature);
+        case Series.BUSIEST_OTHER -> "%s for the busiest other %s".formatted(unit(terms), feature);
+        default -> terms.settings().containsKey("feature") ? unit(terms) + " for " + name : name;
+      };
+    }
+    return switch (name) {
+      case Series.ENTROPY -> feature + " entropy";
+      case Series.DISTINCT -> feature + " distinct count";
+      case Series.EVENTS -> "revealed keys of " + terms.job();
+      default -> name;
+    };
+  }
+
+  /** What a job groups its records by. */
+  static String feature(StoredTerms terms) {
+    return terms
+        .settings()
+        .getOrDefault("feature", "position")
+        .replace("src-", "source ")
+        .replace("dst-", "destination ")
+        .replace(" ip", " address")
+        .replace(" as", " AS");
+  }
+
+  /** What it counts. */
+  static String unit(StoredTerms terms) {
+    String feature = terms.settings().get("feature");
+    String usual = feature == null ? "counts" : feature.contains("signature") ? "alerts" : "flows";
+    return terms.settings().getOrDefault("count", usual);
+  }
+
+  /** Three digits, or for an entropy near 1 enough to tell it from 1. */
+  static String amount(double value) {
+    if (value >= 1e6) {
+      int unit = Math.min(5, (int) Math.log10(value) / 3 - 1);
+      return rounded(value / Math.pow(1000, unit + 1), 3) + "MGTPE".charAt(unit - 1);
+    }
+    if (value >= 100) {
+      return Text.number(Math.round(value));
+    }
+    return rounded(value, value > 0.9 && value < 1 ? 2 - (int) Math.log10(1 - value) : 3);
+  }
+
+  private static String rounded(double value, int digits) {
+    return new BigDecimal(value, new MathContext(digits)).stripTrailingZeros().toPlainString();
+  }
+
+  /** In its two largest units. */
+  static String duration(Duration time) {
+    long[] amounts = {
+      time.toDays(), time.toHoursPart(), time.toMinutesPart(), time.toSecondsPart()
+    };
+    List<String> units = List.of(amounts[0] == 1 ? "day" : "days", "h", "min", "s");
+    int first = 0;
+    while (first < 3 && amounts[first] == 0) {
+      first++;
+    }
+    String text = amounts[first] + " " + units.get(first);
+    return first < 3 && amounts[first + 1] > 0
+        ? text + " " + amounts[first + 1] + " " + units.get(first + 1)
+        : text;
+  }
+
+  /** The first few of a list, and how many more there are. */
+  static String some(List<String> names, int most) {
+    return String.join(", ", names.subList(0, Math.min(most, names.size())))
+        + (names.size() > most ? " and " + (names.size() - most) + " more" : "");
+  }
+
+  static String jobs(List<Excerpt> jobs) {
+    return (jobs.size() == 1 ? "the job " : "the jobs ")
+        + some(jobs.stream().map(Excerpt::name).toList(), 4);
+  }
+
+  static String closed(String sentence) {
+    return sentence.endsWith(".") ? sentence : sentence + ".";
+  }
+
+  static String method(Detector detector) {
+    String normal =
+        detector instanceof Detector.Paper
+            ? "the mean of the first %s, plus or minus three standard deviations"
+                .formatted(duration(detector.training()))
+            : "what the same time of day looked like in the week before, with a margin for noise";
+    return "Normal is %s. A size such as 3.0\u00d7 says how far the worst window lay beyond it. A change of participants or a window without a result is marked as that, and is no anomaly."
+        .formatted(normal);
+  }
+}

@@ -1,0 +1,158 @@
+package org.sepia.results.internal.text;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.mpc.Cost;
+import org.sepia.results.internal.store.Json;
+
+/** Any result for people to read, rendered from its JSON tree so that a plug-in needs no code. */
+public final class Text {
+  /** A longer vector shows only the positions that are not 0. */
+  private static final int LONGEST_IN_FULL = 32;
+
+  private Text() {}
+
+  /** Scalars as a name and a value on each line, then each list as a table. */
+  public static String of(Object value) {
+    JsonNode tree = Json.tree(value);
+    if (!tree.isObject()) {
+      return tree.isArray()
+          ? list("values", tree, MissingNode.getInstance())
+          : BadInputException.escape(cell(tree)) + "\n";
+    }
+    JsonNode labels = tree.path("labels");
+    boolean labelling = tree.valueStream().anyMatch(field -> isLabelled(field, labels));
+    List<List<String>> scalars = new ArrayList<>();
+    List<String> blocks = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> field : tree.properties()) {
+      String name = words(field.getKey());
+      if (!field.getValue().isArray() || field.getValue().isEmpty()) {
+        scalars.add(List.of(name, cell(field.getValue())));
+      } else if (!(labelling && name.equals("labels"))) {
+        blocks.add(list(name, field.getValue(), labels));
+      }
+    }
+    if (!scalars.isEmpty()) {
+      blocks.add(0, new TextTable(List.of(), scalars).text(""));
+    }
+    return String.join("\n", blocks);
+  }
+
+  private static boolean isVector(JsonNode node) {
+    return node.isArray() && node.valueStream().allMatch(JsonNode::isNumber);
+  }
+
+  private static boolean isLabelled(JsonNode node, JsonNode labels) {
+    return labels.path(0).isTextual() && labels.size() == node.size() && isVector(node);
+  }
+
+  private static String list(String name, JsonNode items, JsonNode labels) {
+    if (isVector(items)) {
+      return vector(name, items, labels);
+    }
+    if (!items.valueStream().allMatch(JsonNode::isObject)) {
+      return new TextTable(List.of(name), items.valueStream().map(i -> List.of(cell(i))).toList())
+          .text("");
+    }
+    List<String> columns =
+        items
+            .valueStream()
+            .flatMap(JsonNode::propertyStream)
+            .map(Map.Entry::getKey)
+            .distinct()
+            .toList();
+    List<List<String>> rows =
+        items
+            .valueStream()
+            .map(item -> columns.stream().map(column -> cell(item.path(column))).toList())
+            .toList();
+    return new TextTable(columns.stream().map(Text::words).toList(), rows).text("");
+  }
+
+  private static String vector(String name, JsonNode values, JsonNode labels) {
+    boolean labelled = isLabelled(values, labels);
+    List<List<String>> rows = new ArrayList<>();
+    for (int i = 0; i < values.size(); i++) {
+      if (values.size() <= LONGEST_IN_FULL || values.get(i).doubleValue() != 0) {
+        rows.add(
+            List.of(labelled ? cell(labels.get(i)) : Integer.toString(i), cell(values.get(i))));
+      }
+    }
+    String table = new TextTable(List.of(labelled ? "label" : "position", name), rows).text("");
+    int zeros = values.size() - rows.size();
+    if (zeros == 0) {
+      return table;
+    }
+    return rows.isEmpty()
+        ? "All " + number(zeros) + " positions are 0.\n"
+        : table + "(0 at " + count(zeros, "other position") + ")\n";
+  }
+
+  private static String cell(JsonNode node) {
+    if (node.isMissingNode()) {
+      return "-";
+    }
+    if (node.isNull() || (node.isContainerNode() && node.isEmpty())) {
+      return "none";
+    }
+    if (node.isArray()) {
+      return node.valueStream().map(Text::nested).collect(joining(", "));
+    }
+    if (node.isObject()) {
+      return node.propertyStream()
+          .map(field -> words(field.getKey()) + " " + nested(field.getValue()))
+          .collect(joining(", "));
+    }
+    if (node.isBoolean()) {
+      return node.booleanValue() ? "yes" : "no";
+    }
+    return node.isDouble() && Double.isFinite(node.doubleValue())
+        ? BigDecimal.valueOf(node.doubleValue()).stripTrailingZeros().toPlainString()
+        : node.asText();
+  }
+
+  private static String nested(JsonNode node) {
+    return node.isContainerNode() ? "(" + cell(node) + ")" : cell(node);
+  }
+
+  private static String words(String snakeCase) {
+    return snakeCase.replace('_', ' ');
+  }
+
+  /** Such as {@code 1,200}. */
+  public static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  /** Such as {@code 1 round} or {@code 1,200 rounds}. */
+  public static String count(long value, String noun) {
+    return number(value) + " " + noun + (value == 1 ? "" : "s");
+  }
+
+  /** Such as {@code 512 B} or {@code 1.3 MB}. */
+  public static String bytes(long bytes) {
+    if (bytes < 1000) {
+      return bytes + " B";
+    }
+    int unit = Math.min(3, (int) Math.log10((double) bytes) / 3);
+    return String.format(
+        Locale.ROOT, "%.1f %sB", bytes / Math.pow(1000, unit), "kMG".charAt(unit - 1));
+  }
+
+  /** Such as {@code 3 rounds, 12 multiplications, 1.3 kB sent per privacy peer}. */
+  public static String cost(Cost cost) {
+    return "%s, %s, %s sent per privacy peer"
+        .formatted(
+            count(cost.rounds(), "round"),
+            count(cost.multiplications(), "multiplication"),
+            bytes(cost.bytes()));
+  }
+}
