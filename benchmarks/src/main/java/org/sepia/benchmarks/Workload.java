@@ -103,7 +103,7 @@ record Workload(
       Supplier<List<Input>> inputs) {
     Job job = Job.of(n, bounds).withPrivacyPeers(m).withVerification(false).withClipping(false);
     for (Option option : protocol.options()) {
-      job = option.isFlag() ? job.with(option, option.localDefault()) : job;
+      job = option.isFlag() ? job.with(option, option.localDefaultText()) : job;
     }
     String name = "%s, %d x %s, m = %d".formatted(protocol.name(), n, shape, m);
     return new Workload(name, 4, Duration.ZERO, protocol, job, inputs);

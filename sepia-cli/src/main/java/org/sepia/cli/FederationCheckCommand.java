@@ -46,6 +46,7 @@ final class FederationCheckCommand implements Runnable {
 
   private record Facts(
       String name,
+      int format,
       int edition,
       String digest,
       String effective,
@@ -81,6 +82,7 @@ final class FederationCheckCommand implements Runnable {
     Facts facts =
         new Facts(
             edition.name(),
+            edition.format(),
             edition.number(),
             edition.digest().toString(),
             edition.effective().toString(),
@@ -122,6 +124,7 @@ final class FederationCheckCommand implements Runnable {
     List<List<String>> settings =
         List.of(
             List.of("federation", facts.name()),
+            List.of("format", Integer.toString(facts.format())),
             List.of("edition", facts.edition() + ", effective " + facts.effective()),
             List.of("digest", facts.digest()),
             List.of("threshold", Integer.toString(facts.threshold())),

@@ -59,7 +59,10 @@ final class FederationDiffCommand implements Runnable {
             .map(JobTerms::name)
             .toList();
     Facts facts =
-        new Facts(EditionChanges.changes(before, after), toApprove, refusal(before, after));
+        new Facts(
+            EditionChanges.changes(before.terms(), after.terms()),
+            toApprove,
+            refusal(before, after));
     parent.sepia.terminal.print(json ? Json.line(facts) : text(facts));
     facts.refusal().ifPresent(why -> parent.sepia.terminal.warn("Peers would refuse " + why));
   }

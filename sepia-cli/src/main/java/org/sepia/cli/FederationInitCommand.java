@@ -15,7 +15,8 @@ import picocli.CommandLine.ParentCommand;
 /** {@code sepia federation init}. */
 @Command(
     name = "init",
-    description = "Start a federation file. By default windows are 5m and the threshold is 1.",
+    description =
+        "Start a federation file. By default the format is 2, windows are 5m and the threshold is 1.",
     sortOptions = false,
     abbreviateSynopsis = true,
     footerHeading = "%nExample:%n",

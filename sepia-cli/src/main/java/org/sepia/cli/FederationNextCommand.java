@@ -14,8 +14,11 @@ import picocli.CommandLine.ParentCommand;
             + " at any time before, with no restart.",
     sortOptions = false,
     abbreviateSynopsis = true,
-    footerHeading = "%nExample:%n",
-    footer = "  sepia federation next --effective 2h --window 1m")
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  sepia federation next --effective 2h --window 1m",
+      "  sepia federation next --format 2"
+    })
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class FederationNextCommand implements Runnable {
   @ParentCommand FederationCommand parent;
@@ -28,5 +31,9 @@ final class FederationNextCommand implements Runnable {
     FederationDraft draft = FederationDraft.open(options.file);
     settings.apply(draft);
     options.save(draft, true, List.of(), parent.sepia.terminal);
+    if (draft.changesFormat()) {
+      parent.sepia.terminal.warn(
+          "The format has changed, so input peers must approve each job again. 'sepia status' at a privacy peer shows the members that are too old for it.");
+    }
   }
 }

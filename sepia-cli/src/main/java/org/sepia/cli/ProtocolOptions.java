@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.sepia.federation.internal.edition.Term;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
@@ -16,25 +19,32 @@ final class ProtocolOptions {
   /** Before the options that every protocol has. */
   private static final int FIRST_IN_HELP = -1000;
 
+  /** The options of release 1.0.0. Any later one gives way to a plug-in's of the same name. */
+  private static final Pattern RESERVED =
+      Pattern.compile(
+          "--(as-numbers|count|count-once|direction|exports|feature|filter|help|json|max-events|max-value|max-weight"
+              + "|model|own-prefixes|privacy-peers|rtt|sampling-rate|threshold|trust-store|verbose|verify)");
+
   private final Protocol<?> protocol;
   private final Map<Option, OptionSpec> specs = new LinkedHashMap<>();
 
   ProtocolOptions(Protocol<?> protocol) {
     this.protocol = protocol;
-    protocol
-        .options()
+    Term.options(protocol)
         .forEach(option -> specs.put(option, spec(option, FIRST_IN_HELP + specs.size())));
   }
 
   private static OptionSpec spec(Option option, int order) {
     OptionSpec.Builder spec = OptionSpec.builder("--" + option.name()).order(order);
-    String byDefault;
-    if (option.isFlag()) {
-      spec.type(Boolean.class).negatable(true).fallbackValue("true");
-      byDefault = option.localDefault() == 0 ? "off" : "on";
-    } else {
-      spec.type(Long.class).paramLabel("N");
-      byDefault = Long.toString(option.localDefault());
+    String byDefault = option.localDefaultText();
+    switch (option.kind()) {
+      case FLAG -> {
+        spec.type(Boolean.class).negatable(true).fallbackValue("true");
+        byDefault = option.localDefault() == 0 ? "off" : "on";
+      }
+      case NUMBER -> spec.type(Long.class).paramLabel("N");
+      case DECIMAL -> spec.type(String.class).paramLabel("X");
+      case WORD -> spec.type(String.class).paramLabel("WORD");
     }
     String sentence = literal(option.description()).replaceFirst("\\.$", "");
     return spec.description(sentence + " (default: " + byDefault + ").").build();
@@ -46,7 +56,15 @@ final class ProtocolOptions {
   }
 
   void describe(CommandSpec command) {
-    specs.values().forEach(command::addOption);
+    for (OptionSpec own : specs.values()) {
+      OptionSpec taken = command.optionsMap().get(own.longestName());
+      if (taken != null
+          && !specs.containsValue(taken)
+          && !RESERVED.matcher(own.longestName()).matches()) {
+        command.remove(taken);
+      }
+      command.addOption(own);
+    }
     String feature = protocol.accepts().contains(Input.Kind.VECTOR) ? "dst-port" : "src-ip";
     List<String> examples = new ArrayList<>();
     examples.add("  sepia run %s a.csv b.csv c.csv".formatted(protocol.name()));
@@ -64,13 +82,9 @@ final class ProtocolOptions {
     Job result = job;
     for (Map.Entry<Option, OptionSpec> entry : specs.entrySet()) {
       Object given = entry.getValue().getValue();
-      long value = entry.getKey().localDefault();
-      if (given instanceof Boolean on) {
-        value = on ? 1 : 0;
-      } else if (given instanceof Long number) {
-        value = number;
-      }
-      result = result.with(entry.getKey(), value);
+      given = given instanceof Boolean on ? (on ? 1 : 0) : given;
+      result =
+          result.with(entry.getKey(), Objects.toString(given, entry.getKey().localDefaultText()));
     }
     return result;
   }

@@ -3,9 +3,9 @@ package org.sepia.cli;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.Terminal;
+import org.sepia.federation.internal.config.InstalledProtocols;
 import org.sepia.protocol.Protocol;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,7 +28,7 @@ final class RunCommand {
   static void addProtocols(CommandLine run, Terminal terminal) throws BadInputException {
     Map<String, String> owners = new HashMap<>();
     try {
-      for (Protocol<?> protocol : ServiceLoader.load(Protocol.class)) {
+      for (Protocol<?> protocol : InstalledProtocols.load()) {
         add(run, protocol, terminal, owners);
       }
     } catch (ServiceConfigurationError | LinkageError e) {

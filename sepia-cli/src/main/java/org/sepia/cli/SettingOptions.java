@@ -1,11 +1,13 @@
 package org.sepia.cli;
 
 import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.FederationDraft;
 import org.sepia.federation.internal.config.Values;
+import org.sepia.protocol.Job;
 import picocli.CommandLine.Option;
 
-/** The options for a federation's threshold and clock. */
+/** The options for a federation's format, threshold and clock. */
 final class SettingOptions {
   @Option(names = "--window", paramLabel = "TIME", description = "A window's length, such as 5m.")
   @Nullable String window;
@@ -34,7 +36,23 @@ final class SettingOptions {
       description = "How long after it privacy peers hand out results.")
   @Nullable String keepResults;
 
+  @Option(
+      names = "--format",
+      paramLabel = "N",
+      description =
+          "The file's format: 2, or 1 while a member runs SEPIA 1.0.0. When it changes, input peers approve each job again.")
+  @Nullable Integer format;
+
   void apply(FederationDraft draft) {
+    if (format != null) {
+      if (format < 1 || format > Job.latestFormat()) {
+        throw new ConfigException(
+            "Option --format",
+            "this version of SEPIA has no format " + format,
+            "give a number from 1 to " + Job.latestFormat());
+      }
+      draft.set("format", format.toString());
+    }
     if (threshold != null) {
       draft.set("threshold", threshold.toString());
     }

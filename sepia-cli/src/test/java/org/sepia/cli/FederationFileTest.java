@@ -35,7 +35,7 @@ class FederationFileTest {
           threshold = 1        | treshold = 1                | did you mean 'threshold'?
           threshold = 1        | threshold = "1"             | a whole number without quotes
           threshold = 1        | threshold = 2               | needs 5 privacy peers, and the file has 4
-          format = 1           | format = 2                  | upgrade SEPIA
+          format = 1           | format = 3                  | upgrade SEPIA
           window = "2s"        | window = "500ms"            | not a duration
           window = "2s"        | window = 2                  | a duration such as
           window = "2s"        | window = 2s                 | not TOML

@@ -23,7 +23,6 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
-import java.util.Map;
 import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
@@ -91,8 +90,10 @@ class KeygenTest {
     setup.keygen("a", "--set", "never-share=10.0.0.0/8,::1/128", "--set", "data.flows.files=in");
     PeerFile peer = setup.peer("a");
     assertThat(peer.neverShare()).containsExactly("10.0.0.0/8", "::1/128");
-    assertThat(peer.sources()).isEqualTo(Map.of("flows", Map.of("files", List.of("in"))));
-    assertThat(peer.place("data.flows.files")).contains("peer.toml, line ");
+    assertThat(peer.sources()).containsOnlyKeys("flows");
+    assertThat(peer.source("flows").keys()).containsExactly("files");
+    assertThat(peer.source("flows").text("files")).isEqualTo("in");
+    assertThat(peer.source("flows").place("files")).contains("peer.toml, line ");
     assertThat(peer.federation()).isEqualTo(setup.file());
   }
 

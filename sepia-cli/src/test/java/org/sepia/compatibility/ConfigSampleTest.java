@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -79,7 +78,7 @@ class ConfigSampleTest {
     assertThat(a.role()).isEqualTo(Role.INPUT_PEER);
     assertThat(a.ownPrefixes()).containsExactly("203.0.113.0/24");
     assertThat(a.neverShare()).containsExactly("203.0.113.128/25");
-    assertThat(a.sources()).containsEntry("table", Map.of("files", List.of("table.%s")));
+    assertThat(a.source("table").texts("files")).containsExactly("table.%s");
     assertThat(a.outputs()).containsOnlyKeys("lines", "table", "stuck");
     assertThat(stored.peer("p1").role()).isEqualTo(Role.PRIVACY_PEER);
     assertThat(stored.peer("p1").listen().getAddress().isLoopbackAddress()).isTrue();

@@ -3,8 +3,8 @@ package org.sepia.protocol;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.math.LongMath;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.sepia.internal.sharing.Threshold;
 
@@ -26,7 +26,15 @@ public final class Job {
   private int threshold = 1;
   private boolean verified = true;
   private boolean clipping = true;
-  private SortedMap<String, Long> options = new TreeMap<>();
+  private int format = latestFormat();
+  private Map<OptionId, String> options = new HashMap<>();
+
+  /** With the format, since a plug-in's option may have the name of a newer term of every job. */
+  private record OptionId(String name, int firstFormat) {
+    OptionId(Option option) {
+      this(option.name(), option.firstFormat());
+    }
+  }
 
   private Job(int inputPeers, Bounds bounds) {
     this.inputPeers = inputPeers;
@@ -36,7 +44,8 @@ public final class Job {
 
   /**
    * A job for at most so many input peers, of which three (or both of two) must take part. It has
-   * three privacy peers with threshold 1, verifies its inputs and clips them to the bounds.
+   * three privacy peers with threshold 1, verifies its inputs and clips them to the bounds, and is
+   * in the latest format.
    */
   public static Job of(int inputPeers, Bounds bounds) {
     checkArgument(
@@ -54,8 +63,17 @@ public final class Job {
     job.threshold = threshold;
     job.verified = verified;
     job.clipping = clipping;
-    job.options = new TreeMap<>(options);
+    job.format = format;
+    job.options = new HashMap<>(options);
     change.accept(job);
+    for (OptionId option : job.options.keySet()) {
+      checkArgument(
+          option.firstFormat() <= job.format,
+          "%s needs format %s, and the job is in format %s.",
+          option.name(),
+          option.firstFormat(),
+          job.format);
+    }
     return job;
   }
 
@@ -97,14 +115,62 @@ public final class Job {
     return copy(job -> job.clipping = on);
   }
 
-  /** With one of the protocol's options set; a flag is 0 or 1. */
-  public Job with(Option option, long value) {
-    return copy(job -> job.options.put(option.name(), option.check(value)));
+  /** In this {@link #format}. */
+  public Job withFormat(int format) {
+    checkFormat(format);
+    return copy(job -> job.format = format);
   }
 
-  /** The value of one of the protocol's options. */
+  static void checkFormat(int format) {
+    checkArgument(
+        format >= 1 && format <= latestFormat(),
+        "The format must be from 1 to %s, not %s.",
+        latestFormat(),
+        format);
+  }
+
+  /** The highest {@link #format} that this release knows. */
+  public static int latestFormat() {
+    return 2;
+  }
+
+  /**
+   * The format of the federation file that the job is from. In format 1 some peers may run release
+   * 1.0.0, so a protocol must share and compute exactly what it did there.
+   */
+  public int format() {
+    return format;
+  }
+
+  /** With one of the protocol's options set; a flag is 0 or 1. */
+  public Job with(Option option, long value) {
+    return with(option, Long.toString(value));
+  }
+
+  /** With a decimal option set. */
+  public Job with(Option option, double value) {
+    return with(option, Double.toString(value));
+  }
+
+  /** With an option of any kind set, to a word or to a number as text. */
+  public Job with(Option option, String value) {
+    return copy(job -> job.options.put(new OptionId(option), option.check(value)));
+  }
+
+  /** The value of one of the protocol's flags or integer options. */
   public long get(Option option) {
-    return options.getOrDefault(option.name(), option.defaultValue());
+    return option.asLong(getText(option));
+  }
+
+  /** The value of a decimal option. */
+  public double getDecimal(Option option) {
+    checkArgument(option.kind() != Option.Kind.WORD, "The option %s is a word.", option.name());
+    return Double.parseDouble(getText(option));
+  }
+
+  /** The value of an option of any kind: a word, or a number in its one spelling, as in 0.5. */
+  public String getText(Option option) {
+    return options.getOrDefault(new OptionId(option), option.defaultIn(format));
   }
 
   /** Whether one of the protocol's flags is on. */

@@ -2,50 +2,171 @@ package org.sepia.protocol;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
 /**
  * A public parameter of a protocol, such as the entropy's exponent. It appears on the command line
- * as {@code --name}, and a protocol reads it with {@link Job#get}.
+ * as {@code --name} and as a key of a job in the federation file. A protocol reads it with {@link
+ * Job#get}, {@link Job#getDecimal} or {@link Job#getText}.
  */
 public final class Option {
+  /** What an option's values are. */
+  public enum Kind {
+    FLAG,
+    NUMBER,
+    DECIMAL,
+    WORD
+  }
+
+  private static final Pattern WORD = Pattern.compile("[a-z][a-z0-9-]*");
+  private static final Pattern DECIMAL =
+      Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
+
+  /** Every decimal of so many digits survives being a double. */
+  private static final MathContext DIGITS = new MathContext(15);
+
+  /** The values that an option takes. Each has one spelling, which is what digests cover. */
+  private record Domain(Kind kind, UnaryOperator<String> spelling) {}
+
   private final String name;
   private final String description;
-  private final boolean flag;
-  private final long min;
-  private final long max;
-  private final long defaultValue;
-  private final long localDefault;
+  private final Domain domain;
+  private final String usual;
+  private final String local;
+  private final int firstFormat;
+  private final String before;
 
   private Option(
-      String name, String description, boolean flag, long min, long max, long usual, long local) {
-    checkArgument(name.matches("[a-z][a-z0-9-]*"), "'%s' is not a name for an option.", name);
+      String name,
+      String description,
+      Domain domain,
+      String usual,
+      String local,
+      int firstFormat,
+      String before) {
+    checkArgument(WORD.matcher(name).matches(), "'%s' is not a name for an option.", name);
     this.name = name;
     this.description = description;
-    this.flag = flag;
-    this.min = min;
-    this.max = max;
-    this.defaultValue = check(usual);
-    this.localDefault = check(local);
+    this.domain = domain;
+    this.usual = check(usual);
+    this.local = check(local);
+    this.firstFormat = firstFormat;
+    this.before = check(before);
+  }
+
+  private Option(String name, String description, Domain domain, String usual) {
+    this(name, description, domain, usual, usual, 1, usual);
   }
 
   /** An integer from {@code min} to {@code max}. */
   public static Option number(String name, String description, long byDefault, long min, long max) {
-    return new Option(name, description, false, min, max, byDefault, byDefault);
+    Domain domain = new Domain(Kind.NUMBER, text -> integer(name, text, min, max));
+    return new Option(name, description, domain, Long.toString(byDefault));
   }
 
   /** A switch that is off (0) unless it is turned on (1). */
   public static Option flag(String name, String description) {
-    return new Option(name, description, true, 0, 1, 0, 0);
+    Domain domain = new Domain(Kind.FLAG, text -> integer(name, text, 0, 1));
+    return new Option(name, description, domain, "0");
+  }
+
+  /** A number from {@code min} to {@code max}, both finite, rounded to 15 significant digits. */
+  public static Option decimal(
+      String name, String description, double byDefault, double min, double max) {
+    String range = plain(min) + " to " + plain(max);
+    UnaryOperator<String> spelling =
+        text -> {
+          double value = DECIMAL.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
+          checkArgument(
+              value >= min && value <= max,
+              "%s must be a number from %s, not %s.",
+              name,
+              range,
+              text);
+          return plain(value);
+        };
+    return new Option(
+        name, description, new Domain(Kind.DECIMAL, spelling), Double.toString(byDefault));
+  }
+
+  /** One of some words, each in lower case with hyphens, and none of them true or false. */
+  public static Option word(String name, String description, String byDefault, String... others) {
+    List<String> words = List.copyOf(Lists.asList(byDefault, others));
+    for (String word : words) {
+      checkArgument(
+          WORD.matcher(word).matches() && !word.equals("true") && !word.equals("false"),
+          "'%s' is not a word for an option.",
+          word);
+    }
+    UnaryOperator<String> spelling =
+        text -> {
+          checkArgument(
+              words.contains(text),
+              "%s must be %s, not %s.",
+              name,
+              String.join(" or ", words),
+              text);
+          return text;
+        };
+    return new Option(name, description, new Domain(Kind.WORD, spelling), byDefault);
+  }
+
+  private static String integer(String name, String text, long min, long max) {
+    Long value = Longs.tryParse(text);
+    if (value == null || value < min || value > max) {
+      throw new IllegalArgumentException(
+          name + " must be from " + min + " to " + max + ", not " + text + ".");
+    }
+    return value.toString();
+  }
+
+  /** Not {@link Double#toString}, whose digits differ between releases of Java. */
+  private static String plain(double value) {
+    return new BigDecimal(value, DIGITS).stripTrailingZeros().toPlainString();
   }
 
   /** The same with another default in a local run, where one person holds all the data. */
   public Option inLocalRun(long value) {
-    return new Option(name, description, flag, min, max, defaultValue, value);
+    return inLocalRun(Long.toString(value));
   }
 
-  long check(long value) {
+  /** The same for an option of any kind, with the value as {@link Job#getText} gives it. */
+  public Option inLocalRun(String value) {
+    return new Option(name, description, domain, usual, value, firstFormat, before);
+  }
+
+  /**
+   * The same as an addition to a protocol that federations use already. Jobs of an earlier {@link
+   * Job#format} cannot set it, and their digests and approvals stay as they were.
+   *
+   * @param before its value in those jobs, which must make the protocol do what it did
+   */
+  public Option sinceFormat(int format, String before) {
+    Job.checkFormat(format);
+    return new Option(name, description, domain, usual, local, format, before);
+  }
+
+  /** The one spelling of a value, if it is allowed. */
+  String check(String value) {
+    return domain.spelling().apply(value);
+  }
+
+  String defaultIn(int format) {
+    return format < firstFormat ? before : usual;
+  }
+
+  long asLong(String value) {
     checkArgument(
-        value >= min && value <= max, "%s must be from %s to %s, not %s.", name, min, max, value);
-    return value;
+        kind() == Kind.FLAG || kind() == Kind.NUMBER,
+        "The option %s is not an integer; read it as a decimal or as text.",
+        name);
+    return Long.parseLong(value);
   }
 
   /** The name, in lower case with hyphens. */
@@ -58,18 +179,33 @@ public final class Option {
     return description;
   }
 
-  /** Whether this is a switch rather than a number. */
+  /** What its values are. */
+  public Kind kind() {
+    return domain.kind();
+  }
+
+  /** Whether this is a switch. */
   public boolean isFlag() {
-    return flag;
+    return kind() == Kind.FLAG;
   }
 
-  /** The value in a job that does not set it. */
+  /** The first {@link Job#format} that has it. */
+  public int firstFormat() {
+    return firstFormat;
+  }
+
+  /** The value of a flag or an integer in a job that has the option and does not set it. */
   public long defaultValue() {
-    return defaultValue;
+    return asLong(usual);
   }
 
-  /** The value that a local run sets unless it is told otherwise. */
+  /** The value of a flag or an integer that a local run sets unless it is told otherwise. */
   public long localDefault() {
-    return localDefault;
+    return asLong(local);
+  }
+
+  /** The same for an option of any kind, as {@link Job#getText} gives it. */
+  public String localDefaultText() {
+    return local;
   }
 }

@@ -25,6 +25,14 @@ public interface Protocol<R> {
   /** A sentence for the help text. */
   String description();
 
+  /**
+   * The first {@link Job#format} that has it. Of two protocols with one name, that of the earlier
+   * format is used, so a plug-in that leaves this alone keeps its name in every release.
+   */
+  default int firstFormat() {
+    return 1;
+  }
+
   /** The shapes of input it takes. Where data could be read as either, a vector is preferred. */
   default Set<Input.Kind> accepts() {
     return Set.of(Input.Kind.VECTOR);

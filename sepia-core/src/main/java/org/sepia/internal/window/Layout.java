@@ -66,6 +66,12 @@ public final class Layout {
         "The protocol %s does not take %s as input.",
         protocol.name(),
         job.bounds().kind() == Input.Kind.VECTOR ? "a vector" : "events");
+    checkArgument(
+        protocol.firstFormat() <= job.format(),
+        "The protocol %s needs format %s, and the job is in format %s.",
+        protocol.name(),
+        protocol.firstFormat(),
+        job.format());
     this.protocol = protocol;
     this.job = job;
     columns = new ArrayList<>(protocol.columns(job));
@@ -123,7 +129,13 @@ public final class Layout {
     terms.add(bounds.kind() == Input.Kind.EVENTS ? bounds.keyFormat().valueBits() : 0);
     terms.add(bounds.labels().size());
     terms.addAll(bounds.labels());
-    protocol.options().forEach(option -> terms.add(option.name() + "=" + job.get(option)));
+    if (job.format() > 1) {
+      // The protocol's own format tells a built-in one from a plug-in that has kept the name.
+      terms.add("format " + job.format() + " since " + protocol.firstFormat());
+    }
+    protocol.options().stream()
+        .filter(option -> option.firstFormat() <= job.format())
+        .forEach(option -> terms.add(option.name() + "=" + job.getText(option)));
     columns.forEach(c -> terms.add(c.length() + " to " + c.max() + " in " + c.field()));
     Hasher hasher = Hashing.sha256().newHasher();
     for (Object term : terms) {

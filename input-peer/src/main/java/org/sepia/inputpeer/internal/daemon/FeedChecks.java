@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.sepia.daemon.internal.doctor.Finding;
+import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.Timing;
-import org.sepia.results.internal.config.DataTable;
 
 /** For {@code sepia doctor}: whether an input peer would start, and would find its data. */
 public final class FeedChecks {
@@ -32,7 +32,7 @@ public final class FeedChecks {
       setup.check(editions);
       List<Finding> found = new ArrayList<>();
       for (String data : editions.latest().data()) {
-        DataTable table = new DataTable(peer, data);
+        ConfigTable table = peer.source(data);
         setup
             .pattern(data)
             .ifPresent(files -> found.add(recent(data, files, editions.latest().timing(), now)));

@@ -8,8 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
@@ -19,7 +21,6 @@ import org.sepia.inputpeer.internal.feed.LiveFeed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.feed.SummaryFeed;
 import org.sepia.protocol.Input;
-import org.sepia.results.internal.config.DataTable;
 import org.sepia.results.internal.outputs.Output;
 import org.sepia.results.internal.outputs.Outputs;
 
@@ -34,23 +35,21 @@ public final class PeerSetup {
   public PeerSetup(PeerFile file) {
     this.file = file;
     outputs = Outputs.of(file);
-    DataTable.prefixes(file.place("own-prefixes"), file.ownPrefixes());
-    DataTable.prefixes(file.place("never-share"), file.neverShare());
+    file.table().list("own-prefixes", Prefix::parse);
+    file.table().list("never-share", Prefix::parse);
     for (String data : file.sources().keySet()) {
       DataSetup setup = new DataSetup(file, data);
       tables.put(data, setup);
-      DataTable table = setup.table();
-      table
-          .text("files")
-          .ifPresent(
-              files ->
-                  patterns.put(
-                      data,
-                      new FilePattern(
-                          table.place("files"),
-                          requireNonNull(file.path().toAbsolutePath().getParent()),
-                          files,
-                          table.zone())));
+      ConfigTable table = setup.table();
+      if (table.has("files")) {
+        patterns.put(
+            data,
+            new FilePattern(
+                table.place("files"),
+                requireNonNull(file.path().toAbsolutePath().getParent()),
+                table.text("files"),
+                table.zone()));
+      }
     }
   }
 

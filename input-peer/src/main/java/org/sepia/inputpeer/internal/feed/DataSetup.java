@@ -26,12 +26,12 @@ import org.sepia.capture.internal.origin.AsFiles;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.capture.internal.tls.TrustStore;
 import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.protocol.Input;
-import org.sepia.results.internal.config.DataTable;
 
 /** What a peer's file says of one data, which need not have a table there. */
 public final class DataSetup {
@@ -45,7 +45,7 @@ public final class DataSetup {
       CacheBuilder.newBuilder().maximumSize(4).concurrencyLevel(1).build();
 
   private final PeerFile file;
-  private final DataTable table;
+  private final ConfigTable table;
   private final List<Prefix> ownPrefixes;
   private final List<Prefix> neverShare;
   private final List<Prefix> otherMembers;
@@ -57,11 +57,11 @@ public final class DataSetup {
   /** Opens nothing. Throws a {@link ConfigException} that names the line, if a setting is wrong. */
   public DataSetup(PeerFile file, String data) {
     this.file = file;
-    table = new DataTable(file, data);
+    table = file.source(data);
     checkKeys();
-    ownPrefixes = DataTable.prefixes(file.place("own-prefixes"), file.ownPrefixes());
-    neverShare = DataTable.prefixes(file.place("never-share"), file.neverShare());
-    otherMembers = table.prefixes("other-members");
+    ownPrefixes = file.table().list("own-prefixes", Prefix::parse);
+    neverShare = file.table().list("never-share", Prefix::parse);
+    otherMembers = table.list("other-members", Prefix::parse);
     if (!otherMembers.isEmpty() && ownPrefixes.isEmpty()) {
       throw table.error(
           "other-members",
@@ -150,10 +150,10 @@ public final class DataSetup {
   }
 
   public String data() {
-    return table.data();
+    return table.name();
   }
 
-  public DataTable table() {
+  public ConfigTable table() {
     return table;
   }
 
@@ -205,7 +205,7 @@ public final class DataSetup {
     return new Vantage(ownPrefixes, otherMembers, origins, trust(table));
   }
 
-  static TrustStore trust(DataTable table) throws BadInputException {
+  static TrustStore trust(ConfigTable table) throws BadInputException {
     Optional<Path> roots = table.path("trust-store");
     return roots.isPresent() ? TrustStore.read(roots.get()) : TrustStore.JDK;
   }

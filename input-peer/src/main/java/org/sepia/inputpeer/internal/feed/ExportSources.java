@@ -8,9 +8,10 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.collector.Collector;
 import org.sepia.capture.internal.collector.Listening;
 import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.config.ConfigException;
-import org.sepia.results.internal.config.DataTable;
+import org.sepia.federation.internal.config.ConfigTable;
 
 /** Flow exports: those that come to the ports in {@code listen}, and those in capture files. */
 final class ExportSources {
@@ -23,7 +24,7 @@ final class ExportSources {
 
   private ExportSources() {}
 
-  private static List<FlowSource> configure(DataTable table) {
+  private static List<FlowSource> configure(ConfigTable table) {
     if (table.texts("exporters").isEmpty()) {
       throw table.error(
           "exporters",
@@ -36,7 +37,7 @@ final class ExportSources {
         Listening listening =
             new Listening(
                 Listening.parseAddress(table.place("listen"), text),
-                table.prefixes("exporters"),
+                table.list("exporters", Prefix::parse),
                 options(table));
         sources.add(
             new FlowSource(
@@ -49,7 +50,7 @@ final class ExportSources {
   }
 
   /** How to read the exports in capture files, or null if they are read as packets. */
-  static @Nullable ExportOptions inFiles(DataTable table) {
+  static @Nullable ExportOptions inFiles(ConfigTable table) {
     if (table.choice("exports", "false", "true").equals("true")) {
       return options(table);
     }
@@ -62,13 +63,12 @@ final class ExportSources {
     return null;
   }
 
-  private static ExportOptions options(DataTable table) {
+  private static ExportOptions options(ConfigTable table) {
     try {
       return ExportOptions.parse(
           table.place("sampling-rate"),
           table.texts("sampling-rate"),
-          ExportOptions.Direction.parse(
-              table.place("direction"), table.text("direction").orElse("both")));
+          ExportOptions.Direction.parse(table.place("direction"), table.text("direction", "both")));
     } catch (BadInputException e) {
       throw new ConfigException(e);
     }

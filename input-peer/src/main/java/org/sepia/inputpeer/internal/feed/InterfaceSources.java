@@ -13,8 +13,8 @@ import org.sepia.capture.internal.meter.Metering;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.daemon.internal.doctor.Finding;
 import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.results.internal.config.DataTable;
 
 /** The interfaces that {@code interface} names. */
 public final class InterfaceSources {
@@ -26,7 +26,7 @@ public final class InterfaceSources {
 
   private InterfaceSources() {}
 
-  private static FlowSource source(CapturePoint tap, DataTable table) {
+  private static FlowSource source(CapturePoint tap, ConfigTable table) {
     boolean surveys = table.choice("tls", "false", "true").equals("true");
     return new FlowSource(
         "interface " + tap.device(),
@@ -38,7 +38,7 @@ public final class InterfaceSources {
     List<Finding> found = new ArrayList<>();
     for (String data : peer.sources().keySet()) {
       try {
-        taps(new DataTable(peer, data)).forEach(tap -> examine(tap, found));
+        taps(peer.source(data)).forEach(tap -> examine(tap, found));
       } catch (ConfigException e) {
         found.add(Finding.problem("capture", String.valueOf(e.getMessage())));
       }
@@ -56,7 +56,7 @@ public final class InterfaceSources {
     }
   }
 
-  private static List<CapturePoint> taps(DataTable table) {
+  private static List<CapturePoint> taps(ConfigTable table) {
     if (!table.has("interface")) {
       return List.of();
     }
@@ -88,7 +88,7 @@ public final class InterfaceSources {
         .toList();
   }
 
-  private static List<Integer> cores(DataTable table) {
+  private static List<Integer> cores(ConfigTable table) {
     if (table.has("cores") && table.has("lanes")) {
       throw table.error("lanes", "cores makes one lane for each core", "keep one of the two");
     }

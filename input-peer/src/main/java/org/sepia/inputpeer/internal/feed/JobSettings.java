@@ -24,12 +24,6 @@ public final class JobSettings {
   public static void check(JobTerms job) {
     try {
       for (String key : job.summary().keySet()) {
-        if (!JobTerms.SUMMARY_KEYS.contains(key)) {
-          throw new BadInputException(
-              "Key " + BadInputException.quote(key),
-              "there is no such key",
-              "use " + String.join(", ", JobTerms.SUMMARY_KEYS));
-        }
         if (isPlain(job)) {
           throw new BadInputException(
               "Key " + key,

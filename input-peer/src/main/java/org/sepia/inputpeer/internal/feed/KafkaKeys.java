@@ -8,8 +8,8 @@ import java.util.TreeSet;
 import org.sepia.capture.internal.kafka.KafkaFlows;
 import org.sepia.capture.internal.kafka.Topic;
 import org.sepia.capture.internal.stream.FlowSource;
+import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.Values;
-import org.sepia.results.internal.config.DataTable;
 
 /** The keys of {@code [data.NAME]} that name a Kafka topic. */
 final class KafkaKeys {
@@ -23,7 +23,7 @@ final class KafkaKeys {
 
   private KafkaKeys() {}
 
-  private static List<FlowSource> sources(DataTable table) {
+  private static List<FlowSource> sources(ConfigTable table) {
     List<String> brokers =
         table.texts("kafka").stream()
             .map(text -> Values.spell(Values.address(table.place("kafka"), text, DEFAULT_PORT)))
@@ -41,7 +41,7 @@ final class KafkaKeys {
         new Topic(
             brokers,
             name(table, "kafka-topic", "flow-messages"),
-            name(table, "kafka-group", "sepia-" + table.data()),
+            name(table, "kafka-group", "sepia-" + table.name()),
             partitions,
             table.path("kafka-properties").orElse(null));
     return List.of(
@@ -50,8 +50,8 @@ final class KafkaKeys {
             position -> new KafkaFlows(topic, Clock.systemUTC(), position)));
   }
 
-  private static String name(DataTable table, String key, String byDefault) {
-    String name = table.text(key).orElse(byDefault);
+  private static String name(ConfigTable table, String key, String byDefault) {
+    String name = table.text(key, byDefault);
     if (!name.matches("[A-Za-z0-9._-]{1,249}")) {
       throw table.error(
           key, "this is no name in Kafka", "use letters, digits, dots, hyphens and underscores");

@@ -7,7 +7,7 @@ import java.util.Set;
 import org.sepia.capture.internal.follow.LogFollower;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.stream.FlowSource;
-import org.sepia.results.internal.config.DataTable;
+import org.sepia.federation.internal.config.ConfigTable;
 
 /** The logs that {@code follow} names. */
 final class LogSources {
@@ -16,7 +16,7 @@ final class LogSources {
 
   private LogSources() {}
 
-  private static List<FlowSource> configure(DataTable table) {
+  private static List<FlowSource> configure(ConfigTable table) {
     Integer year =
         table.has("year")
             ? (int) table.number("year", LogTime.FIRST_YEAR, LogTime.LAST_YEAR, 0)

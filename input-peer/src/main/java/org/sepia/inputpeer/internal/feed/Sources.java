@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.sepia.capture.internal.nfcapd.NfcapdDirectory;
 import org.sepia.capture.internal.stream.FlowSource;
-import org.sepia.results.internal.config.DataTable;
+import org.sepia.federation.internal.config.ConfigTable;
 
 /** The keys of {@code [data.NAME]} that name continuous sources. A table may have several. */
 public final class Sources {
@@ -16,7 +16,8 @@ public final class Sources {
    * @param options the other keys that it reads
    * @param configure checks them and opens nothing; it gives one source for each value of the key
    */
-  record Kind(String key, List<String> options, Function<DataTable, List<FlowSource>> configure) {}
+  record Kind(
+      String key, List<String> options, Function<ConfigTable, List<FlowSource>> configure) {}
 
   static final List<Kind> KINDS =
       List.of(
@@ -29,14 +30,14 @@ public final class Sources {
   private Sources() {}
 
   /** The sources that a table names, if any. */
-  public static List<FlowSource> of(DataTable table) {
+  public static List<FlowSource> of(ConfigTable table) {
     return KINDS.stream()
         .filter(kind -> table.has(kind.key()))
         .flatMap(kind -> kind.configure().apply(table).stream())
         .toList();
   }
 
-  private static List<FlowSource> directories(DataTable table) {
+  private static List<FlowSource> directories(ConfigTable table) {
     return table.paths("directory").stream()
         .map(
             folder ->

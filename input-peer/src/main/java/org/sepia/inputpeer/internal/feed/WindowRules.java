@@ -6,10 +6,10 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.live.LiveFlows;
+import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Timing;
-import org.sepia.results.internal.config.DataTable;
 
 /**
  * How a continuous feed is cut into windows.
@@ -29,7 +29,7 @@ public record WindowRules(
   public static final List<String> KEYS =
       List.of("lateness", "time", "partial", "silent", "max-keys");
 
-  public static WindowRules of(DataTable table) {
+  public static WindowRules of(ConfigTable table) {
     return new WindowRules(
         table.duration("lateness").orElse(null),
         table.choice("time", "end", "arrival").equals("arrival"),
@@ -41,7 +41,7 @@ public record WindowRules(
   /**
    * Refuses an allowance that leaves no time to share the window, or for an interface to report.
    */
-  public void checkFits(Timing timing, DataTable table) {
+  public void checkFits(Timing timing, ConfigTable table) {
     if (lateness != null && lateness.compareTo(longest(timing)) > 0) {
       throw table.error(
           "lateness",

@@ -18,7 +18,7 @@ public final class ConfigException extends IllegalArgumentException {
   }
 
   /** Gives a place to a refusal that is worded already. */
-  ConfigException(String where, IllegalArgumentException refusal) {
+  ConfigException(String where, Exception refusal) {
     super(
         CharMatcher.javaIsoControl().replaceFrom(where + ": " + refusal.getMessage(), '?'),
         refusal);

@@ -29,10 +29,10 @@ public final class EditionChanges {
   private EditionChanges() {}
 
   /** The terms that differ, by key. A job's layout is named only if nothing else explains it. */
-  public static List<Change> changes(Edition before, Edition after) {
+  public static List<Change> changes(Map<String, String> before, Map<String, String> after) {
     List<Change> all = new ArrayList<>();
-    for (String key : new TreeSet<>(Sets.union(before.terms().keySet(), after.terms().keySet()))) {
-      Change change = new Change(key, before.terms().get(key), after.terms().get(key));
+    for (String key : new TreeSet<>(Sets.union(before.keySet(), after.keySet()))) {
+      Change change = new Change(key, before.get(key), after.get(key));
       if (!Objects.equals(change.before(), change.after())) {
         all.add(change);
       }
@@ -121,7 +121,7 @@ public final class EditionChanges {
   }
 
   private static String keys(Edition one, Edition other) {
-    List<String> keys = changes(one, other).stream().map(Change::key).toList();
+    List<String> keys = changes(one.terms(), other.terms()).stream().map(Change::key).toList();
     return keys.size() <= KEYS_NAMED
         ? String.join(", ", keys)
         : String.join(", ", keys.subList(0, KEYS_NAMED))

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -13,6 +12,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Term;
+import org.sepia.protocol.Job;
 import org.tomlj.TomlValue;
 
 /** A federation file being written or changed. It may lack privacy peers until it is handed out. */
@@ -29,7 +30,7 @@ public final class FederationDraft {
       window = "5m"
       """;
   private static final List<String> SETTINGS =
-      List.of("threshold", "window", "deadline", "keep-shares", "keep-results");
+      List.of("format", "threshold", "window", "deadline", "keep-shares", "keep-results");
 
   /**
    * What a draft has come to.
@@ -39,44 +40,46 @@ public final class FederationDraft {
   public record State(int edition, Instant effective, int missingPrivacyPeers) {}
 
   private final String where;
-  private final String original;
+
   private final TomlDocument document;
-  private final Duration originalWindow;
+  private final ConfigTable originalTop;
 
   private FederationDraft(String where, String text) {
     this.where = where;
-    this.original = text;
+
     this.document = new TomlDocument(where, text);
-    this.originalWindow = FederationFile.window(Section.parse(where, text));
+    this.originalTop = FederationFile.top(where, text);
   }
 
-  /** The first edition, with default settings and no members. */
+  /** The first edition, in the latest format, with default settings and no members. */
   public static FederationDraft start(Path file, String name) {
     Values.name("The federation's name", name);
-    return new FederationDraft(file.toString(), STARTER.formatted(Section.FORMAT, name));
+    return new FederationDraft(file.toString(), STARTER.formatted(Job.latestFormat(), name));
   }
 
   public static FederationDraft open(Path file) {
     return new FederationDraft(file.toString(), FederationFile.text(file));
   }
 
-  /** Sets the threshold or one of the durations. */
+  /** Sets the format, the threshold or one of the durations. */
   public void set(String key, String value) {
     checkArgument(SETTINGS.contains(key), "%s is not a setting of a federation.", key);
-    document.assign(List.of(), key + "=" + value);
+    document.assign(List.of(), key + "=" + value, unused -> Term.Syntax.LITERAL);
   }
 
   /** Takes effect with the window that holds this instant. */
   public void startWith(Instant time) {
-    long window = FederationFile.window(document.reread()).toSeconds();
+    long window = FederationFile.window(reread()).toSeconds();
     setEffective(time.minusSeconds(Math.floorMod(time.getEpochSecond(), window)));
   }
 
   /** Becomes the next edition, from the first start of both an old and a new window from then. */
   public void advance(Instant earliest) {
-    Section top = document.reread();
+    ConfigTable top = reread();
     document.set(List.of("edition"), top.number("edition", 1, Integer.MAX_VALUE - 1) + 1);
-    setEffective(EditionChanges.commonStart(earliest, originalWindow, FederationFile.window(top)));
+    setEffective(
+        EditionChanges.commonStart(
+            earliest, FederationFile.window(originalTop), FederationFile.window(top)));
   }
 
   private void setEffective(Instant time) {
@@ -113,7 +116,17 @@ public final class FederationDraft {
     if (replace) {
       document.remove("jobs", name);
     }
-    settings.forEach(setting -> document.assign(List.of("jobs", name), setting));
+    settings.forEach(
+        setting -> document.assign(List.of("jobs", name), setting, FederationDraft::syntax));
+  }
+
+  /** A key that is no term of every job may be a protocol's option. */
+  private static Term.Syntax syntax(String key) {
+    return Term.ALL.stream()
+        .filter(term -> term.key().equals(key))
+        .map(Term::syntax)
+        .findAny()
+        .orElse(Term.Syntax.OPTION);
   }
 
   private void checkVacant(String table, String name, boolean replace) {
@@ -140,7 +153,7 @@ public final class FederationDraft {
         document.remove(table, name);
         return;
       }
-      names.addAll(document.reread().named(table).keySet());
+      names.addAll(reread().named(table).keySet());
     }
     throw new ConfigException(
         where, "there is no " + noun + " " + Spelling.quote(name), Spelling.remedy(name, names));
@@ -153,12 +166,20 @@ public final class FederationDraft {
    */
   public State check(Consumer<JobTerms> jobCheck) {
     try {
-      return new FederationFile(document.reread(), jobCheck).state();
+      return new FederationFile(reread(), jobCheck).state();
     } catch (ConfigException e) {
       // A fault that was there before the change has a line to point to.
-      new FederationFile(Section.parse(where, original), jobCheck).state();
+      new FederationFile(originalTop, jobCheck).state();
       throw e;
     }
+  }
+
+  public boolean changesFormat() {
+    return FederationFile.format(originalTop) != FederationFile.format(reread());
+  }
+
+  private ConfigTable reread() {
+    return document.reread(Job.latestFormat());
   }
 
   public String text() {

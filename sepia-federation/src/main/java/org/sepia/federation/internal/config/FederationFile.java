@@ -49,7 +49,8 @@ public final class FederationFile {
           "input-peers",
           "jobs");
 
-  private final Section top;
+  private final ConfigTable top;
+  private final int format;
   private final String name;
   private final int number;
   private final Timing timing;
@@ -62,13 +63,14 @@ public final class FederationFile {
   private final List<JobTerms> jobs = new ArrayList<>();
 
   /** Checks all but that there are enough privacy peers, which a file being drafted lacks. */
-  FederationFile(Section top, Consumer<JobTerms> jobCheck) {
+  FederationFile(ConfigTable top, Consumer<JobTerms> jobCheck) {
     this.top = top;
     if (top.has("role")) {
       throw new ConfigException(
           top.place(), "this is a peer's file or card", "give the federation file instead");
     }
     top.allow(KEYS);
+    format = format(top);
     name = top.name("name");
     number = (int) top.number("edition", 1, Integer.MAX_VALUE);
     threshold = (int) top.number("threshold", 1, Threshold.highest(Job.MAX_PRIVACY_PEERS), 1);
@@ -101,12 +103,16 @@ public final class FederationFile {
    * @param jobCheck throws an {@link IllegalArgumentException}, to which the job's line is added
    */
   public static Edition read(Path file, Consumer<JobTerms> jobCheck) {
-    return new FederationFile(Section.parse(file.toString(), text(file)), jobCheck).edition();
+    return new FederationFile(top(file.toString(), text(file)), jobCheck).edition();
   }
 
   /** The edition in a text, which errors call {@code where}. */
   public static Edition parse(String where, String text) {
-    return new FederationFile(Section.parse(where, text), job -> {}).edition();
+    return new FederationFile(top(where, text), job -> {}).edition();
+  }
+
+  static ConfigTable top(String where, String text) {
+    return ConfigTable.parse(where, text, Job.latestFormat());
   }
 
   private Edition edition() {
@@ -118,7 +124,7 @@ public final class FederationFile {
           "add their cards with 'sepia federation add'");
     }
     Federation members = Federation.of(privacyPeers, threshold, inputPeers);
-    return new Edition(name, number, effective, timing, members, organisations, jobs);
+    return new Edition(format, name, number, effective, timing, members, organisations, jobs);
   }
 
   private int missingPrivacyPeers() {
@@ -130,27 +136,31 @@ public final class FederationFile {
     return new FederationDraft.State(number, effective, missingPrivacyPeers());
   }
 
-  static Duration window(Section top) {
-    Duration window = top.duration("window", Duration.ofMinutes(5));
+  static int format(ConfigTable top) {
+    return (int) top.number("format", 1, Job.latestFormat());
+  }
+
+  static Duration window(ConfigTable top) {
+    Duration window = top.duration("window").orElse(Duration.ofMinutes(5));
     if (window.compareTo(LONGEST_WINDOW) > 0) {
       throw top.error("window", "the window is longer than 31 days", "shorten it");
     }
     return window;
   }
 
-  private static Timing timing(Section top) {
+  private static Timing timing(ConfigTable top) {
     Duration window = window(top);
     long seconds = window.toSeconds();
     Duration deadline =
-        top.duration(
-            "deadline",
-            Duration.ofSeconds(Math.max(seconds / 5, Longs.constrainToRange(seconds, 2, 10))));
+        top.duration("deadline")
+            .orElse(
+                Duration.ofSeconds(Math.max(seconds / 5, Longs.constrainToRange(seconds, 2, 10))));
     long most = MAX_WINDOWS_KEPT * seconds;
     Duration keepShares =
-        top.duration(
-            "keep-shares",
-            Duration.ofSeconds(
-                Math.min(most, Longs.max(12 * seconds, 60, 2 * deadline.toSeconds()))));
+        top.duration("keep-shares")
+            .orElse(
+                Duration.ofSeconds(
+                    Math.min(most, Longs.max(12 * seconds, 60, 2 * deadline.toSeconds()))));
     if (keepShares.toSeconds() > most) {
       throw top.error(
           "keep-shares",
@@ -166,7 +176,7 @@ public final class FederationFile {
     }
     Duration week = Duration.ofDays(7);
     Duration usual = Comparators.min(week, window.multipliedBy(3600));
-    Duration keepResults = top.duration("keep-results", Comparators.max(usual, keepShares));
+    Duration keepResults = top.duration("keep-results").orElse(Comparators.max(usual, keepShares));
     if (keepResults.compareTo(keepShares) < 0) {
       throw top.error(
           "keep-results",
@@ -176,8 +186,8 @@ public final class FederationFile {
     return new Timing(window, deadline, keepShares, keepResults);
   }
 
-  private SortedMap<String, Section> named(String key, int most) {
-    SortedMap<String, Section> tables = top.named(key);
+  private SortedMap<String, ConfigTable> named(String key, int most) {
+    SortedMap<String, ConfigTable> tables = top.named(key);
     if (tables.size() > most) {
       throw top.error(key, "there are " + tables.size() + " " + key, "keep to " + most);
     }
@@ -188,10 +198,10 @@ public final class FederationFile {
   private void readPrivacyPeers() {
     ListMultimap<String, String> held = ArrayListMultimap.create();
     Map<InetSocketAddress, String> addresses = new HashMap<>();
-    for (Map.Entry<String, Section> entry :
+    for (Map.Entry<String, ConfigTable> entry :
         named("privacy-peers", Job.MAX_PRIVACY_PEERS).entrySet()) {
       String member = entry.getKey();
-      Section table = entry.getValue();
+      ConfigTable table = entry.getValue();
       table.allow(List.of("organisation", "address", "certificate"));
       InetSocketAddress address =
           Values.address(table.place("address"), table.text("address"), Values.DEFAULT_PORT);
@@ -214,7 +224,7 @@ public final class FederationFile {
     }
   }
 
-  private X509Certificate enrol(String member, Section table) {
+  private X509Certificate enrol(String member, ConfigTable table) {
     String organisation =
         Values.organisation(table.place("organisation"), table.text("organisation"));
     if (organisations.put(member, organisation) != null) {
@@ -238,9 +248,10 @@ public final class FederationFile {
   private void readJobs(Consumer<JobTerms> jobCheck) {
     Map<String, Long> bytes = new HashMap<>();
     int computing = privacyPeers.size() + missingPrivacyPeers();
-    for (Map.Entry<String, Section> entry : named("jobs", MAX_JOBS).entrySet()) {
+    for (Map.Entry<String, ConfigTable> entry : named("jobs", MAX_JOBS).entrySet()) {
       JobTerms job =
-          JobTable.read(entry.getKey(), entry.getValue(), inputPeers.size(), computing, threshold);
+          JobTable.read(
+              entry.getKey(), entry.getValue(), format, inputPeers.size(), computing, threshold);
       if (bytes.merge(job.data(), (long) job.layout().size(), Long::sum) > Layout.MAX_BYTES) {
         throw new ConfigException(
             entry.getValue().place(),
@@ -252,7 +263,7 @@ public final class FederationFile {
     }
   }
 
-  private void checkJob(JobTerms job, Section table, Consumer<JobTerms> jobCheck) {
+  private void checkJob(JobTerms job, ConfigTable table, Consumer<JobTerms> jobCheck) {
     for (JobTerms other : jobs) {
       if (other.data().equals(job.data()) && other.summary().isEmpty() != job.summary().isEmpty()) {
         throw table.error(

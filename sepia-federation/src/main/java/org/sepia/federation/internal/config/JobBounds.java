@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.edition.Term;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -17,20 +18,19 @@ import org.sepia.protocol.Protocol;
 
 /** The bounds of one job: those written down, and for the rest what its feature suggests. */
 final class JobBounds {
-  static final List<String> OF_VECTORS = List.of("length", "labels", "max-value");
-  static final List<String> OF_EVENTS =
-      List.of("max-events", "max-weight", "key-kinds", "key-bits");
+  private static final List<String> OF_VECTORS = Term.boundKeys(Input.Kind.VECTOR);
+  private static final List<String> OF_EVENTS = Term.boundKeys(Input.Kind.EVENTS);
 
   private static final long LARGEST = (1L << 62) - 1;
 
   /** Every event slot is sorted and sent, used or not; a sketch has one size whatever it holds. */
   private static final int SLOTS = 1000;
 
-  private final Section job;
+  private final ConfigTable job;
   private final Protocol<?> protocol;
   private final @Nullable FeatureShape shape;
 
-  JobBounds(Section job, Protocol<?> protocol) {
+  JobBounds(ConfigTable job, Protocol<?> protocol) {
     this.job = job;
     this.protocol = protocol;
     this.shape = FeatureShape.of(job.text("feature", "")).orElse(null);

@@ -1,17 +1,18 @@
 package org.sepia.federation.internal.config;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.ServiceConfigurationError;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Term;
 import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
@@ -19,50 +20,32 @@ import org.sepia.protocol.Protocol;
 
 /** Reads a {@code [jobs.NAME]} table. */
 final class JobTable {
-  /** The keys that say how an input peer makes its input. They pass through as text. */
-  private static final List<String> COMMON =
-      ImmutableList.<String>builder()
-          .add("protocol", "data", "min-inputs", "verify", "clip")
-          .addAll(JobTerms.SUMMARY_KEYS)
-          .addAll(JobBounds.OF_VECTORS)
-          .addAll(JobBounds.OF_EVENTS)
-          .build();
-
   private static final int MIN_INPUTS = 3;
 
   private JobTable() {}
 
   static JobTerms read(
-      String name, Section table, int inputPeers, int privacyPeers, int threshold) {
+      String name, ConfigTable table, int format, int inputPeers, int privacyPeers, int threshold) {
     if (!table.has("protocol")) {
-      table.allow(COMMON); // it may be misspelt
+      table.allow(Lists.transform(Term.ALL, Term::key)); // it may be misspelt
     }
     Protocol<?> protocol = protocol(table);
-    List<String> known = new ArrayList<>(COMMON);
-    for (Option option : protocol.options()) {
-      if (known.contains(option.name())) {
-        throw table.error(
-            "protocol",
-            "its option '" + option.name() + "' has the name of another key",
-            "rename it in the plug-in");
-      }
-      known.add(option.name());
-    }
-    table.allow(known);
+    checkKeys(table, protocol, format);
 
     int minInputs = (int) table.number("min-inputs", 2, Job.MAX_INPUT_PEERS, MIN_INPUTS);
     // A federation that has shrunk below min-inputs stays valid; the job just has no results.
     Job job =
         Job.of(Math.max(inputPeers, minInputs), new JobBounds(table, protocol).read())
+            .withFormat(format)
             .withPrivacyPeers(privacyPeers, threshold)
             .withMinInputs(minInputs)
             .withVerification(table.flag("verify", true))
             .withClipping(table.flag("clip", true));
-    for (Option option : protocol.options()) {
-      job = with(job, option, table);
+    for (Option option : Term.options(protocol)) {
+      job = table.has(option.name()) ? with(job, option, table) : job;
     }
     SortedMap<String, String> summary = new TreeMap<>();
-    JobTerms.SUMMARY_KEYS.stream()
+    Term.summaryKeys().stream()
         .filter(table::has)
         .forEach(key -> summary.put(key, table.text(key).strip()));
     String data = table.has("data") ? table.name("data") : table.has("feature") ? "flows" : name;
@@ -77,12 +60,42 @@ final class JobTable {
     }
   }
 
-  private static Job with(Job job, Option option, Section table) {
+  private static void checkKeys(ConfigTable table, Protocol<?> protocol, int format) {
+    checkFormat(table, "protocol", protocol.name(), protocol.firstFormat(), format);
+    Set<String> known = new LinkedHashSet<>();
+    for (Term term : Term.of(protocol)) {
+      if (!known.add(term.key())) {
+        throw table.error(
+            "protocol",
+            "its option '" + term.key() + "' has the name of another key",
+            "rename it in the plug-in");
+      }
+      if (table.has(term.key())) {
+        checkFormat(table, term.key(), term.key(), term.firstFormat(), format);
+      }
+    }
+    table.allow(known);
+  }
+
+  private static void checkFormat(
+      ConfigTable table, String key, String what, int needed, int format) {
+    if (needed > format) {
+      throw table.error(
+          key,
+          "%s needs format %s, and the file is in format %s".formatted(what, needed, format),
+          "once every member has upgraded, run 'sepia federation next --format " + needed + "'");
+    }
+  }
+
+  private static Job with(Job job, Option option, ConfigTable table) {
     String key = option.name();
-    long value =
-        option.isFlag()
-            ? (table.flag(key, option.defaultValue() != 0) ? 1 : 0)
-            : table.number(key, Long.MIN_VALUE, Long.MAX_VALUE, option.defaultValue());
+    String value =
+        switch (option.kind()) {
+          case FLAG -> table.flag(key, false) ? "1" : "0";
+          case NUMBER -> Long.toString(table.number(key, Long.MIN_VALUE, Long.MAX_VALUE));
+          case DECIMAL -> table.decimal(key).toString();
+          case WORD -> table.text(key);
+        };
     try {
       return job.with(option, value);
     } catch (IllegalArgumentException refusal) {
@@ -94,12 +107,12 @@ final class JobTable {
     return CharMatcher.is('.').trimTrailingFrom(String.valueOf(refusal.getMessage()));
   }
 
-  private static Protocol<?> protocol(Section table) {
+  private static Protocol<?> protocol(ConfigTable table) {
     String name = table.text("protocol");
     Set<String> names = new TreeSet<>();
     List<Protocol<?>> found = new ArrayList<>();
     try {
-      for (Protocol<?> protocol : ServiceLoader.load(Protocol.class)) {
+      for (Protocol<?> protocol : InstalledProtocols.load()) {
         names.add(protocol.name());
         if (protocol.name().equals(name)) {
           found.add(protocol);

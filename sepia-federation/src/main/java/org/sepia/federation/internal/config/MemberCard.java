@@ -23,7 +23,7 @@ public record MemberCard(
     X509Certificate certificate) {
   /** Reads a card, and checks that the fingerprint on it is its certificate's. */
   public static MemberCard read(Path file) {
-    Section top = Section.parse(file.toString(), TextFiles.read(file));
+    ConfigTable top = ConfigTable.parse(file.toString(), TextFiles.read(file));
     if (!top.has("certificate")) {
       throw new ConfigException(
           top.place(), "this is not a card", "give the NAME.card that 'sepia keygen' wrote");
@@ -79,7 +79,7 @@ public record MemberCard(
         %s'''
         """
         .formatted(
-            Section.FORMAT,
+            ConfigTable.FORMAT,
             name,
             role(),
             Toml.tomlEscape(organisation),

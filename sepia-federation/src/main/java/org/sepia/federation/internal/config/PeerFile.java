@@ -34,7 +34,7 @@ import org.sepia.federation.internal.edition.JobTerms;
  *     its terms, or while they are changing the old and the new with a space between
  * @param sources by the name of the data, the table that says where the input peer finds it
  * @param outputs by name, the tables that say what an input peer does with results
- * @param lines the line of each key, by its dotted path
+ * @param table the top of the file
  */
 public record PeerFile(
     Path path,
@@ -51,9 +51,9 @@ public record PeerFile(
     List<String> ownPrefixes,
     List<String> neverShare,
     Map<String, String> approved,
-    Map<String, Map<String, List<String>>> sources,
-    Map<String, Map<String, List<String>>> outputs,
-    Map<String, Integer> lines) {
+    Map<String, ConfigTable> sources,
+    Map<String, ConfigTable> outputs,
+    ConfigTable table) {
   /** What the file is called unless the operator chooses otherwise. */
   public static final String NAME = "peer.toml";
 
@@ -70,7 +70,8 @@ public record PeerFile(
               .map(choices -> "give " + choices)
               .orElse("name the peer's file with --config, or make one with 'sepia keygen'"));
     }
-    return new PeerFileReader(file, Section.parse(file.toString(), TextFiles.read(file))).read();
+    return new PeerFileReader(file, ConfigTable.parse(file.toString(), TextFiles.read(file)))
+        .read();
   }
 
   /** A few of the peers' folders beside a missing file, as {@code keygen --dir} makes them. */
@@ -87,10 +88,14 @@ public record PeerFile(
     }
   }
 
-  /** The file and the line of a key such as {@code data.flows.files}, for a message about it. */
+  /** The file and the line of a key at its top, for a message about it. */
   public String place(String key) {
-    Integer line = lines.get(key);
-    return line == null ? path.toString() : path + ", line " + line;
+    return table.place(key);
+  }
+
+  /** The table {@code [data.NAME]}, which is empty if the file has none. */
+  public ConfigTable source(String data) {
+    return sources.containsKey(data) ? sources.get(data) : table.absent("data." + data);
   }
 
   /** Whether the input peer takes part in a job on these terms. */

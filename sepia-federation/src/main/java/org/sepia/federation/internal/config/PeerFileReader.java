@@ -1,6 +1,5 @@
 package org.sepia.federation.internal.config;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.net.InetAddress;
@@ -13,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.sepia.federation.internal.edition.Term;
 
 /** Reads a peer's own file. */
 final class PeerFileReader {
@@ -32,9 +32,9 @@ final class PeerFileReader {
                   "data"));
 
   private final Path path;
-  private final Section top;
+  private final ConfigTable top;
 
-  PeerFileReader(Path path, Section top) {
+  PeerFileReader(Path path, ConfigTable top) {
     this.path = path;
     this.top = top;
   }
@@ -62,24 +62,24 @@ final class PeerFileReader {
         path,
         name,
         role,
-        keys.stream().map(key -> resolve("keys", key)).toList(),
-        top.has("password-file") ? resolve("password-file", top.text("password-file")) : null,
-        resolve("federation", top.text("federation", "federation.toml")),
-        resolve("state", top.text("state", "state")),
+        keys.stream().map(key -> top.resolve("keys", key)).toList(),
+        top.has("password-file") ? top.resolve("password-file", top.text("password-file")) : null,
+        top.resolve("federation", top.text("federation", "federation.toml")),
+        top.resolve("state", top.text("state", "state")),
         top.has("listen") ? local("listen", top.text("listen"), Values.DEFAULT_PORT) : null,
         monitor.equals("off") ? null : local("monitor", monitor, role.monitorPort()),
-        resolve("results", top.text("results", "results")),
+        top.resolve("results", top.text("results", "results")),
         top.has("retention") ? retention() : null,
         top.texts("own-prefixes"),
         top.texts("never-share"),
         approved(),
         tables("data"),
         tables("outputs"),
-        top.lines());
+        top);
   }
 
   private Duration retention() {
-    Duration retention = Values.duration(top.place("retention"), top.text("retention"));
+    Duration retention = top.duration("retention").orElseThrow();
     if (retention.toDays() < 1) {
       throw top.error("retention", "results would be deleted within a day", "give \"1d\" or more");
     }
@@ -90,11 +90,10 @@ final class PeerFileReader {
     return OWN.getOrDefault(role, List.of());
   }
 
-  private Path resolve(String key, String text) {
-    if (text.isBlank() || CharMatcher.javaIsoControl().matchesAnyOf(text)) {
-      throw top.error(key, "'" + key + "' is not a path", "give one, with / between its folders");
-    }
-    return path.resolveSibling(text);
+  static Term.Syntax syntax(String key) {
+    return List.of("own-prefixes", "never-share").contains(key)
+        ? Term.Syntax.LIST
+        : Term.Syntax.LITERAL;
   }
 
   /** An address to bind, which cannot wait to be resolved, so it needs no name service. */
@@ -116,7 +115,7 @@ final class PeerFileReader {
   private Map<String, String> approved() {
     Map<String, String> approved = new TreeMap<>();
     if (top.has("approved")) {
-      Section table = top.section("approved");
+      ConfigTable table = top.table("approved");
       for (String job : table.keys()) {
         Values.name(table.place(job), job);
         if (!table.texts(job).stream().allMatch(code -> code.matches("[0-9a-f]{32}"))) {
@@ -136,8 +135,7 @@ final class PeerFileReader {
     return Collections.unmodifiableMap(approved);
   }
 
-  private Map<String, Map<String, List<String>>> tables(String key) {
-    return ImmutableMap.copyOf(
-        Maps.transformValues(top.named(key), table -> Maps.toMap(table.keys(), table::texts)));
+  private Map<String, ConfigTable> tables(String key) {
+    return ImmutableMap.copyOf(Maps.transformValues(top.named(key), ConfigTable::lenient));
   }
 }

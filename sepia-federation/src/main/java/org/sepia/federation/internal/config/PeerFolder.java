@@ -66,13 +66,13 @@ public final class PeerFolder {
     }
     Path file = folder.resolve(PeerFile.NAME);
     Role role = address == null ? Role.INPUT_PEER : Role.PRIVACY_PEER;
-    String starter = STARTER.formatted(Section.FORMAT, name, role, role.monitorPort());
+    String starter = STARTER.formatted(ConfigTable.FORMAT, name, role, role.monitorPort());
     TomlDocument document =
         new TomlDocument(file.toString(), address == null ? starter + OF_INPUT_PEERS : starter);
     if (address != null && isLoopback(address)) {
       document.set(List.of("listen"), Values.spell(address));
     }
-    settings.forEach(setting -> document.assign(List.of(), setting));
+    settings.forEach(setting -> document.assign(List.of(), setting, PeerFileReader::syntax));
     checkAbsent(file);
     Identity identity = own.files().isEmpty() ? Identity.generate(name) : imported(own, List.of());
     MemberCard card = new MemberCard(name, organisation, address, identity.certificate());
@@ -132,7 +132,7 @@ public final class PeerFolder {
     if (passwordFile != null) {
       document.set(List.of("password-file"), relative(file, passwordFile));
     }
-    PeerFile peer = new PeerFileReader(file, document.reread()).read();
+    PeerFile peer = new PeerFileReader(file, document.reread(ConfigTable.FORMAT)).read();
     if (!peer.name().equals(card.name()) || peer.role() != card.role()) {
       throw new ConfigException(
           "Option --set", "it changes the name or the role", "leave that out");

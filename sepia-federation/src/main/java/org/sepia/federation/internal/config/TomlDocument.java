@@ -1,29 +1,28 @@
 package org.sepia.federation.internal.config;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import org.sepia.federation.internal.edition.JobTerms;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.sepia.federation.internal.edition.Term;
 import org.tomlj.MutableTomlTable;
 import org.tomlj.TomlInvalidTypeException;
 import org.tomlj.TomlWriteOptions;
 
 /** A TOML file being changed by a command. Its comments and layout stay as they are. */
 final class TomlDocument {
-  private static final Set<String> LISTS =
-      Set.of("labels", "key-kinds", "own-prefixes", "never-share");
-  private static final Set<String> TEXTS =
-      ImmutableSet.<String>builder().addAll(JobTerms.SUMMARY_KEYS).add("data", "protocol").build();
+
+  private static final Pattern DECIMAL =
+      Pattern.compile("-?(\\d*\\.\\d+|\\d+(?=[eE]))([eE][+-]?\\d{1,2})?");
 
   private final String file;
   private final MutableTomlTable toml;
 
   TomlDocument(String file, String text) {
     this.file = file;
-    this.toml = Section.toml(file, text);
+    this.toml = ConfigTable.toml(file, text);
   }
 
   boolean has(String... path) {
@@ -44,7 +43,7 @@ final class TomlDocument {
   }
 
   /** Sets {@code KEY=VALUE} from a command line, where a value needs no quotes. */
-  void assign(List<String> table, String assignment) {
+  void assign(List<String> table, String assignment, Function<String, Term.Syntax> syntax) {
     List<String> sides = Splitter.on('=').limit(2).trimResults().splitToList(assignment);
     if (sides.size() < 2 || sides.get(0).isEmpty()) {
       throw new ConfigException(
@@ -54,18 +53,21 @@ final class TomlDocument {
     }
     List<String> path = new ArrayList<>(table);
     Splitter.on('.').limit(3).split(sides.get(0)).forEach(path::add);
-    set(path, value(path.get(path.size() - 1), sides.get(1)));
+    set(path, value(syntax.apply(path.get(path.size() - 1)), sides.get(1)));
   }
 
-  private static Object value(String key, String text) {
-    if (LISTS.contains(key)) {
+  private static Object value(Term.Syntax syntax, String text) {
+    if (syntax == Term.Syntax.LIST) {
       return Splitter.on(',').trimResults().omitEmptyStrings().splitToList(text);
     }
-    if (TEXTS.contains(key)) {
+    if (syntax == Term.Syntax.TEXT) {
       return text;
     }
     if (text.equals("true") || text.equals("false")) {
       return Boolean.valueOf(text);
+    }
+    if (syntax == Term.Syntax.OPTION && DECIMAL.matcher(text).matches()) {
+      return Double.valueOf(text);
     }
     Long number = Longs.tryParse(text);
     return number == null ? text : number;
@@ -76,7 +78,7 @@ final class TomlDocument {
   }
 
   /** The text as it would be read back. Errors name tables, since its lines are in no file. */
-  Section reread() {
-    return Section.top(file, Section.toml(file, text()), false);
+  ConfigTable reread(int latestFormat) {
+    return ConfigTable.top(file, ConfigTable.toml(file, text()), latestFormat, false);
   }
 }

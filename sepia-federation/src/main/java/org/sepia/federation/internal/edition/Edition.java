@@ -1,7 +1,10 @@
 package org.sepia.federation.internal.edition;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -15,9 +18,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.protocol.Job;
 
 /** One edition of the federation file. Immutable, and equal to another with the same terms. */
 public final class Edition {
+  private final int format;
   private final String name;
   private final int number;
   private final Instant effective;
@@ -28,13 +33,7 @@ public final class Edition {
   private final ImmutableSortedMap<String, String> terms;
   private final HashCode digest;
 
-  /**
-   * An edition whose terms have been checked.
-   *
-   * @param name the federation's name, which all its editions share
-   * @param effective the start of the first window that it governs
-   * @param organisations each member's organisation
-   */
+  /** An edition in the latest format. */
   public Edition(
       String name,
       int number,
@@ -43,6 +42,31 @@ public final class Edition {
       Federation members,
       Map<String, String> organisations,
       List<JobTerms> jobs) {
+    this(Job.latestFormat(), name, number, effective, timing, members, organisations, jobs);
+  }
+
+  /**
+   * An edition whose terms have been checked.
+   *
+   * @param format that of the federation file, and of each job
+   * @param name the federation's name, which all its editions share
+   * @param effective the start of the first window that it governs
+   * @param organisations each member's organisation
+   */
+  public Edition(
+      int format,
+      String name,
+      int number,
+      Instant effective,
+      Timing timing,
+      Federation members,
+      Map<String, String> organisations,
+      List<JobTerms> jobs) {
+    checkArgument(
+        jobs.stream().allMatch(terms -> terms.job().format() == format),
+        "Each job of an edition in format %s must be in that format.",
+        format);
+    this.format = format;
     this.name = name;
     this.number = number;
     this.effective = effective;
@@ -51,14 +75,19 @@ public final class Edition {
     this.organisations = ImmutableMap.copyOf(organisations);
     this.jobs = jobs.stream().sorted(Comparator.comparing(JobTerms::name)).toList();
     this.terms = flatten();
-    SortedMap<String, String> binding = new TreeMap<>(terms);
-    // A host may move, and members may know it under different names. Its key is what counts.
-    binding.keySet().removeIf(key -> key.startsWith("privacy-peers.") && key.endsWith(".address"));
-    this.digest = digestOf(binding);
+    this.digest = digestOf(Maps.filterKeys(terms, Edition::isBinding));
+  }
+
+  /** A host may move, and members may know it under different names. Its key is what counts. */
+  public static boolean isBinding(String key) {
+    return !(key.startsWith("privacy-peers.") && key.endsWith(".address"));
   }
 
   private ImmutableSortedMap<String, String> flatten() {
     SortedMap<String, String> all = new TreeMap<>();
+    if (format > 1) {
+      all.put("format", Integer.toString(format));
+    }
     all.put("name", name);
     all.put("edition", Integer.toString(number));
     all.put("effective", effective.toString());
@@ -79,6 +108,7 @@ public final class Edition {
     for (JobTerms job : jobs) {
       String prefix = "jobs." + job.name() + ".";
       job.terms().forEach((key, value) -> all.put(prefix + key, value));
+      all.remove(prefix + "format"); // the edition's own
       all.put(prefix + "layout", job.layout().digest().toString());
     }
     return ImmutableSortedMap.copyOfSorted(all);
@@ -97,6 +127,11 @@ public final class Edition {
           hasher.putInt(value.length()).putUnencodedChars(value);
         });
     return hasher.hash();
+  }
+
+  /** The format of the federation file. Each member must run a release that knows it. */
+  public int format() {
+    return format;
   }
 
   public String name() {

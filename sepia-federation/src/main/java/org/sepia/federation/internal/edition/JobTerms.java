@@ -1,14 +1,10 @@
 package org.sepia.federation.internal.edition;
 
 import com.google.common.collect.ImmutableSortedMap;
-import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.sepia.internal.window.Layout;
-import org.sepia.protocol.Bounds;
-import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
-import org.sepia.protocol.Option;
 
 /**
  * One job of an edition.
@@ -21,31 +17,20 @@ import org.sepia.protocol.Option;
  */
 public record JobTerms(
     String name, String data, Layout layout, ImmutableSortedMap<String, String> summary) {
-  /** The keys that a summary may have. */
-  public static final List<String> SUMMARY_KEYS = List.of("feature", "count", "filter", "model");
+  /** The bounds, the options and the format. */
+  public Job job() {
+    return layout.job();
+  }
 
-  /** All that a member agrees to by approving the job, with defaults spelt out. */
+  /**
+   * All that a member agrees to by approving the job, with defaults spelt out. That includes a
+   * format after the first, which may change what is shared in ways that no other term names.
+   */
   public SortedMap<String, String> terms() {
-    Job job = layout.job();
-    Bounds bounds = job.bounds();
-    SortedMap<String, String> terms = new TreeMap<>(summary);
-    terms.put("data", data);
-    terms.put("protocol", layout.protocol().name());
-    terms.put("min-inputs", Integer.toString(job.minInputs()));
-    terms.put("verify", Boolean.toString(job.isVerified()));
-    terms.put("clip", Boolean.toString(job.isClipping()));
-    if (bounds.kind() == Input.Kind.VECTOR) {
-      terms.put("length", Integer.toString(bounds.length()));
-      terms.put("max-value", Long.toString(bounds.max()));
-      terms.put("labels", bounds.labels().toString());
-    } else {
-      terms.put("max-events", Integer.toString(bounds.length()));
-      terms.put("max-weight", Long.toString(bounds.max()));
-      terms.put(
-          "keys", bounds.keyFormat().kinds() + " of " + bounds.keyFormat().valueBits() + " bits");
-    }
-    for (Option option : layout.protocol().options()) {
-      terms.put("options." + option.name(), Long.toString(job.get(option)));
+    SortedMap<String, String> terms = new TreeMap<>();
+    Term.of(layout.protocol()).forEach(term -> term.describe(this, terms));
+    if (job().format() > 1) {
+      terms.put("format", Integer.toString(job().format()));
     }
     return terms;
   }

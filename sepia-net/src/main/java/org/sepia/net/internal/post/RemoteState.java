@@ -2,7 +2,7 @@ package org.sepia.net.internal.post;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.EvictingQueue;
-import com.google.common.collect.Sets;
+import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
 import com.google.common.math.LongMath;
 import java.time.Duration;
@@ -13,12 +13,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.config.EditionChanges;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.net.internal.wire.Message;
@@ -80,22 +79,17 @@ final class RemoteState {
   }
 
   synchronized void heardTerms(Edition mine, Map<String, String> terms) {
-    List<String> keys =
-        new TreeSet<>(Sets.union(mine.terms().keySet(), terms.keySet()))
-            .stream()
-                .filter(key -> !Objects.equals(mine.terms().get(key), terms.get(key)))
-                .filter(key -> !(key.startsWith("privacy-peers.") && key.endsWith(".address")))
-                .toList();
-    // A job's layout is a hash of its other terms, and is worth naming only if they are equal.
-    List<String> written = keys.stream().filter(key -> !key.endsWith(".layout")).toList();
-    List<String> named = written.isEmpty() ? keys : written;
+    List<EditionChanges.Change> named =
+        EditionChanges.changes(
+            Maps.filterKeys(mine.terms(), Edition::isBinding),
+            Maps.filterKeys(terms, Edition::isBinding));
     String shown =
         named.stream()
             .limit(KEYS_SHOWN)
             .map(
-                key ->
+                change ->
                     "%s (here %s, there %s)"
-                        .formatted(show(key), show(mine.terms().get(key)), show(terms.get(key))))
+                        .formatted(show(change.key()), show(change.before()), show(change.after())))
             .collect(Collectors.joining(", "));
     int more = named.size() - KEYS_SHOWN;
     differences.put(mine.digest(), " in " + shown + (more > 0 ? " and " + more + " more" : ""));

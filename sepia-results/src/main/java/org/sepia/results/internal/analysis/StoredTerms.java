@@ -1,5 +1,6 @@
 package org.sepia.results.internal.analysis;
 
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import org.sepia.federation.internal.edition.Edition;
@@ -35,7 +36,12 @@ public record StoredTerms(
 
   /** Whether values under the two terms measure the same thing. */
   public boolean measuresAs(StoredTerms other) {
-    return windowSeconds == other.windowSeconds && settings.equals(other.settings);
+    return windowSeconds == other.windowSeconds && measured().equals(other.measured());
+  }
+
+  /** A format changes what is measured only through other terms, so a series goes on across it. */
+  private Map<String, String> measured() {
+    return Maps.filterKeys(settings, key -> !key.equals("format"));
   }
 
   /** A position of the job's vector, as people call it. */

@@ -17,10 +17,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.protocol.Key;
-import org.sepia.results.internal.config.DataTable;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.ResultStore;
 import org.sepia.results.internal.store.RevealedKeys;
@@ -36,9 +36,7 @@ final class AddressList {
   /** Private, shared, loopback, link-local, multicast, reserved, and IPv6 outside 2000::/3. */
   private static final RangeSet<BigInteger> NOT_PUBLIC =
       ranges(
-          DataTable.prefixes(
-              "built in",
-              List.of(
+          Stream.of(
                   "0.0.0.0/8",
                   "10.0.0.0/8",
                   "100.64.0.0/10",
@@ -49,7 +47,9 @@ final class AddressList {
                   "224.0.0.0/3",
                   "::/3",
                   "4000::/2",
-                  "8000::/1")));
+                  "8000::/1")
+              .map(text -> Prefix.tryParse(text).orElseThrow())
+              .toList());
 
   private final Output.Addresses settings;
   private final RangeSet<BigInteger> spared;

@@ -1,5 +1,6 @@
 package org.sepia.results.internal.outputs;
 
+import com.google.common.collect.Lists;
 import com.google.common.net.InetAddresses;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -14,11 +15,11 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.results.internal.config.DataTable;
 
 /** Reads the {@code [outputs.NAME]} of a peer's file. Every complaint names the line. */
 public final class Outputs {
@@ -36,8 +37,8 @@ public final class Outputs {
             .filter(Objects::nonNull)
             .map(path -> path.toAbsolutePath().normalize())
             .toList();
-    for (String name : file.outputs().keySet()) {
-      DataTable table = DataTable.output(file, name);
+    for (ConfigTable table : file.outputs().values()) {
+      String name = table.name();
       outputs.add(read(file, name, table));
       if (table.path("path").filter(path -> own.stream().anyMatch(path::startsWith)).isPresent()) {
         throw table.error("path", "this is one of the peer's own files", "name another");
@@ -61,8 +62,8 @@ public final class Outputs {
         }
       }
     }
-    for (String name : file.outputs().keySet()) {
-      DataTable table = DataTable.output(file, name);
+    for (ConfigTable table : file.outputs().values()) {
+      String name = table.name();
       for (String job : table.texts("jobs")) {
         if (!jobs.contains(job)) {
           throw table.error(
@@ -80,7 +81,7 @@ public final class Outputs {
     }
   }
 
-  private static Output read(PeerFile file, String name, DataTable table) {
+  private static Output read(PeerFile file, String name, ConfigTable table) {
     require(
         table,
         "type",
@@ -109,7 +110,7 @@ public final class Outputs {
     };
   }
 
-  private static Output addresses(PeerFile file, String name, DataTable table) {
+  private static Output addresses(PeerFile file, String name, ConfigTable table) {
     allow(table, "path", "expiry", "allow", "min-peers", "max-entries");
     require(table, "jobs", "name the jobs whose keys are to be listed, as some reveal victims");
     if (file.ownPrefixes().isEmpty()) {
@@ -122,9 +123,9 @@ public final class Outputs {
     if (expiry.compareTo(Duration.ofDays(30)) > 0) {
       throw table.error("expiry", "addresses change hands sooner", "give at most \"30d\"");
     }
-    List<Prefix> spared = new ArrayList<>(table.prefixes("allow"));
-    spared.addAll(DataTable.prefixes(file.place("own-prefixes"), file.ownPrefixes()));
-    spared.addAll(DataTable.prefixes(file.place("never-share"), file.neverShare()));
+    List<Prefix> spared = new ArrayList<>(table.list("allow", Prefix::parse));
+    spared.addAll(file.table().list("own-prefixes", Prefix::parse));
+    spared.addAll(file.table().list("never-share", Prefix::parse));
     return new Output.Addresses(
         name,
         table.texts("jobs"),
@@ -135,33 +136,25 @@ public final class Outputs {
         List.copyOf(spared));
   }
 
-  private static void allow(DataTable table, String... own) {
-    List<String> known = Stream.concat(Stream.of("type", "jobs"), Stream.of(own)).toList();
-    for (String key : table.keys()) {
-      if (!known.contains(key)) {
-        throw table.error(
-            key,
-            BadInputException.quote(key) + " is no setting of this type of output",
-            "use " + String.join(", ", known));
-      }
-    }
+  private static void allow(ConfigTable table, String... own) {
+    table.allow(Lists.asList("type", "jobs", own));
   }
 
-  private static void require(DataTable table, String key, String remedy) {
+  private static void require(ConfigTable table, String key, String remedy) {
     if (table.texts(key).isEmpty()) {
       throw table.error(key, "this output has no " + key, remedy);
     }
   }
 
-  private static Path path(DataTable table) {
+  private static Path path(ConfigTable table) {
     require(table, "path", "name the file to write");
     return table.path("path").orElseThrow();
   }
 
-  private static URI url(DataTable table) {
+  private static URI url(ConfigTable table) {
     require(table, "url", "add the URL to post to");
     try {
-      URI url = new URI(table.text("url").orElseThrow());
+      URI url = new URI(table.text("url"));
       String host = url.getHost();
       if (host != null
           && url.getUserInfo() == null

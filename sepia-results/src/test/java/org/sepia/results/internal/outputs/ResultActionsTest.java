@@ -228,9 +228,9 @@ class ResultActionsTest {
           """
           retention = '1h'                                                  | 4 | within a day
           [outputs.x]; path = 'a'                                           | 4 | has no type
-          [outputs.x]; type = 'mail'                                        | 5 | cannot be "mail"
+          [outputs.x]; type = 'mail'                                        | 5 | cannot be 'mail'
           [outputs.x]; type = 'csv'                                         | 4 | has no path
-          [outputs.x]; type = 'csv'; file = 'a'                             | 6 | is no setting
+          [outputs.x]; type = 'csv'; file = 'a'                             | 6 | there is no key
           [outputs.x]; type = 'csv'; path = 'peer.toml'                     | 6 | own files
           [outputs.x]; type = 'csv'; path = 'state/input-peer.sqlite'       | 6 | own files
           [outputs.x]; type = 'csv'; path = 'a'; jobs = 'totl'              | 7 | no job "totl"

@@ -1,14 +1,23 @@
 package org.sepia.federation.internal.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
+import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -21,7 +30,8 @@ import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 
 /** One table of a TOML file, whose every complaint names the file, the line and the key. */
-final class Section {
+public final class ConfigTable {
+  /** The format of cards and peers' files. */
   static final int FORMAT = 1;
 
   private static final int MAX_NESTING = 16;
@@ -32,28 +42,43 @@ final class Section {
   private final TomlTable table;
   private final boolean numbered;
 
-  private Section(String file, String path, String place, TomlTable table, boolean numbered) {
+  /** Whether quotes around a value, and brackets around a single one, make no difference. */
+  private final boolean lenient;
+
+  private ConfigTable(
+      String file, String path, String place, TomlTable table, boolean numbered, boolean lenient) {
     this.file = file;
     this.path = path;
     this.place = place;
     this.table = table;
     this.numbered = numbered;
+    this.lenient = lenient;
+  }
+
+  /** The top of a card or a peer's file. */
+  static ConfigTable parse(String file, String text) {
+    return parse(file, text, FORMAT);
   }
 
   /** The top of a file in a format that this version reads. */
-  static Section parse(String file, String text) {
-    return top(file, toml(file, text), true);
+  static ConfigTable parse(String file, String text, int latestFormat) {
+    return top(file, toml(file, text), latestFormat, true);
   }
 
   /** With {@code numbered} off for text that is in no file yet, whose lines would mislead. */
-  static Section top(String file, TomlTable table, boolean numbered) {
-    Section top = new Section(file, "", file, table, numbered);
+  static ConfigTable top(String file, TomlTable table, int latestFormat, boolean numbered) {
+    ConfigTable top = new ConfigTable(file, "", file, table, numbered, false);
     if (!top.has("format")) {
       throw new ConfigException(
           file, "'format' is missing", "check that it is the right file, and add format = 1");
     }
-    if (top.number("format", 1, Long.MAX_VALUE) != FORMAT) {
-      throw top.error("format", "this version of SEPIA reads format 1 only", "upgrade SEPIA");
+    long format = top.number("format", 1, Long.MAX_VALUE);
+    if (format > latestFormat) {
+      throw top.error(
+          "format",
+          "this is format %s, and this version of SEPIA reads such a file up to format %s"
+              .formatted(format, latestFormat),
+          "upgrade SEPIA");
     }
     return top;
   }
@@ -78,7 +103,7 @@ final class Section {
   }
 
   /** Refuses any other key. It comes first, so that a typo is not reported as a missing key. */
-  void allow(Collection<String> known) {
+  public void allow(Collection<String> known) {
     for (String key : keys()) {
       if (!known.contains(key)) {
         String within = path.isEmpty() ? "" : " in [" + path + "]";
@@ -88,16 +113,21 @@ final class Section {
     }
   }
 
-  Set<String> keys() {
+  /** The last word of its heading. */
+  public String name() {
+    return path.substring(path.lastIndexOf('.') + 1);
+  }
+
+  public Set<String> keys() {
     return table.keySet();
   }
 
-  boolean has(String key) {
+  public boolean has(String key) {
     return table.contains(List.of(key));
   }
 
   /** The file and the key's line, or the table's if the key is absent. */
-  String place(String key) {
+  public String place(String key) {
     TomlPosition position = numbered ? table.inputPositionOf(List.of(key)) : null;
     return position == null ? place : file + ", line " + position.line();
   }
@@ -106,20 +136,8 @@ final class Section {
     return place;
   }
 
-  ConfigException error(String key, String cause, String remedy) {
+  public ConfigException error(String key, String cause, String remedy) {
     return new ConfigException(place(key), cause, remedy);
-  }
-
-  /** The line of every key in and below this table, by its dotted path. */
-  Map<String, Integer> lines() {
-    Map<String, Integer> lines = new TreeMap<>();
-    for (List<String> key : table.keyPathSet(true)) {
-      TomlPosition position = table.inputPositionOf(key);
-      if (position != null) {
-        lines.put(String.join(".", key), position.line());
-      }
-    }
-    return lines;
   }
 
   private <T> T get(String key, Class<T> type, String expected) {
@@ -128,22 +146,46 @@ final class Section {
       String within = path.isEmpty() ? "" : " from [" + path + "]";
       throw error(key, Spelling.quote(key) + " is missing" + within, "add it, as " + expected);
     }
+    if (lenient) {
+      value = coerce(key, type);
+    }
     if (!type.isInstance(value)) {
       throw mistyped(key, expected);
     }
     return type.cast(value);
   }
 
+  private Object coerce(String key, Class<?> type) {
+    if (texts(key).size() != 1) {
+      throw error(key, key + " is a list", "give one value");
+    }
+    String text = texts(key).get(0);
+    if (type == Long.class) {
+      return requireNonNullElse(Longs.tryParse(text), text);
+    }
+    return text;
+  }
+
   private ConfigException mistyped(String key, String expected) {
     return error(key, Spelling.quote(key) + " has the wrong kind of value", "give " + expected);
   }
 
-  String text(String key) {
+  public String text(String key) {
     return get(key, String.class, "text in quotes");
   }
 
-  String text(String key, String byDefault) {
+  public String text(String key, String byDefault) {
     return has(key) ? text(key) : byDefault;
+  }
+
+  /** One of some words, by default the first. */
+  public String choice(String key, String... words) {
+    String word = text(key, words[0]);
+    if (!List.of(words).contains(word)) {
+      throw error(
+          key, key + " cannot be " + Spelling.quote(word), "use " + String.join(" or ", words));
+    }
+    return word;
   }
 
   String name(String key) {
@@ -161,18 +203,32 @@ final class Section {
     return value;
   }
 
-  long number(String key, long min, long max, long byDefault) {
+  public long number(String key, long min, long max, long byDefault) {
     return has(key) ? number(key, min, max) : byDefault;
+  }
+
+  Number decimal(String key) {
+    return get(key, Number.class, "a number without quotes, such as 0.5");
   }
 
   boolean flag(String key, boolean byDefault) {
     return has(key) ? get(key, Boolean.class, "true or false without quotes") : byDefault;
   }
 
-  Duration duration(String key, Duration byDefault) {
+  public Optional<Duration> duration(String key) {
     return has(key)
-        ? Values.duration(place(key), get(key, String.class, "a duration such as \"5m\""))
-        : byDefault;
+        ? Optional.of(
+            Values.duration(place(key), get(key, String.class, "a duration such as \"5m\"")))
+        : Optional.empty();
+  }
+
+  /** The zone of times that name none; by default the host's. */
+  public ZoneId zone() {
+    try {
+      return has("time-zone") ? ZoneId.of(text("time-zone")) : ZoneId.systemDefault();
+    } catch (DateTimeException e) {
+      throw error("time-zone", "there is no such time zone", "write it like UTC or Europe/Zurich");
+    }
   }
 
   Instant instant(String key) {
@@ -188,7 +244,7 @@ final class Section {
   }
 
   /** A list's elements or a single value, as text; none if the key is absent. */
-  List<String> texts(String key) {
+  public List<String> texts(String key) {
     Object value = table.get(List.of(key));
     if (value == null) {
       return List.of();
@@ -203,18 +259,69 @@ final class Section {
     return List.copyOf(texts);
   }
 
-  Section section(String key) {
+  /** Reads one element of a list, or refuses it with a sentence. */
+  public interface Parser<T> {
+    T parse(String text) throws Exception;
+  }
+
+  /** The {@link #texts} as a type that this module does not know. */
+  @CanIgnoreReturnValue
+  public <T> List<T> list(String key, Parser<T> parser) {
+    List<T> values = new ArrayList<>();
+    for (String text : texts(key)) {
+      try {
+        values.add(parser.parse(text));
+      } catch (Exception refusal) {
+        Throwables.throwIfUnchecked(refusal);
+        throw new ConfigException(place(key), refusal);
+      }
+    }
+    return List.copyOf(values);
+  }
+
+  /** Absolute. Those that are written as relative start from the file's folder. */
+  public List<Path> paths(String key) {
+    return texts(key).stream()
+        .map(text -> resolve(key, text).toAbsolutePath().normalize())
+        .toList();
+  }
+
+  public Optional<Path> path(String key) {
+    return has(key)
+        ? Optional.of(resolve(key, text(key)).toAbsolutePath().normalize())
+        : Optional.empty();
+  }
+
+  Path resolve(String key, String text) {
+    if (text.isBlank() || CharMatcher.javaIsoControl().matchesAnyOf(text)) {
+      throw error(key, "'" + key + "' is not a path", "give one, with / between its folders");
+    }
+    return Path.of(file).resolveSibling(text);
+  }
+
+  ConfigTable table(String key) {
     String inner = path.isEmpty() ? key : path + "." + key;
     TomlTable found = get(key, TomlTable.class, "a table under the heading [" + inner + "]");
-    return new Section(
-        file, inner, numbered ? place(key) : file + ", [" + inner + "]", found, numbered);
+    return new ConfigTable(
+        file, inner, numbered ? place(key) : file + ", [" + inner + "]", found, numbered, false);
+  }
+
+  /** An empty table in place of one that the file does not have. */
+  ConfigTable absent(String heading) {
+    return new ConfigTable(file, heading, file, Toml.parse(""), false, false);
+  }
+
+  /** The same with values of any kind, as sources and outputs have been read since 1.0.0. */
+  ConfigTable lenient() {
+    keys().forEach(this::texts); // refuses tables and dates
+    return new ConfigTable(file, path, place, table, numbered, true);
   }
 
   /** The tables {@code [key.NAME]}, by name. */
-  SortedMap<String, Section> named(String key) {
-    SortedMap<String, Section> named = new TreeMap<>();
+  SortedMap<String, ConfigTable> named(String key) {
+    SortedMap<String, ConfigTable> named = new TreeMap<>();
     if (has(key)) {
-      Section all = section(key);
+      ConfigTable all = table(key);
       for (String name : all.keys()) {
         if (!all.table.isTable(List.of(name))) {
           throw all.error(
@@ -222,7 +329,7 @@ final class Section {
               Spelling.quote(name) + " is directly under [" + key + "]",
               "put it under a heading with a name, [" + key + ".NAME]");
         }
-        named.put(Values.name(all.place(name), name), all.section(name));
+        named.put(Values.name(all.place(name), name), all.table(name));
       }
     }
     return named;

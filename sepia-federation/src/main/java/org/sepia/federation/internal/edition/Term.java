@@ -1,0 +1,177 @@
+package org.sepia.federation.internal.edition;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Option;
+import org.sepia.protocol.Protocol;
+
+/**
+ * A key of a job's table in the federation file. What the reader allows, how {@code federation add}
+ * writes a value, and what digests, approvals, {@code diff} and {@code explain} cover all come from
+ * {@link #ALL}.
+ */
+public sealed interface Term {
+  /**
+   * The terms of every job. Add one as {@code new OfOption("", OPTION)}, with an option that has
+   * {@link Option#sinceFormat}. It is then also an option of {@code sepia run}, and a peer reads it
+   * from the job like a protocol's own.
+   */
+  List<Term> ALL =
+      List.of(
+          new OfJob("protocol", Syntax.TEXT, terms -> terms.layout().protocol().name()),
+          new OfJob("data", Syntax.TEXT, JobTerms::data),
+          new OfJob("min-inputs", Syntax.LITERAL, terms -> terms.job().minInputs()),
+          new OfJob("verify", Syntax.LITERAL, terms -> terms.job().isVerified()),
+          new OfJob("clip", Syntax.LITERAL, terms -> terms.job().isClipping()),
+          new OfSummary("feature"),
+          new OfSummary("count"),
+          new OfSummary("filter"),
+          new OfSummary("model"),
+          new OfBounds("length", Input.Kind.VECTOR, Bounds::length),
+          new OfBounds("labels", Input.Kind.VECTOR, Syntax.LIST, "labels", Bounds::labels),
+          new OfBounds("max-value", Input.Kind.VECTOR, Bounds::max),
+          new OfBounds("max-events", Input.Kind.EVENTS, Bounds::length),
+          new OfBounds("max-weight", Input.Kind.EVENTS, Bounds::max),
+          new OfBounds("key-kinds", Input.Kind.EVENTS, Syntax.LIST, "keys", Term::keys),
+          new OfBounds("key-bits", Input.Kind.EVENTS, Syntax.LITERAL, "keys", Term::keys));
+
+  /** How a value from the command line, which has no quotes, is written in TOML. */
+  enum Syntax {
+    TEXT,
+    /** Texts, separated by commas. */
+    LIST,
+    /** An integer, true or false if it looks like one, and otherwise text. */
+    LITERAL,
+    /** The same, or a decimal. */
+    OPTION
+  }
+
+  String key();
+
+  Syntax syntax();
+
+  /** The first format of the federation file that has it. */
+  default int firstFormat() {
+    return 1;
+  }
+
+  /** Adds its value in a job, if it has one there, in the spelling that digests cover for good. */
+  void describe(JobTerms job, Map<String, String> into);
+
+  /** A term that {@code JobTable} reads by itself. */
+  record OfJob(String key, Syntax syntax, Function<JobTerms, Object> value) implements Term {
+    @Override
+    public void describe(JobTerms job, Map<String, String> into) {
+      into.put(key, value.apply(job).toString());
+    }
+  }
+
+  /** Text that says how an input peer makes its input. It has no default. */
+  record OfSummary(String key) implements Term {
+    @Override
+    public Syntax syntax() {
+      return Syntax.TEXT;
+    }
+
+    @Override
+    public void describe(JobTerms job, Map<String, String> into) {
+      String value = job.summary().get(key);
+      if (value != null) {
+        into.put(key, value);
+      }
+    }
+  }
+
+  /**
+   * A bound on one kind of input.
+   *
+   * @param label what it is described as
+   */
+  record OfBounds(
+      String key, Input.Kind kind, Syntax syntax, String label, Function<Bounds, Object> value)
+      implements Term {
+    OfBounds(String key, Input.Kind kind, Function<Bounds, Object> value) {
+      this(key, kind, Syntax.LITERAL, key, value);
+    }
+
+    @Override
+    public void describe(JobTerms job, Map<String, String> into) {
+      if (job.job().bounds().kind() == kind) {
+        into.put(label, value.apply(job.job().bounds()).toString());
+      }
+    }
+  }
+
+  /**
+   * A term with its own type, range and defaults.
+   *
+   * @param prefix what comes before its name when it is described
+   */
+  record OfOption(String prefix, Option option) implements Term {
+    @Override
+    public String key() {
+      return option.name();
+    }
+
+    @Override
+    public Syntax syntax() {
+      return Syntax.OPTION;
+    }
+
+    @Override
+    public int firstFormat() {
+      return option.firstFormat();
+    }
+
+    @Override
+    public void describe(JobTerms job, Map<String, String> into) {
+      if (firstFormat() <= job.job().format()) {
+        into.put(prefix + key(), job.job().getText(option));
+      }
+    }
+  }
+
+  /** The terms of a job with this protocol. */
+  static List<Term> of(Protocol<?> protocol) {
+    return merge(ALL, protocol.options());
+  }
+
+  /** A protocol's option keeps its name against a newer term, which then stays at its default. */
+  static List<Term> merge(List<Term> common, List<Option> own) {
+    List<Term> terms = new ArrayList<>(common);
+    for (Option option : own) {
+      terms.removeIf(
+          term -> term.key().equals(option.name()) && term.firstFormat() > option.firstFormat());
+      terms.add(new OfOption("options.", option));
+    }
+    return terms;
+  }
+
+  /** The terms of a job with this protocol that are options, its own among them. */
+  static List<Option> options(Protocol<?> protocol) {
+    return only(OfOption.class, of(protocol)).stream().map(OfOption::option).toList();
+  }
+
+  static List<String> summaryKeys() {
+    return only(OfSummary.class, ALL).stream().map(Term::key).toList();
+  }
+
+  static List<String> boundKeys(Input.Kind kind) {
+    return only(OfBounds.class, ALL).stream()
+        .filter(bound -> bound.kind() == kind)
+        .map(Term::key)
+        .toList();
+  }
+
+  private static <T extends Term> List<T> only(Class<T> type, List<Term> terms) {
+    return terms.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  private static String keys(Bounds bounds) {
+    return bounds.keyFormat().kinds() + " of " + bounds.keyFormat().valueBits() + " bits";
+  }
+}
