@@ -1,6 +1,7 @@
 package org.sepia.capture.internal.meter;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.sepia.testsupport.Need.CORPUS;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.CaptureFuzzTest;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.packet.Packet;
+import org.sepia.testsupport.Needs;
 
 /** Whatever a capture's times and lengths, a tiny table reports each packet and byte once. */
 public class MeterFuzzTest {
@@ -50,6 +52,7 @@ public class MeterFuzzTest {
   }
 
   @Test
+  @Needs(CORPUS)
   void itsSeedsPass() throws IOException {
     assertThat(seeds()).isNotEmpty().allSatisfy(MeterFuzzTest::fuzzerTestOneInput);
   }
