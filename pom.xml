@@ -23,6 +23,7 @@
     <module>test-support</module>
     <module>sepia-core</module>
     <module>sepia-protocols</module>
+    <module>sepia-files</module>
     <module>sepia-federation</module>
     <module>sepia-net</module>
     <module>sepia-daemon</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>org.sepia</groupId>
         <artifactId>sepia-protocols</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.sepia</groupId>
+        <artifactId>sepia-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-files</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

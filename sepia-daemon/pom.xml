@@ -20,6 +20,10 @@
   <dependencies>
     <dependency>
       <groupId>org.sepia</groupId>
+      <artifactId>sepia-files</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
       <artifactId>sepia-core</artifactId>
     </dependency>
     <dependency>

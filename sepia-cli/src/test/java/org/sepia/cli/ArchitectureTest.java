@@ -1,5 +1,7 @@
 package org.sepia.cli;
 
+import java.nio.charset.StandardCharsets;
+import java.nio.file.StandardCopyOption;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
@@ -35,6 +37,7 @@ class ArchitectureTest {
   private static final String[] CORE =
       join(CORE_API, new String[] {"org.sepia.testing", "org.sepia.internal.."});
   private static final String[] PROTOCOLS = {"org.sepia.protocols.."};
+  private static final String[] FILES = {"org.sepia.files.."};
   private static final String[] FEDERATION = {"org.sepia.federation.."};
   private static final String[] RESULTS = {"org.sepia.results.."};
   private static final String[] NET = {"org.sepia.net.."};
@@ -44,7 +47,7 @@ class ArchitectureTest {
   private static final String[] PRIVACY_PEER = {"org.sepia.privacypeer.."};
   private static final String[] LOCAL = {"org.sepia.local.."};
   private static final String[] NEAR_SECRETS =
-      join(CORE, PROTOCOLS, FEDERATION, NET, DAEMON, RESULTS, INPUT_PEER, PRIVACY_PEER);
+      join(CORE, PROTOCOLS, FILES, FEDERATION, NET, DAEMON, RESULTS, INPUT_PEER, PRIVACY_PEER);
 
   /** Each offender is a source file after its {@code package org.sepia.}. */
   record Rule(String name, ArchRule rule, List<String> offenders) {
@@ -68,13 +71,17 @@ class ArchitectureTest {
             "protocols use only core's public API",
             usesOnly(PROTOCOLS, CORE_API),
             "protocols; class A { org.sepia.internal.window.Layout x; }"),
+        new Rule("files use no other module", usesOnly(FILES), "files; class A { org.sepia.mpc.Field x; }"),
+        new Rule("only files tell encodings apart, and rename in one step",
+            noClasses().that().resideOutsideOfPackages(FILES).should().accessField(StandardCopyOption.class, "ATOMIC_MOVE").orShould().accessField(StandardCharsets.class, "UTF_16LE"),
+            "net; class A { Object x = java.nio.file.StandardCopyOption.ATOMIC_MOVE; }"),
         new Rule(
             "a federation's terms need no network",
-            usesOnly(FEDERATION, CORE),
+            usesOnly(FEDERATION, FILES, CORE),
             "federation; class A { org.sepia.net.internal.link.Link x; }"),
         new Rule(
             "results know neither peer",
-            usesOnly(RESULTS, CORE, FEDERATION, DAEMON, CAPTURE),
+            usesOnly(RESULTS, FILES, CORE, FEDERATION, DAEMON, CAPTURE),
             "results; class A { org.sepia.inputpeer.InputPeer x; }"),
         new Rule(
             "net uses only core and the federation",
@@ -82,24 +89,24 @@ class ArchitectureTest {
             "net; class A { org.sepia.inputpeer.InputPeer x; }"),
         new Rule(
             "what the daemons share knows neither of them",
-            usesOnly(DAEMON, CORE, FEDERATION, NET),
+            usesOnly(DAEMON, FILES, CORE, FEDERATION, NET),
             "daemon; class A { org.sepia.inputpeer.InputPeer x; }"),
         new Rule(
             "capture knows no MPC",
-            usesOnly(CAPTURE),
+            usesOnly(CAPTURE, FILES),
             "capture; class A { org.sepia.mpc.Field x; }"),
         new Rule(
             "an input peer uses core, net, daemon and capture",
-            usesOnly(INPUT_PEER, CORE, FEDERATION, NET, DAEMON, CAPTURE, RESULTS),
+            usesOnly(INPUT_PEER, FILES, CORE, FEDERATION, NET, DAEMON, CAPTURE, RESULTS),
             "inputpeer; class A { org.sepia.protocols.Sum x; }"),
         new Rule(
             "a privacy peer links no traffic parser and no input peer",
-            usesOnly(PRIVACY_PEER, CORE, FEDERATION, NET, DAEMON),
+            usesOnly(PRIVACY_PEER, FILES, CORE, FEDERATION, NET, DAEMON),
             "privacypeer; class A { org.sepia.capture.internal.source.Source x; }"),
         new Rule(
             "a local federation uses both peers and knows no protocol",
             usesOnly(
-                LOCAL, CORE, FEDERATION, NET, DAEMON, CAPTURE, RESULTS, INPUT_PEER, PRIVACY_PEER),
+                LOCAL, FILES, CORE, FEDERATION, NET, DAEMON, CAPTURE, RESULTS, INPUT_PEER, PRIVACY_PEER),
             "local; class A { org.sepia.protocols.Sum x; }"),
         new Rule(
             "core opens no sockets",

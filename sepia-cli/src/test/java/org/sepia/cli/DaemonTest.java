@@ -135,7 +135,7 @@ class DaemonTest {
 
   @Test
   void aStatusThatCannotBeWrittenIsAProblemThatPasses() throws Exception {
-    Path blocker = Files.createDirectories(sites.folder("p").resolve("state/.status.json.partial"));
+    Path blocker = Files.createDirectories(sites.folder("p").resolve("state/status.json"));
     sites.start("p");
     assertThat(sites.get("p", "/health")).contains("status.json cannot be used");
     Files.delete(blocker);

@@ -1,5 +1,8 @@
 package org.sepia.capture.internal.kafka;
 
+import java.io.StringReader;
+import org.sepia.files.internal.AtomicFiles;
+import org.sepia.files.internal.Unicode;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -44,15 +47,19 @@ public record Topic(
   }
 
   private static void load(Path file, Properties into) throws BadInputException {
-    try (Reader in = Files.newBufferedReader(file)) {
-      if (file.getFileSystem().supportedFileAttributeViews().contains("posix")
+    try {
+      if (AtomicFiles.isPosix(file)
           && Files.getPosixFilePermissions(file).contains(PosixFilePermission.OTHERS_READ)) {
         throw new BadInputException(
             file.toString(),
             "everyone may read this file, which is for passwords",
             "run chmod o-r on it");
       }
-      into.load(in);
+      byte[] bytes = Files.readAllBytes(file);
+      if (!Unicode.isWellFormed(bytes)) {
+        throw new BadInputException(file.toString(), "this is not UTF-8 text", "save it as UTF-8");
+      }
+      into.load(new StringReader(Unicode.decode(bytes)));
     } catch (IOException e) {
       throw BadInputException.unreadable(file.toString(), e);
     } catch (IllegalArgumentException e) {

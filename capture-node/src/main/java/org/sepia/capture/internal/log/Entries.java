@@ -1,5 +1,6 @@
 package org.sepia.capture.internal.log;
 
+import org.sepia.files.internal.Unicode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
@@ -16,7 +17,7 @@ public final class Entries {
   /** In bytes. An alert that carries its packet and an HTTP body takes some hundred KiB. */
   public static final int LONGEST = 4 << 20;
 
-  private static final CharMatcher PADDING = CharMatcher.anyOf(" \uFEFF\u001a");
+  private static final CharMatcher PADDING = CharMatcher.anyOf(" \u001a");
 
   private final InputStream in;
   private final boolean objects;
@@ -80,7 +81,7 @@ public final class Entries {
       overlong = false;
       throw new BadEntryException("it is longer than 4 MiB");
     }
-    return taken == 0 ? null : PADDING.trimFrom(new String(entry, 0, taken, UTF_8));
+    return taken == 0 ? null : PADDING.trimFrom(Unicode.decodeUtf8(entry, taken));
   }
 
   /** How many bytes have been taken, which right after an entry is where the next may begin. */

@@ -1,5 +1,8 @@
 package org.sepia.capture.internal.log;
 
+import java.util.Optional;
+import java.util.Arrays;
+import org.sepia.files.internal.Unicode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.CharSource;
@@ -37,12 +40,25 @@ public final class LogReader implements FlowReader {
     this.format = format;
     parser = format.parser(time);
     try {
-      InputStream text = asUtf8(in, PlainText.charset(start));
-      boolean laidOut = LAID_OUT.matcher(PlainText.preview(start)).lookingAt();
+      byte[] first = afterHole(start);
+      var unused = in.readNBytes(start.length - first.length);
+      InputStream text = asUtf8(in, Unicode.charset(first));
+      boolean laidOut = LAID_OUT.matcher(PlainText.preview(first)).lookingAt();
       entries = laidOut ? Entries.objects(text) : Entries.lines(text);
     } catch (IOException e) {
       throw BadInputException.unreadable(name, e);
     }
+  }
+
+  /** The format of the log that begins with these bytes, if it is one. */
+  public static Optional<LogFormat> recognise(byte[] start) {
+    return LogFormat.of(PlainText.preview(afterHole(start)));
+  }
+
+  /** A log that was truncated under a writer who keeps its place begins with a run of zeros. */
+  private static byte[] afterHole(byte[] start) {
+    int zeros = Arrays.mismatch(start, new byte[start.length]);
+    return zeros > 1 ? Arrays.copyOfRange(start, zeros, start.length) : start;
   }
 
   private static InputStream asUtf8(InputStream in, Charset charset) throws IOException {

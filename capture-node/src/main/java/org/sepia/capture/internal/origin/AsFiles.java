@@ -1,5 +1,6 @@
 package org.sepia.capture.internal.origin;
 
+import org.sepia.files.internal.Unicode;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -56,7 +57,7 @@ public final class AsFiles {
     Map<Prefix, Long> origins =
         new String(content, content.length - trailer, trailer, ISO_8859_1).contains(MAXMIND_MARK)
             ? database(name, content)
-            : table(name, new String(content, UTF_8).replace("\ufeff", ""));
+            : table(name, Unicode.decode(content));
     if (origins.isEmpty()) {
       throw new BadInputException(
           name, "it gives no AS number", "use a table of prefixes, or an ASN database");

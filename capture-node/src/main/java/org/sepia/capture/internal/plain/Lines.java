@@ -1,5 +1,6 @@
 package org.sepia.capture.internal.plain;
 
+import org.sepia.files.internal.Unicode;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -41,12 +42,12 @@ final class Lines {
           name, "it is not flow data, and a vector or table is at most 64 MiB", "split it up");
     }
     List<TextLine> lines = new ArrayList<>();
-    String content = new String(bytes, charset(bytes));
+    String content = Unicode.decode(bytes);
     // DOS tools end a file with Ctrl-Z.
     Iterator<String> texts = CharMatcher.is('\u001a').trimTrailingFrom(content).lines().iterator();
     for (int number = 1; texts.hasNext(); number++) {
       TextLine line =
-          new TextLine(name, number, CharMatcher.is('\uFEFF').trimLeadingFrom(texts.next()));
+          new TextLine(name, number, texts.next());
       int control = BINARY.indexIn(line.text());
       if (control >= 0) {
         throw new BadInputException(
@@ -65,29 +66,5 @@ final class Lines {
       }
     }
     return lines;
-  }
-
-  /** Without a byte order mark, UTF-16 shows by the zero half of its first character. */
-  static Charset charset(byte[] bytes) {
-    if (bytes.length < 2) {
-      return UTF_8;
-    }
-    int first = bytes[0] & 0xff;
-    int second = bytes[1] & 0xff;
-    if ((first == 0xff && second == 0xfe) || (first != 0 && second == 0 && mostlyZero(bytes, 1))) {
-      return UTF_16LE;
-    }
-    if ((first == 0xfe && second == 0xff) || (first == 0 && second != 0 && mostlyZero(bytes, 0))) {
-      return UTF_16BE;
-    }
-    return UTF_8;
-  }
-
-  private static boolean mostlyZero(byte[] bytes, int from) {
-    int balance = 0;
-    for (int i = from; i < bytes.length; i += 2) {
-      balance += bytes[i] == 0 ? 1 : -1;
-    }
-    return balance > 0;
   }
 }

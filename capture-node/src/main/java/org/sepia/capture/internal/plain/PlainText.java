@@ -1,5 +1,6 @@
 package org.sepia.capture.internal.plain;
 
+import org.sepia.files.internal.Unicode;
 import com.google.common.primitives.ImmutableLongArray;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -34,12 +35,7 @@ public final class PlainText {
 
   /** Decodes the first bytes of a file as they would be if it were read as plain text. */
   public static String preview(byte[] start) {
-    return TextLine.PADDING.trimLeadingFrom(new String(start, Lines.charset(start)));
-  }
-
-  /** The encoding of a text that begins with these bytes. */
-  public static Charset charset(byte[] start) {
-    return Lines.charset(start);
+    return TextLine.PADDING.trimLeadingFrom(Unicode.decode(start));
   }
 
   /** Reads the file as non-negative integers, all on one line or one a line. */

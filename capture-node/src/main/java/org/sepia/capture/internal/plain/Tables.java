@@ -1,5 +1,6 @@
 package org.sepia.capture.internal.plain;
 
+import org.sepia.files.internal.Unicode;
 import static org.sepia.capture.internal.BadInputException.quote;
 
 import com.google.common.math.LongMath;
@@ -97,7 +98,7 @@ final class Tables {
           line.place(0), "the key is longer than " + LONGEST_KEY + " characters", "shorten it");
     }
     // Peers that guessed at different code pages would never match this key.
-    if (cell.indexOf('\uFFFD') >= 0) {
+    if (cell.indexOf(Unicode.REPLACEMENT) >= 0) {
       throw new BadInputException(
           line.place(0), "the key " + quote(cell) + " is not Unicode", "save the file as UTF-8");
     }

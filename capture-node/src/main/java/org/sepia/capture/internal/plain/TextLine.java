@@ -22,7 +22,7 @@ record TextLine(String file, int number, String text) {
   /** Rarest first: a semicolon file may hold decimal commas, but a comma file no semicolons. */
   static final List<Character> SEPARATORS = List.of('\t', ';', ',');
 
-  /** White space, and the byte order marks and zero-width spaces that pasting leaves behind. */
+  /** White space, and the two kinds of zero-width space that pasting leaves behind. */
   static final CharMatcher PADDING =
       CharMatcher.whitespace().or(CharMatcher.anyOf("\uFEFF\u200B")).precomputed();
 

@@ -1,5 +1,6 @@
 package org.sepia.capture.internal.source;
 
+import org.sepia.capture.internal.log.LogReader;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.List;
@@ -69,11 +70,10 @@ public enum Format {
       return start[0] == '\n' ? PCAPNG : PCAP;
     }
     refuse(name, new String(start, ISO_8859_1), FOREIGN_BINARY);
-    String text = PlainText.preview(start);
-    if (LogFormat.of(text).isPresent()) {
+    if (LogReader.recognise(start).isPresent()) {
       return LOG;
     }
-    refuse(name, text, FOREIGN_TEXT);
+    refuse(name, PlainText.preview(start), FOREIGN_TEXT);
     return PLAIN;
   }
 

@@ -160,7 +160,7 @@ public final class Source implements AutoCloseable {
 
   /** Which kind of log this is, if it is one. */
   public Optional<LogFormat> log() {
-    return format == Format.LOG ? LogFormat.of(PlainText.preview(start)) : Optional.empty();
+    return format == Format.LOG ? LogReader.recognise(start) : Optional.empty();
   }
 
   /** The name of the format, or of the kind of log. */

@@ -217,6 +217,7 @@ class LogPitfallsTest {
           assertThat(read.skipped()).isZero();
         }
       }
+      assertThat(described(read("\0".repeat(101) + text).records())).isEqualTo(clean);
     }
     assertThat(
             read("\"PROTO\";\"srcAddr\";\"Bytes\"\n\"6\";\"192.0.2.1\";\"1.2E+03\"\n;;\n")

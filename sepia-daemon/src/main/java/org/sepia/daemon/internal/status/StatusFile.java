@@ -1,5 +1,6 @@
 package org.sepia.daemon.internal.status;
 
+import org.sepia.files.internal.AtomicFiles;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -52,12 +53,8 @@ public final class StatusFile {
    */
   public static void write(Path state, Status status) {
     Path file = state.resolve(NAME);
-    Path partial = state.resolve("." + NAME + ".partial");
-    PrivateFiles.touch(partial);
     try {
-      Files.write(partial, MAPPER.writeValueAsBytes(status));
-      Files.move(
-          partial, file, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+ AtomicFiles.replacePrivate(file, MAPPER.writeValueAsBytes(status), false);
     } catch (IOException e) {
       throw new StorageException(file, e);
     }

@@ -1,5 +1,6 @@
 package org.sepia.federation.internal.config;
 
+import org.sepia.files.internal.AtomicFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
@@ -186,7 +187,7 @@ public final class Keys {
     if (!suitable) {
       throw unsuitable(file);
     }
-    if (TextFiles.isPosix(file)
+    if (AtomicFiles.isPosix(file)
         && Files.getPosixFilePermissions(file).contains(PosixFilePermission.OTHERS_READ)) {
       throw new ConfigException(
           file.toString(), "every user of this host can read the key", "run chmod 600 on it");

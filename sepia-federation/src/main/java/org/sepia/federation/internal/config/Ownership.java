@@ -1,5 +1,6 @@
 package org.sepia.federation.internal.config;
 
+import org.sepia.files.internal.AtomicFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -48,25 +49,9 @@ public final class Ownership {
     return Optional.empty();
   }
 
-  /** Gives a draft the owner and group of the file that it will replace, if this user may. */
-  static void inherit(Path draft, Path old) {
-    Optional<PosixFileAttributes> found = attributes(old);
-    if (found.isPresent()) {
-      PosixFileAttributeView view =
-          Files.getFileAttributeView(
-              draft, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
-      try {
-        view.setGroup(found.get().group());
-        view.setOwner(found.get().owner());
-      } catch (IOException e) {
-        // Only root can give a file away. Anybody else becomes its owner, as with an editor.
-      }
-    }
-  }
-
   private static Optional<PosixFileAttributes> attributes(Path path) {
     try {
-      return TextFiles.isPosix(path)
+      return AtomicFiles.isPosix(path)
           ? Optional.of(Files.readAttributes(path, PosixFileAttributes.class))
           : Optional.empty();
     } catch (IOException e) {

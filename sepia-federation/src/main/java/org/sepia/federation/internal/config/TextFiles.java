@@ -1,5 +1,7 @@
 package org.sepia.federation.internal.config;
 
+import org.sepia.files.internal.AtomicFiles;
+import org.sepia.files.internal.Unicode;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -31,8 +33,6 @@ public final class TextFiles {
   /** Twice what 4,096 members with RSA certificates from their own CAs take. */
   static final int MAX_BYTES = 16 << 20;
 
-  private static final char BYTE_ORDER_MARK = 0xFEFF;
-
   private TextFiles() {}
 
   /** The text of a UTF-8 or UTF-16 file, without a byte order mark and with Unix line ends. */
@@ -62,36 +62,22 @@ public final class TextFiles {
   }
 
   static String decode(String where, byte[] bytes) {
-    CharBuffer text = CharBuffer.allocate(bytes.length);
-    boolean bad = charset(bytes).newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError();
-    String decoded = text.flip().toString();
-    if (bad) {
+    String text = Unicode.decode(bytes).replace("\r\n", "\n").replace('\r', '\n');
+    if (!Unicode.isWellFormed(bytes)) {
+      String before = text.substring(0, text.indexOf(Unicode.REPLACEMENT));
       throw new ConfigException(
-          where + ", line " + (CharMatcher.is('\n').countIn(decoded) + 1),
+          where + ", line " + (CharMatcher.is('\n').countIn(before) + 1),
           "this is not UTF-8 text",
           "save the file as UTF-8");
     }
-    return CharMatcher.is(BYTE_ORDER_MARK)
-        .trimLeadingFrom(decoded)
-        .replace("\r\n", "\n")
-        .replace('\r', '\n');
-  }
-
-  private static Charset charset(byte[] bytes) {
-    if (bytes.length < 2) {
-      return UTF_8;
-    }
-    if ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1)) {
-      return UTF_16;
-    }
-    return bytes[0] == 0 ? UTF_16BE : bytes[1] == 0 ? UTF_16LE : UTF_8;
+    return text;
   }
 
   /** Writes a file that must not exist yet; a secret one only its owner can read. */
   public static void create(Path file, String text, boolean secret) {
     try {
-      Files.createDirectories(folder(file));
-      write(file, text, mode(file, secret ? "rw-------" : "rw-r--r--"), false);
+      Files.createDirectories(AtomicFiles.folder(file));
+ AtomicFiles.create(file, text.getBytes(UTF_8), secret ? AtomicFiles.PRIVATE : AtomicFiles.PUBLIC);
     } catch (IOException e) {
       throw unwritable(file, e);
     }
@@ -103,64 +89,18 @@ public final class TextFiles {
    */
   public static void replace(Path file, String text) {
     try {
-      if (!Files.exists(file)) {
-        write(file, text, mode(file, "rw-r--r--"), true);
-      } else {
-        Path real = file.toRealPath();
-        write(real, text, isPosix(real) ? Files.getPosixFilePermissions(real) : Set.of(), true);
-      }
+AtomicFiles.replace(file, text.getBytes(UTF_8));
     } catch (IOException e) {
       throw unwritable(file, e);
     }
   }
 
-  private static void write(Path file, String text, Set<PosixFilePermission> mode, boolean replace)
-      throws IOException {
-    Path draft = Files.createTempFile(folder(file), ".", ".tmp"); // for its owner alone
-    try {
-      Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-      if (isPosix(file)) {
-        Files.setPosixFilePermissions(draft, mode);
-      }
-      if (replace) {
-        Ownership.inherit(draft, file);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      } else {
-        Files.move(draft, file);
-      }
-    } finally {
-      Files.deleteIfExists(draft);
-    }
-    if (isPosix(file)) {
-      try (FileChannel folder = FileChannel.open(folder(file))) {
-        folder.force(true);
-      }
-    }
-  }
-
   static void createPrivateFolder(Path folder) {
     try {
-      if (isPosix(folder)) {
-        Files.createDirectories(
-            folder, PosixFilePermissions.asFileAttribute(mode(folder, "rwx------")));
-      } else {
-        Files.createDirectories(folder);
-      }
+Files.createDirectories(folder, AtomicFiles.mode(folder, "rwx------"));
     } catch (IOException e) {
       throw unwritable(folder, e);
     }
-  }
-
-  static boolean isPosix(Path file) {
-    return file.getFileSystem().supportedFileAttributeViews().contains("posix");
-  }
-
-  private static Set<PosixFilePermission> mode(Path file, String rights) {
-    return isPosix(file) ? PosixFilePermissions.fromString(rights) : Set.of();
-  }
-
-  private static Path folder(Path file) {
-    return Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
   }
 
   private static ConfigException unwritable(Path file, IOException e) {

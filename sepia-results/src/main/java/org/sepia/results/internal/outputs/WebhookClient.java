@@ -1,5 +1,6 @@
 package org.sepia.results.internal.outputs;
 
+import org.sepia.files.internal.Unicode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
@@ -50,7 +51,7 @@ final class WebhookClient implements Destination {
             .POST(HttpRequest.BodyPublishers.ofString(json));
     if (tokenFile != null) {
       try {
-        request.header("Authorization", "Bearer " + Files.readString(tokenFile).strip());
+        request.header("Authorization", "Bearer " + Unicode.decode(Files.readAllBytes(tokenFile)).strip());
       } catch (IOException | IllegalArgumentException e) { // whose message would quote the token
         String problem = tokenFile + " cannot be read, or is not one line of text.";
         return CompletableFuture.completedFuture(new Answer(problem, false));
