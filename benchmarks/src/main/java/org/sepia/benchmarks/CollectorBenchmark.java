@@ -14,9 +14,9 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.collector.Collector;
-import org.sepia.capture.internal.collector.Listening;
+import org.sepia.capture.internal.collector.CollectorSettings;
 import org.sepia.capture.internal.exports.ExportOptions;
-import org.sepia.capture.internal.exports.Mishap;
+import org.sepia.capture.internal.exports.ExportProblem;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 
@@ -66,8 +66,8 @@ public final class CollectorBenchmark {
   private static Run run(int version, long rate, int seconds)
       throws BadInputException, InterruptedException, ExecutionException {
     InetSocketAddress loopback = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    Listening listening =
-        new Listening(loopback, List.of(Prefix.parse("127.0.0.1")), ExportOptions.DEFAULT);
+    CollectorSettings listening =
+        new CollectorSettings(loopback, List.of(Prefix.parse("127.0.0.1")), ExportOptions.DEFAULT);
     try (Collector collector = new Collector(listening, Clock.systemUTC())) {
       FutureTask<Long> sender =
           new FutureTask<>(() -> send(collector.address(), version, rate, seconds));
@@ -85,7 +85,7 @@ public final class CollectorBenchmark {
         }
         latest = any ? System.nanoTime() : latest;
       }
-      long drops = collector.mishaps().count(Mishap.KERNEL_DROPS);
+      long drops = collector.problems().count(ExportProblem.KERNEL_DROPS);
       return new Run(sender.get(), Arrays.stream(ports).sum(), (latest - start) / 1e9, drops);
     }
   }

@@ -20,9 +20,9 @@ import org.sepia.capture.internal.classify.ModelFile;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.live.CapturePoint;
 import org.sepia.capture.internal.live.LiveCapture;
-import org.sepia.capture.internal.live.Watcher;
+import org.sepia.capture.internal.live.LaneListener;
 import org.sepia.capture.internal.meter.Lanes;
-import org.sepia.capture.internal.meter.Metering;
+import org.sepia.capture.internal.meter.MeterSettings;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.federation.internal.config.Values;
@@ -95,7 +95,7 @@ final class CaptureCommand implements Callable<Void> {
       names = "--table-size",
       paramLabel = "FLOWS",
       description = "How many each lane holds, at 88 bytes (default: ${DEFAULT-VALUE}).")
-  int tableSize = Metering.USUAL.tableSize();
+  int tableSize = MeterSettings.USUAL.tableSize();
 
   @Option(
       names = "--ring-size",
@@ -117,7 +117,7 @@ final class CaptureCommand implements Callable<Void> {
 
   @Override
   public @Nullable Void call() throws BadInputException {
-    Metering metering = metering();
+    MeterSettings metering = metering();
     Model model = modelFile == null ? null : ModelFile.read(modelFile);
     List<Sums> sums = Stream.generate(() -> new Sums(model)).limit(metering.lanes()).toList();
     Figures figures =
@@ -133,7 +133,7 @@ final class CaptureCommand implements Callable<Void> {
     return null;
   }
 
-  private Metering metering() throws BadInputException {
+  private MeterSettings metering() throws BadInputException {
     if ((file == null) == (device == null)) {
       throw new BadInputException(
           "Command capture", "it needs one source", "give either --read FILE or --interface NAME");
@@ -146,17 +146,17 @@ final class CaptureCommand implements Callable<Void> {
       throw new BadInputException(
           "Option --lanes", "--cores makes one lane for each core", "give one of the two");
     }
-    int count = !cores.isEmpty() ? cores.size() : lanes != null ? lanes : Metering.USUAL.lanes();
-    OptionRange.check("--lanes", count, 1, Metering.MOST_LANES);
-    OptionRange.check("--table-size", tableSize, Metering.SMALLEST_TABLE, Metering.LARGEST_TABLE);
+    int count = !cores.isEmpty() ? cores.size() : lanes != null ? lanes : MeterSettings.USUAL.lanes();
+    OptionRange.check("--lanes", count, 1, MeterSettings.MOST_LANES);
+    OptionRange.check("--table-size", tableSize, MeterSettings.SMALLEST_TABLE, MeterSettings.LARGEST_TABLE);
     OptionRange.check("--ring-size", ringSize, 1, CapturePoint.LARGEST_RING);
     for (int core : cores) {
       OptionRange.check("--cores", core, 0, CapturePoint.LAST_CORE);
     }
-    return new Metering(count, tableSize, Metering.USUAL.activeSeconds());
+    return new MeterSettings(count, tableSize, MeterSettings.USUAL.activeSeconds());
   }
 
-  private Figures read(Path path, Metering metering, List<Sums> sums) throws BadInputException {
+  private Figures read(Path path, MeterSettings metering, List<Sums> sums) throws BadInputException {
     try (Source source = Source.open(path)) {
       if (path.equals(Source.STANDARD_INPUT)) {
         // Ctrl-C ends the writer too, and the totals are still wanted.
@@ -178,7 +178,7 @@ final class CaptureCommand implements Callable<Void> {
     stop.countDown();
   }
 
-  private Figures listen(String name, Metering metering, List<Sums> sums) throws BadInputException {
+  private Figures listen(String name, MeterSettings metering, List<Sums> sums) throws BadInputException {
     Duration limit = length == null ? null : Values.duration("Option --for", length);
     CapturePoint tap =
         new CapturePoint(
@@ -239,7 +239,7 @@ final class CaptureCommand implements Callable<Void> {
   }
 
   /** One lane's flows, packets and bytes for each application. */
-  private static final class Sums implements Watcher, Consumer<FlowRecord> {
+  private static final class Sums implements LaneListener, Consumer<FlowRecord> {
     /** Keeps two lanes' counters out of one cache line. */
     private static final int MARGIN = 16;
 

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.collector.Audition;
-import org.sepia.capture.internal.collector.Listening;
+import org.sepia.capture.internal.collector.CollectorReader;
+import org.sepia.capture.internal.collector.CollectorSettings;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.source.Inspection;
@@ -52,11 +52,11 @@ final class ListenOptions {
     for (String text : exporters.isEmpty() ? List.of("0.0.0.0/0", "::/0") : exporters) {
       allowed.add(Prefix.parse(text));
     }
-    Listening listening =
-        new Listening(Listening.parseAddress("Option --listen", address), allowed, options);
+    CollectorSettings listening =
+        new CollectorSettings(CollectorSettings.parseAddress("Option --listen", address), allowed, options);
     Duration time = Values.duration("Option --for", Objects.requireNonNullElse(length, "10s"));
-    try (Audition audition = new Audition(listening, time, Clock.systemUTC())) {
-      return Inspection.of(audition);
+    try (CollectorReader collected = new CollectorReader(listening, time, Clock.systemUTC())) {
+      return Inspection.of(collected);
     }
   }
 }

@@ -7,13 +7,13 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.live.CapturePoint;
 import org.sepia.capture.internal.live.LiveCapture;
-import org.sepia.capture.internal.live.Watcher;
-import org.sepia.capture.internal.meter.Metering;
+import org.sepia.capture.internal.live.LaneListener;
+import org.sepia.capture.internal.meter.MeterSettings;
 import org.sepia.capture.internal.packet.Packet;
 import org.sepia.capture.internal.sampling.Sampling;
 
 /** Feeds a sampling from an interface. There is one lane, as each buffer takes one writer. */
-final class LiveSampling implements Watcher {
+final class LiveSampling implements LaneListener {
   private final Sampling sampling;
   private long bytes;
 
@@ -22,7 +22,7 @@ final class LiveSampling implements Watcher {
   }
 
   LiveCapture start(String device) throws BadInputException {
-    Metering least = new Metering(1, Metering.SMALLEST_TABLE, Metering.USUAL.activeSeconds());
+    MeterSettings least = new MeterSettings(1, MeterSettings.SMALLEST_TABLE, MeterSettings.USUAL.activeSeconds());
     CapturePoint tap = new CapturePoint(device, least, CapturePoint.USUAL_RING, List.of());
     return LiveCapture.start(tap, List.of(this), Clock.systemUTC());
   }

@@ -20,7 +20,7 @@ import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.packet.Packet;
 import org.sepia.capture.internal.sampling.PcapDestination;
 import org.sepia.capture.internal.sampling.Sampling;
-import org.sepia.capture.internal.source.Unpacking;
+import org.sepia.capture.internal.source.DecompressingStream;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.text.Text;
 import picocli.CommandLine.Command;
@@ -126,7 +126,7 @@ final class SampleCommand implements Callable<Void> {
     boolean piped = file.toString().equals("-");
     String name = piped ? "standard input" : file.toString();
     try (InputStream stored = piped ? System.in : Files.newInputStream(file);
-        InputStream content = Unpacking.of(name, stored)) {
+        InputStream content = DecompressingStream.of(name, stored)) {
       CaptureReader reader = new CaptureReader(name, content);
       Sampling sampling = sampler.open(destinations(), !drop);
       try (sampling) {

@@ -13,7 +13,7 @@ import org.sepia.capture.internal.classify.ModelFile;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.AsTable;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.flow.Vantage;
+import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.origin.AsFiles;
 import org.sepia.capture.internal.tls.TrustStore;
 import org.sepia.inputpeer.internal.summary.Count;
@@ -116,7 +116,7 @@ final class TrafficOptions {
                         parsedCount,
                         parsedFilter,
                         prefixes.get(name),
-                        new Vantage(prefixes.get(name), members, origins, roots)))));
+                        new NetworkContext(prefixes.get(name), members, origins, roots)))));
     return files;
   }
 

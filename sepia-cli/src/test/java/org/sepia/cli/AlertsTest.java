@@ -15,10 +15,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.sepia.capture.internal.flow.Vantage;
+import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.JobInputs;
-import org.sepia.inputpeer.internal.feed.NeverShare;
+import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.inputpeer.internal.feed.Reading;
 
 class AlertsTest {
@@ -104,7 +104,7 @@ class AlertsTest {
         Files.writeString(
             folder.resolve("log"), FAST + FAST.replace("192.0.2.1", V6).replace("203.0.113.1", V6));
     JobInputs inputs =
-        new JobInputs(List.of(job), List.of(), new NeverShare(List.of()), Vantage.NONE, List.of());
+        new JobInputs(List.of(job), List.of(), new NeverShare(List.of()), NetworkContext.NONE, List.of());
     inputs.addFiles(log, null);
     Reading reading = inputs.finish("log");
     assertThat(reading.fits(job)).isTrue();

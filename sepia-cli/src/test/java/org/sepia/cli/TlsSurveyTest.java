@@ -20,12 +20,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.flow.Vantage;
+import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.tls.TlsFeature;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.feed.JobSettings;
-import org.sepia.inputpeer.internal.feed.NeverShare;
+import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.protocol.Key;
 import org.sepia.testsupport.Corpus;
@@ -164,7 +164,7 @@ class TlsSurveyTest {
 
   private static Reading read(List<JobTerms> jobs, NeverShare neverShare) throws BadInputException {
     jobs.forEach(JobSettings::check);
-    JobInputs inputs = new JobInputs(jobs, List.of(), neverShare, Vantage.NONE, List.of());
+    JobInputs inputs = new JobInputs(jobs, List.of(), neverShare, NetworkContext.NONE, List.of());
     inputs.addFiles(captures().get(1), null);
     return inputs.finish("capture");
   }

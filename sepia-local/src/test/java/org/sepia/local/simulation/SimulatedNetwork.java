@@ -34,7 +34,7 @@ final class SimulatedNetwork {
   private final List<Set<Host>> cuts = new ArrayList<>();
   private final Set<List<Host>> dialling = new HashSet<>();
   private long worstDelay = 20;
-  private double mishaps;
+  private double problems;
 
   SimulatedNetwork(EventQueue time, Tap tap) {
     this.time = time;
@@ -48,9 +48,9 @@ final class SimulatedNetwork {
   }
 
   /** Sets the longest delay, and the chance that a letter is lost and that it is repeated. */
-  void weather(long worstDelay, double mishaps) {
+  void weather(long worstDelay, double problems) {
     this.worstDelay = worstDelay;
-    this.mishaps = mishaps;
+    this.problems = problems;
   }
 
   void send(Host from, String name, Letter letter) {
@@ -60,7 +60,7 @@ final class SimulatedNetwork {
       return;
     }
     Letter travelling = tap.sent(from, to, letter);
-    int copies = time.chance(mishaps) ? 0 : time.chance(mishaps) ? 2 : 1;
+    int copies = time.chance(problems) ? 0 : time.chance(problems) ? 2 : 1;
     for (int i = 0; i < copies; i++) {
       to.call(
           1 + time.luck.nextLong(time.chance(0.2) ? worstDelay : 20),

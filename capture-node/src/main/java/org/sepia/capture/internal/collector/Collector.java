@@ -26,8 +26,8 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.Datagram;
 import org.sepia.capture.internal.exports.ExportDecoder;
 import org.sepia.capture.internal.exports.ExportFormat;
-import org.sepia.capture.internal.exports.Mishap;
-import org.sepia.capture.internal.exports.Mishaps;
+import org.sepia.capture.internal.exports.ExportProblem;
+import org.sepia.capture.internal.exports.ExportProblemCounts;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.PrefixSet;
@@ -46,8 +46,8 @@ public final class Collector implements FlowStream {
   private static final int LONGEST_DATAGRAM = 65_536;
   private static final int DATAGRAMS_PER_WAKE_UP = 1024;
 
-  private final Mishaps mishaps = new Mishaps();
-  private final DatagramQueue inbox = new DatagramQueue(QUEUE, mishaps);
+  private final ExportProblemCounts problems = new ExportProblemCounts();
+  private final DatagramQueue inbox = new DatagramQueue(QUEUE, problems);
   private final EventLoopGroup loop =
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("collector", true), NioIoHandler.newFactory());
@@ -57,9 +57,9 @@ public final class Collector implements FlowStream {
   private long secondOfCounters;
 
   /** Binds the socket. The clock dates what carries no time of its own. */
-  public Collector(Listening listening, Clock clock) throws BadInputException {
+  public Collector(CollectorSettings listening, Clock clock) throws BadInputException {
     this.clock = clock;
-    decoder = new ExportDecoder(listening.options(), mishaps);
+    decoder = new ExportDecoder(listening.options(), problems);
     boolean four = listening.address().getAddress() instanceof Inet4Address;
     ChannelFactory<NioDatagramChannel> sockets =
         () -> new NioDatagramChannel(four ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6);
@@ -99,7 +99,7 @@ public final class Collector implements FlowStream {
       }
       ExportFormat format = ExportFormat.of(datagram.data(), 0, datagram.end(), datagram.end());
       if (format == null) {
-        mishaps.add(Mishap.UNKNOWN_FORMAT);
+        problems.add(ExportProblem.UNKNOWN_FORMAT);
       } else {
         decoder.decode(format, datagram);
       }
@@ -113,10 +113,10 @@ public final class Collector implements FlowStream {
   }
 
   /** The counts so far, with the kernel's brought up to date. */
-  public Mishaps mishaps() {
-    long news = KernelDrops.of(address) - mishaps.count(Mishap.KERNEL_DROPS);
-    mishaps.add(Mishap.KERNEL_DROPS, Math.max(0, news));
-    return mishaps;
+  public ExportProblemCounts problems() {
+    long news = KernelDrops.of(address) - problems.count(ExportProblem.KERNEL_DROPS);
+    problems.add(ExportProblem.KERNEL_DROPS, Math.max(0, news));
+    return problems;
   }
 
   @Override
@@ -125,7 +125,7 @@ public final class Collector implements FlowStream {
     long second = clock.millis() / 1000;
     boolean fresh = second == secondOfCounters;
     secondOfCounters = second;
-    return (fresh ? mishaps : mishaps()).byName();
+    return (fresh ? problems : problems()).byName();
   }
 
   /** Closes the socket. What it had received can still be polled. */
@@ -153,7 +153,7 @@ public final class Collector implements FlowStream {
         inbox.offer(
             new Datagram(sender, packet.sender().getPort(), clock.millis(), data, 0, data.length));
       } else {
-        mishaps.add(Mishap.NOT_ALLOWED);
+        problems.add(ExportProblem.NOT_ALLOWED);
       }
     }
   }

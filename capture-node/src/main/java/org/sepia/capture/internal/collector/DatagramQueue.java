@@ -5,8 +5,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.exports.Datagram;
-import org.sepia.capture.internal.exports.Mishap;
-import org.sepia.capture.internal.exports.Mishaps;
+import org.sepia.capture.internal.exports.ExportProblem;
+import org.sepia.capture.internal.exports.ExportProblemCounts;
 
 /** The datagrams between the thread that receives them and the thread that decodes them. */
 final class DatagramQueue {
@@ -15,17 +15,17 @@ final class DatagramQueue {
 
   private final Queue<Datagram> waiting = new ConcurrentLinkedQueue<>();
   private final AtomicLong room;
-  private final Mishaps mishaps;
+  private final ExportProblemCounts problems;
 
-  DatagramQueue(long bytes, Mishaps mishaps) {
+  DatagramQueue(long bytes, ExportProblemCounts problems) {
     this.room = new AtomicLong(bytes);
-    this.mishaps = mishaps;
+    this.problems = problems;
   }
 
   /** Only one thread offers. */
   void offer(Datagram datagram) {
     if (room.get() < cost(datagram)) {
-      mishaps.add(Mishap.QUEUE_FULL);
+      problems.add(ExportProblem.QUEUE_FULL);
     } else {
       room.addAndGet(-cost(datagram));
       waiting.add(datagram);

@@ -19,7 +19,7 @@ public final class CapturedExports implements FlowReader {
   private final CaptureReader capture;
   private final Packet packet = new Packet();
   private final IpFragments reassembly = new IpFragments();
-  private final Mishaps mishaps = new Mishaps();
+  private final ExportProblemCounts problems = new ExportProblemCounts();
   private final ExportDecoder decoder;
 
   /** Export datagrams of which the first fragment was seen, less those that were completed. */
@@ -29,7 +29,7 @@ public final class CapturedExports implements FlowReader {
       throws BadInputException {
     this.name = name;
     capture = new CaptureReader(name, in);
-    decoder = new ExportDecoder(options, mishaps);
+    decoder = new ExportDecoder(options, problems);
   }
 
   /** Whether a packet is an export datagram, or the first fragment of one. */
@@ -83,19 +83,19 @@ public final class CapturedExports implements FlowReader {
   private boolean decode(Prefix sender, int port, byte[] data, int at, int captured, int sent) {
     ExportFormat format = ExportFormat.of(data, at, captured, sent);
     if (format != null) {
-      long before = mishaps.count(Mishap.MALFORMED);
+      long before = problems.count(ExportProblem.MALFORMED);
       decoder.decode(
           format, new Datagram(sender, port, packet.nanos / 1_000_000, data, at, at + captured));
       // A cut that falls between two sets leaves no other trace.
-      if (captured < sent && mishaps.count(Mishap.MALFORMED) == before) {
-        mishaps.add(Mishap.MALFORMED);
+      if (captured < sent && problems.count(ExportProblem.MALFORMED) == before) {
+        problems.add(ExportProblem.MALFORMED);
       }
     }
     return format != null;
   }
 
   private void finish() throws BadInputException {
-    mishaps.add(Mishap.MALFORMED, Math.max(0, unfinished));
+    problems.add(ExportProblem.MALFORMED, Math.max(0, unfinished));
     unfinished = 0;
     if (decoder.formats().isEmpty() && skipped() == 0) {
       throw new BadInputException(
@@ -110,19 +110,19 @@ public final class CapturedExports implements FlowReader {
     return decoder.formats().stream().map(ExportFormat::toString).toList();
   }
 
-  Mishaps mishaps() {
-    return mishaps;
+  ExportProblemCounts problems() {
+    return problems;
   }
 
   @Override
   public long skipped() {
-    return mishaps.skipped();
+    return problems.skipped();
   }
 
   @Override
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>(capture.warnings());
-    warnings.addAll(mishaps.warnings(name));
+    warnings.addAll(problems.warnings(name));
     return warnings;
   }
 

@@ -7,23 +7,23 @@ import org.sepia.capture.internal.packet.Packet;
 
 /** Gives the data records of NetFlow v9 and IPFIX their meaning. */
 final class DataRecords {
-  private final Decoded decoded;
-  private final Mishaps mishaps;
+  private final DecodedFlows decoded;
+  private final ExportProblemCounts problems;
   private final Samplers samplers;
   private final RecordTimes times;
   private final FirewallEvents firewall;
 
-  DataRecords(Decoded decoded, Mishaps mishaps) {
+  DataRecords(DecodedFlows decoded, ExportProblemCounts problems) {
     this.decoded = decoded;
-    this.mishaps = mishaps;
-    samplers = new Samplers(mishaps);
-    times = new RecordTimes(mishaps);
-    firewall = new FirewallEvents(mishaps);
+    this.problems = problems;
+    samplers = new Samplers(problems);
+    times = new RecordTimes(problems);
+    firewall = new FirewallEvents(problems);
   }
 
   void options(RecordValues fields, ExportHeader message) {
-    samplers.learn(message.origin(), fields);
-    times.learn(message.origin(), fields);
+    samplers.learn(message.stream(), fields);
+    times.learn(message.stream(), fields);
   }
 
   void flow(RecordValues fields, ExportHeader message) {
@@ -35,7 +35,7 @@ final class DataRecords {
     flow.bytes = fields.get(bytes);
     flow.flows = Math.max(1, fields.get(Element.FLOWS));
     if ((flow.packets | flow.bytes) < 0) {
-      mishaps.add(Mishap.MALFORMED);
+      problems.add(ExportProblem.MALFORMED);
       return;
     }
     addresses(fields, flow);
@@ -45,7 +45,7 @@ final class DataRecords {
       Packet section = fields.section;
       if (fields.get(Element.FRAME_SECTION) + fields.get(Element.IP_SECTION) == 0
           || !LinkFrames.decode(section)) {
-        mishaps.add(Mishap.NOT_IP);
+        problems.add(ExportProblem.NOT_IP);
         return;
       }
       section.describe(flow);
@@ -59,12 +59,12 @@ final class DataRecords {
     times.set(flow, fields, message);
     if (bytes == Element.INITIATOR_BYTES && fields.has(Element.FLOW_ID)) {
       firewall.note(
-          message.origin(), fields.get(Element.FIREWALL_EVENT), fields.get(Element.FLOW_ID), flow);
+          message.stream(), fields.get(Element.FIREWALL_EVENT), fields.get(Element.FLOW_ID), flow);
     }
     if (fields.get(Element.REVERSE_COUNTER) != 0) {
-      mishaps.add(Mishap.REVERSE_COUNTERS);
+      problems.add(ExportProblem.REVERSE_COUNTERS);
     }
-    double rate = samplers.rate(message.origin(), fields);
+    double rate = samplers.rate(message.stream(), fields);
     decoded.keep(rate, rate == 0 && isSampled(fields, message), direction(fields));
   }
 
@@ -72,7 +72,7 @@ final class DataRecords {
   private boolean isSampled(RecordValues fields, ExportHeader message) {
     return fields.has(Element.SAMPLER)
         ? fields.get(Element.SAMPLER) != 0
-        : fields.has(Element.FRAME_SECTION) || samplers.samples(message.origin());
+        : fields.has(Element.FRAME_SECTION) || samplers.samples(message.stream());
   }
 
   /** A template may have both kinds of address, and leave one kind at 0. */

@@ -12,8 +12,8 @@ public record Datagram(
     Prefix sender, int port, long arrivalMillis, byte[] data, int start, int end) {
   private static final long YEAR_2000 = 946_684_800_000L;
 
-  Origin origin(ExportFormat format, long domain) {
-    return new Origin(sender, port, format, domain);
+  ExportStream stream(ExportFormat format, long domain) {
+    return new ExportStream(sender, port, format, domain);
   }
 
   /** The time in the header, unless the exporter's clock was never set. */

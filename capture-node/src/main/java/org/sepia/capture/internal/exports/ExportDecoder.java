@@ -8,17 +8,17 @@ import org.sepia.capture.internal.flow.FlowRecord;
 /** Decodes the datagrams of any number of exporters. One thread makes every call. */
 public final class ExportDecoder {
   private final Set<ExportFormat> formats = EnumSet.noneOf(ExportFormat.class);
-  private final Decoded decoded;
+  private final DecodedFlows decoded;
   private final Netflow5 netflow5;
   private final TemplatedMessages templated;
   private final Sflow sflow;
 
-  public ExportDecoder(ExportOptions options, Mishaps mishaps) {
-    decoded = new Decoded(options, mishaps);
-    Sequences sequences = new Sequences(mishaps);
-    netflow5 = new Netflow5(decoded, sequences, mishaps);
-    templated = new TemplatedMessages(decoded, sequences, mishaps);
-    sflow = new Sflow(decoded, sequences, mishaps);
+  public ExportDecoder(ExportOptions options, ExportProblemCounts problems) {
+    decoded = new DecodedFlows(options, problems);
+    Sequences sequences = new Sequences(problems);
+    netflow5 = new Netflow5(decoded, sequences, problems);
+    templated = new TemplatedMessages(decoded, sequences, problems);
+    sflow = new Sflow(decoded, sequences, problems);
   }
 
   /**

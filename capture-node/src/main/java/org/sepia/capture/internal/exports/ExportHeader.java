@@ -5,10 +5,10 @@ package org.sepia.capture.internal.exports;
  *
  * @param uptime the exporter's at the time of export, or {@link #NO_UPTIME}
  */
-record ExportHeader(Origin origin, long exportMillis, long uptime) {
+record ExportHeader(ExportStream stream, long exportMillis, long uptime) {
   static final long NO_UPTIME = -1;
 
   boolean isIpfix() {
-    return origin.format() == ExportFormat.IPFIX;
+    return stream.format() == ExportFormat.IPFIX;
   }
 }

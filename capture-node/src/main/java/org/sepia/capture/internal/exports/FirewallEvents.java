@@ -12,7 +12,7 @@ final class FirewallEvents {
   private static final int UPDATE = 5;
   private static final int MOST_CONNECTIONS = 131_072;
 
-  private record Connection(Origin origin, long id) {}
+  private record Connection(ExportStream stream, long id) {}
 
   private static final class Updates {
     long packets;
@@ -20,20 +20,20 @@ final class FirewallEvents {
     long lastBytes;
   }
 
-  private final Recent<Connection, Updates> open;
+  private final LruMap<Connection, Updates> open;
 
-  FirewallEvents(Mishaps mishaps) {
-    open = new Recent<>(MOST_CONNECTIONS, mishaps);
+  FirewallEvents(ExportProblemCounts problems) {
+    open = new LruMap<>(MOST_CONNECTIONS, problems);
   }
 
-  void note(Origin origin, long event, long id, FlowRecord flow) {
+  void note(ExportStream stream, long event, long id, FlowRecord flow) {
     if (event == UPDATE) {
-      Updates updates = open.get(new Connection(origin, id), Updates::new);
+      Updates updates = open.get(new Connection(stream, id), Updates::new);
       updates.packets = LongMath.saturatedAdd(updates.packets, flow.packets);
       updates.bytes = LongMath.saturatedAdd(updates.bytes, flow.bytes);
       updates.lastBytes = flow.bytes;
     } else if (event == TEARDOWN) {
-      Updates updates = open.remove(new Connection(origin, id));
+      Updates updates = open.remove(new Connection(stream, id));
       if (updates != null && (flow.bytes >= updates.bytes || flow.bytes == updates.lastBytes)) {
         flow.repeatedBytes = Math.min(flow.bytes, updates.bytes);
         flow.repeatedPackets = Math.min(flow.packets, updates.packets);

@@ -26,10 +26,10 @@ final class FlowTimes {
   }
 
   /** Gives a flow its times, or the export's where they are unknown or not to be believed. */
-  static void set(FlowRecord flow, long start, long end, long exportMillis, Mishaps mishaps) {
+  static void set(FlowRecord flow, long start, long end, long exportMillis, ExportProblemCounts problems) {
     boolean plausible = end >= exportMillis - OLDEST_END && end <= exportMillis + LATEST_END;
     if (!plausible && end != UNKNOWN) {
-      mishaps.add(Mishap.IMPLAUSIBLE_TIME);
+      problems.add(ExportProblem.IMPLAUSIBLE_TIME);
     }
     flow.endMillis = plausible ? end : exportMillis;
     boolean near = start >= flow.endMillis - LONGEST_FLOW && start <= flow.endMillis + LATEST_END;

@@ -19,7 +19,7 @@ final class IpFragments {
     int length = Integer.MAX_VALUE;
   }
 
-  private final Recent<Key, Parts> unfinished = new Recent<>(MOST_UNFINISHED, () -> {});
+  private final LruMap<Key, Parts> unfinished = new LruMap<>(MOST_UNFINISHED, () -> {});
 
   /** The whole datagram, its UDP header included, if this fragment completes it. */
   byte @Nullable [] add(Prefix sender, Packet packet) {

@@ -8,7 +8,7 @@ import org.sepia.capture.internal.exports.ExportOptions.Direction;
 import org.sepia.capture.internal.flow.FlowRecord;
 
 /** NetFlow v5: a header and records of one fixed layout. */
-record Netflow5(Decoded decoded, Sequences sequences, Mishaps mishaps) {
+record Netflow5(DecodedFlows decoded, Sequences sequences, ExportProblemCounts problems) {
   private static final int HEADER = 24;
   private static final int RECORD = 48;
 
@@ -19,12 +19,12 @@ record Netflow5(Decoded decoded, Sequences sequences, Mishaps mishaps) {
     long uptime = u32(data, start + 4);
     long exported =
         datagram.exportMillis(u32(data, start + 8) * 1000 + u32(data, start + 12) / 1_000_000);
-    Origin origin = datagram.origin(ExportFormat.NETFLOW5, u16(data, start + 20));
-    sequences.records(origin, u32(data, start + 16), count);
+    ExportStream stream = datagram.stream(ExportFormat.NETFLOW5, u16(data, start + 20));
+    sequences.records(stream, u32(data, start + 16), count);
     // The top two bits are the sampling mode, which many exporters leave at 0 although they sample.
     int sampling = u16(data, start + 22);
     int whole = Math.min(count, (datagram.end() - start - HEADER) / RECORD);
-    mishaps.add(Mishap.MALFORMED, count - whole);
+    problems.add(ExportProblem.MALFORMED, count - whole);
     for (int i = 0; i < whole; i++) {
       int at = start + HEADER + i * RECORD;
       FlowRecord flow = decoded.draft();
@@ -37,7 +37,7 @@ record Netflow5(Decoded decoded, Sequences sequences, Mishaps mishaps) {
       flow.bytes = u32(data, at + 20);
       long first = FlowTimes.ofUptime(u32(data, at + 24), uptime, exported);
       long last = FlowTimes.ofUptime(u32(data, at + 28), uptime, exported);
-      FlowTimes.set(flow, first, last, exported, mishaps);
+      FlowTimes.set(flow, first, last, exported, problems);
       flow.srcPort = u16(data, at + 32);
       flow.dstPort = u16(data, at + 34);
       flow.tcpFlags = u8(data, at + 37);

@@ -25,18 +25,18 @@ final class RecordTimes {
   private static final int MOST_EXPORTERS = 16_384;
 
   /** IPFIX has no uptime in its header, but may tell the boot time in an options record. */
-  private final Recent<Origin, Long> bootTimes;
+  private final LruMap<ExportStream, Long> bootTimes;
 
-  private final Mishaps mishaps;
+  private final ExportProblemCounts problems;
 
-  RecordTimes(Mishaps mishaps) {
-    this.mishaps = mishaps;
-    bootTimes = new Recent<>(MOST_EXPORTERS, mishaps);
+  RecordTimes(ExportProblemCounts problems) {
+    this.problems = problems;
+    bootTimes = new LruMap<>(MOST_EXPORTERS, problems);
   }
 
-  void learn(Origin origin, RecordValues options) {
+  void learn(ExportStream stream, RecordValues options) {
     if (options.get(BOOT_MILLIS) > 0) {
-      bootTimes.put(origin, options.get(BOOT_MILLIS));
+      bootTimes.put(stream, options.get(BOOT_MILLIS));
     }
   }
 
@@ -61,7 +61,7 @@ final class RecordTimes {
     if (start == UNKNOWN && end != UNKNOWN) {
       start = end - duration;
     }
-    FlowTimes.set(flow, start, end, exported, mishaps);
+    FlowTimes.set(flow, start, end, exported, problems);
   }
 
   private static long absolute(RecordValues fields, Element millis, Element ntp, Element seconds) {
@@ -90,7 +90,7 @@ final class RecordTimes {
     if (fields.get(BOOT_MILLIS) > 0) {
       return message.exportMillis() - fields.get(BOOT_MILLIS);
     }
-    Long boot = bootTimes.get(message.origin());
+    Long boot = bootTimes.get(message.stream());
     return boot != null
         ? message.exportMillis() - boot
         : fields.get(fields.has(END_UPTIME) ? END_UPTIME : START_UPTIME);

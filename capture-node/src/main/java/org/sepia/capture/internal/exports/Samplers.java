@@ -24,18 +24,18 @@ final class Samplers {
     AGREED
   }
 
-  private record Key(Origin origin, Scope scope, long id) {}
+  private record Key(ExportStream stream, Scope scope, long id) {}
 
-  private final Recent<Key, Double> rates;
+  private final LruMap<Key, Double> rates;
 
   // Neighbouring records mostly ask the same, so the latest answer is kept.
-  private @Nullable Origin askedOrigin;
+  private @Nullable ExportStream askedOrigin;
   private long askedSampler;
   private long askedInput;
   private double answer;
 
-  Samplers(Mishaps mishaps) {
-    rates = new Recent<>(MOST_RATES, mishaps);
+  Samplers(ExportProblemCounts problems) {
+    rates = new LruMap<>(MOST_RATES, problems);
   }
 
   /** The rate that a record itself states, in whichever spelling, or 0. */
@@ -54,23 +54,23 @@ final class Samplers {
   /**
    * Notes the rate in an options record, for its own stream first and the exporter's others next.
    */
-  void learn(Origin origin, RecordValues fields) {
+  void learn(ExportStream stream, RecordValues fields) {
     double rate = statedRate(fields);
     if (rate > 0) {
       askedOrigin = null;
-      learn(origin, fields, rate);
-      learn(origin.onAnyPort(), fields, rate);
-      learn(origin.inAnyDomain(), fields, rate);
+      learn(stream, fields, rate);
+      learn(stream.onAnyPort(), fields, rate);
+      learn(stream.inAnyDomain(), fields, rate);
     }
   }
 
-  private void learn(Origin origin, RecordValues fields, double rate) {
+  private void learn(ExportStream stream, RecordValues fields, double rate) {
     Key key =
         fields.has(SAMPLER)
-            ? new Key(origin, Scope.SAMPLER, fields.get(SAMPLER))
+            ? new Key(stream, Scope.SAMPLER, fields.get(SAMPLER))
             : new Key(
-                origin, fields.get(INPUT) == 0 ? Scope.ALL : Scope.INTERFACE, fields.get(INPUT));
-    Key agreed = new Key(origin, Scope.AGREED, 0);
+                stream, fields.get(INPUT) == 0 ? Scope.ALL : Scope.INTERFACE, fields.get(INPUT));
+    Key agreed = new Key(stream, Scope.AGREED, 0);
     Double before = rates.get(agreed);
     // If the agreed rate was this key's, the operator has changed it.
     boolean agrees = before == null || before == rate || before.equals(rates.get(key));
@@ -79,44 +79,44 @@ final class Samplers {
   }
 
   /** The rate of a flow record, or 0 if none is known. */
-  double rate(Origin origin, RecordValues fields) {
+  double rate(ExportStream stream, RecordValues fields) {
     double stated = statedRate(fields);
     if (stated > 0) {
       return stated;
     }
     long sampler = fields.has(SAMPLER) ? fields.get(SAMPLER) : -1;
     long input = fields.get(INPUT);
-    if (!origin.equals(askedOrigin) || sampler != askedSampler || input != askedInput) {
-      askedOrigin = origin;
+    if (!stream.equals(askedOrigin) || sampler != askedSampler || input != askedInput) {
+      askedOrigin = stream;
       askedSampler = sampler;
       askedInput = input;
-      answer = announced(origin, sampler, input);
-      answer = answer > 0 ? answer : announced(origin.onAnyPort(), sampler, input);
-      answer = answer > 0 ? answer : announced(origin.inAnyDomain(), sampler, input);
+      answer = announced(stream, sampler, input);
+      answer = answer > 0 ? answer : announced(stream.onAnyPort(), sampler, input);
+      answer = answer > 0 ? answer : announced(stream.inAnyDomain(), sampler, input);
     }
     return answer;
   }
 
-  private double announced(Origin origin, long sampler, long input) {
-    if (rates.get(new Key(origin, Scope.AGREED, 0)) == null) {
+  private double announced(ExportStream stream, long sampler, long input) {
+    if (rates.get(new Key(stream, Scope.AGREED, 0)) == null) {
       return 0;
     }
-    Double rate = rates.get(new Key(origin, Scope.SAMPLER, sampler));
+    Double rate = rates.get(new Key(stream, Scope.SAMPLER, sampler));
     if (rate == null) {
-      rate = rates.get(new Key(origin, Scope.INTERFACE, input));
+      rate = rates.get(new Key(stream, Scope.INTERFACE, input));
     }
     if (rate == null) {
-      rate = rates.get(new Key(origin, Scope.ALL, 0));
+      rate = rates.get(new Key(stream, Scope.ALL, 0));
     }
     // A flow that names a sampler never takes the rate of another.
     if (rate == null && sampler == -1) {
-      rate = rates.get(new Key(origin, Scope.AGREED, 0));
+      rate = rates.get(new Key(stream, Scope.AGREED, 0));
     }
     return rate == null ? 0 : rate;
   }
 
   /** Whether the exporter has announced any rate. */
-  boolean samples(Origin origin) {
-    return rates.get(new Key(origin.inAnyDomain(), Scope.AGREED, 0)) != null;
+  boolean samples(ExportStream stream) {
+    return rates.get(new Key(stream.inAnyDomain(), Scope.AGREED, 0)) != null;
   }
 }

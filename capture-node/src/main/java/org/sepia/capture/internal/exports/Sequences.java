@@ -13,34 +13,34 @@ final class Sequences {
     boolean wasBehind;
   }
 
-  private final Recent<Origin, Position> positions;
-  private final Mishaps mishaps;
+  private final LruMap<ExportStream, Position> positions;
+  private final ExportProblemCounts problems;
 
-  Sequences(Mishaps mishaps) {
-    this.mishaps = mishaps;
-    positions = new Recent<>(MOST_STREAMS, mishaps);
+  Sequences(ExportProblemCounts problems) {
+    this.problems = problems;
+    positions = new LruMap<>(MOST_STREAMS, problems);
   }
 
   /** For a protocol that numbers its datagrams. */
-  void datagram(Origin origin, long number) {
-    advance(origin, (int) number, 1, Mishap.MISSING_DATAGRAMS);
+  void datagram(ExportStream stream, long number) {
+    advance(stream, (int) number, 1, ExportProblem.MISSING_DATAGRAMS);
   }
 
   /** For a protocol that numbers its records. */
-  void records(Origin origin, long number, int count) {
-    advance(origin, (int) number, count, Mishap.MISSING_RECORDS);
+  void records(ExportStream stream, long number, int count) {
+    advance(stream, (int) number, count, ExportProblem.MISSING_RECORDS);
   }
 
   /** Starts afresh, after a datagram whose records could not be counted. */
-  void forget(Origin origin) {
-    positions.remove(origin);
+  void forget(ExportStream stream) {
+    positions.remove(stream);
   }
 
-  private void advance(Origin origin, int number, int step, Mishap missing) {
-    Position last = positions.get(origin);
+  private void advance(ExportStream stream, int number, int step, ExportProblem missing) {
+    Position last = positions.get(stream);
     if (last == null) {
       last = new Position();
-      positions.put(origin, last);
+      positions.put(stream, last);
     } else {
       int advance = number - last.number;
       // One step back is a datagram that was overtaken. Two in a row are a restart.
@@ -50,7 +50,7 @@ final class Sequences {
       }
       // Some exporters number a datagram by its last record rather than its first.
       if (advance > last.step && advance != step && advance < LONGEST_GAP) {
-        mishaps.add(missing, advance - last.step);
+        problems.add(missing, advance - last.step);
       }
     }
     last.number = number;

@@ -21,47 +21,47 @@ final class Sflow {
   private static final int NO_INTERFACE = 0x3fff_ffff;
   private static final int MOST_SOURCES = 65_536;
 
-  private record DataSource(Origin origin, long type, long index) {}
+  private record DataSource(ExportStream stream, long type, long index) {}
 
   private final Packet packet = new Packet();
-  private final Recent<DataSource, Long> drops;
-  private final Decoded decoded;
+  private final LruMap<DataSource, Long> drops;
+  private final DecodedFlows decoded;
   private final Sequences sequences;
-  private final Mishaps mishaps;
+  private final ExportProblemCounts problems;
 
-  Sflow(Decoded decoded, Sequences sequences, Mishaps mishaps) {
+  Sflow(DecodedFlows decoded, Sequences sequences, ExportProblemCounts problems) {
     this.decoded = decoded;
     this.sequences = sequences;
-    this.mishaps = mishaps;
-    drops = new Recent<>(MOST_SOURCES, mishaps);
+    this.problems = problems;
+    drops = new LruMap<>(MOST_SOURCES, problems);
   }
 
   void decode(Datagram datagram) {
     Xdr in = new Xdr(datagram.data(), datagram.start() + 4, datagram.end());
     long agent = in.address();
-    Origin origin = datagram.origin(ExportFormat.SFLOW, Long.rotateLeft(agent, 32) ^ in.u32());
-    sequences.datagram(origin, in.u32());
+    ExportStream stream = datagram.stream(ExportFormat.SFLOW, Long.rotateLeft(agent, 32) ^ in.u32());
+    sequences.datagram(stream, in.u32());
     in.skip(4); // the uptime; sFlow has no clock
     for (long left = in.u32(); left > 0 && in.isIntact(); left--) {
       long format = in.u32();
       Xdr sample = in.opaque();
       if (in.isIntact() && (format == FLOW_SAMPLE || format == EXPANDED_FLOW_SAMPLE)) {
-        sample(origin, sample, format == EXPANDED_FLOW_SAMPLE, datagram.arrivalMillis());
+        sample(stream, sample, format == EXPANDED_FLOW_SAMPLE, datagram.arrivalMillis());
       }
     }
     if (!in.isIntact()) {
-      mishaps.add(Mishap.MALFORMED);
+      problems.add(ExportProblem.MALFORMED);
     }
   }
 
-  private void sample(Origin origin, Xdr in, boolean expanded, long millis) {
+  private void sample(ExportStream stream, Xdr in, boolean expanded, long millis) {
     FlowRecord flow = decoded.draft();
     in.skip(4); // the sample's sequence number
     long id = in.u32();
     DataSource source =
         expanded
-            ? new DataSource(origin, id, in.u32())
-            : new DataSource(origin, id >>> 24, id & 0xff_ffff);
+            ? new DataSource(stream, id, in.u32())
+            : new DataSource(stream, id >>> 24, id & 0xff_ffff);
     long rate = in.u32();
     in.skip(4); // the sample pool
     long dropped = in.u32();
@@ -70,12 +70,12 @@ final class Sflow {
     flow.startMillis = flow.endMillis = millis;
     flow.packets = 1;
     if (!records(in, flow)) {
-      mishaps.add(Mishap.MALFORMED);
+      problems.add(ExportProblem.MALFORMED);
       return;
     }
     noteDrops(source, dropped);
     if (flow.ipVersion == 0) {
-      mishaps.add(Mishap.NOT_IP);
+      problems.add(ExportProblem.NOT_IP);
     } else {
       decoded.keep((double) rate, true, direction(source, flow));
     }
@@ -104,7 +104,7 @@ final class Sflow {
   private void noteDrops(DataSource source, long total) {
     Long before = drops.get(source);
     if (before != null && total > before) {
-      mishaps.add(Mishap.AGENT_DROPS, total - before);
+      problems.add(ExportProblem.AGENT_DROPS, total - before);
     }
     drops.put(source, total);
   }

@@ -11,29 +11,29 @@ final class TemplatedMessages {
   private static final int FIRST_DATA_SET = 256;
   private static final int UNCOUNTED = -1;
 
-  private record Key(Origin origin, int id) {}
+  private record Key(ExportStream stream, int id) {}
 
-  private final Recent<Key, Template> templates;
+  private final LruMap<Key, Template> templates;
   private final RecordValues fields = new RecordValues();
   private final DataRecords records;
   private final Sequences sequences;
-  private final Mishaps mishaps;
+  private final ExportProblemCounts problems;
 
-  TemplatedMessages(Decoded decoded, Sequences sequences, Mishaps mishaps) {
+  TemplatedMessages(DecodedFlows decoded, Sequences sequences, ExportProblemCounts problems) {
     this.sequences = sequences;
-    this.mishaps = mishaps;
-    templates = new Recent<>(MOST_TEMPLATES, mishaps);
-    records = new DataRecords(decoded, mishaps);
+    this.problems = problems;
+    templates = new LruMap<>(MOST_TEMPLATES, problems);
+    records = new DataRecords(decoded, problems);
   }
 
   /** The header's count is of no use: exporters differ on what it counts. */
   void netflow9(Datagram datagram) {
     byte[] data = datagram.data();
     int at = datagram.start();
-    Origin origin = datagram.origin(ExportFormat.NETFLOW9, u32(data, at + 16));
+    ExportStream stream = datagram.stream(ExportFormat.NETFLOW9, u32(data, at + 16));
     long exported = datagram.exportMillis(u32(data, at + 8) * 1000);
-    sequences.datagram(origin, u32(data, at + 12));
-    sets(new ExportHeader(origin, exported, u32(data, at + 4)), data, at + 20, datagram.end());
+    sequences.datagram(stream, u32(data, at + 12));
+    sets(new ExportHeader(stream, exported, u32(data, at + 4)), data, at + 20, datagram.end());
   }
 
   /** A datagram should hold one message, but some hold several. */
@@ -42,14 +42,14 @@ final class TemplatedMessages {
     int at = datagram.start();
     while (at + 16 <= datagram.end() && u16(data, at) == 10 && u16(data, at + 2) >= 16) {
       int end = Math.min(at + u16(data, at + 2), datagram.end());
-      Origin origin = datagram.origin(ExportFormat.IPFIX, u32(data, at + 12));
+      ExportStream stream = datagram.stream(ExportFormat.IPFIX, u32(data, at + 12));
       long exported = datagram.exportMillis(u32(data, at + 4) * 1000);
       int count =
-          sets(new ExportHeader(origin, exported, ExportHeader.NO_UPTIME), data, at + 16, end);
+          sets(new ExportHeader(stream, exported, ExportHeader.NO_UPTIME), data, at + 16, end);
       if (count == UNCOUNTED) {
-        sequences.forget(origin);
+        sequences.forget(stream);
       } else {
-        sequences.records(origin, u32(data, at + 8), count);
+        sequences.records(stream, u32(data, at + 8), count);
       }
       at = end;
     }
@@ -66,7 +66,7 @@ final class TemplatedMessages {
       int id = u16(data, at);
       int setEnd = at + u16(data, at + 2);
       if (setEnd > end) {
-        mishaps.add(Mishap.MALFORMED);
+        problems.add(ExportProblem.MALFORMED);
         whole = false;
         setEnd = end;
       }
@@ -77,7 +77,7 @@ final class TemplatedMessages {
       } else if ((id & ~1) == templateSet) {
         templateSet(message, id != templateSet, data, at + 4, setEnd);
       } else {
-        mishaps.add(Mishap.MALFORMED);
+        problems.add(ExportProblem.MALFORMED);
       }
       at = setEnd;
     }
@@ -92,14 +92,14 @@ final class TemplatedMessages {
         at += 4;
         continue;
       }
-      Key exact = new Key(message.origin(), u16(data, at));
-      Key loose = new Key(message.origin().onAnyPort(), exact.id());
+      Key exact = new Key(message.stream(), u16(data, at));
+      Key loose = new Key(message.stream().onAnyPort(), exact.id());
       Template template = Template.parse(data, at + 2, end, message.isIpfix(), options);
       if (template == null || exact.id() < FIRST_DATA_SET) {
         // The old layout would turn the new records into nonsense.
         templates.remove(exact);
         templates.remove(loose);
-        mishaps.add(Mishap.MALFORMED);
+        problems.add(ExportProblem.MALFORMED);
         return;
       }
       templates.put(exact, template);
@@ -110,19 +110,19 @@ final class TemplatedMessages {
 
   private int dataSet(ExportHeader message, int id, byte[] data, int start, int end) {
     // Two processes on one host differ only in their port, yet some exporters keep changing theirs.
-    Template template = templates.get(new Key(message.origin(), id));
+    Template template = templates.get(new Key(message.stream(), id));
     if (template == null) {
-      template = templates.get(new Key(message.origin().onAnyPort(), id));
+      template = templates.get(new Key(message.stream().onAnyPort(), id));
     }
     if (template == null) {
-      mishaps.add(Mishap.NO_TEMPLATE);
+      problems.add(ExportProblem.NO_TEMPLATE);
       return UNCOUNTED;
     }
     int count = 0;
     for (int at = start; end - at >= template.shortestRecord; count++) {
       at = fields.read(template, data, at, end);
       if (at == RecordValues.CUT_SHORT) {
-        mishaps.add(Mishap.MALFORMED);
+        problems.add(ExportProblem.MALFORMED);
         return UNCOUNTED;
       }
       if (template.options) {
@@ -138,7 +138,7 @@ final class TemplatedMessages {
   private boolean expectPadding(byte[] data, int start, int end) {
     for (int at = start; at < end && end - start >= 4; at++) {
       if (data[at] != 0) {
-        mishaps.add(Mishap.MALFORMED);
+        problems.add(ExportProblem.MALFORMED);
         return false;
       }
     }

@@ -11,7 +11,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.source.Unpacking;
+import org.sepia.capture.internal.source.DecompressingStream;
 
 /**
  * One file of a log, as it was when it was looked at.
@@ -28,7 +28,7 @@ record LogFile(Path path, long identity, long modified, long size) {
       return seen.isRegularFile()
           ? Optional.of(
               new LogFile(
-                  path, Mark.hash(key.toString()), seen.lastModifiedTime().toMillis(), seen.size()))
+                  path, LogPosition.hash(key.toString()), seen.lastModifiedTime().toMillis(), seen.size()))
           : Optional.empty();
     } catch (NoSuchFileException e) {
       return Optional.empty();
@@ -42,7 +42,7 @@ record LogFile(Path path, long identity, long modified, long size) {
   /** The first bytes of its text, one to a character; none if they are still being compressed. */
   String head() throws IOException {
     try (InputStream stored = Files.newInputStream(path)) {
-      return new String(Unpacking.of(path.toString(), stored).readNBytes(HEAD), ISO_8859_1);
+      return new String(DecompressingStream.of(path.toString(), stored).readNBytes(HEAD), ISO_8859_1);
     } catch (IOException e) {
       if (e.getCause() instanceof BadInputException) {
         return "";

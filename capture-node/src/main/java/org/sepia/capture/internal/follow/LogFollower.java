@@ -39,7 +39,7 @@ public final class LogFollower implements FlowStream {
   private final Path log;
   private final Rotation rotation;
   private final LogTime time;
-  private Mark mark;
+  private LogPosition mark;
   private boolean placed;
   private @Nullable Tail tail;
   private long searched;
@@ -64,7 +64,7 @@ public final class LogFollower implements FlowStream {
     }
     try {
       long newest = rotation.files().stream().mapToLong(LogFile::modified).max().orElse(0);
-      mark = position == null ? Mark.before(newest) : Mark.parse(log.toString(), position);
+      mark = position == null ? LogPosition.before(newest) : LogPosition.parse(log.toString(), position);
     } catch (IOException e) {
       throw unreadable(e);
     }

@@ -15,7 +15,7 @@ import org.sepia.capture.internal.log.Entries;
 import org.sepia.capture.internal.log.EntryParser;
 import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogTime;
-import org.sepia.capture.internal.source.Unpacking;
+import org.sepia.capture.internal.source.DecompressingStream;
 
 /** One open file of a log, and how far it has been read. */
 final class Tail implements AutoCloseable {
@@ -44,8 +44,8 @@ final class Tail implements AutoCloseable {
     nextOffset = base;
     in =
         file.isCompressed()
-            ? Unpacking.of(file.path().toString(), Files.newInputStream(file.path()))
-            : new Growing(FileChannel.open(file.path()), base);
+            ? DecompressingStream.of(file.path().toString(), Files.newInputStream(file.path()))
+            : new AppendedFile(FileChannel.open(file.path()), base);
     entries = Entries.lines(in);
   }
 
@@ -64,7 +64,7 @@ final class Tail implements AutoCloseable {
   }
 
   /** Opens a file just after the marked line, if it has that line in that place. */
-  static Optional<Tail> after(Mark mark, LogFile file, LogTime time) throws IOException {
+  static Optional<Tail> after(LogPosition mark, LogFile file, LogTime time) throws IOException {
     Tail tail = open(file, mark.offset(), time);
     boolean found = false;
     try {
@@ -77,7 +77,7 @@ final class Tail implements AutoCloseable {
     }
   }
 
-  private boolean passes(Mark mark) throws IOException {
+  private boolean passes(LogPosition mark) throws IOException {
     sealed = true; // the marked line may be the file's last, and have no end
     FlowRecord unused = new FlowRecord();
     while (nextOffset <= mark.offset()) {
@@ -94,7 +94,7 @@ final class Tail implements AutoCloseable {
       }
     }
     sealed = false;
-    return last != null && lastOffset == mark.offset() && Mark.hash(last) == mark.hash();
+    return last != null && lastOffset == mark.offset() && LogPosition.hash(last) == mark.hash();
   }
 
   /** Delivers the next record, or returns false at the end of what has been written. */
@@ -145,10 +145,10 @@ final class Tail implements AutoCloseable {
   }
 
   /** The last line taken from this file, if any. */
-  Optional<Mark> mark() {
+  Optional<LogPosition> mark() {
     return last == null
         ? Optional.empty()
-        : Optional.of(new Mark(lastOffset, Mark.hash(last), file.identity(), modified));
+        : Optional.of(new LogPosition(lastOffset, LogPosition.hash(last), file.identity(), modified));
   }
 
   boolean is(LogFile other) {
@@ -182,7 +182,7 @@ final class Tail implements AutoCloseable {
   }
 
   boolean isTruncated() {
-    return in instanceof Growing growing && growing.isTruncated();
+    return in instanceof AppendedFile growing && growing.isTruncated();
   }
 
   boolean isDamaged() {

@@ -6,7 +6,7 @@ import com.sun.jna.LastErrorException;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.meter.Metering;
+import org.sepia.capture.internal.meter.MeterSettings;
 
 /**
  * Where to capture.
@@ -16,7 +16,7 @@ import org.sepia.capture.internal.meter.Metering;
  * @param cores one for each lane to be pinned to, or none
  */
 public record CapturePoint(
-    String device, Metering metering, int ringMebibytes, List<Integer> cores) {
+    String device, MeterSettings metering, int ringMebibytes, List<Integer> cores) {
   public static final int USUAL_RING = 32;
   public static final int LARGEST_RING = 1024;
   public static final int LAST_CORE = 1023;

@@ -35,29 +35,29 @@ public final class LiveCapture implements AutoCloseable {
   }
 
   /**
-   * Puts the interface in promiscuous mode until it is closed. There is a watcher for each lane.
+   * Puts the interface in promiscuous mode until it is closed. There is a listener for each lane.
    */
-  public static LiveCapture start(CapturePoint tap, List<? extends Watcher> watchers, Clock clock)
+  public static LiveCapture start(CapturePoint tap, List<? extends LaneListener> listeners, Clock clock)
       throws BadInputException {
-    checkArgument(watchers.size() == tap.metering().lanes(), "Each lane needs a watcher.");
+    checkArgument(listeners.size() == tap.metering().lanes(), "Each lane needs a listener.");
     LiveCapture capture = new LiveCapture(tap, Libc.load(tap.where()), clock);
-    capture.open(watchers);
+    capture.open(listeners);
     return capture;
   }
 
-  private void open(List<? extends Watcher> watchers) throws BadInputException {
+  private void open(List<? extends LaneListener> listeners) throws BadInputException {
     int device = tap.index(libc);
     List<Ring> rings = new ArrayList<>();
     boolean opened = false;
     try {
       int group = -1;
-      for (Watcher watcher : watchers) {
+      for (LaneListener listener : listeners) {
         Ring ring = new Ring(libc);
         rings.add(ring);
         group = ring.attach(device, tap.ringMebibytes(), group);
-        lanes.add(new Lane(lanes.size(), ring, watcher));
+        lanes.add(new Lane(lanes.size(), ring, listener));
       }
-      lanes.forEach(lane -> lane.ring.keep(lane.watcher.needsPayload() ? WHOLE_FRAME : HEADERS));
+      lanes.forEach(lane -> lane.ring.keep(lane.listener.needsPayload() ? WHOLE_FRAME : HEADERS));
       opened = true;
     } catch (LastErrorException e) {
       throw tap.worded(libc, e);
@@ -95,7 +95,7 @@ public final class LiveCapture implements AutoCloseable {
     return lanes.stream().mapToLong(lane -> lane.evictions).sum();
   }
 
-  /** Meters what is in the rings, ends every flow, and waits until the watchers have them. */
+  /** Meters what is in the rings, ends every flow, and waits until the listeners have them. */
   @Override
   public void close() {
     stopping = true;
@@ -106,7 +106,7 @@ public final class LiveCapture implements AutoCloseable {
   private final class Lane {
     private final int number;
     private final Ring ring;
-    private final Watcher watcher;
+    private final LaneListener listener;
     private final Thread thread;
     private final FlowTable table = new FlowTable(tap.metering());
     private final PacketBatch batch = new PacketBatch();
@@ -116,10 +116,10 @@ public final class LiveCapture implements AutoCloseable {
     private volatile long drops;
     private volatile long evictions;
 
-    Lane(int number, Ring ring, Watcher watcher) {
+    Lane(int number, Ring ring, LaneListener listener) {
       this.number = number;
       this.ring = ring;
-      this.watcher = watcher;
+      this.listener = listener;
       thread = new Thread(this::run, "sepia-lane-" + number);
       thread.setDaemon(true);
     }
@@ -134,7 +134,7 @@ public final class LiveCapture implements AutoCloseable {
           } else {
             // With blocks waiting, the clock is ahead of the packets and would end flows early.
             table.advance(now);
-            watcher.advance(now);
+            listener.advance(now);
             deliver();
             ring.await();
           }
@@ -178,7 +178,7 @@ public final class LiveCapture implements AutoCloseable {
       int count = 0;
       for (; ring.next(packet); count++) {
         if (packet.ipVersion != 0) {
-          watcher.packet(packet);
+          listener.packet(packet);
           if (batch.add(packet)) {
             table.add(batch);
             deliver();
@@ -186,14 +186,14 @@ public final class LiveCapture implements AutoCloseable {
         }
       }
       table.add(batch);
-      watcher.advance(packet.nanos / 1_000_000);
+      listener.advance(packet.nanos / 1_000_000);
       deliver();
       frames += count;
     }
 
     private void deliver() {
       while (table.next(flow)) {
-        watcher.flow(flow);
+        listener.flow(flow);
       }
       evictions = table.evictions();
     }

@@ -20,7 +20,7 @@ public final class LiveFlows implements FlowStream {
   public static final Duration DELAY = Duration.ofMillis(FlowTable.IDLE_MILLIS).plusSeconds(2);
 
   private final List<RecordQueue> lanes;
-  private final List<Surveyor> surveyors;
+  private final List<HandshakeListener> handshakeListeners;
   private final LiveCapture capture;
 
   /** Whose turn it is, or -1 between rounds. */
@@ -30,9 +30,9 @@ public final class LiveFlows implements FlowStream {
   public LiveFlows(CapturePoint tap, @Nullable TrustStore trust, Clock clock)
       throws BadInputException {
     lanes = Stream.generate(RecordQueue::new).limit(tap.metering().lanes()).toList();
-    surveyors =
-        trust == null ? List.of() : lanes.stream().map(each -> new Surveyor(each, trust)).toList();
-    capture = LiveCapture.start(tap, trust == null ? lanes : surveyors, clock);
+    handshakeListeners =
+        trust == null ? List.of() : lanes.stream().map(each -> new HandshakeListener(each, trust)).toList();
+    capture = LiveCapture.start(tap, trust == null ? lanes : handshakeListeners, clock);
   }
 
   @Override
@@ -59,14 +59,14 @@ public final class LiveFlows implements FlowStream {
         "evicted_flows",
         capture.evictions(),
         "unread_handshakes",
-        surveyors.stream().mapToLong(Surveyor::unread).sum(),
+        handshakeListeners.stream().mapToLong(HandshakeListener::unread).sum(),
         "evicted_handshakes",
-        surveyors.stream().mapToLong(Surveyor::evicted).sum());
+        handshakeListeners.stream().mapToLong(HandshakeListener::evicted).sum());
   }
 
   @Override
   public Set<SourceContent> contents() {
-    return surveyors.isEmpty()
+    return handshakeListeners.isEmpty()
         ? Set.of(SourceContent.FLOWS, SourceContent.SIZES)
         : Set.of(SourceContent.FLOWS, SourceContent.SIZES, SourceContent.HANDSHAKES);
   }

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.sepia.capture.internal.flow.FlowRecord;
 
 /** Carries one lane's records to one other thread, in memory that is allocated once. */
-final class RecordQueue implements Watcher {
+final class RecordQueue implements LaneListener {
   private static final int CAPACITY = 1 << 14;
   private static final long PAUSE_NANOS = 200_000;
 

@@ -69,7 +69,7 @@ public final class FlowTable {
       "UnusedVariable") // keeps the compiler from dropping the loads that warm the cache
   private long warmed;
 
-  public FlowTable(Metering metering) {
+  public FlowTable(MeterSettings metering) {
     capacity = metering.tableSize();
     activeMillis = metering.activeSeconds() * 1000L;
     flows = new long[capacity * WIDTH];

@@ -40,7 +40,7 @@ public final class Lanes {
    */
   public static Totals meter(
       CaptureReader capture,
-      Metering metering,
+      MeterSettings metering,
       List<? extends Consumer<FlowRecord>> sinks,
       BooleanSupplier stop)
       throws BadInputException {
@@ -83,7 +83,7 @@ public final class Lanes {
     private final Thread thread;
     private PacketBatch filling = new PacketBatch();
 
-    Lane(Metering metering, Consumer<FlowRecord> sink) {
+    Lane(MeterSettings metering, Consumer<FlowRecord> sink) {
       for (int i = 1; i < BATCHES; i++) {
         emptied.add(new PacketBatch());
       }
@@ -131,7 +131,7 @@ public final class Lanes {
       }
     }
 
-    private long run(Metering metering, Consumer<FlowRecord> sink) throws InterruptedException {
+    private long run(MeterSettings metering, Consumer<FlowRecord> sink) throws InterruptedException {
       FlowTable table = new FlowTable(metering);
       FlowRecord flow = new FlowRecord();
       for (boolean last = false; !last; ) {

@@ -23,7 +23,7 @@ public final class PacketFlows implements FlowReader {
   public PacketFlows(String name, InputStream in) throws BadInputException {
     this.name = name;
     capture = new CaptureReader(name, in);
-    table = new FlowTable(Metering.USUAL);
+    table = new FlowTable(MeterSettings.USUAL);
   }
 
   @Override

@@ -65,7 +65,7 @@ public final class Sampling implements AutoCloseable {
     if (link == null) {
       link = first;
       for (Lane lane : lanes) {
-        lane.outlet.start(first);
+        lane.writer.start(first);
       }
     }
   }
@@ -73,7 +73,7 @@ public final class Sampling implements AutoCloseable {
   /** Whether an output can no longer be written, which {@link #close} then reports. */
   public boolean hasFailed() {
     for (Lane lane : lanes) {
-      if (lane.outlet.hasFailed()) {
+      if (lane.writer.hasFailed()) {
         return true;
       }
     }
@@ -89,16 +89,16 @@ public final class Sampling implements AutoCloseable {
   @Override
   public void close() {
     start(LinkType.ETHERNET);
-    Stream.of(lanes).forEach(lane -> lane.outlet.finish());
-    Stream.of(lanes).forEach(lane -> lane.outlet.await());
-    Stream.of(lanes).forEach(lane -> lane.outlet.check());
+    Stream.of(lanes).forEach(lane -> lane.writer.finish());
+    Stream.of(lanes).forEach(lane -> lane.writer.await());
+    Stream.of(lanes).forEach(lane -> lane.writer.check());
   }
 
   private static final class Lane {
     private final String name;
     private final PcapBuffer buffer;
     private final PacketSampler sampler;
-    private final Outlet outlet;
+    private final PcapWriterThread writer;
     private final long[] selectedDatagrams = new long[RECENT_DATAGRAMS];
     private long packets;
     private long written;
@@ -111,7 +111,7 @@ public final class Sampling implements AutoCloseable {
       name = destination.name();
       this.buffer = buffer;
       this.sampler = sampler;
-      outlet = new Outlet(destination, buffer);
+      writer = new PcapWriterThread(destination, buffer);
       lowestLimit = sampler.limit();
     }
 
@@ -122,7 +122,7 @@ public final class Sampling implements AutoCloseable {
       if (!selected) {
         return;
       }
-      if (outlet.send(packet, waits)) {
+      if (writer.send(packet, waits)) {
         written++;
         writtenBytes += packet.wireLength;
       } else {

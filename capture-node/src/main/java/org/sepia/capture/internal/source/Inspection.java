@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.collector.Audition;
+import org.sepia.capture.internal.collector.CollectorReader;
 import org.sepia.capture.internal.exports.CapturedExports;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.FlowReader;
@@ -66,10 +66,10 @@ public record Inspection(
   }
 
   /** What a collector hears until its time is up. */
-  public static Inspection of(Audition audition) throws BadInputException {
+  public static Inspection of(CollectorReader collected) throws BadInputException {
     Totals totals = new Totals();
-    totals.add(audition, false, false);
-    totals.formats.addAll(audition.formats());
+    totals.add(collected, false, false);
+    totals.formats.addAll(collected.formats());
     return totals.inspection();
   }
 

@@ -137,7 +137,7 @@ public final class Source implements AutoCloseable {
   public static Source of(String name, InputStream stream) throws BadInputException {
     try {
       PushbackInputStream in =
-          new PushbackInputStream(Unpacking.of(name, stream), Format.SIGNATURE_LENGTH);
+          new PushbackInputStream(DecompressingStream.of(name, stream), Format.SIGNATURE_LENGTH);
       byte[] start = in.readNBytes(Format.SIGNATURE_LENGTH);
       in.unread(start);
       return new Source(name, in, Format.detect(name, start), start);

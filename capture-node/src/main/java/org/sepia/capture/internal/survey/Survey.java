@@ -27,12 +27,12 @@ public final class Survey {
   private static final int BYTES_PER_CONNECTION = 1024;
 
   /** The forward direction is the one whose ends are the lesser. */
-  private record Connection(Ends ends, long opened, Direction forward, Direction backward) {
+  private record Connection(TcpEndpoints ends, long opened, TcpReassembler forward, TcpReassembler backward) {
     int held() {
       return BYTES_PER_CONNECTION + forward.held() + backward.held();
     }
 
-    Direction from(Ends sender) {
+    TcpReassembler from(TcpEndpoints sender) {
       return sender.equals(ends) ? forward : backward;
     }
   }
@@ -40,13 +40,13 @@ public final class Survey {
   private final TrustStore trust;
 
   /** The oldest first. */
-  private final Map<Ends, Connection> connections = new LinkedHashMap<>();
+  private final Map<TcpEndpoints, Connection> connections = new LinkedHashMap<>();
 
   /** Where a direction's data will start. Kept apart, so that a SYN flood evicts no handshake. */
-  private final Map<Ends, Integer> announced = new LinkedHashMap<>();
+  private final Map<TcpEndpoints, Integer> announced = new LinkedHashMap<>();
 
   /** Each server's latest nonce towards a client, so that a retransmission is not counted. */
-  private final Map<Ends, Long> counted = new LinkedHashMap<>();
+  private final Map<TcpEndpoints, Long> counted = new LinkedHashMap<>();
 
   private final Queue<Seen> ready = new ArrayDeque<>();
   private long held;
@@ -67,8 +67,8 @@ public final class Survey {
       return;
     }
     advance(packet.nanos);
-    Ends sender = Ends.of(packet);
-    Ends key = Comparators.min(sender, sender.reversed());
+    TcpEndpoints sender = TcpEndpoints.of(packet);
+    TcpEndpoints key = Comparators.min(sender, sender.reversed());
     Connection connection = connections.get(key);
     int sequence = packet.tcpSequence + (syn ? 1 : 0);
     if (syn) {
@@ -87,7 +87,7 @@ public final class Survey {
           && !Flight.startsAt(packet.data, packet.payloadOffset, packet.payloadCaptured)) {
         return;
       }
-      connection = new Connection(key, packet.nanos, new Direction(), new Direction());
+      connection = new Connection(key, packet.nanos, new TcpReassembler(), new TcpReassembler());
       connections.put(key, connection);
       held += connection.held();
     }
@@ -112,7 +112,7 @@ public final class Survey {
    * Where the sender's SYN said that its data starts, if this is its first data and may be TLS. A
    * segment that has overtaken the first may be anything.
    */
-  private @Nullable Integer start(Ends sender, int sequence, byte firstByte) {
+  private @Nullable Integer start(TcpEndpoints sender, int sequence, byte firstByte) {
     Integer start = announced.remove(sender);
     if (start == null) {
       return null;
@@ -170,7 +170,7 @@ public final class Survey {
     connections.remove(connection.ends());
     held -= connection.held();
     boolean forward = connection.backward().flight.isFromServer();
-    Ends fromClient = forward ? connection.ends() : connection.ends().reversed();
+    TcpEndpoints fromClient = forward ? connection.ends() : connection.ends().reversed();
     Flight client = (forward ? connection.forward() : connection.backward()).flight;
     Flight server = (forward ? connection.backward() : connection.forward()).flight;
     OptionalLong nonce = server.nonce();
@@ -184,12 +184,12 @@ public final class Survey {
     }
   }
 
-  private static <V> void remember(Map<Ends, V> recent, Ends ends, V value) {
+  private static <V> void remember(Map<TcpEndpoints, V> recent, TcpEndpoints ends, V value) {
     recent.put(ends, value);
     if (recent.size() > MOST_REMEMBERED) {
       recent.remove(recent.keySet().iterator().next());
     }
   }
 
-  private record Seen(Ends fromClient, Instant time, Handshake handshake) {}
+  private record Seen(TcpEndpoints fromClient, Instant time, Handshake handshake) {}
 }

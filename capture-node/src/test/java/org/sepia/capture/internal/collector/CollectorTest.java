@@ -32,8 +32,8 @@ import org.sepia.capture.internal.FlowFiles;
 import org.sepia.capture.internal.exports.Datagram;
 import org.sepia.capture.internal.exports.ExportMessages;
 import org.sepia.capture.internal.exports.ExportOptions;
-import org.sepia.capture.internal.exports.Mishap;
-import org.sepia.capture.internal.exports.Mishaps;
+import org.sepia.capture.internal.exports.ExportProblem;
+import org.sepia.capture.internal.exports.ExportProblemCounts;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.testsupport.Corpus;
@@ -47,7 +47,7 @@ class CollectorTest {
   private static Collector collector(InetSocketAddress address, String exporters)
       throws BadInputException {
     return new Collector(
-        new Listening(address, List.of(Prefix.parse(exporters)), ExportOptions.DEFAULT),
+        new CollectorSettings(address, List.of(Prefix.parse(exporters)), ExportOptions.DEFAULT),
         Clock.systemUTC());
   }
 
@@ -57,12 +57,12 @@ class CollectorTest {
     }
   }
 
-  /** Sends a last datagram, which is counted as the given mishap, and takes all flows before it. */
-  private static List<FlowRecord> drain(Collector collector, Mishap last, int count)
+  /** Sends a last datagram, which is counted as the given problem, and takes all flows before it. */
+  private static List<FlowRecord> drain(Collector collector, ExportProblem last, int count)
       throws Exception {
     send(collector.address(), new byte[1]);
     List<FlowRecord> flows = new ArrayList<>();
-    while (collector.mishaps().count(last) < count) {
+    while (collector.problems().count(last) < count) {
       for (FlowRecord flow = new FlowRecord(); collector.poll(flow); flow = new FlowRecord()) {
         flows.add(flow);
       }
@@ -109,10 +109,10 @@ class CollectorTest {
         softflowd.destroyForcibly();
       }
 
-      assertThat(described(drain(collector, Mishap.UNKNOWN_FORMAT, 1)))
+      assertThat(described(drain(collector, ExportProblem.UNKNOWN_FORMAT, 1)))
           .isNotEmpty()
           .containsExactlyInAnyOrderElementsOf(expected);
-      assertThat(collector.mishaps().skipped()).isEqualTo(1);
+      assertThat(collector.problems().skipped()).isEqualTo(1);
       assertThat(collector.counters())
           .containsEntry("missing_records", 0L)
           .containsEntry("missing_datagrams", 0L);
@@ -123,7 +123,7 @@ class CollectorTest {
   void aStrangersDatagramsAreCountedAndNotRead() throws Exception {
     try (Collector collector = collector(ANY_PORT, "192.0.2.0/24")) {
       send(collector.address(), ExportMessages.netflow5(0, 0, 3).array());
-      assertThat(drain(collector, Mishap.NOT_ALLOWED, 2)).isEmpty();
+      assertThat(drain(collector, ExportProblem.NOT_ALLOWED, 2)).isEmpty();
     }
   }
 
@@ -131,7 +131,7 @@ class CollectorTest {
   void aLargeDatagramArrivesWhole() throws Exception {
     try (Collector collector = collector(ANY_PORT, "127.0.0.0/8")) {
       send(collector.address(), ExportMessages.netflow5(0, 0, 180).array());
-      assertThat(drain(collector, Mishap.UNKNOWN_FORMAT, 1)).hasSize(180);
+      assertThat(drain(collector, ExportProblem.UNKNOWN_FORMAT, 1)).hasSize(180);
     }
   }
 
@@ -160,22 +160,22 @@ class CollectorTest {
 
   @Test
   void aFullQueueDropsAndCountsUntilThereIsRoomAgain() {
-    Mishaps mishaps = new Mishaps();
-    DatagramQueue inbox = new DatagramQueue(1500, mishaps);
+    ExportProblemCounts problems = new ExportProblemCounts();
+    DatagramQueue inbox = new DatagramQueue(1500, problems);
     Datagram datagram = new Datagram(new Prefix(4, 0, 1, 32), 1, 0, new byte[1000], 0, 1000);
     inbox.offer(datagram);
     inbox.offer(datagram);
     assertThat(inbox.poll()).isNotNull();
     assertThat(inbox.poll()).isNull();
     inbox.offer(datagram);
-    assertThat(mishaps.count(Mishap.QUEUE_FULL)).isEqualTo(1);
+    assertThat(problems.count(ExportProblem.QUEUE_FULL)).isEqualTo(1);
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {"2055", "collector.example:2055", "192.0.2.1", "192.0.2.1:0", "[::1]:99999"})
   void anAddressNeedsANumberAndAPort(String text) {
-    assertThatThrownBy(() -> Listening.parseAddress("Here", text))
+    assertThatThrownBy(() -> CollectorSettings.parseAddress("Here", text))
         .hasMessageContaining("is not an IP address with a port");
   }
 }

@@ -79,7 +79,7 @@ class CapturedExportsTest {
               .distinct()
               .count());
       assertThat(read.reader().formats()).containsExactly(format);
-      assertThat(read.reader().mishaps().count(Mishap.MALFORMED)).as(row.get(0)).isZero();
+      assertThat(read.reader().problems().count(ExportProblem.MALFORMED)).as(row.get(0)).isZero();
     }
   }
 
@@ -133,7 +133,7 @@ class CapturedExportsTest {
   void pitfall10TotalCountersAndFrameSectionsStandInForDeltas() throws Exception {
     Read totals = read("ipfix/yaf-biflow.pcap");
     assertThat(totals.sum(flow -> flow.bytes)).isEqualTo(304);
-    assertThat(totals.reader().mishaps().count(Mishap.REVERSE_COUNTERS)).isEqualTo(2);
+    assertThat(totals.reader().problems().count(ExportProblem.REVERSE_COUNTERS)).isEqualTo(2);
     assertThat(read("ipfix/juniper-frame-section.pcap").flows())
         .singleElement()
         .matches(flow -> flow.hasPorts() && flow.bytes == 96);

@@ -30,11 +30,11 @@ class ExportDecoderTest {
   private static final Bytes AGENTS_DECODING =
       tagged(3, new Bytes().put(4, 1500, 17, 1, 2, 53, 53, 0, 0));
 
-  private final Mishaps mishaps = new Mishaps();
-  private ExportDecoder decoder = new ExportDecoder(ExportOptions.DEFAULT, mishaps);
+  private final ExportProblemCounts problems = new ExportProblemCounts();
+  private ExportDecoder decoder = new ExportDecoder(ExportOptions.DEFAULT, problems);
 
   private void configure(Direction direction, String... rates) throws BadInputException {
-    decoder = new ExportDecoder(ExportOptions.parse("Rates", List.of(rates), direction), mishaps);
+    decoder = new ExportDecoder(ExportOptions.parse("Rates", List.of(rates), direction), problems);
   }
 
   private List<FlowRecord> from(int host, int port, Bytes datagram) {
@@ -92,7 +92,7 @@ class ExportDecoderTest {
     assertThat(decode(ipfix(0, words(2, 256, 1, 1, 2), words(2, 256, 0), words(256, 7))))
         .hasSize(1);
     assertThat(decode(ipfix(0, words(2, 256, 1, 1, 0), words(256, 7)))).isEmpty();
-    assertThat(mishaps.count(Mishap.MALFORMED)).isEqualTo(1);
+    assertThat(problems.count(ExportProblem.MALFORMED)).isEqualTo(1);
   }
 
   @Test
@@ -102,7 +102,7 @@ class ExportDecoderTest {
       assertThat(decode(ipfix(0, words(256, 7)))).hasSize(1);
     }
     assertThat(decode(ipfix(1, words(256, 7)))).isEmpty();
-    assertThat(mishaps.count(Mishap.FORGOTTEN)).isPositive();
+    assertThat(problems.count(ExportProblem.FORGOTTEN)).isPositive();
   }
 
   @Test
@@ -113,7 +113,7 @@ class ExportDecoderTest {
     assertThat(decode(netflow9(0, template, records)))
         .map(flow -> flow.bytes + "/" + flow.packets)
         .containsExactly("65536/5", "7/6");
-    assertThat(mishaps.skipped()).isZero();
+    assertThat(problems.skipped()).isZero();
   }
 
   @Test
@@ -131,7 +131,7 @@ class ExportDecoderTest {
     assertThat(flow(48, 2).samplingRate).isEqualTo(200);
     assertThat(flow(48, 3).samplingRate).isEqualTo(1);
     assertThat(flow(1, 40).samplingRate).isEqualTo(1);
-    assertThat(mishaps.count(Mishap.UNKNOWN_RATE)).isEqualTo(3);
+    assertThat(problems.count(ExportProblem.UNKNOWN_RATE)).isEqualTo(3);
   }
 
   @Test
@@ -179,7 +179,7 @@ class ExportDecoderTest {
         .containsExactly(5000L, 2000L);
     assertThat(millisAgo(flow(152, NOW + (1L << 32), 153, NOW + (1L << 32))))
         .containsExactly(0L, 0L);
-    assertThat(mishaps.count(Mishap.IMPLAUSIBLE_TIME)).isEqualTo(1);
+    assertThat(problems.count(ExportProblem.IMPLAUSIBLE_TIME)).isEqualTo(1);
   }
 
   @Test
@@ -231,7 +231,7 @@ class ExportDecoderTest {
         .containsExactly(3L, 5L);
     assertThat(decode(sflow(1, 0, AGENTS_DECODING))).hasSize(1);
     assertThat(decode(sflow(2, 0, AGENTS_DECODING))).isEmpty();
-    assertThat(mishaps.count(Mishap.OTHER_DIRECTION)).isEqualTo(2);
+    assertThat(problems.count(ExportProblem.OTHER_DIRECTION)).isEqualTo(2);
   }
 
   @Test
@@ -261,7 +261,7 @@ class ExportDecoderTest {
                   flow.endMillis))
           .containsExactly(512L, 1518L, 443L, 64_497L, 64_499L, NOW + 7);
     }
-    assertThat(mishaps.count(Mishap.AGENT_DROPS)).isEqualTo(3);
+    assertThat(problems.count(ExportProblem.AGENT_DROPS)).isEqualTo(3);
   }
 
   @Test
@@ -269,12 +269,12 @@ class ExportDecoderTest {
     for (long sequence : new long[] {-10, 0, 10, 50, 60, 0, 10, 20}) {
       decode(netflow5(sequence, 0, 10));
     }
-    assertThat(mishaps.count(Mishap.MISSING_RECORDS)).isEqualTo(30);
+    assertThat(problems.count(ExportProblem.MISSING_RECORDS)).isEqualTo(30);
   }
 
   @Test
   void aCounterOf2To63IsDamage() {
     assertThat(decode(ipfix(0, record(false, 1, -1)))).isEmpty();
-    assertThat(mishaps.skipped()).isEqualTo(1);
+    assertThat(problems.skipped()).isEqualTo(1);
   }
 }

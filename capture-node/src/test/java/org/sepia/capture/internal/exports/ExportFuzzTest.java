@@ -53,7 +53,7 @@ public class ExportFuzzTest {
   }
 
   private static void decodeEachPayloadInAnArrayOfItsOwn(byte[] data) throws BadInputException {
-    ExportDecoder decoder = new ExportDecoder(ExportOptions.DEFAULT, new Mishaps());
+    ExportDecoder decoder = new ExportDecoder(ExportOptions.DEFAULT, new ExportProblemCounts());
     CaptureReader capture = new CaptureReader("fuzz", new ByteArrayInputStream(data));
     for (Packet packet = new Packet(); capture.next(packet); packet = new Packet()) {
       int length = packet.payloadCaptured;

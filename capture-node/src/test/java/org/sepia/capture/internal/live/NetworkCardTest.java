@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.sepia.capture.internal.meter.Metering;
+import org.sepia.capture.internal.meter.MeterSettings;
 
 class NetworkCardTest {
-  private static final Metering TWO = new Metering(2, 16, 60);
+  private static final MeterSettings TWO = new MeterSettings(2, 16, 60);
 
   @Test
   void aTunedCardGetsNoAdvice() {

@@ -26,7 +26,7 @@ class FlowTableTest {
 
   private final List<FlowRecord> records = new ArrayList<>();
   private final PacketBatch batch = new PacketBatch();
-  private FlowTable table = new FlowTable(new Metering(1, 64, 60));
+  private FlowTable table = new FlowTable(new MeterSettings(1, 64, 60));
 
   private static Packet packet(long source, long millis, int length) {
     Packet packet = new Packet();
@@ -163,7 +163,7 @@ class FlowTableTest {
 
   @Test
   void itAgreesWithAMapOfTheLatestTimes() {
-    table = new FlowTable(new Metering(1, 1024, 20));
+    table = new FlowTable(new MeterSettings(1, 1024, 20));
     Random random = new Random(1);
     Map<Long, Long> latest = new HashMap<>();
     Multiset<Long> flows = HashMultiset.create();
@@ -214,7 +214,7 @@ class FlowTableTest {
           throw new ArithmeticException("full");
         };
     assertThatThrownBy(
-            () -> Lanes.meter(capture, new Metering(1, 16, 60), List.of(broken), () -> false))
+            () -> Lanes.meter(capture, new MeterSettings(1, 16, 60), List.of(broken), () -> false))
         .hasRootCauseMessage("full");
   }
 

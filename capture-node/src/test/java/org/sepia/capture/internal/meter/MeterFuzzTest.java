@@ -21,7 +21,7 @@ public class MeterFuzzTest {
   }
 
   public static void fuzzerTestOneInput(byte[] data) {
-    FlowTable table = new FlowTable(new Metering(1, Metering.SMALLEST_TABLE, 1));
+    FlowTable table = new FlowTable(new MeterSettings(1, MeterSettings.SMALLEST_TABLE, 1));
     PacketBatch batch = new PacketBatch();
     long[] owed = new long[2];
     try {

@@ -1,5 +1,7 @@
 package org.sepia.inputpeer.internal.feed;
 
+import org.sepia.inputpeer.internal.summary.NeverShare;
+
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
@@ -21,7 +23,7 @@ import org.sepia.capture.internal.classify.ModelFile;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.AsTable;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.flow.Vantage;
+import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.origin.AsFiles;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.capture.internal.tls.TrustStore;
@@ -137,7 +139,7 @@ public final class DataSetup {
           "trust-store", "the file cannot be used (" + e.getMessage() + ")", "correct it");
     }
     try {
-      var unused = vantage();
+      var unused = context();
     } catch (BadInputException e) {
       throw table.error(
           "as-numbers", "the file cannot be used (" + e.getMessage() + ")", "correct it");
@@ -188,7 +190,7 @@ public final class DataSetup {
   }
 
   /** Reads the AS numbers, unless they are as they were the last time. */
-  private Vantage vantage() throws BadInputException {
+  private NetworkContext context() throws BadInputException {
     AsTable origins = AsTable.EMPTY;
     if (asNumbers.isPresent()) {
       Path path = asNumbers.get();
@@ -202,7 +204,7 @@ public final class DataSetup {
         throw BadInputException.unreadable(path.toString(), e);
       }
     }
-    return new Vantage(ownPrefixes, otherMembers, origins, trust(table));
+    return new NetworkContext(ownPrefixes, otherMembers, origins, trust(table));
   }
 
   static TrustStore trust(ConfigTable table) throws BadInputException {
@@ -220,7 +222,7 @@ public final class DataSetup {
 
   JobInputs begin(Batch batch) throws BadInputException {
     return new JobInputs(
-        batch.jobs(), ownPrefixes, new NeverShare(neverShare), vantage(), models());
+        batch.jobs(), ownPrefixes, new NeverShare(neverShare), context(), models());
   }
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.collector.Collector;
-import org.sepia.capture.internal.collector.Listening;
+import org.sepia.capture.internal.collector.CollectorSettings;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.stream.FlowSource;
@@ -34,9 +34,9 @@ final class ExportSources {
     List<FlowSource> sources = new ArrayList<>();
     for (String text : table.texts("listen")) {
       try {
-        Listening listening =
-            new Listening(
-                Listening.parseAddress(table.place("listen"), text),
+        CollectorSettings listening =
+            new CollectorSettings(
+                CollectorSettings.parseAddress(table.place("listen"), text),
                 table.list("exporters", Prefix::parse),
                 options(table));
         sources.add(

@@ -9,7 +9,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.live.CapturePoint;
 import org.sepia.capture.internal.live.LiveFlows;
 import org.sepia.capture.internal.live.NetworkCard;
-import org.sepia.capture.internal.meter.Metering;
+import org.sepia.capture.internal.meter.MeterSettings;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.daemon.internal.doctor.Finding;
 import org.sepia.federation.internal.config.ConfigException;
@@ -65,21 +65,21 @@ public final class InterfaceSources {
     }
     List<Integer> cores = cores(table);
     Duration active =
-        table.duration("active-timeout").orElse(Duration.ofSeconds(Metering.USUAL.activeSeconds()));
-    if (active.toSeconds() < 1 || active.toSeconds() > Metering.LONGEST_ACTIVE_SECONDS) {
+        table.duration("active-timeout").orElse(Duration.ofSeconds(MeterSettings.USUAL.activeSeconds()));
+    if (active.toSeconds() < 1 || active.toSeconds() > MeterSettings.LONGEST_ACTIVE_SECONDS) {
       throw table.error("active-timeout", "active-timeout is out of range", "give from 1s to 10m");
     }
-    Metering metering =
-        new Metering(
+    MeterSettings metering =
+        new MeterSettings(
             cores.isEmpty()
-                ? (int) table.number("lanes", 1, Metering.MOST_LANES, Metering.USUAL.lanes())
+                ? (int) table.number("lanes", 1, MeterSettings.MOST_LANES, MeterSettings.USUAL.lanes())
                 : cores.size(),
             (int)
                 table.number(
                     "table-size",
-                    Metering.SMALLEST_TABLE,
-                    Metering.LARGEST_TABLE,
-                    Metering.USUAL.tableSize()),
+                    MeterSettings.SMALLEST_TABLE,
+                    MeterSettings.LARGEST_TABLE,
+                    MeterSettings.USUAL.tableSize()),
             (int) active.toSeconds());
     int ring =
         (int) table.number("ring-size", 1, CapturePoint.LARGEST_RING, CapturePoint.USUAL_RING);
@@ -98,7 +98,7 @@ public final class InterfaceSources {
       if (core == null
           || core < 0
           || core > CapturePoint.LAST_CORE
-          || cores.size() == Metering.MOST_LANES) {
+          || cores.size() == MeterSettings.MOST_LANES) {
         throw table.error(
             "cores", "these are not up to 64 numbers of cores", "write cores = [2, 3]");
       }

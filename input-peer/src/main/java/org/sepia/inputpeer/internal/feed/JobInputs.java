@@ -1,5 +1,7 @@
 package org.sepia.inputpeer.internal.feed;
 
+import org.sepia.inputpeer.internal.summary.NeverShare;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +18,7 @@ import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.flow.Vantage;
+import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.source.Format;
 import org.sepia.capture.internal.source.Source;
@@ -40,7 +42,7 @@ public final class JobInputs {
   private final List<JobTerms> jobs;
   private final List<Settings> settings = new ArrayList<>();
   private final NeverShare neverShare;
-  private final Vantage vantage;
+  private final NetworkContext context;
   private boolean sawFlow;
   private long withheld;
   private long skipped;
@@ -51,12 +53,12 @@ public final class JobInputs {
       List<JobTerms> jobs,
       List<Prefix> ownPrefixes,
       NeverShare neverShare,
-      Vantage vantage,
+      NetworkContext context,
       List<Model> models)
       throws BadInputException {
     this.neverShare = neverShare;
     this.jobs = jobs;
-    this.vantage = vantage;
+    this.context = context;
     for (JobTerms job : jobs) {
       if (JobSettings.isPlain(job)) {
         throw new BadInputException(
@@ -64,7 +66,7 @@ public final class JobInputs {
             "it has no feature, but other jobs read its data as traffic",
             "give it a feature, or data of its own");
       }
-      Settings own = JobSettings.of(job, ownPrefixes, models).from(vantage);
+      Settings own = JobSettings.of(job, ownPrefixes, models).from(context);
       settings.add(own);
       summaries.add(new TrafficSummary(own, JobSettings.kind(job)));
     }
@@ -142,7 +144,7 @@ public final class JobInputs {
             "jobs over both flows and handshakes read their data twice",
             "save it in a file and give that");
       }
-      addAll(source.handshakes(vantage.trust()));
+      addAll(source.handshakes(context.trust()));
     }
   }
 

@@ -1,5 +1,7 @@
 package org.sepia.inputpeer.internal.feed;
 
+import org.sepia.inputpeer.internal.summary.NeverShare;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.toMap;
 

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.flow.Vantage;
+import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.capture.internal.stream.SourceContent;
 
@@ -16,14 +16,14 @@ import org.sepia.capture.internal.stream.SourceContent;
  * @param count has no effect on {@code volume}, which counts all three
  * @param filter null to keep every flow
  * @param ownPrefixes the peer's own addresses, from which {@code volume} tells in from out
- * @param vantage which flows another member counts, and the AS numbers that exporters leave out
+ * @param context which flows another member counts, and the AS numbers that exporters leave out
  */
 public record Settings(
     @Nullable Feature feature,
     Count count,
     @Nullable FlowFilter filter,
     List<Prefix> ownPrefixes,
-    Vantage vantage) {
+    NetworkContext context) {
   /** The settings for plain vectors and tables. */
   public static final Settings PLAIN = new Settings(null, Count.FLOWS, null, List.of());
 
@@ -37,11 +37,11 @@ public record Settings(
       Count count,
       @Nullable FlowFilter filter,
       List<Prefix> ownPrefixes) {
-    this(feature, count, filter, ownPrefixes, Vantage.NONE);
+    this(feature, count, filter, ownPrefixes, NetworkContext.NONE);
   }
 
-  /** The same, seen from another vantage. */
-  public Settings from(Vantage other) {
+  /** The same, with what a member knows of the networks around it. */
+  public Settings from(NetworkContext other) {
     return new Settings(feature, count, filter, ownPrefixes, other);
   }
 

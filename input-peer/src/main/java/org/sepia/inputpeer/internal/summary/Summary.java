@@ -79,7 +79,7 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
         settings.checkFoundIn(source, exports != null);
         summary.addAll(
             settings.count() == Count.HANDSHAKES
-                ? source.handshakes(settings.vantage().trust())
+                ? source.handshakes(settings.context().trust())
                 : source.flows(LogTime.local(), exports));
       }
     }

@@ -65,11 +65,11 @@ public final class TrafficSummary {
       alertsLeftOut += flow.isAlert() ? 1 : 0;
       return;
     }
-    if (settings.vantage().isAnothers(flow)) {
+    if (settings.context().isAnothers(flow)) {
       anothers++;
       return;
     }
-    settings.vantage().complete(flow);
+    settings.context().complete(flow);
     if (!filter.matches(flow)) {
       return;
     }

@@ -1,5 +1,7 @@
 package org.sepia.inputpeer.internal.feed;
 
+import org.sepia.inputpeer.internal.summary.NeverShare;
+
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.flow.Vantage;
+import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
 import org.sepia.protocol.Bounds;
@@ -63,7 +65,7 @@ class JobInputsTest {
             List.of(job(Bounds.vector(256, 10), Map.of("feature", "protocol"))),
             List.of(),
             never(),
-            Vantage.NONE,
+            NetworkContext.NONE,
             List.of());
     for (long[] ends : new long[][] {{0x0a010203, 1}, {1, 0x0a01ffff}, {0x0a020000, 1}}) {
       FlowRecord flow = new FlowRecord();

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class UnpackingTest {
+class DecompressingStreamTest {
   private static final byte[] TEXT = "192.0.2.1,7\n".repeat(100).getBytes(UTF_8);
 
   @ParameterizedTest
@@ -53,7 +53,7 @@ class UnpackingTest {
     Arrays.fill(members, pack("gzip", new byte[1 << 20]));
     byte[] bomb = pack("gzip", Bytes.concat(members));
     assertThatThrownBy(
-            () -> ByteStreams.exhaust(Unpacking.of("file", new ByteArrayInputStream(bomb))))
+            () -> ByteStreams.exhaust(DecompressingStream.of("file", new ByteArrayInputStream(bomb))))
         .hasMessageContaining("it expands to more than");
   }
 
@@ -71,6 +71,6 @@ class UnpackingTest {
   }
 
   private static byte[] unpack(byte[] packed) throws IOException {
-    return Unpacking.of("file", new ByteArrayInputStream(packed)).readAllBytes();
+    return DecompressingStream.of("file", new ByteArrayInputStream(packed)).readAllBytes();
   }
 }

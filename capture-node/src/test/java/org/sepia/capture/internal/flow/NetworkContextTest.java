@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class VantageTest {
+class NetworkContextTest {
   private static Prefix network(int number) {
     return new Prefix(4, 0, (long) number << 24, 8);
   }
@@ -26,7 +26,7 @@ class VantageTest {
         assertThat(
                 members.stream()
                     .filter(
-                        own -> !new Vantage(List.of(own), members, AsTable.EMPTY).isAnothers(flow)))
+                        own -> !new NetworkContext(List.of(own), members, AsTable.EMPTY).isAnothers(flow)))
             .isEqualTo(
                 source < 4
                     ? List.of(network(source))

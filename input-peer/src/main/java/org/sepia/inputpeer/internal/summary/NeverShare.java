@@ -1,4 +1,4 @@
-package org.sepia.inputpeer.internal.feed;
+package org.sepia.inputpeer.internal.summary;
 
 import static java.util.stream.Collectors.joining;
 

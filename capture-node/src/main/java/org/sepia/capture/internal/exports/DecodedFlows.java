@@ -7,17 +7,17 @@ import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 
 /** The flows of the latest datagram, with the operator's options applied. Records are reused. */
-final class Decoded {
+final class DecodedFlows {
   private final List<FlowRecord> flows = new ArrayList<>();
   private final ExportOptions options;
-  private final Mishaps mishaps;
+  private final ExportProblemCounts problems;
   private long fixedRate;
   private int size;
   private int taken;
 
-  Decoded(ExportOptions options, Mishaps mishaps) {
+  DecodedFlows(ExportOptions options, ExportProblemCounts problems) {
     this.options = options;
-    this.mishaps = mishaps;
+    this.problems = problems;
   }
 
   void restart(Prefix exporter) {
@@ -45,12 +45,12 @@ final class Decoded {
   void keep(double rate, boolean sampled, Direction direction) {
     Direction wanted = options.direction();
     if (wanted != Direction.BOTH && direction != Direction.BOTH && direction != wanted) {
-      mishaps.add(Mishap.OTHER_DIRECTION);
+      problems.add(ExportProblem.OTHER_DIRECTION);
       return;
     }
     double chosen = fixedRate > 0 ? fixedRate : rate > 0 ? rate : options.defaultRate();
     if (chosen == 0 && sampled) {
-      mishaps.add(Mishap.UNKNOWN_RATE);
+      problems.add(ExportProblem.UNKNOWN_RATE);
     }
     flows.get(size++).samplingRate = Math.max(chosen, 1);
   }

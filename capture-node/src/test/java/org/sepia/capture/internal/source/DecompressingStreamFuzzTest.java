@@ -13,17 +13,17 @@ import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
 
 /** Any bytes unpack, or are refused in words. */
-public class UnpackingFuzzTest {
+public class DecompressingStreamFuzzTest {
   public static List<byte[]> seeds() throws IOException {
     List<byte[]> seeds = new ArrayList<>();
     for (String packing : List.of("gzip", "zstd", "bzip2")) {
-      seeds.add(UnpackingTest.pack(packing, "192.0.2.1,7\n".repeat(40).getBytes(UTF_8)));
+      seeds.add(DecompressingStreamTest.pack(packing, "192.0.2.1,7\n".repeat(40).getBytes(UTF_8)));
     }
     return seeds;
   }
 
   public static void fuzzerTestOneInput(byte[] data) {
-    try (InputStream in = Unpacking.of("file", new ByteArrayInputStream(data))) {
+    try (InputStream in = DecompressingStream.of("file", new ByteArrayInputStream(data))) {
       ByteStreams.exhaust(in);
     } catch (IOException e) {
       assertThat(e).hasCauseInstanceOf(BadInputException.class);
@@ -32,6 +32,6 @@ public class UnpackingFuzzTest {
 
   @Test
   void itsSeedsPass() throws IOException {
-    assertThat(seeds()).allSatisfy(UnpackingFuzzTest::fuzzerTestOneInput);
+    assertThat(seeds()).allSatisfy(DecompressingStreamFuzzTest::fuzzerTestOneInput);
   }
 }

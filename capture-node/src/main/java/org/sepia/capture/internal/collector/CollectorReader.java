@@ -11,7 +11,7 @@ import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 
 /** What a collector receives in a given time, read as if it were a file. */
-public final class Audition implements FlowReader, AutoCloseable {
+public final class CollectorReader implements FlowReader, AutoCloseable {
   private static final long PAUSE_NANOS = 2_000_000;
 
   private final String name;
@@ -20,7 +20,7 @@ public final class Audition implements FlowReader, AutoCloseable {
   private final long endMillis;
   private boolean over;
 
-  public Audition(Listening listening, Duration length, Clock clock) throws BadInputException {
+  public CollectorReader(CollectorSettings listening, Duration length, Clock clock) throws BadInputException {
     this.clock = clock;
     name = listening.name();
     collector = new Collector(listening, clock);
@@ -32,7 +32,7 @@ public final class Audition implements FlowReader, AutoCloseable {
     while (true) {
       if (!over && clock.millis() >= endMillis) {
         over = true;
-        var unused = collector.mishaps(); // the kernel forgets its drops with the socket
+        var unused = collector.problems(); // the kernel forgets its drops with the socket
         collector.close();
       }
       boolean found = collector.poll(flow);
@@ -52,12 +52,12 @@ public final class Audition implements FlowReader, AutoCloseable {
 
   @Override
   public long skipped() {
-    return collector.mishaps().skipped();
+    return collector.problems().skipped();
   }
 
   @Override
   public List<String> warnings() {
-    List<String> warnings = new ArrayList<>(collector.mishaps().warnings(name));
+    List<String> warnings = new ArrayList<>(collector.problems().warnings(name));
     if (collector.formats().isEmpty()) {
       warnings.add(
           name + ": no export was read; check the exporter's destination and the firewall.");

@@ -10,7 +10,7 @@ import org.sepia.capture.internal.tls.Flight;
  * Puts one direction's TCP segments in order for its flight. Where segments overlap, the bytes that
  * could be delivered first count. Sequence numbers wrap, so only their differences are compared.
  */
-final class Direction {
+final class TcpReassembler {
   private static final int MOST_WAITING = 256;
   private static final int BYTES_PER_SEGMENT = 64;
 

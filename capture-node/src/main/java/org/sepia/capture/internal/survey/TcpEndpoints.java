@@ -8,12 +8,12 @@ import org.sepia.capture.internal.packet.Packet;
  * One direction of a TCP connection. Strangers choose these, so they are comparable: a hash map
  * then stays logarithmic however many collide.
  */
-record Ends(
+record TcpEndpoints(
     int ipVersion, long srcHigh, long srcLow, int srcPort, long dstHigh, long dstLow, int dstPort)
-    implements Comparable<Ends> {
+    implements Comparable<TcpEndpoints> {
 
-  static Ends of(Packet packet) {
-    return new Ends(
+  static TcpEndpoints of(Packet packet) {
+    return new TcpEndpoints(
         packet.ipVersion,
         packet.srcHigh,
         packet.srcLow,
@@ -23,8 +23,8 @@ record Ends(
         packet.dstPort);
   }
 
-  Ends reversed() {
-    return new Ends(ipVersion, dstHigh, dstLow, dstPort, srcHigh, srcLow, srcPort);
+  TcpEndpoints reversed() {
+    return new TcpEndpoints(ipVersion, dstHigh, dstLow, dstPort, srcHigh, srcLow, srcPort);
   }
 
   void describe(FlowRecord flow) {
@@ -39,7 +39,7 @@ record Ends(
   }
 
   @Override
-  public int compareTo(Ends other) {
+  public int compareTo(TcpEndpoints other) {
     return ComparisonChain.start()
         .compare(srcPort, other.srcPort)
         .compare(dstPort, other.dstPort)

@@ -7,18 +7,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A map that makes room by forgetting what has gone unused the longest, and counts that. */
-final class Recent<K, V> {
+final class LruMap<K, V> {
   private final Map<K, V> entries = new LinkedHashMap<>(16, 0.75f, true);
   private final int capacity;
   private final Runnable onForgetting;
 
-  Recent(int capacity, Runnable onForgetting) {
+  LruMap(int capacity, Runnable onForgetting) {
     this.capacity = capacity;
     this.onForgetting = onForgetting;
   }
 
-  Recent(int capacity, Mishaps mishaps) {
-    this(capacity, () -> mishaps.add(Mishap.FORGOTTEN));
+  LruMap(int capacity, ExportProblemCounts problems) {
+    this(capacity, () -> problems.add(ExportProblem.FORGOTTEN));
   }
 
   @Nullable V get(K key) {

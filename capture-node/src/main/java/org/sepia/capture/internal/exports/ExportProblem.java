@@ -3,7 +3,7 @@ package org.sepia.capture.internal.exports;
 import java.util.Locale;
 
 /** What keeps the flows from being the whole truth. Each is counted. */
-public enum Mishap {
+public enum ExportProblem {
   NO_TEMPLATE(true, "sets of records that came before their template"),
   MALFORMED(true, "datagrams, templates or records that are damaged or cut short"),
   NOT_ALLOWED(true, "datagrams from addresses that are not among the exporters"),
@@ -23,7 +23,7 @@ public enum Mishap {
   final boolean skipped;
   final String description;
 
-  Mishap(boolean skipped, String description) {
+  ExportProblem(boolean skipped, String description) {
     this.skipped = skipped;
     this.description = description;
   }

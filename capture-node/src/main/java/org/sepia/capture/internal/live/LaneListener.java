@@ -4,7 +4,7 @@ import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.Packet;
 
 /** Sees one lane's traffic, on that lane's thread. Both directions of a connection share a lane. */
-public interface Watcher {
+public interface LaneListener {
   /** Takes a finished record, which is overwritten afterwards. */
   void flow(FlowRecord flow);
 

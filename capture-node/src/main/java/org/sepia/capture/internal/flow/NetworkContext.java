@@ -7,9 +7,9 @@ import org.sepia.capture.internal.tls.TrustStore;
  * What a member knows of the networks around it: whose flows are whose, their AS numbers, and whose
  * certificates it trusts.
  */
-public final class Vantage {
+public final class NetworkContext {
   /** Counts every flow, as the exporter gave it. */
-  public static final Vantage NONE = new Vantage(List.of(), List.of(), AsTable.EMPTY);
+  public static final NetworkContext NONE = new NetworkContext(List.of(), List.of(), AsTable.EMPTY);
 
   private final PrefixSet own;
   private final PrefixSet others;
@@ -18,12 +18,12 @@ public final class Vantage {
   private final TrustStore trust;
 
   /** Where the two lists overlap an address is the member's own, so all can use one list. */
-  public Vantage(List<Prefix> ownPrefixes, List<Prefix> otherMembers, AsTable origins) {
+  public NetworkContext(List<Prefix> ownPrefixes, List<Prefix> otherMembers, AsTable origins) {
     this(ownPrefixes, otherMembers, origins, TrustStore.JDK);
   }
 
   /** The same, with other roots than the JDK's. */
-  public Vantage(
+  public NetworkContext(
       List<Prefix> ownPrefixes, List<Prefix> otherMembers, AsTable origins, TrustStore trust) {
     this.trust = trust;
     own = new PrefixSet(ownPrefixes);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 
 /** The content of a gzip, zstd or bzip2 stream of any number of members, up to a limit. */
-public final class Unpacking extends InputStream {
+public final class DecompressingStream extends InputStream {
   private static final int MOST_LAYERS = 2;
 
   /** Logs and flows shrink ten to a hundred times. */
@@ -46,7 +46,7 @@ public final class Unpacking extends InputStream {
   private @Nullable InputStream content;
   private long expanded;
 
-  private Unpacking(String name, Packing packing, InputStream packed, CountingInputStream stored) {
+  private DecompressingStream(String name, Packing packing, InputStream packed, CountingInputStream stored) {
     this.name = name;
     this.packing = packing;
     this.packed = packed;
@@ -73,7 +73,7 @@ public final class Unpacking extends InputStream {
       if (layers == MOST_LAYERS) {
         throw refusal(name, "it is compressed more than twice over", "decompress it first");
       }
-      content = new Unpacking(name, packing.get(), in, stored);
+      content = new DecompressingStream(name, packing.get(), in, stored);
     }
   }
 

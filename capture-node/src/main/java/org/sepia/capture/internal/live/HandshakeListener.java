@@ -6,14 +6,14 @@ import org.sepia.capture.internal.survey.Survey;
 import org.sepia.capture.internal.tls.TrustStore;
 
 /** Passes on a lane's flows, and among them its TLS handshakes. Any thread may read the counts. */
-final class Surveyor implements Watcher {
-  private final Watcher next;
+final class HandshakeListener implements LaneListener {
+  private final LaneListener next;
   private final Survey survey;
   private final FlowRecord handshake = new FlowRecord();
   private volatile long unread;
   private volatile long evicted;
 
-  Surveyor(Watcher next, TrustStore trust) {
+  HandshakeListener(LaneListener next, TrustStore trust) {
     this.next = next;
     survey = new Survey(trust);
   }

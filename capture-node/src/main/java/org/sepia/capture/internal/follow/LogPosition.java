@@ -17,18 +17,18 @@ import org.sepia.capture.internal.BadInputException;
  * @param file a hash of its file's inode, which tells apart files that say the same
  * @param modified a time, in milliseconds, after which no earlier file was written
  */
-record Mark(long offset, long hash, long file, long modified) {
+record LogPosition(long offset, long hash, long file, long modified) {
   private static final String VERSION = "1";
 
-  static Mark before(long modified) {
-    return new Mark(-1, 0, 0, modified);
+  static LogPosition before(long modified) {
+    return new LogPosition(-1, 0, 0, modified);
   }
 
   static long hash(String text) {
     return Hashing.farmHashFingerprint64().hashString(text, UTF_8).asLong();
   }
 
-  static Mark parse(String name, String text) throws BadInputException {
+  static LogPosition parse(String name, String text) throws BadInputException {
     List<String> words = Splitter.on(' ').splitToList(text);
     long[] numbers =
         words.stream()
@@ -41,7 +41,7 @@ record Mark(long offset, long hash, long file, long modified) {
       throw new BadInputException(
           name, "its stored position is of another version", "run the version that wrote it");
     }
-    return new Mark(numbers[0], numbers[1], numbers[2], numbers[3]);
+    return new LogPosition(numbers[0], numbers[1], numbers[2], numbers[3]);
   }
 
   @Override

@@ -10,7 +10,7 @@ import org.sepia.capture.internal.packet.LinkType;
 import org.sepia.capture.internal.packet.Packet;
 
 /** A thread that empties a buffer into its destination, however slowly that reads. */
-final class Outlet {
+final class PcapWriterThread {
   /** What a Linux pipe holds. Larger writes would make the fill level move in jumps. */
   private static final int CHUNK = 64 << 10;
 
@@ -22,7 +22,7 @@ final class Outlet {
   private volatile boolean finishing;
   private volatile @Nullable IOException failure;
 
-  Outlet(PcapDestination destination, PcapBuffer buffer) {
+  PcapWriterThread(PcapDestination destination, PcapBuffer buffer) {
     this.destination = destination;
     this.buffer = buffer;
   }

@@ -10,7 +10,7 @@ import java.util.Arrays;
  * A file that is appended to and may be truncated. Each read is followed by a look at the bytes
  * before it, so that nothing written after a truncation passes for the continuation.
  */
-final class Growing extends InputStream {
+final class AppendedFile extends InputStream {
   private static final int WITNESS = 512;
 
   private final FileChannel file;
@@ -18,7 +18,7 @@ final class Growing extends InputStream {
   private byte[] witness;
   private boolean truncated;
 
-  Growing(FileChannel file, long offset) throws IOException {
+  AppendedFile(FileChannel file, long offset) throws IOException {
     this.file = file;
     this.offset = offset;
     witness = before(offset);

@@ -11,17 +11,17 @@ import com.google.common.math.IntMath;
  * @param tableSize how many flows each holds at once; it is rounded up to a power of two
  * @param activeSeconds how long a record grows before it is reported although its flow goes on
  */
-public record Metering(int lanes, int tableSize, int activeSeconds) {
+public record MeterSettings(int lanes, int tableSize, int activeSeconds) {
   public static final int MOST_LANES = 64;
   public static final int SMALLEST_TABLE = 16;
   public static final int LARGEST_TABLE = 1 << 26;
   public static final int LONGEST_ACTIVE_SECONDS = 600;
 
   /** A lane for each core, of 44 MiB. */
-  public static final Metering USUAL =
-      new Metering(Math.min(Runtime.getRuntime().availableProcessors(), MOST_LANES), 1 << 19, 60);
+  public static final MeterSettings USUAL =
+      new MeterSettings(Math.min(Runtime.getRuntime().availableProcessors(), MOST_LANES), 1 << 19, 60);
 
-  public Metering {
+  public MeterSettings {
     checkArgument(lanes >= 1 && lanes <= MOST_LANES, "lanes");
     checkArgument(tableSize >= SMALLEST_TABLE && tableSize <= LARGEST_TABLE, "tableSize");
     checkArgument(activeSeconds >= 1 && activeSeconds <= LONGEST_ACTIVE_SECONDS, "activeSeconds");

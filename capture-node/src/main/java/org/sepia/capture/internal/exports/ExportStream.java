@@ -7,14 +7,14 @@ import org.sepia.capture.internal.flow.Prefix;
  *
  * @param domain v5's engine, v9's source ID, IPFIX's observation domain, or sFlow's agent
  */
-record Origin(Prefix exporter, int port, ExportFormat format, long domain) {
+record ExportStream(Prefix exporter, int port, ExportFormat format, long domain) {
   private static final int ANY = -1;
 
-  Origin onAnyPort() {
-    return new Origin(exporter, ANY, format, domain);
+  ExportStream onAnyPort() {
+    return new ExportStream(exporter, ANY, format, domain);
   }
 
-  Origin inAnyDomain() {
-    return new Origin(exporter, ANY, format, ANY);
+  ExportStream inAnyDomain() {
+    return new ExportStream(exporter, ANY, format, ANY);
   }
 }
