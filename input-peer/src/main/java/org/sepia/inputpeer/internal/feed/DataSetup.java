@@ -220,17 +220,20 @@ public final class DataSetup {
     return models;
   }
 
+  /** For a window of continuous sources, which give nothing but traffic. */
   JobInputs begin(Batch batch) throws BadInputException {
+    JobInputs.checkTraffic(batch.jobs());
+    return inputs(batch);
+  }
+
+  private JobInputs inputs(Batch batch) throws BadInputException {
     return new JobInputs(
         batch.jobs(), ownPrefixes, new NeverShare(neverShare), context(), models());
   }
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
-    if (batch.jobs().stream().allMatch(JobSettings::isPlain)) {
-      return PlainInputs.read(input, batch.jobs(), new NeverShare(neverShare));
-    }
-    JobInputs inputs = begin(batch);
+    JobInputs inputs = inputs(batch);
     boolean empty = !inputs.addFiles(input, exports);
     // nfcapd goes on writing files when its exporters have fallen silent.
     return new CollectorPart(
@@ -240,6 +243,6 @@ public final class DataSetup {
 
   /** Takes a plain vector or table as the input of all of a batch's jobs. */
   public Reading take(Batch batch, Input input) {
-    return PlainInputs.take(input, batch.jobs(), new NeverShare(neverShare));
+    return JobInputs.take(input, batch.jobs(), new NeverShare(neverShare));
   }
 }

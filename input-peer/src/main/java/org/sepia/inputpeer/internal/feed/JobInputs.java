@@ -1,5 +1,8 @@
 package org.sepia.inputpeer.internal.feed;
 
+import static java.util.stream.Collectors.toMap;
+import static com.google.common.base.Preconditions.checkArgument;
+import org.sepia.inputpeer.internal.summary.Summaries;
 import org.sepia.inputpeer.internal.summary.NeverShare;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -30,25 +33,14 @@ import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.inputpeer.internal.summary.TrafficSummary;
 import org.sepia.protocol.Input;
 
-/**
- * Turns one window of one data's traffic into the input of each job over it. An instance is for one
- * thread, and is discarded after an exception.
- */
+/** The {@link Summaries} that a batch's jobs ask for, of one window of one data source. */
 public final class JobInputs {
-
-  /** One for each job. */
-  private final List<TrafficSummary> summaries = new ArrayList<>();
-
   private final List<JobTerms> jobs;
-  private final List<Settings> settings = new ArrayList<>();
+  private final List<Summaries.Request> requests = new ArrayList<>();
   private final NeverShare neverShare;
-  private final NetworkContext context;
-  private boolean sawFlow;
-  private long withheld;
-  private long skipped;
-  private final List<String> ofReaders = new ArrayList<>();
+  private final Summaries summaries;
 
-  /** Starts with no flows. Every job must name a feature, and any model that it needs be here. */
+  /** Starts empty. Every job must name a feature or none may, and any model must be here. */
   public JobInputs(
       List<JobTerms> jobs,
       List<Prefix> ownPrefixes,
@@ -56,9 +48,19 @@ public final class JobInputs {
       NetworkContext context,
       List<Model> models)
       throws BadInputException {
-    this.neverShare = neverShare;
     this.jobs = jobs;
-    this.context = context;
+    this.neverShare = neverShare;
+    if (!jobs.stream().allMatch(JobSettings::isPlain)) {
+      checkTraffic(jobs);
+    }
+    for (JobTerms job : jobs) {
+      requests.add(new Summaries.Request(JobSettings.of(job, ownPrefixes, models).from(context), JobSettings.kind(job)));
+    }
+    summaries = new Summaries(requests, neverShare);
+  }
+
+  /** Refuses a job that cannot be over traffic. */
+  static void checkTraffic(List<JobTerms> jobs) throws BadInputException {
     for (JobTerms job : jobs) {
       if (JobSettings.isPlain(job)) {
         throw new BadInputException(
@@ -66,53 +68,40 @@ public final class JobInputs {
             "it has no feature, but other jobs read its data as traffic",
             "give it a feature, or data of its own");
       }
-      Settings own = JobSettings.of(job, ownPrefixes, models).from(context);
-      settings.add(own);
-      summaries.add(new TrafficSummary(own, JobSettings.kind(job)));
     }
   }
 
-  /**
-   * Adds a file or a folder of traffic; given options, it reads captures as the exports in them.
-   * Returns false if there were only empty logs of alerts.
-   */
+  /** Takes one vector or table as the input of every job. */
+  static Reading take(Input input, List<JobTerms> jobs, NeverShare neverShare) {
+    for (JobTerms job : jobs) {
+      // The never-share list could not be applied to a summary that was made elsewhere.
+      checkArgument(
+          JobSettings.isPlain(job),
+          "The job %s summarises traffic; give it a feed, or use 'sepia submit'.",
+          job.name());
+    }
+    Input kept = neverShare.withhold(input);
+    return new Reading(
+        jobs.stream().collect(toMap(JobTerms::name, job -> kept)),
+        input.size() - kept.size(),
+        List.of());
+  }
+
+  /** As {@link Summaries#addFiles}. */
   @CanIgnoreReturnValue
   public boolean addFiles(Path input, @Nullable ExportOptions exports) throws BadInputException {
-    List<Settings> unsurveyed = new ArrayList<>(settings);
-    boolean surveyed = unsurveyed.removeIf(each -> each.count() == Count.HANDSHAKES);
-    boolean anything = surveyed;
-    for (Path file : Source.filesOf(input)) {
-      if (surveyed) {
-        survey(file, !unsurveyed.isEmpty());
-      }
-      if (unsurveyed.isEmpty()) {
-        continue;
-      }
-      try (Source source = Source.open(file)) {
-        if (source.isEmpty() && settings.stream().allMatch(each -> each.count().isOfAlerts())) {
-          continue;
-        }
-        if (source.format() == Format.PLAIN) {
-          throw new BadInputException(
-              source.name(),
-              "the jobs summarise traffic, and this file is "
-                  + (source.isEmpty() ? "empty" : "in no known flow format"),
-              "give a flow file");
-        }
-        for (Settings each : unsurveyed) {
-          each.checkFoundIn(source, exports != null);
-        }
-        addAll(source.flows(LogTime.local(), exports));
-        anything = true;
-      }
-    }
-    return anything;
+    return summaries.addFiles(input, exports);
+  }
+
+  /** As {@link Summaries#add}. */
+  public void add(FlowRecord flow) {
+    summaries.add(flow);
   }
 
   /** Refuses continuous sources that together cannot give what one of the jobs counts. */
   void checkFoundIn(Set<SourceContent> contents) throws BadInputException {
     for (int i = 0; i < jobs.size(); i++) {
-      SourceContent needed = settings.get(i).needs();
+      SourceContent needed = requests.get(i).settings().needs();
       if (!contents.contains(needed)) {
         throw new BadInputException(
             "Job " + jobs.get(i).name(),
@@ -128,51 +117,17 @@ public final class JobInputs {
     }
   }
 
-  /** Whether a job counts flows and none has come, whatever else has. */
   boolean lacksFlows() {
-    return !sawFlow
-        && settings.stream()
-            .map(Settings::needs)
-            .anyMatch(needed -> needed == SourceContent.FLOWS || needed == SourceContent.SIZES);
-  }
-
-  private void survey(Path file, boolean readAgain) throws BadInputException {
-    try (Source source = Source.open(file)) {
-      if (readAgain && !Files.isRegularFile(file)) {
-        throw new BadInputException(
-            source.name(),
-            "jobs over both flows and handshakes read their data twice",
-            "save it in a file and give that");
-      }
-      addAll(source.handshakes(context.trust()));
-    }
-  }
-
-  /**
-   * Adds a flow to every job that selects it, unless it touches the never-share list.
-   *
-   * @throws ArithmeticException if a total passes 2^62
-   */
-  public void add(FlowRecord flow) {
-    sawFlow |= !flow.isAlert() && flow.handshake == null;
-    if (neverShare.covers(flow)) {
-      withheld++;
-      return;
-    }
-    for (int i = 0; i < summaries.size(); i++) { // an iterator may be allocated
-      summaries.get(i).add(flow);
-    }
+    return summaries.lacksFlows();
   }
 
   /** Drops the lightest keys of the jobs that have too many, and says how many went. */
   long shed(int maxKeys) {
     long shed = 0;
-    for (int i = 0; i < summaries.size(); i++) {
+    for (int i = 0; i < jobs.size(); i++) {
       // More are left than the job takes, so its input still shows as clipped.
       shed +=
-          summaries
-              .get(i)
-              .shed(Math.max(maxKeys, 4L * jobs.get(i).layout().job().bounds().length()));
+          summaries.shed(i, Math.max(maxKeys, 4L * jobs.get(i).layout().job().bounds().length()));
     }
     return shed;
   }
@@ -181,35 +136,15 @@ public final class JobInputs {
     return neverShare;
   }
 
-  private void addAll(FlowReader reader) throws BadInputException {
-    FlowRecord flow = new FlowRecord();
-    try {
-      while (reader.next(flow)) {
-        add(flow);
-      }
-    } catch (ArithmeticException e) {
-      throw new BadInputException(
-          reader.place(), "with this record a total passes 2^62", "check the exporter's counters");
-    }
-    skipped += reader.skipped();
-    ofReaders.addAll(reader.warnings());
-  }
-
   /** The inputs so far; messages call the data {@code name}. */
   public Reading finish(String name) throws BadInputException {
     Map<String, Input> inputs = new LinkedHashMap<>();
     Set<String> warnings = new LinkedHashSet<>();
     for (int i = 0; i < jobs.size(); i++) {
-      Summary summary = summaries.get(i).finish(name);
+      Summary summary = summaries.finish(i, name);
       inputs.put(jobs.get(i).name(), summary.input());
       warnings.addAll(summary.warnings());
     }
-    if (skipped > 0) {
-      warnings.add(
-          "%s: records that could not be read (%s) are left out."
-              .formatted(BadInputException.escape(name), skipped));
-    }
-    warnings.addAll(ofReaders);
-    return new Reading(inputs, withheld, List.copyOf(warnings));
+    return new Reading(inputs, summaries.withheld(), List.copyOf(warnings));
   }
 }

@@ -33,6 +33,9 @@ public final class NeverShare {
   private static final Pattern IPV6 =
       Pattern.compile("(?<!\\p{XDigit})(?=([\\p{XDigit}:]{2,45}+)(/\\d{1,3})?)");
 
+  /** The empty list. */
+  public static final NeverShare NONE = new NeverShare(List.of());
+
   private final List<Prefix> prefixes;
   private final PrefixSet forFlows;
   private final RangeSet<BigInteger> forKeys = TreeRangeSet.create();
@@ -52,12 +55,12 @@ public final class NeverShare {
     }
   }
 
-  List<Prefix> prefixes() {
+  public List<Prefix> prefixes() {
     return prefixes;
   }
 
   boolean covers(FlowRecord flow) {
-    return forFlows.containsSource(flow) || forFlows.containsDestination(flow);
+    return !prefixes.isEmpty() && (forFlows.containsSource(flow) || forFlows.containsDestination(flow));
   }
 
   /** Whether a key names one of the addresses, alone, with a port, within a prefix or in text. */
@@ -110,8 +113,8 @@ public final class NeverShare {
   }
 
   /** A table without the keys that the list covers. A vector stays as it is. */
-  Input withhold(Input input) {
-    return input.kind() == Input.Kind.EVENTS
+  public Input withhold(Input input) {
+    return input.kind() == Input.Kind.EVENTS && !prefixes.isEmpty()
         ? Input.events(Maps.filterKeys(input.events(), key -> !covers(key)))
         : input;
   }

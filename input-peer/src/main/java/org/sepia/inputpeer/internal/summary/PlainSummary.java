@@ -12,16 +12,18 @@ import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 
-/** The running sum of plain vectors, or of plain tables. */
+/** The running sum of plain vectors, or of plain tables. Here the text of a row becomes its key. */
 final class PlainSummary {
   private final Input.Kind kind;
+  private final NeverShare neverShare;
   private final List<String> warnings = new ArrayList<>();
   private final Map<Key, Long> events = new LinkedHashMap<>();
   private long[] values = new long[0];
   private String firstVector = "";
 
-  PlainSummary(Input.Kind kind) {
+  PlainSummary(Input.Kind kind, NeverShare neverShare) {
     this.kind = kind;
+    this.neverShare = neverShare;
   }
 
   void add(String name, PlainText text) throws BadInputException {
@@ -34,7 +36,11 @@ final class PlainSummary {
 
   Summary finish() {
     Input input = kind == Input.Kind.VECTOR ? Input.vector(values) : Input.events(events);
-    return new Summary(input, List.of(), warnings);
+    return new Summary(neverShare.withhold(input), List.of(), warnings);
+  }
+
+  long withheld() {
+    return events.keySet().stream().filter(neverShare::covers).count();
   }
 
   private void add(String name, PlainText.Vector vector) throws BadInputException {

@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.summary;
 
+import org.sepia.capture.internal.source.Format;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
@@ -45,6 +46,14 @@ public record Settings(
     return new Settings(feature, count, filter, ownPrefixes, other);
   }
 
+  boolean countsHandshakes() {
+    return feature != null && count == Count.HANDSHAKES;
+  }
+
+  boolean countsAlerts() {
+    return feature != null && count.isOfAlerts();
+  }
+
   /** What a source must give for there to be anything to count. */
   public SourceContent needs() {
     if (count == Count.HANDSHAKES) {
@@ -57,9 +66,25 @@ public record Settings(
   }
 
   /** Refuses a source that can hold nothing to count, read as it is or as the exports in it. */
-  public void checkFoundIn(Source source, boolean asExports) throws BadInputException {
+  void checkFoundIn(Source source, boolean asExports) throws BadInputException {
+    if (feature == null) {
+      checkPlain(source);
+      return;
+    }
+    if (source.isEmpty()) {
+      throw new BadInputException(
+          source.name() + ", byte 0",
+          "the file is empty, and even a flow file without flows has a header",
+          "copy it again or leave it out");
+    }
+    if (source.format() == Format.PLAIN) {
+      throw new BadInputException(
+          source.name(),
+          "a feature applies to traffic, and this file is in no known flow format",
+          "give flow files; a plain vector or table takes no --feature, and no job with one");
+    }
     count.checkFoundIn(source);
-    if (feature != null && feature.needsModel()) {
+    if (feature.needsModel()) {
       source.checkCapture();
       if (asExports) {
         throw new BadInputException(
@@ -67,6 +92,22 @@ public record Settings(
             "flow exports do not tell the sizes of packets, which application needs",
             "read captures as packets");
       }
+    }
+  }
+
+  private void checkPlain(Source source) throws BadInputException {
+    if (source.format() != Format.PLAIN) {
+      throw new BadInputException(
+          source.name(),
+          "this is traffic (" + source.formatName() + "), and no feature says what to count",
+          "give a plain vector or table, or add --feature or a job's feature: " + FeatureNames.NAMES);
+    }
+    if (filter != null || count != Count.FLOWS) {
+      String option = filter != null ? "--filter" : "--count";
+      throw new BadInputException(
+          source.name(),
+          option + " applies to traffic, and this file is in no known flow format",
+          "give flow files, or leave out " + option + " for a plain vector or table");
     }
   }
 }

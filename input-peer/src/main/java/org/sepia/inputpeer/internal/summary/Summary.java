@@ -33,63 +33,8 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
   public static Summary read(
       Path input, Input.Kind kind, Settings settings, @Nullable ExportOptions exports)
       throws BadInputException {
-    return settings.feature() == null
-        ? readPlain(input, kind, settings)
-        : readTraffic(input, kind, settings, exports);
-  }
-
-  private static Summary readPlain(Path input, Input.Kind kind, Settings settings)
-      throws BadInputException {
-    PlainSummary summary = new PlainSummary(kind);
-    for (Path file : Source.filesOf(input)) {
-      try (Source source = Source.open(file)) {
-        if (source.format() != Format.PLAIN) {
-          throw new BadInputException(
-              source.name(),
-              "this is traffic (" + source.formatName() + "), and no feature says what to count",
-              "add --feature with " + FeatureNames.NAMES);
-        }
-        if (settings.filter() != null || settings.count() != Count.FLOWS) {
-          throw notTraffic(source, settings.filter() != null ? "--filter" : "--count");
-        }
-        summary.add(source.name(), source.plain());
-      }
-    }
-    return summary.finish();
-  }
-
-  private static Summary readTraffic(
-      Path input, Input.Kind kind, Settings settings, @Nullable ExportOptions exports)
-      throws BadInputException {
-    TrafficSummary summary = new TrafficSummary(settings, kind);
-    for (Path file : Source.filesOf(input)) {
-      try (Source source = Source.open(file)) {
-        if (source.isEmpty() && settings.count().isOfAlerts()) {
-          continue; // the log of an IDS that has raised none
-        }
-        if (source.isEmpty()) {
-          throw new BadInputException(
-              source.name() + ", byte 0",
-              "the file is empty, and even a flow file without flows has a header",
-              "copy it again or leave it out");
-        }
-        if (source.format() == Format.PLAIN) {
-          throw notTraffic(source, "--feature");
-        }
-        settings.checkFoundIn(source, exports != null);
-        summary.addAll(
-            settings.count() == Count.HANDSHAKES
-                ? source.handshakes(settings.context().trust())
-                : source.flows(LogTime.local(), exports));
-      }
-    }
-    return summary.finish(input.toString());
-  }
-
-  private static BadInputException notTraffic(Source source, String option) {
-    return new BadInputException(
-        source.name(),
-        option + " applies to traffic, and this file is in no known flow format",
-        "give flow files, or leave out " + option + " for a plain vector or table");
+    Summaries summaries = new Summaries(List.of(new Summaries.Request(settings, kind)), NeverShare.NONE);
+    summaries.addFiles(input, exports);
+    return summaries.finish(0, input.toString());
   }
 }

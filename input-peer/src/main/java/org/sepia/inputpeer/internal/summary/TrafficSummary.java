@@ -30,8 +30,6 @@ public final class TrafficSummary {
   private long withoutCounter;
   private long withoutSizes;
   private long alertsLeftOut;
-  private long skipped;
-  private final List<String> ofReaders = new ArrayList<>();
 
   /**
    * Starts an empty summary. The settings must name a feature.
@@ -93,23 +91,6 @@ public final class TrafficSummary {
     return gone;
   }
 
-  /** Adds all the flows that a reader has left. */
-  public void addAll(FlowReader reader) throws BadInputException {
-    FlowRecord flow = new FlowRecord();
-    try {
-      while (reader.next(flow)) {
-        add(flow);
-      }
-    } catch (ArithmeticException e) {
-      throw new BadInputException(
-          reader.place(),
-          "with this record a total passes 2^62",
-          "check the exporter's counters, or summarise less at once");
-    }
-    skipped += reader.skipped();
-    ofReaders.addAll(reader.warnings());
-  }
-
   /**
    * Adds everything in another summary, which stays as it is.
    *
@@ -127,9 +108,7 @@ public final class TrafficSummary {
     withoutAs += other.withoutAs;
     withoutCounter += other.withoutCounter;
     withoutSizes += other.withoutSizes;
-    skipped += other.skipped;
     alertsLeftOut += other.alertsLeftOut;
-    ofReaders.addAll(other.ofReaders);
   }
 
   /**
@@ -141,10 +120,6 @@ public final class TrafficSummary {
     String shown = BadInputException.escape(name);
     List<String> warnings = new ArrayList<>();
     Input input = totals.finish(shown, warnings);
-    if (skipped > 0) {
-      warnings.add(shown + ": records that could not be read (" + skipped + ") are left out.");
-    }
-    warnings.addAll(ofReaders);
     if (alertsLeftOut > 0) {
       warnings.add(
           shown

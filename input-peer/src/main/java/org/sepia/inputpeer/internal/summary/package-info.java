@@ -1,6 +1,6 @@
 /**
  * Reduces a peer's files or flows to the vector or the events that it shares. Start at {@link
- * org.sepia.inputpeer.internal.summary.Summary#read}. Everything here is local and in the clear.
+ * org.sepia.inputpeer.internal.summary.Summaries}. Everything here is local and in the clear.
  */
 @NullMarked
 package org.sepia.inputpeer.internal.summary;

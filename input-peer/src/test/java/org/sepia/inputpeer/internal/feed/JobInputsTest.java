@@ -123,7 +123,9 @@ class JobInputsTest {
     Path table =
         Files.writeString(
             folder.resolve("t.csv"), "10.1.0.1,99\n192.0.2.1,50\n192.0.2.2,2\n192.0.2.3,1\n");
-    Reading reading = PlainInputs.read(table, List.of(job), never());
+    JobInputs inputs = new JobInputs(List.of(job, job), List.of(), never(), NetworkContext.NONE, List.of());
+    inputs.addFiles(table, null);
+    Reading reading = inputs.finish("table");
     assertThat(reading.shared(job).events())
         .isEqualTo(Map.of(Key.parse("192.0.2.1"), 10L, Key.parse("192.0.2.2"), 2L));
     assertThat(reading.withheld()).isOne();

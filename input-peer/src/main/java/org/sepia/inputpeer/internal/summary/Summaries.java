@@ -1,0 +1,183 @@
+package org.sepia.inputpeer.internal.summary;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import java.util.Objects;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.flow.FlowReader;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.plain.PlainText;
+import org.sepia.capture.internal.source.Format;
+import org.sepia.capture.internal.source.Source;
+import org.sepia.protocol.Input;
+
+/**
+ * The one way from files and records to summaries, for a local run and a daemon alike. It makes
+ * several summaries of the same data, less what is never shared. An instance is for one thread, and
+ * is discarded after an exception.
+ */
+public final class Summaries {
+  /** A summary that is wanted. */
+  public record Request(Settings settings, Input.Kind kind) {}
+
+  private final NeverShare neverShare;
+  private final List<Request> requests;
+
+  /** Plain summaries differ by request alone, so a key is withheld once for equal ones. */
+  private final Map<Request, PlainSummary> plain = new LinkedHashMap<>();
+
+  /** One for each request, or none. */
+  private final List<TrafficSummary> traffic = new ArrayList<>();
+
+  /** A file is read once for handshakes, and once for everything else. */
+  private final List<Settings> ofHandshakes = new ArrayList<>();
+
+  private final List<Settings> ofOthers = new ArrayList<>();
+  private final List<String> readerWarnings = new ArrayList<>();
+  private boolean sawFlow;
+  private long withheld;
+  private long skipped;
+
+  /**
+ * Starts empty. Either all requests name a feature, or none does.
+ *
+ * @throws BadInputException if a feature cannot take the shape that is asked for
+ */
+  public Summaries(List<Request> requests, NeverShare neverShare) throws BadInputException {
+    this.requests = List.copyOf(requests);
+    this.neverShare = neverShare;
+    for (Request request : requests) {
+      Settings settings = request.settings();
+      if (settings.feature() == null) {
+        plain.put(request, new PlainSummary(request.kind(), neverShare));
+      } else {
+        traffic.add(new TrafficSummary(settings, request.kind()));
+      }
+      (settings.countsHandshakes() ? ofHandshakes : ofOthers).add(settings);
+    }
+    checkArgument(plain.isEmpty() || traffic.isEmpty(), "No file is both plain and traffic.");
+  }
+
+  /**
+   * Adds a file, or the files in and below a folder; given options, it reads captures as the
+   * exports in them. Returns false if there were only empty logs of alerts.
+   */
+  @CanIgnoreReturnValue
+  public boolean addFiles(Path input, @Nullable ExportOptions exports) throws BadInputException {
+    boolean anything = !ofHandshakes.isEmpty();
+    for (Path file : Source.filesOf(input)) {
+      if (!ofHandshakes.isEmpty()) {
+        addHandshakes(file);
+      }
+      if (!ofOthers.isEmpty()) {
+        anything |= addFile(file, exports);
+      }
+    }
+    return anything;
+  }
+
+  private void addHandshakes(Path file) throws BadInputException {
+    try (Source source = Source.open(file)) {
+      if (!ofOthers.isEmpty() && !Files.isRegularFile(file)) {
+        throw new BadInputException(
+            source.name(),
+            "jobs over both flows and handshakes read their data twice",
+            "save it in a file and give that");
+      }
+      addAll(source.handshakes(ofHandshakes.get(0).context().trust()));
+    }
+  }
+
+  private boolean addFile(Path file, @Nullable ExportOptions exports) throws BadInputException {
+    try (Source source = Source.open(file)) {
+      if (source.isEmpty() && ofOthers.stream().allMatch(Settings::countsAlerts)) {
+        return false; // the log of an IDS that has raised none
+      }
+      for (Settings settings : ofOthers) {
+        settings.checkFoundIn(source, exports != null);
+      }
+      if (source.format() == Format.PLAIN) {
+        PlainText text = source.plain();
+        for (PlainSummary summary : plain.values()) {
+          summary.add(source.name(), text);
+        }
+      } else {
+        addAll(source.flows(LogTime.local(), exports));
+      }
+      return true;
+    }
+  }
+
+  private void addAll(FlowReader reader) throws BadInputException {
+    FlowRecord flow = new FlowRecord();
+    try {
+      while (reader.next(flow)) {
+        add(flow);
+      }
+    } catch (ArithmeticException e) {
+      throw new BadInputException(
+          reader.place(),
+          "with this record a total passes 2^62",
+          "check the exporter's counters, or summarise less at once");
+    }
+    skipped += reader.skipped();
+    readerWarnings.addAll(reader.warnings());
+  }
+
+  /**
+   * Adds a record to every summary that selects it, unless it touches the never-share list.
+   *
+   * @throws ArithmeticException if a total passes 2^62
+   */
+  public void add(FlowRecord flow) {
+    sawFlow |= !flow.isAlert() && flow.handshake == null;
+    if (neverShare.covers(flow)) {
+      withheld++;
+      return;
+    }
+    for (int i = 0; i < traffic.size(); i++) { // an iterator may be allocated
+      traffic.get(i).add(flow);
+    }
+  }
+
+  /** Whether a summary counts flows and none has come, whatever else has. */
+  public boolean lacksFlows() {
+    return !sawFlow && !traffic.isEmpty() && !ofOthers.stream().allMatch(Settings::countsAlerts);
+  }
+
+  /** As {@link TrafficSummary#shed}, for the request with this index. */
+  public long shed(int index, long limit) {
+    return traffic.get(index).shed(limit);
+  }
+
+  /** How many records and keys the never-share list has kept out. */
+  public long withheld() {
+    return withheld + plain.values().stream().mapToLong(PlainSummary::withheld).sum();
+  }
+
+  /** The summary so far for the request with this index; messages call the data {@code name}. */
+  public Summary finish(int index, String name) throws BadInputException {
+    if (traffic.isEmpty()) {
+      return Objects.requireNonNull(plain.get(requests.get(index))).finish();
+    }
+    Summary summary = traffic.get(index).finish(name);
+    List<String> warnings = new ArrayList<>();
+    if (skipped > 0) {
+      warnings.add(
+          "%s: records that could not be read (%s) are left out."
+              .formatted(BadInputException.escape(name), skipped));
+    }
+    warnings.addAll(readerWarnings);
+    warnings.addAll(summary.warnings());
+    return new Summary(summary.input(), summary.labels(), warnings);
+  }
+}
