@@ -19,8 +19,8 @@ import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.classify.ModelFile;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.live.CapturePoint;
-import org.sepia.capture.internal.live.LiveCapture;
 import org.sepia.capture.internal.live.LaneListener;
+import org.sepia.capture.internal.live.LiveCapture;
 import org.sepia.capture.internal.meter.Lanes;
 import org.sepia.capture.internal.meter.MeterSettings;
 import org.sepia.capture.internal.packet.CaptureReader;
@@ -146,9 +146,11 @@ final class CaptureCommand implements Callable<Void> {
       throw new BadInputException(
           "Option --lanes", "--cores makes one lane for each core", "give one of the two");
     }
-    int count = !cores.isEmpty() ? cores.size() : lanes != null ? lanes : MeterSettings.USUAL.lanes();
+    int count =
+        !cores.isEmpty() ? cores.size() : lanes != null ? lanes : MeterSettings.USUAL.lanes();
     OptionRange.check("--lanes", count, 1, MeterSettings.MOST_LANES);
-    OptionRange.check("--table-size", tableSize, MeterSettings.SMALLEST_TABLE, MeterSettings.LARGEST_TABLE);
+    OptionRange.check(
+        "--table-size", tableSize, MeterSettings.SMALLEST_TABLE, MeterSettings.LARGEST_TABLE);
     OptionRange.check("--ring-size", ringSize, 1, CapturePoint.LARGEST_RING);
     for (int core : cores) {
       OptionRange.check("--cores", core, 0, CapturePoint.LAST_CORE);
@@ -156,7 +158,8 @@ final class CaptureCommand implements Callable<Void> {
     return new MeterSettings(count, tableSize, MeterSettings.USUAL.activeSeconds());
   }
 
-  private Figures read(Path path, MeterSettings metering, List<Sums> sums) throws BadInputException {
+  private Figures read(Path path, MeterSettings metering, List<Sums> sums)
+      throws BadInputException {
     try (Source source = Source.open(path)) {
       if (path.equals(Source.STANDARD_INPUT)) {
         // Ctrl-C ends the writer too, and the totals are still wanted.
@@ -178,7 +181,8 @@ final class CaptureCommand implements Callable<Void> {
     stop.countDown();
   }
 
-  private Figures listen(String name, MeterSettings metering, List<Sums> sums) throws BadInputException {
+  private Figures listen(String name, MeterSettings metering, List<Sums> sums)
+      throws BadInputException {
     Duration limit = length == null ? null : Values.duration("Option --for", length);
     CapturePoint tap =
         new CapturePoint(

@@ -53,7 +53,8 @@ final class ListenOptions {
       allowed.add(Prefix.parse(text));
     }
     CollectorSettings listening =
-        new CollectorSettings(CollectorSettings.parseAddress("Option --listen", address), allowed, options);
+        new CollectorSettings(
+            CollectorSettings.parseAddress("Option --listen", address), allowed, options);
     Duration time = Values.duration("Option --for", Objects.requireNonNullElse(length, "10s"));
     try (CollectorReader collected = new CollectorReader(listening, time, Clock.systemUTC())) {
       return Inspection.of(collected);

@@ -6,8 +6,8 @@ import java.util.List;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.live.CapturePoint;
-import org.sepia.capture.internal.live.LiveCapture;
 import org.sepia.capture.internal.live.LaneListener;
+import org.sepia.capture.internal.live.LiveCapture;
 import org.sepia.capture.internal.meter.MeterSettings;
 import org.sepia.capture.internal.packet.Packet;
 import org.sepia.capture.internal.sampling.Sampling;
@@ -22,7 +22,8 @@ final class LiveSampling implements LaneListener {
   }
 
   LiveCapture start(String device) throws BadInputException {
-    MeterSettings least = new MeterSettings(1, MeterSettings.SMALLEST_TABLE, MeterSettings.USUAL.activeSeconds());
+    MeterSettings least =
+        new MeterSettings(1, MeterSettings.SMALLEST_TABLE, MeterSettings.USUAL.activeSeconds());
     CapturePoint tap = new CapturePoint(device, least, CapturePoint.USUAL_RING, List.of());
     return LiveCapture.start(tap, List.of(this), Clock.systemUTC());
   }

@@ -18,8 +18,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.JobInputs;
-import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.inputpeer.internal.feed.Reading;
+import org.sepia.inputpeer.internal.summary.NeverShare;
 
 class AlertsTest {
   private static final String V6 = "2001:db8:1111:2222:3333:4444:5555:6666";
@@ -104,7 +104,8 @@ class AlertsTest {
         Files.writeString(
             folder.resolve("log"), FAST + FAST.replace("192.0.2.1", V6).replace("203.0.113.1", V6));
     JobInputs inputs =
-        new JobInputs(List.of(job), List.of(), new NeverShare(List.of()), NetworkContext.NONE, List.of());
+        new JobInputs(
+            List.of(job), List.of(), new NeverShare(List.of()), NetworkContext.NONE, List.of());
     inputs.addFiles(log, null);
     Reading reading = inputs.finish("log");
     assertThat(reading.fits(job)).isTrue();

@@ -1,7 +1,5 @@
 package org.sepia.cli;
 
-import java.nio.charset.StandardCharsets;
-import java.nio.file.StandardCopyOption;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
@@ -14,8 +12,10 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -71,9 +71,19 @@ class ArchitectureTest {
             "protocols use only core's public API",
             usesOnly(PROTOCOLS, CORE_API),
             "protocols; class A { org.sepia.internal.window.Layout x; }"),
-        new Rule("files use no other module", usesOnly(FILES), "files; class A { org.sepia.mpc.Field x; }"),
-        new Rule("only files tell encodings apart, and rename in one step",
-            noClasses().that().resideOutsideOfPackages(FILES).should().accessField(StandardCopyOption.class, "ATOMIC_MOVE").orShould().accessField(StandardCharsets.class, "UTF_16LE"),
+        new Rule(
+            "files use no other module",
+            usesOnly(FILES),
+            "files; class A { org.sepia.mpc.Field x; }"),
+        new Rule(
+            "only files tell encodings apart, and rename in one step",
+            noClasses()
+                .that()
+                .resideOutsideOfPackages(FILES)
+                .should()
+                .accessField(StandardCopyOption.class, "ATOMIC_MOVE")
+                .orShould()
+                .accessField(StandardCharsets.class, "UTF_16LE"),
             "net; class A { Object x = java.nio.file.StandardCopyOption.ATOMIC_MOVE; }"),
         new Rule(
             "a federation's terms need no network",
@@ -106,7 +116,16 @@ class ArchitectureTest {
         new Rule(
             "a local federation uses both peers and knows no protocol",
             usesOnly(
-                LOCAL, FILES, CORE, FEDERATION, NET, DAEMON, CAPTURE, RESULTS, INPUT_PEER, PRIVACY_PEER),
+                LOCAL,
+                FILES,
+                CORE,
+                FEDERATION,
+                NET,
+                DAEMON,
+                CAPTURE,
+                RESULTS,
+                INPUT_PEER,
+                PRIVACY_PEER),
             "local; class A { org.sepia.protocols.Sum x; }"),
         new Rule(
             "core opens no sockets",

@@ -20,7 +20,8 @@ public final class CollectorReader implements FlowReader, AutoCloseable {
   private final long endMillis;
   private boolean over;
 
-  public CollectorReader(CollectorSettings listening, Duration length, Clock clock) throws BadInputException {
+  public CollectorReader(CollectorSettings listening, Duration length, Clock clock)
+      throws BadInputException {
     this.clock = clock;
     name = listening.name();
     collector = new Collector(listening, clock);

@@ -13,7 +13,8 @@ import org.sepia.capture.internal.flow.Prefix;
  *
  * @param exporters datagrams from any other address are dropped unread
  */
-public record CollectorSettings(InetSocketAddress address, List<Prefix> exporters, ExportOptions options) {
+public record CollectorSettings(
+    InetSocketAddress address, List<Prefix> exporters, ExportOptions options) {
   public CollectorSettings {
     exporters = List.copyOf(exporters);
   }

@@ -25,7 +25,10 @@ public final class ExportProblemCounts {
 
   /** What arrived and could not be used. A set or a datagram counts once, whatever it held. */
   public long skipped() {
-    return Arrays.stream(ExportProblem.values()).filter(each -> each.skipped).mapToLong(this::count).sum();
+    return Arrays.stream(ExportProblem.values())
+        .filter(each -> each.skipped)
+        .mapToLong(this::count)
+        .sum();
   }
 
   /** Every count, zeros included, by a name fit for a metric's label. */

@@ -26,7 +26,8 @@ final class FlowTimes {
   }
 
   /** Gives a flow its times, or the export's where they are unknown or not to be believed. */
-  static void set(FlowRecord flow, long start, long end, long exportMillis, ExportProblemCounts problems) {
+  static void set(
+      FlowRecord flow, long start, long end, long exportMillis, ExportProblemCounts problems) {
     boolean plausible = end >= exportMillis - OLDEST_END && end <= exportMillis + LATEST_END;
     if (!plausible && end != UNKNOWN) {
       problems.add(ExportProblem.IMPLAUSIBLE_TIME);

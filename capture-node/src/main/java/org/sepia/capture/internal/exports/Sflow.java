@@ -39,7 +39,8 @@ final class Sflow {
   void decode(Datagram datagram) {
     Xdr in = new Xdr(datagram.data(), datagram.start() + 4, datagram.end());
     long agent = in.address();
-    ExportStream stream = datagram.stream(ExportFormat.SFLOW, Long.rotateLeft(agent, 32) ^ in.u32());
+    ExportStream stream =
+        datagram.stream(ExportFormat.SFLOW, Long.rotateLeft(agent, 32) ^ in.u32());
     sequences.datagram(stream, in.u32());
     in.skip(4); // the uptime; sFlow has no clock
     for (long left = in.u32(); left > 0 && in.isIntact(); left--) {

@@ -28,7 +28,10 @@ record LogFile(Path path, long identity, long modified, long size) {
       return seen.isRegularFile()
           ? Optional.of(
               new LogFile(
-                  path, LogPosition.hash(key.toString()), seen.lastModifiedTime().toMillis(), seen.size()))
+                  path,
+                  LogPosition.hash(key.toString()),
+                  seen.lastModifiedTime().toMillis(),
+                  seen.size()))
           : Optional.empty();
     } catch (NoSuchFileException e) {
       return Optional.empty();
@@ -42,7 +45,8 @@ record LogFile(Path path, long identity, long modified, long size) {
   /** The first bytes of its text, one to a character; none if they are still being compressed. */
   String head() throws IOException {
     try (InputStream stored = Files.newInputStream(path)) {
-      return new String(DecompressingStream.of(path.toString(), stored).readNBytes(HEAD), ISO_8859_1);
+      return new String(
+          DecompressingStream.of(path.toString(), stored).readNBytes(HEAD), ISO_8859_1);
     } catch (IOException e) {
       if (e.getCause() instanceof BadInputException) {
         return "";

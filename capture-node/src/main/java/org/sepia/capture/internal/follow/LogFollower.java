@@ -64,7 +64,10 @@ public final class LogFollower implements FlowStream {
     }
     try {
       long newest = rotation.files().stream().mapToLong(LogFile::modified).max().orElse(0);
-      mark = position == null ? LogPosition.before(newest) : LogPosition.parse(log.toString(), position);
+      mark =
+          position == null
+              ? LogPosition.before(newest)
+              : LogPosition.parse(log.toString(), position);
     } catch (IOException e) {
       throw unreadable(e);
     }

@@ -148,7 +148,8 @@ final class Tail implements AutoCloseable {
   Optional<LogPosition> mark() {
     return last == null
         ? Optional.empty()
-        : Optional.of(new LogPosition(lastOffset, LogPosition.hash(last), file.identity(), modified));
+        : Optional.of(
+            new LogPosition(lastOffset, LogPosition.hash(last), file.identity(), modified));
   }
 
   boolean is(LogFile other) {

@@ -1,10 +1,7 @@
 package org.sepia.capture.internal.kafka;
 
-import java.io.StringReader;
-import org.sepia.files.internal.AtomicFiles;
-import org.sepia.files.internal.Unicode;
 import java.io.IOException;
-import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
@@ -13,6 +10,8 @@ import java.util.Properties;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.files.internal.AtomicFiles;
+import org.sepia.files.internal.Unicode;
 
 /**
  * Where goflow2's records are.

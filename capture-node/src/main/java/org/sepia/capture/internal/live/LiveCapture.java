@@ -37,7 +37,8 @@ public final class LiveCapture implements AutoCloseable {
   /**
    * Puts the interface in promiscuous mode until it is closed. There is a listener for each lane.
    */
-  public static LiveCapture start(CapturePoint tap, List<? extends LaneListener> listeners, Clock clock)
+  public static LiveCapture start(
+      CapturePoint tap, List<? extends LaneListener> listeners, Clock clock)
       throws BadInputException {
     checkArgument(listeners.size() == tap.metering().lanes(), "Each lane needs a listener.");
     LiveCapture capture = new LiveCapture(tap, Libc.load(tap.where()), clock);

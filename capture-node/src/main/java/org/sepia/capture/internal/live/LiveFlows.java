@@ -31,7 +31,9 @@ public final class LiveFlows implements FlowStream {
       throws BadInputException {
     lanes = Stream.generate(RecordQueue::new).limit(tap.metering().lanes()).toList();
     handshakeListeners =
-        trust == null ? List.of() : lanes.stream().map(each -> new HandshakeListener(each, trust)).toList();
+        trust == null
+            ? List.of()
+            : lanes.stream().map(each -> new HandshakeListener(each, trust)).toList();
     capture = LiveCapture.start(tap, trust == null ? lanes : handshakeListeners, clock);
   }
 

@@ -1,13 +1,11 @@
 package org.sepia.capture.internal.log;
 
-import org.sepia.files.internal.Unicode;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.sepia.files.internal.Unicode;
 
 /**
  * Cuts UTF-8 into lines, or into JSON objects however they are laid out, in bounded memory. The

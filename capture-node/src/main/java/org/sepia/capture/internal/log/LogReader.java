@@ -1,8 +1,5 @@
 package org.sepia.capture.internal.log;
 
-import java.util.Optional;
-import java.util.Arrays;
-import org.sepia.files.internal.Unicode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.CharSource;
@@ -12,12 +9,15 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.plain.PlainText;
+import org.sepia.files.internal.Unicode;
 
 /** The flows and alerts of a finished text. */
 public final class LogReader implements FlowReader {

@@ -131,7 +131,8 @@ public final class Lanes {
       }
     }
 
-    private long run(MeterSettings metering, Consumer<FlowRecord> sink) throws InterruptedException {
+    private long run(MeterSettings metering, Consumer<FlowRecord> sink)
+        throws InterruptedException {
       FlowTable table = new FlowTable(metering);
       FlowRecord flow = new FlowRecord();
       for (boolean last = false; !last; ) {

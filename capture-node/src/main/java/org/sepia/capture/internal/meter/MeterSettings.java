@@ -19,7 +19,8 @@ public record MeterSettings(int lanes, int tableSize, int activeSeconds) {
 
   /** A lane for each core, of 44 MiB. */
   public static final MeterSettings USUAL =
-      new MeterSettings(Math.min(Runtime.getRuntime().availableProcessors(), MOST_LANES), 1 << 19, 60);
+      new MeterSettings(
+          Math.min(Runtime.getRuntime().availableProcessors(), MOST_LANES), 1 << 19, 60);
 
   public MeterSettings {
     checkArgument(lanes >= 1 && lanes <= MOST_LANES, "lanes");

@@ -1,8 +1,6 @@
 package org.sepia.capture.internal.origin;
 
-import org.sepia.files.internal.Unicode;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.net.InetAddresses;
@@ -25,6 +23,7 @@ import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.AsTable;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.files.internal.Unicode;
 
 /** Reads a prefix table or a MaxMind database, whatever the file is called. */
 public final class AsFiles {

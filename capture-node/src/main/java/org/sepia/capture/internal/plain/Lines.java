@@ -1,19 +1,14 @@
 package org.sepia.capture.internal.plain;
 
-import org.sepia.files.internal.Unicode;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.files.internal.Unicode;
 
 /** Turns the bytes of a text file into the lines that say something. */
 final class Lines {
@@ -46,8 +41,7 @@ final class Lines {
     // DOS tools end a file with Ctrl-Z.
     Iterator<String> texts = CharMatcher.is('\u001a').trimTrailingFrom(content).lines().iterator();
     for (int number = 1; texts.hasNext(); number++) {
-      TextLine line =
-          new TextLine(name, number, texts.next());
+      TextLine line = new TextLine(name, number, texts.next());
       int control = BINARY.indexIn(line.text());
       if (control >= 0) {
         throw new BadInputException(

@@ -1,11 +1,10 @@
 package org.sepia.capture.internal.plain;
 
-import org.sepia.files.internal.Unicode;
 import com.google.common.primitives.ImmutableLongArray;
 import java.io.InputStream;
-import java.nio.charset.Charset;
 import java.util.List;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.files.internal.Unicode;
 
 /**
  * A text file that is a vector or a table. The content cannot say which ({@code 80,3} is both), so

@@ -1,6 +1,5 @@
 package org.sepia.capture.internal.plain;
 
-import org.sepia.files.internal.Unicode;
 import static org.sepia.capture.internal.BadInputException.quote;
 
 import com.google.common.math.LongMath;
@@ -12,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.plain.PlainText.Row;
+import org.sepia.files.internal.Unicode;
 
 /** Reads a table of keys and weights. */
 final class Tables {

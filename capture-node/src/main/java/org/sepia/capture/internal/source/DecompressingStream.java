@@ -46,7 +46,8 @@ public final class DecompressingStream extends InputStream {
   private @Nullable InputStream content;
   private long expanded;
 
-  private DecompressingStream(String name, Packing packing, InputStream packed, CountingInputStream stored) {
+  private DecompressingStream(
+      String name, Packing packing, InputStream packed, CountingInputStream stored) {
     this.name = name;
     this.packing = packing;
     this.packed = packed;

@@ -1,6 +1,5 @@
 package org.sepia.capture.internal.source;
 
-import org.sepia.capture.internal.log.LogReader;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.log.LogFormat;
+import org.sepia.capture.internal.log.LogReader;
 import org.sepia.capture.internal.nfcapd.NfcapdReader;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.plain.PlainText;

@@ -27,7 +27,8 @@ public final class Survey {
   private static final int BYTES_PER_CONNECTION = 1024;
 
   /** The forward direction is the one whose ends are the lesser. */
-  private record Connection(TcpEndpoints ends, long opened, TcpReassembler forward, TcpReassembler backward) {
+  private record Connection(
+      TcpEndpoints ends, long opened, TcpReassembler forward, TcpReassembler backward) {
     int held() {
       return BYTES_PER_CONNECTION + forward.held() + backward.held();
     }

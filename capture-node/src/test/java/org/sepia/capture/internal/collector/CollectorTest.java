@@ -57,7 +57,9 @@ class CollectorTest {
     }
   }
 
-  /** Sends a last datagram, which is counted as the given problem, and takes all flows before it. */
+  /**
+   * Sends a last datagram, which is counted as the given problem, and takes all flows before it.
+   */
   private static List<FlowRecord> drain(Collector collector, ExportProblem last, int count)
       throws Exception {
     send(collector.address(), new byte[1]);

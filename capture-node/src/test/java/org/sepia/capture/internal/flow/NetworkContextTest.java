@@ -26,7 +26,9 @@ class NetworkContextTest {
         assertThat(
                 members.stream()
                     .filter(
-                        own -> !new NetworkContext(List.of(own), members, AsTable.EMPTY).isAnothers(flow)))
+                        own ->
+                            !new NetworkContext(List.of(own), members, AsTable.EMPTY)
+                                .isAnothers(flow)))
             .isEqualTo(
                 source < 4
                     ? List.of(network(source))

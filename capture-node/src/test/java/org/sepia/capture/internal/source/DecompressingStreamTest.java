@@ -53,7 +53,8 @@ class DecompressingStreamTest {
     Arrays.fill(members, pack("gzip", new byte[1 << 20]));
     byte[] bomb = pack("gzip", Bytes.concat(members));
     assertThatThrownBy(
-            () -> ByteStreams.exhaust(DecompressingStream.of("file", new ByteArrayInputStream(bomb))))
+            () ->
+                ByteStreams.exhaust(DecompressingStream.of("file", new ByteArrayInputStream(bomb))))
         .hasMessageContaining("it expands to more than");
   }
 

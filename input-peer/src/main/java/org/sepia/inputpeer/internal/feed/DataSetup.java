@@ -1,7 +1,5 @@
 package org.sepia.inputpeer.internal.feed;
 
-import org.sepia.inputpeer.internal.summary.NeverShare;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
@@ -22,8 +20,8 @@ import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.classify.ModelFile;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.AsTable;
-import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.NetworkContext;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.origin.AsFiles;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.capture.internal.tls.TrustStore;
@@ -33,9 +31,10 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.protocol.Input;
 
-/** What a peer's file says of one data, which need not have a table there. */
+/** What a peer's file says of one data source, which need not have a table there. */
 public final class DataSetup {
   private static final List<String> ANYWHERE =
       List.of("other-members", "as-numbers", "trust-store", "models", "silent", "time-zone");

@@ -27,7 +27,7 @@ import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.Timing;
 
 /**
- * Sorts the records of one data's sources into windows by their own time. One thread calls {@link
+ * Sorts the records of one feed's sources into windows by their own time. One thread calls {@link
  * #turn} and {@link #close}; any may call the rest.
  *
  * <p>A window closes when its allowance has passed and every source has been read up to then, so a

@@ -7,7 +7,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Batch;
 
 /**
- * Where an input peer gets one data from. One window is read at a time, and all other calls come
+ * Where an input peer reads one data source. One window is read at a time, and all other calls come
  * from the node's thread.
  */
 @FunctionalInterface

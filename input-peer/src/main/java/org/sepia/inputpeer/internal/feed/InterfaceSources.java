@@ -65,14 +65,17 @@ public final class InterfaceSources {
     }
     List<Integer> cores = cores(table);
     Duration active =
-        table.duration("active-timeout").orElse(Duration.ofSeconds(MeterSettings.USUAL.activeSeconds()));
+        table
+            .duration("active-timeout")
+            .orElse(Duration.ofSeconds(MeterSettings.USUAL.activeSeconds()));
     if (active.toSeconds() < 1 || active.toSeconds() > MeterSettings.LONGEST_ACTIVE_SECONDS) {
       throw table.error("active-timeout", "active-timeout is out of range", "give from 1s to 10m");
     }
     MeterSettings metering =
         new MeterSettings(
             cores.isEmpty()
-                ? (int) table.number("lanes", 1, MeterSettings.MOST_LANES, MeterSettings.USUAL.lanes())
+                ? (int)
+                    table.number("lanes", 1, MeterSettings.MOST_LANES, MeterSettings.USUAL.lanes())
                 : cores.size(),
             (int)
                 table.number(

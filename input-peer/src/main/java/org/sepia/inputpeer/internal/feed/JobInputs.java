@@ -1,12 +1,9 @@
 package org.sepia.inputpeer.internal.feed;
 
-import static java.util.stream.Collectors.toMap;
 import static com.google.common.base.Preconditions.checkArgument;
-import org.sepia.inputpeer.internal.summary.Summaries;
-import org.sepia.inputpeer.internal.summary.NeverShare;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,19 +15,14 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.exports.ExportOptions;
-import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
-import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.NetworkContext;
-import org.sepia.capture.internal.log.LogTime;
-import org.sepia.capture.internal.source.Format;
-import org.sepia.capture.internal.source.Source;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.inputpeer.internal.summary.Count;
-import org.sepia.inputpeer.internal.summary.Settings;
+import org.sepia.inputpeer.internal.summary.NeverShare;
+import org.sepia.inputpeer.internal.summary.Summaries;
 import org.sepia.inputpeer.internal.summary.Summary;
-import org.sepia.inputpeer.internal.summary.TrafficSummary;
 import org.sepia.protocol.Input;
 
 /** The {@link Summaries} that a batch's jobs ask for, of one window of one data source. */
@@ -54,7 +46,9 @@ public final class JobInputs {
       checkTraffic(jobs);
     }
     for (JobTerms job : jobs) {
-      requests.add(new Summaries.Request(JobSettings.of(job, ownPrefixes, models).from(context), JobSettings.kind(job)));
+      requests.add(
+          new Summaries.Request(
+              JobSettings.of(job, ownPrefixes, models).from(context), JobSettings.kind(job)));
     }
     summaries = new Summaries(requests, neverShare);
   }

@@ -13,7 +13,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
 
-/** A data's continuous sources, read by a thread of their own until it is closed. */
+/** A feed's continuous sources, read by a thread of their own until it is closed. */
 public final class LiveFeed implements Feed {
   private static final long IDLE_NANOS = Duration.ofMillis(1).toNanos();
   private static final Duration PATIENCE = Duration.ofSeconds(5);

@@ -42,7 +42,7 @@ record SummaryFolder(Path path) {
     }
   }
 
-  /** Deletes the summaries of this data whose shares had expired when this batch began. */
+  /** Deletes the summaries of this data source whose shares had expired when this batch began. */
   void expire(Batch batch) {
     Timing timing = batch.edition().timing();
     String oldest = STAMP.format(batch.start().minus(timing.keepShares()).minus(timing.window()));

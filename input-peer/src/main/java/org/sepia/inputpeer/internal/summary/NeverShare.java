@@ -60,7 +60,8 @@ public final class NeverShare {
   }
 
   boolean covers(FlowRecord flow) {
-    return !prefixes.isEmpty() && (forFlows.containsSource(flow) || forFlows.containsDestination(flow));
+    return !prefixes.isEmpty()
+        && (forFlows.containsSource(flow) || forFlows.containsDestination(flow));
   }
 
   /** Whether a key names one of the addresses, alone, with a port, within a prefix or in text. */

@@ -1,12 +1,12 @@
 package org.sepia.inputpeer.internal.summary;
 
-import org.sepia.capture.internal.source.Format;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
-import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.NetworkContext;
+import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.source.Format;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.capture.internal.stream.SourceContent;
 
@@ -100,7 +100,8 @@ public record Settings(
       throw new BadInputException(
           source.name(),
           "this is traffic (" + source.formatName() + "), and no feature says what to count",
-          "give a plain vector or table, or add --feature or a job's feature: " + FeatureNames.NAMES);
+          "give a plain vector or table, or add --feature or a job's feature: "
+              + FeatureNames.NAMES);
     }
     if (filter != null || count != Count.FLOWS) {
       String option = filter != null ? "--filter" : "--count";

@@ -1,7 +1,7 @@
 package org.sepia.inputpeer.internal.summary;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import java.util.Objects;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.ExportOptions;
@@ -48,10 +49,10 @@ public final class Summaries {
   private long skipped;
 
   /**
- * Starts empty. Either all requests name a feature, or none does.
- *
- * @throws BadInputException if a feature cannot take the shape that is asked for
- */
+   * Starts empty. Either all requests name a feature, or none does.
+   *
+   * @throws BadInputException if a feature cannot take the shape that is asked for
+   */
   public Summaries(List<Request> requests, NeverShare neverShare) throws BadInputException {
     this.requests = List.copyOf(requests);
     this.neverShare = neverShare;

@@ -5,9 +5,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.ExportOptions;
-import org.sepia.capture.internal.log.LogTime;
-import org.sepia.capture.internal.source.Format;
-import org.sepia.capture.internal.source.Source;
 import org.sepia.protocol.Input;
 
 /**
@@ -33,7 +30,8 @@ public record Summary(Input input, List<String> labels, List<String> warnings) {
   public static Summary read(
       Path input, Input.Kind kind, Settings settings, @Nullable ExportOptions exports)
       throws BadInputException {
-    Summaries summaries = new Summaries(List.of(new Summaries.Request(settings, kind)), NeverShare.NONE);
+    Summaries summaries =
+        new Summaries(List.of(new Summaries.Request(settings, kind)), NeverShare.NONE);
     summaries.addFiles(input, exports);
     return summaries.finish(0, input.toString());
   }

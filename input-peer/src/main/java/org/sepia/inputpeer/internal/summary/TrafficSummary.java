@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
-import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.protocol.Input;
 

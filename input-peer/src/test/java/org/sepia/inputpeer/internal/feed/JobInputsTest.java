@@ -1,7 +1,5 @@
 package org.sepia.inputpeer.internal.feed;
 
-import org.sepia.inputpeer.internal.summary.NeverShare;
-
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,10 +13,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
-import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.NetworkContext;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
+import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -123,7 +122,8 @@ class JobInputsTest {
     Path table =
         Files.writeString(
             folder.resolve("t.csv"), "10.1.0.1,99\n192.0.2.1,50\n192.0.2.2,2\n192.0.2.3,1\n");
-    JobInputs inputs = new JobInputs(List.of(job, job), List.of(), never(), NetworkContext.NONE, List.of());
+    JobInputs inputs =
+        new JobInputs(List.of(job, job), List.of(), never(), NetworkContext.NONE, List.of());
     inputs.addFiles(table, null);
     Reading reading = inputs.finish("table");
     assertThat(reading.shared(job).events())

@@ -94,7 +94,7 @@ class SummaryTest {
     Path file = write("v", "1,2");
     Map<String, Settings> options =
         Map.of(
-            "--feature", settings("dst-port"),
+            "a feature", settings("dst-port"),
             "--filter", new Settings(null, Count.FLOWS, FlowFilter.parse("any"), List.of()),
             "--count", new Settings(null, Count.BYTES, null, List.of()));
     options.forEach(

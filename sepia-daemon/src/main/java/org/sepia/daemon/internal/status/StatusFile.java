@@ -1,6 +1,5 @@
 package org.sepia.daemon.internal.status;
 
-import org.sepia.files.internal.AtomicFiles;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -15,15 +14,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.Optional;
-import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.files.internal.AtomicFiles;
 
 /** {@code status.json} in a state folder. It is not synced: the next second brings another. */
 public final class StatusFile {
@@ -54,7 +52,7 @@ public final class StatusFile {
   public static void write(Path state, Status status) {
     Path file = state.resolve(NAME);
     try {
- AtomicFiles.replacePrivate(file, MAPPER.writeValueAsBytes(status), false);
+      AtomicFiles.replacePrivate(file, MAPPER.writeValueAsBytes(status), false);
     } catch (IOException e) {
       throw new StorageException(file, e);
     }

@@ -1,21 +1,13 @@
 package org.sepia.daemon.internal.store;
 
 import static org.sepia.files.internal.AtomicFiles.mode;
-import org.sepia.files.internal.AtomicFiles;
-import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
+import org.sepia.files.internal.AtomicFiles;
 
 /** Files and folders that only their owner can read. A failure is a {@link StorageException}. */
 public final class PrivateFiles {

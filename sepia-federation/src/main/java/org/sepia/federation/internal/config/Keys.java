@@ -1,6 +1,5 @@
 package org.sepia.federation.internal.config;
 
-import org.sepia.files.internal.AtomicFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
@@ -40,6 +39,7 @@ import org.bouncycastle.pkcs.PKCSException;
 import org.bouncycastle.util.encoders.DecoderException;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.member.Identity;
+import org.sepia.files.internal.AtomicFiles;
 
 /** A peer's keys, from PEM and PKCS#12 files. No failure quotes what a file holds. */
 public final class Keys {

@@ -1,14 +1,12 @@
 package org.sepia.federation.internal.config;
 
-import org.sepia.files.internal.AtomicFiles;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
+import org.sepia.files.internal.AtomicFiles;
 
 /** Keeps a command under {@code sudo} from locking a peer's own user out of its files. */
 public final class Ownership {

@@ -1,32 +1,19 @@
 package org.sepia.federation.internal.config;
 
-import org.sepia.files.internal.AtomicFiles;
-import org.sepia.files.internal.Unicode;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import org.sepia.files.internal.AtomicFiles;
+import org.sepia.files.internal.Unicode;
 
 /** Reads small text files as any editor saves them, and writes them whole or not at all. */
 public final class TextFiles {
@@ -77,7 +64,8 @@ public final class TextFiles {
   public static void create(Path file, String text, boolean secret) {
     try {
       Files.createDirectories(AtomicFiles.folder(file));
- AtomicFiles.create(file, text.getBytes(UTF_8), secret ? AtomicFiles.PRIVATE : AtomicFiles.PUBLIC);
+      AtomicFiles.create(
+          file, text.getBytes(UTF_8), secret ? AtomicFiles.PRIVATE : AtomicFiles.PUBLIC);
     } catch (IOException e) {
       throw unwritable(file, e);
     }
@@ -89,7 +77,7 @@ public final class TextFiles {
    */
   public static void replace(Path file, String text) {
     try {
-AtomicFiles.replace(file, text.getBytes(UTF_8));
+      AtomicFiles.replace(file, text.getBytes(UTF_8));
     } catch (IOException e) {
       throw unwritable(file, e);
     }
@@ -97,7 +85,7 @@ AtomicFiles.replace(file, text.getBytes(UTF_8));
 
   static void createPrivateFolder(Path folder) {
     try {
-Files.createDirectories(folder, AtomicFiles.mode(folder, "rwx------"));
+      Files.createDirectories(folder, AtomicFiles.mode(folder, "rwx------"));
     } catch (IOException e) {
       throw unwritable(folder, e);
     }

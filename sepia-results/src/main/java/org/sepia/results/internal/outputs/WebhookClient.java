@@ -1,6 +1,5 @@
 package org.sepia.results.internal.outputs;
 
-import org.sepia.files.internal.Unicode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
@@ -21,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.sepia.files.internal.Unicode;
 
 /**
  * Posts conclusions. It follows no redirect, which could lead the token and the results anywhere.
@@ -51,7 +51,8 @@ final class WebhookClient implements Destination {
             .POST(HttpRequest.BodyPublishers.ofString(json));
     if (tokenFile != null) {
       try {
-        request.header("Authorization", "Bearer " + Unicode.decode(Files.readAllBytes(tokenFile)).strip());
+        request.header(
+            "Authorization", "Bearer " + Unicode.decode(Files.readAllBytes(tokenFile)).strip());
       } catch (IOException | IllegalArgumentException e) { // whose message would quote the token
         String problem = tokenFile + " cannot be read, or is not one line of text.";
         return CompletableFuture.completedFuture(new Answer(problem, false));
