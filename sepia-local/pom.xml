@@ -29,7 +29,6 @@
     <dependency>
       <groupId>org.sepia</groupId>
       <artifactId>sepia-protocols</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

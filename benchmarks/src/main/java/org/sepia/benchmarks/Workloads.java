@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.sepia.local.internal.loopback.LocalFederation;
+import org.sepia.local.internal.loopback.LocalRun;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 
@@ -66,17 +66,10 @@ public final class Workloads {
   static String run(Workload workload) {
     List<Input> inputs = workload.inputs().get();
     Map<String, Input> named = new LinkedHashMap<>();
-    inputs.forEach(input -> named.put("network-" + (named.size() + 1), input));
+    inputs.forEach(input -> named.put("network-" + (1001 + named.size()), input));
     Job job = workload.job();
-    LocalFederation.Run<?> run;
-    try (LocalFederation federation =
-        LocalFederation.builder()
-            .privacyPeers(job.privacyPeers())
-            .inputPeers(named.keySet())
-            .roundTrip(workload.roundTrip())
-            .start()) {
-      run = federation.run(workload.protocol(), job, named);
-    }
+    LocalRun<?> run =
+        LocalRun.of(workload.protocol(), job, named, workload.roundTrip(), federation -> {});
     return String.format(
         Locale.ROOT,
         "%.2f s | %d | %.1f MB | %s",

@@ -8,6 +8,7 @@ import org.sepia.cli.internal.output.Progress;
 import org.sepia.local.internal.Operation;
 import org.sepia.local.internal.OperationBenchmark;
 import org.sepia.local.internal.loopback.LocalFederation;
+import org.sepia.local.internal.loopback.LocalRun;
 import org.sepia.protocol.Job;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.text.Text;
@@ -70,8 +71,8 @@ final class BenchCommand implements Callable<Void> {
     }
     OperationBenchmark.Pass pass;
     try (Progress progress = new Progress(sepia.terminal);
-        LocalFederation federation = LocalFederation.builder().privacyPeers(privacyPeers).start()) {
-      progress.show(() -> "Timing " + operation + ": " + Text.cost(federation.progress()));
+        LocalFederation federation = LocalFederation.start(LocalRun.withoutInputs(privacyPeers))) {
+      progress.show(() -> "Timing " + operation + ": " + Text.cost(federation.cost()));
       pass = OperationBenchmark.run(federation, operation, n, LONGEST_WARM_UP);
     }
     Figures figures =

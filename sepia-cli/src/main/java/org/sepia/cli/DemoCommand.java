@@ -8,11 +8,11 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.cli.internal.demo.DemoSummary;
-import org.sepia.cli.internal.demo.DemoWeek;
 import org.sepia.cli.internal.output.Progress;
 import org.sepia.local.internal.demo.DemoNetwork;
+import org.sepia.local.internal.demo.DemoSummary;
 import org.sepia.local.internal.demo.DemoTraffic;
+import org.sepia.local.internal.demo.DemoWeek;
 import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.report.Report;
@@ -47,7 +47,7 @@ final class DemoCommand implements Callable<Void> {
     try {
       Files.createDirectories(folder);
       checkWritable(page);
-      DemoWeek.Seen seen = compute();
+      DemoWeek seen = compute();
       Files.writeString(
           page,
           new Report(seen.history(), Detector.daily())
@@ -75,7 +75,7 @@ final class DemoCommand implements Callable<Void> {
     }
   }
 
-  private DemoWeek.Seen compute() {
+  private DemoWeek compute() throws BadInputException {
     try (Progress progress = new Progress(sepia.terminal)) {
       return DemoWeek.run(
           TRAFFIC,

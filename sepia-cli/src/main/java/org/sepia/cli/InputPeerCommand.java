@@ -39,6 +39,7 @@ final class InputPeerCommand implements Callable<Integer> {
             world ->
                 noReport
                     ? Pages.NONE
-                    : LiveReport.serve(setup.file(), InputJournal.file(world.state()), world)));
+                    : LiveReport.serve(
+                        setup.file(), InputJournal.file(setup.file().state()), world)));
   }
 }

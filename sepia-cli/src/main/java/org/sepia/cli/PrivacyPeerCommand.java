@@ -39,6 +39,9 @@ final class PrivacyPeerCommand implements Callable<Integer> {
     Mesh mesh = new Mesh(peer.name());
     return Foreground.run(
         Daemon.start(
-            peer, Clock.systemUTC(), mesh, world -> PrivacyNode.open(world, mesh, restored)));
+            peer,
+            Clock.systemUTC(),
+            mesh,
+            world -> PrivacyNode.open(world, peer.state(), mesh, restored)));
   }
 }

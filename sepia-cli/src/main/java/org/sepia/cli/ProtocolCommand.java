@@ -16,7 +16,7 @@ import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.local.internal.InputFile;
 import org.sepia.local.internal.InputFiles;
 import org.sepia.local.internal.LocalJob;
-import org.sepia.local.internal.loopback.LocalFederation;
+import org.sepia.local.internal.loopback.LocalRun;
 import org.sepia.mpc.Cost;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
@@ -110,15 +110,14 @@ final class ProtocolCommand implements Callable<Void> {
       LocalJob local = plan(files, progress);
       Job job = local.job();
       progress.show(() -> "Connecting " + (files.size() + privacyPeers) + " peers");
-      try (LocalFederation federation =
-          LocalFederation.builder()
-              .privacyPeers(job.privacyPeers(), job.threshold())
-              .inputPeers(local.inputs().keySet())
-              .roundTrip(Duration.ofMillis(rttMillis))
-              .start()) {
-        progress.show(() -> activity(federation.progress()));
-        report = new RunReport(protocol, job, federation.run(protocol, job, local.inputs()));
-      }
+      LocalRun<?> run =
+          LocalRun.of(
+              protocol,
+              job,
+              local.inputs(),
+              Duration.ofMillis(rttMillis),
+              federation -> progress.show(() -> activity(federation.cost())));
+      report = new RunReport(protocol, job, run);
     }
     terminal.print(json ? report.json() : report.text());
     return null;

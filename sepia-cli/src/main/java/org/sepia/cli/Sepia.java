@@ -127,7 +127,11 @@ final class Sepia {
     }
     if (!daemon && !verbose) {
       // A submission also learns how earlier windows ended, which is for 'sepia results' to tell.
-      System.getProperties().putIfAbsent(LOG_LEVEL + ".inputpeer.internal.daemon.Closing", "error");
+      System.getProperties()
+          .putIfAbsent(LOG_LEVEL + ".inputpeer.internal.daemon.ResultRecorder", "error");
+      // A local run throws what its privacy peers would log.
+      System.getProperties().putIfAbsent(LOG_LEVEL + ".privacypeer", "error");
+      System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.io.microraft", "off");
     }
     if (daemon) {
       Foreground.stampLog();

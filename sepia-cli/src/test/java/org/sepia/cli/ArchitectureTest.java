@@ -114,10 +114,11 @@ class ArchitectureTest {
             usesOnly(PRIVACY_PEER, FILES, CORE, FEDERATION, NET, DAEMON),
             "privacypeer; class A { org.sepia.capture.internal.source.Source x; }"),
         new Rule(
-            "a local federation uses both peers and knows no protocol",
+            "a local federation uses both peers, and no command",
             usesOnly(
                 LOCAL,
                 FILES,
+                PROTOCOLS,
                 CORE,
                 FEDERATION,
                 NET,
@@ -126,6 +127,17 @@ class ArchitectureTest {
                 RESULTS,
                 INPUT_PEER,
                 PRIVACY_PEER),
+            "local; class A { org.sepia.cli.Sepia x; }"),
+        new Rule(
+            "of a local federation, only the demo knows a protocol",
+            noClasses()
+                .that()
+                .resideInAnyPackage(LOCAL)
+                .and()
+                .resideOutsideOfPackage("..demo")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(PROTOCOLS),
             "local; class A { org.sepia.protocols.Sum x; }"),
         new Rule(
             "core opens no sockets",

@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.NodeEnvironment;
-import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
@@ -146,7 +145,6 @@ final class RunningFederation implements AutoCloseable {
             (to, letter) -> {},
             Runnable::run,
             Runnable::run,
-            PrivateFiles.folder(peer.state()),
             new PrometheusRegistry());
     PrivacyNode.open(then, mesh, false).close();
   }

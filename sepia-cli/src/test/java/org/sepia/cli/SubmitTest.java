@@ -24,7 +24,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.NodeEnvironment;
-import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
@@ -89,7 +88,6 @@ class SubmitTest {
             (to, letter) -> {},
             Runnable::run,
             Runnable::run,
-            PrivateFiles.folder(peer.state()),
             new PrometheusRegistry());
     PrivacyNode.open(then, mesh, false).close();
   }

@@ -1,6 +1,7 @@
 package org.sepia.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
@@ -14,10 +15,14 @@ import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -31,38 +36,55 @@ import org.sepia.net.internal.wire.LetterKind;
 import org.sepia.net.internal.wire.Letters;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.Outcomes;
-import org.sepia.net.internal.wire.WindowId;
+import org.sepia.net.internal.wire.WireException;
 import org.sepia.testsupport.Samples;
 
 /** Whatever peers send is written and read as in the samples of the wire format's version. */
 class WireSampleTest {
   private static final HashCode DIGEST = HashCode.fromString("0123456789abcdef".repeat(4));
   private static final Instant START = Instant.parse("2020-01-31T12:05:00Z");
-  private static final WindowId WINDOW = new WindowId(DIGEST, START);
+
   private static final BatchId BATCH = new BatchId(START, "flows", DIGEST);
   private static final UUID ID = new UUID(0x1112131415161718L, 0xf1f2f3f4f5f6f7f8L);
   private static final Cost COST = new Cost(1000, 20, 300_000);
   private static final byte[] BYTES = {1, 2, -3};
 
+  /** These went only between the peers of one process of 1.0.0, and no daemon ever took them. */
+  private static final Set<String> RESERVED =
+      Set.of("Hello", "Submit", "Accepted", "Refused", "Report", "Failed");
+
   @Test
   void frames() throws IOException {
     List<Message> all =
         List.of(
-            new Message.Hello(DIGEST),
             new Message.Heartbeat(),
             new Message.Goodbye("Adiós."),
             new Message.Chunk(BYTES),
-            new Message.Submit(WINDOW, ID, 70_000),
-            new Message.Accepted(WINDOW, ID),
-            new Message.Refused(WINDOW, "No."),
-            new Message.Report(WINDOW, COST, 70_000),
-            new Message.Failed(WINDOW, "It failed."),
             new Message.Engine(-7, BYTES),
             new Message.Abort(7, "Stop."),
             new Message.Introduction(START, true, ImmutableSortedMap.of(1, DIGEST, 2, DIGEST)),
             new Message.Terms(2, 70_000),
             new Message.Envelope(LetterKind.SUBMISSION, BATCH, ID, 70_000));
-    check("frames", byKind(Message.class, all), WireSampleTest::frame, b -> messages(b).get(0));
+    Map<String, byte[]> written =
+        new TreeMap<>(Maps.transformValues(byKind(Message.class, all), WireSampleTest::frame));
+    for (String line : Files.readAllLines(Samples.path("wire-1/frames.txt"))) {
+      String kind = line.substring(0, line.indexOf(' '));
+      if (RESERVED.contains(kind)) {
+        byte[] stored = HexFormat.of().parseHex(line.substring(kind.length() + 1));
+        assertThatExceptionOfType(WireException.class).isThrownBy(() -> messages(stored));
+        written.put(kind, stored);
+      }
+    }
+    Map<String, byte[]> stored = Samples.match("wire-" + Frames.VERSION + "/frames.txt", written);
+    byKind(Message.class, all)
+        .forEach(
+            (kind, message) -> {
+              Message read = messages(stored.get(kind)).get(0);
+              assertThat(read)
+                  .isExactlyInstanceOf(message.getClass())
+                  .usingRecursiveComparison()
+                  .isEqualTo(message);
+            });
   }
 
   /** Each as it travels: an envelope, and a chunk if there is a body. */

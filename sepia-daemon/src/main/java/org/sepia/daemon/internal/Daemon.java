@@ -97,40 +97,39 @@ public final class Daemon implements AutoCloseable {
     EditionArchive archive = new EditionArchive(peer);
     Network.Settings usual = Network.Settings.defaults();
     Network network = keep(new Network(usual.withTimeouts(PeerLinks.HANDSHAKE, usual.silence())));
-    PeerLinks exchange =
+    PeerLinks links =
         new PeerLinks(network, name, identities, archive.held(), clock, thread, thread, sessions);
-    if (Role.of(exchange.self()) != peer.role()) {
+    if (Role.of(links.self()) != peer.role()) {
       throw new ConfigException(
           peer.place("role"),
-          "the federation file lists %s under %s".formatted(name, Role.of(exchange.self()).table()),
+          "the federation file lists %s under %s".formatted(name, Role.of(links.self()).table()),
           "correct the role or the name");
     }
     ServerSocketChannel socket = null;
-    if (exchange.self() instanceof Member.PrivacyPeer self) {
+    if (links.self() instanceof Member.PrivacyPeer self) {
       InetSocketAddress anywhere = new InetSocketAddress(self.address().getPort());
       socket = bind(peer, "listen", Objects.requireNonNullElse(peer.listen(), anywhere));
     }
     ServerSocketChannel watched =
         peer.monitor() == null ? null : bind(peer, "monitor", peer.monitor());
-    keep(exchange);
+    keep(links);
 
     PrometheusRegistry metrics = new PrometheusRegistry();
     Executor workers = task -> network.workers().execute(() -> thread.guard(task));
     NodeEnvironment environment =
-        new NodeEnvironment(
-            name, archive::held, clock, exchange, thread, workers, peer.state(), metrics);
+        new NodeEnvironment(name, archive::held, clock, links, thread, workers, metrics);
     thread.start(() -> maker.apply(environment));
 
-    PeriodicTasks rounds =
-        keep(new PeriodicTasks(peer, identities, clock, archive, exchange, thread));
+    PeriodicTasks periodic =
+        keep(new PeriodicTasks(peer, identities, clock, archive, links, thread));
     ProcessMetrics.register(metrics);
-    LinkMetrics.register(metrics, exchange, () -> rounds.problems().size());
+    LinkMetrics.register(metrics, links, () -> periodic.problems().size());
     if (watched != null) {
-      keep(new Monitor(watched, metrics, rounds::problems, keep(pages.apply(environment))));
+      keep(new Monitor(watched, metrics, periodic::problems, keep(pages.apply(environment))));
     }
-    LOG.info("{} is running, with {}.", exchange.self(), archive.held().latest());
-    exchange.start(socket);
-    rounds.start();
+    LOG.info("{} is running, with {}.", links.self(), archive.held().latest());
+    links.start(socket);
+    periodic.start();
   }
 
   @CanIgnoreReturnValue

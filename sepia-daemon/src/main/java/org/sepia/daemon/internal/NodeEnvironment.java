@@ -1,7 +1,6 @@
 package org.sepia.daemon.internal;
 
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -15,7 +14,6 @@ import org.sepia.net.internal.letter.Post;
  * @param editions what it holds now; the answer changes when the operator installs another
  * @param loop runs a task later on the node's thread; any thread may call it
  * @param workers runs a long task on another thread, which must not touch the node
- * @param state its private folder, which exists
  * @param metrics where it registers its own, named {@code sepia_...}
  */
 public record NodeEnvironment(
@@ -25,5 +23,4 @@ public record NodeEnvironment(
     Post post,
     Executor loop,
     Executor workers,
-    Path state,
     PrometheusRegistry metrics) {}

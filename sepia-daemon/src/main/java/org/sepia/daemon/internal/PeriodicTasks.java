@@ -44,12 +44,12 @@ final class PeriodicTasks implements AutoCloseable {
   private final List<Identity> identities;
   private final Clock clock;
   private final EditionArchive archive;
-  private final PeerLinks exchange;
+  private final PeerLinks peerLinks;
   private final NodeThread node;
   private final Instant started;
   private final ScheduledExecutorService executor =
       Executors.newSingleThreadScheduledExecutor(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sepia-rounds").build());
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sepia-periodic").build());
   private volatile Optional<String> refusal = Optional.empty();
   private volatile Optional<String> unwritten = Optional.empty();
   private Set<String> logged = Set.of();
@@ -59,26 +59,26 @@ final class PeriodicTasks implements AutoCloseable {
       List<Identity> identities,
       Clock clock,
       EditionArchive archive,
-      PeerLinks exchange,
+      PeerLinks peerLinks,
       NodeThread node) {
     this.peer = peer;
     this.identities = identities;
     this.clock = clock;
     this.archive = archive;
-    this.exchange = exchange;
+    this.peerLinks = peerLinks;
     this.node = node;
     this.started = clock.instant();
   }
 
-  /** The first round is over on return, so a daemon that has started has a status. */
+  /** The first refresh is over on return, so a daemon that has started has a status. */
   void start() {
-    node.guard(this::round);
+    node.guard(this::refresh);
     long millis = PERIOD.toMillis();
     executor.scheduleWithFixedDelay(
-        () -> node.guard(this::round), millis, millis, TimeUnit.MILLISECONDS);
+        () -> node.guard(this::refresh), millis, millis, TimeUnit.MILLISECONDS);
   }
 
-  private void round() {
+  private void refresh() {
     try {
       if (archive.refresh(clock.instant())) {
         Edition latest = archive.held().latest();
@@ -88,8 +88,8 @@ final class PeriodicTasks implements AutoCloseable {
     } catch (IllegalArgumentException | UncheckedIOException e) {
       refusal = Optional.of("The peer keeps the editions it has: " + e.getMessage());
     }
-    exchange.follow(archive.held());
-    List<LinkState> links = exchange.links();
+    peerLinks.follow(archive.held());
+    List<LinkState> links = peerLinks.links();
     try {
       StatusFile.write(peer.state(), status(links));
       unwritten = Optional.empty();
@@ -118,7 +118,7 @@ final class PeriodicTasks implements AutoCloseable {
   }
 
   private List<String> own() {
-    return Stream.of(refusal, unwritten, Health.ofKeys(peer, identities, exchange.trust()))
+    return Stream.of(refusal, unwritten, Health.ofKeys(peer, identities, peerLinks.trust()))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -126,7 +126,7 @@ final class PeriodicTasks implements AutoCloseable {
   /** Any thread may ask. */
   List<String> problems() {
     List<String> all = new ArrayList<>(own());
-    all.addAll(Health.ofLinks(peer.name(), exchange.trust().current(), exchange.links()));
+    all.addAll(Health.ofLinks(peer.name(), peerLinks.trust().current(), peerLinks.links()));
     all.addAll(node.problems());
     return all.stream().distinct().toList();
   }
@@ -137,7 +137,7 @@ final class PeriodicTasks implements AutoCloseable {
     return new Status(
         Status.VERSION,
         peer.name(),
-        Status.role(exchange.self()),
+        Status.role(peerLinks.self()),
         editions.latest().name(),
         ProcessHandle.current().pid(),
         Status.time(started),

@@ -57,11 +57,11 @@ public final class OperationBenchmark {
     List<long[]> operands = operation.operands(count);
     Field field = operation.field();
     expected = operation.expected(operands);
-    int peers = federation.federation().privacyPeers().size();
+    int peers = federation.edition().members().privacyPeers().size();
     IntStream.range(0, peers).forEach(peer -> shares.add(new ArrayList<>()));
     for (long[] operand : operands) {
       byte[][] packed = new byte[peers][count * field.bytes()];
-      Shamir.share(field, operand, federation.federation().threshold(), packed, 0);
+      Shamir.share(field, operand, federation.edition().members().threshold(), packed, 0);
       for (int peer = 0; peer < peers; peer++) {
         long[] own = new long[count];
         checkState(Packing.unpack(field, packed[peer], 0, own, 0, count));
@@ -83,7 +83,7 @@ public final class OperationBenchmark {
    */
   public static Pass run(
       LocalFederation federation, Operation operation, int count, Duration longestWarmUp) {
-    int few = operation.defaultCount(federation.federation().privacyPeers().size()) / 4;
+    int few = operation.defaultCount(federation.edition().members().privacyPeers().size()) / 4;
     OperationBenchmark small = new OperationBenchmark(federation, operation, Math.min(count, few));
     small.warmUp(longestWarmUp);
     OperationBenchmark benchmark = new OperationBenchmark(federation, operation, count);
@@ -112,7 +112,7 @@ public final class OperationBenchmark {
   private Pass pass() {
     Phaser together = new Phaser(shares.size());
     List<Span> spans =
-        federation.compute(
+        federation.onEachPrivacyPeer(
             session -> {
               try {
                 return session.run(() -> span(session, together));

@@ -40,7 +40,7 @@ final class Committees {
   AssignmentExecutor at(Host host) {
     return (assignment, done) -> {
       observer.accept(assignment);
-      if (host.sick) {
+      if (host.failing) {
         Map<String, String> failures =
             Maps.toMap(
                 assignment.ledger().attempt().jobs(), job -> host.name + " ran out of memory.");

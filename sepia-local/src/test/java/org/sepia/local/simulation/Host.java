@@ -44,7 +44,7 @@ final class Host implements AutoCloseable {
   private boolean full;
 
   /** Whether every computation fails here before it has begun, as for want of memory. */
-  boolean sick;
+  boolean failing;
 
   Editions editions;
 
@@ -85,7 +85,6 @@ final class Host implements AutoCloseable {
                   (to, letter) -> wires.send(this, to, letter),
                   loop,
                   workers,
-                  state,
                   new PrometheusRegistry()));
     } catch (StorageException e) {
       time.after(1000, this::start); // as a service manager would

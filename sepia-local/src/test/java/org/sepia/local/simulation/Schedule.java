@@ -20,6 +20,7 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNode;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
@@ -95,7 +96,8 @@ final class Schedule implements AutoCloseable {
               time,
               wires,
               editions,
-              (self, world) -> new PrivacyNode(world, self.database, committees.at(self), false));
+              (self, world) ->
+                  new PrivacyNode(world, self.database, self.state, committees.at(self), false));
       privacyPeers.forEach(other -> wires.lay(host, other));
       privacyPeers.add(host);
     }
@@ -132,7 +134,7 @@ final class Schedule implements AutoCloseable {
                 : Optional.empty();
     return new InputNode(
         world,
-        host.database,
+        new InputJournal(host.database, host.state),
         () -> approvals,
         Map.of("flows", feed),
         conclusion -> referee.concluded(host.name, conclusion));
@@ -227,7 +229,7 @@ final class Schedule implements AutoCloseable {
       }
       case 9 -> {
         time.tell(host.name + " falls sick");
-        host.sick = true;
+        host.failing = true;
       }
       case 10 ->
           wires.cut(

@@ -15,7 +15,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.NodeEnvironment;
-import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.Edition;
@@ -40,9 +39,9 @@ public final class InputNode implements Node {
   private final InputJournal journal;
   private final Problems problems = new Problems();
   private final InputMetrics metrics;
-  private final @Nullable WindowReader intake;
+  private final @Nullable WindowReader reader;
   private final SubmissionSender sender;
-  private final ResultRecorder closing;
+  private final ResultRecorder recorder;
   private final ResultSink sink;
   private final NavigableMap<BatchId, OpenWindow> open = new TreeMap<>();
 
@@ -60,21 +59,12 @@ public final class InputNode implements Node {
   /**
    * A node that takes its part in every window.
    *
-   * @param database its journal, which {@link #close} closes
+   * @param journal which {@link #close} closes
    * @param approvals each job that the member takes part in, with {@link JobTerms#approval}
-   * @param feeds by the name of their data; for other data it waits for {@code sepia submit}
+   * @param feeds by the name of their data source; for any other it waits for {@code sepia submit}.
+   *     With null, it only delivers what others have journalled, and never abstains.
    */
   public InputNode(
-      NodeEnvironment world,
-      Database database,
-      Supplier<Map<String, String>> approvals,
-      Map<String, Feed> feeds,
-      ResultSink sink) {
-    this(world, new InputJournal(database, world.state()), approvals, Map.copyOf(feeds), sink);
-  }
-
-  /** With no feeds at all, it only delivers what others have journalled, and never abstains. */
-  InputNode(
       NodeEnvironment world,
       InputJournal journal,
       Supplier<Map<String, String>> approvals,
@@ -84,12 +74,12 @@ public final class InputNode implements Node {
     this.journal = journal;
     this.sink = sink;
     metrics = new InputMetrics(world.metrics());
-    intake =
+    reader =
         feeds == null
             ? null
             : new WindowReader(world, this::later, journal, approvals, feeds, problems, metrics);
     sender = new SubmissionSender(world.post(), journal, problems);
-    closing = new ResultRecorder(journal, sink, problems, metrics);
+    recorder = new ResultRecorder(journal, sink, problems, metrics);
   }
 
   private void later(Runnable task) {
@@ -112,9 +102,9 @@ public final class InputNode implements Node {
       problems.attempt("expiry", () -> sweep(now));
     }
     problems.attempt("opening", () -> openWindows(now));
-    open.values().removeIf(window -> closing.advance(window, now));
-    if (intake != null) {
-      intake.advance(open.values(), now);
+    open.values().removeIf(window -> recorder.advance(window, now));
+    if (reader != null) {
+      reader.advance(open.values(), now);
     }
     sender.send(open.descendingMap().values(), now);
     sink.tick(now);
@@ -124,8 +114,8 @@ public final class InputNode implements Node {
     journal.shares().expire(now);
     journal.history().expire(now);
     metrics.holding(open.size(), journal.shares().bytes());
-    if (intake != null) {
-      intake.leftOut().forEach(metrics::leftOut);
+    if (reader != null) {
+      reader.leftOut().forEach(metrics::leftOut);
     }
   }
 
@@ -210,7 +200,7 @@ public final class InputNode implements Node {
       }
       return;
     }
-    if (!window.errands.containsKey(member)) {
+    if (!window.progress.containsKey(member)) {
       return; // a privacy peer of another edition has no say
     }
     if (letter instanceof Letter.Receipt receipt) {
@@ -222,7 +212,7 @@ public final class InputNode implements Node {
     } else if (letter instanceof Letter.NoRecord none) {
       window.quorums.forEach(quorum -> quorum.take(member, none));
     }
-    if (closing.advance(window, now)) {
+    if (recorder.advance(window, now)) {
       open.remove(letter.batch());
     }
   }
@@ -272,8 +262,8 @@ public final class InputNode implements Node {
         });
     status.put("latest", latest);
     Map<String, Long> leftOut = new TreeMap<>();
-    if (intake != null) {
-      intake
+    if (reader != null) {
+      reader
           .leftOut()
           .forEach(
               (data, totals) ->
@@ -302,8 +292,8 @@ public final class InputNode implements Node {
           "There is no link to %s, which leaves too few privacy peers; run 'sepia doctor'."
               .formatted(String.join(", ", away)));
     }
-    if (intake != null) {
-      found.addAll(intake.problems(world.clock().instant()));
+    if (reader != null) {
+      found.addAll(reader.problems(world.clock().instant()));
     }
     return found;
   }
@@ -316,8 +306,8 @@ public final class InputNode implements Node {
   @Override
   public void close() {
     closed = true;
-    if (intake != null) {
-      intake.close();
+    if (reader != null) {
+      reader.close();
     }
     journal.close();
   }

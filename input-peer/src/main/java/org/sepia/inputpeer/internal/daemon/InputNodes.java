@@ -29,7 +29,7 @@ public final class InputNodes {
       NodeEnvironment world,
       Supplier<Map<String, String>> approvals,
       @Nullable Map<String, Feed> feeds) {
-    InputJournal journal = InputJournal.open(world.state());
+    InputJournal journal = InputJournal.open(setup.file().state());
     return new InputNode(
         world,
         journal,

@@ -21,14 +21,14 @@ import org.sepia.results.internal.store.Conclusion;
  */
 final class OpenWindow {
   /** What is owed to one privacy peer, and wanted from it. */
-  static final class Errand {
+  static final class PeerProgress {
     final Backoff offer;
     final Backoff inquiry = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
 
     /** Whether it has answered the submission for good, on its present link. */
     boolean answered;
 
-    private Errand(Batch batch) {
+    private PeerProgress(Batch batch) {
       // A second more for each megabyte, or a slow link would fill with copies.
       offer = new Backoff(Duration.ofSeconds(1L + (batch.size() >> 20)), Duration.ofSeconds(30));
     }
@@ -43,7 +43,7 @@ final class OpenWindow {
   final Batch batch;
   final Instant opened;
   final List<ResultQuorum> quorums;
-  final Map<String, Errand> errands = new LinkedHashMap<>();
+  final Map<String, PeerProgress> progress = new LinkedHashMap<>();
   final Backoff reading;
   final Backoff storing = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(10));
 
@@ -61,7 +61,7 @@ final class OpenWindow {
     Duration tenth = batch.edition().timing().deadline().dividedBy(10);
     reading = new Backoff(Node.TICK, Comparators.min(tenth, Duration.ofSeconds(2)));
     quorums = batch.jobs().stream().map(job -> new ResultQuorum(batch, job)).toList();
-    batch.edition().privacyPeers().forEach(peer -> errands.put(peer, new Errand(batch)));
+    batch.edition().privacyPeers().forEach(peer -> progress.put(peer, new PeerProgress(batch)));
   }
 
   /** Takes the peer's part from the journal, so that nothing is ever sent that is not on disk. */
@@ -69,7 +69,7 @@ final class OpenWindow {
     InputJournal.Part latest = journal.part(batch).orElse(null);
     if (!Objects.equals(part, latest)) {
       part = latest;
-      errands.values().forEach(batchDelivery -> batchDelivery.offer.reset());
+      progress.values().forEach(peerProgress -> peerProgress.offer.reset());
     }
   }
 

@@ -99,7 +99,7 @@ public final class PeerSetup {
           } else if (setup.table().has("summaries")) {
             feeds.put(data, new SummaryFeed(setup, world.clock()));
           } else if (!setup.sources().isEmpty()) {
-            feeds.put(data, LiveFeed.start(setup, world.editions(), world.clock(), world.state()));
+            feeds.put(data, LiveFeed.start(setup, world.editions(), world.clock(), file.state()));
           }
         });
     return feeds;

@@ -49,9 +49,9 @@ final class SubmissionSender {
   void linked(String peer, Collection<OpenWindow> windows) {
     links.put(peer, new HashMap<>());
     for (OpenWindow window : windows) {
-      OpenWindow.Errand batchDelivery = window.errands.get(peer);
-      if (batchDelivery != null) {
-        batchDelivery.restart();
+      OpenWindow.PeerProgress peerProgress = window.progress.get(peer);
+      if (peerProgress != null) {
+        peerProgress.restart();
       }
     }
   }
@@ -70,18 +70,18 @@ final class SubmissionSender {
           .removeIf(sent -> Duration.between(sent, now).abs().compareTo(INQUIRY_PATIENCE) >= 0);
       int submissions = 0;
       for (OpenWindow window : windows) {
-        OpenWindow.Errand batchDelivery = window.errands.get(peer);
-        if (batchDelivery == null) {
+        OpenWindow.PeerProgress peerProgress = window.progress.get(peer);
+        if (peerProgress == null) {
           continue;
         }
-        if (submissions < SUBMISSIONS_PER_TICK && offer(peer, window, batchDelivery, now)) {
+        if (submissions < SUBMISSIONS_PER_TICK && offer(peer, window, peerProgress, now)) {
           submissions++;
         }
         if (asked.size() < MAX_INQUIRIES
-            && batchDelivery.inquiry.isDue(now)
+            && peerProgress.inquiry.isDue(now)
             && window.quorums.stream().anyMatch(quorum -> quorum.awaits(peer))
             && asked.putIfAbsent(window.batch.id(), now) == null) {
-          batchDelivery.inquiry.tried(now);
+          peerProgress.inquiry.tried(now);
           post.send(peer, new Letter.Inquiry(window.batch.id()));
         }
       }
@@ -90,14 +90,14 @@ final class SubmissionSender {
 
   /** Returns whether shares were due. */
   private boolean offer(
-      String peer, OpenWindow window, OpenWindow.Errand batchDelivery, Instant now) {
+      String peer, OpenWindow window, OpenWindow.PeerProgress peerProgress, Instant now) {
     if (!window.hasPart()
-        || batchDelivery.answered
-        || !batchDelivery.offer.isDue(now)
+        || peerProgress.answered
+        || !peerProgress.offer.isDue(now)
         || !window.isLive(now)) {
       return false;
     }
-    batchDelivery.offer.tried(now);
+    peerProgress.offer.tried(now);
     Batch batch = window.batch;
     UUID id = window.submission();
     if (id == null) {
@@ -150,10 +150,10 @@ final class SubmissionSender {
   }
 
   private void settle(String peer, OpenWindow window, @Nullable String refusal) {
-    OpenWindow.Errand batchDelivery = window.errands.get(peer);
+    OpenWindow.PeerProgress peerProgress = window.progress.get(peer);
     UUID id = window.submission();
-    if (batchDelivery != null && id != null && !batchDelivery.answered) {
-      batchDelivery.answered = true;
+    if (peerProgress != null && id != null && !peerProgress.answered) {
+      peerProgress.answered = true;
       problems.attempt("answers", () -> journal.audit().answered(id, peer, refusal));
     }
   }

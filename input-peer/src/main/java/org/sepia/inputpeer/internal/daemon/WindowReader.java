@@ -121,9 +121,11 @@ final class WindowReader {
                   made -> submit(window, made),
                   () -> missed(window, "The feed had nothing for this window in time."));
     } catch (BadInputException | RuntimeException e) {
+      feed.failed(e);
       String why = Objects.requireNonNullElse(e.getMessage(), e.toString());
       next = () -> missed(window, why);
     } catch (OutOfMemoryError e) {
+      feed.failed(e);
       // For good: reading it again, also after a restart, would end the same way.
       next = () -> abstain(window, "Reading the data ran out of memory; give Java more with -Xmx.");
     } finally {

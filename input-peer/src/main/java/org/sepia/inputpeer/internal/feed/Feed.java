@@ -25,6 +25,9 @@ public interface Feed {
    */
   default void journalled(Batch batch) {}
 
+  /** Reading or sharing a window has thrown this. It is called on the worker thread. */
+  default void failed(Throwable cause) {}
+
   /** Whether, after a start, it needs time to read again what it had of earlier windows. */
   default boolean replays() {
     return false;

@@ -114,9 +114,8 @@ public final class InputNodeFixture {
                 (to, letter) -> sent.add(new Sent(to, letter)),
                 tasks::add,
                 tasks::add,
-                state,
                 new PrometheusRegistry()),
-            database,
+            new InputJournal(database, state),
             () -> approvals,
             Map.of("flows", batch -> feed.read(batch)),
             conclusion -> sink.accept(conclusion));

@@ -26,7 +26,7 @@ public record AttemptReport(
     return new AttemptReport(attempt, true, null, Map.of(), Map.of());
   }
 
-  boolean isFruitless() {
+  boolean hasNoOutcome() {
     return disqualified == null && digests.isEmpty();
   }
 

@@ -19,21 +19,21 @@ import org.sepia.federation.internal.edition.Edition;
 /**
  * The privacy peers as one of them sees them, and what follows for who can work together.
  *
- * @param standings the latest of each peer that it hears from, and its own
+ * @param statuses the latest of each peer that it hears from, and its own
  */
-public record Availability(Edition edition, String self, Map<String, PeerStatus> standings) {
+public record Availability(Edition edition, String self, Map<String, PeerStatus> statuses) {
   /**
    * Whether nobody that it hears has more links. A leader that saw less than its followers could
    * leave out submissions, or find no committee where there is one.
    */
   public boolean isBestConnected() {
     int own = links().size();
-    return standings.values().stream().allMatch(s -> s.links().size() <= own);
+    return statuses.values().stream().allMatch(s -> s.links().size() <= own);
   }
 
   /** Whether those that it hears from could form a committee. */
   public boolean hasQuorum() {
-    return committeeOf(those(standing -> true)).isPresent();
+    return committeeOf(those(status -> true)).isPresent();
   }
 
   /** Whether it should stand for election before the others do, which spares them a split vote. */
@@ -41,7 +41,7 @@ public record Availability(Edition edition, String self, Map<String, PeerStatus>
     return edition.privacyPeers().stream()
         .takeWhile(name -> !name.equals(self))
         .filter(links()::contains)
-        .map(standings::get)
+        .map(statuses::get)
         .noneMatch(other -> other == null || other.links().size() >= links().size());
   }
 
@@ -55,7 +55,7 @@ public record Availability(Edition edition, String self, Map<String, PeerStatus>
     List<String> closed = those(PeerStatus::closed);
     Set<List<String>> groups = new LinkedHashSet<>(List.of(closed));
     for (String name : closed) {
-      standing(name)
+      status(name)
           .held()
           .forEach(
               (input, id) -> groups.add(those(s -> s.closed() && id.equals(s.held().get(input)))));
@@ -68,14 +68,14 @@ public record Availability(Edition edition, String self, Map<String, PeerStatus>
   }
 
   private NavigableMap<String, UUID> heldInCommon(List<String> committee) {
-    NavigableMap<String, UUID> common = new TreeMap<>(standing(committee.get(0)).held());
-    committee.forEach(name -> common.entrySet().retainAll(standing(name).held().entrySet()));
+    NavigableMap<String, UUID> common = new TreeMap<>(status(committee.get(0)).held());
+    committee.forEach(name -> common.entrySet().retainAll(status(name).held().entrySet()));
     return common;
   }
 
   /** The peers that hold every submission of a roster. */
   List<String> holders(Map<String, UUID> roster) {
-    return those(standing -> standing.closed() && standing.holds(roster));
+    return those(status -> status.closed() && status.holds(roster));
   }
 
   /** Those of the candidates that all have links to each other, if they are a quorum. */
@@ -105,22 +105,21 @@ public record Availability(Edition edition, String self, Map<String, PeerStatus>
     return others.stream()
         .filter(other -> !other.equals(name))
         .filter(
-            other ->
-                !standing(name).links().contains(other) || !standing(other).links().contains(name))
+            other -> !status(name).links().contains(other) || !status(other).links().contains(name))
         .count();
   }
 
   List<String> those(Predicate<PeerStatus> test) {
     return edition.privacyPeers().stream()
-        .filter(name -> standings.containsKey(name) && test.test(standing(name)))
+        .filter(name -> statuses.containsKey(name) && test.test(status(name)))
         .toList();
   }
 
-  PeerStatus standing(String name) {
-    return requireNonNull(standings.get(name));
+  PeerStatus status(String name) {
+    return requireNonNull(statuses.get(name));
   }
 
   Set<String> links() {
-    return standing(self).links();
+    return status(self).links();
   }
 }

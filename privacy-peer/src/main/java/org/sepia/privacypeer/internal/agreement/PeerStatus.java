@@ -1,5 +1,6 @@
 package org.sepia.privacypeer.internal.agreement;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Map;
@@ -23,7 +24,7 @@ public record PeerStatus(
     boolean closed,
     NavigableMap<String, UUID> held,
     Ledger ledger,
-    @JsonSetter(nulls = Nulls.SET) @Nullable AttemptReport finding) {
+    @JsonProperty("finding") @JsonSetter(nulls = Nulls.SET) @Nullable AttemptReport attemptReport) {
   boolean holds(Map<String, UUID> roster) {
     return held.entrySet().containsAll(roster.entrySet());
   }

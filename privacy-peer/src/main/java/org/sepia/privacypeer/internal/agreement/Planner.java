@@ -30,17 +30,17 @@ public final class Planner {
 
   private final Batch batch;
   private final Ledger ledger;
-  private final Availability attendance;
+  private final Availability availability;
   private final NavigableMap<String, Ledger.Finish> finishes;
   private @Nullable NavigableMap<String, UUID> roster;
   private Ledger.@Nullable Verdict verdict;
   private int failures;
   private int strikes;
 
-  private Planner(Batch batch, Ledger ledger, Availability attendance) {
+  private Planner(Batch batch, Ledger ledger, Availability availability) {
     this.batch = batch;
     this.ledger = ledger;
-    this.attendance = attendance;
+    this.availability = availability;
     this.finishes = new TreeMap<>(ledger.finishes());
     this.roster = ledger.roster();
     this.verdict = ledger.verdict();
@@ -54,14 +54,14 @@ public final class Planner {
    * @param mayStart false to hold back new work for a while after failures
    */
   public static Optional<Ledger> next(
-      Batch batch, Ledger ledger, Availability attendance, Instant now, boolean mayStart) {
-    return new Planner(batch, ledger, attendance).plan(now, mayStart);
+      Batch batch, Ledger ledger, Availability availability, Instant now, boolean mayStart) {
+    return new Planner(batch, ledger, availability).plan(now, mayStart);
   }
 
   private Optional<Ledger> plan(Instant now, boolean mayStart) {
     if (roster == null
-        && (attendance.haveAllClosed() || now.isAfter(batch.deadline().plus(STRAGGLERS)))) {
-      roster = attendance.bestRoster().orElse(null);
+        && (availability.haveAllClosed() || now.isAfter(batch.deadline().plus(STRAGGLERS)))) {
+      roster = availability.bestRoster().orElse(null);
     }
     NavigableMap<String, UUID> fixed = roster;
     Ledger.Attempt current = ledger.attempt();
@@ -82,35 +82,35 @@ public final class Planner {
   }
 
   /**
-   * Whether a peer that could relieve a sick one may yet get the shares that it lacks. They may
+   * Whether a peer that could relieve a failing one may yet get the shares that it lacks. They may
    * never come, so the second half of the shares' life is not spent waiting.
    */
   private boolean awaitsShares(NavigableMap<String, UUID> fixed, Instant now) {
-    return attendance.holders(fixed).size() < attendance.standings().size()
+    return availability.holders(fixed).size() < availability.statuses().size()
         && now.isBefore(batch.end().plus(batch.edition().timing().keepShares().dividedBy(2)));
   }
 
   /** Takes in what an attempt has achieved, unless it is still under way. */
   private boolean review(Ledger.Attempt attempt, boolean awaitsShares) {
-    List<AttemptReport> findings = new ArrayList<>();
+    List<AttemptReport> attemptReports = new ArrayList<>();
     boolean broken = false;
     for (Map.Entry<String, Long> member : attempt.committee().entrySet()) {
-      PeerStatus standing = attendance.standings().get(member.getKey());
-      AttemptReport finding = standing == null ? null : standing.finding();
-      if (finding != null && finding.attempt() == ledger.version()) {
-        findings.add(finding);
-        broken |= finding.disturbed();
+      PeerStatus status = availability.statuses().get(member.getKey());
+      AttemptReport attemptReport = status == null ? null : status.attemptReport();
+      if (attemptReport != null && attemptReport.attempt() == ledger.version()) {
+        attemptReports.add(attemptReport);
+        broken |= attemptReport.disturbed();
       }
-      broken |= standing == null || standing.incarnation() != member.getValue();
+      broken |= status == null || status.incarnation() != member.getValue();
     }
-    boolean complete = findings.size() == attempt.committee().size();
+    boolean complete = attemptReports.size() == attempt.committee().size();
     // One that has nothing to show may never have joined the others, who would wait for it.
-    if (!complete && !broken && findings.stream().noneMatch(AttemptReport::isFruitless)) {
+    if (!complete && !broken && attemptReports.stream().noneMatch(AttemptReport::hasNoOutcome)) {
       return false;
     }
     if (verdict == null && complete) {
       Optional<NavigableMap<String, String>> found =
-          unanimous(findings, AttemptReport::disqualified, findings.size());
+          unanimous(attemptReports, AttemptReport::disqualified, attemptReports.size());
       if (found.isPresent()) {
         verdict = new Ledger.Verdict(found.get(), List.copyOf(attempt.committee().keySet()));
         strikes = 0;
@@ -120,13 +120,14 @@ public final class Planner {
     strikes = broken || awaitsShares ? 0 : strikes + 1;
     for (String job : attempt.jobs()) {
       // A quorum, so that t + 1 can still report it when as many have crashed as may.
-      if (unanimous(findings, f -> f.digests().get(job), batch.edition().quorum()).isPresent()) {
+      if (unanimous(attemptReports, f -> f.digests().get(job), batch.edition().quorum())
+          .isPresent()) {
         finishes.put(job, new Ledger.Finish(ledger.version(), null));
       } else if (strikes > batch.edition().privacyPeers().size()) {
         // Each peer has had its turn to be left out, so it is the job that cannot be computed.
         fail(
             job,
-            findings.stream()
+            attemptReports.stream()
                 .map(f -> f.failures().get(job))
                 .filter(Objects::nonNull)
                 .findFirst()
@@ -141,8 +142,8 @@ public final class Planner {
 
   /** The one answer given, if at least so many gave one. */
   private static <T> Optional<T> unanimous(
-      List<AttemptReport> findings, Function<AttemptReport, @Nullable T> answer, int needed) {
-    List<T> answers = findings.stream().map(answer).filter(Objects::nonNull).toList();
+      List<AttemptReport> attemptReports, Function<AttemptReport, @Nullable T> answer, int needed) {
+    List<T> answers = attemptReports.stream().map(answer).filter(Objects::nonNull).toList();
     return answers.size() >= needed && Set.copyOf(answers).size() == 1
         ? Optional.of(answers.get(0))
         : Optional.empty();
@@ -165,20 +166,20 @@ public final class Planner {
 
   private Ledger.@Nullable Attempt nextAttempt(NavigableMap<String, UUID> fixed) {
     List<String> jobs = openJobs().stream().map(JobTerms::name).toList();
-    List<String> holders = attendance.holders(fixed);
+    List<String> holders = availability.holders(fixed);
     Optional<List<String>> members =
         ableAmong(except(holders, suspect())).or(() -> ableAmong(holders)).map(this::chooseFrom);
     if (jobs.isEmpty() || members.isEmpty()) {
       return null;
     }
     NavigableMap<String, Long> committee = new TreeMap<>();
-    members.get().forEach(name -> committee.put(name, attendance.standing(name).incarnation()));
+    members.get().forEach(name -> committee.put(name, availability.status(name).incarnation()));
     return new Ledger.Attempt(committee, jobs);
   }
 
   /**
-   * After a failure, each peer in turn. It is left out before links are looked at, or a sick peer
-   * that is cut off from a sound one could be preferred to it every time.
+   * After a failure, each peer in turn. It is left out before links are looked at, or a failing
+   * peer that is cut off from a sound one could be preferred to it every time.
    */
   private List<String> suspect() {
     List<String> all = batch.edition().privacyPeers();
@@ -186,13 +187,13 @@ public final class Planner {
   }
 
   private Optional<List<String>> ableAmong(List<String> candidates) {
-    return attendance
+    return availability
         .committeeOf(candidates)
         .filter(able -> holdVerifiedInputs(able, verdict, batch.edition()));
   }
 
   /**
-   * All at first. After a failure a bare quorum, another each time, in case one of them is sick.
+   * All at first. After a failure a bare quorum, another each time, in case one of them is failing.
    */
   private List<String> chooseFrom(List<String> able) {
     int quorum = batch.edition().quorum();
@@ -234,12 +235,12 @@ public final class Planner {
   }
 
   /** Why a batch that has run out of time got no further, as far as one peer can tell. */
-  public static String obstacle(Ledger ledger, Availability attendance) {
-    Edition edition = attendance.edition();
+  public static String obstacle(Ledger ledger, Availability availability) {
+    Edition edition = availability.edition();
     NavigableMap<String, UUID> roster = ledger.roster();
-    List<String> present = attendance.mutuallyLinked(attendance.those(PeerStatus::closed));
+    List<String> present = availability.mutuallyLinked(availability.those(PeerStatus::closed));
     List<String> able =
-        roster == null ? present : attendance.mutuallyLinked(attendance.holders(roster));
+        roster == null ? present : availability.mutuallyLinked(availability.holders(roster));
     Ledger.Verdict verdict = ledger.verdict();
     if (able.size() >= edition.quorum()
         && verdict != null
@@ -254,10 +255,10 @@ public final class Planner {
     List<String> absent = except(edition.privacyPeers(), present);
     return "The window needs %d privacy peers, and had %d until its shares expired."
             .formatted(edition.quorum(), able.size())
-        + naming("Missing", except(absent, attendance.links()))
+        + naming("Missing", except(absent, availability.links()))
         + naming(
             "Linked, but overloaded, restored or on another edition",
-            absent.stream().filter(attendance.links()::contains).toList())
+            absent.stream().filter(availability.links()::contains).toList())
         + naming("Without some of the shares", except(present, able));
   }
 

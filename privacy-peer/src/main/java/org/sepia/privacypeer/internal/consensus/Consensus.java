@@ -44,8 +44,8 @@ public final class Consensus {
         .build();
   }
 
-  /** A motion and whom it is for. */
-  public record Outgoing(String member, RaftMessage motion) {}
+  /** A message and whom it is for. */
+  public record Outgoing(String member, RaftMessage message) {}
 
   /**
    * What to send, and the proposals that have been committed, in order and some not for the first
@@ -64,7 +64,7 @@ public final class Consensus {
   private int proposalTerm;
 
   /** A member that resumes from the votes that it last saved. */
-  @SuppressWarnings("FutureReturnValueIgnored") // starting is the agenda's first task
+  @SuppressWarnings("FutureReturnValueIgnored") // starting is the scheduler's first task
   public Consensus(String self, List<String> members, DurableRaftState votes, Clock clock) {
     this.self = self;
     this.scheduler = new RaftScheduler(clock);
@@ -110,12 +110,12 @@ public final class Consensus {
         RaftMessage.numbered(0, votes.log()));
   }
 
-  /** Takes a motion. Call {@link #step} before the next. */
-  public void receive(String member, RaftMessage motion) {
+  /** Takes a message. Call {@link #step} before the next. */
+  public void receive(String member, RaftMessage message) {
     // MicroRaft would count an answer from an earlier term, about entries since replaced.
-    boolean stale = motion.kind() == RaftMessage.Kind.APPENDED && motion.term() != saved.term();
+    boolean stale = message.kind() == RaftMessage.Kind.APPENDED && message.term() != saved.term();
     if (!stale && saved.log().size() < MAX_LOG) {
-      node.handle(motion.from(new RaftMember(member)));
+      node.handle(message.from(new RaftMember(member)));
     }
   }
 

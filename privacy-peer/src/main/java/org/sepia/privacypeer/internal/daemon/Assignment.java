@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.sepia.daemon.internal.store.ShareFiles;
+import org.sepia.daemon.internal.store.ShareStore;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
@@ -38,7 +38,7 @@ import org.sepia.privacypeer.internal.agreement.Ledger;
  * One privacy peer's part in the attempt that a committed ledger orders. This is the only place
  * where a daemon computes on shares.
  */
-public record Assignment(Batch batch, Ledger ledger, String self, ShareFiles files) {
+public record Assignment(Batch batch, Ledger ledger, String self, ShareStore files) {
   /** Gives each step a fresh session among the committee. */
   public interface Sessions {
     /** Throws {@link ComputationException} if the work fails, here or at another member. */

@@ -22,18 +22,19 @@ final class AttemptRunner {
 
   private final Batch batch;
   private final PeerContext context;
-  private final ReceivedSubmissions intake;
+  private final ReceivedSubmissions submissions;
   private final Runnable changed;
   private Set<String> committee = Set.of();
   private int version;
   private @Nullable Runnable stopper;
-  private @Nullable AttemptReport finding;
+  private @Nullable AttemptReport attemptReport;
 
   /** {@code changed} is called on the node's thread when an attempt has ended. */
-  AttemptRunner(Batch batch, PeerContext context, ReceivedSubmissions intake, Runnable changed) {
+  AttemptRunner(
+      Batch batch, PeerContext context, ReceivedSubmissions submissions, Runnable changed) {
     this.batch = batch;
     this.context = context;
-    this.intake = intake;
+    this.submissions = submissions;
     this.changed = changed;
     // Outcomes from before a crash may still complete a quorum.
     List<PrivacyJournal.Computed> outcomes = context.journal().outcomes(batch);
@@ -46,7 +47,7 @@ final class AttemptRunner {
               outcomes.stream()
                   .filter(o -> o.attempt() == last)
                   .forEach(o -> digests.put(o.job(), digest(o.report())));
-              finding = new AttemptReport(last, true, null, digests, Map.of());
+              attemptReport = new AttemptReport(last, true, null, digests, Map.of());
             });
   }
 
@@ -63,13 +64,13 @@ final class AttemptRunner {
     committee = attempt.committee().keySet();
     if (!committee.stream()
         .allMatch(name -> name.equals(context.self()) || context.linked().contains(name))) {
-      finding = AttemptReport.disturbed(version);
+      attemptReport = AttemptReport.disturbed(version);
       return;
     }
-    context.gauges().attempts().inc();
+    context.metrics().attempts().inc();
     stopper =
         context
-            .computer()
+            .executor()
             .start(
                 new Assignment(batch, ledger, context.self(), context.files()),
                 product -> context.world().loop().execute(() -> finish(ledger.version(), product)));
@@ -84,12 +85,12 @@ final class AttemptRunner {
         .failures()
         .forEach(
             (job, sentence) -> LOG.info("{}, job {}: an attempt failed. {}", batch, job, sentence));
-    intake.lose(product.unreadable());
+    submissions.lose(product.unreadable());
     try {
       if (!product.reports().isEmpty()) {
         context.journal().save(batch, attempt, product.reports());
       }
-      finding =
+      attemptReport =
           new AttemptReport(
               attempt,
               !product.unreadable().isEmpty(),
@@ -98,7 +99,7 @@ final class AttemptRunner {
               product.failures());
     } catch (StorageException e) {
       LOG.warn("{}: the outcome cannot be kept. {}", batch, e.getMessage());
-      finding = AttemptReport.disturbed(attempt);
+      attemptReport = AttemptReport.disturbed(attempt);
     }
     changed.run();
   }
@@ -107,9 +108,9 @@ final class AttemptRunner {
   void unlinked(String member) {
     if (committee.contains(member)) {
       stop();
-      finding =
-          finding != null && finding.attempt() == version
-              ? finding.butDisturbed()
+      attemptReport =
+          attemptReport != null && attemptReport.attempt() == version
+              ? attemptReport.butDisturbed()
               : AttemptReport.disturbed(version);
     }
   }
@@ -121,8 +122,8 @@ final class AttemptRunner {
     }
   }
 
-  @Nullable AttemptReport finding() {
-    return finding;
+  @Nullable AttemptReport attemptReport() {
+    return attemptReport;
   }
 
   private static String digest(Letter.Report report) {

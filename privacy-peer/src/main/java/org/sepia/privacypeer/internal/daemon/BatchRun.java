@@ -23,29 +23,29 @@ import org.sepia.privacypeer.internal.consensus.RaftMessage;
  */
 final class BatchRun {
   /** How long the peer that is first in line has to get elected, before any other tries. */
-  private static final Duration PRECEDENCE = Duration.ofSeconds(2);
+  private static final Duration ELECTION_HEAD_START = Duration.ofSeconds(2);
 
   /** How long later batches wait for the others' first word on this one. */
-  private static final Duration ROLL_CALL = Duration.ofSeconds(1);
+  private static final Duration STATUS_WAIT = Duration.ofSeconds(1);
 
   /** How long a step may be due before any peer may lead: the best-connected may be unable to. */
-  private static final Duration IMPASSE = Duration.ofSeconds(10);
+  private static final Duration STALL_TIMEOUT = Duration.ofSeconds(10);
 
   /**
    * How long a peer that could not save its votes stays out of Raft. It polls everyone as it
    * rejoins, so rejoining at each answer would multiply the messages without end.
    */
-  private static final Duration RECESS = Duration.ofSeconds(1);
+  private static final Duration REJOIN_DELAY = Duration.ofSeconds(1);
 
   private final Batch batch;
   private final PeerContext context;
-  private final ReceivedSubmissions intake;
+  private final ReceivedSubmissions submissions;
   private final StatusExchange statusExchange;
   private final AttemptRunner attempts;
   private Ledger ledger = Ledger.BLANK;
   private Instant ledgerSince;
   private @Nullable Consensus consensus;
-  private Instant convened;
+  private Instant joinedRaft;
   private Instant lastStep = Instant.EPOCH;
   private @Nullable Instant stepDueSince;
   private @Nullable Instant awakeSince;
@@ -57,11 +57,12 @@ final class BatchRun {
   BatchRun(Batch batch, PeerContext context, Consumer<BatchId> changed) {
     this.batch = batch;
     this.context = context;
-    this.intake = new ReceivedSubmissions(batch, context);
+    this.submissions = new ReceivedSubmissions(batch, context);
     this.statusExchange = new StatusExchange(batch, context);
-    this.attempts = new AttemptRunner(batch, context, intake, () -> changed.accept(batch.id()));
+    this.attempts =
+        new AttemptRunner(batch, context, submissions, () -> changed.accept(batch.id()));
     this.ledgerSince = context.now();
-    this.convened = context.now();
+    this.joinedRaft = context.now();
   }
 
   Batch batch() {
@@ -72,8 +73,8 @@ final class BatchRun {
     return ledger;
   }
 
-  ReceivedSubmissions intake() {
-    return intake;
+  ReceivedSubmissions submissions() {
+    return submissions;
   }
 
   Optional<String> leader() {
@@ -88,17 +89,17 @@ final class BatchRun {
   /** Whether it is to go before later batches: a step is due, or the others have yet to answer. */
   boolean isInLine() {
     return stepDueSince != null
-        || (awakeSince != null && context.now().isBefore(awakeSince.plus(ROLL_CALL)));
+        || (awakeSince != null && context.now().isBefore(awakeSince.plus(STATUS_WAIT)));
   }
 
-  void receive(String member, MemoBody note) {
-    if (note instanceof MemoBody.Update update) {
+  void receive(String member, MemoBody body) {
+    if (body instanceof MemoBody.Update update) {
       statusExchange.hear(member, update);
-      adopt(update.standing().ledger());
-    } else if (note instanceof MemoBody.Concluded concluded) {
+      adopt(update.status().ledger());
+    } else if (body instanceof MemoBody.Concluded concluded) {
       adopt(concluded.ledger());
-    } else if (note instanceof MemoBody.Raft raft && hasEnded() && !isInRecess()) {
-      convene().receive(member, raft.motion());
+    } else if (body instanceof MemoBody.Raft raft && hasEnded() && !mustWaitToRejoin()) {
+      joinRaft().receive(member, raft.message());
     }
   }
 
@@ -120,17 +121,17 @@ final class BatchRun {
         && awakeSince == null
         && consensus == null
         && ledger.version() == 0) {
-      intake.closeIfDue(false);
+      submissions.closeIfDue(false);
       return; // in a backlog, where any talk would only slow down those ahead
     }
     try {
-      intake.closeIfDue(ledger.roster() != null);
-      if (awakeSince == null && intake.isClosed()) {
+      submissions.closeIfDue(ledger.roster() != null);
+      if (awakeSince == null && submissions.isClosed()) {
         awakeSince = context.now();
       }
-      takeStock(hasRoom);
-      if (consensus != null || (stepDueSince != null && !isInRecess())) {
-        Consensus group = convene();
+      updateState(hasRoom);
+      if (consensus != null || (stepDueSince != null && !mustWaitToRejoin())) {
+        Consensus group = joinRaft();
         step(group);
         if (group.mayPropose() && isFitToLead()) {
           plan().ifPresent(next -> group.propose(RecordJson.write(next)));
@@ -139,7 +140,7 @@ final class BatchRun {
       }
     } finally {
       // Even with a full disk, so that the others know where it stands.
-      statusExchange.tell(standing(), hasRoom || ledger.attempt() != null);
+      statusExchange.tell(status(), hasRoom || ledger.attempt() != null);
     }
   }
 
@@ -154,29 +155,30 @@ final class BatchRun {
             ledgerSince.plus(batch.edition().timing().keepShares().multipliedBy(3).dividedBy(4)));
   }
 
-  private void takeStock(boolean hasRoom) {
-    hasQuorum = (hasRoom || ledger.attempt() != null) && attendance().hasQuorum();
+  private void updateState(boolean hasRoom) {
+    hasQuorum = (hasRoom || ledger.attempt() != null) && availability().hasQuorum();
     if (plan().isEmpty()) {
       stepDueSince = null;
     } else if (stepDueSince == null) {
       stepDueSince = context.now();
     } else {
-      anyoneMayLead |= context.now().isAfter(stepDueSince.plus(IMPASSE));
+      anyoneMayLead |= context.now().isAfter(stepDueSince.plus(STALL_TIMEOUT));
     }
   }
 
   private boolean isFitToLead() {
-    Availability attendance = attendance();
-    return attendance.hasQuorum() && (anyoneMayLead || attendance.isBestConnected());
+    Availability availability = availability();
+    return availability.hasQuorum() && (anyoneMayLead || availability.isBestConnected());
   }
 
   /** What this peer would propose if it led. There is no election until there is something. */
   private Optional<Ledger> plan() {
-    if (!hasQuorum || !intake.isClosed() || ledger.isFinal(batch)) {
+    if (!hasQuorum || !submissions.isClosed() || ledger.isFinal(batch)) {
       return Optional.empty();
     }
     Instant now = context.now();
-    return Planner.next(batch, ledger, attendance(), now, !now.isBefore(ledgerSince.plus(pause())));
+    return Planner.next(
+        batch, ledger, availability(), now, !now.isBefore(ledgerSince.plus(pause())));
   }
 
   /** Nobody votes on a window before its end, so one that ends after a restore is safe to join. */
@@ -197,21 +199,21 @@ final class BatchRun {
             batch.edition().timing().keepShares().dividedBy(50));
   }
 
-  private boolean isInRecess() {
+  private boolean mustWaitToRejoin() {
     return consensus == null
-        && Duration.between(lastStep, context.now()).abs().compareTo(RECESS) < 0;
+        && Duration.between(lastStep, context.now()).abs().compareTo(REJOIN_DELAY) < 0;
   }
 
-  private Consensus convene() {
+  private Consensus joinRaft() {
     if (consensus == null) {
-      context.seal().cover(batch);
+      context.beforeVoting().accept(batch);
       consensus =
           new Consensus(
               context.self(),
               batch.edition().privacyPeers(),
               context.journal().votes(batch),
               context.world().clock());
-      convened = context.now();
+      joinedRaft = context.now();
     }
     return consensus;
   }
@@ -222,11 +224,11 @@ final class BatchRun {
     Consensus.Step step = group.step(votes -> context.journal().save(batch, votes));
     consensus = group;
     for (Consensus.Outgoing outgoing : step.outgoing()) {
-      if (maySend(outgoing.motion().kind())) {
+      if (maySend(outgoing.message().kind())) {
         context
             .world()
             .post()
-            .send(outgoing.member(), new MemoBody.Raft(outgoing.motion()).about(batch.id()));
+            .send(outgoing.member(), new MemoBody.Raft(outgoing.message()).about(batch.id()));
       }
     }
     step.committed().forEach(text -> adopt(RecordJson.read(text, Ledger.class)));
@@ -237,7 +239,8 @@ final class BatchRun {
     return switch (kind) {
       case POLL ->
           isFitToLead()
-              && (attendance().isFirstInLine() || context.now().isAfter(convened.plus(PRECEDENCE)));
+              && (availability().isFirstInLine()
+                  || context.now().isAfter(joinedRaft.plus(ELECTION_HEAD_START)));
       case VOTE, APPEND -> isFitToLead();
       default -> true;
     };
@@ -252,20 +255,25 @@ final class BatchRun {
     }
   }
 
-  private PeerStatus standing() {
+  private PeerStatus status() {
     NavigableSet<String> links = new TreeSet<>(batch.edition().privacyPeers());
     links.retainAll(context.linked());
     return new PeerStatus(
-        context.incarnation(), links, intake.isClosed(), intake.held(), ledger, attempts.finding());
+        context.incarnation(),
+        links,
+        submissions.isClosed(),
+        submissions.held(),
+        ledger,
+        attempts.attemptReport());
   }
 
-  private Availability attendance() {
-    return statusExchange.attendance(standing());
+  private Availability availability() {
+    return statusExchange.availability(status());
   }
 
   /** Why it has not ended, in a sentence that names who is missing. */
   String obstacle() {
-    return Planner.obstacle(ledger, attendance());
+    return Planner.obstacle(ledger, availability());
   }
 
   /** Whether it has been stopped. With a full disk it lingers, its shares deleted. */

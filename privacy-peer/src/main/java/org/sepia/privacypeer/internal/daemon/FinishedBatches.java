@@ -36,7 +36,7 @@ final class FinishedBatches {
     }
     for (JobTerms job : batch.jobs()) {
       String failure = ending.failures().get(job.name());
-      context.gauges().jobs().labelValues(job.name(), failure == null ? "result" : "failed").inc();
+      context.metrics().jobs().labelValues(job.name(), failure == null ? "result" : "failed").inc();
       if (failure == null) {
         LOG.info(
             "{}, job {}: computed over a roster of {}.",
@@ -48,7 +48,7 @@ final class FinishedBatches {
       }
     }
     context
-        .gauges()
+        .metrics()
         .latency()
         .set(Duration.between(batch.end(), context.now()).toMillis() / 1000.0);
   }

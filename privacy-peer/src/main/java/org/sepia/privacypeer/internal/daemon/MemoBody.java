@@ -2,6 +2,7 @@ package org.sepia.privacypeer.internal.daemon;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import org.sepia.federation.internal.edition.BatchId;
@@ -18,12 +19,12 @@ import org.sepia.privacypeer.internal.consensus.RaftMessage;
   @JsonSubTypes.Type(value = MemoBody.Concluded.class, name = "concluded-1")
 })
 sealed interface MemoBody {
-  /** The sequence number lets a later standing of one incarnation win over an earlier. */
-  record Update(long sequence, PeerStatus standing) implements MemoBody {}
+  /** The sequence number lets a later status of one incarnation win over an earlier. */
+  record Update(long sequence, @JsonProperty("standing") PeerStatus status) implements MemoBody {}
 
-  record Raft(RaftMessage motion) implements MemoBody {}
+  record Raft(@JsonProperty("motion") RaftMessage message) implements MemoBody {}
 
-  /** The final ledger: the answer to any other note about a batch that is over. */
+  /** The final ledger: the answer to any other memo about a batch that is over. */
   record Concluded(Ledger ledger) implements MemoBody {}
 
   default Letter.Memo about(BatchId batch) {

@@ -1,7 +1,6 @@
 package org.sepia.privacypeer.internal.daemon;
 
 import com.google.common.hash.HashCode;
-import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -14,8 +13,6 @@ import org.sepia.privacypeer.internal.mesh.Mesh;
 
 /** Runs assignments on worker threads, over the links to the other privacy peers. */
 public final class MeshExecutor implements AssignmentExecutor {
-  /** A backstop only: a lost link, a new ledger or the batch's expiry ends a wait long before. */
-  private static final Duration PATIENCE = Duration.ofHours(1);
 
   private final Mesh mesh;
   private final Executor workers;
@@ -43,7 +40,7 @@ public final class MeshExecutor implements AssignmentExecutor {
 
     @Override
     public <T> T run(HashCode context, Function<Session, T> work) {
-      return mesh.run(nextInbox(), context, PATIENCE, sentence -> {}, work);
+      return mesh.run(nextInbox(), context, work);
     }
 
     private synchronized Inbox nextInbox() {

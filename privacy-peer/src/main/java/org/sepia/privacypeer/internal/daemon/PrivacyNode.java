@@ -2,9 +2,9 @@ package org.sepia.privacypeer.internal.daemon;
 
 import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.daemon.internal.store.Database;
+import org.sepia.daemon.internal.store.MemoryShares;
 import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.edition.Batch;
@@ -35,7 +36,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class PrivacyNode implements Node {
   private static final Logger LOG = LoggerFactory.getLogger(PrivacyNode.class);
-  private static final Duration CHORES = Duration.ofSeconds(1);
+  private static final Duration CLEANUP_PERIOD = Duration.ofSeconds(1);
 
   /** How long a disk's failure is shown, since it may be as long until the next write. */
   private static final Duration TROUBLE_SHOWN = Duration.ofSeconds(30);
@@ -47,13 +48,13 @@ public final class PrivacyNode implements Node {
   private static final long MAX_REPORTED_BYTES = 8 << 20;
 
   private final PeerContext context;
-  private final FinishedBatches endings;
+  private final FinishedBatches finished;
   private final NavigableMap<BatchId, BatchRun> runs = new TreeMap<>();
   private final Map<String, Long> reportedBytes = new HashMap<>();
   private boolean hasTicked;
   private Instant openedUntil;
   private Instant fence = Instant.MIN;
-  private Instant lastChores = Instant.MIN;
+  private Instant lastCleanup = Instant.MIN;
   private Editions editions;
   private final Map<String, Object> latest = new TreeMap<>();
   private String trouble = "";
@@ -62,40 +63,40 @@ public final class PrivacyNode implements Node {
   /**
    * Resumes from the journal, which it takes over.
    *
+   * @param state its private folder, or null if it keeps its shares in memory and never restarts
    * @param restored whether the operator says that the state folder has been rolled back
    */
   public PrivacyNode(
-      NodeEnvironment world, Database database, AssignmentExecutor computer, boolean restored) {
+      NodeEnvironment world,
+      Database database,
+      @Nullable Path state,
+      AssignmentExecutor executor,
+      boolean restored) {
     PrivacyJournal journal = new PrivacyJournal(database);
-    RestoreDetector seal = new RestoreDetector(world.state(), journal);
     Instant now = world.clock().instant();
-    if (restored || !seal.isIntact()) {
-      LOG.info(
-          "The journal is new or restored, so this peer sits out the windows that ended before {}.",
-          now.truncatedTo(ChronoUnit.SECONDS));
-      journal.raiseFence(now);
-      seal.renew();
-    }
     context =
         new PeerContext(
             world,
             journal,
-            seal,
-            new ShareFiles(world.state()),
-            computer,
+            state == null
+                ? batch -> {}
+                : RestoreDetector.start(state, journal, restored, now)::cover,
+            state == null ? new MemoryShares() : new ShareFiles(state),
+            executor,
             now,
             new TreeSet<>(),
             PrivacyMetrics.in(world.metrics()));
-    endings = new FinishedBatches(context);
+    finished = new FinishedBatches(context);
     editions = world.editions().get();
     openedUntil = earliestAlive();
   }
 
   /** The daemon's node, computing over the links that it tells {@code mesh} of. */
-  public static PrivacyNode open(NodeEnvironment world, Mesh mesh, boolean restored) {
+  public static PrivacyNode open(NodeEnvironment world, Path state, Mesh mesh, boolean restored) {
     return new PrivacyNode(
         world,
-        Database.open(world.state().resolve("privacy-peer.sqlite")),
+        Database.open(state.resolve("privacy-peer.sqlite")),
+        state,
         new MeshExecutor(mesh, world.workers()),
         restored);
   }
@@ -122,21 +123,19 @@ public final class PrivacyNode implements Node {
             editions = context.world().editions().get();
             openedUntil = earliestAlive(); // one installed late may govern windows that have ended
           }
-          editions
-              .ending(Comparators.max(openedUntil, earliestAlive()), now)
-              .forEach(this::sittingOf);
+          editions.ending(Comparators.max(openedUntil, earliestAlive()), now).forEach(this::runOf);
           openedUntil = now;
         });
     List.copyOf(runs.keySet()).forEach(this::advance);
-    if (Duration.between(lastChores, now).abs().compareTo(CHORES) >= 0) {
-      lastChores = now;
+    if (Duration.between(lastCleanup, now).abs().compareTo(CLEANUP_PERIOD) >= 0) {
+      lastCleanup = now;
       reportedBytes.clear();
       guarded(
           () -> {
             context.files().expire(now);
-            context.gauges().open().set(runs.size());
+            context.metrics().open().set(runs.size());
             if (runs.size() <= MAX_BUSY || now.getEpochSecond() % 10 == 0) { // it visits every file
-              context.gauges().shareBytes().set((double) context.files().bytes());
+              context.metrics().shareBytes().set((double) context.files().bytes());
             }
             context.journal().prune(now);
             fence = context.journal().fence();
@@ -151,9 +150,9 @@ public final class PrivacyNode implements Node {
     hasTicked = true;
   }
 
-  /** The batch's sitting, opened if need be; none if it is over or this peer takes no part. */
+  /** The batch's run, opened if need be; none if it is over or this peer takes no part. */
   @CanIgnoreReturnValue
-  private @Nullable BatchRun sittingOf(Batch batch) {
+  private @Nullable BatchRun runOf(Batch batch) {
     BatchRun run = runs.get(batch.id());
     if (run == null && whyNot(batch) == null && context.journal().conclusion(batch).isEmpty()) {
       run = new BatchRun(batch, context, this::advance);
@@ -196,7 +195,7 @@ public final class PrivacyNode implements Node {
           boolean isFinal = run.ledger().isFinal(batch);
           if (isFinal || obstacle != null) {
             run.stop();
-            endings.conclude(
+            finished.conclude(
                 batch, new PrivacyJournal.Conclusion(run.ledger(), isFinal ? null : obstacle));
             runs.remove(id);
             latest.put("last_window_ended", batch.start().toString());
@@ -231,7 +230,7 @@ public final class PrivacyNode implements Node {
   public void received(String member, Letter letter) {
     Batch batch = context.world().editions().get().find(letter.batch()).orElse(null);
     if (batch == null) {
-      turnAway(
+      refuse(
           member,
           letter,
           false,
@@ -241,32 +240,32 @@ public final class PrivacyNode implements Node {
             ? batch.edition().privacyPeers()
             : batch.edition().inputPeers())
         .contains(member)) {
-      turnAway(member, letter, true, member + " has no such part in " + batch.edition() + ".");
+      refuse(member, letter, true, member + " has no such part in " + batch.edition() + ".");
     } else if (context.now().isBefore(batch.start())) {
-      turnAway(
+      refuse(
           member,
           letter,
           false,
           "The window has not begun by the clock of " + context.self() + "; run sepia doctor.");
     } else if (!guarded(() -> deliver(member, letter, batch))) {
-      turnAway(member, letter, false, context.self() + " cannot write to its disk just now.");
+      refuse(member, letter, false, context.self() + " cannot write to its disk just now.");
     }
   }
 
   private void deliver(String member, Letter letter, Batch batch) {
-    BatchRun run = sittingOf(batch);
+    BatchRun run = runOf(batch);
     if (run == null) {
       answerAfterwards(member, letter, batch);
       return;
     }
     if (run.isOver() && letter instanceof Letter.Submission) {
-      turnAway(member, letter, true, "The window is over.");
+      refuse(member, letter, true, "The window is over.");
     } else if (letter instanceof Letter.Submission submission) {
-      reply(member, run.intake().take(member, submission, run.ledger().roster()));
+      reply(member, run.submissions().take(member, submission, run.ledger().roster()));
     } else if (letter instanceof Letter.Abstention) {
-      run.intake().abstain(member);
+      run.submissions().abstain(member);
     } else if (letter instanceof Letter.Memo memo) {
-      read(member, memo).ifPresent(note -> run.receive(member, note));
+      read(member, memo).ifPresent(body -> run.receive(member, body));
     }
     advance(batch.id());
   }
@@ -274,15 +273,15 @@ public final class PrivacyNode implements Node {
   private void answerAfterwards(String member, Letter letter, Batch batch) {
     PrivacyJournal.Conclusion conclusion = context.journal().conclusion(batch).orElse(null);
     if (conclusion == null) {
-      turnAway(member, letter, true, String.valueOf(whyNot(batch)));
+      refuse(member, letter, true, String.valueOf(whyNot(batch)));
     } else if (letter instanceof Letter.Memo memo) {
       if (conclusion.obstacle() == null
-          && read(member, memo).filter(note -> !(note instanceof MemoBody.Concluded)).isPresent()) {
+          && read(member, memo).filter(body -> !(body instanceof MemoBody.Concluded)).isPresent()) {
         reply(member, new MemoBody.Concluded(conclusion.ledger()).about(batch.id()));
       }
     } else if (letter instanceof Letter.Inquiry) {
       if (reportedBytes.getOrDefault(member, 0L) < MAX_REPORTED_BYTES) { // or else it asks again
-        Letter.Ending ending = endings.of(batch, conclusion);
+        Letter.Ending ending = finished.of(batch, conclusion);
         ending
             .reports()
             .values()
@@ -291,7 +290,7 @@ public final class PrivacyNode implements Node {
         reply(member, ending);
       }
     } else {
-      turnAway(member, letter, true, "The window is over.");
+      refuse(member, letter, true, "The window is over.");
     }
   }
 
@@ -304,7 +303,7 @@ public final class PrivacyNode implements Node {
     }
   }
 
-  private void turnAway(String member, Letter letter, boolean lasting, String sentence) {
+  private void refuse(String member, Letter letter, boolean lasting, String sentence) {
     if (letter instanceof Letter.Submission) {
       reply(member, new Letter.Refusal(letter.batch(), lasting, sentence));
     } else if (letter instanceof Letter.Inquiry && lasting) {
@@ -314,7 +313,7 @@ public final class PrivacyNode implements Node {
 
   private void reply(String member, Letter letter) {
     if (letter instanceof Letter.Refusal) {
-      context.gauges().submissions().labelValues("refused").inc();
+      context.metrics().submissions().labelValues("refused").inc();
     }
     context.world().post().send(member, letter);
   }
@@ -357,9 +356,9 @@ public final class PrivacyNode implements Node {
     status.put(
         "waiting_for",
         runs.values().stream()
-            .map(BatchRun::intake)
-            .filter(intake -> !intake.isClosed())
-            .flatMap(intake -> intake.awaited().stream())
+            .map(BatchRun::submissions)
+            .filter(submissions -> !submissions.isClosed())
+            .flatMap(submissions -> submissions.awaited().stream())
             .distinct()
             .sorted()
             .toList());

@@ -64,7 +64,7 @@ final class ReceivedSubmissions {
     context.files().write(batch, member, id, shares);
     context.journal().add(batch, member, id);
     held.put(member, id);
-    context.gauges().submissions().labelValues("stored").inc();
+    context.metrics().submissions().labelValues("stored").inc();
     return receipt;
   }
 

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -12,6 +13,8 @@ import java.util.stream.Stream;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.edition.Batch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Tells a journal that was restored from a backup. Such a journal has forgotten votes, and voting
@@ -22,16 +25,31 @@ import org.sepia.federation.internal.edition.Batch;
  * say so.
  */
 final class RestoreDetector {
+  private static final Logger LOG = LoggerFactory.getLogger(RestoreDetector.class);
+
   private final Path folder;
   private final PrivacyJournal journal;
   private Instant covered = Instant.MIN;
 
-  RestoreDetector(Path state, PrivacyJournal journal) {
+  private RestoreDetector(Path state, PrivacyJournal journal) {
     this.folder = PrivateFiles.folder(state.resolve("seal"));
     this.journal = journal;
   }
 
-  boolean isIntact() {
+  /** Keeps a peer whose journal is new or restored out of the windows that have ended. */
+  static RestoreDetector start(Path state, PrivacyJournal journal, boolean restored, Instant now) {
+    RestoreDetector detector = new RestoreDetector(state, journal);
+    if (restored || !detector.isIntact()) {
+      LOG.info(
+          "The journal is new or restored, so this peer sits out the windows that ended before {}.",
+          now.truncatedTo(ChronoUnit.SECONDS));
+      journal.raiseFence(now);
+      detector.renew();
+    }
+    return detector;
+  }
+
+  private boolean isIntact() {
     String noted = journal.seal();
     try {
       for (Path file : files()) {
@@ -54,7 +72,7 @@ final class RestoreDetector {
   }
 
   /** The old seal goes last, so that a crash on the way is not taken for a restore. */
-  void renew() {
+  private void renew() {
     try {
       String noted = journal.seal();
       for (Path file : files()) {

@@ -10,7 +10,7 @@ import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.agreement.Availability;
 import org.sepia.privacypeer.internal.agreement.PeerStatus;
 
-/** The exchange of standings about one batch. */
+/** The exchange of statuses about one batch. */
 final class StatusExchange {
   private static final Duration REPEAT = Duration.ofSeconds(1);
   private static final Duration REPEAT_IN_QUEUE = Duration.ofSeconds(8);
@@ -35,7 +35,7 @@ final class StatusExchange {
   void hear(String member, MemoBody.Update update) {
     Heard last = heard.get(member);
     if (last == null
-        || last.update().standing().incarnation() != update.standing().incarnation()
+        || last.update().status().incarnation() != update.status().incarnation()
         || last.update().sequence() < update.sequence()) {
       heard.put(member, new Heard(update, context.now()));
     }
@@ -61,15 +61,15 @@ final class StatusExchange {
     }
   }
 
-  Availability attendance(PeerStatus own) {
+  Availability availability(PeerStatus own) {
     Instant oldest = context.now().minus(STALE);
-    Map<String, PeerStatus> standings = new HashMap<>(Map.of(context.self(), own));
+    Map<String, PeerStatus> statuses = new HashMap<>(Map.of(context.self(), own));
     heard.forEach(
         (member, last) -> {
           if (last.time().isAfter(oldest)) {
-            standings.put(member, last.update().standing());
+            statuses.put(member, last.update().status());
           }
         });
-    return new Availability(batch.edition(), context.self(), standings);
+    return new Availability(batch.edition(), context.self(), statuses);
   }
 }

@@ -1,11 +1,12 @@
 package org.sepia.privacypeer.internal.mesh;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.hash.HashCode;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.sepia.internal.engine.Failures;
@@ -14,22 +15,27 @@ import org.sepia.internal.engine.Session;
 import org.sepia.internal.engine.Transport;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.mpc.ComputationException;
+import org.sepia.mpc.Cost;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.net.internal.wire.Message;
 
 /** One privacy peer's links to the others, and the sessions that share them. */
 public final class Mesh implements SessionListener {
+  /** A backstop only: a lost link, a new ledger or the batch's expiry ends a wait long before. */
+  private static final Duration PATIENCE = Duration.ofHours(1);
+
   private final String self;
   private final SessionRouter router = new SessionRouter();
   private final Map<String, Link> links = new ConcurrentHashMap<>();
 
+  /** Each with the cost of its greeting. */
+  private final Map<Session, Cost> running = new ConcurrentHashMap<>();
+
+  private Cost finished = Cost.NONE;
+
   public Mesh(String self) {
     this.self = self;
-  }
-
-  public int links() {
-    return links.size();
   }
 
   @Override
@@ -57,33 +63,15 @@ public final class Mesh implements SessionListener {
     }
   }
 
-  /** Fails every session, now and later. */
-  public void stop(String sentence) {
-    router.lost(self, sentence);
-  }
-
-  /** Fails every session with this member until there is a link to it. */
-  public synchronized void await(String member) {
-    if (!links.containsKey(member)) {
-      router.lost(member, self + " has no connection to " + member + ".");
-    }
-  }
-
   /**
    * Runs a session on this thread.
    *
    * @param inbox a new one, for the session's committee; failing it stops the session
    * @param context what it is about; its first eight bytes are its id on the wire
-   * @param trouble told when another member is lost or gives up, for work that waits on something
-   *     other than the session
    * @throws ComputationException for any failure, after telling the others
    */
-  public <T> T run(
-      Inbox inbox,
-      HashCode context,
-      Duration patience,
-      Consumer<String> trouble,
-      Function<Session, T> work) {
+  public <T> T run(Inbox inbox, HashCode context, Function<Session, T> work) {
+
     long id = context.asLong();
     Committee committee = inbox.committee();
     Transport transport =
@@ -93,10 +81,11 @@ public final class Mesh implements SessionListener {
             link.sendFrame(id, frame, length);
           }
         };
-    router.connect(id, inbox, trouble);
+    router.connect(id, inbox);
     @Nullable Session session = null;
     try {
-      session = new Session(committee, context.asBytes(), transport, inbox, patience);
+      session = new Session(committee, context.asBytes(), transport, inbox, PATIENCE);
+      running.put(session, session.cost());
       return work.apply(session);
     } catch (RuntimeException | Error e) {
       // The engine's sentences already say where in the protocol they arose.
@@ -113,9 +102,29 @@ public final class Mesh implements SessionListener {
       throw failure;
     } finally {
       if (session != null) {
-        session.close();
+        finish(session);
       }
       router.disconnect(id);
     }
+  }
+
+  private void finish(Session session) {
+    synchronized (this) {
+      finished = plus(finished, session, requireNonNull(running.remove(session)));
+    }
+    session.close();
+  }
+
+  /** What all sessions have cost so far, greetings aside. Any thread may ask. */
+  public synchronized Cost cost() {
+    Cost total = finished;
+    for (Map.Entry<Session, Cost> each : running.entrySet()) {
+      total = plus(total, each.getKey(), each.getValue());
+    }
+    return total;
+  }
+
+  private static Cost plus(Cost total, Session session, Cost greeting) {
+    return session.cost().minus(greeting.minus(total));
   }
 }

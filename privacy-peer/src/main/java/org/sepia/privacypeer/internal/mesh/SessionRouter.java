@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.net.internal.wire.Message;
@@ -23,8 +22,8 @@ final class SessionRouter {
 
   private static final int REMEMBERED_SESSIONS = 1024;
 
-  /** A running session: its inbox, and who else must hear that it cannot go on. */
-  private record Line(Inbox inbox, Consumer<String> trouble) {
+  /** A running session. */
+  private record Target(Inbox inbox) {
     void deliver(String name, Message.OfSession message) {
       int member = indexOf(name);
       if (member < 0) {
@@ -34,7 +33,6 @@ final class SessionRouter {
         inbox.deliver(member, engine.frame());
       } else if (message instanceof Message.Abort abort) {
         inbox.fail(abort.sentence());
-        trouble.accept(abort.sentence());
       }
     }
 
@@ -42,7 +40,6 @@ final class SessionRouter {
       int member = indexOf(name);
       if (member >= 0) {
         inbox.lost(member, sentence);
-        trouble.accept(sentence);
       }
     }
 
@@ -57,48 +54,48 @@ final class SessionRouter {
     }
   }
 
-  private final Map<Long, Line> lines = new ConcurrentHashMap<>();
+  private final Map<Long, Target> targets = new ConcurrentHashMap<>();
   private final Map<String, Queue<Message.OfSession>> early = new HashMap<>();
   private final Queue<Long> ended = EvictingQueue.create(REMEMBERED_SESSIONS);
   private final Map<String, String> absent = new HashMap<>();
 
   /** Starts delivering to a session. If a member is absent, it fails at once. */
-  synchronized void connect(long session, Inbox inbox, Consumer<String> trouble) {
-    checkState(!lines.containsKey(session) && !ended.contains(session), "A session is repeated.");
-    Line line = new Line(inbox, trouble);
+  synchronized void connect(long session, Inbox inbox) {
+    checkState(!targets.containsKey(session) && !ended.contains(session), "A session is repeated.");
+    Target target = new Target(inbox);
     for (var waiting : early.entrySet()) {
       String member = waiting.getKey();
       for (var messages = waiting.getValue().iterator(); messages.hasNext(); ) {
         Message.OfSession message = messages.next();
         if (message.session() == session) {
           messages.remove();
-          line.deliver(member, message);
+          target.deliver(member, message);
         }
       }
     }
-    absent.forEach(line::lost);
-    lines.put(session, line); // last, so that no frame overtakes an early one
+    absent.forEach(target::lost);
+    targets.put(session, target); // last, so that no frame overtakes an early one
   }
 
   /** Drops whatever still comes for a session. */
   synchronized void disconnect(long session) {
-    lines.remove(session);
+    targets.remove(session);
     ended.add(session);
   }
 
   void deliver(String member, Message.OfSession message) {
-    Line line = lines.get(message.session());
-    if (line != null) {
-      line.deliver(member, message);
+    Target target = targets.get(message.session());
+    if (target != null) {
+      target.deliver(member, message);
     } else {
       deliverOrKeep(member, message);
     }
   }
 
   private synchronized void deliverOrKeep(String member, Message.OfSession message) {
-    Line line = lines.get(message.session());
-    if (line != null) {
-      line.deliver(member, message);
+    Target target = targets.get(message.session());
+    if (target != null) {
+      target.deliver(member, message);
     } else if (!ended.contains(message.session())) {
       early.computeIfAbsent(member, unused -> EvictingQueue.create(MAX_EARLY)).add(message);
     }
@@ -108,7 +105,7 @@ final class SessionRouter {
   synchronized void lost(String member, String sentence) {
     absent.put(member, sentence);
     early.remove(member);
-    lines.values().forEach(line -> line.lost(member, sentence));
+    targets.values().forEach(target -> target.lost(member, sentence));
   }
 
   synchronized void found(String member) {

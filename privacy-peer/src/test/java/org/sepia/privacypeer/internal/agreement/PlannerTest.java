@@ -26,13 +26,13 @@ class PlannerTest {
   private static final Batch BATCH = new Batch(EDITION, "flows", Fixtures.START);
   private static final Instant LATE = BATCH.deadline().plusSeconds(3);
 
-  private final Map<String, PeerStatus> standings = new TreeMap<>();
+  private final Map<String, PeerStatus> statuses = new TreeMap<>();
   private Ledger ledger = Ledger.BLANK;
   private Batch batch = BATCH;
 
   /** Each peer in turn holds the submissions of these one-letter input peers; "-" is away. */
   private void hold(String... inputs) {
-    standings.clear();
+    statuses.clear();
     List<String> present =
         IntStream.range(0, inputs.length)
             .filter(i -> !inputs[i].equals("-"))
@@ -46,26 +46,26 @@ class PlannerTest {
           .forEach(c -> held.put(Character.toString(Character.toLowerCase(c)), new UUID(0, c)));
       NavigableSet<String> links = new TreeSet<>(present);
       links.remove(name);
-      standings.put(name, new PeerStatus(1, links, true, held, ledger, null));
+      statuses.put(name, new PeerStatus(1, links, true, held, ledger, null));
     }
   }
 
-  private void find(Function<String, AttemptReport> finding) {
-    standings.replaceAll(
+  private void find(Function<String, AttemptReport> attemptReport) {
+    statuses.replaceAll(
         (name, s) ->
             new PeerStatus(
-                s.incarnation(), s.links(), true, s.held(), ledger, finding.apply(name)));
+                s.incarnation(), s.links(), true, s.held(), ledger, attemptReport.apply(name)));
   }
 
   private boolean plan(Instant now) {
-    Optional<Ledger> next = Planner.next(batch, ledger, attendance(), now, true);
+    Optional<Ledger> next = Planner.next(batch, ledger, availability(), now, true);
     next.ifPresent(n -> assertThat(n.follows(ledger)).isTrue());
     ledger = next.orElse(ledger);
     return next.isPresent();
   }
 
-  private Availability attendance() {
-    return new Availability(batch.edition(), "p2", standings);
+  private Availability availability() {
+    return new Availability(batch.edition(), "p2", statuses);
   }
 
   private void passVerification(Map<String, String> disqualified) {
@@ -98,7 +98,7 @@ class PlannerTest {
   @Test
   void aLinkedPeerThatHasNotClosedIsWaitedForUntilJustAfterTheDeadline() {
     hold("abcd", "abcd", "abcd", "abcd");
-    standings.remove("p1");
+    statuses.remove("p1");
     assertThat(plan(BATCH.deadline())).isFalse();
     assertThat(plan(LATE)).isTrue();
   }
@@ -107,7 +107,7 @@ class PlannerTest {
   void withoutAQuorumNothingIsDecidedAndTheMissingAreNamed() {
     hold("-", "abcd", "abcd", "-");
     assertThat(plan(LATE)).isFalse();
-    assertThat(Planner.obstacle(ledger, attendance()))
+    assertThat(Planner.obstacle(ledger, availability()))
         .contains("needs 3 privacy peers, and had 2", "Missing: p1, p4.");
   }
 
@@ -153,7 +153,7 @@ class PlannerTest {
           .hasSize(3)
           .filteredOn(ledger.verdict().checkedBy()::contains)
           .hasSizeGreaterThan(1);
-      leftOut.addAll(Sets.difference(standings.keySet(), committee));
+      leftOut.addAll(Sets.difference(statuses.keySet(), committee));
     }
     assertThat(leftOut).as("in case one is sick").hasSize(5);
   }
@@ -164,7 +164,7 @@ class PlannerTest {
     hold("-", "abcd", "-", "abcd", "abcd");
     plan(LATE);
     assertThat(ledger.attempt()).isNull();
-    assertThat(Planner.obstacle(ledger, attendance()))
+    assertThat(Planner.obstacle(ledger, availability()))
         .contains("that verified", "Missing: p1, p3.");
 
     hold("-", "abcd", "abcd", "abcd", "abcd");
@@ -174,12 +174,16 @@ class PlannerTest {
 
   private void failInP4(int times, Instant now) {
     for (int i = 0; i < times && ledger.attempt() != null; i++) {
-      boolean sick = ledger.attempt().committee().containsKey("p4");
+      boolean failing = ledger.attempt().committee().containsKey("p4");
       Map<String, String> each = Map.of("few", "text", "many", "text");
       find(
           name ->
               new AttemptReport(
-                  ledger.version(), false, null, sick ? Map.of() : each, sick ? each : Map.of()));
+                  ledger.version(),
+                  false,
+                  null,
+                  failing ? Map.of() : each,
+                  failing ? each : Map.of()));
       plan(now);
     }
   }
@@ -199,7 +203,7 @@ class PlannerTest {
   @Test
   void aSickPeerIsLeftOutAlthoughItIsCutOffFromASoundOne() {
     hold("abcd", "abcd", "abcd", "abcd");
-    standings.get("p2").links().remove("p4");
+    statuses.get("p2").links().remove("p4");
     passVerification(Map.of());
     assertThat(ledger.attempt().committee()).containsKey("p4");
     failInP4(5, LATE);

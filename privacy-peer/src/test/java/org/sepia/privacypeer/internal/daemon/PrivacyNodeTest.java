@@ -48,7 +48,7 @@ class PrivacyNodeTest {
   private final List<Letter> sent = new ArrayList<>();
   private Editions editions = new Editions(List.of(EDITION));
   private Instant now = Fixtures.START;
-  private AssignmentExecutor computer =
+  private AssignmentExecutor executor =
       (assignment, done) -> fail("Nothing can be computed alone.");
   private Database database;
   private PrivacyNode node;
@@ -71,10 +71,10 @@ class PrivacyNodeTest {
                 (to, letter) -> sent.add(letter),
                 Runnable::run,
                 Runnable::run,
-                state,
                 new PrometheusRegistry()),
             database,
-            (assignment, done) -> computer.start(assignment, done),
+            state,
+            (assignment, done) -> executor.start(assignment, done),
             restored);
   }
 
@@ -131,7 +131,7 @@ class PrivacyNodeTest {
   @Test
   void verifiedSharesThatAreLostCannotBeReplacedByUnverifiedOnes() {
     List<Consumer<Assignment.Product>> attempts = new ArrayList<>();
-    computer =
+    executor =
         (assignment, done) -> {
           attempts.add(done);
           return () -> {};
@@ -150,7 +150,7 @@ class PrivacyNodeTest {
             ImmutableSortedMap.of(),
             0,
             0);
-    PeerStatus standing =
+    PeerStatus status =
         new PeerStatus(
             run,
             ImmutableSortedSet.of("p1", "p3"),
@@ -158,7 +158,7 @@ class PrivacyNodeTest {
             ImmutableSortedMap.of("a", ID),
             computing,
             null);
-    node.received("p2", new MemoBody.Update(1, standing).about(BATCH.id()));
+    node.received("p2", new MemoBody.Update(1, status).about(BATCH.id()));
     attempts.get(0).accept(new Assignment.Product(null, Map.of(), Map.of(), Set.of("a")));
 
     assertRefused(submit("a", BATCH, ID), true, "has lost your shares");

@@ -3,7 +3,7 @@ package org.sepia.cli.internal.output;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.sepia.local.internal.loopback.LocalFederation;
+import org.sepia.local.internal.loopback.LocalRun;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.Result;
@@ -12,7 +12,7 @@ import org.sepia.results.internal.text.Text;
 import org.sepia.results.internal.text.TextTable;
 
 /** How a local run ended, as JSON or as text. */
-public record RunReport(Protocol<?> protocol, Job job, LocalFederation.Run<?> run) {
+public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
   private record Document(
       String protocol,
       List<String> inputs,

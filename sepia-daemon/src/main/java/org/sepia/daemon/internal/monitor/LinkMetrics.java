@@ -13,16 +13,16 @@ import org.sepia.net.internal.post.PeerLinks;
 /** The figures of a daemon's links, by member, and of its health. */
 public final class LinkMetrics {
   private final PrometheusRegistry registry;
-  private final PeerLinks exchange;
+  private final PeerLinks peerLinks;
 
-  private LinkMetrics(PrometheusRegistry registry, PeerLinks exchange) {
+  private LinkMetrics(PrometheusRegistry registry, PeerLinks peerLinks) {
     this.registry = registry;
-    this.exchange = exchange;
+    this.peerLinks = peerLinks;
   }
 
   public static void register(
-      PrometheusRegistry registry, PeerLinks exchange, LongSupplier problems) {
-    LinkMetrics links = new LinkMetrics(registry, exchange);
+      PrometheusRegistry registry, PeerLinks peerLinks, LongSupplier problems) {
+    LinkMetrics links = new LinkMetrics(registry, peerLinks);
     links.gauge(
         "sepia_link_up", "1 if there is a link.", link -> Optional.of(link.isLinked() ? 1.0 : 0.0));
     links.gauge(
@@ -43,7 +43,7 @@ public final class LinkMetrics {
     CounterWithCallback.builder()
         .name("sepia_connections_refused_total")
         .help("Incoming connections that did not become links.")
-        .callback(out -> out.call((double) exchange.refusals()))
+        .callback(out -> out.call((double) peerLinks.refusals()))
         .register(registry);
     ProcessMetrics.gauge(
         registry, "sepia_health_problems", "Problems that /health lists.", problems);
@@ -51,7 +51,7 @@ public final class LinkMetrics {
         registry,
         "sepia_edition_held",
         "The latest edition held.",
-        () -> exchange.trust().editions().latest().number());
+        () -> peerLinks.trust().editions().latest().number());
   }
 
   private void gauge(String name, String help, Function<LinkState, Optional<Double>> figure) {
@@ -61,7 +61,7 @@ public final class LinkMetrics {
         .labelNames("member")
         .callback(
             out ->
-                exchange
+                peerLinks
                     .links()
                     .forEach(
                         link ->
@@ -78,7 +78,7 @@ public final class LinkMetrics {
         .labelNames("member")
         .callback(
             out ->
-                exchange
+                peerLinks
                     .links()
                     .forEach(
                         link -> out.call((double) figure.applyAsLong(link), link.member().name())))

@@ -20,7 +20,7 @@ import org.sepia.federation.internal.edition.Batch;
  * Shares on disk, a folder for each batch. Its name begins with its expiry, so shares are deleted
  * on time even if no journal or edition knows of them. Any thread may call.
  */
-public final class ShareFiles {
+public final class ShareFiles implements ShareStore {
   private static final int VERSION = 1;
 
   /** "SHR" and the version. A CRC-32C of the shares follows, and then they do. */
@@ -35,7 +35,7 @@ public final class ShareFiles {
     root = PrivateFiles.folder(state.resolve("shares"));
   }
 
-  /** Stores the shares of a submission that come from a member, or are for it. */
+  @Override
   public void write(Batch batch, String member, UUID submission, byte[] shares) {
     PrivateFiles.folder(folder(batch));
     ByteBuffer content = ByteBuffer.allocate(HEADER_BYTES + shares.length);
@@ -43,7 +43,7 @@ public final class ShareFiles {
     PrivateFiles.write(file(batch, member, submission), content.array());
   }
 
-  /** What was written, or nothing if the file is gone or damaged. */
+  @Override
   public Optional<byte[]> read(Batch batch, String member, UUID submission) {
     Path file = file(batch, member, submission);
     try (InputStream in = Files.newInputStream(file)) {
@@ -65,11 +65,12 @@ public final class ShareFiles {
     }
   }
 
+  @Override
   public void delete(Batch batch) {
     deleteFolder(folder(batch));
   }
 
-  /** Deletes all that has expired. */
+  @Override
   public void expire(Instant now) {
     for (Path folder : list(root)) {
       String name = String.valueOf(folder.getFileName());
@@ -80,7 +81,7 @@ public final class ShareFiles {
     }
   }
 
-  /** The size of all the files. */
+  @Override
   public long bytes() {
     long total = 0;
     for (Path folder : list(root)) {

@@ -1,6 +1,6 @@
 /**
- * The generated traffic of {@code sepia demo}, in address ranges that are reserved for
- * documentation.
+ * {@code sepia demo}: its jobs, its summary and its generated traffic, in address ranges that are
+ * reserved for documentation.
  */
 @NullMarked
 package org.sepia.local.internal.demo;

@@ -1,310 +1,368 @@
 package org.sepia.local.internal.loopback;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import java.time.Clock;
+import com.google.common.base.Functions;
+import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import com.google.common.net.InetAddresses;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.Node;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Federation;
+import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
-import org.sepia.inputpeer.internal.local.LinkedInputPeer;
+import org.sepia.inputpeer.internal.daemon.InputNode;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.inputpeer.internal.feed.Feed;
+import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.engine.Failures;
+import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.engine.Session;
-import org.sepia.internal.sharing.Threshold;
-import org.sepia.internal.window.Layout;
+import org.sepia.internal.sharing.Committee;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
 import org.sepia.net.internal.link.Network;
-import org.sepia.net.internal.wire.WindowId;
-import org.sepia.privacypeer.internal.local.WindowPlan;
-import org.sepia.protocol.Input;
-import org.sepia.protocol.Job;
-import org.sepia.protocol.Protocol;
-import org.sepia.protocol.Result;
+import org.sepia.net.internal.link.SessionListener;
+import org.sepia.privacypeer.internal.daemon.AssignmentExecutor;
+import org.sepia.privacypeer.internal.daemon.MeshExecutor;
+import org.sepia.privacypeer.internal.daemon.PrivacyNode;
+import org.sepia.privacypeer.internal.mesh.Mesh;
+import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.store.Conclusion;
 
 /**
- * The real peers in one process, with fresh keys, over mutual TLS on 127.0.0.1. One process holds
- * all the shares, so it is for trying and measuring, and keeps nothing private from its owner.
+ * The deployed peers in one process: with fresh keys, with journals and shares in memory, and over
+ * mutual TLS on 127.0.0.1. One process holds all the shares, so it is for trying and measuring, and
+ * keeps nothing private from its owner.
  *
- * <pre>{@code
- * try (var local = LocalFederation.builder().inputPeers(inputs.keySet()).start()) {
- *   var result = local.run(protocol, job, inputs).result();
- * }
- * }</pre>
- *
- * <p>The privacy peers are named {@code privacy-peer-1} and so on. Runs may overlap.
+ * <p>The privacy peers are named {@code privacy-peer-1} and so on. Nothing is retried: the first
+ * failure of any peer is thrown as a {@link ComputationException}, then and by every later call.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // ticks report their own failures
 public final class LocalFederation implements AutoCloseable {
-  /** A run fails as soon as an input peer does, so this only has to outlast their sharing. */
-  private static final Duration SHARING_TIME = Duration.ofHours(1);
+  private static final int BACKLOG = 256;
+
+  /** Input peers connect so many at a time, within a listener's quota for one address. */
+  private static final int CONNECTING = 16;
 
   /**
-   * How a run ended.
+   * Who takes part, and in what.
    *
-   * @param <R> the protocol's result
-   * @param result what the input peers received, with the cost to the busiest privacy peer
-   * @param elapsed from the start of preparation and sharing to the last result received
+   * @param start when the first window begins
+   * @param jobs all over one data source, for this many privacy peers and this threshold
+   * @param roundTrip every connection is delayed by half of it each way, at no cost in bandwidth
    */
-  public record Run<R>(Result<R> result, Duration elapsed) {}
+  public record Plan(
+      String name,
+      int privacyPeers,
+      int threshold,
+      List<String> inputPeers,
+      Instant start,
+      Timing timing,
+      List<JobTerms> jobs,
+      Duration roundTrip) {}
 
-  private final Peers peers;
-  private final Clock clock;
+  private final Network network;
+  private final LocalClock clock;
+  private final Edition edition;
+  private final ExecutorService sharing =
+      Executors.newFixedThreadPool(
+          Runtime.getRuntime().availableProcessors(),
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sepia-sharing-%d").build());
+  private final List<ServerSocketChannel> sockets = new ArrayList<>();
+  private final Map<String, LocalPeer> peers = new LinkedHashMap<>();
+  private final Map<String, InputJournal> journals = new HashMap<>();
+  private final List<Mesh> meshes = new ArrayList<>();
+  private final Set<CompletableFuture<?>> awaited = new HashSet<>();
   private final AtomicLong computations = new AtomicLong();
-  private volatile Supplier<Cost> progress = () -> Cost.NONE;
-  private Instant lastWindow = Instant.EPOCH;
-  private volatile boolean closed;
+  private final NavigableMap<Instant, LocalWindow> windows = new ConcurrentSkipListMap<>();
+  private @Nullable ComputationException failure;
+  private Instant next;
 
-  private LocalFederation(Builder plan) {
-    this.peers = new Peers(plan);
-    this.clock = plan.clock;
+  /** Makes the keys, starts the peers, and returns when all are connected. */
+  public static LocalFederation start(Plan plan) {
+    return new LocalFederation(plan, UnaryOperator.identity());
   }
 
-  /** Three privacy peers with threshold 1, no input peers and no delay, until told otherwise. */
-  public static Builder builder() {
-    return new Builder();
-  }
-
-  /**
-   * Computes one window, in which each named input peer submits its input. The roster has them in
-   * the builder's order.
-   *
-   * @throws IllegalArgumentException if the job does not fit this federation, or an input does not
-   *     fit the job; nothing has been sent then
-   * @throws ComputationException if a peer fails, dies or goes silent
-   */
-  public <R> Run<R> run(Protocol<R> protocol, Job job, Map<String, Input> inputs) {
-    peers.federation.check(job);
-    Layout layout = new Layout(protocol, job);
-    inputs.forEach((name, input) -> checkInput(layout, inputPeer(name), input));
-    List<String> names = peers.inputPeers.keySet().stream().filter(inputs::containsKey).toList();
-
-    long start = System.nanoTime();
-    OpenWindow window = open(layout, names, SHARING_TIME, true);
-    List<CompletableFuture<Result<R>>> results = new ArrayList<>();
-    Queue<Runnable> sharing = new ConcurrentLinkedQueue<>();
-    for (String name : names) {
-      CompletableFuture<Result<R>> result = new CompletableFuture<>();
-      Input input = requireNonNull(inputs.get(name));
-      results.add(result);
-      sharing.add(() -> submit(inputPeer(name), protocol, job, window.id(), input, result));
-    }
-    // A submission returns when its shares have left, so only one for each core is in memory.
-    for (int i = 0; i < Runtime.getRuntime().availableProcessors(); i++) {
-      peers.network.workers().execute(() -> drain(sharing));
-    }
+  LocalFederation(Plan plan, UnaryOperator<Network.Settings> links) {
+    List<String> names =
+        IntStream.rangeClosed(1, plan.privacyPeers()).mapToObj(i -> "privacy-peer-" + i).toList();
+    // Loading Bouncy Castle, SQLite and BoringSSL each takes a while, so they overlap.
+    CompletableFuture<Map<String, Identity>> keys =
+        CompletableFuture.supplyAsync(
+            () -> Maps.toMap(Iterables.concat(names, plan.inputPeers()), Identity::generate),
+            sharing);
+    sharing.execute(() -> Database.inMemory().close());
+    Network.Settings usual = Network.Settings.defaults();
+    network =
+        new Network(
+            links.apply(
+                usual.withTimeouts(
+                    usual.handshake().plus(plan.roundTrip().multipliedBy(3)),
+                    usual.silence().plus(plan.roundTrip()))));
+    clock = new LocalClock(plan.start(), plan.roundTrip());
+    next = plan.start();
     try {
-      Peers.await(Peers.all(List.of(Peers.all(window.costs()), Peers.all(results))));
-    } catch (ComputationException e) {
-      sharing.clear();
-      peers.privacyPeers.forEach(peer -> peer.cancel(window.id(), String.valueOf(e.getMessage())));
+      Function<String, Identity> identities = Functions.forMap(await(keys));
+      List<Member.PrivacyPeer> computing = new ArrayList<>();
+      for (String name : names) {
+        computing.add(
+            new Member.PrivacyPeer(name, identities.apply(name).certificate(), bind(plan)));
+      }
+      Federation members =
+          Federation.of(
+              computing,
+              plan.threshold(),
+              plan.inputPeers().stream()
+                  .map(name -> new Member.InputPeer(name, identities.apply(name).certificate()))
+                  .toList());
+      edition =
+          new Edition(plan.name(), 1, plan.start(), plan.timing(), members, Map.of(), plan.jobs());
+      connect(identities);
+    } catch (RuntimeException | Error e) {
+      close();
       throw e;
     }
-    Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-    Cost cost = window.costs().stream().map(CompletableFuture::join).reduce(Cost.NONE, Cost::max);
-    Result<R> any = results.get(0).join();
-    return new Run<>(
-        new Result<>(any.value(), any.inputs(), any.disqualified(), any.clipped(), cost), elapsed);
   }
 
-  private static void checkInput(Layout layout, LinkedInputPeer owner, Input input) {
+  /** Binds a privacy peer's socket now, since the edition must hold its port before it starts. */
+  private InetSocketAddress bind(Plan plan) {
     try {
-      layout.fits(input);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(owner.name() + ": " + e.getMessage(), e);
+      ServerSocketChannel socket = ServerSocketChannel.open();
+      sockets.add(socket);
+      socket.bind(new InetSocketAddress(InetAddresses.forString("127.0.0.1"), 0), BACKLOG);
+      InetSocketAddress address = (InetSocketAddress) socket.getLocalAddress();
+      return plan.roundTrip().isZero()
+          ? address
+          : DelayingRelay.before(address, plan.roundTrip().dividedBy(2), network);
+    } catch (IOException e) {
+      throw new ComputationException("No port can be opened on 127.0.0.1: " + e, e);
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // either outcome reaches the result
-  private static <R> void submit(
-      LinkedInputPeer peer,
-      Protocol<R> protocol,
-      Job job,
-      WindowId window,
-      Input input,
-      CompletableFuture<Result<R>> result) {
-    try {
-      peer.submit(protocol, job, window.start(), input)
-          .whenComplete(
-              (value, failure) -> {
-                if (failure == null) {
-                  result.complete(value);
-                } else {
-                  result.completeExceptionally(failure);
+  private void connect(Function<String, Identity> identities) {
+    LocalPeer.Shared shared =
+        new LocalPeer.Shared(
+            network, new Editions(List.of(edition)), clock.withZone(ZoneOffset.UTC), this::fail);
+    List<CompletableFuture<?>> starts = new ArrayList<>();
+    for (String name : edition.privacyPeers()) {
+      LocalPeer peer = privacyPeer(name, identities.apply(name), shared);
+      starts.add(peer.start(sockets.get(peers.size())));
+      peers.put(name, peer);
+    }
+    for (String name : edition.inputPeers()) {
+      LocalPeer peer = inputPeer(name, identities.apply(name), shared);
+      peers.put(name, peer);
+      starts.add(peer.start(null));
+      if (starts.size() >= CONNECTING) {
+        await(starts.remove(0));
+      }
+    }
+    starts.forEach(this::await);
+    long tick = Node.TICK.toMillis();
+    network.loops().scheduleWithFixedDelay(this::tick, tick, tick, TimeUnit.MILLISECONDS);
+  }
+
+  private LocalPeer privacyPeer(String name, Identity identity, LocalPeer.Shared shared) {
+    Mesh mesh = new Mesh(name);
+    meshes.add(mesh);
+    AssignmentExecutor executor = new MeshExecutor(mesh, network.workers());
+    AssignmentExecutor watched =
+        (assignment, done) ->
+            executor.start(
+                assignment,
+                product -> {
+                  product.failures().values().forEach(why -> fail(new ComputationException(why)));
+                  done.accept(product);
+                });
+    return new LocalPeer(
+        name,
+        identity,
+        shared,
+        mesh,
+        network.workers(),
+        (world, unused) -> new PrivacyNode(world, Database.inMemory(), null, watched, false));
+  }
+
+  private LocalPeer inputPeer(String name, Identity identity, LocalPeer.Shared shared) {
+    Map<String, String> approved =
+        edition.jobs().stream().collect(Collectors.toMap(JobTerms::name, JobTerms::approval));
+    Feed feed =
+        new Feed() {
+          @Override
+          public Optional<Reading> read(Batch batch) {
+            return Optional.ofNullable(windows.get(batch.start())).flatMap(w -> w.reading(name));
+          }
+
+          @Override
+          public void failed(Throwable cause) {
+            fail(new ComputationException(Failures.describe(name, cause), cause));
+          }
+        };
+    return new LocalPeer(
+        name,
+        identity,
+        shared,
+        SessionListener.NONE,
+        sharing,
+        (world, shares) -> {
+          InputJournal journal = new InputJournal(Database.inMemory(), shares);
+          journals.put(name, journal);
+          return new InputNode(
+              world,
+              journal,
+              // Without its approval, a member that is absent abstains at once.
+              () ->
+                  windows.values().stream().allMatch(w -> w.reading(name).isPresent())
+                      ? approved
+                      : Map.of(),
+              Maps.toMap(edition.data(), data -> feed),
+              conclusion -> {
+                LocalWindow window = windows.get(conclusion.batch().start());
+                if (window != null) {
+                  window.accept(conclusion);
                 }
               });
-    } catch (RuntimeException | Error e) {
-      result.completeExceptionally(new ComputationException(Failures.describe(peer.name(), e), e));
-    }
+        });
   }
 
-  private static void drain(Queue<Runnable> tasks) {
-    for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
-      task.run();
-    }
+  private void tick() {
+    peers.values().forEach(LocalPeer::tick);
   }
 
-  /**
-   * Opens a window for all the federation's input peers, to which the caller makes them {@link
-   * LinkedInputPeer#submit}. It is computed when all have, or without the rest when the time is up.
-   *
-   * @return the window's start, to submit with
-   * @throws IllegalArgumentException if the job does not fit this federation
-   */
-  Instant openWindow(Protocol<?> protocol, Job job, Duration wait) {
-    List<String> names = peers.federation.inputPeers().stream().map(Member::name).toList();
-    return open(new Layout(protocol, job), names, wait, false).id().start();
-  }
-
-  private record OpenWindow(WindowId id, List<CompletableFuture<Cost>> costs) {}
-
-  private synchronized OpenWindow open(
-      Layout layout, List<String> names, Duration wait, boolean needsAll) {
-    checkState(!closed, "The federation is closed.");
-    Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-    lastWindow = now.isAfter(lastWindow) ? now : lastWindow.plusMillis(1);
-    WindowPlan plan = new WindowPlan(layout, lastWindow, now.plus(wait), names, needsAll);
-    WindowId id = plan.id();
-    progress =
-        () -> peers.privacyPeers.stream().map(p -> p.progress(id)).reduce(Cost.NONE, Cost::max);
-    return new OpenWindow(id, peers.privacyPeers.stream().map(peer -> peer.open(plan)).toList());
+  public Edition edition() {
+    return edition;
   }
 
   /**
-   * Runs a function at each privacy peer, on a fresh session over the same links, and returns their
-   * values in order.
+   * Ends the next window, and returns each job's result once every input peer has stored it.
    *
-   * @throws ComputationException if a peer fails, dies or goes silent
+   * @param readings by input peer; the others abstain
    */
-  public <T> List<T> compute(Function<Session, T> work) {
-    checkState(!closed, "The federation is closed.");
-    String label = Long.toString(computations.incrementAndGet());
-    Queue<Session> sessions = new ConcurrentLinkedQueue<>();
-    progress = () -> sessions.stream().map(Session::cost).reduce(Cost.NONE, Cost::max);
-    Function<Session, T> watched =
-        session -> {
-          sessions.add(session);
-          return work.apply(session);
-        };
-    List<CompletableFuture<T>> values =
-        peers.privacyPeers.stream().map(peer -> peer.compute(label, watched)).toList();
+  public Map<String, Conclusion.Computed> compute(Map<String, Reading> readings) {
+    Batch batch = new Batch(edition, Iterables.getOnlyElement(edition.data()), next);
+    LocalWindow window = new LocalWindow(batch, readings);
+    next = batch.end();
+    windows.put(batch.start(), window);
+    clock.advanceTo(batch.end());
+    tick();
     try {
-      Peers.await(Peers.all(values));
+      return await(window.results());
     } finally {
-      Cost spent = sessions.stream().map(Session::cost).reduce(Cost.NONE, Cost::max);
-      progress = () -> spent;
+      windows.remove(batch.start());
     }
-    return values.stream().map(CompletableFuture::join).toList();
-  }
-
-  /** What the latest run has cost the busiest privacy peer so far. Any thread may ask. */
-  public Cost progress() {
-    return progress.get();
-  }
-
-  /** The members and their addresses. */
-  public Federation federation() {
-    return peers.federation;
   }
 
   /**
-   * One of the input peers that this federation started, and will close.
-   *
-   * @throws IllegalArgumentException if it has none of this name
+   * Runs a function at each privacy peer, on a fresh session, and returns their values in order.
    */
-  LinkedInputPeer inputPeer(String name) {
-    LinkedInputPeer peer = peers.inputPeers.get(name);
-    if (peer == null) {
-      throw new IllegalArgumentException("This federation runs no input peer named " + name + ".");
+  public <T> List<T> onEachPrivacyPeer(Function<Session, T> work) {
+    HashCode context = Hashing.sha256().hashLong(computations.incrementAndGet());
+    List<CompletableFuture<T>> values = new ArrayList<>();
+    for (Mesh mesh : meshes) {
+      Committee committee =
+          Committee.ofAll(edition.privacyPeers(), edition.members().threshold(), values.size());
+      values.add(
+          CompletableFuture.supplyAsync(
+              () -> mesh.run(new Inbox(committee), context, work), network.workers()));
     }
-    return peer;
+    return values.stream().map(this::await).toList();
   }
 
-  Peers peers() {
-    return peers;
+  /** What one input peer has kept of the windows so far. */
+  public History history(String inputPeer) {
+    InputJournal journal = requireNonNull(journals.get(inputPeer));
+    return await(requireNonNull(peers.get(inputPeer)).ask(() -> journal.history().load(inputPeer)));
   }
 
-  /** Stops every peer and ends their threads. A run that is under way fails. */
+  /** What everything so far has cost the busiest privacy peer. Any thread may ask. */
+  public Cost cost() {
+    return meshes.stream().map(Mesh::cost).reduce(Cost.NONE, Cost::max);
+  }
+
+  private synchronized void fail(ComputationException cause) {
+    ComputationException first = Objects.requireNonNullElse(failure, cause);
+    failure = first;
+    awaited.forEach(future -> future.completeExceptionally(first));
+  }
+
+  /** Waits for a future, or for the first failure of any peer. */
+  @CanIgnoreReturnValue
+  private <T> T await(CompletableFuture<T> future) {
+    synchronized (this) {
+      if (failure != null) {
+        throw failure;
+      }
+      awaited.add(future);
+    }
+    try {
+      return future.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new ComputationException("The run was interrupted.", e);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    } finally {
+      synchronized (this) {
+        awaited.remove(future);
+      }
+    }
+  }
+
+  /** Stops every peer and ends their threads. A window that is under way fails. */
   @Override
   public void close() {
-    closed = true;
-    peers.close();
-  }
-
-  /** Who is in a local federation, and how far apart they seem. */
-  public static final class Builder {
-    int privacyPeers = 3;
-    int threshold = 1;
-    List<String> inputPeers = List.of();
-    final List<Member.InputPeer> guests = new ArrayList<>();
-    Duration roundTrip = Duration.ZERO;
-    Clock clock = Clock.systemUTC();
-    Supplier<Network.Settings> settings = Network.Settings::defaults;
-
-    private Builder() {}
-
-    /** With m privacy peers and the highest threshold they allow, (m - 1) / 2. */
-    public Builder privacyPeers(int count) {
-      return privacyPeers(count, Threshold.highest(count));
-    }
-
-    /** With m privacy peers and threshold t, as in {@link Job#withPrivacyPeers(int, int)}. */
-    public Builder privacyPeers(int count, int threshold) {
-      Threshold.check(count, threshold);
-      this.privacyPeers = count;
-      this.threshold = threshold;
-      return this;
-    }
-
-    /** With input peers of these names, in this order. */
-    public Builder inputPeers(Collection<String> names) {
-      inputPeers = List.copyOf(names);
-      return this;
-    }
-
-    /** With one more input peer, which keeps its own key and connects by itself. */
-    Builder admit(Member.InputPeer member) {
-      guests.add(member);
-      return this;
-    }
-
-    /** With every connection delayed by half this time each way, at no cost in bandwidth. */
-    public Builder roundTrip(Duration time) {
-      checkArgument(!time.isNegative(), "A round trip cannot take less than no time.");
-      roundTrip = time;
-      return this;
-    }
-
-    Builder clock(Clock time) {
-      clock = time;
-      return this;
-    }
-
-    Builder settings(Network.Settings network) {
-      settings = () -> network;
-      return this;
-    }
-
-    /**
-     * Makes the keys, starts the peers, and returns when all are connected.
-     *
-     * @throws IllegalArgumentException if a name is repeated or not printable
-     * @throws ComputationException if the peers cannot connect
-     */
-    public LocalFederation start() {
-      return new LocalFederation(this);
+    fail(new ComputationException("The local federation was closed."));
+    sharing.shutdownNow();
+    Lists.reverse(List.copyOf(peers.values())).forEach(LocalPeer::close);
+    network.close();
+    for (ServerSocketChannel socket : sockets) {
+      try {
+        socket.close(); // those that no privacy peer got as far as taking over
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 }

@@ -6,8 +6,11 @@ import static org.sepia.local.internal.loopback.Arithmetic.SUM;
 import static org.sepia.local.internal.loopback.LocalFederationTest.INPUTS;
 import static org.sepia.local.internal.loopback.LocalFederationTest.JOB;
 import static org.sepia.local.internal.loopback.LocalFederationTest.NAMES;
-import static org.sepia.local.internal.loopback.LocalFederationTest.three;
+import static org.sepia.local.internal.loopback.LocalFederationTest.compute;
+import static org.sepia.local.internal.loopback.LocalFederationTest.run;
+import static org.sepia.local.internal.loopback.LocalFederationTest.start;
 
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.Channel;
@@ -17,17 +20,17 @@ import io.netty.channel.ChannelPipeline;
 import io.netty.channel.ChannelPromise;
 import io.netty.util.ReferenceCountUtil;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import org.assertj.core.api.ThrowableAssertAlternative;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.sepia.inputpeer.internal.feed.Reading;
+import org.sepia.internal.window.Layout;
 import org.sepia.mpc.ComputationException;
 import org.sepia.net.internal.link.Network;
 
@@ -39,8 +42,8 @@ class FailureTest {
   private final Set<String> silenced = ConcurrentHashMap.newKeySet();
 
   /** On one event loop a live peer's heartbeats keep step with the count, however busy the host. */
-  private Network.Settings breakable() {
-    return Network.Settings.defaults()
+  private Network.Settings breakable(Network.Settings usual) {
+    return usual
         .withLoops(1)
         .withTimeouts(Duration.ofMinutes(1), SILENCE)
         .withDecorator(this::decorate);
@@ -74,62 +77,42 @@ class FailureTest {
         });
   }
 
-  private static ThrowableAssertAlternative<ComputationException> failureOf(
-      LocalFederation local, Arithmetic protocol) {
+  private static ThrowableAssertAlternative<ComputationException> failureOf(LocalFederation local) {
     return assertThatExceptionOfType(ComputationException.class)
-        .isThrownBy(() -> local.run(protocol, JOB, INPUTS));
+        .isThrownBy(() -> compute(local, INPUTS));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"privacy-peer-2", "beta"})
   void aPeerThatIsDeadBeforeTheRunIsNamed(String victim) {
-    try (var local = three().settings(breakable()).start()) {
+    try (var local = start(SUM, JOB, this::breakable)) {
       kill(victim);
-      failureOf(local, SUM).withMessageContaining(victim);
+      failureOf(local).withMessageContaining(victim);
     }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"privacy-peer-1", "privacy-peer-3", "beta"})
   void aPeerThatDiesDuringTheComputationIsNamed(String victim) {
-    try (var local = three().settings(breakable()).start()) {
-      failureOf(local, Arithmetic.after(() -> kill(victim))).withMessageContaining(victim);
+    try (var local = start(Arithmetic.after(() -> kill(victim)), JOB, this::breakable)) {
+      failureOf(local).withMessageContaining(victim);
     }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"privacy-peer-2", "beta"})
   void aPeerThatIsSilentFromTheStartIsNamed(String victim) {
-    try (var local = three().settings(breakable()).start()) {
+    try (var local = start(SUM, JOB, this::breakable)) {
       silenced.add(victim);
-      failureOf(local, SUM).withMessageContaining(victim);
+      failureOf(local).withMessageContaining(victim);
     }
   }
 
   @Test
-  void anInputPeerHearsWhichPrivacyPeerWentSilentDuringTheComputation() {
-    Arithmetic protocol = Arithmetic.after(() -> silenced.add("privacy-peer-3"));
-    try (var local = three().settings(breakable()).start()) {
-      Instant window = local.openWindow(protocol, JOB, Duration.ofHours(1));
-      var results =
-          NAMES.stream()
-              .map(name -> local.inputPeer(name).submit(protocol, JOB, window, INPUTS.get(name)))
-              .toList();
-      assertThatExceptionOfType(CompletionException.class)
-          .isThrownBy(results.get(0)::join)
-          .withMessageContaining("has heard nothing from privacy-peer-3 for 0.5 s.");
-    }
-  }
-
-  @Test
-  void aStoppedPrivacyPeerFailsAWindowThatIsStillWaiting() {
-    try (var local = three().start()) {
-      Instant window = local.openWindow(SUM, JOB, Duration.ofHours(1));
-      var result = local.inputPeer("alpha").submit(SUM, JOB, window, INPUTS.get("alpha"));
-      local.peers().privacyPeers.get(1).close();
-      assertThatExceptionOfType(CompletionException.class)
-          .isThrownBy(result::join)
-          .withMessageContaining("privacy-peer-2");
+  void aPrivacyPeerThatGoesSilentDuringTheComputationIsNamed() {
+    try (var local =
+        start(Arithmetic.after(() -> silenced.add("privacy-peer-3")), JOB, this::breakable)) {
+      failureOf(local).withMessageContaining("privacy-peer-3");
     }
   }
 
@@ -137,44 +120,61 @@ class FailureTest {
   void aComputationLongerThanTheSilenceAllowedSucceeds() {
     Arithmetic slow =
         Arithmetic.after(() -> Uninterruptibles.sleepUninterruptibly(SILENCE.multipliedBy(3)));
-    try (var local = three().settings(breakable()).start()) {
-      assertThat(local.run(slow, JOB, INPUTS).result().value()).containsExactly(36L, 0L, 90_000L);
+    try (var local = start(slow, JOB, this::breakable)) {
+      assertThat(compute(local, INPUTS)).containsExactly(36L, 0L, 90_000L);
     }
   }
 
   @Test
   void aPauseOfTheWholeProcessIsNotTakenForSilence() {
-    try (var local = three().settings(breakable()).start()) {
-      local
-          .peers()
-          .network
-          .loops()
+    try (var local = start(SUM, JOB, this::breakable)) {
+      owners
+          .keySet()
+          .iterator()
+          .next()
+          .eventLoop()
           .submit(() -> Uninterruptibles.sleepUninterruptibly(SILENCE.multipliedBy(2)))
           .syncUninterruptibly();
-      assertThat(local.run(SUM, JOB, INPUTS).result().value()).containsExactly(6L, 0L, 300L);
+      assertThat(compute(local, INPUTS)).containsExactly(6L, 0L, 300L);
     }
   }
 
   @Test
-  void aProtocolsExceptionFailsItsRunAloneAndItsMessageStaysPrivate() {
+  void aProtocolsExceptionFailsTheRunAndItsMessageStaysPrivate() {
     Arithmetic throwing =
         Arithmetic.after(
             () -> {
               throw new IllegalStateException("the secret is 31337");
             });
-    try (var local = three().start()) {
-      failureOf(local, throwing)
-          .withMessageContaining("failed with java.lang.IllegalStateException")
-          .withMessageNotContaining("31337");
-      assertThat(local.run(SUM, JOB, INPUTS).result().value()).containsExactly(6L, 0L, 300L);
+    assertThatExceptionOfType(ComputationException.class)
+        .isThrownBy(() -> run(throwing, JOB, INPUTS))
+        .withMessageContaining("failed with java.lang.IllegalStateException")
+        .withMessageNotContaining("31337");
+  }
+
+  @Test
+  void anInputPeerThatCannotShareFailsTheRunAtOnce() {
+    try (var local = start(SUM, JOB, links -> links)) {
+      assertThatExceptionOfType(ComputationException.class)
+          .isThrownBy(
+              () ->
+                  local.compute(
+                      Maps.toMap(
+                          NAMES,
+                          name ->
+                              Reading.of(
+                                  name.equals("beta")
+                                      ? Map.of()
+                                      : Map.of("run", INPUTS.get(name))))))
+          .withMessageStartingWith("beta failed");
     }
   }
 
   @Test
   void aFunctionThatThrowsAtOnePrivacyPeerFailsThemAll() {
-    try (var local = LocalFederation.builder().start()) {
+    try (var local = LocalFederation.start(LocalRun.withoutInputs(3))) {
       assertThatExceptionOfType(ComputationException.class)
-          .isThrownBy(() -> local.compute(session -> 1 / session.committee().self()))
+          .isThrownBy(() -> local.onEachPrivacyPeer(session -> 1 / session.committee().self()))
           .withMessageStartingWith("privacy-peer-1 failed with java.lang.ArithmeticException");
     }
   }
@@ -185,15 +185,15 @@ class FailureTest {
     Set<Thread> before = new HashSet<>(Thread.getAllStackTraces().keySet());
     UnpooledByteBufAllocator allocator = new UnpooledByteBufAllocator(true);
     try (var local =
-        three()
-            .roundTrip(Duration.ofMillis(roundTripMillis))
-            .settings(
-                breakable()
+        new LocalFederation(
+            LocalRun.plan(new Layout(SUM, JOB), NAMES, Duration.ofMillis(roundTripMillis)),
+            links ->
+                breakable(links)
                     .withAllocator(allocator)
-                    .withTimeouts(Duration.ofMinutes(1), Duration.ofMinutes(1)))
-            .start()) {
-      local.run(SUM, JOB, INPUTS);
-      failureOf(local, Arithmetic.after(() -> kill("privacy-peer-2")));
+                    .withTimeouts(Duration.ofMinutes(1), Duration.ofMinutes(1)))) {
+      compute(local, INPUTS);
+      kill("privacy-peer-2");
+      failureOf(local);
     }
     List<Thread> started =
         Thread.getAllStackTraces().keySet().stream()

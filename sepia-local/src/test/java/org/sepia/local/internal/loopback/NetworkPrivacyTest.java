@@ -3,7 +3,8 @@ package org.sepia.local.internal.loopback;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.local.internal.loopback.Arithmetic.FIELD;
 import static org.sepia.local.internal.loopback.Arithmetic.SQUARED_SUM;
-import static org.sepia.local.internal.loopback.LocalFederationTest.three;
+import static org.sepia.local.internal.loopback.LocalFederationTest.compute;
+import static org.sepia.local.internal.loopback.LocalFederationTest.start;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.commons.math3.stat.inference.ChiSquareTest;
 import org.junit.jupiter.api.Test;
-import org.sepia.net.internal.link.Network;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
@@ -31,15 +31,11 @@ class NetworkPrivacyTest {
 
   private static Wiretap observe(Arithmetic protocol, long alpha, long beta) {
     Wiretap tap = new Wiretap(LENGTH);
-    // A clock that stands still gives both windows the same name, and so the same lanes.
-    try (var local =
-        three()
-            .clock(new ManualClock().clock())
-            .settings(Network.Settings.defaults().withDecorator(tap::attach))
-            .start()) {
+    try (var local = start(protocol, JOB, links -> links.withDecorator(tap::attach))) {
       var inputs = Map.of("alpha", all(alpha), "beta", all(beta), "gamma", all(1));
-      assertThat(local.run(protocol, JOB, inputs).result().value()).containsOnly(101L * 101);
-      local.compute(session -> true); // behind it, the window's last frames have arrived
+      assertThat(compute(local, inputs)).containsOnly(101L * 101);
+
+      local.onEachPrivacyPeer(session -> true); // behind it, the window's last frames have arrived
     }
     return tap;
   }

@@ -1,7 +1,10 @@
 package org.sepia.local.internal.loopback;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.local.internal.loopback.Arithmetic.FIELD;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelPipeline;
@@ -12,10 +15,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.sepia.net.internal.link.Endpoint;
+import org.sepia.net.internal.wire.LetterKind;
 import org.sepia.net.internal.wire.Message;
 
 /**
@@ -28,11 +34,31 @@ final class Wiretap {
   private static final int ENGINE_HEADER_BYTES = 32;
   private static final int OPENING = 7;
 
+  /** Room for a roster of three and a ledger, but not for a column. */
+  private static final int MEMO_BYTES = 4096;
+
+  /** The verification and the computation. */
+  private static final int SESSIONS = 2;
+
+  /** One lane of one session, as it is named on the wire. */
+  private record LaneId(int session, long lane) {}
+
+  private record Frame(String sender, String receiver, ByteBuffer bytes) {
+    String link() {
+      return receiver + " from " + sender;
+    }
+
+    String shape() {
+      return "kind %d at step %d, %d bytes"
+          .formatted(bytes.getShort(2), bytes.getInt(4), bytes.limit());
+    }
+  }
+
   private final int columnLength;
-  private final Map<String, List<String>> shapes = new TreeMap<>();
-  private final Map<String, List<Long>> contents = new TreeMap<>();
-  private final Map<String, Map<String, List<Long>>> openingsByStep = new HashMap<>();
-  private Long session;
+  private final Set<String> letters = new TreeSet<>();
+  private final Map<String, List<Long>> submissions = new TreeMap<>();
+  private final List<Long> sessions = new ArrayList<>();
+  private final Map<LaneId, List<Frame>> lanes = new HashMap<>();
 
   /** The first column of a submission must fit in its first chunk. */
   Wiretap(int columnLength) {
@@ -50,47 +76,37 @@ final class Wiretap {
                 throws SSLPeerUnverifiedException {
               var tls = pipeline.get(SslHandler.class).engine().getSession();
               String sender = tls.getPeerPrincipal().getName().substring("CN=".length());
-              record(member + " from " + sender, sender, (Message) message);
+              record(sender, member, (Message) message);
               context.fireChannelRead(message);
             }
           });
     }
   }
 
-  private synchronized void record(String link, String sender, Message message) {
+  private synchronized void record(String sender, String receiver, Message message) {
+    String link = receiver + " from " + sender;
     if (message instanceof Message.Engine engine) {
-      session = session == null ? Long.valueOf(engine.session()) : session;
-      if (engine.session() == session) {
-        recordFrame(link, sender, engine.frame());
+      if (!sessions.contains(engine.session())) {
+        sessions.add(engine.session());
       }
-    } else if (message instanceof Message.Chunk chunk) {
-      list(shapes, link).add("Chunk of " + chunk.bytes().length);
-      contents.computeIfAbsent(link, unused -> elements(chunk.bytes(), 0, columnLength));
-    } else if (!(message instanceof Message.Heartbeat)) {
-      int size = message instanceof Message.Announcement body ? body.size() : 0;
-      list(shapes, link).add(message.getClass().getSimpleName() + " of " + size);
+      ByteBuffer frame = ByteBuffer.wrap(engine.frame().clone());
+      LaneId lane = new LaneId(sessions.indexOf(engine.session()), frame.getLong(8));
+      if (lane.session() < SESSIONS) {
+        list(lanes, lane).add(new Frame(sender, receiver, frame));
+      }
+    } else if (message instanceof Message.Envelope envelope) {
+      // How often peers repeat themselves, and where a memo finds them, depends on timing.
+      if (envelope.kind() == LetterKind.MEMO) {
+        assertThat(envelope.size()).isLessThan(MEMO_BYTES);
+      } else if (envelope.kind() != LetterKind.INQUIRY) {
+        letters.add(link + ": " + envelope.kind() + " of " + envelope.size());
+      }
+    } else if (message instanceof Message.Chunk chunk && !sender.startsWith("privacy-peer")) {
+      submissions.computeIfAbsent(link, unused -> elements(chunk.bytes(), 0, columnLength));
     }
   }
 
-  private void recordFrame(String link, String sender, byte[] frame) {
-    ByteBuffer header = ByteBuffer.wrap(frame);
-    int kind = header.getShort(2);
-    int step = header.getInt(4);
-    long lane = header.getLong(8);
-    list(shapes, link + " in lane " + lane).add("kind " + kind + " of " + frame.length);
-    int count = (frame.length - ENGINE_HEADER_BYTES) / FIELD.bytes();
-    if (header.getLong(16) == FIELD.modulus() && count > 0) {
-      List<Long> shares = elements(frame, ENGINE_HEADER_BYTES, count);
-      String place = " at step " + step + " of lane " + lane;
-      list(contents, link + place).addAll(shares);
-      if (kind == OPENING) {
-        list(openingsByStep.computeIfAbsent(place, unused -> new HashMap<>()), sender)
-            .addAll(shares);
-      }
-    }
-  }
-
-  private static <T> List<T> list(Map<String, List<T>> lists, String key) {
+  private static <K, T> List<T> list(Map<K, List<T>> lists, K key) {
     return lists.computeIfAbsent(key, unused -> new ArrayList<>());
   }
 
@@ -99,8 +115,17 @@ final class Wiretap {
     return IntStream.range(0, count).mapToObj(i -> (long) in.getInt(from + 4 * i)).toList();
   }
 
+  /** A lane's name differs from run to run, so it goes by all that it carries on each link. */
+  private static String shape(LaneId id, List<Frame> frames) {
+    Map<String, List<String>> byLink = new TreeMap<>();
+    frames.forEach(frame -> list(byLink, frame.link()).add(frame.shape()));
+    return "session " + id.session() + ": " + byLink;
+  }
+
   /** The type and size of each message. */
-  synchronized Map<String, List<String>> shapes() {
+  synchronized Multiset<String> shapes() {
+    Multiset<String> shapes = HashMultiset.create(letters);
+    lanes.forEach((id, frames) -> shapes.add(shape(id, frames)));
     return shapes;
   }
 
@@ -109,15 +134,33 @@ final class Wiretap {
    * there is also what its receivers make of it: the line through two shares, at 0.
    */
   synchronized Map<String, List<Long>> contents() {
-    Map<String, List<Long>> all = new TreeMap<>(contents);
-    openingsByStep.forEach(
-        (place, bySender) -> {
-          List<Long> atOne = bySender.get("privacy-peer-1");
-          List<Long> atTwo = bySender.get("privacy-peer-2");
-          for (int i = 0; i < atOne.size(); i++) {
-            list(all, OPENED + place)
-                .add(Math.floorMod(2 * atOne.get(i) - atTwo.get(i), FIELD.modulus()));
+    Map<String, List<Long>> all = new TreeMap<>(submissions);
+    lanes.forEach(
+        (id, frames) -> {
+          int lane = shape(id, frames).hashCode();
+          Map<String, Map<String, List<Long>>> openings = new HashMap<>();
+          for (Frame frame : frames) {
+            ByteBuffer bytes = frame.bytes();
+            int count = (bytes.limit() - ENGINE_HEADER_BYTES) / FIELD.bytes();
+            if (bytes.getLong(16) == FIELD.modulus() && count > 0) {
+              List<Long> shares = elements(bytes.array(), ENGINE_HEADER_BYTES, count);
+              String place = " at step " + bytes.getInt(4) + " of lane " + lane;
+              list(all, frame.link() + place).addAll(shares);
+              if (bytes.getShort(2) == OPENING) {
+                list(openings.computeIfAbsent(place, unused -> new HashMap<>()), frame.sender())
+                    .addAll(shares);
+              }
+            }
           }
+          openings.forEach(
+              (place, bySender) -> {
+                List<Long> atOne = bySender.get("privacy-peer-1");
+                List<Long> atTwo = bySender.get("privacy-peer-2");
+                for (int i = 0; i < atOne.size(); i++) {
+                  list(all, OPENED + place)
+                      .add(Math.floorMod(2 * atOne.get(i) - atTwo.get(i), FIELD.modulus()));
+                }
+              });
         });
     return all;
   }

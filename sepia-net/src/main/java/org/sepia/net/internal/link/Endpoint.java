@@ -29,7 +29,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.mpc.ComputationException;
@@ -57,31 +56,10 @@ public final class Endpoint implements AutoCloseable {
   private @Nullable SslContext server;
   private boolean closed;
 
-  /**
-   * An endpoint in a federation that never changes.
-   *
-   * @throws IllegalArgumentException if the identity is not a member's
-   */
-  public Endpoint(Network network, Federation federation, Identity identity) {
-    this(network, new FixedAdmission(federation, identity, network.settings().silence()));
-  }
-
   /** An endpoint that does nothing yet. */
   public Endpoint(Network network, Admission admission) {
     this.network = network;
     this.admission = admission;
-  }
-
-  /**
-   * The member that has this identity.
-   *
-   * @throws IllegalArgumentException if there is none
-   */
-  public static Member memberOf(Federation federation, Identity identity) {
-    return federation
-        .member(identity.certificate())
-        .orElseThrow(
-            () -> new IllegalArgumentException(identity + " is not a member of the federation."));
   }
 
   /** The member it speaks for. */
@@ -89,13 +67,12 @@ public final class Endpoint implements AutoCloseable {
     return admission.self();
   }
 
-  /** Accepts members on a socket that is already bound, and takes charge of closing it. */
-  public void listen(ServerSocketChannel socket, Link.Listener listener) {
-    listen(socket, listener, new PendingConnections(Integer.MAX_VALUE, Integer.MAX_VALUE));
-  }
-
-  /** The same, with quotas for those who have yet to say who they are. */
-  public void listen(ServerSocketChannel socket, Link.Listener listener, PendingConnections lobby) {
+  /**
+   * Accepts members on a socket that is already bound, within quotas for those who have yet to say
+   * who they are. It takes charge of closing the socket.
+   */
+  public void listen(
+      ServerSocketChannel socket, Link.Listener listener, PendingConnections pending) {
     ChannelFactory<ServerChannel> factory = () -> new NioServerSocketChannel(socket);
     Channel channel =
         new ServerBootstrap()
@@ -103,20 +80,16 @@ public final class Endpoint implements AutoCloseable {
             .channelFactory(factory)
             .childOption(ChannelOption.TCP_NODELAY, true)
             .childOption(ChannelOption.ALLOCATOR, network.settings().allocator())
-            .childHandler(initializer(accepted -> accept(accepted, listener, lobby)))
+            .childHandler(initializer(accepted -> accept(accepted, listener, pending)))
             .register()
             .syncUninterruptibly()
             .channel();
     adopt(channel);
   }
 
-  /** Connects to a privacy peer. The future fails with a {@link ComputationException}. */
-  public CompletableFuture<Link> dial(Member.PrivacyPeer peer, Link.Listener listener) {
-    return dial(peer, peer.address(), admission.identities().get(0), listener);
-  }
-
   /**
-   * The same at a given address and with a given key. The failure's cause is an {@link Obstacle}.
+   * Connects to a privacy peer. The future fails with a {@link ComputationException}, whose cause
+   * is an {@link Obstacle}.
    */
   public CompletableFuture<Link> dial(
       Member.PrivacyPeer peer,
@@ -180,8 +153,8 @@ public final class Endpoint implements AutoCloseable {
         String.valueOf(cause.getMessage()));
   }
 
-  private void accept(Channel channel, Link.Listener listener, PendingConnections lobby) {
-    if (!lobby.enter(channel)) {
+  private void accept(Channel channel, Link.Listener listener, PendingConnections pending) {
+    if (!pending.enter(channel)) {
       admission.refused(
           "%s refused a connection from %s: too many from there are unfinished."
               .formatted(self().name(), channel.remoteAddress()));
@@ -189,8 +162,8 @@ public final class Endpoint implements AutoCloseable {
       return;
     }
     CompletableFuture<Link> greeted = new CompletableFuture<>();
-    greeted.thenRun(() -> lobby.leave(channel));
-    channel.closeFuture().addListener(unused -> lobby.leave(channel));
+    greeted.thenRun(() -> pending.leave(channel));
+    channel.closeFuture().addListener(unused -> pending.leave(channel));
     SslHandler tls = secure(channel, null);
     if (tls != null) {
       assemble(

@@ -22,7 +22,7 @@ public final class PendingConnections {
   }
 
   /**
-   * Whether a new connection may stay. In a full lobby the oldest makes room, so that idle
+   * Whether a new connection may stay. When there are too many, the oldest makes room, so that idle
    * strangers cannot keep out a member, which is through in a moment.
    */
   boolean enter(Channel channel) {

@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Admits whom the editions that a daemon holds say, as they change. */
-final class EditionAdmission implements Admission {
+public final class EditionAdmission implements Admission {
   private static final Logger LOG = LoggerFactory.getLogger(EditionAdmission.class);
 
   private static final Duration SHORTEST_SILENCE = Duration.ofSeconds(5);
@@ -41,7 +41,7 @@ final class EditionAdmission implements Admission {
   private Instant lastWarning = Instant.EPOCH;
   private long refusals;
 
-  EditionAdmission(
+  public EditionAdmission(
       String name,
       List<Identity> identities,
       Membership trust,

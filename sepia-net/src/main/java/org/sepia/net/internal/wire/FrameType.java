@@ -2,17 +2,14 @@ package org.sepia.net.internal.wire;
 
 import org.sepia.internal.engine.Transport;
 
-/** The kinds of frame, each with its code and the longest body it may have. */
+/**
+ * The kinds of frame, each with its code and the longest body it may have. Codes 1 and 5 to 9 are
+ * reserved.
+ */
 enum FrameType {
-  HELLO(1, 256),
   HEARTBEAT(2, 0),
   GOODBYE(3, 4096),
   CHUNK(4, Frames.CHUNK_BYTES),
-  SUBMIT(5, 60),
-  ACCEPTED(6, 56),
-  REFUSED(7, 4096),
-  REPORT(8, 68),
-  FAILED(9, 4096),
   ENGINE(10, Transport.MAX_FRAME_BYTES),
   ABORT(11, 4096),
   INTRODUCTION(12, 4096),

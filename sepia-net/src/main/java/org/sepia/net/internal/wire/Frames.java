@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.sepia.federation.internal.edition.BatchId;
-import org.sepia.internal.window.Layout;
-import org.sepia.mpc.Cost;
 
 /** Messages as frames: a type, the body's length and a session id, then the body. Big-endian. */
 public final class Frames {
@@ -63,10 +61,7 @@ public final class Frames {
   }
 
   private static FrameType write(ByteBuf out, Message message) {
-    if (message instanceof Message.Hello m) {
-      out.writeInt(MAGIC).writeShort(VERSION).writeBytes(m.committee().asBytes());
-      return FrameType.HELLO;
-    } else if (message instanceof Message.Heartbeat) {
+    if (message instanceof Message.Heartbeat) {
       return FrameType.HEARTBEAT;
     } else if (message instanceof Message.Goodbye m) {
       WireText.write(out, m.sentence());
@@ -74,22 +69,7 @@ public final class Frames {
     } else if (message instanceof Message.Chunk m) {
       out.writeBytes(m.bytes());
       return FrameType.CHUNK;
-    } else if (message instanceof Message.Submit m) {
-      writeId(writeWindow(out, m.window()), m.id()).writeInt(m.size());
-      return FrameType.SUBMIT;
-    } else if (message instanceof Message.Accepted m) {
-      writeId(writeWindow(out, m.window()), m.id());
-      return FrameType.ACCEPTED;
-    } else if (message instanceof Message.Refused m) {
-      WireText.write(writeWindow(out, m.window()), m.sentence());
-      return FrameType.REFUSED;
-    } else if (message instanceof Message.Report m) {
-      writeWindow(out, m.window()).writeLong(m.cost().multiplications());
-      out.writeLong(m.cost().rounds()).writeLong(m.cost().bytes()).writeInt(m.size());
-      return FrameType.REPORT;
-    } else if (message instanceof Message.Failed m) {
-      WireText.write(writeWindow(out, m.window()), m.sentence());
-      return FrameType.FAILED;
+
     } else if (message instanceof Message.Introduction m) {
       out.writeInt(MAGIC).writeShort(VERSION).writeLong(m.clock().toEpochMilli());
       out.writeBoolean(m.probe()).writeByte(m.editions().size());
@@ -130,29 +110,14 @@ public final class Frames {
 
   private static Message read(FrameType type, long session, ByteBuf in) {
     return switch (type) {
-      case HELLO -> readHello(in);
       case HEARTBEAT -> new Message.Heartbeat();
       case GOODBYE -> new Message.Goodbye(WireText.read(in));
-      case SUBMIT -> new Message.Submit(readWindow(in), readId(in), readSize(in, Layout.MAX_BYTES));
-      case ACCEPTED -> new Message.Accepted(readWindow(in), readId(in));
-      case REFUSED -> new Message.Refused(readWindow(in), WireText.read(in));
-      case REPORT ->
-          new Message.Report(
-              readWindow(in),
-              new Cost(in.readLong(), in.readLong(), in.readLong()),
-              readSize(in, Outcomes.MAX_BYTES));
-      case FAILED -> new Message.Failed(readWindow(in), WireText.read(in));
       case ABORT -> new Message.Abort(session, WireText.read(in));
       case INTRODUCTION -> readIntroduction(in);
       case TERMS -> new Message.Terms(in.readInt(), readSize(in, Letters.MAX_TERMS_BYTES));
       case ENVELOPE -> readEnvelope(in);
       case CHUNK, ENGINE -> throw new AssertionError("Their bodies have no fields.");
     };
-  }
-
-  private static Message readHello(ByteBuf in) {
-    readVersion(in);
-    return new Message.Hello(readDigest(in));
   }
 
   private static Message readIntroduction(ByteBuf in) {
@@ -196,14 +161,6 @@ public final class Frames {
       throw new WireException("announced %d bytes, where 1 to %d are allowed".formatted(size, max));
     }
     return (int) size;
-  }
-
-  private static ByteBuf writeWindow(ByteBuf out, WindowId window) {
-    return out.writeBytes(window.job().asBytes()).writeLong(window.start().toEpochMilli());
-  }
-
-  private static WindowId readWindow(ByteBuf in) {
-    return new WindowId(readDigest(in), Instant.ofEpochMilli(in.readLong()));
   }
 
   private static ByteBuf writeId(ByteBuf out, UUID id) {

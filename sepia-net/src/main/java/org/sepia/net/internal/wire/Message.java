@@ -5,13 +5,10 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
 import org.sepia.federation.internal.edition.BatchId;
-import org.sepia.mpc.Cost;
 
 /** Everything that peers say to each other. Arrays are handed over, not copied, and not printed. */
 @SuppressWarnings("ArrayRecordComponent")
 public sealed interface Message {
-  /** The first message each way: who the sender takes the privacy peers and threshold to be. */
-  record Hello(HashCode committee) implements Message {}
 
   /** A sign of life. */
   record Heartbeat() implements Message {}
@@ -28,21 +25,6 @@ public sealed interface Message {
   /** The next part of the body that was last announced. */
   record Chunk(byte[] bytes) implements Message {}
 
-  /** An input peer's shares follow. The id tells one sharing of an input from another. */
-  record Submit(WindowId window, UUID id, int size) implements Announcement {}
-
-  /** The privacy peer holds this submission. */
-  record Accepted(WindowId window, UUID id) implements Message {}
-
-  /** The privacy peer will report no outcome to this submission. */
-  record Refused(WindowId window, String sentence) implements Message {}
-
-  /** A window's outcome follows. */
-  record Report(WindowId window, Cost cost, int size) implements Announcement {}
-
-  /** A window ended without an outcome. */
-  record Failed(WindowId window, String sentence) implements Message {}
-
   /** A message between privacy peers about one of the sessions that share their link. */
   sealed interface OfSession extends Message {
     /** Which one. */
@@ -56,7 +38,7 @@ public sealed interface Message {
   record Abort(long session, String sentence) implements OfSession {}
 
   /**
-   * The first message each way between daemons, repeated as time passes and editions change.
+   * The first message each way, repeated as time passes and editions change.
    *
    * @param probe whether the sender only tests the connection, which then replaces no other
    * @param editions the digests of its latest editions, by number

@@ -18,10 +18,13 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
@@ -36,12 +39,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Membership;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.net.internal.post.EditionAdmission;
 import org.sepia.net.internal.wire.Frames;
+import org.sepia.net.internal.wire.LetterKind;
 import org.sepia.net.internal.wire.Message;
-import org.sepia.net.internal.wire.WindowId;
 
 /** One listening privacy peer, q, and those who dial it. */
 @ParameterizedClass(name = "native TLS: {0}")
@@ -51,8 +60,8 @@ class LinkTest {
   private static final Identity Q = Identity.generate("q");
   private static final Identity R = Identity.generate("r");
   private static final Identity INPUT = Identity.generate("input");
-  private static final WindowId WINDOW =
-      new WindowId(HashCode.fromBytes(new byte[32]), Instant.EPOCH);
+  private static final BatchId BATCH =
+      new BatchId(Instant.EPOCH, "flows", HashCode.fromBytes(new byte[32]));
 
   @Parameter boolean nativeTls;
 
@@ -107,7 +116,7 @@ class LinkTest {
     ServerSocketChannel socket = bind();
     address = (InetSocketAddress) socket.getLocalAddress();
     federation = federation(P, Q, R, INPUT);
-    endpoint(federation, Q).listen(socket, server);
+    endpoint(federation, Q).listen(socket, server, new PendingConnections(100, 100));
   }
 
   @AfterEach
@@ -133,14 +142,40 @@ class LinkTest {
         List.of(new Member.InputPeer("input", input.certificate())));
   }
 
+  private static Admission admission(Federation view, Identity identity) {
+    Duration hour = Duration.ofHours(1);
+    Edition edition =
+        new Edition(
+            "test",
+            1,
+            Instant.EPOCH,
+            new Timing(hour, hour, hour, hour),
+            view,
+            Map.of(),
+            List.of());
+    return new EditionAdmission(
+        view.member(identity.certificate()).orElseThrow().name(),
+        List.of(identity),
+        new Membership(new Editions(List.of(edition)), Instant.EPOCH),
+        Clock.fixed(Instant.EPOCH, ZoneOffset.UTC),
+        Duration.ofMinutes(1),
+        false);
+  }
+
+  private static Message submission(int size) {
+    return new Message.Envelope(LetterKind.SUBMISSION, BATCH, new UUID(0, 0), size);
+  }
+
   private Endpoint endpoint(Federation view, Identity identity) {
-    Endpoint endpoint = new Endpoint(network, view, identity);
+    Endpoint endpoint = new Endpoint(network, admission(view, identity));
     opened.add(endpoint);
     return endpoint;
   }
 
   private Link dial(Federation view, Identity identity, int privacyPeer) {
-    return endpoint(view, identity).dial(view.privacyPeers().get(privacyPeer), client).join();
+    return endpoint(view, identity)
+        .dial(view.privacyPeers().get(privacyPeer), address, identity, client)
+        .join();
   }
 
   private SSLSocket socket(SslContext context, String protocol) throws IOException {
@@ -155,10 +190,7 @@ class LinkTest {
   }
 
   private byte[] hello() {
-    var frame =
-        Frames.encode(
-            ByteBufAllocator.DEFAULT,
-            new FixedAdmission(federation, INPUT, Duration.ZERO).greeting());
+    var frame = Frames.encode(ByteBufAllocator.DEFAULT, admission(federation, INPUT).greeting());
     byte[] bytes = new byte[frame.readableBytes()];
     frame.readBytes(bytes).release();
     return bytes;
@@ -208,12 +240,6 @@ class LinkTest {
     assertThatThrownBy(() -> dial(federation, INPUT, 0))
         .hasMessageContaining("the certificate there is that of q");
     assertThat(server.links).isEmpty();
-  }
-
-  @Test
-  void aMemberWithOtherPrivacyPeersInItsFederationIsRefused() {
-    assertThatThrownBy(() -> dial(federation(R, Q, P, INPUT), INPUT, 1))
-        .hasMessageContaining("input has other privacy peers or another threshold");
   }
 
   @Test
@@ -284,14 +310,14 @@ class LinkTest {
 
   @Test
   void aPrivacyPeerCannotSubmit() throws InterruptedException {
-    dial(federation, R, 1).send(new Message.Submit(WINDOW, new UUID(0, 0), 1));
+    dial(federation, R, 1).send(submission(1));
     assertThat(server.ends.take()).contains("r, which sent a message that its role does not");
   }
 
   @Test
   void chunksBeyondWhatWasAnnouncedEndTheLink() throws InterruptedException {
     Link link = dial(federation, INPUT, 1);
-    link.send(new Message.Submit(WINDOW, new UUID(0, 0), 3));
+    link.send(submission(3));
     link.send(new Message.Chunk(new byte[4]));
     assertThat(server.ends.take()).contains("sent a chunk that does not fit");
     assertThat(server.received).isEmpty();

@@ -19,28 +19,28 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
-import org.sepia.mpc.Cost;
 
 class WireFormatTest {
   private static final HashCode DIGEST = HashCode.fromString("ab".repeat(32));
-  private static final WindowId WINDOW = new WindowId(DIGEST, Instant.ofEpochSecond(300));
+  private static final BatchId BATCH = new BatchId(Instant.ofEpochSecond(300), "flows", DIGEST);
+  private static final Message GREETING =
+      new Message.Introduction(Instant.ofEpochMilli(255), false, new TreeMap<>(Map.of(2, DIGEST)));
   static final List<Message> EVERY_KIND =
       List.of(
-          new Message.Hello(DIGEST),
+          GREETING,
           new Message.Goodbye("Adiós."),
-          new Message.Submit(WINDOW, new UUID(1, -2), Layout.MAX_BYTES),
+          new Message.Envelope(LetterKind.SUBMISSION, BATCH, new UUID(1, -2), Layout.MAX_BYTES),
           new Message.Chunk(new byte[] {1, 2, 3}),
-          new Message.Accepted(WINDOW, new UUID(1, -2)),
-          new Message.Refused(WINDOW, "No."),
-          new Message.Report(WINDOW, new Cost(1, 2, 3), 4),
-          new Message.Failed(WINDOW, "It failed."),
+          new Message.Terms(2, 4),
           new Message.Engine(-7, new byte[] {4, 5}),
           new Message.Abort(7, "Stop."),
           new Message.Heartbeat());
@@ -83,8 +83,18 @@ class WireFormatTest {
 
   @Test
   void theGreetingHasTheDocumentedBytes() {
-    assertThat(HexFormat.of().formatHex(bytes(new Message.Hello(DIGEST))))
-        .isEqualTo("01" + "00000026" + "00".repeat(8) + "53455049" + "0001" + DIGEST);
+    assertThat(HexFormat.of().formatHex(bytes(GREETING)))
+        .isEqualTo(
+            "0c"
+                + "00000034"
+                + "00".repeat(8)
+                + "53455049"
+                + "0001"
+                + "00000000000000ff"
+                + "00"
+                + "01"
+                + "00000002"
+                + DIGEST);
   }
 
   @ParameterizedTest
@@ -101,15 +111,19 @@ class WireFormatTest {
 
   @Test
   void aFrameShorterOrLongerThanItsFieldsIsRefused() {
-    assertRefused(Bytes.concat(header(FrameType.SUBMIT.code, 59), new byte[59]), "cut short");
+    assertRefused(Bytes.concat(header(FrameType.TERMS.code, 7), new byte[7]), "cut short");
     assertRefused(Bytes.concat(header(FrameType.GOODBYE.code, 3), new byte[3]), "to spare");
     assertRefused(Bytes.concat(header(FrameType.GOODBYE.code, 2), new byte[] {0, 9}), "length");
   }
 
   @Test
   void aBodyBeyondItsLimitIsRefusedWhenAnnounced() {
-    assertRefused(bytes(new Message.Submit(WINDOW, new UUID(0, 0), Layout.MAX_BYTES + 1)), "1 to");
-    assertRefused(bytes(new Message.Report(WINDOW, Cost.NONE, -1)), "1 to");
+    assertRefused(
+        bytes(
+            new Message.Envelope(
+                LetterKind.SUBMISSION, BATCH, new UUID(0, 0), Layout.MAX_BYTES + 1)),
+        "are allowed");
+    assertRefused(bytes(new Message.Terms(1, -1)), "1 to");
   }
 
   @Test

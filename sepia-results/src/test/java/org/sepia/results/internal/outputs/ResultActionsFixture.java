@@ -69,7 +69,6 @@ final class ResultActionsFixture {
             (to, letter) -> {},
             Runnable::run,
             Runnable::run,
-            folder,
             registry));
   }
 

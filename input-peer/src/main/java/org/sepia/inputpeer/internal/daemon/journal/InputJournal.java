@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.ShareFiles;
+import org.sepia.daemon.internal.store.ShareStore;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.results.internal.history.ResultJournal;
@@ -47,15 +48,19 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
   public record Part(@Nullable UUID submission, boolean ended) {}
 
   private final Database database;
-  private final ShareFiles shares;
+  private final ShareStore shares;
   private final AuditLog audit;
 
   /** In a database, which it will close, and with the shares in a state folder. */
   public InputJournal(Database database, Path state) {
+    this(database, new ShareFiles(state));
+  }
+
+  public InputJournal(Database database, ShareStore shares) {
     super(database);
     database.migrate("SEPI", SCHEMA);
     this.database = database;
-    shares = new ShareFiles(state);
+    this.shares = shares;
     audit = new AuditLog(database);
   }
 
@@ -74,7 +79,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
     }
   }
 
-  public ShareFiles shares() {
+  public ShareStore shares() {
     return shares;
   }
 

@@ -1,4 +1,4 @@
-package org.sepia.cli.internal.demo;
+package org.sepia.local.internal.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,12 +12,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
-import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.DemoTraffic;
-import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.protocol.Key;
 
-class TrafficTest {
+class DemoTrafficTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
   void noNetworkSeesTheScannerAsItsLoudestTelnetSource(int seed) {

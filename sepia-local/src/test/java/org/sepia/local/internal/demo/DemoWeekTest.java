@@ -1,4 +1,4 @@
-package org.sepia.cli.internal.demo;
+package org.sepia.local.internal.demo;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,8 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.local.internal.demo.DemoTraffic;
-import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.StoredTerms;
 

@@ -1,4 +1,4 @@
-package org.sepia.cli.internal.demo;
+package org.sepia.local.internal.demo;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.results.internal.analysis.Anomaly;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Findings;

@@ -1,11 +1,10 @@
-package org.sepia.cli.internal.demo;
+package org.sepia.local.internal.demo;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.MultimapBuilder;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,18 +14,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.federation.internal.member.Federation;
-import org.sepia.federation.internal.member.Identity;
-import org.sepia.federation.internal.member.Member;
-import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.DemoTraffic;
-import org.sepia.local.internal.demo.PlantedEvents;
-import org.sepia.protocol.Input;
+import org.sepia.inputpeer.internal.feed.Reading;
+import org.sepia.local.internal.loopback.LocalFederation;
 import org.sepia.protocol.Key;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.JobHistory;
@@ -44,21 +37,13 @@ final class InTheClear {
   private static final int FOLLOWED_PORTS = 8;
   private static final String EVERYONE = "";
 
-  private static final Edition EDITION =
-      DemoJobs.edition(
-          Federation.of(
-              Stream.of("a", "b", "c")
-                  .map(
-                      name ->
-                          new Member.PrivacyPeer(
-                              name,
-                              Identity.generate(name).certificate(),
-                              InetSocketAddress.createUnresolved(name + ".example", 7441)))
-                  .toList(),
-              1,
-              DemoNetwork.peerNames().stream()
-                  .map(name -> new Member.InputPeer(name, Identity.generate(name).certificate()))
-                  .toList()));
+  private static final Edition EDITION = edition();
+
+  private static Edition edition() {
+    try (LocalFederation federation = LocalFederation.start(DemoWeek.plan())) {
+      return federation.edition();
+    }
+  }
 
   private final List<Integer> windows;
   private final Roster[] rosters;
@@ -80,30 +65,29 @@ final class InTheClear {
       throws BadInputException {
     InTheClear week = new InTheClear(windows);
     for (int window : windows) {
-      week.add(DemoJobs.inputs(traffic, window));
+      week.add(DemoJobs.readings(traffic, window));
     }
     return Maps.toMap(List.of(DemoNetwork.values()), network -> week.history(network.peerName()));
   }
 
-  private void add(Map<String, Map<JobTerms, Input>> present) {
+  private void add(Map<String, Reading> present) {
     List<String> missing =
         DemoNetwork.peerNames().stream().filter(name -> !present.containsKey(name)).toList();
-    rosters[row] = new Roster(List.copyOf(present.keySet()), missing, List.of(), null);
+    rosters[row] =
+        new Roster(present.keySet().stream().sorted().toList(), missing, List.of(), null);
     vectors(present, DemoJobs.VOLUME).forEach(this::volume);
     vectors(present, DemoJobs.PORT_FLOWS).forEach(this::ports);
-    scanners(
-        Maps.transformValues(present, all -> requireNonNull(all.get(DemoJobs.SCANNERS)).events()));
+    scanners(Maps.transformValues(present, all -> all.shared(DemoJobs.SCANNERS).events()));
     row++;
   }
 
   /** The sum first, then each network's own. */
-  private static Map<String, long[]> vectors(
-      Map<String, Map<JobTerms, Input>> present, JobTerms job) {
+  private static Map<String, long[]> vectors(Map<String, Reading> present, JobTerms job) {
     long[] sum = new long[job.layout().job().bounds().length()];
     Map<String, long[]> vectors = new LinkedHashMap<>(Map.of(EVERYONE, sum));
     present.forEach(
         (name, all) -> {
-          long[] own = requireNonNull(all.get(job)).values();
+          long[] own = all.inputs().get(job.name()).values();
           Arrays.setAll(sum, i -> sum[i] + own[i]);
           vectors.put(name, own);
         });
@@ -159,8 +143,7 @@ final class InTheClear {
               who,
               events.stream().filter(Snapshot.Event::ours).count());
           if (!events.isEmpty()) {
-            sightings.put(
-                who, new Snapshot(PlantedEvents.start(windows.get(row)), List.of(), events));
+            sightings.put(who, new Snapshot(PlantedEvents.start(row), List.of(), events));
           }
         });
   }
@@ -181,7 +164,7 @@ final class InTheClear {
 
   private History history(String self) {
     long[] starts =
-        windows.stream()
+        IntStream.range(0, windows.size())
             .mapToLong(window -> PlantedEvents.start(window).getEpochSecond())
             .toArray();
     List<JobHistory> jobs = new ArrayList<>();

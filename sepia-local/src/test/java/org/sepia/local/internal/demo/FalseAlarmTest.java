@@ -1,4 +1,4 @@
-package org.sepia.cli.internal.demo;
+package org.sepia.local.internal.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,9 +8,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.DemoTraffic;
-import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.results.internal.analysis.Anomaly;
 import org.sepia.results.internal.analysis.Band;
 import org.sepia.results.internal.analysis.Detector;

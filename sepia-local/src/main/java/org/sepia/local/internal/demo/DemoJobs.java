@@ -1,27 +1,21 @@
-package org.sepia.cli.internal.demo;
+package org.sepia.local.internal.demo;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedMap;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
-import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.federation.internal.edition.Timing;
-import org.sepia.federation.internal.member.Federation;
+import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.TrafficSummary;
 import org.sepia.internal.window.Layout;
-import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.DemoTraffic;
-import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
@@ -33,9 +27,7 @@ import org.sepia.protocols.Distinct;
 import org.sepia.protocols.Entropy;
 import org.sepia.protocols.Sum;
 
-/**
- * What the demo's federation computes. The bounds are tight and unverified, to keep the demo short.
- */
+/** What the demo's federation computes. The bounds are tight, to keep the demo short. */
 final class DemoJobs {
   static final String DATA = "flows";
   static final int MIN_PEERS = 6;
@@ -74,26 +66,18 @@ final class DemoJobs {
 
   private DemoJobs() {}
 
-  static Edition edition(Federation members) {
-    Timing timing =
-        new Timing(
-            PlantedEvents.WINDOW, Duration.ofMinutes(10), Duration.ofHours(12), Duration.ofDays(7));
-    return new Edition("generated-demo", 1, PlantedEvents.START, timing, members, Map.of(), ALL);
-  }
-
   /** Each present network's input to each job in one window, by the network's name. */
-  static Map<String, Map<JobTerms, Input>> inputs(DemoTraffic traffic, int window)
-      throws BadInputException {
-    Map<String, Map<JobTerms, Input>> present = new LinkedHashMap<>();
+  static Map<String, Reading> readings(DemoTraffic traffic, int window) throws BadInputException {
+    Map<String, Reading> present = new LinkedHashMap<>();
     for (DemoNetwork network : DemoNetwork.values()) {
       if (traffic.isPresent(network, window)) {
-        present.put(network.peerName(), inputs(traffic, network, window));
+        present.put(network.peerName(), Reading.of(inputs(traffic, network, window)));
       }
     }
     return present;
   }
 
-  private static Map<JobTerms, Input> inputs(DemoTraffic traffic, DemoNetwork network, int window)
+  private static Map<String, Input> inputs(DemoTraffic traffic, DemoNetwork network, int window)
       throws BadInputException {
     TrafficSummary volume = summary(VOLUME, network, Input.Kind.VECTOR);
     TrafficSummary probes = summary(SCANNERS, network, Input.Kind.EVENTS);
@@ -113,16 +97,11 @@ final class DemoJobs {
     byPort.events().forEach((port, flows) -> bins[port.value().intValue()] = flows);
     Input histogram = Input.vector(bins);
     return Map.of(
-        VOLUME,
-        volume.finish(name).input(),
-        SCANNERS,
-        probes.finish(name).input(),
-        PORT_FLOWS,
-        histogram,
-        ENTROPY,
-        histogram,
-        DISTINCT,
-        histogram);
+        VOLUME.name(), volume.finish(name).input(),
+        SCANNERS.name(), probes.finish(name).input(),
+        PORT_FLOWS.name(), histogram,
+        ENTROPY.name(), histogram,
+        DISTINCT.name(), histogram);
   }
 
   private static TrafficSummary summary(JobTerms job, DemoNetwork network, Input.Kind kind)
@@ -144,7 +123,7 @@ final class DemoJobs {
   }
 
   private static Job job(Bounds bounds) {
-    return Job.of(DemoNetwork.values().length, bounds).withVerification(false);
+    return Job.of(DemoNetwork.values().length, bounds);
   }
 
   private static JobTerms terms(

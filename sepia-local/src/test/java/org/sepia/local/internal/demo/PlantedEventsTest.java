@@ -1,4 +1,4 @@
-package org.sepia.cli.internal.demo;
+package org.sepia.local.internal.demo;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,9 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.local.internal.demo.DemoNetwork;
-import org.sepia.local.internal.demo.DemoTraffic;
-import org.sepia.local.internal.demo.PlantedEvents;
 import org.sepia.results.internal.analysis.Anomaly;
 import org.sepia.results.internal.analysis.Anomaly.Scope;
 import org.sepia.results.internal.analysis.Detector;
@@ -29,7 +26,7 @@ import org.sepia.results.internal.analysis.Notice;
 import org.sepia.results.internal.analysis.Snapshot;
 
 /** What the detectors make of the planted events. Prints the figures of docs/demo.md. */
-class PlotTest {
+class PlantedEventsTest {
   private static final int SEEDS = Integer.getInteger("sepia.seeds", 3);
   private static final String UDP = "flows_udp_in";
   private static final List<Map<DemoNetwork, History>> WEEKS = new ArrayList<>();

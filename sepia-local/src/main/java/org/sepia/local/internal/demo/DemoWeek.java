@@ -1,0 +1,50 @@
+package org.sepia.local.internal.demo;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Timing;
+import org.sepia.local.internal.loopback.LocalFederation;
+import org.sepia.results.internal.analysis.History;
+
+/**
+ * The demo's windows as one member saw them: its input peer's history, with its own values and the
+ * results that it received.
+ */
+public record DemoWeek(Edition edition, History history) {
+  private static final Timing TIMING =
+      new Timing(
+          PlantedEvents.WINDOW, Duration.ofMinutes(10), Duration.ofHours(12), Duration.ofDays(7));
+
+  /**
+   * Runs the traffic of these hours through a local federation, as consecutive windows.
+   *
+   * @param done is told how many windows have ended
+   */
+  public static DemoWeek run(
+      DemoTraffic traffic, DemoNetwork viewer, List<Integer> hours, IntConsumer done)
+      throws BadInputException {
+    try (LocalFederation federation = LocalFederation.start(plan())) {
+      int ended = 0;
+      for (int hour : hours) {
+        federation.compute(DemoJobs.readings(traffic, hour));
+        done.accept(++ended);
+      }
+      return new DemoWeek(federation.edition(), federation.history(viewer.peerName()));
+    }
+  }
+
+  static LocalFederation.Plan plan() {
+    return new LocalFederation.Plan(
+        "generated-demo",
+        3,
+        1,
+        DemoNetwork.peerNames(),
+        PlantedEvents.START,
+        TIMING,
+        DemoJobs.ALL,
+        Duration.ZERO);
+  }
+}
