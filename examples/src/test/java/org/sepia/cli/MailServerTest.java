@@ -75,11 +75,9 @@ class MailServerTest {
 
   private Daemon start(String name, Clock clock) {
     Mesh mesh = new Mesh(name);
+    PeerFile peer = PeerFile.read(folder.resolve(name));
     return Daemon.start(
-        PeerFile.read(folder.resolve(name)),
-        clock,
-        mesh,
-        world -> PrivacyNode.open(world, mesh, false));
+        peer, clock, mesh, world -> PrivacyNode.open(world, peer.state(), mesh, false));
   }
 
   private static int freePort() throws IOException {

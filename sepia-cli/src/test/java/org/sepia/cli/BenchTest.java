@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.sepia.local.internal.Operation;
 import org.sepia.local.internal.OperationBenchmark;
 import org.sepia.local.internal.loopback.LocalFederation;
+import org.sepia.local.internal.loopback.LocalRun;
 import org.sepia.testsupport.Listing;
 
 class BenchTest {
@@ -27,7 +28,7 @@ class BenchTest {
 
   @Test
   void everyOperationPassesItsOwnCheck() {
-    try (LocalFederation federation = LocalFederation.builder().start()) {
+    try (LocalFederation federation = LocalFederation.start(LocalRun.withoutInputs(3))) {
       for (Operation operation : Operation.values()) {
         assertThat(
                 OperationBenchmark.run(federation, operation, 200, Duration.ZERO)

@@ -82,7 +82,7 @@ class ReportTest {
             Clock.systemUTC(),
             SessionListener.NONE,
             world -> InputNodes.daemon(new PeerSetup(peer), world),
-            world -> LiveReport.serve(peer, InputJournal.file(world.state()), world));
+            world -> LiveReport.serve(peer, InputJournal.file(peer.state()), world));
     try (daemon) {
       assertThat(sites.get("a", "/"))
           .startsWith("HTTP/1.1 200")

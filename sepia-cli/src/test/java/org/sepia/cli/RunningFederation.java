@@ -117,7 +117,10 @@ final class RunningFederation implements AutoCloseable {
       release(name);
       daemons.push(
           Daemon.start(
-              peer, Clock.systemUTC(), mesh, world -> PrivacyNode.open(noted(world), mesh, false)));
+              peer,
+              Clock.systemUTC(),
+              mesh,
+              world -> PrivacyNode.open(noted(world), peer.state(), mesh, false)));
     }
     PeerFile peer = peer("a");
     release("a");
@@ -127,7 +130,7 @@ final class RunningFederation implements AutoCloseable {
             Clock.systemUTC(),
             SessionListener.NONE,
             world -> InputNodes.daemon(new PeerSetup(peer), noted(world)),
-            world -> LiveReport.serve(peer, InputJournal.file(world.state()), world)));
+            world -> LiveReport.serve(peer, InputJournal.file(peer.state()), world)));
   }
 
   private NodeEnvironment noted(NodeEnvironment world) {
@@ -146,7 +149,7 @@ final class RunningFederation implements AutoCloseable {
             Runnable::run,
             Runnable::run,
             new PrometheusRegistry());
-    PrivacyNode.open(then, mesh, false).close();
+    PrivacyNode.open(then, peer.state(), mesh, false).close();
   }
 
   PeerFile peer(String name) {

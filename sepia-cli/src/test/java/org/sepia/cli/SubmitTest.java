@@ -89,7 +89,7 @@ class SubmitTest {
             Runnable::run,
             Runnable::run,
             new PrometheusRegistry());
-    PrivacyNode.open(then, mesh, false).close();
+    PrivacyNode.open(then, peer.state(), mesh, false).close();
   }
 
   @AfterEach
@@ -122,7 +122,9 @@ class SubmitTest {
               PeerFile.read(folder.resolve(name)),
               Clock.systemUTC(),
               mesh,
-              world -> PrivacyNode.open(world, mesh, false)));
+              world ->
+                  PrivacyNode.open(
+                      world, PeerFile.read(folder.resolve(name)).state(), mesh, false)));
     }
     configure("a", "\n[data.top]\nfiles = \"%s.csv\"\n");
     Files.writeString(

@@ -79,8 +79,8 @@ public interface Protocol<R> {
   }
 
   /**
-   * Runs at each privacy peer while the window is still open, to make the randomness that {@link
-   * #compute} will need; see {@link Engine#prepareComparisons}.
+   * Runs at each privacy peer before {@link #compute}, to make the randomness that it will need in
+   * a few rounds; see {@link Engine#prepareComparisons}. A job in format 1 leaves it out.
    */
   default void prepare(Job job, Engine engine) {}
 

@@ -154,7 +154,7 @@ public final class Cluster {
               int self = session.committee().self();
               Map<String, byte[]> roster = Maps.transformValues(submissions, all -> all.get(self));
               WindowRun window = new WindowRun(layout, session);
-              window.prepare();
+
               return window.compute(roster, window.verify(roster));
             });
     return run.value().read(protocol, placed, run.cost());

@@ -30,7 +30,6 @@ final class Windows {
                   Map<String, byte[]> roster =
                       Maps.transformValues(named, shares -> shares.get(session.committee().self()));
                   WindowRun window = new WindowRun(layout, session);
-                  window.prepare();
                   return window.compute(roster, window.verify(roster));
                 })
             .values();

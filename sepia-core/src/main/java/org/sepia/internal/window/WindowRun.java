@@ -15,9 +15,9 @@ import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 
 /**
- * A privacy peer's computation for one window: {@link #prepare} while it is open, then, once the
- * roster is fixed, {@link #verify} and {@link #compute}. Every member must be given the same
- * roster, as a map in the roster's order from each input peer's name to its checked submission.
+ * A privacy peer's computation for one window: once the roster is fixed, {@link #verify} and {@link
+ * #compute}. Every member must be given the same roster, as a map in the roster's order from each
+ * input peer's name to its checked submission.
  *
  * <p>Each method throws {@link ComputationException} if the session fails.
  */
@@ -31,15 +31,6 @@ public final class WindowRun {
     this.layout = layout;
     this.session = session;
     this.engine = new SharedBackend(session);
-  }
-
-  /** Lets the protocol make randomness ahead of time. */
-  public void prepare() {
-    session.run(
-        () -> {
-          layout.protocol().prepare(layout.job(), engine);
-          return true;
-        });
   }
 
   /**
@@ -70,6 +61,9 @@ public final class WindowRun {
                             : " Disqualified: " + String.join(", ", verdict.keySet()) + "."));
           }
           checkArgument(accepted.size() <= job.inputPeers(), "The roster is longer than the job.");
+          if (job.format() > 1) { // a daemon of 1.0.0 has no such step
+            layout.protocol().prepare(job, engine);
+          }
           Inputs inputs = new SubmittedInputs(engine, layout, accepted.values());
           Supplier<long[]> result = () -> layout.protocol().compute(job, inputs);
           List<long[]> opened =

@@ -67,6 +67,7 @@ import org.sepia.privacypeer.internal.daemon.AssignmentExecutor;
 import org.sepia.privacypeer.internal.daemon.MeshExecutor;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.privacypeer.internal.mesh.Mesh;
+import org.sepia.protocol.Job;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.store.Conclusion;
 
@@ -156,8 +157,10 @@ public final class LocalFederation implements AutoCloseable {
               plan.inputPeers().stream()
                   .map(name -> new Member.InputPeer(name, identities.apply(name).certificate()))
                   .toList());
+      int format = plan.jobs().isEmpty() ? Job.latestFormat() : plan.jobs().get(0).job().format();
       edition =
-          new Edition(plan.name(), 1, plan.start(), plan.timing(), members, Map.of(), plan.jobs());
+          new Edition(
+              format, plan.name(), 1, plan.start(), plan.timing(), members, Map.of(), plan.jobs());
       connect(identities);
     } catch (RuntimeException | Error e) {
       close();

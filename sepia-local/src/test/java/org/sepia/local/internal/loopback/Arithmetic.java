@@ -3,6 +3,7 @@ package org.sepia.local.internal.loopback;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Inputs;
@@ -10,13 +11,18 @@ import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 
 /** Tiny protocols over one vector from each input peer. */
-record Arithmetic(String name, Function<Inputs, long[]> formula) implements Protocol<List<Long>> {
+record Arithmetic(String name, Function<Inputs, long[]> formula, Runnable preparation)
+    implements Protocol<List<Long>> {
   static final Field FIELD = Field.of((1L << 31) - 1);
 
   static final Arithmetic SUM = new Arithmetic("sum", inputs -> inputs.sum(0).open());
 
   static final Arithmetic SQUARED_SUM =
       new Arithmetic("squared-sum", inputs -> inputs.sum(0).times(inputs.sum(0)).open());
+
+  Arithmetic(String name, Function<Inputs, long[]> formula) {
+    this(name, formula, () -> {});
+  }
 
   /** The squared sum, after each privacy peer has done something else first. */
   static Arithmetic after(Runnable prelude) {
@@ -36,6 +42,11 @@ record Arithmetic(String name, Function<Inputs, long[]> formula) implements Prot
   @Override
   public List<Column> columns(Job job) {
     return List.of(new Column(FIELD, job.bounds().length(), job.bounds().max()));
+  }
+
+  @Override
+  public void prepare(Job job, Engine engine) {
+    preparation.run();
   }
 
   @Override

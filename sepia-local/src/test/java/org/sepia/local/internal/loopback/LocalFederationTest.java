@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.vector.SharedBackend;
@@ -117,6 +118,16 @@ class LocalFederationTest {
     Cost cost = run(SQUARED_SUM, job, INPUTS).cost();
     assertThat(cost.multiplications()).isEqualTo(inMemory.multiplications());
     assertThat(cost.rounds()).isEqualTo(inMemory.rounds());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 0", "2, 3"})
+  void eachPrivacyPeerPreparesUnlessOneMayBeOfTheFirstRelease(int format, int expected) {
+    AtomicInteger prepared = new AtomicInteger();
+    Arithmetic preparing = new Arithmetic("preparing", SUM.formula(), prepared::incrementAndGet);
+    assertThat(run(preparing, JOB.withFormat(format), INPUTS).value())
+        .containsExactly(6L, 0L, 300L);
+    assertThat(prepared).hasValue(expected);
   }
 
   @Test
