@@ -17,6 +17,13 @@ import java.util.stream.IntStream;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.remote.RemoteWebDriver;
+import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
+import org.sepia.protocols.Correlate;
+import org.sepia.protocols.Distinct;
+import org.sepia.protocols.Entropy;
+import org.sepia.protocols.Sum;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.JobHistory;
@@ -26,6 +33,8 @@ import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
 import org.sepia.results.internal.analysis.Timeline;
 import org.sepia.results.internal.report.Report;
+import org.sepia.results.internal.store.ResultShape;
+import org.sepia.results.internal.store.TypedResult;
 
 /** Makes the report of a generated year of five-minute windows, and times Chromium opening it. */
 public final class ReportBenchmark {
@@ -153,11 +162,11 @@ public final class ReportBenchmark {
         "generated",
         "net-01",
         List.of(
-            job("volume", "sum", "volume", counters, List.of()),
-            job("ports", "sum", "dst-port", ports, bins),
-            job("entropy", "entropy", "dst-port", List.of(Series.ENTROPY), List.of()),
-            job("sources", "distinct", "src-ip", List.of(Series.DISTINCT), List.of()),
-            job("scanners", "correlate", "src-ip", List.of(Series.EVENTS), keys)));
+            job("volume", new Sum(), "volume", counters, List.of()),
+            job("ports", new Sum(), "dst-port", ports, bins),
+            job("entropy", new Entropy(), "dst-port", List.of("entropy"), List.of()),
+            job("sources", new Distinct(), "src-ip", List.of("distinct"), List.of()),
+            job("scanners", new Correlate(), "src-ip", List.of(Series.EVENTS), keys)));
   }
 
   private Snapshot.Bin bin(int port) {
@@ -170,15 +179,28 @@ public final class ReportBenchmark {
   }
 
   private JobHistory job(
-      String name, String protocol, String feature, List<String> names, List<Snapshot> snapshots) {
+      String name,
+      Protocol<?> protocol,
+      String feature,
+      List<String> names,
+      List<Snapshot> snapshots) {
+    ResultShape shape = TypedResult.shape(protocol, Job.of(3, Bounds.vector(1, 1))).orElseThrow();
     StoredTerms terms =
         new StoredTerms(
-            "generated", 1, name, protocol, "", 300, Map.of("feature", feature), List.of());
+            "generated",
+            1,
+            name,
+            protocol.name(),
+            "",
+            300,
+            Map.of("feature", feature),
+            List.of(),
+            shape);
     StoredTerms[] each = new StoredTerms[WINDOWS];
     Arrays.fill(each, terms);
     long[] starts =
         IntStream.range(0, WINDOWS).mapToLong(window -> START + 300L * window).toArray();
-    double divisor = protocol.equals("entropy") ? 1e7 : 1;
+    double divisor = shape.limit() != null ? 1e7 : 1;
     List<Series> series = names.stream().map(one -> series(one, divisor)).toList();
     return new JobHistory(terms, new Timeline(starts, rosters, each), series, snapshots);
   }

@@ -3,14 +3,18 @@ package org.sepia.examples;
 import com.google.common.math.LongMath;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Column;
+import org.sepia.protocol.Disclosure;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
+import org.sepia.protocol.ResultType;
 
 /** Each member gives its latency to each of some targets. Opens each target's lower median. */
 public final class Median implements Protocol<Median.Latencies> {
@@ -68,5 +72,24 @@ public final class Median implements Protocol<Median.Latencies> {
   @Override
   public Latencies read(Job job, List<String> inputPeers, long[] opened) {
     return new Latencies(Arrays.stream(opened).boxed().toList());
+  }
+
+  @Override
+  public Optional<ResultType<Latencies>> resultType(Job job) {
+    return Optional.of(ResultType.vector("median latency", Latencies::medians));
+  }
+
+  @Override
+  public double[] localValue(Job job, Input input) {
+    return Arrays.stream(input.values()).asDoubleStream().toArray();
+  }
+
+  @Override
+  public Optional<Disclosure> disclosure(Job job) {
+    return Optional.of(
+        Disclosure.of(
+            "the median latency to each target, but not whose it is",
+            "Each median is one member's own value, and that member can tell.",
+            "A member can vary its own value to learn those just above and below the median."));
   }
 }

@@ -53,9 +53,7 @@ class AnomaliesTest {
               Outcome outcome =
                   new Outcome(
                       edition.inputPeers(), Map.of(), false, ImmutableLongArray.of(all, 0, 0, 0));
-              journal
-                  .history()
-                  .keep(batch, job, LocalValue.of(batch, job, Input.vector(ours, 0, 0, 0)));
+              journal.history().keep(batch, job, LocalValue.of(job, Input.vector(ours, 0, 0, 0)));
               journal.conclude(
                   hour == 130
                       ? new Conclusion.Failed(batch, job, "Too few.\u001b[2J", false)

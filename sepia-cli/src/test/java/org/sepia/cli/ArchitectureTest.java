@@ -140,6 +140,17 @@ class ArchitectureTest {
                 .resideInAnyPackage(PROTOCOLS),
             "local; class A { org.sepia.protocols.Sum x; }"),
         new Rule(
+            "the commands know no protocol",
+            noClasses()
+                .that()
+                .resideInAPackage("org.sepia.cli..")
+                .and()
+                .resideOutsideOfPackage("..demo..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(PROTOCOLS),
+            "cli; class A { org.sepia.protocols.Sum x; }"),
+        new Rule(
             "core opens no sockets",
             avoids(
                 join(CORE, PROTOCOLS),

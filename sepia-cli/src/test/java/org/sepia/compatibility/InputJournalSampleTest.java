@@ -37,6 +37,7 @@ import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.analysis.Roster;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.StoredTerms;
 import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.ResultCsv;
@@ -150,6 +151,9 @@ class InputJournalSampleTest {
               .document(journal.results().find(job.name(), batch.start()).orElseThrow());
       assertThat(Json.parse(now).get("result"))
           .isEqualTo(Json.parse(document(job.name())).get("result"));
+      assertThat(journal.history().job(job.name(), Span.ALWAYS).orElseThrow().series())
+          .isNotEmpty()
+          .allSatisfy(series -> assertThat(series.local(1)).isNotNaN().isEqualTo(series.local(0)));
     }
     List<Snapshot> snapshots = journal.history().snapshots("top", Span.ALWAYS);
     assertThat(snapshots).hasSize(2);
@@ -184,5 +188,16 @@ class InputJournalSampleTest {
             lines.stream()
                 .map(ResultCsv::common)
                 .collect(joining("", ResultCsv.COMMON_HEADING, "")));
+  }
+
+  /** The first schema stored no shapes, and no names of series. */
+  @Test
+  void everyJobHasTheSeriesThatItHad() {
+    for (JobHistory job : journal.history().load("a").jobs()) {
+      assertThat(job.terms()).isEqualTo(StoredTerms.of(stored.edition(), stored.job(job.name())));
+      if (!job.timeline().roster(0).failed()) {
+        assertThat(job.series()).as(job.name()).isNotEmpty();
+      }
+    }
   }
 }

@@ -1,6 +1,7 @@
 package org.sepia.protocol;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import org.sepia.mpc.ComputationException;
@@ -11,6 +12,9 @@ import org.sepia.mpc.SecretVector;
  * A private computation, in three parts: what an input peer shares ({@link #columns} and {@link
  * #share}), what the privacy peers compute ({@link #compute}), and how the result reads ({@link
  * #read}).
+ *
+ * <p>It may also describe its result, for the report and the outputs: see {@link #resultType},
+ * {@link #localValue} and {@link #disclosure}.
  *
  * <p>Peers find protocols with {@link ServiceLoader}: give the class a public constructor without
  * arguments, and name it in {@code META-INF/services/org.sepia.protocol.Protocol}. One instance
@@ -107,4 +111,26 @@ public interface Protocol<R> {
    * @param inputPeers the names of those that took part, in the order of {@link Inputs}
    */
   R read(Job job, List<String> inputPeers, long[] opened);
+
+  /**
+   * What the job's results are. Without it, the result's components are taken for what they look
+   * like, and no local value stands beside them.
+   */
+  default Optional<ResultType<R>> resultType(Job job) {
+    return Optional.empty();
+  }
+
+  /**
+   * Runs at an input peer: what {@link #resultType}'s scalars or vector are for its own input
+   * alone, or none. It is set beside the result, and never leaves the peer. Rows need none: a
+   * revealed key is looked up in the input.
+   */
+  default double[] localValue(Job job, Input input) {
+    return new double[0];
+  }
+
+  /** All that {@link #compute} opens in this job, for {@code sepia explain} and the report. */
+  default Optional<Disclosure> disclosure(Job job) {
+    return Optional.empty();
+  }
 }

@@ -6,16 +6,20 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.Option;
+import org.sepia.protocol.ResultType;
 
 /**
  * Event correlation, the paper's Figure 2: an event is revealed exactly when at least {@code
@@ -165,5 +169,43 @@ public final class Correlate extends EventProtocol<Correlate.Revealed> {
             .thenComparingInt(Event::peers)
             .reversed();
     return new Revealed(revealed.sorted(heaviest.thenComparing(Event::key)).toList());
+  }
+
+  @Override
+  public Optional<ResultType<Revealed>> resultType(Job job) {
+    return Optional.of(
+        ResultType.rows(
+            revealed ->
+                revealed.events().stream()
+                    .map(e -> new ResultType.Row(e.key(), e.peers(), e.weight(), e.reporters()))
+                    .toList()));
+  }
+
+  @Override
+  public Optional<Disclosure> disclosure(Job job) {
+    long minPeers = job.get(MIN_PEERS);
+    String result =
+        "each key that at least %s input peers reported with a total weight of at least %s, in the clear, with how many reported it. Its total weight is %s, and who reported it is %s. No other key is revealed"
+            .formatted(
+                minPeers,
+                job.get(MIN_WEIGHT),
+                job.isSet(WEIGHTS) ? "revealed" : "withheld",
+                job.isSet(REPORTERS) ? "revealed" : "withheld");
+    String probing =
+        minPeers <= 1
+            ? "With min-peers 1, a key is revealed even if only one network reported it."
+            : String.format(
+                Locale.ROOT,
+                "%s can submit up to %,d guessed keys a window, and learn which of them anyone else saw.",
+                minPeers == 2 ? "A single input peer" : (minPeers - 1) + " input peers together",
+                job.bounds().length());
+    return Optional.of(
+        Disclosure.of(
+            result,
+            probing,
+            job.isSet(WEIGHTS)
+                ? "An input peer can subtract its own weight; of two reporters, each learns the other's."
+                : "An input peer can vary its own weight to find where min-weight is crossed.",
+            "A key that all input peers reported is known to come from each. Published results tell an attacker which of its sources were noticed."));
   }
 }

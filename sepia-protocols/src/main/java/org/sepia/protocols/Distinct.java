@@ -4,16 +4,19 @@ import static org.sepia.protocols.KeyHash.isSketched;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Column;
+import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
+import org.sepia.protocol.ResultType;
 
 /**
  * How many items at least one input peer has seen. Opens that count only.
@@ -116,5 +119,25 @@ public final class Distinct implements Protocol<Distinct.Count> {
     DistinctSketch sketch = new DistinctSketch(job);
     double estimate = sketch.estimate(opened[0]);
     return new Count(Math.round(estimate), false, sketch.standardError(estimate));
+  }
+
+  @Override
+  public Optional<ResultType<Count>> resultType(Job job) {
+    return Optional.of(ResultType.scalar("distinct", Count::count).count().additive());
+  }
+
+  @Override
+  public double[] localValue(Job job, Input input) {
+    long seen =
+        isSketched(job) ? input.size() : Arrays.stream(input.values()).filter(x -> x > 0).count();
+    return new double[] {(double) seen};
+  }
+
+  @Override
+  public Optional<Disclosure> disclosure(Job job) {
+    return Optional.of(
+        Disclosure.of(
+            "how many different items the input peers have seen between them, but not which",
+            "An input peer that claims every item but one learns whether anyone else saw that one."));
   }
 }

@@ -10,6 +10,7 @@ import java.math.BigInteger;
 import java.math.MathContext;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +18,13 @@ import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
+import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
+import org.sepia.protocol.ResultType;
 
 /**
  * The Tsallis entropy of the joint histogram, the paper's Figure 4: (1 - sigma / S^q) / (q - 1),
@@ -176,12 +179,7 @@ public final class Entropy implements Protocol<Entropy.Value> {
       String note = "All inputs are zero, so there is no distribution and no entropy.";
       return new Value(q, total, OptionalDouble.empty(), true, null, note);
     }
-    BigInteger whole = total.pow(q);
-    double entropy =
-        new BigDecimal(whole.subtract(sigma))
-            .divide(
-                new BigDecimal(whole.multiply(BigInteger.valueOf(q - 1))), MathContext.DECIMAL128)
-            .doubleValue();
+    double entropy = tsallis(q, total, sigma);
     if (!isSketched(job)) {
       return new Value(q, total, OptionalDouble.of(entropy), true, null, null);
     }
@@ -190,5 +188,41 @@ public final class Entropy implements Protocol<Entropy.Value> {
     double estimate = Math.min(1, entropy * SKETCH_BINS / (SKETCH_BINS - 1));
     double error = (1 - estimate) * Math.sqrt(2.0 / (SKETCH_BINS - 1));
     return new Value(q, total, OptionalDouble.of(estimate), false, error, null);
+  }
+
+  private static double tsallis(int q, BigInteger total, BigInteger sigma) {
+    BigInteger whole = total.pow(q);
+    return new BigDecimal(whole.subtract(sigma))
+        .divide(new BigDecimal(whole.multiply(BigInteger.valueOf(q - 1))), MathContext.DECIMAL128)
+        .doubleValue();
+  }
+
+  @Override
+  public Optional<ResultType<Value>> resultType(Job job) {
+    return Optional.of(
+        ResultType.scalar("entropy", (Value value) -> value.entropy().orElse(Double.NaN))
+            .below(1.0 / (job.get(Q) - 1)));
+  }
+
+  @Override
+  public double[] localValue(Job job, Input input) {
+    int q = (int) job.get(Q);
+    long[] bins = isSketched(job) ? Longs.toArray(input.events().values()) : input.values();
+    BigInteger total = BigInteger.ZERO;
+    BigInteger sigma = BigInteger.ZERO;
+    for (long bin : bins) {
+      total = total.add(BigInteger.valueOf(bin));
+      sigma = sigma.add(BigInteger.valueOf(bin).pow(q));
+    }
+    return new double[] {total.signum() == 0 ? Double.NaN : tsallis(q, total, sigma)};
+  }
+
+  @Override
+  public Optional<Disclosure> disclosure(Job job) {
+    return Optional.of(
+        Disclosure.of(
+            "two numbers, the grand total and a measure of how evenly it is spread, but no single value",
+            "An entropy near 0 says that one position holds nearly everything, though not which.",
+            "An input peer that submits a huge value at one position learns roughly the others' total there. A tight bound on values limits this."));
   }
 }

@@ -1,13 +1,19 @@
 package org.sepia.protocols;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Disclosure;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.Option;
+import org.sepia.protocol.ResultType;
 
 /**
  * The intersection or union of the input peers' keys: correlation that needs every reporter, or any
@@ -44,6 +50,18 @@ public abstract sealed class SetOperation extends EventProtocol<SetOperation.Mem
     int reportsNeeded(int inputPeers) {
       return inputPeers;
     }
+
+    @Override
+    public Optional<Disclosure> disclosure(Job job) {
+      return Optional.of(
+          job.isSet(SIZE)
+              ? Disclosure.of(
+                  "how many keys every input peer reported, but not which",
+                  "An input peer that submits a single key learns whether all the others hold it.")
+              : Disclosure.of(
+                  "each key that every input peer reported, in the clear",
+                  "An input peer that submits guessed keys learns which of them all the others hold."));
+    }
   }
 
   /** The keys that any input peer reports. */
@@ -64,6 +82,18 @@ public abstract sealed class SetOperation extends EventProtocol<SetOperation.Mem
     @Override
     int reportsNeeded(int inputPeers) {
       return 1;
+    }
+
+    @Override
+    public Optional<Disclosure> disclosure(Job job) {
+      return Optional.of(
+          job.isSet(SIZE)
+              ? Disclosure.of(
+                  "how many different keys were reported, but not which",
+                  "An input peer can infer from the count how many of the keys it submits the others also hold.")
+              : Disclosure.of(
+                  "every key that any input peer reported, in the clear, but not whose it is",
+                  "Every key submitted is revealed. A key may name its reporter by itself, as an address inside a member's network does."));
     }
   }
 
@@ -99,5 +129,22 @@ public abstract sealed class SetOperation extends EventProtocol<SetOperation.Mem
     }
     List<Key> keys = events(job).read(opened, 0, (key, amounts) -> key).sorted().toList();
     return new Members(keys.size(), keys);
+  }
+
+  @Override
+  public Optional<ResultType<Members>> resultType(Job job) {
+    return Optional.of(
+        job.isSet(SIZE)
+            ? ResultType.scalar("events", Members::count).count()
+            : ResultType.rows(
+                members ->
+                    requireNonNull(members.keys()).stream()
+                        .map(key -> new ResultType.Row(key, null, null, null))
+                        .toList()));
+  }
+
+  @Override
+  public double[] localValue(Job job, Input input) {
+    return job.isSet(SIZE) ? new double[] {input.size()} : new double[0];
   }
 }

@@ -1,14 +1,19 @@
 package org.sepia.protocols;
 
 import com.google.common.primitives.ImmutableLongArray;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.Field;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
+import org.sepia.protocol.Disclosure;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
+import org.sepia.protocol.ResultType;
 
 /** Vector addition, the paper's Figure 3. Opens the totals; one round and no multiplication. */
 public final class Sum implements Protocol<Sum.Totals> {
@@ -53,5 +58,24 @@ public final class Sum implements Protocol<Sum.Totals> {
   public Totals read(Job job, List<String> inputPeers, long[] opened) {
     List<String> labels = job.bounds().labels();
     return new Totals(ImmutableLongArray.copyOf(opened).asList(), labels.isEmpty() ? null : labels);
+  }
+
+  @Override
+  public Optional<ResultType<Totals>> resultType(Job job) {
+    return Optional.of(ResultType.vector("total", Totals::values).count().additive());
+  }
+
+  @Override
+  public double[] localValue(Job job, Input input) {
+    return Arrays.stream(input.values()).asDoubleStream().toArray();
+  }
+
+  @Override
+  public Optional<Disclosure> disclosure(Job job) {
+    return Optional.of(
+        Disclosure.of(
+            "the total over all inputs at each position",
+            "A total of 0 says that every input peer had 0.",
+            "A position that only one network uses, such as its own prefix or a rare port, shows that network's value."));
   }
 }

@@ -3,14 +3,17 @@ package org.sepia.protocols;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.Option;
+import org.sepia.protocol.ResultType;
 
 /**
  * The k keys with the largest total weight, exact over what was submitted. The events are added up
@@ -101,5 +104,26 @@ public final class TopK extends EventProtocol<TopK.Ranking> {
             .read(opened, 1, (key, amounts) -> new Item(key, amounts.get(0)))
             .sorted(Comparator.comparingLong(Item::weight).reversed().thenComparing(Item::key))
             .toList());
+  }
+
+  @Override
+  public Optional<ResultType<Ranking>> resultType(Job job) {
+    return Optional.of(
+        ResultType.rows(
+            ranking ->
+                ranking.items().stream()
+                    .map(item -> new ResultType.Row(item.key(), null, item.weight(), null))
+                    .toList()));
+  }
+
+  @Override
+  public Optional<Disclosure> disclosure(Job job) {
+    return Optional.of(
+        Disclosure.of(
+            "the "
+                + job.get(K)
+                + " keys with the largest total weight, in the clear, and those totals",
+            "A key is revealed even if only one network reported it. Its total is then that network's own weight.",
+            "An input peer can push guessed keys into the ranking, and learn the others' total for each."));
   }
 }

@@ -67,7 +67,7 @@ public record Reading(Map<String, Input> inputs, long withheld, List<String> war
         UUID.randomUUID(),
         List.of(submissions),
         account,
-        Maps.toMap(batch.jobs(), job -> LocalValue.of(batch, job, shared(job))));
+        Maps.toMap(batch.jobs(), job -> LocalValue.of(job, shared(job))));
   }
 
   /** What goes into a submission and what stays out, without the values themselves. */

@@ -8,6 +8,7 @@ import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.Result;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.TypedResult;
 import org.sepia.results.internal.text.Text;
 import org.sepia.results.internal.text.TextTable;
 
@@ -33,7 +34,7 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
             result.inputs(),
             List.copyOf(result.disqualified().keySet()),
             result.clipped(),
-            result.value(),
+            TypedResult.labelled(protocol, job, result.value()),
             new Spent(
                 seconds(),
                 result.cost().rounds(),
@@ -61,7 +62,9 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
                     job.threshold(),
                     job.isVerified() ? "verified" : "not verified")));
     facts.add(List.of("cost", cost()));
-    return Text.of(result.value()) + "\n" + new TextTable(List.of(), facts).text("");
+    return Text.of(TypedResult.labelled(protocol, job, result.value()))
+        + "\n"
+        + new TextTable(List.of(), facts).text("");
   }
 
   /** The time, rounds, multiplications and bytes, in words. */

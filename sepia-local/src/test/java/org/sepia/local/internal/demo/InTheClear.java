@@ -123,8 +123,8 @@ final class InTheClear {
     put(DemoJobs.PORT_FLOWS, Series.TOTAL, who, total);
     put(DemoJobs.PORT_FLOWS, Series.BUSIEST_OTHER, who, other);
     followed.forEach(port -> put(DemoJobs.PORT_FLOWS, "port " + port, who, bins[port]));
-    put(DemoJobs.DISTINCT, Series.DISTINCT, who, distinct);
-    put(DemoJobs.ENTROPY, Series.ENTROPY, who, 1 - (double) squares / total / total);
+    put(DemoJobs.DISTINCT, "distinct", who, distinct);
+    put(DemoJobs.ENTROPY, "entropy", who, 1 - (double) squares / total / total);
   }
 
   private void scanners(Map<String, Map<Key, Long>> probes) {

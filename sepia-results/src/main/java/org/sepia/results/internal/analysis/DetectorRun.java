@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.sepia.protocol.ResultType;
 import org.sepia.results.internal.analysis.Anomaly.Direction;
 
 /** Runs a detector along the series of one timeline. */
@@ -63,7 +64,8 @@ final class DetectorRun {
             ? new PaperBaseline(scale, paper.training())
             : new DailyBaseline(scale, timeline.terms(from).windowSeconds());
     // Which of our keys are revealed depends on the others too.
-    boolean shared = view == View.AGGREGATE || series.name().equals(Series.EVENTS);
+    boolean shared =
+        view == View.AGGREGATE || timeline.terms(from).shape().kind() == ResultType.Kind.ROWS;
     RosterShifts shifts = new RosterShifts();
     for (int i = from; i < to; i++) {
       if (Double.isNaN(values[i]) || rosters[i] == FAILED) {

@@ -4,14 +4,11 @@ package org.sepia.results.internal.analysis;
  * One number in each window of a {@link Timeline}: ours and everyone's, NaN where there is none.
  */
 public final class Series {
-  /** Of a histogram: the sum of all positions. */
+  /** Of a long vector: the sum of all positions. */
   public static final String TOTAL = "total";
 
-  /** Of a histogram: the largest position without a series of its own. A snapshot says which. */
+  /** Of a long vector: the largest position without a series of its own. A snapshot says which. */
   public static final String BUSIEST_OTHER = "busiest other";
-
-  public static final String ENTROPY = "entropy";
-  public static final String DISTINCT = "distinct";
 
   /** How many keys were revealed; the local value counts those among them that we reported. */
   public static final String EVENTS = "events";
@@ -27,7 +24,7 @@ public final class Series {
     this.aggregate = aggregate;
   }
 
-  /** Unique in its job: one of the constants, or a {@link StoredTerms#label}. */
+  /** Unique in its job: one of the constants, a scalar's name or a {@link StoredTerms#label}. */
   public String name() {
     return name;
   }

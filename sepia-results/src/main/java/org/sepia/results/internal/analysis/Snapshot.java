@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The inside of one window's result.
  *
- * @param bins of a sum: the aggregate's busiest positions and ours, largest aggregate first
+ * @param bins of a vector: the aggregate's busiest positions and ours, largest aggregate first
  * @param events of a job that reveals keys: the first of them, in the result's order
  */
 public record Snapshot(Instant window, List<Bin> bins, List<Event> events) {
   /**
-   * One position of a sum.
+   * One position of a vector.
    *
    * @param local null if we have no value for the window
    */

@@ -3,8 +3,11 @@ package org.sepia.results.internal.analysis;
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.results.internal.store.ResultShape;
+import org.sepia.results.internal.store.TypedResult;
 
 /**
  * A job's terms in one edition, readable without that edition or its plug-ins.
@@ -12,6 +15,7 @@ import org.sepia.federation.internal.edition.JobTerms;
  * @param description the protocol's own sentence on what it reveals
  * @param settings as in {@link JobTerms#terms}: {@code feature}, {@code options.k} and so on
  * @param labels the names of a vector's positions, if they have any
+ * @param shape what the results are
  */
 public record StoredTerms(
     String federation,
@@ -21,7 +25,12 @@ public record StoredTerms(
     String description,
     long windowSeconds,
     Map<String, String> settings,
-    List<String> labels) {
+    List<String> labels,
+    ResultShape shape) {
+  public StoredTerms {
+    shape = Objects.requireNonNullElse(shape, ResultShape.NONE); // 1.0.0 stored none
+  }
+
   public static StoredTerms of(Edition edition, JobTerms job) {
     return new StoredTerms(
         edition.name(),
@@ -31,7 +40,18 @@ public record StoredTerms(
         job.layout().protocol().description(),
         edition.timing().window().toSeconds(),
         job.terms(),
-        job.layout().job().bounds().labels());
+        job.layout().job().bounds().labels(),
+        TypedResult.shape(job.layout().protocol(), job.layout().job()).orElse(ResultShape.NONE));
+  }
+
+  public StoredTerms with(ResultShape other) {
+    return new StoredTerms(
+        federation, edition, job, protocol, description, windowSeconds, settings, labels, other);
+  }
+
+  /** The length of the input vector, or 0 if the input is events. */
+  public int length() {
+    return Integer.parseInt(settings.getOrDefault("length", "0"));
   }
 
   /** Whether values under the two terms measure the same thing. */

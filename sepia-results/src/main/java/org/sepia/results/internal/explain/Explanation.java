@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,10 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
 import org.sepia.results.internal.text.Text;
 import org.sepia.results.internal.text.TextTable;
 
@@ -35,6 +38,7 @@ public record Explanation(
     List<Part> parts,
     SortedMap<String, String> terms) {
   private static final int WIDTH = 80;
+  private static final String BUILT_IN = "org.sepia.protocols";
 
   /** A question and its answer. */
   public record Part(String heading, List<String> paragraphs) {}
@@ -42,7 +46,7 @@ public record Explanation(
   /** Explains a job, with what the peer's own file adds if it is an input peer's. */
   public static Explanation of(Edition edition, JobTerms job, @Nullable PeerFile peer) {
     PeerFile own = peer != null && peer.role() == Role.INPUT_PEER ? peer : null;
-    Disclosure disclosure = Disclosure.of(job);
+    Disclosure disclosure = disclosure(job.layout().protocol(), job.layout().job());
     return new Explanation(
         job.name(),
         edition.name(),
@@ -57,6 +61,24 @@ public record Explanation(
             new Part("How long it is kept", kept(edition.timing())),
             new Part("What the result can give away", caveats(edition, job, disclosure))),
         job.terms());
+  }
+
+  /** Nothing checks what a plug-in says of itself, so that never replaces the warning. */
+  private static Disclosure disclosure(Protocol<?> protocol, Job job) {
+    Optional<Disclosure> own = protocol.disclosure(job);
+    if (protocol.getClass().getPackageName().equals(BUILT_IN)) {
+      return own.orElseThrow();
+    }
+    List<String> caveats = new ArrayList<>(own.map(Disclosure::caveats).orElse(List.of()));
+    caveats.add(
+        "The protocol is a plug-in. SEPIA does not limit what a plug-in opens: it could open every input, and it runs as a program on each peer. Have its source reviewed.");
+    caveats.add("An approval covers the plug-in's name and options, not its code.");
+    return new Disclosure(
+        "whatever the plug-in %s opens, which its author describes as: \"%s\""
+            .formatted(
+                protocol.getClass().getName(),
+                own.map(Disclosure::result).orElse(protocol.description())),
+        caveats);
   }
 
   private static List<String> used(Edition edition, JobTerms job, @Nullable PeerFile own) {

@@ -9,14 +9,18 @@ import java.util.function.Function;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.internal.window.Layout;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.analysis.Roster;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.history.Eras.Era;
+import org.sepia.results.internal.history.WindowValues.StoredSnapshot;
 import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.Span;
+import org.sepia.results.internal.store.TypedResult;
 
 /** Each job's series and snapshots, made as its windows end. No old result is ever decoded. */
 public final class HistoryStore {
@@ -38,23 +42,21 @@ public final class HistoryStore {
         expires INTEGER NOT NULL, json TEXT NOT NULL, UNIQUE (job, starts));
       """;
 
+  /** The second step: an era names its series, and its terms have a shape. */
+  public static final String SCHEMA_2 = "ALTER TABLE eras ADD COLUMN series TEXT;";
+
   /** A history has each job's latest snapshots: a week's of five minutes, if they are small. */
   private static final int MOST_SNAPSHOTS = 2016;
 
   private static final int MOST_ITEMS = 20_000;
 
-  /**
-   * A job in one edition.
-   *
-   * @param followed the positions of a histogram that have a series
-   */
-  record Era(long id, StoredTerms terms, List<Integer> followed) {}
-
   private final Database database;
+  private final Eras eras;
 
-  /** In a database that has the {@link #SCHEMA}. */
+  /** In a database that has both steps of the schema. */
   public HistoryStore(Database database) {
     this.database = database;
+    eras = new Eras(database);
   }
 
   /** Holds our value until the window's conclusion is {@link #put}, or its shares expire. */
@@ -82,6 +84,12 @@ public final class HistoryStore {
     String job = conclusion.job().name();
     long start = batch.start().getEpochSecond();
     StoredTerms terms = StoredTerms.of(batch.edition(), conclusion.job());
+    TypedResult result = null;
+    if (conclusion instanceof Conclusion.Computed computed) {
+      Layout layout = computed.job().layout();
+      result = TypedResult.of(layout.protocol(), layout.job(), computed.result().value());
+      terms = terms.with(result.shape());
+    }
     List<LocalValue> held =
         database.query(
             "SELECT json FROM locals WHERE job = ? AND starts = ? AND edition = ?",
@@ -89,26 +97,27 @@ public final class HistoryStore {
             job,
             start,
             terms.edition());
-    Digest digest = new Digest(terms, conclusion, held.isEmpty() ? null : held.get(0));
-    Era era = era(terms, digest);
+    WindowValues values = new WindowValues(terms, result, held.isEmpty() ? null : held.get(0));
+    Era era = eras.admit(values);
+    List<String> names = WindowValues.names(terms, era.followed());
     long span = SeriesBlock.WINDOWS * terms.windowSeconds();
     long first = start - Math.floorMod(start, span);
     SeriesBlock block = block(era, first).orElseGet(SeriesBlock::empty);
     block.put(
         (int) ((start - first) / terms.windowSeconds()),
         number(roster(conclusion)),
-        digest.local(era.followed()),
-        digest.aggregate(era.followed()));
+        era.columns(names, values.ours(era.followed())),
+        era.columns(names, values.aggregate(era.followed())));
     database.update(
         "REPLACE INTO blocks VALUES (?, ?, ?, ?)", era.id(), first, first + span, block.bytes());
-    Digest.Inside inside = digest.inside();
-    if (inside.size() > 0) {
+    StoredSnapshot stored = values.snapshot();
+    if (stored.size() > 0) {
       database.update(
           "REPLACE INTO snapshots VALUES (?, ?, ?, ?)",
           job,
           start,
-          inside.size(),
-          Json.line(inside));
+          stored.size(),
+          Json.line(stored));
     }
     if (conclusion instanceof Conclusion.Computed) {
       database.update("DELETE FROM locals WHERE job = ? AND starts = ?", job, start);
@@ -118,7 +127,7 @@ public final class HistoryStore {
   /** Removes a failed window, as if it had not ended. */
   public void retract(String job, Instant window) {
     long start = window.getEpochSecond();
-    for (Era era : eras(job)) {
+    for (Era era : eras.of(job)) {
       long length = era.terms().windowSeconds();
       long first = start - Math.floorMod(start, SeriesBlock.WINDOWS * length);
       block(era, first)
@@ -144,42 +153,6 @@ public final class HistoryStore {
             first)
         .stream()
         .findAny();
-  }
-
-  private Era era(StoredTerms terms, Digest digest) {
-    List<Era> eras = eras(terms.job());
-    Optional<Era> known = eras.stream().filter(era -> era.terms().equals(terms)).findAny();
-    if (known.isPresent()
-        && (Shape.of(terms) != Shape.HISTOGRAM || !known.get().followed().isEmpty())) {
-      return known.get();
-    }
-    List<Integer> followed =
-        eras.stream()
-            .filter(era -> era.terms().measuresAs(terms) && !era.followed().isEmpty())
-            .map(Era::followed)
-            .findAny()
-            .orElseGet(digest::busiest);
-    List<Long> id =
-        database.query(
-            """
-            INSERT INTO eras (job, terms, followed) VALUES (?1, ?2, ?3)
-            ON CONFLICT (job, terms) DO UPDATE SET followed = ?3 RETURNING id""",
-            row -> row.getLong(1),
-            terms.job(),
-            Json.line(terms),
-            Json.line(followed));
-    return new Era(id.get(0), terms, followed);
-  }
-
-  private List<Era> eras(String job) {
-    return database.query(
-        "SELECT id, terms, followed FROM eras WHERE job = ?",
-        row ->
-            new Era(
-                row.getLong(1),
-                Json.parse(row.getString(2), StoredTerms.class),
-                List.of(Json.parse(row.getString(3), Integer[].class))),
-        job);
   }
 
   private static Roster roster(Conclusion conclusion) {
@@ -210,7 +183,7 @@ public final class HistoryStore {
   /** The windows in a span. A detector that is to judge them needs those before it too. */
   public History load(String self, Span span) {
     return history(
-        self, job -> new SeriesAssembler(database, span).of(eras(job), snapshots(job, span)));
+        self, job -> new SeriesAssembler(database, span).of(eras.of(job), snapshots(job, span)));
   }
 
   /** All that is kept but the snapshots, which no detector needs. */
@@ -230,7 +203,7 @@ public final class HistoryStore {
 
   /** One job's windows in a span, if it has any, without snapshots. */
   public Optional<JobHistory> job(String job, Span span) {
-    return new SeriesAssembler(database, span).of(eras(job), List.of());
+    return new SeriesAssembler(database, span).of(eras.of(job), List.of());
   }
 
   /** A job's latest snapshots in a span, oldest first. Windows with nothing to show have none. */
@@ -245,9 +218,9 @@ public final class HistoryStore {
           WHERE items <= ?)
         ORDER BY starts""",
         row -> {
-          Digest.Inside inside = Json.parse(row.getString(2), Digest.Inside.class);
+          StoredSnapshot stored = Json.parse(row.getString(2), StoredSnapshot.class);
           return new Snapshot(
-              Instant.ofEpochSecond(row.getLong(1)), inside.bins(), inside.events());
+              Instant.ofEpochSecond(row.getLong(1)), stored.bins(), stored.events());
         },
         job,
         span.since().getEpochSecond(),

@@ -19,7 +19,7 @@ public class ResultJournal {
   private final HistoryStore history;
   private final PendingOutputs pending;
 
-  /** In a database that has the {@link #SCHEMA}. */
+  /** In a database that has the {@link #SCHEMA} and {@link HistoryStore#SCHEMA_2}. */
   public ResultJournal(Database database) {
     this.database = database;
     results = new ResultStore(database);

@@ -15,7 +15,7 @@ import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
 import org.sepia.results.internal.analysis.Timeline;
-import org.sepia.results.internal.history.HistoryStore.Era;
+import org.sepia.results.internal.history.Eras.Era;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.Span;
 
@@ -72,7 +72,7 @@ final class SeriesAssembler {
 
   private void read(Era era) {
     StoredTerms terms = era.terms();
-    List<String> names = Shape.of(terms).names(terms, era.followed());
+    List<String> names = era.series();
     long window = terms.windowSeconds();
     for (Map.Entry<Long, SeriesBlock> stored :
         database.query(

@@ -23,7 +23,7 @@ import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.protocol.Key;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.ResultStore;
-import org.sepia.results.internal.store.RevealedKeys;
+import org.sepia.results.internal.store.RevealedKey;
 
 /**
  * The addresses that some jobs revealed lately. Other members choose the keys, so nothing but a
@@ -72,7 +72,7 @@ final class AddressList {
   void add(String json) {
     JsonNode document = Json.parse(json);
     Instant expires = Instant.parse(document.path("window_end").asText()).plus(settings.expiry());
-    for (RevealedKeys.Revealed revealed : RevealedKeys.of(document.path("result"))) {
+    for (RevealedKey revealed : RevealedKey.in(document)) {
       if (Objects.requireNonNullElse(revealed.peers(), 1) >= settings.minPeers()) {
         address(revealed.key())
             .filter(key -> mayBeListed(Prefix.tryParse(key.toString()).orElseThrow().range()))

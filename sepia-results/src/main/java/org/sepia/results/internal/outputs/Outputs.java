@@ -20,10 +20,13 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Protocol;
+import org.sepia.protocol.ResultType;
+import org.sepia.results.internal.store.TypedResult;
 
 /** Reads the {@code [outputs.NAME]} of a peer's file. Every complaint names the line. */
 public final class Outputs {
-  private static final Set<String> KEYLESS = Set.of("sum", "entropy", "distinct");
 
   private Outputs() {}
 
@@ -57,7 +60,7 @@ public final class Outputs {
     for (Edition edition : editions.all()) {
       for (JobTerms job : edition.jobs()) {
         jobs.add(job.name());
-        if (!KEYLESS.contains(job.layout().protocol().name())) {
+        if (mayRevealKeys(job)) {
           keyed.add(job.name());
         }
       }
@@ -79,6 +82,17 @@ public final class Outputs {
         }
       }
     }
+  }
+
+  /**
+   * A protocol of keys alone is let through even if this job only counts them, as it was in 1.0.0.
+   */
+  private static boolean mayRevealKeys(JobTerms job) {
+    Protocol<?> protocol = job.layout().protocol();
+    return !protocol.accepts().contains(Input.Kind.VECTOR)
+        || TypedResult.shape(protocol, job.layout().job())
+            .map(shape -> shape.kind() == ResultType.Kind.ROWS)
+            .orElse(true);
   }
 
   private static Output read(PeerFile file, String name, ConfigTable table) {

@@ -3,7 +3,6 @@ package org.sepia.results.internal.report;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
-import java.util.List;
 import java.util.Objects;
 import org.sepia.results.internal.analysis.Anomaly;
 import org.sepia.results.internal.analysis.Anomaly.Excursion;
@@ -28,13 +27,14 @@ record ChartedAnomaly(Excerpt job, Series series, int line, Anomaly anomaly, Rea
 
   /**
    * A large member's own incident moves the total too. It is that if the total gave no warning and,
-   * at its worst, would have been normal without our excess. Only counts can be subtracted.
+   * at its worst, would have been normal without our excess. Only additive values can be
+   * subtracted.
    */
   private static boolean isOurDoing(Excerpt job, Series series, Anomaly anomaly) {
     Excursion ours = requireNonNull(anomaly.local());
     Excursion all = requireNonNull(anomaly.aggregate());
     double ourExcess = series.local(job.timeline().indexOf(all.peak())) - ours.threshold();
-    return List.of("sum", "distinct").contains(job.terms().protocol())
+    return job.terms().shape().additive()
         && anomaly.lead().isZero()
         && ourExcess / (all.value() - all.threshold()) >= 1;
   }

@@ -22,10 +22,13 @@ record Distribution(
    */
   record Window(long from, long to, double local, double aggregate, List<Long> bins) {}
 
-  /** None for other protocols, nor for the volume counters, which are no parts of one whole. */
+  /**
+   * None for a result without a total, nor for the volume counters, which are no parts of one
+   * whole.
+   */
   static Optional<Distribution> of(Excerpt job) {
     StoredTerms terms = job.terms();
-    if (!terms.protocol().equals("sum") || job.job().series("flows_total").isPresent()) {
+    if (!terms.shape().hasTotal() || job.job().series("flows_total").isPresent()) {
       return Optional.empty();
     }
     List<Series> parts = job.job().series(Series.TOTAL).map(List::of).orElse(job.job().series());

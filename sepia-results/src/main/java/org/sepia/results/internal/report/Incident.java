@@ -66,7 +66,7 @@ record Incident(List<ChartedAnomaly> anomalies) {
   /** The anomaly that tells it best. Sums are the easiest to read, and show whose doing it is. */
   ChartedAnomaly lead() {
     List<ChartedAnomaly> sums =
-        anomalies.stream().filter(each -> each.job().terms().protocol().equals("sum")).toList();
+        anomalies.stream().filter(each -> each.job().terms().shape().hasTotal()).toList();
     List<ChartedAnomaly> choice = sums.isEmpty() ? anomalies : sums;
     ChartedAnomaly first = choice.get(0);
     return first.reach() == Reach.GLOBAL

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.sepia.protocol.ResultType;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
@@ -26,8 +27,6 @@ import org.sepia.results.internal.text.Text;
  * @param rows by the most networks, then by weight
  */
 record KeyTable(String job, String protocol, long from, long to, long latest, List<Row> rows) {
-  private static final List<String> PROTOCOLS =
-      List.of("correlate", "top-k", "intersection", "union");
 
   /**
    * One key over all the windows that revealed it. What the job withholds is null.
@@ -78,8 +77,7 @@ record KeyTable(String job, String protocol, long from, long to, long latest, Li
 
   static Optional<KeyTable> of(Excerpt job) {
     StoredTerms terms = job.terms();
-    if (!PROTOCOLS.contains(terms.protocol())
-        || terms.settings().getOrDefault("options.size", "0").equals("1")) {
+    if (terms.shape().kind() != ResultType.Kind.ROWS) {
       return Optional.empty();
     }
     Map<String, Row> rows = new LinkedHashMap<>();
@@ -116,9 +114,9 @@ record KeyTable(String job, String protocol, long from, long to, long latest, Li
     return first;
   }
 
-  /** The key that the most networks reported, of a job that looks for such keys. */
+  /** The key that the most networks reported, if the job reveals how many did. */
   Optional<OverviewCard> card() {
-    if (!protocol.equals("correlate") || rows.isEmpty()) {
+    if (rows.isEmpty() || rows.get(0).peers() == null) {
       return Optional.empty();
     }
     Row top = rows.get(0);

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.store.ResultShape;
 import org.sepia.results.internal.text.Text;
 
 /** Series, amounts and lengths of time, as people say them. */
@@ -30,19 +31,21 @@ final class Wording {
                   Ascii.toUpperCase(volume.group(2)),
                   volume.group(1));
     }
-    String feature = feature(terms);
-    if (terms.protocol().equals("sum")) {
-      return switch (name) {
-        case Series.TOTAL -> "%s over every %s".formatted(unit(terms), feature);
-        case Series.BUSIEST_OTHER -> "%s for the busiest other %s".formatted(unit(terms), feature);
-        default -> terms.settings().containsKey("feature") ? unit(terms) + " for " + name : name;
-      };
-    }
-    return switch (name) {
-      case Series.ENTROPY -> feature + " entropy";
-      case Series.DISTINCT -> feature + " distinct count";
-      case Series.EVENTS -> "revealed keys of " + terms.job();
-      default -> name;
+    ResultShape shape = terms.shape();
+    boolean traffic = terms.settings().containsKey("feature");
+    return switch (shape.kind()) {
+      case ROWS -> "revealed keys of " + terms.job();
+      case SCALARS ->
+          (traffic ? feature(terms) : terms.job()) + " " + name + (shape.count() ? " count" : "");
+      case VECTOR -> {
+        String what = shape.hasTotal() ? unit(terms) : shape.names().get(0);
+        yield switch (name) {
+          case Series.TOTAL -> "%s over every %s".formatted(what, feature(terms));
+          case Series.BUSIEST_OTHER ->
+              "%s for the busiest other %s".formatted(what, feature(terms));
+          default -> shape.hasTotal() && !traffic ? name : what + " for " + name;
+        };
+      }
     };
   }
 

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
@@ -18,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -51,19 +49,13 @@ public final class ResultCsv {
   /** A conclusion's JSON object as one row or more, in columns that suit every job. */
   public static String common(String json) {
     JsonNode document = Json.parse(json);
-    JsonNode result = document.path("result");
     List<ObjectNode> rows = new ArrayList<>();
-    if (result.isObject()) {
-      result
-          .propertyStream()
-          .filter(field -> !field.getKey().equals("labels"))
-          .forEachOrdered(
-              field ->
-                  rows.addAll(commonRows(field.getKey(), field.getValue(), result.path("labels"))));
-    } else if (document.has("reason")) {
-      rows.add(row().put("field", "reason").set("value", document.path("reason")));
-    } else {
-      rows.addAll(commonRows("result", result, MissingNode.getInstance()));
+    for (String part : List.of("reason", "result", "keys")) {
+      if (document.has(part)) {
+        ResultComponent.of(document.get(part), part).stream()
+            .filter(component -> !component.holdsLabels())
+            .forEachOrdered(component -> rows.addAll(commonRows(component)));
+      }
     }
     if (rows.isEmpty()) {
       rows.add(row()); // so that the window shows
@@ -85,8 +77,10 @@ public final class ResultCsv {
     return bytes.toString(UTF_8);
   }
 
-  private static List<ObjectNode> commonRows(String field, JsonNode value, JsonNode labels) {
-    if (!value.isArray()) {
+  private static List<ObjectNode> commonRows(ResultComponent component) {
+    String field = component.name();
+    JsonNode value = component.value();
+    if (!component.isList()) {
       return List.of(row().put("field", field).<ObjectNode>set("value", value));
     }
     List<ObjectNode> rows = new ArrayList<>();
@@ -103,7 +97,7 @@ public final class ResultCsv {
       } else if (value.size() > LONGEST_IN_FULL && item.isNumber() && item.asDouble() == 0) {
         continue;
       } else {
-        row.set("item", labels.has(i) ? labels.get(i) : IntNode.valueOf(i));
+        row.set("item", component.label(i).orElse(IntNode.valueOf(i)));
         row.set("value", item);
       }
       rows.add(row);
@@ -142,29 +136,23 @@ public final class ResultCsv {
     if (result == null) {
       return List.of(row().put("reason", document.reason()));
     }
-    JsonNode list =
-        result.isArray()
-            ? result
-            : result
-                .propertyStream()
-                .filter(field -> field.getValue().isArray() && !field.getKey().equals("labels"))
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .orElse(null);
+    ResultComponent list =
+        ResultComponent.of(result, "result").stream()
+            .filter(component -> component.isList() && !component.holdsLabels())
+            .findFirst()
+            .orElse(null);
     if (list == null) {
       return List.of(result.isObject() ? result : row().set("value", result));
     }
     List<JsonNode> rows = new ArrayList<>();
-    for (int i = 0; i < list.size(); i++) {
-      JsonNode item = list.get(i);
+    for (int i = 0; i < list.value().size(); i++) {
+      JsonNode item = list.value().get(i);
       ObjectNode row = row();
       if (item instanceof ObjectNode fields) {
         row.setAll(fields);
       } else {
         row.put("position", i);
-        if (result.path("labels").has(i)) {
-          row.set("label", result.path("labels").get(i));
-        }
+        list.label(i).ifPresent(label -> row.set("label", label));
         row.set("value", item);
       }
       rows.add(row);

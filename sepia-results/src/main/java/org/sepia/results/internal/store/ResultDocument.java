@@ -8,12 +8,16 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.Protocol;
 import org.sepia.protocol.Result;
+import org.sepia.protocol.ResultType.Kind;
 
 /**
  * A conclusion as scripts read it. They rely on its names.
  *
  * @param status {@code result} or {@code failed}, which says which of the later parts are there
+ * @param keys a plug-in's rows, unless the result has them where {@link ResultComponent} looks
  */
 record ResultDocument(
     int version,
@@ -31,6 +35,7 @@ record ResultDocument(
     @Nullable List<String> disqualified,
     @Nullable Boolean clipped,
     @Nullable JsonNode result,
+    @Nullable List<RevealedKey> keys,
     @Nullable Spent cost) {
   private static final int VERSION = 1;
 
@@ -40,12 +45,25 @@ record ResultDocument(
     Batch batch = conclusion.batch();
     Conclusion.Failed failed = conclusion instanceof Conclusion.Failed f ? f : null;
     Result<?> result = conclusion instanceof Conclusion.Computed c ? c.result() : null;
+    Protocol<?> protocol = conclusion.job().layout().protocol();
+    Job job = conclusion.job().layout().job();
+    JsonNode value =
+        result == null ? null : Json.tree(TypedResult.labelled(protocol, job, result.value()));
+    List<RevealedKey> keys = null;
+    if (result != null
+        && value != null
+        && TypedResult.shape(protocol, job)
+            .filter(shape -> shape.kind() == Kind.ROWS)
+            .isPresent()) {
+      List<RevealedKey> rows = TypedResult.of(protocol, job, result.value()).keys();
+      keys = rows.equals(ResultComponent.keys(value)) ? null : rows;
+    }
     return new ResultDocument(
         VERSION,
         batch.edition().name(),
         batch.edition().number(),
         conclusion.job().name(),
-        conclusion.job().layout().protocol().name(),
+        protocol.name(),
         batch.start().toString(),
         batch.end().toString(),
         result == null ? "failed" : "result",
@@ -55,7 +73,8 @@ record ResultDocument(
         result == null ? null : missing(batch, result),
         result == null ? null : List.copyOf(result.disqualified().keySet()),
         result == null ? null : result.clipped(),
-        result == null ? null : Json.tree(result.value()),
+        value,
+        keys,
         result == null
             ? null
             : new Spent(

@@ -3,7 +3,6 @@ package org.sepia.results.internal.text;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,8 +11,9 @@ import java.util.Map;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.mpc.Cost;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.ResultComponent;
 
-/** Any result for people to read, rendered from its JSON tree so that a plug-in needs no code. */
+/** Any record for people to read, from its JSON tree: a stored result needs no plug-in. */
 public final class Text {
   /** A longer vector shows only the positions that are not 0. */
   private static final int LONGEST_IN_FULL = 32;
@@ -23,21 +23,18 @@ public final class Text {
   /** Scalars as a name and a value on each line, then each list as a table. */
   public static String of(Object value) {
     JsonNode tree = Json.tree(value);
+    List<ResultComponent> components = ResultComponent.of(tree, "values");
     if (!tree.isObject()) {
-      return tree.isArray()
-          ? list("values", tree, MissingNode.getInstance())
-          : BadInputException.escape(cell(tree)) + "\n";
+      return tree.isArray() ? list(components.get(0)) : BadInputException.escape(cell(tree)) + "\n";
     }
-    JsonNode labels = tree.path("labels");
-    boolean labelling = tree.valueStream().anyMatch(field -> isLabelled(field, labels));
+    boolean labelling = components.stream().anyMatch(ResultComponent::isLabelled);
     List<List<String>> scalars = new ArrayList<>();
     List<String> blocks = new ArrayList<>();
-    for (Map.Entry<String, JsonNode> field : tree.properties()) {
-      String name = words(field.getKey());
-      if (!field.getValue().isArray() || field.getValue().isEmpty()) {
-        scalars.add(List.of(name, cell(field.getValue())));
-      } else if (!(labelling && name.equals("labels"))) {
-        blocks.add(list(name, field.getValue(), labels));
+    for (ResultComponent component : components) {
+      if (!component.isList() || component.value().isEmpty()) {
+        scalars.add(List.of(words(component.name()), cell(component.value())));
+      } else if (!(labelling && component.holdsLabels())) {
+        blocks.add(list(component));
       }
     }
     if (!scalars.isEmpty()) {
@@ -46,17 +43,11 @@ public final class Text {
     return String.join("\n", blocks);
   }
 
-  private static boolean isVector(JsonNode node) {
-    return node.isArray() && node.valueStream().allMatch(JsonNode::isNumber);
-  }
-
-  private static boolean isLabelled(JsonNode node, JsonNode labels) {
-    return labels.path(0).isTextual() && labels.size() == node.size() && isVector(node);
-  }
-
-  private static String list(String name, JsonNode items, JsonNode labels) {
-    if (isVector(items)) {
-      return vector(name, items, labels);
+  private static String list(ResultComponent component) {
+    String name = words(component.name());
+    JsonNode items = component.value();
+    if (component.isVector()) {
+      return vector(name, component);
     }
     if (!items.valueStream().allMatch(JsonNode::isObject)) {
       return new TextTable(List.of(name), items.valueStream().map(i -> List.of(cell(i))).toList())
@@ -77,13 +68,16 @@ public final class Text {
     return new TextTable(columns.stream().map(Text::words).toList(), rows).text("");
   }
 
-  private static String vector(String name, JsonNode values, JsonNode labels) {
-    boolean labelled = isLabelled(values, labels);
+  private static String vector(String name, ResultComponent vector) {
+    JsonNode values = vector.value();
+    boolean labelled = vector.isLabelled();
     List<List<String>> rows = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
       if (values.size() <= LONGEST_IN_FULL || values.get(i).doubleValue() != 0) {
         rows.add(
-            List.of(labelled ? cell(labels.get(i)) : Integer.toString(i), cell(values.get(i))));
+            List.of(
+                labelled ? cell(vector.labels().get(i)) : Integer.toString(i),
+                cell(values.get(i))));
       }
     }
     String table = new TextTable(List.of(labelled ? "label" : "position", name), rows).text("");

@@ -133,7 +133,7 @@ function plot(side) {
     tzDate: (instant) => uPlot.tzDate(new Date(instant * 1000), zone),
     scales: {
       x: { range: () => [view.from, view.to] },
-      y: { range: (_, min, max) => (max > 0 ? uPlot.rangeNum(min, max, 0.1, true) : [0, 1]) },
+      y: { range: (_, min, max) => (max > 0 || min < 0 ? uPlot.rangeNum(min, max, 0.1, true) : [0, 1]) },
     },
     axes: [
       { ...axis, size: dated ? 44 : 8, space: 68, values: (_, ticks) => (dated ? ticks.map(tick) : []) },

@@ -19,8 +19,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.sepia.protocol.Protocol;
+import org.sepia.protocols.Entropy;
+import org.sepia.protocols.Sum;
 import org.sepia.results.internal.analysis.Anomaly.Direction;
 import org.sepia.results.internal.analysis.Anomaly.Scope;
+import org.sepia.results.internal.store.SampleConclusions;
 
 /** On nine generated days of five-minute windows, in which our traffic is a fiftieth of all. */
 class DetectorTest {
@@ -47,15 +51,25 @@ class DetectorTest {
       all[i] = 500_000 * cycle * Math.exp(0.02 * random.nextGaussian());
     }
     Arrays.fill(rosters, ALL);
-    Arrays.fill(terms, terms(1, "sum", Map.of()));
+    Arrays.fill(terms, terms(1, new Sum(), Map.of()));
   }
 
   static Stream<Detector> detectors() {
     return Stream.of(Detector.daily(), Detector.paper());
   }
 
-  private static StoredTerms terms(int edition, String protocol, Map<String, String> settings) {
-    return new StoredTerms("test", edition, "job", protocol, "", 300, settings, List.of());
+  private static StoredTerms terms(
+      int edition, Protocol<?> protocol, Map<String, String> settings) {
+    return new StoredTerms(
+        "test",
+        edition,
+        "job",
+        protocol.name(),
+        "",
+        300,
+        settings,
+        List.of(),
+        SampleConclusions.shape(protocol));
   }
 
   private static Instant at(int window) {
@@ -216,12 +230,12 @@ class DetectorTest {
   @MethodSource("detectors")
   void newTermsStartAfreshButANewEditionAloneDoesNot(Detector detector) {
     scale(all, NOON, SIZE - NOON, 1000);
-    Arrays.fill(terms, NOON, SIZE, terms(2, "sum", Map.of("count", "bytes")));
+    Arrays.fill(terms, NOON, SIZE, terms(2, new Sum(), Map.of("count", "bytes")));
     assertThat(find(detector).anomalies()).isEmpty();
     assertThat(find(detector).notices())
         .extracting(Notice::kind)
         .containsExactly(Notice.Kind.TERMS);
-    Arrays.fill(terms, NOON, SIZE, terms(2, "sum", Map.of()));
+    Arrays.fill(terms, NOON, SIZE, terms(2, new Sum(), Map.of()));
     assertThat(find(detector).anomalies()).extracting(Anomaly::start).containsExactly(at(NOON));
   }
 
@@ -237,7 +251,7 @@ class DetectorTest {
 
   @Test
   void anEntropyCloseToOneCanStillRise() {
-    Arrays.fill(terms, terms(1, "entropy", Map.of("options.q", "2")));
+    Arrays.fill(terms, terms(1, new Entropy(), Map.of("options.q", "2")));
     Arrays.fill(ours, Double.NaN);
     Arrays.fill(all, 0.99);
     Arrays.fill(all, NOON, NOON + 3, 0.999);

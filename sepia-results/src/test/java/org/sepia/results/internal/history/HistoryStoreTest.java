@@ -6,11 +6,12 @@ import static org.sepia.results.internal.store.SampleConclusions.ALL;
 import static org.sepia.results.internal.store.SampleConclusions.SCANNERS;
 import static org.sepia.results.internal.store.SampleConclusions.TOTAL;
 
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.sepia.daemon.internal.store.Database;
@@ -53,7 +54,7 @@ class HistoryStoreTest {
   }
 
   private void keep(int window, JobTerms job, Input input) {
-    journal.history().keep(batch(window), job, LocalValue.of(batch(window), job, input));
+    journal.history().keep(batch(window), job, LocalValue.of(job, input));
   }
 
   private JobHistory job(String name) {
@@ -112,12 +113,19 @@ class HistoryStoreTest {
     keep(0, ENTROPY, Input.vector(1, 3, 0));
     keep(0, SEEN, Input.vector(1, 3, 0));
     keep(1, ENTROPY, Input.vector(0, 0, 0));
-    journal.conclude(SampleConclusions.value(batch(0), ENTROPY, Map.of("entropy", 0.5)));
     journal.conclude(
-        SampleConclusions.value(batch(1), ENTROPY, Map.of("entropy", Optional.empty())));
-    journal.conclude(SampleConclusions.value(batch(0), SEEN, Map.of("count", 3)));
-    assertThat(pairs("entropy", Series.ENTROPY)).containsExactly("0.375 of 0.5", "NaN of NaN");
-    assertThat(pairs("seen", Series.DISTINCT)).containsExactly("2.0 of 3.0");
+        SampleConclusions.value(
+            batch(0),
+            ENTROPY,
+            new Entropy.Value(2, BigInteger.TEN, OptionalDouble.of(0.5), true, null, null)));
+    journal.conclude(
+        SampleConclusions.value(
+            batch(1),
+            ENTROPY,
+            new Entropy.Value(2, BigInteger.ZERO, OptionalDouble.empty(), true, null, null)));
+    journal.conclude(SampleConclusions.value(batch(0), SEEN, new Distinct.Count(3, true, null)));
+    assertThat(pairs("entropy", "entropy")).containsExactly("0.375 of 0.5", "NaN of NaN");
+    assertThat(pairs("seen", "distinct")).containsExactly("2.0 of 3.0");
   }
 
   @Test

@@ -117,10 +117,7 @@ class ResultActionsTest {
   void metricsShowTheLatestAggregateAndNeitherKeysNorOurValues() throws IOException {
     ResultActionsFixture fixture =
         new ResultActionsFixture(folder, "[outputs.graphs]\ntype = 'metrics'");
-    fixture
-        .journal
-        .history()
-        .keep(hour(1), TOTAL, LocalValue.of(hour(1), TOTAL, Input.vector(77, 0, 0)));
+    fixture.journal.history().keep(hour(1), TOTAL, LocalValue.of(TOTAL, Input.vector(77, 0, 0)));
     fixture.sum(1, 90, 2, 3);
     fixture.sum(0, 1, 1, 1);
     fixture.conclude(new Conclusion.Failed(hour(2), TOTAL, "Too few.", false));

@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.sepia.protocol.Protocol;
+import org.sepia.protocols.Correlate;
+import org.sepia.protocols.Sum;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.JobHistory;
@@ -16,6 +19,7 @@ import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
 import org.sepia.results.internal.analysis.Timeline;
+import org.sepia.results.internal.store.SampleConclusions;
 
 /** Ten generated days of hourly windows on two ports, quiet until a test plants something. */
 final class Scene {
@@ -96,7 +100,7 @@ final class Scene {
   }
 
   private JobHistory ports() {
-    StoredTerms terms = terms("ports", "sum", Map.of("feature", "dst-port"));
+    StoredTerms terms = terms("ports", new Sum(), Map.of("feature", "dst-port"));
     List<String> labels = List.of("port 443", "port 53");
     List<Series> series = new ArrayList<>();
     for (int port : List.of(0, 1)) {
@@ -130,12 +134,21 @@ final class Scene {
   }
 
   private JobHistory scanners() {
-    StoredTerms terms = terms("scanners", "correlate", Map.of("feature", "src-ip"));
+    StoredTerms terms = terms("scanners", new Correlate(), Map.of("feature", "src-ip"));
     return new JobHistory(terms, timeline(terms), List.of(), keys);
   }
 
-  private StoredTerms terms(String job, String protocol, Map<String, String> settings) {
-    return new StoredTerms(federation, 1, job, protocol, "", 3600, settings, List.of());
+  private StoredTerms terms(String job, Protocol<?> protocol, Map<String, String> settings) {
+    return new StoredTerms(
+        federation,
+        1,
+        job,
+        protocol.name(),
+        "",
+        3600,
+        settings,
+        List.of(),
+        SampleConclusions.shape(protocol));
   }
 
   private Timeline timeline(StoredTerms terms) {

@@ -1,6 +1,5 @@
 package org.sepia.results.internal.store;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.primitives.ImmutableLongArray;
 import java.net.InetSocketAddress;
@@ -29,6 +28,7 @@ import org.sepia.protocol.Protocol;
 import org.sepia.protocol.Result;
 import org.sepia.protocols.Correlate;
 import org.sepia.protocols.Sum;
+import org.sepia.results.internal.history.HistoryStore;
 import org.sepia.results.internal.history.ResultJournal;
 
 /** Conclusions of a federation with four peers of each role, made up without running a protocol. */
@@ -86,7 +86,7 @@ public final class SampleConclusions {
 
   /** With the tables of results alone. */
   public static ResultJournal journal(Database database) {
-    database.execute(ResultJournal.SCHEMA);
+    database.execute(ResultJournal.SCHEMA + HistoryStore.SCHEMA_2);
     return new ResultJournal(database);
   }
 
@@ -100,7 +100,7 @@ public final class SampleConclusions {
         batch, job, outcome, outcome.read(job.layout().protocol(), job.layout().job(), Cost.NONE));
   }
 
-  /** With any value that prints as the protocol's own would. */
+  /** With a value of the job's protocol. */
   public static Conclusion value(Batch batch, JobTerms job, Object value) {
     return new Conclusion.Computed(
         batch,
@@ -114,10 +114,14 @@ public final class SampleConclusions {
     return value(
         batch,
         SCANNERS,
-        Map.of(
-            "events",
+        new Correlate.Revealed(
             Stream.of(keys)
-                .map(key -> ImmutableMap.of("key", key, "peers", peers, "weight", 7))
+                .map(key -> new Correlate.Event(Key.parse(key), peers, 7L, null))
                 .toList()));
+  }
+
+  /** What a protocol's results are, with its default options. */
+  public static ResultShape shape(Protocol<?> protocol) {
+    return TypedResult.shape(protocol, TOTAL.layout().job()).orElseThrow();
   }
 }

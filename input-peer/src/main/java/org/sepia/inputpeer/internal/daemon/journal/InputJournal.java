@@ -16,6 +16,7 @@ import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.daemon.internal.store.ShareStore;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.results.internal.history.HistoryStore;
 import org.sepia.results.internal.history.ResultJournal;
 import org.sepia.results.internal.store.ResultStore;
 
@@ -35,7 +36,8 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
           CREATE TABLE origin (started INTEGER NOT NULL);
           """
               + AuditLog.SCHEMA
-              + ResultJournal.SCHEMA);
+              + ResultJournal.SCHEMA,
+          HistoryStore.SCHEMA_2);
 
   private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
 
