@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A federation of separate processes on loopback, for the drill and the soak. Its data is generated.
+# A federation of separate processes on loopback, for the drills and the soak. Its data is generated.
 #
 #   SEPIA  the command to use; by default this checkout's
 #   PORT   the first of a few free ports (17441)
@@ -59,18 +59,35 @@ make_keys() {
 
 approve() { "$sepia" approve "${jobs[@]}" --config "$1"; }
 
+# The jobs that $jobs may name.
+terms_of() {
+  local counts='data=counts length=8 max-value=1000' scanners='data=scanners key-kinds=ipv4 max-events=4 max-weight=1000'
+  case $1 in
+    total) echo "protocol=sum $counts" ;;
+    seen) echo "protocol=distinct $counts" ;;
+    spread) echo "protocol=entropy $counts" ;;
+    scanners) echo "protocol=correlate weights=true $scanners" ;;
+    heaviest) echo "protocol=top-k k=2 $scanners" ;;
+    anywhere) echo "protocol=union $scanners" ;;
+    everywhere) echo "protocol=intersection $scanners" ;;
+  esac
+}
+
+make_federation_file() {
+  local job
+  "$sepia" federation init drill --threshold 1 "$@" ./*/*.card || return
+  for job in "${jobs[@]}"; do
+    # shellcheck disable=SC2046 # each term is a word
+    "$sepia" federation add --job "$job" $(terms_of "$job") || return
+  done
+  "$sepia" federation check
+}
+
 # Makes keys and the federation file, for the input peers in $input_peers. Takes init's options.
 set_up() {
   "$sepia" --version >setup.log # builds, if it has to
   for_each make_keys "${privacy_peers[@]}" "${input_peers[@]}"
-  {
-    "$sepia" federation init drill --threshold 1 "$@" ./*/*.card
-    "$sepia" federation add --job total protocol=sum data=counts length=8 max-value=1000
-    "$sepia" federation add --job seen protocol=distinct data=counts length=8 max-value=1000
-    [[ ${jobs[*]} != *scanners* ]] || "$sepia" federation add --job scanners protocol=correlate weights=true \
-      key-kinds=ipv4 max-events=4 max-weight=1000
-    "$sepia" federation check
-  } >>setup.log 2>&1 || fail "The federation file could not be made."
+  make_federation_file "$@" >>setup.log 2>&1 || fail "The federation file could not be made."
   for_each approve "${input_peers[@]}"
 }
 
@@ -133,6 +150,8 @@ await() {
   done
 }
 
+this_window() { echo $(($(date +%s) / window * window)); }
+
 # A result file's name, without the extension, for the window that starts at Unix time $1.
 stamp() { TZ=UTC printf '%(%Y%m%dT%H%M%SZ)T' "$1"; }
 
@@ -155,7 +174,7 @@ inputs_of() {
 # What a job's result must be, computed in the clear from those input peers' files.
 cleartext() {
   local job=$1 start=$2 data=counts name files=()
-  [[ $job != scanners ]] || data=scanners
+  [[ $(terms_of "$job") != *data=scanners* ]] || data=scanners
   for name in $(inputs_of "$job" "$start"); do files+=("$name/data/$data.$start.csv"); done
   ((${#files[@]} >= 3)) || fail "$job has a result over fewer than three inputs at $(stamp "$start")."
   case $job in
@@ -163,20 +182,36 @@ cleartext() {
     seen) awk '$1 > 0 && !seen[FNR]++ { count++ } END { print count + 0 }' "${files[@]}" ;;
     scanners) awk -F, '{ weight[$1] += $2; if (!reported[$1, FILENAME]++) peers[$1]++ }
       END { for (key in peers) if (peers[key] >= 3) print key "," peers[key] "," weight[key] }' "${files[@]}" ;;
+    spread) awk '{ bin[FNR] += $1; sum += $1 }
+      END { for (i in bin) squares += bin[i] ^ 2; printf "%d,%.9f\n", sum, 1 - squares / sum ^ 2 }' "${files[@]}" ;;
+    heaviest) awk -F, '{ weight[$1] += $2 } END { for (key in weight) print key "," weight[key] }' "${files[@]}" |
+      sort -t, -k2,2nr -k1,1 | sed -n 1,2p ;;
+    anywhere) cut -d, -f1 "${files[@]}" | sort -u ;;
+    everywhere) awk -F, '!reported[$1, FILENAME]++ && ++peers[$1] == ARGC - 1 { print $1 }' "${files[@]}" ;;
+  esac | sort
+}
+
+# The same figures, from a job's result file on standard input.
+figures() {
+  tail -n +2 | tr -d '\r"' | case $1 in
+    total | heaviest) cut -d, -f3-4 ;;
+    seen) cut -d, -f3 ;;
+    spread) awk -F, '{ printf "%d,%.9f\n", $4, $5 }' ;;
+    scanners) cut -d, -f3-5 ;;
+    anywhere | everywhere) cut -d, -f4 ;;
   esac | sort
 }
 
 # Holds every input peer's results for a window against the cleartext.
 check_window() {
-  local start=$1 stamp job name expected columns
+  local start=$1 stamp job name expected
   stamp=$(stamp "$start")
   [[ $(inputs_of total "$start") == "$(inputs_of seen "$start")" ]] ||
     fail "Two jobs over the same data have different rosters at $stamp."
   for job in "${jobs[@]}"; do
     expected=$(cleartext "$job" "$start")
-    case $job in total) columns=3-4 ;; seen) columns=3 ;; scanners) columns=3-5 ;; esac
     for name in "${input_peers[@]}"; do
-      [[ $(tail -n +2 "$name/results/$job/$stamp.csv" | tr -d '\r"' | cut -d, -f"$columns" | sort) == "$expected" ]] ||
+      [[ -f $name/results/$job/$stamp.csv && $(figures "$job" <"$name/results/$job/$stamp.csv") == "$expected" ]] ||
         fail "$name's result of $job at $stamp differs from the cleartext."
     done
   done
