@@ -25,6 +25,7 @@
     <module>sepia-protocols</module>
     <module>sepia-files</module>
     <module>sepia-federation</module>
+    <module>test-federation</module>
     <module>sepia-net</module>
     <module>sepia-daemon</module>
     <module>capture-node</module>
@@ -54,6 +55,11 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>org.sepia</groupId>
+        <artifactId>sepia-test-federation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>org.sepia</groupId>
         <artifactId>sepia-test-support</artifactId>

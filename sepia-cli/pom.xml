@@ -63,6 +63,11 @@
       <artifactId>sepia-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-test-federation</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

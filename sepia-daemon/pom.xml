@@ -67,5 +67,15 @@
       <artifactId>sepia-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-test-federation</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-protocols</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

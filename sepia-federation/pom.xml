@@ -47,5 +47,10 @@
       <artifactId>sepia-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.sepia</groupId>
+      <artifactId>sepia-protocols</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

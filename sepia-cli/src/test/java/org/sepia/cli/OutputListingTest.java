@@ -2,9 +2,9 @@ package org.sepia.cli;
 
 import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.sepia.cli.DaemonSites.await;
 import static org.sepia.cli.Invocation.files;
 import static org.sepia.cli.Invocation.sepia;
+import static org.sepia.testsupport.Waiting.await;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -21,22 +21,23 @@ import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.results.internal.report.LiveReport;
+import org.sepia.testfederation.PeerFolders;
 
 /** Where the page goes, and who may have it. {@link SubmitTest} has one with a result. */
 class ReportTest {
-  private final DaemonSites sites;
+  private final PeerFolders folders;
   private final PeerFile peer;
   private final Path page;
 
   ReportTest(@TempDir Path folder) throws Exception {
-    sites = new DaemonSites(folder);
-    peer = PeerFile.read(sites.folder("a"));
+    folders = new PeerFolders(folder);
+    peer = PeerFile.read(folders.folder("a"));
     page = folder.resolve("report.html");
   }
 
   @AfterEach
   void close() throws Exception {
-    sites.close();
+    folders.close();
   }
 
   private Invocation report(String options, Path out) {
@@ -56,7 +57,7 @@ class ReportTest {
   @Test
   void aBrokenFederationFileCostsOnlyTheExplanations() throws Exception {
     InputJournal.open(peer.state()).close();
-    sites.install("a", "format = 1", "format = ");
+    folders.install("a", "format = 1", "format = ");
     Invocation run = report("", page);
     assertThat(run.text()).contains(page.toString());
     assertThat(run.err()).contains("warning", "federation.toml");
@@ -75,7 +76,7 @@ class ReportTest {
 
   @Test
   void theDaemonServesThePageUnderALocalNameOnly() throws Exception {
-    sites.release("a");
+    folders.release("a");
     Daemon daemon =
         Daemon.start(
             peer,
@@ -84,7 +85,7 @@ class ReportTest {
             world -> InputNodes.daemon(new PeerSetup(peer), world),
             world -> LiveReport.serve(peer, InputJournal.file(peer.state()), world));
     try (daemon) {
-      assertThat(sites.get("a", "/"))
+      assertThat(folders.get("a", "/"))
           .startsWith("HTTP/1.1 200")
           .contains(
               "text/html",
@@ -92,8 +93,8 @@ class ReportTest {
               "frame-ancestors 'none'",
               "\"live\":true",
               "Who learns what");
-      assertThat(sites.get("a", "/report")).startsWith("HTTP/1.1 404");
-      assertThat(sites.http("a", "GET / HTTP/1.1\r\nHost: rebound.example:9742"))
+      assertThat(folders.get("a", "/report")).startsWith("HTTP/1.1 404");
+      assertThat(folders.http("a", "GET / HTTP/1.1\r\nHost: rebound.example:9742"))
           .startsWith("HTTP/1.1 403")
           .doesNotContain("Who learns what");
     }

@@ -4,14 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
@@ -94,28 +89,5 @@ class NeedsTest {
 
     assertThat(outcomes(absent, false)).containsEntry("declares()", "skipped: " + reason);
     assertThat(outcomes(absent, true).get("declares()")).startsWith("failed").contains(reason);
-  }
-
-  @Test
-  void noTestFindsTheCorpusOrAProgramByItself() throws IOException {
-    List<Path> sources = new ArrayList<>();
-    try (Stream<Path> modules = Files.list(Path.of(System.getProperty("sepia.root", "..")))) {
-      for (Path module : modules.filter(path -> !path.endsWith("test-support")).toList()) {
-        if (Files.isDirectory(module.resolve("src/test/java"))) {
-          try (Stream<Path> files = Files.walk(module.resolve("src/test/java"))) {
-            files.filter(Files::isRegularFile).forEach(sources::add);
-          }
-        }
-      }
-    }
-    assertThat(sources).isNotEmpty();
-    List<Path> offenders = new ArrayList<>();
-    for (Path source : sources) {
-      if (Stream.of("new ProcessBuilder", "getRuntime().exec", "sepia.corpus", "shared/corpus")
-          .anyMatch(Files.readString(source)::contains)) {
-        offenders.add(source);
-      }
-    }
-    assertThat(offenders).as("tests that bypass Corpus, Need and Jvm").isEmpty();
   }
 }

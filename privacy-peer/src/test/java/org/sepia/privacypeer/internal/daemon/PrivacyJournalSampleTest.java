@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -15,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.sepia.compatibility.StoredFederation;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.federation.internal.edition.Batch;
@@ -29,6 +29,7 @@ import org.sepia.privacypeer.internal.consensus.DurableRaftState;
 import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.ResultFiles;
+import org.sepia.testfederation.StoredFederation;
 
 /** Each release's privacy peer: its journal and its shares. */
 @ParameterizedClass
@@ -50,7 +51,7 @@ class PrivacyJournalSampleTest {
   }
 
   @Test
-  void onceOpenedItHasTheSchemaOfANewJournal(@TempDir Path state) {
+  void onceOpenedItHasTheSchemaOfANewJournal(@TempDir Path state) throws SQLException {
     new PrivacyJournal(Database.open(state.resolve("new"))).close();
     assertThat(StoredFederation.schema(file))
         .isEqualTo(StoredFederation.schema(state.resolve("new")));

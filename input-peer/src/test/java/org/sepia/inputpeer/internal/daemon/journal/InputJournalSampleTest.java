@@ -1,4 +1,4 @@
-package org.sepia.compatibility;
+package org.sepia.inputpeer.internal.daemon.journal;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +9,7 @@ import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -23,8 +24,6 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
-import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.internal.engine.MemoryNetwork;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
@@ -43,6 +42,7 @@ import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.ResultCsv;
 import org.sepia.results.internal.store.ResultStore;
 import org.sepia.results.internal.store.Span;
+import org.sepia.testfederation.StoredFederation;
 
 /** Each release's input peer: its journal, and the results that it wrote out. */
 @ParameterizedClass
@@ -68,7 +68,7 @@ class InputJournalSampleTest {
   }
 
   @Test
-  void onceOpenedItHasTheSchemaOfANewJournal(@TempDir Path state) {
+  void onceOpenedItHasTheSchemaOfANewJournal(@TempDir Path state) throws SQLException {
     InputJournal.open(state).close();
     assertThat(StoredFederation.schema(InputJournal.file(stored.peer("a").state())))
         .isEqualTo(StoredFederation.schema(InputJournal.file(state)));

@@ -1,4 +1,4 @@
-package org.sepia.compatibility;
+package org.sepia.net.internal.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -30,13 +30,6 @@ import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
 import org.sepia.net.internal.letter.Letter;
-import org.sepia.net.internal.wire.FrameDecoder;
-import org.sepia.net.internal.wire.Frames;
-import org.sepia.net.internal.wire.LetterKind;
-import org.sepia.net.internal.wire.Letters;
-import org.sepia.net.internal.wire.Message;
-import org.sepia.net.internal.wire.Outcomes;
-import org.sepia.net.internal.wire.WireException;
 import org.sepia.testsupport.Samples;
 
 /** Whatever peers send is written and read as in the samples of the wire format's version. */

@@ -1,11 +1,16 @@
-package org.sepia.compatibility;
+package org.sepia.testfederation;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
@@ -19,7 +24,7 @@ import org.sepia.testsupport.Samples;
  */
 public record StoredFederation(Path folder, Edition edition) {
   /** For {@code @MethodSource}. */
-  public static final String RELEASES = "org.sepia.compatibility.StoredFederation#releases";
+  public static final String RELEASES = "org.sepia.testfederation.StoredFederation#releases";
 
   static List<String> releases() throws IOException {
     try (Stream<Path> samples = Files.list(Samples.path(""))) {
@@ -55,11 +60,17 @@ public record StoredFederation(Path folder, Edition edition) {
   }
 
   /** The same in a new journal and a migrated one, unless a released step has been edited. */
-  public static List<String> schema(Path journal) {
-    try (Database database = Database.open(journal)) {
-      return database.query(
-          "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name",
-          row -> row.getString(1).replaceAll("\\s+", " "));
+  public static List<String> schema(Path journal) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + journal);
+        Statement statement = connection.createStatement();
+        ResultSet rows =
+            statement.executeQuery(
+                "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name")) {
+      List<String> schema = new ArrayList<>();
+      while (rows.next()) {
+        schema.add(rows.getString(1).replaceAll("\\s+", " "));
+      }
+      return schema;
     }
   }
 }

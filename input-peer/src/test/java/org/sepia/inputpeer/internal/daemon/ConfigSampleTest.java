@@ -1,4 +1,4 @@
-package org.sepia.compatibility;
+package org.sepia.inputpeer.internal.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,7 +21,7 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Identity;
-import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.testfederation.StoredFederation;
 
 /** Each release's federation file, cards, keys, peers' files and status. */
 @ParameterizedClass

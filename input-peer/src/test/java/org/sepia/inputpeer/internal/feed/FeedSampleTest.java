@@ -22,8 +22,8 @@ import org.sepia.capture.internal.follow.LogFollower;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.nfcapd.NfcapdDirectory;
 import org.sepia.capture.internal.stream.FlowStream;
-import org.sepia.compatibility.StoredFederation;
 import org.sepia.protocol.Key;
+import org.sepia.testfederation.StoredFederation;
 
 /** Each release's collector: its summaries, and its bookmarks with the positions in them. */
 @ParameterizedClass

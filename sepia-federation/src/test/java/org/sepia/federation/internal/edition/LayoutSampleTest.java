@@ -1,4 +1,4 @@
-package org.sepia.compatibility;
+package org.sepia.federation.internal.edition;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.sepia.federation.internal.config.FederationFile;
-import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
