@@ -35,8 +35,10 @@ final class Wording {
     boolean traffic = terms.settings().containsKey("feature");
     return switch (shape.kind()) {
       case ROWS -> "revealed keys of " + terms.job();
-      case SCALARS ->
-          (traffic ? feature(terms) : terms.job()) + " " + name + (shape.count() ? " count" : "");
+      case SCALARS -> {
+        String what = shape.count() ? name + " count" : name;
+        yield traffic ? feature(terms) + " " + what : what + " of " + terms.job();
+      }
       case VECTOR -> {
         String what = shape.hasTotal() ? unit(terms) : shape.names().get(0);
         yield switch (name) {

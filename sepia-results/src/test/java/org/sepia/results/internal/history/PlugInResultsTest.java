@@ -216,6 +216,6 @@ class PlugInResultsTest {
         .containsExactly(
             tuple(SampleConclusions.START.plusSeconds(90 * 3600), Anomaly.Direction.DOWN));
     assertThat(new Report(journal.history().load("a"), Detector.daily()).write().html())
-        .contains("job slope down", "-400");
+        .contains("slope of job down", "-400");
   }
 }
