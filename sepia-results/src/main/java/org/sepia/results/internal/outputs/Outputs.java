@@ -66,7 +66,6 @@ public final class Outputs {
       }
     }
     for (ConfigTable table : file.outputs().values()) {
-      String name = table.name();
       for (String job : table.texts("jobs")) {
         if (!jobs.contains(job)) {
           throw table.error(
