@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.daemon.internal.status.Status;
 import org.sepia.daemon.internal.status.StatusFile;
 import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.protocol.Job;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.text.Text;
 import org.sepia.results.internal.text.TextTable;
@@ -77,6 +79,15 @@ final class StatusCommand implements Callable<Integer> {
             ? "It is healthy."
             : "It has " + Text.count(problems.size(), "problem") + ":");
     problems.forEach(problem -> lines.add("  " + problem));
+    List<String> tooOld =
+        status.links().stream()
+            .filter(link -> link.latestFormat() != null && link.latestFormat() < Job.latestFormat())
+            .map(Status.Link::member)
+            .toList();
+    if (!tooOld.isEmpty()) {
+      lines.add(
+          "Too old for format %d: %s.".formatted(Job.latestFormat(), String.join(", ", tooOld)));
+    }
     List<List<String>> editions =
         status.editions().stream()
             .map(held -> List.of(Integer.toString(held.number()), held.effective(), held.state()))
@@ -87,7 +98,7 @@ final class StatusCommand implements Callable<Integer> {
         + new TextTable(List.of("edition", "effective", "state"), editions).text("")
         + "\n"
         + new TextTable(
-                List.of("member", "role", "link", "since", "skew (s)", "notes"),
+                List.of("member", "role", "link", "since", "skew (s)", "reads format", "notes"),
                 status.links().stream().map(StatusCommand::row).toList())
             .text("")
         + (status.node().isEmpty() ? "" : "\n" + Text.of(withTables(status.node())));
@@ -115,6 +126,7 @@ final class StatusCommand implements Callable<Integer> {
         link.skewSeconds() == null
             ? "-"
             : String.format(Locale.ROOT, "%.2f", Math.round(link.skewSeconds() * 100) / 100.0),
+        Objects.toString(link.latestFormat(), "-"),
         String.join(" ", link.notes()));
   }
 }

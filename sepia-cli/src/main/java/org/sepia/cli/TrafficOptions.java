@@ -5,6 +5,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.origin.AsFiles;
 import org.sepia.capture.internal.tls.TrustStore;
+import org.sepia.federation.internal.feature.Attribute;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
@@ -26,12 +28,20 @@ import picocli.CommandLine.Option;
 
 /** The options that say how traffic is summarised. */
 final class TrafficOptions {
+  /** For the help text. */
+  static final class FeatureNames implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Attribute.names().iterator();
+    }
+  }
+
   @Option(
       names = "--feature",
       paramLabel = "F",
       description =
-          "What to count in traffic: volume, src-port, dst-port, protocol, src-as, dst-as, src-ip,"
-              + " dst-ip, application, signature, a TLS feature such as tls-version or tls-grade, a prefix such as src-ip/16, or a combination such as src-ip+dst-port.")
+          "What to count in traffic: ${COMPLETION-CANDIDATES}, a prefix such as src-ip/16, or a combination such as src-ip+dst-port.",
+      completionCandidates = FeatureNames.class)
   @Nullable String feature;
 
   @Option(

@@ -6,13 +6,17 @@ import static org.sepia.cli.Invocation.sepia;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.federation.internal.config.MemberCard;
 import org.sepia.federation.internal.edition.Edition;
 
@@ -33,6 +37,45 @@ class FederationCommandTest {
     assertThat(check.json().at("/members/0/address").asText()).isEqualTo("x.example.org:7441");
     assertThat(check.err()).contains("survives no outage", "needs 3 input peers and there are 0");
     setup.federation("init x").isRefused("never overwritten");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"sum", "entropy", "distinct", "correlate", "top-k", "intersection", "union"})
+  void everyFeatureHasDefaultBoundsThatInputPeersAccept(String protocol) throws IOException {
+    FederationFolder setup = FederationFolder.in(folder);
+    List<String> features = Lists.newArrayList("src-port", "protocol", "dst-as", "src-ip/16");
+    features.addAll(protocol.equals("sum") ? List.of("volume") : List.of("src-ip", "dst-ip/28/64"));
+    StringBuilder text = new StringBuilder(Files.readString(setup.file()));
+    int jobs = 2;
+    for (String feature : features) {
+      for (String count :
+          feature.equals("volume") ? List.of("flows") : List.of("flows", "packets", "bytes")) {
+        text.append(
+            "[jobs.j%s]\nprotocol='%s'\nfeature='%s'\ncount='%s'\n"
+                .formatted(jobs++, protocol, feature, count));
+      }
+    }
+    Files.writeString(setup.file(), text);
+    assertThat(setup.federation("check --json").json().get("jobs")).hasSize(jobs);
+  }
+
+  @Test
+  void aFederationStartsInTheLatestFormatOrMovesToIt() throws IOException {
+    FederationFolder setup = FederationFolder.in(folder.resolve("new"));
+    assertThat(setup.federation("check --json").json().get("format").asInt()).isEqualTo(2);
+
+    FederationFolder old = new FederationFolder(folder);
+    List<Path> cards =
+        Stream.of("pp1", "pp2", "pp3")
+            .map(name -> setup.home(name).resolve(name + ".card"))
+            .toList();
+    old.federation("init x --format 3", cards).isRefused("no format 3");
+    old.federation("init x --format 1", cards).text();
+    assertThat(old.federation("next").err()).isEmpty();
+    assertThat(old.edition().format()).isEqualTo(1);
+    assertThat(old.federation("next --format 2").err()).contains("approve each job again");
+    assertThat(old.edition().format()).isEqualTo(2);
   }
 
   @Test

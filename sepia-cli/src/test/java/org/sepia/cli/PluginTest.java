@@ -16,12 +16,16 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.mpc.Field;
+import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 class PluginTest {
   @TempDir Path folder;
@@ -76,6 +80,38 @@ class PluginTest {
     }
   }
 
+  /** The same protocol in a later release of its plug-in. */
+  public static final class Extended extends Scaled {
+    static final Option SHARE = Option.decimal("share", "A part.", 1, 0, 1).sinceFormat(2, "1");
+    static final Option ROUND =
+        Option.word("round", "Up or down.", "up", "down").sinceFormat(2, "down");
+
+    @Override
+    public List<Option> options() {
+      return List.of(FACTOR, SHARE, ROUND);
+    }
+
+    @Override
+    public Total read(Job job, List<String> inputPeers, long[] opened) {
+      double part = opened[0] * job.getDecimal(SHARE);
+      return new Total(
+          (long) (job.getText(ROUND).equals("up") ? Math.ceil(part) : Math.floor(part)));
+    }
+  }
+
+  /** As a later release would add one. */
+  public static final class Newer extends Scaled {
+    @Override
+    public int firstFormat() {
+      return 2;
+    }
+
+    @Override
+    public Total read(Job job, List<String> inputPeers, long[] opened) {
+      return new Total(-1);
+    }
+  }
+
   public static final class Crashing extends Scaled {
     @Override
     public long[] compute(Job job, Inputs inputs) {
@@ -116,6 +152,60 @@ class PluginTest {
     assertThat(with(name, "run scaled --factor 3").text()).startsWith("grand total  30\n");
     assertThat(with(name, "run scaled --help").text())
         .contains("Adds 100% of", "Scales by 100% (default: 2).");
+  }
+
+  @Test
+  void optionsMayBeDecimalsAndWords() throws IOException {
+    String name = Extended.class.getName();
+    assertThat(with(name, "run scaled --share .33 --json").result())
+        .isEqualTo(tree("{'grand_total': 7}"));
+    assertThat(with(name, "run scaled --share 0.33 --round down --json").result())
+        .isEqualTo(tree("{'grand_total': 6}"));
+    with(name, "run scaled --share 0,33").isRefused("share must be a number from 0 to 1");
+    with(name, "run scaled --round left").isRefused("round must be up or down");
+
+    FederationFolder setup = FederationFolder.in(folder);
+    String add = "add --job x protocol=scaled length=2 max-value=9 ";
+    with(name, () -> setup.federation(add + "share=half")).isRefused("a number without quotes");
+    with(name, () -> setup.federation(add + "share=.50 round=down")).text();
+    assertThat(with(name, () -> sepia("explain x -f", setup.file())).text())
+        .containsPattern("options.round +down\\s+options.share +0.5\\n");
+  }
+
+  @Test
+  void optionsOfFormat2LeaveFormat1Alone() throws IOException {
+    FederationFolder setup = FederationFolder.in(folder);
+    FederationFolder.edit(setup.file(), "format = 2", "format = 1");
+    String add = "add --job x protocol=scaled length=2 max-value=9";
+    with(Extended.class.getName(), () -> setup.federation(add + " share=1"))
+        .isRefused("share needs format 2");
+    with(Newer.class.getName(), () -> setup.federation(add)).isRefused("scaled needs format 2");
+    with(Scaled.class.getName(), () -> setup.federation(add)).text();
+    Supplier<Invocation> check = () -> setup.federation("check --json");
+    assertThat(with(Extended.class.getName(), check).json().get("digest"))
+        .isEqualTo(with(Scaled.class.getName(), check).json().get("digest"));
+  }
+
+  @Test
+  void aPlugInKeepsItsNameAgainstANewerProtocol() throws IOException {
+    String both = Newer.class.getName() + "\n" + Scaled.class.getName();
+    assertThat(with(both, "run scaled --json").result()).isEqualTo(tree("{'grand_total': 20}"));
+    FederationFolder setup = FederationFolder.in(folder);
+    with(both, () -> setup.federation("add --job x protocol=scaled length=2 max-value=9")).text();
+    Supplier<Invocation> check = () -> setup.federation("check --json");
+    assertThat(with(both, check).json().get("digest"))
+        .isEqualTo(with(Scaled.class.getName(), check).json().get("digest"))
+        .isNotEqualTo(with(Newer.class.getName(), check).json().get("digest"));
+  }
+
+  @Test
+  void aPlugInsOptionTakesThePlaceOfANewerOneOfRun() {
+    CommandSpec run = CommandSpec.create();
+    run.addOption(OptionSpec.builder("--factor").type(String.class).build());
+    ProtocolOptions options = new ProtocolOptions(new Scaled());
+    options.describe(run);
+    new CommandLine(run).parseArgs("--factor", "5");
+    assertThat(options.apply(Job.of(2, Bounds.vector(1, 1))).get(Scaled.FACTOR)).isEqualTo(5);
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.tls.TlsFeature;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.feature.Attribute;
+import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.inputpeer.internal.feed.Reading;
@@ -102,12 +104,12 @@ class TlsSurveyTest {
   @Test
   void aFederationsDefaultBoundsFitEachFeature() throws Exception {
     FederationFolder setup = FederationFolder.in(folder);
-    for (TlsFeature feature : TlsFeature.values()) {
+    for (Attribute feature : EnumSet.range(Attribute.TLS_VERSION, Attribute.TLS_FINGERPRINT)) {
       checkFits(setup, feature);
     }
   }
 
-  private static void checkFits(FederationFolder setup, TlsFeature feature) throws Exception {
+  private static void checkFits(FederationFolder setup, Attribute feature) throws Exception {
     JobTerms events = job(setup, "top-" + feature, "top-k", feature.toString());
     assertThat(read(List.of(events), new NeverShare(List.of())).shared(events).events())
         .isNotEmpty();
@@ -115,14 +117,14 @@ class TlsSurveyTest {
             sepia("explain top-" + feature + " -c", setup.home("a")).text().replaceAll("\\s+", " "))
         .contains("the number of its TLS handshakes")
         .doesNotContain("grouped by tls-");
-    if (feature != TlsFeature.FINGERPRINT) {
+    if (feature != Attribute.TLS_FINGERPRINT) {
       assertThat(
               job(setup, "sum-" + feature, "sum", feature.toString())
                   .layout()
                   .job()
                   .bounds()
                   .labels())
-          .isEqualTo(feature.labels());
+          .isEqualTo(new FeatureSpec.Whole(feature).shape().labels());
     }
   }
 

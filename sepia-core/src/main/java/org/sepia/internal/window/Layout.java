@@ -130,8 +130,7 @@ public final class Layout {
     terms.add(bounds.labels().size());
     terms.addAll(bounds.labels());
     if (job.format() > 1) {
-      // The protocol's own format tells a built-in one from a plug-in that has kept the name.
-      terms.add("format " + job.format() + " since " + protocol.firstFormat());
+      terms.add("format " + job.format());
     }
     protocol.options().stream()
         .filter(option -> option.firstFormat() <= job.format())

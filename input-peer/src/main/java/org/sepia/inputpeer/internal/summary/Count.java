@@ -28,9 +28,8 @@ public enum Count {
   /** Reads a count's name, or without one gives the count that goes with the feature. */
   public static Count choose(@Nullable String name, @Nullable Feature feature)
       throws BadInputException {
-    Count usual = feature != null && feature.needsAlerts() ? ALERTS : FLOWS;
-    usual = feature != null && feature.needsHandshakes() ? HANDSHAKES : usual;
-    Count count = name == null ? usual : parse(name);
+    Count count =
+        parse(name != null ? name : feature != null ? feature.spec().usualCount() : "flows");
     if (feature != null) {
       feature.checkTakes(count);
     }

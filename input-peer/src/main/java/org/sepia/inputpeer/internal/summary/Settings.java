@@ -100,8 +100,7 @@ public record Settings(
       throw new BadInputException(
           source.name(),
           "this is traffic (" + source.formatName() + "), and no feature says what to count",
-          "give a plain vector or table, or add --feature or a job's feature: "
-              + FeatureNames.NAMES);
+          "give a plain vector or table, or add --feature or a job's feature: " + Feature.NAMES);
     }
     if (filter != null || count != Count.FLOWS) {
       String option = filter != null ? "--filter" : "--count";

@@ -4,10 +4,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow's value of a feature: a number, an address or a signature, and in a combination the next
- * part. One instance is reused to look values up, and a copy that never changes is stored.
- * Outsiders choose the addresses in traffic, so values are comparable: a hash map then stays
- * logarithmic however many collide.
+ * A flow's value of a feature: a number, an address or text, and in a combination the next part.
+ * One instance is reused to look values up, and a copy that never changes is stored. Outsiders
+ * choose the addresses in traffic, so values are comparable: a hash map then stays logarithmic
+ * however many collide.
  */
 final class Value implements Comparable<Value> {
   /** 4 or 6 for an address, 0 for a number. */
@@ -16,12 +16,14 @@ final class Value implements Comparable<Value> {
   long high;
   long low;
   String text = "";
-  @Nullable Value next;
+  private @Nullable Value next;
 
-  void setNumber(long number) {
-    ipVersion = 0;
-    high = 0;
-    low = number;
+  /** The value of a combination's next part, which is made when it is first asked for. */
+  Value next() {
+    if (next == null) {
+      next = new Value();
+    }
+    return next;
   }
 
   Value copy() {

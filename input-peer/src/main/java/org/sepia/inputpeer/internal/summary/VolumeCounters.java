@@ -1,10 +1,10 @@
 package org.sepia.inputpeer.internal.summary;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.PrefixSet;
+import org.sepia.federation.internal.feature.Attribute;
 import org.sepia.protocol.Input;
 
 /**
@@ -12,15 +12,10 @@ import org.sepia.protocol.Input;
  * direction only if exactly one of its ends is in the peer's own prefixes.
  */
 final class VolumeCounters implements Accumulator {
-  private static final List<String> CLASSES =
-      List.of("total", "tcp_in", "tcp_out", "udp_in", "udp_out", "icmp_in", "icmp_out");
+  /** The classes of traffic, in the order of {@link Attribute#VOLUME}'s labels for each unit. */
+  private static final int CLASSES = 7;
 
-  static final List<String> LABELS =
-      Stream.of(Count.FLOWS, Count.PACKETS, Count.BYTES)
-          .flatMap(count -> CLASSES.stream().map(name -> count + "_" + name))
-          .toList();
-
-  private final long[] counters = new long[LABELS.size()];
+  private final long[] counters = new long[3 * CLASSES];
   private final PrefixSet own;
   private final boolean hasPrefixes;
   private long internal;
@@ -47,8 +42,8 @@ final class VolumeCounters implements Accumulator {
   }
 
   private void addTo(int trafficClass, FlowRecord flow) {
-    int packets = trafficClass + CLASSES.size();
-    int bytes = packets + CLASSES.size();
+    int packets = trafficClass + CLASSES;
+    int bytes = packets + CLASSES;
     counters[trafficClass] = Accumulator.sum(counters[trafficClass], flow.flows);
     counters[packets] = Accumulator.sum(counters[packets], flow.scaledPackets());
     counters[bytes] = Accumulator.sum(counters[bytes], flow.scaledBytes());

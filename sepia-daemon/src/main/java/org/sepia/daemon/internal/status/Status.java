@@ -59,6 +59,7 @@ public record Status(
    * The link with one member, or the lack of one.
    *
    * @param skewSeconds how far its clock is ahead of this host's; null without a link
+   * @param latestFormat the latest format of the federation file that it reads; null without a link
    * @param notes why there is no link, or how the editions differ
    */
   public record Link(
@@ -67,6 +68,7 @@ public record Status(
       boolean linked,
       String since,
       @Nullable Double skewSeconds,
+      @Nullable Integer latestFormat,
       List<String> notes) {
     public static Link of(LinkState state) {
       Comparison comparison = state.comparison();
@@ -82,6 +84,7 @@ public record Status(
           state.isLinked(),
           time(state.since()),
           comparison == null ? null : comparison.skewMillis() / 1000.0,
+          comparison == null ? null : comparison.latestFormat(),
           notes);
     }
   }

@@ -1,5 +1,6 @@
 package org.sepia.daemon.internal.status;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -71,6 +72,11 @@ public final class StatusFile {
       if (version > Status.VERSION) {
         throw StorageException.ofLaterRelease(file, version);
       } else if (version == Status.VERSION) {
+        for (JsonNode link : tree.path("links")) {
+          if (link instanceof ObjectNode fields && !fields.has("latest_format")) {
+            fields.putNull("latest_format"); // release 1.0.0 wrote none
+          }
+        }
         Status status = MAPPER.treeToValue(tree, Status.class);
         var unused = Instant.parse(status.updated());
         return Optional.of(status);

@@ -10,6 +10,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Term;
+import org.sepia.federation.internal.feature.Attribute;
+import org.sepia.federation.internal.feature.FeatureShape;
+import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -28,12 +31,17 @@ final class JobBounds {
 
   private final ConfigTable job;
   private final Protocol<?> protocol;
+
+  /** Null for plain inputs, and for a feature that only input peers can refuse. */
+  private final @Nullable FeatureSpec feature;
+
   private final @Nullable FeatureShape shape;
 
   JobBounds(ConfigTable job, Protocol<?> protocol) {
     this.job = job;
     this.protocol = protocol;
-    this.shape = FeatureShape.of(job.text("feature", "")).orElse(null);
+    this.feature = FeatureSpec.parse(job.text("feature", "")).orElse(null);
+    this.shape = feature == null ? null : feature.shape();
   }
 
   Bounds read() {
@@ -59,8 +67,7 @@ final class JobBounds {
   }
 
   private void checkModel() {
-    boolean needed =
-        shape != null && Ascii.toLowerCase(job.text("feature")).contains("application");
+    boolean needed = feature != null && feature.includes(Attribute.APPLICATION);
     if (needed && !job.text("model", "").matches("[0-9a-f]{64}")) {
       throw job.error(
           job.has("model") ? "model" : "feature",
@@ -81,7 +88,7 @@ final class JobBounds {
 
   private Bounds vector() {
     long max = job.number("max-value", 1, LARGEST, usualMax());
-    boolean ofApplications = Ascii.equalsIgnoreCase(job.text("feature", ""), "application");
+    boolean ofApplications = feature != null && feature.is(Attribute.APPLICATION);
     if (ofApplications && job.texts("labels").isEmpty()) {
       throw job.error(
           "feature",
@@ -112,7 +119,7 @@ final class JobBounds {
   }
 
   private Bounds events(boolean sketched) {
-    KeyFormat usual = shape == null ? null : shape.keys();
+    KeyFormat usual = shape == null ? null : shape.keys().orElse(null);
     if (shape != null && usual == null) {
       throw job.error(
           "feature", "this feature has counters, not events", "use a protocol such as sum");
@@ -163,11 +170,11 @@ final class JobBounds {
 
   private ConfigException unshaped(String bounds) {
     if (job.has("feature") && shape == null) {
-      String feature = job.text("feature");
+      String name = job.text("feature");
       return job.error(
           "feature",
-          "there is no feature " + Spelling.quote(feature),
-          Spelling.remedy(feature, FeatureShape.NAMES));
+          "there is no feature " + Spelling.quote(name),
+          Spelling.remedy(name, Attribute.names()));
     }
     return new ConfigException(
         job.place(),
@@ -190,8 +197,8 @@ final class JobBounds {
 
   /** Above what a backbone sees in a window, in whole 16-bit limbs of the range proof. */
   private long usualMax() {
-    boolean volume = shape != null && !shape.labels().isEmpty();
-    return (1L << (counts("packets") || counts("bytes") || volume ? 48 : 32)) - 1;
+    boolean labelled = shape != null && !shape.labels().isEmpty();
+    return (1L << (counts("packets") || counts("bytes") || labelled ? 48 : 32)) - 1;
   }
 
   private boolean counts(String unit) {

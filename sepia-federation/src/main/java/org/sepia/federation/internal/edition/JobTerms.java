@@ -32,6 +32,9 @@ public record JobTerms(
     if (job().format() > 1) {
       terms.put("format", Integer.toString(job().format()));
     }
+    if (layout.protocol().firstFormat() > 1) { // tells it from a plug-in that has kept the name
+      terms.put("protocol-since-format", Integer.toString(layout.protocol().firstFormat()));
+    }
     return terms;
   }
 

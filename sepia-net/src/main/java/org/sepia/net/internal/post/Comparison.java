@@ -9,6 +9,7 @@ import java.util.Set;
  * How another member's clock and editions compare with this one's.
  *
  * @param skewMillis how far its clock is ahead, less the time that a message takes
+ * @param latestFormat the latest format of the federation file that it reads
  * @param held the digests of its editions
  * @param disputed the editions that both hold with different terms
  * @param conflicts a sentence for each of those
@@ -16,6 +17,7 @@ import java.util.Set;
  */
 public record Comparison(
     long skewMillis,
+    int latestFormat,
     Set<HashCode> held,
     List<Integer> disputed,
     List<String> conflicts,

@@ -20,6 +20,7 @@ import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.link.Admission;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
+import org.sepia.protocol.Job;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -113,7 +114,7 @@ public final class EditionAdmission implements Admission {
     Lists.reverse(trust.editions().all()).stream()
         .limit(Message.Introduction.MAX_EDITIONS)
         .forEach(edition -> held.put(edition.number(), edition.digest()));
-    return new Message.Introduction(clock.instant(), probe, held);
+    return new Message.Introduction(clock.instant(), probe, held).reading(Job.latestFormat());
   }
 
   @Override

@@ -40,6 +40,7 @@ final class RemoteState {
 
   private final Map<HashCode, String> differences = new HashMap<>();
 
+  private int latestFormat = 1;
   private boolean owesRetelling;
   private Instant lastRetelling = Instant.EPOCH;
 
@@ -49,8 +50,10 @@ final class RemoteState {
 
   synchronized void heard(Message.Introduction introduction, Instant now) {
     skews.add(LongMath.saturatedSubtract(introduction.clock().toEpochMilli(), now.toEpochMilli()));
-    if (!theirs.equals(introduction.editions())) {
-      theirs = introduction.editions();
+    latestFormat = introduction.latestFormat();
+    Map<Integer, HashCode> held = Maps.filterKeys(introduction.editions(), number -> number > 0);
+    if (!theirs.equals(held)) {
+      theirs = held;
       owesRetelling = !told.isEmpty();
       differences.clear();
     }
@@ -118,6 +121,10 @@ final class RemoteState {
       gaps.add(
           "%s holds edition %d, and this peer only edition %d; ask for the new federation file."
               .formatted(name, there, here));
+    } else if (latestFormat < mine.latest().format()) {
+      gaps.add(
+          "%s is too old for edition %d, which is in format %d and in effect from %s; it must upgrade SEPIA and install the federation file."
+              .formatted(name, here, mine.latest().format(), mine.latest().effective()));
     } else if (there < here) {
       gaps.add(
           "%s does not hold edition %d, in effect from %s; send it the federation file."
@@ -126,6 +133,7 @@ final class RemoteState {
     // A delay only ever makes the other clock look behind, so the largest sample is the best.
     return new Comparison(
         Collections.max(skews),
+        latestFormat,
         Set.copyOf(theirs.values()),
         disputed(mine).stream().map(Edition::number).toList(),
         conflicts,

@@ -3,6 +3,7 @@ package org.sepia.net.internal.wire;
 import com.google.common.hash.HashCode;
 import java.time.Instant;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.sepia.federation.internal.edition.BatchId;
 
@@ -46,6 +47,22 @@ public sealed interface Message {
   record Introduction(Instant clock, boolean probe, Map<Integer, HashCode> editions)
       implements Message {
     public static final int MAX_EDITIONS = 64;
+
+    /**
+     * The same with the latest format of the federation file that the sender reads. It travels as
+     * an edition whose number is the format's negative. Release 1.0.0 would refuse a further field,
+     * but passes over an edition that it does not hold and that is not the highest.
+     */
+    public Introduction reading(int format) {
+      Map<Integer, HashCode> marked = new TreeMap<>(editions);
+      marked.put(-format, HashCode.fromBytes(new byte[32]));
+      return new Introduction(clock, probe, marked);
+    }
+
+    /** The latest format that the sender reads: 1 unless it says otherwise. */
+    public int latestFormat() {
+      return editions.keySet().stream().mapToInt(number -> -number).reduce(1, Math::max);
+    }
   }
 
   /** The terms follow of an edition whose digest differs at the two ends. */

@@ -153,6 +153,7 @@ class PeerLinksTest {
         .contains("in jobs.total.min-inputs (here 2, there 3);");
     await(() -> p.link("a").comparison().conflicts().get(0).contains("(here 3, there 2)"));
     assertThat(p.link("a").comparison().skewMillis()).isEqualTo(7000);
+    assertThat(p.link("a").comparison().latestFormat()).isEqualTo(2);
 
     a.exchange.follow(editions(first, peers.edition(2, 1, "p", "q", "r", "a")));
     await(() -> p.link("a").comparison().conflicts().isEmpty());

@@ -87,7 +87,7 @@ class LettersTest {
     Map<Integer, HashCode> editions = new TreeMap<>();
     IntStream.rangeClosed(1, Message.Introduction.MAX_EDITIONS)
         .forEach(i -> editions.put(i, Hashing.sha256().hashInt(i)));
-    Message introduction = new Message.Introduction(BATCH.start(), true, editions);
+    Message introduction = new Message.Introduction(BATCH.start(), true, editions).reading(2);
     assertThat(overTheWire(introduction)).isEqualTo(introduction);
   }
 }

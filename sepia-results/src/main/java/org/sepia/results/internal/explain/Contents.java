@@ -1,5 +1,6 @@
 package org.sepia.results.internal.explain;
 
+import org.sepia.federation.internal.feature.FeatureSpec;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -17,8 +18,7 @@ final class Contents {
     if (feature.equals("volume")) {
       return List.of();
     }
-    String usual = feature.matches("(.*[+ ])?signature.*") ? "alerts" : "flows";
-    usual = feature.contains("tls-") ? "handshakes" : usual;
+    String usual = FeatureSpec.parse(feature).map(FeatureSpec::usualCount).orElse("flows");
     String count = Ascii.toLowerCase(job.summary().getOrDefault("count", usual));
     String parts =
         Splitter.on('+')

@@ -1,5 +1,6 @@
 package org.sepia.results.internal.report;
 
+import org.sepia.federation.internal.feature.FeatureSpec;
 import com.google.common.base.Ascii;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -64,8 +65,8 @@ final class Wording {
 
   /** What it counts. */
   static String unit(StoredTerms terms) {
-    String feature = terms.settings().get("feature");
-    String usual = feature == null ? "counts" : feature.contains("signature") ? "alerts" : "flows";
+    String feature = terms.settings().getOrDefault("feature", "");
+ String usual = FeatureSpec.parse(feature).map(FeatureSpec::usualCount).orElse("counts");
     return terms.settings().getOrDefault("count", usual);
   }
 

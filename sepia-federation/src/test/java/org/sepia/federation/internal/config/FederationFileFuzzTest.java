@@ -1,4 +1,4 @@
-package org.sepia.cli;
+package org.sepia.federation.internal.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,8 +8,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.sepia.federation.internal.config.ConfigException;
-import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Identity;
@@ -42,7 +40,7 @@ public class FederationFileFuzzTest {
 
   public static List<byte[]> seeds() {
     String head =
-        "format = 1\nname = 'x'\nedition = 1\neffective = 2030-01-01T00:00:00Z\nwindow = '5m'\nkeep-shares = '1h30m'\n[jobs.j]\n";
+        "format = 2\nname = 'x'\nedition = 1\neffective = 2030-01-01T00:00:00Z\nwindow = '5m'\nkeep-shares = '1h30m'\n[jobs.j]\n";
     return Stream.of(
             "protocol = 'sum'\nlength = 4\nmax-value = 9",
             "protocol = 'entropy'\nq = 3\nfeature = 'dst-port'\ncount = 'bytes'",

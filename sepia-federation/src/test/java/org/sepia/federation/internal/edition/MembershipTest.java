@@ -1,31 +1,36 @@
-package org.sepia.net.internal.post;
+package org.sepia.federation.internal.edition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.net.internal.post.TestMembers.START;
-import static org.sepia.net.internal.post.TestMembers.edition;
-import static org.sepia.net.internal.post.TestMembers.editions;
-import static org.sepia.net.internal.post.TestMembers.key;
 
+import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionChanges;
-import org.sepia.federation.internal.edition.Edition;
-import org.sepia.federation.internal.edition.Editions;
-import org.sepia.federation.internal.edition.Membership;
+import org.sepia.federation.internal.member.Federation;
+import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
 
 class MembershipTest {
+  private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+  private static final Timing TIMING =
+      new Timing(
+          Duration.ofMinutes(5), Duration.ofMinutes(1), Duration.ofHours(1), Duration.ofDays(1));
+  private static final Map<String, Identity> KEYS = new ConcurrentHashMap<>();
+
   /** After ten hours b is revoked, c joins and a has a new key. */
   private static final Editions EDITIONS =
       editions(
-          edition(1, 0, 3, Map.of(), "p", "q", "r", "a", "b"),
-          edition(2, 10, 3, Map.of(), "p", "q", "r", "a2", "c"));
+          edition(1, 0, "North", "p", "q", "r", "a", "b"),
+          edition(2, 10, "North", "p", "q", "r", "a2", "c"));
 
   private static List<String> trustedAfter(Duration time) {
     Membership trust = new Membership(EDITIONS, START.plus(time));
@@ -48,27 +53,50 @@ class MembershipTest {
     assertThat(trustedAfter(Duration.ofHours(11))).containsExactly("a2", "c");
   }
 
-  /** The edition in which the members have these keys, and q belongs to this organisation. */
-  private static Edition owning(int number, String organisation, String... labels) {
-    Edition plain = TestMembers.edition(number, number, 3, Map.of(), labels);
+  /** A key by its label, whose first letter is the member's name: p2 is p's second key. */
+  private static Identity key(String label) {
+    return KEYS.computeIfAbsent(label, Identity::generate);
+  }
+
+  /** The members have these keys, q and a belong to this organisation, and p to r compute. */
+  private static Edition edition(int number, int hours, String organisation, String... labels) {
+    List<Member.PrivacyPeer> privacyPeers = new ArrayList<>();
+    List<Member.InputPeer> inputPeers = new ArrayList<>();
+    for (String label : labels) {
+      String name = label.substring(0, 1);
+      if ("pqr".contains(name)) {
+        InetSocketAddress address = InetSocketAddress.createUnresolved("never.invalid", 1);
+        privacyPeers.add(new Member.PrivacyPeer(name, key(label).certificate(), address));
+      } else {
+        inputPeers.add(new Member.InputPeer(name, key(label).certificate()));
+      }
+    }
     return new Edition(
         "test",
         number,
-        plain.effective(),
-        TestMembers.TIMING,
-        plain.members(),
+        START.plus(Duration.ofHours(hours)),
+        TIMING,
+        Federation.of(privacyPeers, 1, inputPeers),
         Map.of("q", organisation, "a", organisation),
-        plain.jobs());
+        List.of());
+  }
+
+  private static Edition owning(int number, String organisation, String... labels) {
+    return edition(number, number, organisation, labels);
+  }
+
+  private static Editions editions(Edition... all) {
+    return new Editions(List.of(all));
   }
 
   @Test
   void aNameDoesNotPassToAnotherOrganisationsKey() {
-    Editions held = TestMembers.editions(owning(1, "North", "p", "q", "r", "a"));
+    Editions held = editions(owning(1, "North", "p", "q", "r", "a"));
     Edition taken = owning(2, "South", "p", "q2", "r");
     // Once held, this edition would let South's key answer for q while North's windows are open.
     assertThat(
-            new Membership(TestMembers.editions(held.latest(), taken), held.latest().effective())
-                .member(TestMembers.key("q2").certificate())
+            new Membership(editions(held.latest(), taken), held.latest().effective())
+                .member(key("q2").certificate())
                 .map(Member::name))
         .contains("q");
     assertThatThrownBy(() -> EditionChanges.check(held, taken, "file"))
@@ -79,8 +107,7 @@ class MembershipTest {
   @Test
   void aNameThatWasDroppedDoesNotEither() {
     Editions held =
-        TestMembers.editions(
-            owning(1, "North", "p", "q", "r", "a"), owning(2, "North", "p", "q", "r"));
+        editions(owning(1, "North", "p", "q", "r", "a"), owning(2, "North", "p", "q", "r"));
     assertThatThrownBy(
             () -> EditionChanges.check(held, owning(3, "South", "p", "q", "r", "a2"), "file"))
         .hasMessageContaining("a has another key and organisation than in edition 1");
@@ -93,11 +120,9 @@ class MembershipTest {
     assertThatNoException()
         .isThrownBy(
             () -> {
-              EditionChanges.check(TestMembers.editions(first), renamed, "file");
+              EditionChanges.check(editions(first), renamed, "file");
               EditionChanges.check(
-                  TestMembers.editions(first, renamed),
-                  owning(3, "BOREAL", "p", "q2", "r", "a2"),
-                  "file");
+                  editions(first, renamed), owning(3, "BOREAL", "p", "q2", "r", "a2"), "file");
             });
   }
 }

@@ -1,16 +1,15 @@
-package org.sepia.cli;
+package org.sepia.federation.internal.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.cli.FederationFolder.edit;
+import static org.sepia.federation.internal.config.TestFederation.edit;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,9 +18,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
 
 class FederationFileTest {
   @TempDir Path folder;
@@ -35,7 +34,7 @@ class FederationFileTest {
           threshold = 1        | treshold = 1                | did you mean 'threshold'?
           threshold = 1        | threshold = "1"             | a whole number without quotes
           threshold = 1        | threshold = 2               | needs 5 privacy peers, and the file has 4
-          format = 1           | format = 3                  | upgrade SEPIA
+          format = 2           | format = 3                  | upgrade SEPIA
           window = "2s"        | window = "500ms"            | not a duration
           window = "2s"        | window = 2                  | a duration such as
           window = "2s"        | window = 2s                 | not TOML
@@ -61,12 +60,7 @@ class FederationFileTest {
           """)
   void aMistakeIsRefusedWithItsLine(String old, String mistake, String complaint)
       throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
-    if (old.startsWith("window") && mistake.startsWith("keep")) {
-      String text = Files.readString(setup.file());
-      Files.writeString(
-          setup.file(), text.replaceFirst("effective = .*", "effective = 2020-01-01T00:00:00Z"));
-    }
+    TestFederation setup = TestFederation.in(folder);
     int line = edit(setup.file(), old, mistake.replace("\\n", "\n"));
     assertThatThrownBy(setup::edition)
         .isInstanceOf(ConfigException.class)
@@ -78,7 +72,7 @@ class FederationFileTest {
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
   void howAnEditorSavesTheFileChangesNothing(String charset) throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
+    TestFederation setup = TestFederation.in(folder);
     Edition edition = setup.edition();
     String text = Files.readString(setup.file()).replace("\n", "  \r\n  ");
     for (String mark : List.of("", Character.toString(0xFEFF))) {
@@ -89,7 +83,7 @@ class FederationFileTest {
 
   @Test
   void whatIsNoFederationFileIsRefusedWithoutBeingQuoted() throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
+    TestFederation setup = TestFederation.in(folder);
     Map<Path, String> complaints =
         Map.of(
             setup.home("a").resolve("a.key"), "this holds a private key",
@@ -101,13 +95,16 @@ class FederationFileTest {
                 "not TOML",
             folder.resolve("absent"), "no such file");
     complaints.forEach(
-        (file, complaint) -> Invocation.sepia("federation check", file).isRefused(complaint));
+        (file, complaint) ->
+            assertThatThrownBy(() -> FederationFile.read(file))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining(complaint));
   }
 
   @Test
   void aJobIsPrivateAndCheckedUnlessItSaysOtherwise() {
-    FederationFolder setup = FederationFolder.in(folder);
-    setup.federation("add --job scanners protocol=correlate feature=src-ip").text();
+    TestFederation setup = TestFederation.in(folder);
+    setup.addJob("scanners", "protocol=correlate feature=src-ip");
     List<JobTerms> jobs = setup.edition().jobs();
     assertThat(jobs).extracting(JobTerms::data).containsExactly("counts", "flows", "flows");
     assertThat(jobs.get(2).terms())
@@ -128,27 +125,6 @@ class FederationFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"sum", "entropy", "distinct", "correlate", "top-k", "intersection", "union"})
-  void everyFeatureHasDefaultBoundsThatInputPeersAccept(String protocol) throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
-    List<String> features = Lists.newArrayList("src-port", "protocol", "dst-as", "src-ip/16");
-    features.addAll(protocol.equals("sum") ? List.of("volume") : List.of("src-ip", "dst-ip/28/64"));
-    StringBuilder text = new StringBuilder(Files.readString(setup.file()));
-    int jobs = 2;
-    for (String feature : features) {
-      for (String count :
-          feature.equals("volume") ? List.of("flows") : List.of("flows", "packets", "bytes")) {
-        text.append(
-            "[jobs.j%s]\nprotocol='%s'\nfeature='%s'\ncount='%s'\n"
-                .formatted(jobs++, protocol, feature, count));
-      }
-    }
-    Files.writeString(setup.file(), text);
-    assertThat(setup.federation("check --json").json().get("jobs")).hasSize(jobs);
-  }
-
-  @ParameterizedTest
   @CsvSource({
     "1s, 2, 60, 3600",
     "5s, 5, 60, 18000",
@@ -157,20 +133,20 @@ class FederationFileTest {
   })
   void theOtherTimesFollowFromTheWindow(String window, long deadline, long shares, long results)
       throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
-    setup.federation("next --window " + window).text();
-    JsonNode facts = setup.federation("check --json").json();
+    TestFederation setup = TestFederation.in(folder);
+    edit(setup.file(), "\"2s\"", "'" + window + "'");
+    Timing timing = setup.edition().timing();
     assertThat(
-            Stream.of("deadline", "keep_shares", "keep_results")
-                .map(key -> facts.get(key + "_seconds").asLong()))
+            Stream.of(timing.deadline(), timing.keepShares(), timing.keepResults())
+                .map(Duration::toSeconds))
         .containsExactly(deadline, shares, results);
   }
 
   @Test
   void anOrganisationIsTheSameHoweverItsAccentsAreEncoded() throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
+    TestFederation setup = TestFederation.in(folder);
     edit(setup.file(), "Org pp1", "Zürich");
     edit(setup.file(), "Org pp2", "Zu" + Character.toString(0x308) + "rich");
-    setup.federation("check").isRefused("holds the privacy peers pp1 and pp2");
+    assertThatThrownBy(setup::edition).hasMessageContaining("holds the privacy peers pp1 and pp2");
   }
 }

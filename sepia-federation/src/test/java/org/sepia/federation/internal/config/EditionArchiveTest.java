@@ -1,8 +1,8 @@
-package org.sepia.cli;
+package org.sepia.federation.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.sepia.cli.FederationFolder.edit;
+import static org.sepia.federation.internal.config.TestFederation.edit;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,9 +13,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.sepia.federation.internal.config.ConfigException;
-import org.sepia.federation.internal.config.EditionArchive;
-import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 
@@ -27,10 +24,11 @@ class EditionArchiveTest {
 
   @Test
   void theOldEditionGovernsUntilTheNextTakesEffectAcrossARestart() {
-    FederationFolder setup = FederationFolder.in(folder);
+    TestFederation setup = TestFederation.in(folder);
     EditionArchive archive = new EditionArchive(setup.peer("a"));
     assertThat(archive.refresh(NOW)).isFalse();
-    setup.federation("remove c --effective " + LATER).text();
+    setup.change(draft -> draft.removeMember("c"));
+    setup.next(LATER);
     assertThat(archive.refresh(NOW)).isTrue();
     for (Editions held :
         List.of(
@@ -44,23 +42,23 @@ class EditionArchiveTest {
 
   @Test
   void anEditionInstalledLateIsAccepted() {
-    FederationFolder setup = FederationFolder.in(folder);
+    TestFederation setup = TestFederation.in(folder);
     EditionArchive archive = new EditionArchive(setup.peer("a"));
-    setup.federation("next --effective " + NOW).text();
+    setup.next(NOW);
     archive.refresh(LATER);
     assertThat(archive.held().latest().number()).isEqualTo(2);
   }
 
   @Test
   void aViewWritesNothing() {
-    PeerFile peer = FederationFolder.in(folder).peer("a");
+    PeerFile peer = TestFederation.in(folder).peer("a");
     assertThat(EditionArchive.view(peer).all()).hasSize(1);
     assertThat(peer.state()).doesNotExist();
   }
 
   @Test
   void aPrivacyPeerMayMoveWithinAnEdition() throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
+    TestFederation setup = TestFederation.in(folder);
     EditionArchive archive = new EditionArchive(setup.peer("a"));
     edit(setup.file(), ":7442", ":7552");
     assertThat(archive.refresh(NOW)).isTrue();
@@ -80,8 +78,8 @@ class EditionArchiveTest {
           """)
   void aRefusedFileChangesNothingUntilItIsPutRight(String old, String wrong, String complaint)
       throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
-    setup.federation("next").text();
+    TestFederation setup = TestFederation.in(folder);
+    setup.next(LATER);
     EditionArchive archive = new EditionArchive(setup.peer("a"));
     List<Edition> held = archive.held().all();
     edit(setup.file(), old, wrong);
@@ -97,9 +95,9 @@ class EditionArchiveTest {
 
   @Test
   void anEditionCannotStartWithinAWindowOfItsOwnOrOfTheLast() throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
+    TestFederation setup = TestFederation.in(folder);
     EditionArchive archive = new EditionArchive(setup.peer("a"));
-    setup.federation("next --effective " + LATER).text();
+    setup.next(LATER);
     edit(setup.file(), "00:00:00Z", "00:00:01Z");
     assertThatThrownBy(() -> archive.refresh(NOW)).hasMessageContaining("no window of 2s starts");
     edit(setup.file(), "\"2s\"", "\"1s\"");
@@ -109,10 +107,10 @@ class EditionArchiveTest {
 
   @Test
   void anEditionThatCannotBeArchivedIsTakenUpOnceItCan() throws IOException {
-    FederationFolder setup = FederationFolder.in(folder);
+    TestFederation setup = TestFederation.in(folder);
     EditionArchive archive = new EditionArchive(setup.peer("a"));
     Path obstacle = Files.createDirectory(setup.peer("a").state().resolve("editions/2.toml"));
-    setup.federation("next").text();
+    setup.next(LATER);
     assertThatThrownBy(() -> archive.refresh(NOW)).hasMessageContaining("cannot be written");
     assertThat(archive.held().all()).hasSize(1);
     Files.delete(obstacle);
