@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
@@ -149,7 +150,7 @@ final class RunningFederation implements AutoCloseable {
             Runnable::run,
             Runnable::run,
             new PrometheusRegistry());
-    PrivacyNode.open(then, peer.state(), mesh, false).close();
+    PrivacyNode.open(then, PrivateFiles.folder(peer.state()), mesh, false).close();
   }
 
   PeerFile peer(String name) {

@@ -25,7 +25,8 @@ class JavaApiListingTest {
           "org.sepia.testing",
           "org.sepia.inputpeer");
 
-  private static final Pattern INTERNAL = Pattern.compile("/org/sepia/(\\w+/)*internal/");
+  private static final Pattern INTERNAL =
+      Pattern.compile("/org/sepia/((\\w+/)*internal|testsupport)/");
   private static final Pattern TYPE_NAME = Pattern.compile("([a-z]\\w*\\.)+[A-Z][\\w.]*\\w");
 
   private static final List<Class<?>> TYPES =

@@ -34,7 +34,7 @@ class HealthTest {
 
   private LinkState link(String name, long skewMillis, HashCode held) {
     Comparison comparison =
-        new Comparison(skewMillis, Set.of(held), List.of(), List.of(), List.of());
+        new Comparison(skewMillis, 2, Set.of(held), List.of(), List.of(), List.of());
     return new LinkState(
         membership.entries(name).get(0), Instant.EPOCH, null, comparison, 1, 0, 0, 0);
   }

@@ -1,12 +1,12 @@
 package org.sepia.results.internal.explain;
 
-import org.sepia.federation.internal.feature.FeatureSpec;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import java.util.List;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.feature.FeatureSpec;
 
 /** Says in words what a job takes from the records. */
 final class Contents {

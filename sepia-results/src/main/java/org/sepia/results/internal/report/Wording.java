@@ -1,6 +1,5 @@
 package org.sepia.results.internal.report;
 
-import org.sepia.federation.internal.feature.FeatureSpec;
 import com.google.common.base.Ascii;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.StoredTerms;
@@ -66,7 +66,7 @@ final class Wording {
   /** What it counts. */
   static String unit(StoredTerms terms) {
     String feature = terms.settings().getOrDefault("feature", "");
- String usual = FeatureSpec.parse(feature).map(FeatureSpec::usualCount).orElse("counts");
+    String usual = FeatureSpec.parse(feature).map(FeatureSpec::usualCount).orElse("counts");
     return terms.settings().getOrDefault("count", usual);
   }
 
