@@ -44,11 +44,6 @@
     </dependency>
     <dependency>
       <groupId>org.sepia</groupId>
-      <artifactId>sepia-protocols</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.sepia</groupId>
       <artifactId>sepia-test-support</artifactId>
       <scope>test</scope>
     </dependency>

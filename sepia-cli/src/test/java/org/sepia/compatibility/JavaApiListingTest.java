@@ -26,7 +26,7 @@ class JavaApiListingTest {
           "org.sepia.inputpeer");
 
   private static final Pattern INTERNAL =
-      Pattern.compile("/org/sepia/((\\w+/)*internal|testsupport)/");
+      Pattern.compile("/org/sepia/((\\w+/)*internal|testsupport|testfederation)/");
   private static final Pattern TYPE_NAME = Pattern.compile("([a-z]\\w*\\.)+[A-Z][\\w.]*\\w");
 
   private static final List<Class<?>> TYPES =
