@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,15 +18,19 @@ import org.sepia.protocol.Protocol;
 class ProtocolNamesTest {
   private static final Path ROOT = Path.of(System.getProperty("sepia.root", ".."));
 
-  private static final Pattern NAME =
-      Pattern.compile(
-          ServiceLoader.load(Protocol.class).stream()
-              .map(provider -> provider.get().name())
-              .collect(joining("|", "[\"'](", ")[\"']")));
+  private static final Pattern NAME = quotedNames();
 
-  /** The demo and the benchmarks define jobs, and a vector has an operation called sum. */
+  /** The demo, benchmarks and fixtures define jobs, and a vector has an operation called sum. */
   private static final Pattern EXEMPT =
-      Pattern.compile("^(sepia-protocols|benchmarks)/|/demo/|/ClearVector\\.java$");
+      Pattern.compile("^(sepia-protocols|benchmarks|test-[^/]+)/|/demo/|/ClearVector\\.java$");
+
+  private static Pattern quotedNames() {
+    StringJoiner names = new StringJoiner("|", "[\"'](", ")[\"']");
+    for (Protocol<?> protocol : ServiceLoader.load(Protocol.class)) {
+      names.add(protocol.name());
+    }
+    return Pattern.compile(names.toString());
+  }
 
   @Test
   void onlyTheProtocolsSpellTheirNames() throws IOException {

@@ -408,6 +408,7 @@ class InputNodeTest {
   @Test
   void aJournalOfALaterReleaseIsRefused(@TempDir Path folder) {
     Database database = Database.inMemory();
+    assertThat(new InputJournal(database, folder).unended()).isEmpty();
     database.execute("PRAGMA user_version = 99");
     assertThatThrownBy(() -> new InputJournal(database, folder))
         .hasMessageContaining("upgrade SEPIA");
