@@ -122,7 +122,7 @@ public final class FederationDraft {
 
   /** A key that is no term of every job may be a protocol's option. */
   private static Term.Syntax syntax(String key) {
-    return Term.ALL.stream()
+    return Term.all().stream()
         .filter(term -> term.key().equals(key))
         .map(Term::syntax)
         .findAny()

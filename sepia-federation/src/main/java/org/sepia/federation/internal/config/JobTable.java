@@ -27,7 +27,7 @@ final class JobTable {
   static JobTerms read(
       String name, ConfigTable table, int format, int inputPeers, int privacyPeers, int threshold) {
     if (!table.has("protocol")) {
-      table.allow(Lists.transform(Term.ALL, Term::key)); // it may be misspelt
+      table.allow(Lists.transform(Term.all(), Term::key)); // it may be misspelt
     }
     Protocol<?> protocol = protocol(table);
     checkKeys(table, protocol, format);

@@ -12,7 +12,7 @@ import org.sepia.protocol.Protocol;
 /**
  * A key of a job's table in the federation file. What the reader allows, how {@code federation add}
  * writes a value, and what digests, approvals, {@code diff} and {@code explain} cover all come from
- * {@link #ALL}.
+ * {@link #all}.
  */
 public sealed interface Term {
   /**
@@ -20,24 +20,25 @@ public sealed interface Term {
    * {@link Option#sinceFormat}. It is then also an option of {@code sepia run}, and a peer reads it
    * from the job like a protocol's own.
    */
-  List<Term> ALL =
-      List.of(
-          new OfJob("protocol", Syntax.TEXT, terms -> terms.layout().protocol().name()),
-          new OfJob("data", Syntax.TEXT, JobTerms::data),
-          new OfJob("min-inputs", Syntax.LITERAL, terms -> terms.job().minInputs()),
-          new OfJob("verify", Syntax.LITERAL, terms -> terms.job().isVerified()),
-          new OfJob("clip", Syntax.LITERAL, terms -> terms.job().isClipping()),
-          new OfSummary("feature"),
-          new OfSummary("count"),
-          new OfSummary("filter"),
-          new OfSummary("model"),
-          new OfBounds("length", Input.Kind.VECTOR, Bounds::length),
-          new OfBounds("labels", Input.Kind.VECTOR, Syntax.LIST, "labels", Bounds::labels),
-          new OfBounds("max-value", Input.Kind.VECTOR, Bounds::max),
-          new OfBounds("max-events", Input.Kind.EVENTS, Bounds::length),
-          new OfBounds("max-weight", Input.Kind.EVENTS, Bounds::max),
-          new OfBounds("key-kinds", Input.Kind.EVENTS, Syntax.LIST, "keys", Term::keys),
-          new OfBounds("key-bits", Input.Kind.EVENTS, Syntax.LITERAL, "keys", Term::keys));
+  static List<Term> all() {
+    return List.of(
+        new OfJob("protocol", Syntax.TEXT, terms -> terms.layout().protocol().name()),
+        new OfJob("data", Syntax.TEXT, JobTerms::data),
+        new OfJob("min-inputs", Syntax.LITERAL, terms -> terms.job().minInputs()),
+        new OfJob("verify", Syntax.LITERAL, terms -> terms.job().isVerified()),
+        new OfJob("clip", Syntax.LITERAL, terms -> terms.job().isClipping()),
+        new OfSummary("feature"),
+        new OfSummary("count"),
+        new OfSummary("filter"),
+        new OfSummary("model"),
+        new OfBounds("length", Input.Kind.VECTOR, Bounds::length),
+        new OfBounds("labels", Input.Kind.VECTOR, Syntax.LIST, "labels", Bounds::labels),
+        new OfBounds("max-value", Input.Kind.VECTOR, Bounds::max),
+        new OfBounds("max-events", Input.Kind.EVENTS, Bounds::length),
+        new OfBounds("max-weight", Input.Kind.EVENTS, Bounds::max),
+        new OfBounds("key-kinds", Input.Kind.EVENTS, Syntax.LIST, "keys", Term::keys),
+        new OfBounds("key-bits", Input.Kind.EVENTS, Syntax.LITERAL, "keys", Term::keys));
+  }
 
   /** How a value from the command line, which has no quotes, is written in TOML. */
   enum Syntax {
@@ -137,7 +138,7 @@ public sealed interface Term {
 
   /** The terms of a job with this protocol. */
   static List<Term> of(Protocol<?> protocol) {
-    return merge(ALL, protocol.options());
+    return merge(all(), protocol.options());
   }
 
   /** A protocol's option keeps its name against a newer term, which then stays at its default. */
@@ -157,11 +158,11 @@ public sealed interface Term {
   }
 
   static List<String> summaryKeys() {
-    return only(OfSummary.class, ALL).stream().map(Term::key).toList();
+    return only(OfSummary.class, all()).stream().map(Term::key).toList();
   }
 
   static List<String> boundKeys(Input.Kind kind) {
-    return only(OfBounds.class, ALL).stream()
+    return only(OfBounds.class, all()).stream()
         .filter(bound -> bound.kind() == kind)
         .map(Term::key)
         .toList();
