@@ -144,17 +144,16 @@ final class ProtocolCommand implements Callable<Void> {
   }
 
   private LocalJob plan(List<InputFile> files, Progress progress) throws BadInputException {
+    LocalJob.Limits limits = new LocalJob.Limits(maxEvents, maxValue);
+    long heap = Runtime.getRuntime().maxMemory();
     Map<InputFile, Summary> summaries =
-        new InputFiles(files, file -> progress.show(() -> "Reading " + file.path()))
+        new InputFiles(
+                files,
+                file -> progress.show(() -> "Reading " + file.path()),
+                LocalJob.reducer(protocol, files.size(), limits, this::terms, heap))
             .read(protocol.accepts());
     summaries.values().forEach(summary -> summary.warnings().forEach(terminal::warn));
-    LocalJob local =
-        LocalJob.fit(
-            protocol,
-            summaries,
-            new LocalJob.Limits(maxEvents, maxValue),
-            this::terms,
-            Runtime.getRuntime().maxMemory());
+    LocalJob local = LocalJob.fit(protocol, summaries, limits, this::terms, heap);
     if (maxEvents != null && local.job().bounds().kind() == Input.Kind.VECTOR) {
       terminal.warn("--max-events has no effect, because the inputs are vectors.");
     }

@@ -2,6 +2,7 @@ package org.sepia.protocol;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import java.util.Arrays;
 import java.util.Collection;
@@ -126,11 +127,13 @@ public final class Bounds {
     return Input.events(
         input.events().entrySet().stream()
             .filter(event -> format.admits(event.getKey()))
-            .sorted(
-                Map.Entry.<Key, Long>comparingByValue()
-                    .reversed()
-                    .thenComparing(Map.Entry.comparingByKey()))
-            .limit(length)
+            .collect(
+                Comparators.least(
+                    Math.min(length, input.size()),
+                    Map.Entry.<Key, Long>comparingByValue()
+                        .reversed()
+                        .thenComparing(Map.Entry.comparingByKey())))
+            .stream()
             .collect(Collectors.toMap(Map.Entry::getKey, e -> Math.min(e.getValue(), max))));
   }
 }

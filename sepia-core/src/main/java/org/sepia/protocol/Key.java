@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.net.InetAddresses;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -55,11 +56,16 @@ public final class Key implements Comparable<Key> {
   private static final BigInteger IPV4_MAPPED = BigInteger.valueOf(0xffffL << 32);
 
   private final Kind kind;
-  private final BigInteger value;
+
+  /** {@link BigInteger#toByteArray} of the value, which takes little over half its memory. */
+  private final byte[] bytes;
+
+  private final int hash;
 
   Key(Kind kind, BigInteger value) {
     this.kind = kind;
-    this.value = value;
+    bytes = value.toByteArray();
+    hash = value.hashCode();
   }
 
   /** A non-negative integer. */
@@ -131,7 +137,7 @@ public final class Key implements Comparable<Key> {
     int limit = kind.suffixBits == 8 ? kind.addressBits : 65535;
     return suffix > limit
         ? null
-        : new Key(kind, address.value.shiftLeft(kind.suffixBits).or(BigInteger.valueOf(suffix)));
+        : new Key(kind, address.value().shiftLeft(kind.suffixBits).or(BigInteger.valueOf(suffix)));
   }
 
   /** Which kind of key this is. */
@@ -141,12 +147,12 @@ public final class Key implements Comparable<Key> {
 
   /** A number that tells this key from all others of its kind. */
   public BigInteger value() {
-    return value;
+    return new BigInteger(bytes);
   }
 
   /** The bits needed for this key, which for an address is the width of its kind. */
   int width() {
-    return Math.max(kind.addressBits + kind.suffixBits, value.bitLength());
+    return Math.max(kind.addressBits + kind.suffixBits, value().bitLength());
   }
 
   /**
@@ -163,22 +169,28 @@ public final class Key implements Comparable<Key> {
 
   @Override
   public int compareTo(Key other) {
-    return kind != other.kind ? kind.compareTo(other.kind) : value.compareTo(other.value);
+    if (kind != other.kind) {
+      return kind.compareTo(other.kind);
+    }
+    return bytes.length != other.bytes.length
+        ? Integer.compare(bytes.length, other.bytes.length)
+        : Arrays.compareUnsigned(bytes, other.bytes);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Key key && key.kind == kind && key.value.equals(value);
+    return other instanceof Key key && key.kind == kind && Arrays.equals(key.bytes, bytes);
   }
 
   @Override
   public int hashCode() {
-    return value.hashCode();
+    return hash;
   }
 
   /** The key as people write it; an IPv6 address as RFC 5952 has it. */
   @Override
   public String toString() {
+    BigInteger value = value();
     BigInteger address = value.shiftRight(kind.suffixBits);
     int suffix = value.intValue() & ((1 << kind.suffixBits) - 1);
     return switch (kind) {
@@ -190,7 +202,6 @@ public final class Key implements Comparable<Key> {
       case IPV4_PORT -> ipv4Text(address) + ":" + suffix;
       case IPV6_PORT -> "[" + ipv6Text(address) + "]:" + suffix;
       case TEXT -> {
-        byte[] bytes = value.toByteArray();
         int sign = bytes[0] == 0 ? 1 : 0;
         yield new String(bytes, sign, bytes.length - sign, UTF_8);
       }

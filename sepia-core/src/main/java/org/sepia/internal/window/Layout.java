@@ -188,6 +188,12 @@ public final class Layout {
 
   /** The values of each section, in the clear. */
   public List<long[]> encode(Input input) {
+    return encode(input, false);
+  }
+
+  /** The same, of an input that may have been {@code clipped} already. */
+  public List<long[]> encode(Input input, boolean clipped) {
+    checkArgument(!clipped || job.isClipping(), "The job allows no clipping.");
     boolean fits = fits(input);
     List<long[]> values =
         new ArrayList<>(protocol.share(job, fits ? input : job.bounds().clip(input)));
@@ -198,7 +204,7 @@ public final class Layout {
         protocolColumns,
         values.size());
     if (job.isClipping()) {
-      values.add(new long[] {fits ? 0 : 1});
+      values.add(new long[] {fits && !clipped ? 0 : 1});
     }
     for (int c = 0; c < columns.size(); c++) {
       Column column = columns.get(c);

@@ -13,26 +13,27 @@ final class Heap {
   private static final double BASE = 24 * MIB;
 
   /** A key, its number, its boxed weight and their place in a map. */
-  private static final int EVENT_BYTES = 160;
+  private static final int EVENT_BYTES = 120;
 
   private Heap() {}
 
-  /** Refuses a job that needs more than {@code available} bytes. */
+  /** The bytes that an input takes. */
+  static long held(Input input) {
+    return (long) input.size() * (input.kind() == Input.Kind.VECTOR ? Long.BYTES : EVENT_BYTES);
+  }
+
+  /** Refuses a job that needs more than {@code available} bytes. Some inputs may be yet to come. */
   static void check(Layout layout, Collection<Input> inputs, long available)
       throws BadInputException {
-    double held =
-        inputs.stream()
-            .mapToDouble(
-                input ->
-                    (double) input.size()
-                        * (input.kind() == Input.Kind.VECTOR ? Long.BYTES : EVENT_BYTES))
-            .sum();
+    double held = inputs.stream().mapToDouble(Heap::held).sum();
+    int inputPeers = layout.job().inputPeers();
     int privacyPeers = layout.job().privacyPeers();
     // Beside the privacy peers' copies, each core has one input peer's shares on their way out.
-    int sharing = Math.min(inputs.size(), Runtime.getRuntime().availableProcessors());
+    int sharing = Math.min(inputPeers, Runtime.getRuntime().availableProcessors());
     double needed =
         BASE + held + privacyPeers * (layout.memory() + (double) sharing * layout.size());
     if (needed > available) {
+      needed += held / inputs.size() * (inputPeers - inputs.size()); // if the rest are like these
       // The parallel collector keeps a third of the heap for new objects.
       long advised = (long) Math.ceil(1.5 * needed / MIB);
       throw new BadInputException(

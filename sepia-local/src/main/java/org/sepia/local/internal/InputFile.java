@@ -21,7 +21,7 @@ public record InputFile(
     return new InputFile(name, path, settings, options);
   }
 
-  Summary read(Input.Kind kind) throws BadInputException {
-    return Summary.read(path, kind, settings, exports);
+  Summary read(Input.Kind kind, long memory) throws BadInputException {
+    return Summary.read(path, kind, settings, exports, memory);
   }
 }

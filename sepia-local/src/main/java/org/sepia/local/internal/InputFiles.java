@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.inputpeer.internal.summary.Feature;
+import org.sepia.inputpeer.internal.summary.KeyBudget;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -23,11 +24,20 @@ public final class InputFiles {
 
   private final List<InputFile> files;
   private final Consumer<InputFile> onStart;
+  private final Reducer reducer;
+
+  /** Sees each table of events as soon as it is read. */
+  @FunctionalInterface
+  public interface Reducer {
+    /** Returns as much of it as the job needs, or refuses a job that is too large already. */
+    Summary reduce(InputFile file, Summary table) throws BadInputException;
+  }
 
   /** For files that share a feature; {@code onStart} hears of each as its reading begins. */
-  public InputFiles(List<InputFile> files, Consumer<InputFile> onStart) {
+  public InputFiles(List<InputFile> files, Consumer<InputFile> onStart, Reducer reducer) {
     this.files = List.copyOf(files);
     this.onStart = onStart;
+    this.reducer = reducer;
   }
 
   /** Each file's summary, in order. They are of one accepted kind, and vectors of one length. */
@@ -53,9 +63,15 @@ public final class InputFiles {
   private Map<InputFile, Summary> readAll(Input.Kind kind) throws BadInputException {
     Map<InputFile, Summary> summaries = new LinkedHashMap<>();
     int length = 0;
+    long memory = KeyBudget.forFiles();
     for (InputFile file : files) {
       onStart.accept(file);
-      Summary summary = file.read(kind);
+      Summary summary = file.read(kind, memory);
+      // A smaller table is no burden, and may yet become a vector.
+      if (kind == Input.Kind.EVENTS && (summary.shed() || summary.input().size() > AS_BINS)) {
+        summary = reducer.reduce(file, summary);
+      }
+      memory -= Heap.held(summary.input());
       int size = summary.input().size();
       if (kind == Input.Kind.VECTOR && !summaries.isEmpty() && size != length) {
         throw new BadInputException(
@@ -111,7 +127,7 @@ public final class InputFiles {
 
   private static boolean holdsAddresses(InputFile file) {
     try {
-      Input table = file.read(Input.Kind.EVENTS).input();
+      Input table = file.read(Input.Kind.EVENTS, KeyBudget.forFiles()).input();
       return table.size() > 0 && allAddresses(table);
     } catch (BadInputException notATable) {
       return false;
@@ -124,9 +140,10 @@ public final class InputFiles {
   }
 
   private static boolean fitBins(Collection<Summary> summaries) {
-    return summaries.stream()
-        .flatMap(summary -> summary.input().events().keySet().stream())
-        .allMatch(key -> key.value().longValueExact() < AS_BINS);
+    return summaries.stream().noneMatch(Summary::shed)
+        && summaries.stream()
+            .flatMap(summary -> summary.input().events().keySet().stream())
+            .allMatch(key -> key.value().longValueExact() < AS_BINS);
   }
 
   private static Summary binned(Summary summary) {

@@ -15,6 +15,7 @@ import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.KeyFormat;
 import org.sepia.protocol.Protocol;
 
 /** A job fitted to inputs that one person holds, with those inputs under their peers' names. */
@@ -37,24 +38,71 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
       UnaryOperator<Job> terms,
       long heap)
       throws BadInputException {
+    return fit(protocol, summaries.size(), summaries, limits, terms, heap);
+  }
+
+  /** The same, from the summaries of some of so many peers. More can only make the job larger. */
+  private static LocalJob fit(
+      Protocol<?> protocol,
+      int peers,
+      Map<InputFile, Summary> summaries,
+      Limits limits,
+      UnaryOperator<Job> terms,
+      long heap)
+      throws BadInputException {
     Map<String, Input> inputs = new LinkedHashMap<>();
     summaries.forEach((file, summary) -> inputs.put(file.name(), summary.input()));
     List<String> labels = summaries.values().iterator().next().labels();
     Bounds fitted = Bounds.fitting(inputs.values());
     long max = Objects.requireNonNullElse(limits.maxValue(), fitted.max());
-    Job job = job(inputs, bounds(fitted, labels, limits, max), terms);
+    Job job = job(peers, inputs, bounds(fitted, labels, limits, max), terms);
     Layout layout;
     try {
       layout = new Layout(protocol, job);
     } catch (IllegalArgumentException refusal) {
       if (limits.maxValue() == null
-          && computes(protocol, job(inputs, bounds(fitted, labels, limits, 1), terms))) {
+          && computes(protocol, job(peers, inputs, bounds(fitted, labels, limits, 1), terms))) {
         throw tooLarge(summaries, refusal);
       }
       throw refusal;
     }
     Heap.check(layout, inputs.values(), heap);
     return new LocalJob(job, inputs);
+  }
+
+  /**
+   * Cuts each large table down as it is read, and refuses a job that it alone makes too large, so
+   * that the other files need not be read first. The arguments are as for {@link #fit}.
+   */
+  public static InputFiles.Reducer reducer(
+      Protocol<?> protocol, int peers, Limits limits, UnaryOperator<Job> terms, long heap) {
+    return (file, table) -> {
+      Summary reduced = heaviest(file, table, limits.maxEvents(), heap);
+      var unused = fit(protocol, peers, Map.of(file, reduced), limits, terms, heap);
+      return reduced;
+    };
+  }
+
+  /** One event more is kept than the job takes, so that the job still clips and says so. */
+  private static Summary heaviest(
+      InputFile file, Summary table, @Nullable Integer maxEvents, long heap)
+      throws BadInputException {
+    Input input = table.input();
+    if (maxEvents != null && maxEvents < input.size()) {
+      KeyFormat all = KeyFormat.fitting(input.events().keySet());
+      Input kept = Bounds.events(maxEvents + 1, Long.MAX_VALUE, all).clip(input);
+      return new Summary(kept, table.labels(), table.warnings(), true);
+    }
+    if (table.shed()) {
+      throw new BadInputException(
+          file.path().toString(),
+          "it has more different keys than there is room for in a heap of %s MiB"
+              .formatted(heap >> 20),
+          "keep the heaviest with %s, or set SEPIA_JAVA_OPTS=-Xmx%sm or more"
+              .formatted(
+                  maxEvents == null ? "--max-events 1000" : "a lower --max-events", heap >> 18));
+    }
+    return table;
   }
 
   private static Bounds bounds(Bounds fitted, List<String> labels, Limits limits, long max) {
@@ -65,9 +113,10 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
     return labels.isEmpty() ? Bounds.vector(fitted.length(), max) : Bounds.vector(labels, max);
   }
 
-  private static Job job(Map<String, Input> inputs, Bounds bounds, UnaryOperator<Job> terms) {
+  private static Job job(
+      int peers, Map<String, Input> inputs, Bounds bounds, UnaryOperator<Job> terms) {
     boolean cuts = !inputs.values().stream().allMatch(bounds::admits);
-    return terms.apply(Job.of(inputs.size(), bounds).withMinInputs(2).withClipping(cuts));
+    return terms.apply(Job.of(peers, bounds).withMinInputs(2).withClipping(cuts));
   }
 
   private static boolean computes(Protocol<?> protocol, Job job) {

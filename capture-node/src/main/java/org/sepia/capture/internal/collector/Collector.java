@@ -42,7 +42,7 @@ public final class Collector implements FlowStream {
   /** Linux grants no more than {@code net.core.rmem_max}. */
   private static final int RECEIVE_BUFFER = 32 << 20;
 
-  private static final int QUEUE = 64 << 20;
+  private static final long QUEUE = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 10);
   private static final int LONGEST_DATAGRAM = 65_536;
   private static final int DATAGRAMS_PER_WAKE_UP = 1024;
 

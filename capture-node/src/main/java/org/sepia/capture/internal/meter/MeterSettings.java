@@ -17,15 +17,23 @@ public record MeterSettings(int lanes, int tableSize, int activeSeconds) {
   public static final int LARGEST_TABLE = 1 << 26;
   public static final int LONGEST_ACTIVE_SECONDS = 600;
 
-  /** A lane for each core, of 44 MiB. */
-  public static final MeterSettings USUAL =
-      new MeterSettings(
-          Math.min(Runtime.getRuntime().availableProcessors(), MOST_LANES), 1 << 19, 60);
+  private static final int FLOW_BYTES = 88;
+
+  /**
+   * A lane for each core, of 44 MiB, or of less if together they would pass an eighth of the heap.
+   */
+  public static final MeterSettings USUAL = fitting(Runtime.getRuntime());
 
   public MeterSettings {
     checkArgument(lanes >= 1 && lanes <= MOST_LANES, "lanes");
     checkArgument(tableSize >= SMALLEST_TABLE && tableSize <= LARGEST_TABLE, "tableSize");
     checkArgument(activeSeconds >= 1 && activeSeconds <= LONGEST_ACTIVE_SECONDS, "activeSeconds");
     tableSize = IntMath.ceilingPowerOfTwo(tableSize);
+  }
+
+  private static MeterSettings fitting(Runtime runtime) {
+    int lanes = Math.min(runtime.availableProcessors(), MOST_LANES);
+    long room = Long.highestOneBit(runtime.maxMemory() / 8 / lanes / FLOW_BYTES);
+    return new MeterSettings(lanes, (int) Math.max(SMALLEST_TABLE, Math.min(1 << 19, room)), 60);
   }
 }

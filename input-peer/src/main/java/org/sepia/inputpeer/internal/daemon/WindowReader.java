@@ -115,11 +115,12 @@ final class WindowReader {
     try {
       Optional<Sharing> sharing =
           feed.read(window.batch).map(reading -> reading.share(window.batch));
-      next =
-          () ->
-              sharing.ifPresentOrElse(
-                  made -> submit(window, made),
-                  () -> missed(window, "The feed had nothing for this window in time."));
+      if (sharing.isPresent()) {
+        next = () -> submit(window, sharing.get());
+      } else {
+        String why = feed.whyNothing(window.batch);
+        next = () -> missed(window, why);
+      }
     } catch (BadInputException | RuntimeException e) {
       feed.failed(e);
       String why = Objects.requireNonNullElse(e.getMessage(), e.toString());
@@ -127,7 +128,11 @@ final class WindowReader {
     } catch (OutOfMemoryError e) {
       feed.failed(e);
       // For good: reading it again, also after a restart, would end the same way.
-      next = () -> abstain(window, "Reading the data ran out of memory; give Java more with -Xmx.");
+      next =
+          () -> {
+            abstain(window, "Reading the data ran out of memory; give Java more with -Xmx.");
+            throw e;
+          };
     } finally {
       Runnable step = next;
       loop.execute(

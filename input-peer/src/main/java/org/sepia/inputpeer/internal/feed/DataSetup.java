@@ -31,6 +31,7 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.inputpeer.internal.summary.KeyBudget;
 import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.protocol.Input;
 
@@ -219,6 +220,11 @@ public final class DataSetup {
     return models;
   }
 
+  /** The bytes for the keys of a window that is read from files. Other data may be read with it. */
+  long memory() {
+    return KeyBudget.forFiles() / Math.max(1, file.sources().size());
+  }
+
   /** For a window of continuous sources, which give nothing but traffic. */
   JobInputs begin(Batch batch) throws BadInputException {
     JobInputs.checkTraffic(batch.jobs());
@@ -233,6 +239,7 @@ public final class DataSetup {
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
     JobInputs inputs = inputs(batch);
+    new KeyBudget(memory()).cover(inputs.tables());
     boolean empty = !inputs.addFiles(input, exports);
     // nfcapd goes on writing files when its exporters have fallen silent.
     return new CollectorPart(

@@ -25,6 +25,7 @@ import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.Timing;
+import org.sepia.inputpeer.internal.summary.KeyBudget;
 
 /**
  * Sorts the records of one feed's sources into windows by their own time. One thread calls {@link
@@ -47,6 +48,7 @@ final class EventWindows {
   private final String data;
   private final WindowRules rules;
   private final Totals totals;
+  private final KeyBudget budget;
   private final Supplier<Editions> editions;
   private final Clock clock;
   private final Path file;
@@ -66,6 +68,7 @@ final class EventWindows {
   private long now;
   private long upkept;
   private long turns;
+  private volatile long readUpTo;
   private volatile List<String> problems = List.of();
 
   /** Keeps its bookmarks in {@code file}. */
@@ -74,12 +77,14 @@ final class EventWindows {
       List<FlowSource> sources,
       WindowRules rules,
       Totals totals,
+      KeyBudget budget,
       Supplier<Editions> editions,
       Clock clock,
       Path file) {
     this.data = data;
     this.rules = rules;
     this.totals = totals;
+    this.budget = budget;
     this.editions = editions;
     this.clock = clock;
     this.file = file;
@@ -144,6 +149,9 @@ final class EventWindows {
     addSlots(setBack);
     List<String> found = new ArrayList<>();
     lanes.stream().map(SourceReader::trouble).filter(Objects::nonNull).forEach(found::add);
+    readUpTo = lanes.stream().mapToLong(SourceReader::caughtUp).min().orElse(now);
+    coverTables();
+    losses.shedKeys = budget.dropped();
     losses.update(lanes, found);
     for (WindowTotals slot : slots.values()) {
       if (slot.stage == WindowTotals.Stage.OPEN) {
@@ -213,7 +221,10 @@ final class EventWindows {
   private WindowTotals begun(WindowTotals slot) {
     if (slot.inputs == null && slot.fault == null) {
       try {
-        slot.inputs = totals.begin(slot.batch);
+        JobInputs inputs = totals.begin(slot.batch);
+        inputs.limitKeys(rules.maxKeys());
+        slot.inputs = inputs;
+        coverTables();
       } catch (BadInputException e) {
         slot.fail(e);
       }
@@ -221,10 +232,17 @@ final class EventWindows {
     return slot;
   }
 
+  /** All windows share one budget, the closed ones too, so a backlog takes no more memory. */
+  private void coverTables() {
+    budget.cover(
+        slots.values().stream()
+            .map(slot -> slot.inputs)
+            .filter(Objects::nonNull)
+            .flatMap(inputs -> inputs.tables().stream())
+            .toList());
+  }
+
   private void tend(WindowTotals slot) {
-    if (slot.inputs != null) {
-      losses.shedKeys += slot.inputs.shed(rules.maxKeys());
-    }
     boolean due =
         now >= slot.closes
             && lanes.stream()
@@ -329,6 +347,12 @@ final class EventWindows {
             slot.entries.isEmpty() || inputs.lacksFlows(),
             slot.shards,
             inputs.neverShare().prefixes()));
+  }
+
+  /** Whether a window is due to close, and records from before that are still waiting. */
+  boolean isBehind(Batch batch) {
+    long closes = rules.closes(batch).toEpochMilli();
+    return readUpTo < closes && closes <= clock.millis();
   }
 
   /** The windows that are closed and not journalled, oldest first. */

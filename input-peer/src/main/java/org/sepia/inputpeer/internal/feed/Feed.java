@@ -19,6 +19,11 @@ public interface Feed {
    */
   Optional<Reading> read(Batch batch) throws BadInputException;
 
+  /** Why {@link #read} has just given nothing, for the audit log. */
+  default String whyNothing(Batch batch) {
+    return "The feed had nothing for this window in time.";
+  }
+
   /**
    * The batch's submission or abstention is on disk, so the feed may let go of what it holds for
    * it. It is called on the node's thread, and a crash may come first.

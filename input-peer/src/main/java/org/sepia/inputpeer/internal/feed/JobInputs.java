@@ -20,6 +20,7 @@ import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.inputpeer.internal.summary.HeavyKeys;
 import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.inputpeer.internal.summary.Summaries;
 import org.sepia.inputpeer.internal.summary.Summary;
@@ -115,15 +116,16 @@ public final class JobInputs {
     return summaries.lacksFlows();
   }
 
-  /** Drops the lightest keys of the jobs that have too many, and says how many went. */
-  long shed(int maxKeys) {
-    long shed = 0;
+  /** As {@link Summaries#tables}. */
+  List<HeavyKeys<?>> tables() {
+    return summaries.tables();
+  }
+
+  /** Gives each job over traffic room for so many keys, or for four times the events it takes. */
+  void limitKeys(int maxKeys) {
     for (int i = 0; i < jobs.size(); i++) {
-      // More are left than the job takes, so its input still shows as clipped.
-      shed +=
-          summaries.shed(i, Math.max(maxKeys, 4L * jobs.get(i).layout().job().bounds().length()));
+      summaries.limitKeys(i, Math.max(maxKeys, 4L * jobs.get(i).layout().job().bounds().length()));
     }
-    return shed;
   }
 
   NeverShare neverShare() {
@@ -134,11 +136,15 @@ public final class JobInputs {
   public Reading finish(String name) throws BadInputException {
     Map<String, Input> inputs = new LinkedHashMap<>();
     Set<String> warnings = new LinkedHashSet<>();
+    Set<String> shed = new LinkedHashSet<>();
     for (int i = 0; i < jobs.size(); i++) {
       Summary summary = summaries.finish(i, name);
       inputs.put(jobs.get(i).name(), summary.input());
       warnings.addAll(summary.warnings());
+      if (summary.shed()) {
+        shed.add(jobs.get(i).name());
+      }
     }
-    return new Reading(inputs, summaries.withheld(), List.copyOf(warnings));
+    return new Reading(inputs, summaries.withheld(), List.copyOf(warnings), shed);
   }
 }

@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.inputpeer.internal.summary.KeyBudget;
 
 /** A feed's continuous sources, read by a thread of their own until it is closed. */
 public final class LiveFeed implements Feed {
@@ -41,6 +42,7 @@ public final class LiveFeed implements Feed {
                 setup.sources(),
                 setup.rules(),
                 batch -> setup.afresh().begin(batch),
+                new KeyBudget(setup.memory() / 2), // the sources' queues and tables need room too
                 editions,
                 clock,
                 state.resolve("feed-" + setup.data() + ".json")));
@@ -77,6 +79,16 @@ public final class LiveFeed implements Feed {
   }
 
   @Override
+  public String whyNothing(Batch batch) {
+    if (!isRunning()) {
+      return "The feed had stopped; the log says why.";
+    }
+    return windows.isBehind(batch)
+        ? "The peer was overloaded: it had not read its sources up to the end of this window in time. Give it more processor time or heap, or divide the sources among several collectors."
+        : Feed.super.whyNothing(batch);
+  }
+
+  @Override
   public boolean replays() {
     return true;
   }
@@ -96,7 +108,7 @@ public final class LiveFeed implements Feed {
     return isRunning()
         ? windows.problems()
         : List.of(
-            "The sources of %s are no longer read; restart, with more memory or a lower max-keys if the log says that it ran out."
+            "The sources of %s are no longer read; the log says why. Restart the peer."
                 .formatted(setup.data()));
   }
 

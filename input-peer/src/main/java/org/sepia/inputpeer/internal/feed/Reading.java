@@ -2,10 +2,11 @@ package org.sepia.inputpeer.internal.feed;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.sepia.federation.internal.edition.Batch;
@@ -20,11 +21,20 @@ import org.sepia.results.internal.history.LocalValue;
  * @param inputs by job, before any clipping
  * @param withheld how many records or keys the never-share list kept out
  * @param warnings sentences on what else was left out, for the peer's own operator
+ * @param shed the jobs whose light keys were dropped for want of room. They count as clipped, even
+ *     if the rest is within the bounds.
  */
-public record Reading(Map<String, Input> inputs, long withheld, List<String> warnings) {
+public record Reading(
+    Map<String, Input> inputs, long withheld, List<String> warnings, Set<String> shed) {
   public Reading {
     inputs = Map.copyOf(inputs);
     warnings = List.copyOf(warnings);
+    shed = Set.copyOf(shed);
+  }
+
+  /** With every key. */
+  public Reading(Map<String, Input> inputs, long withheld, List<String> warnings) {
+    this(inputs, withheld, warnings, Set.of());
   }
 
   /** With nothing left out. */
@@ -44,8 +54,13 @@ public record Reading(Map<String, Input> inputs, long withheld, List<String> war
   /** Whether a job's input needs no clipping. Throws as {@link #shared} does. */
   public boolean fits(JobTerms job) {
     Input input = input(job);
+    boolean whole = !shed.contains(job.name());
+    checkArgument(
+        whole || job.layout().job().isClipping(),
+        "The data has more keys than this peer has room for, and the job %s allows no clipping; raise -Xmx, and max-keys if it is a continuous feed.",
+        job.name());
     try {
-      return job.layout().fits(input);
+      return job.layout().fits(input) && whole;
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "The data does not fit the job %s. %s".formatted(job.name(), e.getMessage()), e);
@@ -56,18 +71,16 @@ public record Reading(Map<String, Input> inputs, long withheld, List<String> war
   public Sharing share(Batch batch) {
     String account = account(batch);
     byte[][] submissions = new byte[batch.edition().privacyPeers().size()][batch.size()];
+    Map<JobTerms, LocalValue> locals = new LinkedHashMap<>();
     for (JobTerms job : batch.jobs()) {
-      List<byte[]> shares = job.layout().share(input(job));
+      Input shared = shared(job);
+      locals.put(job, LocalValue.of(job, shared));
+      List<byte[]> shares = job.layout().share(job.layout().encode(shared, !fits(job)));
       for (int i = 0; i < submissions.length; i++) {
         System.arraycopy(shares.get(i), 0, submissions[i], batch.offset(job), job.layout().size());
       }
     }
-    return new Sharing(
-        batch,
-        UUID.randomUUID(),
-        List.of(submissions),
-        account,
-        Maps.toMap(batch.jobs(), job -> LocalValue.of(job, shared(job))));
+    return new Sharing(batch, UUID.randomUUID(), List.of(submissions), account, locals);
   }
 
   /** What goes into a submission and what stays out, without the values themselves. */
@@ -93,7 +106,8 @@ public record Reading(Map<String, Input> inputs, long withheld, List<String> war
 
   /** With more sentences for the operator. */
   Reading noting(List<String> notes) {
-    return new Reading(inputs, withheld, Stream.concat(warnings.stream(), notes.stream()).toList());
+    return new Reading(
+        inputs, withheld, Stream.concat(warnings.stream(), notes.stream()).toList(), shed);
   }
 
   Input input(JobTerms job) {

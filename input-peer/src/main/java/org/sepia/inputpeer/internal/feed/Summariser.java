@@ -17,6 +17,7 @@ import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -76,12 +77,26 @@ public final class Summariser implements AutoCloseable {
     try {
       Optional<CollectorPart> seen = feed.windows().read(batch);
       if (seen.isPresent()) {
+        checkShowsClipping(batch, seen.get().reading());
         folder.write(batch, part, seen.get());
         LOG.info("Summarised the {}; left out so far: {}.", batch, feed.leftOut());
       }
     } catch (BadInputException e) {
       if (batch.end().isAfter(started)) {
         LOG.warn("No summary of the {}. {}", batch, e.getMessage());
+      }
+    }
+  }
+
+  /** A summary has no flag for dropped keys: the peer can tell only by its being beyond bounds. */
+  private static void checkShowsClipping(Batch batch, Reading reading) throws BadInputException {
+    for (JobTerms job : batch.jobs()) {
+      if (reading.shed().contains(job.name())
+          && job.layout().job().bounds().admits(reading.input(job))) {
+        throw new BadInputException(
+            "Job " + job.name(),
+            "keys were dropped, as the heap holds fewer than twice its max-events",
+            "give Java more with -Xmx");
       }
     }
   }

@@ -5,17 +5,13 @@ import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.federation.internal.edition.Batch;
-import org.sepia.protocol.Input;
-import org.sepia.protocol.Key;
 
 /** Adds up the summaries that a member's collectors have written of each window. */
 public final class SummaryFeed implements Feed {
@@ -52,7 +48,8 @@ public final class SummaryFeed implements Feed {
       notes.add("Added without the summaries of " + String.join(", ", absent) + ".");
     }
     Map<String, String> readers = new HashMap<>();
-    List<CollectorPart> parts = new ArrayList<>();
+    PartTotals totals = new PartTotals(setup.memory() / 2); // and a part as it is read
+    boolean silent = true;
     for (String name : setup.parts()) {
       if (!absent.contains(name)) {
         CollectorPart part = folder.read(batch, name, present.neverShare());
@@ -69,15 +66,12 @@ public final class SummaryFeed implements Feed {
         if (part.silent()) {
           notes.add(name + " had no record.");
         }
-        parts.add(part);
+        silent &= part.silent();
+        add(totals, part);
       }
     }
     CollectorPart sum =
-        new CollectorPart(
-            add(parts).noting(notes),
-            parts.stream().allMatch(CollectorPart::silent),
-            Set.of(),
-            present.neverShare());
+        new CollectorPart(totals.finish().noting(notes), silent, Set.of(), present.neverShare());
     return Optional.of(sum.whole(setup.data(), present.rules()));
   }
 
@@ -85,41 +79,13 @@ public final class SummaryFeed implements Feed {
     return setup.parts().stream().filter(part -> !Files.exists(folder.file(batch, part))).toList();
   }
 
-  private Reading add(List<CollectorPart> parts) throws BadInputException {
-    Map<String, Input> inputs = new HashMap<>();
-    List<String> warnings = new ArrayList<>();
-    long withheld = 0;
+  private void add(PartTotals totals, CollectorPart part) throws BadInputException {
     try {
-      for (CollectorPart part : parts) {
-        part.reading().inputs().forEach((job, input) -> inputs.merge(job, input, SummaryFeed::add));
-        warnings.addAll(part.reading().warnings());
-        withheld = sum(withheld, part.reading().withheld());
-      }
+      totals.add(part.reading());
     } catch (ArithmeticException e) {
       throw new BadInputException(
           folder.path().toString(), "a total passes 2^62", "check the exporters' counters");
     }
-    return new Reading(inputs, withheld, warnings);
-  }
-
-  private static Input add(Input one, Input other) {
-    if (one.kind() == Input.Kind.EVENTS) {
-      Map<Key, Long> events = new HashMap<>(one.events());
-      other.events().forEach((key, weight) -> events.merge(key, weight, SummaryFeed::sum));
-      return Input.events(events);
-    }
-    long[] first = one.values();
-    long[] second = other.values();
-    long[] sums = new long[first.length];
-    Arrays.setAll(sums, i -> sum(first[i], second[i]));
-    return Input.vector(sums);
-  }
-
-  private static long sum(long a, long b) {
-    if (b > PlainText.LARGEST - a) {
-      throw new ArithmeticException();
-    }
-    return a + b;
   }
 
   @Override

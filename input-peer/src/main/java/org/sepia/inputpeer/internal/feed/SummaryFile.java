@@ -29,7 +29,8 @@ import org.sepia.protocol.Key;
 
 /** One collector's unclipped totals for one window, as JSON. They are private. */
 final class SummaryFile {
-  static final int LARGEST = 512 << 20;
+  /** Reading a summary takes up to 13 times its size. */
+  static final int LARGEST = (int) Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 24);
 
   private static final int VERSION = 1;
   private static final JsonMapper JSON =
@@ -156,7 +157,10 @@ final class SummaryFile {
   private static Content parse(String file, byte[] bytes) throws BadInputException {
     if (bytes.length > LARGEST) {
       throw new BadInputException(
-          file, "it is larger than 512 MiB", "lower the collector's max-keys");
+          file,
+          "it is larger than %s MiB, the lesser of 512 and a 24th of the heap"
+              .formatted(LARGEST >> 20),
+          "lower the collector's max-keys, or raise -Xmx here");
     }
     try {
       Stamp stamp = JSON.readValue(bytes, Stamp.class);

@@ -6,12 +6,9 @@ import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.protocol.Input;
 
-/** Running totals over flows, in one shape. The order of adding and merging does not matter. */
+/** Running totals over flows, in one shape. */
 interface Accumulator {
   void add(FlowRecord flow);
-
-  /** Adds the totals of another accumulator of the same class and settings. */
-  void merge(Accumulator other);
 
   /** Returns the totals so far, and tells {@code warnings} what they leave out. */
   Input finish(String name, List<String> warnings) throws BadInputException;
@@ -26,11 +23,5 @@ interface Accumulator {
       throw new ArithmeticException("A total passes 2^62.");
     }
     return a + b;
-  }
-
-  static void addAll(long[] totals, long[] more) {
-    for (int i = 0; i < totals.length; i++) {
-      totals[i] = sum(totals[i], more[i]);
-    }
   }
 }

@@ -34,13 +34,6 @@ final class Histogram implements Accumulator {
   }
 
   @Override
-  public void merge(Accumulator other) {
-    Histogram more = (Histogram) other;
-    Accumulator.addAll(bins, more.bins);
-    withoutBin += more.withoutBin;
-  }
-
-  @Override
   public Input finish(String name, List<String> warnings) throws BadInputException {
     if (withoutBin > 0 && feature.isAs()) {
       throw new BadInputException(

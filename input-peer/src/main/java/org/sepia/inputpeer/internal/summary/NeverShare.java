@@ -66,6 +66,9 @@ public final class NeverShare {
 
   /** Whether a key names one of the addresses, alone, with a port, within a prefix or in text. */
   public boolean covers(Key key) {
+    if (prefixes.isEmpty()) {
+      return false;
+    }
     BigInteger value = key.value();
     int length = value.intValue() & 0xff;
     return switch (key.kind()) {
@@ -82,9 +85,6 @@ public final class NeverShare {
 
   /** Errs towards withholding: a version number may pass for an address. */
   private boolean mentions(String text) {
-    if (prefixes.isEmpty()) {
-      return false;
-    }
     Matcher four = IPV4.matcher(text);
     for (int from = 0; four.find(from); from = four.start() + 1) {
       String unpadded =

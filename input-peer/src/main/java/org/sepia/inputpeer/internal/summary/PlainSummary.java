@@ -4,9 +4,9 @@ import static org.sepia.capture.internal.BadInputException.quote;
 
 import com.google.common.primitives.ImmutableLongArray;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.protocol.Input;
@@ -17,7 +17,9 @@ final class PlainSummary {
   private final Input.Kind kind;
   private final NeverShare neverShare;
   private final List<String> warnings = new ArrayList<>();
-  private final Map<Key, Long> events = new LinkedHashMap<>();
+  private final HeavyKeys<Key> events = HeavyKeys.ofKeys();
+  private @Nullable Summary finished;
+  private long withheld;
   private long[] values = new long[0];
   private String firstVector = "";
 
@@ -34,13 +36,26 @@ final class PlainSummary {
     }
   }
 
-  Summary finish() {
-    Input input = kind == Input.Kind.VECTOR ? Input.vector(values) : Input.events(events);
-    return new Summary(neverShare.withhold(input), List.of(), warnings);
+  HeavyKeys<?> table() {
+    return events;
+  }
+
+  /** Nothing is added after this. */
+  Summary finish(String name) {
+    if (finished == null) {
+      Optional<String> loss = events.loss(BadInputException.escape(name) + ": the table");
+      loss.ifPresent(warnings::add);
+      int keys = events.size();
+      Input table = HeavyKeys.drain(events, key -> !neverShare.covers(key));
+      withheld = (long) keys - table.size();
+      Input input = kind == Input.Kind.VECTOR ? Input.vector(values) : table;
+      finished = new Summary(input, List.of(), warnings, loss.isPresent());
+    }
+    return finished;
   }
 
   long withheld() {
-    return events.keySet().stream().filter(neverShare::covers).count();
+    return withheld;
   }
 
   private void add(String name, PlainText.Vector vector) throws BadInputException {
@@ -74,7 +89,7 @@ final class PlainSummary {
   private void add(String name, PlainText.Table table) throws BadInputException {
     for (PlainText.Row row : table.rows()) {
       try {
-        events.merge(Key.parse(row.key()), row.weight(), Accumulator::sum);
+        events.add(Key.parse(row.key()), row.weight());
       } catch (ArithmeticException e) {
         throw tooLarge(name + ", line " + row.line(), "the weights of " + quote(row.key()));
       } catch (IllegalArgumentException e) {

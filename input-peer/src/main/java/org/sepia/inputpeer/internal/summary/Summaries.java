@@ -155,20 +155,30 @@ public final class Summaries {
     return !sawFlow && !traffic.isEmpty() && !ofOthers.stream().allMatch(Settings::countsAlerts);
   }
 
-  /** As {@link TrafficSummary#shed}, for the request with this index. */
-  public long shed(int index, long limit) {
-    return traffic.get(index).shed(limit);
+  /** Its tables of keys, which grow without limit until a {@link KeyBudget} covers them. */
+  public List<HeavyKeys<?>> tables() {
+    List<HeavyKeys<?>> tables = new ArrayList<>();
+    plain.values().forEach(summary -> tables.add(summary.table()));
+    traffic.forEach(summary -> summary.table().ifPresent(tables::add));
+    return tables;
   }
 
-  /** How many records and keys the never-share list has kept out. */
+  /** As {@link HeavyKeys#limitKeys}, for the request of traffic with this index. */
+  public void limitKeys(int index, long most) {
+    traffic.get(index).table().ifPresent(table -> table.limitKeys(most));
+  }
+
+  /** How many records the never-share list has kept out, and keys of finished summaries. */
   public long withheld() {
     return withheld + plain.values().stream().mapToLong(PlainSummary::withheld).sum();
   }
 
-  /** The summary so far for the request with this index; messages call the data {@code name}. */
+  /**
+   * The summary for the request with this index, of the data {@code name}. Add nothing after it.
+   */
   public Summary finish(int index, String name) throws BadInputException {
     if (traffic.isEmpty()) {
-      return Objects.requireNonNull(plain.get(requests.get(index))).finish();
+      return Objects.requireNonNull(plain.get(requests.get(index))).finish(name);
     }
     Summary summary = traffic.get(index).finish(name);
     List<String> warnings = new ArrayList<>();
@@ -179,6 +189,6 @@ public final class Summaries {
     }
     warnings.addAll(readerWarnings);
     warnings.addAll(summary.warnings());
-    return new Summary(summary.input(), summary.labels(), warnings);
+    return new Summary(summary.input(), summary.labels(), warnings, summary.shed());
   }
 }

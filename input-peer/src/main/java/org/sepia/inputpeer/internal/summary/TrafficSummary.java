@@ -1,18 +1,18 @@
 package org.sepia.inputpeer.internal.summary;
 
-import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.protocol.Input;
 
 /**
- * The running summary of one window's flows. Summaries with equal settings can be filled apart and
- * merged; one instance is for one thread. After an exception from adding or merging, discard it.
+ * The running summary of one window's flows. One instance is for one thread. After an exception
+ * from adding, discard it.
  */
 public final class TrafficSummary {
   private final Settings settings;
@@ -22,7 +22,6 @@ public final class TrafficSummary {
   private final Accumulator totals;
   private final Value value = new Value();
   private long anothers;
-  private long shed;
   private long selected;
   private long withoutAddress;
   private long withoutAs;
@@ -83,31 +82,9 @@ public final class TrafficSummary {
     totals.add(flow);
   }
 
-  /** With more events than {@code limit}, keeps the heaviest half of that. Says how many went. */
-  public long shed(long limit) {
-    long gone = totals instanceof EventWeights events ? events.shed(limit) : 0;
-    shed += gone;
-    return gone;
-  }
-
-  /**
-   * Adds everything in another summary, which stays as it is.
-   *
-   * @throws ArithmeticException if a total passes 2^62
-   */
-  public void merge(TrafficSummary other) {
-    checkArgument(
-        kind == other.kind && settings.equals(other.settings),
-        "Only summaries of one kind and with equal settings can be merged.");
-    totals.merge(other.totals);
-    anothers += other.anothers;
-    shed += other.shed;
-    selected += other.selected;
-    withoutAddress += other.withoutAddress;
-    withoutAs += other.withoutAs;
-    withoutCounter += other.withoutCounter;
-    withoutSizes += other.withoutSizes;
-    alertsLeftOut += other.alertsLeftOut;
+  /** The table of its keys, unless it is a vector. */
+  Optional<HeavyKeys<?>> table() {
+    return totals instanceof EventWeights events ? Optional.of(events.table()) : Optional.empty();
   }
 
   /**
@@ -129,15 +106,8 @@ public final class TrafficSummary {
     if (anothers > 0) {
       warnings.add(shown + ": records that another member counts (" + anothers + ") are left out.");
     }
-    if (shed > 0) {
-      warnings.add(
-          shown
-              + ": "
-              + feature
-              + " had too many values, so the lightest ("
-              + shed
-              + ") were dropped and weights may be too low.");
-    }
+    Optional<String> loss = table().flatMap(table -> table.loss(shown + ": " + feature));
+    loss.ifPresent(warnings::add);
     if (withoutSizes > 0) {
       warnings.add(
           shown
@@ -164,6 +134,6 @@ public final class TrafficSummary {
       warnings.add(
           shown + ": " + settings.count() + " are 0 throughout; the exporter may not send them.");
     }
-    return new Summary(input, feature.labels(), warnings);
+    return new Summary(input, feature.labels(), warnings, loss.isPresent());
   }
 }

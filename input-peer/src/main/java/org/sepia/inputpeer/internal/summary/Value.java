@@ -26,6 +26,11 @@ final class Value implements Comparable<Value> {
     return next;
   }
 
+  /** The heap that a copy takes. */
+  int bytes() {
+    return 48 + (text.isEmpty() ? 0 : 48 + 2 * text.length()) + (next == null ? 0 : next.bytes());
+  }
+
   Value copy() {
     Value copy = new Value();
     copy.ipVersion = ipVersion;

@@ -50,14 +50,6 @@ final class VolumeCounters implements Accumulator {
   }
 
   @Override
-  public void merge(Accumulator other) {
-    VolumeCounters more = (VolumeCounters) other;
-    Accumulator.addAll(counters, more.counters);
-    internal += more.internal;
-    transit += more.transit;
-  }
-
-  @Override
   public Input finish(String name, List<String> warnings) {
     if (!hasPrefixes) {
       warnings.add(

@@ -20,6 +20,7 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
+import org.sepia.inputpeer.internal.summary.KeyBudget;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
@@ -47,6 +48,7 @@ final class EventWindowsFixture {
 
   final Path folder;
   Edition edition = EDITION;
+  long keyBytes = Long.MAX_VALUE;
   Instant now = InputNodeFixture.START;
   final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
 
@@ -80,6 +82,7 @@ final class EventWindowsFixture {
             List.of(sources),
             setup.rules(),
             setup::begin,
+            new KeyBudget(keyBytes),
             () -> new Editions(List.of(edition)),
             clock,
             folder.resolve("feed.json"));

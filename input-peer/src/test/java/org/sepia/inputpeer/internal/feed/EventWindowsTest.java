@@ -176,9 +176,43 @@ class EventWindowsTest {
     fixture.runAt(70, windows);
     Reading reading = reading(windows, 0);
     assertThat(reading.input(EventWindowsFixture.TOP).events())
-        .hasSize(500)
+        .hasSizeBetween(500, 1000)
         .containsEntry(Key.ipv4(7), 380L);
     assertThat(reading.warnings()).anyMatch(note -> note.contains("too many values"));
+  }
+
+  @Test
+  void theWindowsOfABacklogShareOneBudget() throws Exception {
+    fixture.keyBytes = 200_000;
+    EventWindows windows = fixture.start("", log.source());
+    for (int second = 1; second < 240; second += 60) {
+      for (int i = 0; i < 5000; i++) {
+        log.add(second, 1, i % 10 == 0 ? 7 : second * 10_000L + i);
+      }
+    }
+    fixture.runAt(119, windows);
+    long keys = 0;
+    fixture.runAt(250, windows);
+    for (int second : new int[] {0, 60, 120}) {
+      Reading reading = reading(windows, second);
+      assertThat(reading.shed()).containsExactly("top");
+      assertThat(reading.input(EventWindowsFixture.TOP).events()).containsEntry(Key.ipv4(7), 500L);
+      keys += reading.input(EventWindowsFixture.TOP).size();
+    }
+    assertThat(keys).isLessThan(1000);
+  }
+
+  @Test
+  void aFeedIsBehindWhileRecordsFromBeforeTheCloseAreWaiting() throws Exception {
+    EventWindows windows = fixture.start("", log.source());
+    IntStream.range(0, 3 * SourceReader.TURN).forEach(i -> log.add(1, 1));
+    assertThat(windows.isBehind(EventWindowsFixture.batch(0))).isFalse();
+    fixture.now = fixture.now.plusSeconds(75);
+    assertThat(windows.turn()).isTrue();
+    assertThat(windows.read(EventWindowsFixture.batch(0))).isEmpty();
+    assertThat(windows.isBehind(EventWindowsFixture.batch(0))).isTrue();
+    fixture.runAt(76, windows);
+    assertThat(windows.isBehind(EventWindowsFixture.batch(0))).isFalse();
   }
 
   @Test

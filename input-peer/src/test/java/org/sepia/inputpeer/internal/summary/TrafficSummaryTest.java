@@ -8,10 +8,7 @@ import static org.sepia.protocol.Input.Kind.VECTOR;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -190,40 +187,8 @@ class TrafficSummaryTest {
     full.add(flow);
 
     assertThat(full.finish("a").input().max()).isEqualTo(1L << 62);
-    assertThatThrownBy(() -> full.merge(full)).isInstanceOf(ArithmeticException.class);
     assertThatThrownBy(() -> summarise(feature, kind, flow, flow))
         .isInstanceOf(ArithmeticException.class);
-  }
-
-  @Property(seed = "4", tries = 20)
-  void mergingPartsEqualsSummarisingTheWhole(@ForAll long seed) throws Exception {
-    Random random = new Random(seed);
-    for (String feature : List.of("volume", "protocol", "src-ip/8", "dst-ip")) {
-      Input.Kind kind = feature.equals("dst-ip") ? EVENTS : VECTOR;
-      TrafficSummary whole = new TrafficSummary(settings(feature), kind);
-      TrafficSummary left = new TrafficSummary(settings(feature), kind);
-      TrafficSummary right = new TrafficSummary(settings(feature), kind);
-      for (int i = random.nextInt(40); i > 0; i--) {
-        List<String> ends = random.nextBoolean() ? List.of(OWN, OTHER) : List.of(OWN6, OTHER6);
-        FlowRecord flow =
-            flow(random.nextInt(18), ends.get(random.nextInt(2)), ends.get(random.nextInt(2)), i);
-        whole.add(flow);
-        (random.nextBoolean() ? left : right).add(flow);
-      }
-      left.merge(right);
-
-      assertThat(contents(left.finish("a"))).isEqualTo(contents(whole.finish("a")));
-      assertThat(left.finish("a").warnings()).isEqualTo(whole.finish("a").warnings());
-    }
-  }
-
-  @Test
-  void summariesOfDifferentThingsDoNotMerge() throws Exception {
-    TrafficSummary sources = new TrafficSummary(settings("src-port"), VECTOR);
-    TrafficSummary destinations = new TrafficSummary(settings("dst-port"), VECTOR);
-
-    assertThatThrownBy(() -> sources.merge(destinations))
-        .isInstanceOf(IllegalArgumentException.class);
   }
 
   /** The events, or the bins that are not 0. */

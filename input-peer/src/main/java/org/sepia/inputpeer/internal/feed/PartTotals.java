@@ -1,0 +1,78 @@
+package org.sepia.inputpeer.internal.feed;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.sepia.capture.internal.plain.PlainText;
+import org.sepia.inputpeer.internal.summary.HeavyKeys;
+import org.sepia.inputpeer.internal.summary.KeyBudget;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Key;
+
+/** The running sum of the collectors' readings of one window, so that one is held at a time. */
+final class PartTotals {
+  private final KeyBudget budget;
+  private final Map<String, long[]> vectors = new HashMap<>();
+  private final Map<String, HeavyKeys<Key>> tables = new TreeMap<>();
+  private final List<String> warnings = new ArrayList<>();
+  private long withheld;
+
+  /** With so many bytes for keys. */
+  PartTotals(long memory) {
+    budget = new KeyBudget(memory);
+  }
+
+  /**
+   * Adds a part.
+   *
+   * @throws ArithmeticException if a total passes 2^62
+   */
+  void add(Reading part) {
+    part.inputs().forEach(this::add);
+    warnings.addAll(part.warnings());
+    withheld = sum(withheld, part.withheld());
+  }
+
+  private void add(String job, Input input) {
+    if (input.kind() == Input.Kind.VECTOR) {
+      long[] more = input.values();
+      long[] sums = vectors.computeIfAbsent(job, name -> new long[more.length]);
+      Arrays.setAll(sums, i -> sum(sums[i], more[i]));
+    } else {
+      HeavyKeys<Key> table = tables.computeIfAbsent(job, name -> HeavyKeys.ofKeys());
+      budget.cover(List.copyOf(tables.values()));
+      input.events().forEach(table::add);
+    }
+  }
+
+  private static long sum(long a, long b) {
+    if (b > PlainText.LARGEST - a) {
+      throw new ArithmeticException();
+    }
+    return a + b;
+  }
+
+  /** Nothing is added after this. */
+  Reading finish() {
+    Map<String, Input> inputs = new HashMap<>();
+    Set<String> shed = new HashSet<>();
+    vectors.forEach((job, sums) -> inputs.put(job, Input.vector(sums)));
+    tables.forEach(
+        (job, table) -> {
+          inputs.put(job, HeavyKeys.drain(table, key -> true));
+          table
+              .loss("The parts' sum for " + job)
+              .ifPresent(
+                  sentence -> {
+                    warnings.add(sentence);
+                    shed.add(job);
+                  });
+        });
+    return new Reading(inputs, withheld, warnings, shed);
+  }
+}
