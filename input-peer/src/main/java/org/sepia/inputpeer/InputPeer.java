@@ -53,7 +53,9 @@ public final class InputPeer {
    * the shares. A window that is still running is sent when it ends. If the window was submitted
    * before, its first shares are sent again and this input is not used.
    *
-   * @param data as the federation file names it. Its jobs must have no {@code feature}
+   * @param data as the federation file names it. Its jobs must have no {@code feature}, or one such
+   *     as {@code src-ip} whose addresses are the keys of the events. Keys are respelled unless a
+   *     job has {@code exact-keys}
    * @param window the window's start
    * @throws IllegalArgumentException if there is no such data or window, a job is not approved, or
    *     the input does not fit one; nothing has been shared then

@@ -7,6 +7,7 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,8 @@ final class InspectCommand implements Callable<Void> {
       int distinctDstPorts,
       long skipped,
       @Nullable BigInteger plainTotal,
+      @Nullable Map<String, Long> keys,
+      @Nullable Long respelled,
       @Nullable String first,
       @Nullable String last) {}
 
@@ -68,6 +71,13 @@ final class InspectCommand implements Callable<Void> {
       description =
           "The year of alerts that have none (default: the latest in which the date has passed).")
   @Nullable Integer year;
+
+  @Mixin KeyOptions keys = new KeyOptions();
+
+  @Option(
+      names = "--exact-keys",
+      description = "Read tables as release 1.0.0 did, with no respelling.")
+  boolean exactKeys;
 
   @Mixin CaptureOptions capture = new CaptureOptions();
 
@@ -102,7 +112,7 @@ final class InspectCommand implements Callable<Void> {
       found =
           paths.isEmpty()
               ? listening.inspect(capture.options())
-              : Inspection.of(paths, time(), capture.exports());
+              : Inspection.of(paths, time(), capture.exports(), keys.table(exactKeys));
     }
     found.warnings().forEach(sepia.terminal::warn);
     boolean plain = found.format().contains("vector") || found.format().contains("table");
@@ -121,6 +131,8 @@ final class InspectCommand implements Callable<Void> {
             found.distinctDstPorts(),
             found.skipped(),
             plain ? found.plainTotal() : null,
+            found.keys().isEmpty() ? null : found.keys(),
+            found.keys().isEmpty() ? null : found.respelled(),
             Objects.toString(found.first(), null),
             Objects.toString(found.last(), null));
     sepia.terminal.print(json ? Json.line(figures) : Text.of(figures));

@@ -12,6 +12,7 @@ import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.cli.internal.output.Progress;
 import org.sepia.cli.internal.output.RunReport;
 import org.sepia.cli.internal.output.Terminal;
+import org.sepia.federation.internal.edition.Term;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.local.internal.InputFile;
 import org.sepia.local.internal.InputFiles;
@@ -44,6 +45,7 @@ final class ProtocolCommand implements Callable<Void> {
       description = "A file or a folder for each input peer: two or more.")
   List<Path> paths = new ArrayList<>();
 
+  @Mixin KeyOptions keys = new KeyOptions();
   @Mixin TrafficOptions traffic = new TrafficOptions();
 
   @Mixin CaptureOptions capture = new CaptureOptions();
@@ -103,8 +105,11 @@ final class ProtocolCommand implements Callable<Void> {
   public @Nullable Void call() throws BadInputException {
     checkOptions();
     ExportOptions exports = capture.exports();
+    boolean exactKeys = terms(Job.of(paths.size(), Bounds.vector(1, 1))).isSet(Term.EXACT_KEYS);
     List<InputFile> files =
-        traffic.inputFiles(paths).stream().map(file -> file.reading(exports)).toList();
+        traffic.inputFiles(paths, keys.table(exactKeys)).stream()
+            .map(file -> file.reading(exports))
+            .toList();
     RunReport report;
     try (Progress progress = new Progress(terminal)) {
       LocalJob local = plan(files, progress);

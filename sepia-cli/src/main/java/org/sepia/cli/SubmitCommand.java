@@ -79,6 +79,8 @@ final class SubmitCommand implements Callable<Integer> {
       description = "Which data this is, if the federation has several.")
   @Nullable String data;
 
+  @Mixin KeyOptions keys = new KeyOptions();
+
   @Option(names = "--dry-run", description = "Show what would be shared, and send nothing.")
   boolean dryRun;
 
@@ -125,7 +127,7 @@ final class SubmitCommand implements Callable<Integer> {
   }
 
   private Reading read(PeerSetup setup, Batch batch) throws BadInputException {
-    Reading reading = input == null ? setup.read(batch) : setup.read(batch, input);
+    Reading reading = setup.read(batch, input, keys.table(false));
     reading.warnings().forEach(sepia.terminal::warn);
     return reading;
   }

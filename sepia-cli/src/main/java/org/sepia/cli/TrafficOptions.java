@@ -16,6 +16,7 @@ import org.sepia.capture.internal.flow.AsTable;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.origin.AsFiles;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.tls.TrustStore;
 import org.sepia.federation.internal.feature.Attribute;
 import org.sepia.inputpeer.internal.summary.Count;
@@ -86,7 +87,7 @@ final class TrafficOptions {
   @Mixin TrustOption trust = new TrustOption();
 
   /** One input peer for each path. */
-  List<InputFile> inputFiles(List<Path> paths) throws BadInputException {
+  List<InputFile> inputFiles(List<Path> paths, TableOptions table) throws BadInputException {
     Feature parsedFeature = feature();
     Count parsedCount = Count.choose(count, parsedFeature);
     FlowFilter parsedFilter = filter == null ? null : FlowFilter.parse(filter);
@@ -126,7 +127,8 @@ final class TrafficOptions {
                         parsedCount,
                         parsedFilter,
                         prefixes.get(name),
-                        new NetworkContext(prefixes.get(name), members, origins, roots)))));
+                        new NetworkContext(prefixes.get(name), members, origins, roots),
+                        table))));
     return files;
   }
 

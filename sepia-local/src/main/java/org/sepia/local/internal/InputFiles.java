@@ -47,7 +47,9 @@ public final class InputFiles {
     }
     Feature feature = files.get(0).settings().feature();
     if (feature == null) {
-      return readPlain();
+      return files.get(0).settings().table().namesColumns()
+          ? readAll(Input.Kind.EVENTS)
+          : readPlain();
     }
     if (!feature.hasLargeDomain()) {
       return readAll(Input.Kind.VECTOR);

@@ -20,12 +20,12 @@ final class Headers {
   private static final int MOST_TITLES = 10;
   private static final String ADD_HEADER = "put the header key,weight directly above the first row";
 
-  private static final Set<String> WEIGHT_WORDS =
+  static final Set<String> WEIGHT_WORDS =
       words(
           "weight weights count counts cnt value values val hits flows packets pkts bytes octets"
               + " total sum score number num n frequency freq alerts events amount severity"
               + " occurrences connections attempts requests volume");
-  private static final Set<String> KEY_WORDS =
+  static final Set<String> KEY_WORDS =
       words(
           "key keys ip ips ipv4 ipv6 address addresses addr src dst srcip dstip source destination"
               + " host hostname port ports prefix as asn domain name id event signature item");
@@ -83,7 +83,9 @@ final class Headers {
     boolean weightSecond = mentions(row.get(1), WEIGHT_WORDS) && isLabel(row.get(1));
     if (!weightSecond && mentions(key, WEIGHT_WORDS) && isKeyName(row.get(1))) {
       throw new BadInputException(
-          lines.get(i).place(), "the header puts the weight before the key", "swap the columns");
+          lines.get(i).place(),
+          "the header puts the weight before the key",
+          "swap the columns, or give --key-column 2 --weight-column 1");
     }
     return weightSecond && (isLabel(key) || mentions(key, KEY_WORDS));
   }
@@ -108,7 +110,7 @@ final class Headers {
       throw new BadInputException(
           line.place(1),
           quote(row.get(1)) + " is not a number, and the line is not a recognisable header",
-          "correct the weight, or " + ADD_HEADER);
+          "correct the weight, choose a field with --key-column or --pattern, or " + ADD_HEADER);
     }
     boolean standsOut =
         onlyTypedKeysAfter(0)
@@ -116,7 +118,9 @@ final class Headers {
     boolean weightName = WEIGHT_WORDS.contains(key.toLowerCase(Locale.ROOT));
     if (isKeyName(key) || (standsOut && (weightName || key.contains(" ")))) {
       throw new BadInputException(
-          line.place(0), quote(key) + " could be a heading or a key", ADD_HEADER);
+          line.place(0),
+          quote(key) + " could be a heading or a key",
+          ADD_HEADER + ", or name the heading with --key-column");
     }
     if (standsOut && isLabel(key)) {
       warnings.add(line.warning("is taken as a key, not as a heading"));
@@ -145,11 +149,11 @@ final class Headers {
     return wordsOf(cell).stream().anyMatch(vocabulary::contains);
   }
 
-  private static List<String> wordsOf(String cell) {
+  static List<String> wordsOf(String cell) {
     return WORDS.splitToList(CAMEL_HUMP.matcher(cell).replaceAll(" ").toLowerCase(Locale.ROOT));
   }
 
-  private static Set<String> words(String spaced) {
+  static Set<String> words(String spaced) {
     return Set.of(spaced.split(" "));
   }
 }

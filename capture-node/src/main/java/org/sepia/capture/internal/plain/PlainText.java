@@ -17,19 +17,29 @@ public final class PlainText {
   /** At least one value, and a sentence on each line that was passed over. */
   public record Vector(ImmutableLongArray values, List<String> warnings) {}
 
-  /** One row for each spelling of a key, in file order, and a sentence on each doubtful line. */
-  public record Table(List<Row> rows, List<String> warnings) {}
-
-  /** A key, the sum of its weights, and the line on which it first appears. */
+  /** A key as it is written, with its weight. Other rows may have the same key. */
   public record Row(String key, long weight, int line) {}
 
+  /** Takes the rows of a table in file order. A later row may still have the file refused. */
+  public interface RowSink {
+    void add(Row row) throws BadInputException;
+  }
+
+  /**
+   * What else reading a table has shown.
+   *
+   * @param weighted whether any row gave its weight
+   * @param warnings a sentence on each doubtful line
+   */
+  public record Remarks(boolean weighted, List<String> warnings) {}
+
   private final String name;
-  private final List<TextLine> lines;
+  private final Lines lines;
 
   /** Reads {@code in} to its end; {@code name} is what messages call the file. */
   public PlainText(String name, InputStream in) throws BadInputException {
     this.name = name;
-    lines = Lines.read(name, in);
+    lines = new Lines(name, in);
   }
 
   /** Decodes the first bytes of a file as they would be if it were read as plain text. */
@@ -39,16 +49,32 @@ public final class PlainText {
 
   /** Reads the file as non-negative integers, all on one line or one a line. */
   public Vector asVector() throws BadInputException {
-    return VectorParser.parse(name, lines);
+    return VectorParser.parse(name, lines.significant());
   }
 
-  /** Reads the file as {@code key,weight} rows. An empty file is a table without rows. */
-  public Table asTable() throws BadInputException {
-    return Tables.parse(lines);
+  /** Reads the file as keys with weights. An empty file is a table without rows. */
+  public Remarks asTable(TableOptions options, RowSink sink) throws BadInputException {
+    TableRows out = new TableRows(sink);
+    if (options.exactKeys() && !options.namesColumns()) {
+      Tables.read(lines.significant(), out);
+      return out.finish();
+    }
+    Statements statements = new Statements(lines);
+    ColumnReader columns = new ColumnReader(statements, out);
+    if (options.namesColumns()) {
+      columns.read(options.keyColumn(), options.weightColumn());
+    } else if (!columns.readIfKeyIsNamed()) {
+      new ListReader(statements, out).read();
+    }
+    TextLine comment = statements.doubtfulComment();
+    if (comment != null) {
+      out.warn(comment, "is taken as a comment; quote a key that begins with #");
+    }
+    return out.finish();
   }
 
   /** The likelier reading, for when no protocol has asked for one: numbers in a row or a column. */
   public boolean resemblesVector() {
-    return VectorParser.resembles(lines);
+    return VectorParser.resembles(lines.significant());
   }
 }

@@ -30,6 +30,11 @@ record TextLine(String file, int number, String text) {
   private static final CsvFactory CSV =
       CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
 
+  /** Other text in the same place. */
+  TextLine with(String other) {
+    return new TextLine(file, number, other);
+  }
+
   /** Whether the character occurs outside quotes. */
   boolean has(char separator) {
     return text.indexOf(separator) >= 0
@@ -44,7 +49,7 @@ record TextLine(String file, int number, String text) {
                 new BadInputException(
                     place(),
                     "a quote is left open, or text follows the closing quote",
-                    "put each quoted cell on one line, and double any quote inside it"));
+                    "close the quote and double any inside it, or read a log with --pattern"));
   }
 
   Optional<List<String>> tryCells(char separator) {

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.meter.PacketFlows;
 import org.sepia.capture.internal.plain.PlainText;
+import org.sepia.capture.internal.plain.TableOptions;
 
 /**
  * What an input peer would read from some files, added up.
@@ -35,6 +37,8 @@ import org.sepia.capture.internal.plain.PlainText;
  * @param distinctDstPorts over TCP and UDP records together
  * @param skipped records that held traffic but could not be read
  * @param plainTotal the sum of the values of vectors and the weights of tables
+ * @param keys how many different keys of each kind the tables have, if they are respelled
+ * @param respelled the rows whose key is written in another way
  * @param first the earliest start of a record in a log, which shows if zone and year are right
  * @param last the latest end of one
  * @param warnings sentences on what was skipped or inferred
@@ -51,6 +55,8 @@ public record Inspection(
     int distinctDstPorts,
     long skipped,
     BigInteger plainTotal,
+    Map<String, Long> keys,
+    long respelled,
     @Nullable Instant first,
     @Nullable Instant last,
     List<String> warnings) {
@@ -76,12 +82,19 @@ public record Inspection(
   /** As {@link #of(List, LogTime)}, but given options captures are read as the exports in them. */
   public static Inspection of(List<Path> inputs, LogTime time, @Nullable ExportOptions exports)
       throws BadInputException {
+    return of(inputs, time, exports, TableOptions.DEFAULT);
+  }
+
+  /** The same, with a way to read tables. */
+  public static Inspection of(
+      List<Path> inputs, LogTime time, @Nullable ExportOptions exports, TableOptions table)
+      throws BadInputException {
     Totals totals = new Totals();
     for (Path input : inputs) {
       for (Path file : Source.filesOf(input)) {
         try (Source source = Source.open(file)) {
-          if (source.format() == Format.PLAIN) {
-            totals.add(source.plain());
+          if (source.isPlain(table)) {
+            totals.add(source.plain(), table);
           } else {
             totals.add(source, source.flows(time, exports));
           }
@@ -95,6 +108,7 @@ public record Inspection(
     private final Set<String> formats = new TreeSet<>();
     private final BitSet ports = new BitSet(65_536);
     private final List<String> warnings = new ArrayList<>();
+    private final KeyCensus keys = new KeyCensus();
     private long records;
     private long packets;
     private long bytes;
@@ -159,16 +173,22 @@ public record Inspection(
       return flowEvents;
     }
 
-    void add(PlainText text) throws BadInputException {
-      if (text.resemblesVector()) {
+    void add(PlainText text, TableOptions options) throws BadInputException {
+      if (!options.namesColumns() && text.resemblesVector()) {
         PlainText.Vector vector = text.asVector();
         formats.add("vector");
         vector.values().forEach(this::addPlain);
         warnings.addAll(vector.warnings());
       } else {
-        PlainText.Table table = text.asTable();
         formats.add("table");
-        table.rows().forEach(row -> addPlain(row.weight()));
+        keys.beginFile();
+        PlainText.Remarks table =
+            text.asTable(
+                options,
+                row -> {
+                  records += keys.add(row.key(), options) ? 1 : 0;
+                  plainTotal = plainTotal.add(BigInteger.valueOf(row.weight()));
+                });
         warnings.addAll(table.warnings());
       }
     }
@@ -191,6 +211,8 @@ public record Inspection(
           ports.cardinality(),
           skipped,
           plainTotal,
+          keys.kinds(),
+          keys.respelled(),
           last == 0 ? null : Instant.ofEpochMilli(first),
           last == 0 ? null : Instant.ofEpochMilli(last),
           List.copyOf(warnings));

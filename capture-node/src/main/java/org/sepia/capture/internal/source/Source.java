@@ -32,6 +32,7 @@ import org.sepia.capture.internal.meter.PacketFlows;
 import org.sepia.capture.internal.nfcapd.NfcapdReader;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.plain.PlainText;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.survey.CapturedHandshakes;
 import org.sepia.capture.internal.tls.TrustStore;
 
@@ -222,9 +223,15 @@ public final class Source implements AutoCloseable {
     return new CapturedHandshakes(name, in, trust);
   }
 
-  /** The content of a source in {@link Format#PLAIN}. */
+  /** Whether it is a vector or a table. Flows in CSV are one if their key column is named. */
+  public boolean isPlain(TableOptions options) {
+    return format == Format.PLAIN
+        || (options.keyColumn() != null && log().equals(Optional.of(LogFormat.NFDUMP_CSV)));
+  }
+
+  /** The content of a source that {@link #isPlain}. */
   public PlainText plain() throws BadInputException {
-    checkState(format == Format.PLAIN, "%s is not plain text", name);
+    checkState(format == Format.PLAIN || format == Format.LOG, "%s is not plain text", name);
     return new PlainText(name, in);
   }
 

@@ -2,7 +2,6 @@ package org.sepia.capture.internal.plain;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +18,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
 
 class TableTest {
+  private static final TableOptions EXACT = TableOptions.DEFAULT.withExactKeys(true);
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -88,11 +89,12 @@ class TableTest {
           count,port~3,80              | line 1: the header puts the weight before the key
           a,1~b,2~Total,3              | line 3: "Total" could be a key or the sum
           1.23457E+11,1                | line 1, column 1: the key "1.23457E+11" may have been
-          a,4611686018427387904~a,1    | line 2, column 2: the weights of "a" add up to more
           """)
   void aBadOrAmbiguousTableIsRefusedWithItsPlace(String text, String message) {
     assertThatThrownBy(() -> rows(text.replace('~', '\n')))
         .isInstanceOf(BadInputException.class)
+        .hasMessageStartingWith("t, " + message);
+    assertThatThrownBy(() -> table(text.replace('~', '\n').getBytes(UTF_8)))
         .hasMessageStartingWith("t, " + message);
   }
 
@@ -113,7 +115,7 @@ class TableTest {
 
   @Test
   void aLegacyCodePageIsRefusedOnlyWhereItWouldChangeAKey() throws Exception {
-    assertThat(table("Übersicht\nkey,weight\na,1".getBytes(ISO_8859_1)).rows()).hasSize(1);
+    assertThat(table("Übersicht\nkey,weight\na,1".getBytes(ISO_8859_1)).weights()).hasSize(1);
     assertThatThrownBy(() -> table("zürich,1".getBytes(ISO_8859_1)))
         .hasMessageContaining("save the file as UTF-8");
   }
@@ -129,25 +131,28 @@ class TableTest {
       if (text.resemblesVector()) {
         assertThat(text.asVector().values().asList()).isNotEmpty().allMatch(value -> value >= 0);
       } else {
-        assertThat(text.asTable().rows())
-            .allMatch(row -> !row.key().isEmpty() && row.weight() >= 0);
+        for (TableOptions options : List.of(EXACT, TableOptions.DEFAULT)) {
+          assertThat(ReadTable.of(content.getBytes(UTF_8), options).weights().entrySet())
+              .allMatch(row -> !row.getKey().isEmpty() && row.getValue() >= 0);
+        }
       }
     } catch (BadInputException e) {
       assertThat(e.getMessage()).matches("t, line \\d+.*: .+; .+\\.");
     }
   }
 
+  /** What both formats make of it. */
   private static String rows(String text) throws BadInputException {
-    return table(text.getBytes(UTF_8)).rows().stream()
-        .map(row -> row.key() + "=" + row.weight())
-        .collect(joining(" "));
+    String exact = ReadTable.of(text.getBytes(UTF_8), EXACT).rows();
+    assertThat(table(text.getBytes(UTF_8)).rows()).isEqualTo(exact);
+    return exact;
   }
 
   private static List<String> warnings(String text) throws BadInputException {
-    return table(text.getBytes(UTF_8)).warnings();
+    return ReadTable.of(text.getBytes(UTF_8), EXACT).warnings();
   }
 
-  private static PlainText.Table table(byte[] bytes) throws BadInputException {
-    return new PlainText("t", new ByteArrayInputStream(bytes)).asTable();
+  private static ReadTable table(byte[] bytes) throws BadInputException {
+    return ReadTable.of(bytes, TableOptions.DEFAULT);
   }
 }

@@ -7,8 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.indicator.AddressRange;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.ConfigTable;
@@ -36,7 +39,7 @@ public final class PeerSetup {
     this.file = file;
     outputs = Outputs.of(file);
     file.table().list("own-prefixes", Prefix::parse);
-    file.table().list("never-share", Prefix::parse);
+    file.table().list("never-share", AddressRange::prefixesOf);
     for (String data : file.sources().keySet()) {
       DataSetup setup = new DataSetup(file, data);
       tables.put(data, setup);
@@ -107,11 +110,22 @@ public final class PeerSetup {
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
-    return new DataSetup(file, batch.data()).read(batch, input);
+    return read(batch, input, TableOptions.DEFAULT);
+  }
+
+  /** The same with other columns, if any are given. Without a path, the peer's file has it. */
+  public Reading read(Batch batch, @Nullable Path input, TableOptions columns)
+      throws BadInputException {
+    return new DataSetup(file, batch.data())
+        .read(batch, input == null ? find(batch) : input, columns);
   }
 
   /** Reads a batch's inputs from where the peer's file says that they are. */
   public Reading read(Batch batch) throws BadInputException {
+    return read(batch, find(batch));
+  }
+
+  private Path find(Batch batch) throws BadInputException {
     FilePattern pattern = patterns.get(batch.data());
     if (pattern == null && hasFeed(batch.data())) {
       throw new BadInputException(
@@ -125,7 +139,7 @@ public final class PeerSetup {
           "there is no [data." + batch.data() + "] with files",
           "add it, or give 'sepia submit' the file");
     }
-    return read(batch, pattern.find(batch));
+    return pattern.find(batch);
   }
 
   /** Takes a plain vector or table as the input of all of a batch's jobs. */

@@ -22,7 +22,9 @@ import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.AsTable;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.indicator.AddressRange;
 import org.sepia.capture.internal.origin.AsFiles;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.capture.internal.tls.TrustStore;
 import org.sepia.federation.internal.config.ConfigException;
@@ -38,7 +40,15 @@ import org.sepia.protocol.Input;
 /** What a peer's file says of one data source, which need not have a table there. */
 public final class DataSetup {
   private static final List<String> ANYWHERE =
-      List.of("other-members", "as-numbers", "trust-store", "models", "silent", "time-zone");
+      List.of(
+          "other-members",
+          "as-numbers",
+          "trust-store",
+          "models",
+          "silent",
+          "time-zone",
+          "key-column",
+          "weight-column");
 
   private record Version(Path file, FileTime written, long size) {}
 
@@ -54,6 +64,7 @@ public final class DataSetup {
   private final Optional<Path> asNumbers;
   private final List<FlowSource> sources;
   private final WindowRules rules;
+  private final TableOptions tableOptions;
   private final @Nullable ExportOptions exports;
 
   /** Opens nothing. Throws a {@link ConfigException} that names the line, if a setting is wrong. */
@@ -62,7 +73,10 @@ public final class DataSetup {
     table = file.source(data);
     checkKeys();
     ownPrefixes = file.table().list("own-prefixes", Prefix::parse);
-    neverShare = file.table().list("never-share", Prefix::parse);
+    neverShare =
+        file.table().list("never-share", AddressRange::prefixesOf).stream()
+            .flatMap(List::stream)
+            .toList();
     otherMembers = table.list("other-members", Prefix::parse);
     if (!otherMembers.isEmpty() && ownPrefixes.isEmpty()) {
       throw table.error(
@@ -72,6 +86,7 @@ public final class DataSetup {
     }
     asNumbers = table.path("as-numbers");
     rules = WindowRules.of(table);
+    tableOptions = new TableOptions(false, column("key-column"), column("weight-column"));
     exports = ExportSources.inFiles(table);
     sources = Sources.of(table);
     if (sources.stream().map(FlowSource::name).distinct().count() < sources.size()) {
@@ -82,6 +97,10 @@ public final class DataSetup {
       throw table.error(
           "parts", "the parts must be listed, each once", "write parts = [\"east\", \"west\"]");
     }
+  }
+
+  private @Nullable String column(String key) {
+    return table.has(key) ? table.text(key) : null;
   }
 
   private void checkKeys() {
@@ -228,17 +247,22 @@ public final class DataSetup {
   /** For a window of continuous sources, which give nothing but traffic. */
   JobInputs begin(Batch batch) throws BadInputException {
     JobInputs.checkTraffic(batch.jobs());
-    return inputs(batch);
+    return inputs(batch, tableOptions);
   }
 
-  private JobInputs inputs(Batch batch) throws BadInputException {
+  private JobInputs inputs(Batch batch, TableOptions columns) throws BadInputException {
     return new JobInputs(
-        batch.jobs(), ownPrefixes, new NeverShare(neverShare), context(), models());
+        batch.jobs(), ownPrefixes, new NeverShare(neverShare), context(), models(), columns);
   }
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
-    JobInputs inputs = inputs(batch);
+    return read(batch, input, TableOptions.DEFAULT);
+  }
+
+  /** The same, with any columns that are given in the place of those in the peer's file. */
+  public Reading read(Batch batch, Path input, TableOptions given) throws BadInputException {
+    JobInputs inputs = inputs(batch, given.namesColumns() ? given : tableOptions);
     new KeyBudget(memory()).cover(inputs.tables());
     boolean empty = !inputs.addFiles(input, exports);
     // nfcapd goes on writing files when its exporters have fallen silent.

@@ -18,6 +18,7 @@ import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.summary.HeavyKeys;
@@ -33,13 +34,25 @@ public final class JobInputs {
   private final NeverShare neverShare;
   private final Summaries summaries;
 
-  /** Starts empty. Every job must name a feature or none may, and any model must be here. */
+  /** For data whose files need no column named. */
   public JobInputs(
       List<JobTerms> jobs,
       List<Prefix> ownPrefixes,
       NeverShare neverShare,
       NetworkContext context,
       List<Model> models)
+      throws BadInputException {
+    this(jobs, ownPrefixes, neverShare, context, models, TableOptions.DEFAULT);
+  }
+
+  /** Starts empty. Every job must name a feature or none may, and any model must be here. */
+  public JobInputs(
+      List<JobTerms> jobs,
+      List<Prefix> ownPrefixes,
+      NeverShare neverShare,
+      NetworkContext context,
+      List<Model> models,
+      TableOptions table)
       throws BadInputException {
     this.jobs = jobs;
     this.neverShare = neverShare;
@@ -49,7 +62,10 @@ public final class JobInputs {
     for (JobTerms job : jobs) {
       requests.add(
           new Summaries.Request(
-              JobSettings.of(job, ownPrefixes, models).from(context), JobSettings.kind(job)));
+              JobSettings.of(job, ownPrefixes, models)
+                  .from(context)
+                  .with(table.withExactKeys(JobSettings.hasExactKeys(job))),
+              JobSettings.kind(job)));
     }
     summaries = new Summaries(requests, neverShare);
   }
@@ -68,6 +84,16 @@ public final class JobInputs {
 
   /** Takes one vector or table as the input of every job. */
   static Reading take(Input input, List<JobTerms> jobs, NeverShare neverShare) {
+    if (input.kind() == Input.Kind.EVENTS && jobs.stream().allMatch(JobSettings::takesEvents)) {
+      try {
+        JobInputs inputs =
+            new JobInputs(jobs, List.of(), neverShare, NetworkContext.NONE, List.of());
+        inputs.summaries.addEvents("The input", input);
+        return inputs.finish("The input");
+      } catch (BadInputException e) {
+        throw new IllegalArgumentException(e.getMessage(), e);
+      }
+    }
     for (JobTerms job : jobs) {
       // The never-share list could not be applied to a summary that was made elsewhere.
       checkArgument(
@@ -135,16 +161,18 @@ public final class JobInputs {
   /** The inputs so far; messages call the data {@code name}. */
   public Reading finish(String name) throws BadInputException {
     Map<String, Input> inputs = new LinkedHashMap<>();
+    Map<String, Long> respelled = new LinkedHashMap<>();
     Set<String> warnings = new LinkedHashSet<>();
     Set<String> shed = new LinkedHashSet<>();
     for (int i = 0; i < jobs.size(); i++) {
       Summary summary = summaries.finish(i, name);
-      inputs.put(jobs.get(i).name(), summary.input());
+      inputs.put(jobs.get(i).name(), JobSettings.withHostPrefixes(jobs.get(i), summary.input()));
+      respelled.put(jobs.get(i).name(), summaries.respelled(i));
       warnings.addAll(summary.warnings());
       if (summary.shed()) {
         shed.add(jobs.get(i).name());
       }
     }
-    return new Reading(inputs, summaries.withheld(), List.copyOf(warnings), shed);
+    return new Reading(inputs, summaries.withheld(), List.copyOf(warnings), shed, respelled);
   }
 }

@@ -1,15 +1,21 @@
 package org.sepia.inputpeer.internal.feed;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Term;
+import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.protocol.Input;
+import org.sepia.protocol.Key;
 
 /** What a job's terms ask an input peer to summarise: its feature, count, filter and model. */
 public final class JobSettings {
@@ -43,6 +49,45 @@ public final class JobSettings {
   /** Whether the job takes a plain vector or table, and not traffic. */
   static boolean isPlain(JobTerms job) {
     return !job.summary().containsKey("feature");
+  }
+
+  /** Whether the job compares keys as they are written, as every job in format 1 does. */
+  static boolean hasExactKeys(JobTerms job) {
+    return job.job().isSet(Term.EXACT_KEYS);
+  }
+
+  /** Whether a table can be its input: as it is, or as the addresses of its feature. */
+  static boolean takesEvents(JobTerms job) {
+    return isPlain(job)
+        ? kind(job) == Input.Kind.EVENTS
+        : FeatureSpec.parse(job.summary().getOrDefault("feature", ""))
+            .filter(FeatureSpec::isOfAddressesAlone)
+            .isPresent();
+  }
+
+  /** Respelling makes an address of a /32 or /128. A job of prefixes alone takes it as it was. */
+  static Input withHostPrefixes(JobTerms job, Input input) {
+    if (hasExactKeys(job) || input.kind() != Input.Kind.EVENTS) {
+      return input;
+    }
+    Set<Key.Kind> kinds = job.job().bounds().keyFormat().kinds();
+    boolean four = kinds.contains(Key.Kind.IPV4_PREFIX) && !kinds.contains(Key.Kind.IPV4);
+    boolean six = kinds.contains(Key.Kind.IPV6_PREFIX) && !kinds.contains(Key.Kind.IPV6);
+    if (!isPlain(job) || !(four || six)) {
+      return input;
+    }
+    Map<Key, Long> events = new LinkedHashMap<>();
+    input
+        .events()
+        .forEach(
+            (key, weight) -> {
+              String length =
+                  four && key.kind() == Key.Kind.IPV4
+                      ? "/32"
+                      : six && key.kind() == Key.Kind.IPV6 ? "/128" : "";
+              events.put(length.isEmpty() ? key : Key.parse(key + length), weight);
+            });
+    return Input.events(events);
   }
 
   static Input.Kind kind(JobTerms job) {

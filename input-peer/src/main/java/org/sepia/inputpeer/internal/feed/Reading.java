@@ -23,13 +23,25 @@ import org.sepia.results.internal.history.LocalValue;
  * @param warnings sentences on what else was left out, for the peer's own operator
  * @param shed the jobs whose light keys were dropped for want of room. They count as clipped, even
  *     if the rest is within the bounds.
+ * @param respelled by job, how many rows of tables had their key written in another way
  */
 public record Reading(
-    Map<String, Input> inputs, long withheld, List<String> warnings, Set<String> shed) {
+    Map<String, Input> inputs,
+    long withheld,
+    List<String> warnings,
+    Set<String> shed,
+    Map<String, Long> respelled) {
   public Reading {
     inputs = Map.copyOf(inputs);
     warnings = List.copyOf(warnings);
     shed = Set.copyOf(shed);
+    respelled = Map.copyOf(respelled);
+  }
+
+  /** Of no table. */
+  public Reading(
+      Map<String, Input> inputs, long withheld, List<String> warnings, Set<String> shed) {
+    this(inputs, withheld, warnings, shed, Map.of());
   }
 
   /** With every key. */
@@ -107,7 +119,11 @@ public record Reading(
   /** With more sentences for the operator. */
   Reading noting(List<String> notes) {
     return new Reading(
-        inputs, withheld, Stream.concat(warnings.stream(), notes.stream()).toList(), shed);
+        inputs,
+        withheld,
+        Stream.concat(warnings.stream(), notes.stream()).toList(),
+        shed,
+        respelled);
   }
 
   Input input(JobTerms job) {

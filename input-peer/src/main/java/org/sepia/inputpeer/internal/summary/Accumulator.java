@@ -8,7 +8,7 @@ import org.sepia.protocol.Input;
 
 /** Running totals over flows, in one shape. */
 interface Accumulator {
-  void add(FlowRecord flow);
+  void add(FlowRecord flow, long amount);
 
   /** Returns the totals so far, and tells {@code warnings} what they leave out. */
   Input finish(String name, List<String> warnings) throws BadInputException;

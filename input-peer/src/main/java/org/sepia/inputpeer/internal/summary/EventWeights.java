@@ -10,20 +10,18 @@ final class EventWeights implements Accumulator {
   private static final int EVENT_BYTES = 60;
 
   private final Feature feature;
-  private final Count count;
   private final HeavyKeys<Value> weights =
       new HeavyKeys<>(Value::copy, value -> 2 * value.bytes() + EVENT_BYTES);
   private final Value probe = new Value();
 
-  EventWeights(Feature feature, Count count) {
+  EventWeights(Feature feature) {
     this.feature = feature;
-    this.count = count;
   }
 
   @Override
-  public void add(FlowRecord flow) {
+  public void add(FlowRecord flow, long amount) {
     if (feature.extract(flow, probe)) {
-      weights.add(probe, count.of(flow));
+      weights.add(probe, amount);
     }
   }
 

@@ -29,6 +29,11 @@ sealed interface Extractor {
   /** Sets {@code value} to one that a job's keys should admit. */
   void example(int ipVersion, Value value);
 
+  /** The same for a job in which one indicator is one key, however a record spells it. */
+  default Extractor respelling() {
+    return this;
+  }
+
   /** Where each attribute of the catalogue is found in a record. */
   static Extractor of(FeatureSpec.Part part, @Nullable Model model) {
     int bins = part.shape().bins();
@@ -60,8 +65,8 @@ sealed interface Extractor {
 
   private static Extractor address(FeatureSpec.Part part, boolean source) {
     return part instanceof FeatureSpec.Masked masked
-        ? new OfAddress(source, true, masked.ipv4Length(), masked.ipv6Length())
-        : new OfAddress(source, false, 32, 128);
+        ? new OfAddress(source, true, masked.ipv4Length(), masked.ipv6Length(), false)
+        : new OfAddress(source, false, 32, 128, false);
   }
 
   private static Extractor application(Model model) {
@@ -109,15 +114,19 @@ sealed interface Extractor {
   }
 
   /** The first bits of the source or the destination address, as a prefix or as an address. */
-  record OfAddress(boolean source, boolean asPrefix, int ipv4Length, int ipv6Length)
+  record OfAddress(boolean source, boolean asPrefix, int ipv4Length, int ipv6Length, boolean unmaps)
       implements Extractor {
     @Override
+    public Extractor respelling() {
+      return new OfAddress(source, asPrefix, ipv4Length, ipv6Length, true);
+    }
+
+    @Override
     public boolean extract(FlowRecord flow, Value value) {
-      set(
-          value,
-          flow.ipVersion,
-          source ? flow.srcHigh : flow.dstHigh,
-          source ? flow.srcLow : flow.dstLow);
+      long high = source ? flow.srcHigh : flow.dstHigh;
+      long low = source ? flow.srcLow : flow.dstLow;
+      boolean mapped = unmaps && flow.ipVersion == 6 && high == 0 && low >>> 32 == 0xffff;
+      set(value, mapped ? 4 : flow.ipVersion, high, low);
       return flow.ipVersion != 0;
     }
 

@@ -24,6 +24,7 @@ public final class Feature {
 
   private final FeatureSpec spec;
   private final @Nullable Model model;
+  private final boolean exactKeys;
 
   /** One for each part. There are none for volume, nor while a model is lacking. */
   private final Extractor[] extractors;
@@ -33,8 +34,9 @@ public final class Feature {
   private final boolean needsModel;
   private final boolean needsAddress;
 
-  private Feature(FeatureSpec spec, @Nullable Model model) {
+  private Feature(FeatureSpec spec, @Nullable Model model, boolean exactKeys) {
     this.spec = spec;
+    this.exactKeys = exactKeys;
     this.model = model;
     isAs = spec.is(Attribute.SRC_AS) || spec.is(Attribute.DST_AS);
     needsModel = spec.includes(Attribute.APPLICATION);
@@ -44,6 +46,7 @@ public final class Feature {
             ? new Extractor[0]
             : spec.parts().stream()
                 .map(part -> Extractor.of(part, model))
+                .map(extractor -> exactKeys ? extractor : extractor.respelling())
                 .toArray(Extractor[]::new);
   }
 
@@ -68,12 +71,17 @@ public final class Feature {
             "give an IPv4 length up to 32, then an IPv6 length up to 128, as in src-ip/24/48");
       }
     }
-    return new Feature(spec, null);
+    return new Feature(spec, null, true);
   }
 
   /** The same feature, with applications told by this model. */
   public Feature with(Model model) {
-    return new Feature(spec, model);
+    return new Feature(spec, model, exactKeys);
+  }
+
+  /** The same feature, with its values as they are recorded or in their one spelling. */
+  Feature withExactKeys(boolean exact) {
+    return new Feature(spec, model, exact);
   }
 
   FeatureSpec spec() {
@@ -230,7 +238,8 @@ public final class Feature {
   public boolean equals(@Nullable Object other) {
     return other instanceof Feature feature
         && spec.equals(feature.spec)
-        && Objects.equals(model, feature.model);
+        && Objects.equals(model, feature.model)
+        && exactKeys == feature.exactKeys;
   }
 
   @Override

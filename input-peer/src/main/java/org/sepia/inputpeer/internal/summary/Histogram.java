@@ -8,27 +8,27 @@ import org.sepia.protocol.Input;
 /** A feature as a vector, with one bin for each value. */
 final class Histogram implements Accumulator {
   private final Feature feature;
-  private final Count count;
+
   private final long[] bins;
   private final Value value = new Value();
 
   /** Records with a 32-bit AS number or an IPv6 address. */
   private long withoutBin;
 
-  Histogram(Feature feature, Count count) {
+  Histogram(Feature feature) {
     this.feature = feature;
-    this.count = count;
+
     bins = new long[feature.bins()];
   }
 
   @Override
-  public void add(FlowRecord flow) {
+  public void add(FlowRecord flow, long amount) {
     if (feature.extract(flow, value)) {
       int bin = feature.bin(value);
       if (bin < 0) {
         withoutBin++;
       } else {
-        bins[bin] = Accumulator.sum(bins[bin], count.of(flow));
+        bins[bin] = Accumulator.sum(bins[bin], amount);
       }
     }
   }

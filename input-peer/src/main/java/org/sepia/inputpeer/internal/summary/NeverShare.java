@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.PrefixSet;
+import org.sepia.capture.internal.indicator.AddressRange;
+import org.sepia.capture.internal.indicator.Defanging;
+import org.sepia.capture.internal.indicator.Indicator;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 
@@ -40,13 +43,15 @@ public final class NeverShare {
   private final PrefixSet forFlows;
   private final RangeSet<BigInteger> forKeys = TreeRangeSet.create();
 
-  /** An IPv4 prefix covers its addresses also where they are written as {@code ::ffff:a.b.c.d}. */
+  /** An entry covers an IPv4 address both as such and as {@code ::ffff:a.b.c.d}. */
   public NeverShare(List<Prefix> prefixes) {
     this.prefixes = List.copyOf(prefixes);
     List<Prefix> all = new ArrayList<>(prefixes);
     for (Prefix prefix : prefixes) {
       if (prefix.ipVersion() == 4) {
         all.add(new Prefix(6, 0, IPV4_MAPPED | prefix.low(), 96 + prefix.length()));
+      } else if (prefix.high() == 0 && prefix.low() >>> 32 == 0xffff) {
+        all.add(new Prefix(4, 0, prefix.low(), prefix.length() - 96));
       }
     }
     forFlows = new PrefixSet(all);
@@ -73,7 +78,7 @@ public final class NeverShare {
     int length = value.intValue() & 0xff;
     return switch (key.kind()) {
       case INTEGER -> false;
-      case TEXT -> mentions(key.toString());
+      case TEXT -> !prefixes.isEmpty() && coversText(key.toString());
       case IPV4 -> forKeys.intersects(Prefix.range(32, value, 32));
       case IPV6 -> forKeys.intersects(Prefix.range(128, value, 128));
       case IPV4_PORT -> forKeys.intersects(Prefix.range(32, value.shiftRight(16), 32));
@@ -81,6 +86,15 @@ public final class NeverShare {
       case IPV4_PREFIX -> forKeys.intersects(Prefix.range(32, value.shiftRight(8), length));
       case IPV6_PREFIX -> forKeys.intersects(Prefix.range(128, value.shiftRight(8), length));
     };
+  }
+
+  /** In any spelling, whether or not the job respells its keys. */
+  private boolean coversText(String text) {
+    String respelled = Indicator.of(text).text();
+    AddressRange range = AddressRange.tryParse(respelled);
+    return range != null
+        ? forKeys.intersects(range.range())
+        : Stream.of(text, respelled, Defanging.undo(text)).distinct().anyMatch(this::mentions);
   }
 
   /** Errs towards withholding: a version number may pass for an address. */

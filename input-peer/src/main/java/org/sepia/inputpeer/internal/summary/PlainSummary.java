@@ -9,30 +9,39 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.plain.PlainText;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 
 /** The running sum of plain vectors, or of plain tables. Here the text of a row becomes its key. */
 final class PlainSummary {
   private final Input.Kind kind;
+  private final TableOptions options;
   private final NeverShare neverShare;
   private final List<String> warnings = new ArrayList<>();
   private final HeavyKeys<Key> events = HeavyKeys.ofKeys();
   private @Nullable Summary finished;
   private long withheld;
+  private long respelled;
   private long[] values = new long[0];
   private String firstVector = "";
 
-  PlainSummary(Input.Kind kind, NeverShare neverShare) {
+  PlainSummary(Input.Kind kind, TableOptions options, NeverShare neverShare) {
+    this.options = options;
     this.kind = kind;
     this.neverShare = neverShare;
   }
 
   void add(String name, PlainText text) throws BadInputException {
-    if (kind == Input.Kind.VECTOR) {
-      add(name, text.asVector());
+    if (kind == Input.Kind.EVENTS) {
+      warnings.addAll(text.asTable(options, row -> add(name, row)).warnings());
+    } else if (options.namesColumns()) {
+      throw new BadInputException(
+          name,
+          "a vector is needed, and --key-column and --weight-column are for tables",
+          "leave them out, or use a protocol that takes events");
     } else {
-      add(name, text.asTable());
+      add(name, text.asVector());
     }
   }
 
@@ -52,6 +61,11 @@ final class PlainSummary {
       finished = new Summary(input, List.of(), warnings, loss.isPresent());
     }
     return finished;
+  }
+
+  /** How many rows had their key written in another way. */
+  long respelled() {
+    return respelled;
   }
 
   long withheld() {
@@ -85,22 +99,32 @@ final class PlainSummary {
     warnings.addAll(vector.warnings());
   }
 
-  /** Rows that spell one address differently meet here for the first time. */
-  private void add(String name, PlainText.Table table) throws BadInputException {
-    for (PlainText.Row row : table.rows()) {
-      try {
-        events.add(Key.parse(row.key()), row.weight());
-      } catch (ArithmeticException e) {
-        throw tooLarge(name + ", line " + row.line(), "the weights of " + quote(row.key()));
-      } catch (IllegalArgumentException e) {
-        // Of the keys that a table can hold, only the overlong are refused.
-        throw new BadInputException(
-            name + ", line " + row.line(),
-            "the key is longer than " + Key.MAX_BYTES + " bytes",
-            "shorten it");
-      }
+  /** Rows that spell one key differently meet here for the first time. */
+  void add(String name, PlainText.Row row) throws BadInputException {
+    String text = options.respell(row.key());
+    respelled += text.equals(row.key()) ? 0 : 1;
+    try {
+      events.add(key(name, row, text), row.weight());
+    } catch (ArithmeticException e) {
+      throw tooLarge(name, row);
     }
-    warnings.addAll(table.warnings());
+  }
+
+  /** The key of a row whose text is respelled already, if it is to be. */
+  static Key key(String name, PlainText.Row row, String text) throws BadInputException {
+    try {
+      return Key.parse(text);
+    } catch (IllegalArgumentException e) {
+      // Of the keys that a table can hold, only the overlong are refused.
+      throw new BadInputException(
+          name + ", line " + row.line(),
+          "the key is longer than " + Key.MAX_BYTES + " bytes",
+          "shorten it");
+    }
+  }
+
+  static BadInputException tooLarge(String name, PlainText.Row row) {
+    return tooLarge(name + ", line " + row.line(), "the weights of " + quote(row.key()));
   }
 
   private static BadInputException tooLarge(String place, String what) {

@@ -6,7 +6,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.source.Format;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.capture.internal.stream.SourceContent;
 
@@ -18,13 +18,15 @@ import org.sepia.capture.internal.stream.SourceContent;
  * @param filter null to keep every flow
  * @param ownPrefixes the peer's own addresses, from which {@code volume} tells in from out
  * @param context which flows another member counts, and the AS numbers that exporters leave out
+ * @param table where a file has its keys, and whether keys of any origin are respelled
  */
 public record Settings(
     @Nullable Feature feature,
     Count count,
     @Nullable FlowFilter filter,
     List<Prefix> ownPrefixes,
-    NetworkContext context) {
+    NetworkContext context,
+    TableOptions table) {
   /** The settings for plain vectors and tables. */
   public static final Settings PLAIN = new Settings(null, Count.FLOWS, null, List.of());
 
@@ -38,12 +40,17 @@ public record Settings(
       Count count,
       @Nullable FlowFilter filter,
       List<Prefix> ownPrefixes) {
-    this(feature, count, filter, ownPrefixes, NetworkContext.NONE);
+    this(feature, count, filter, ownPrefixes, NetworkContext.NONE, TableOptions.DEFAULT);
   }
 
   /** The same, with what a member knows of the networks around it. */
   public Settings from(NetworkContext other) {
-    return new Settings(feature, count, filter, ownPrefixes, other);
+    return new Settings(feature, count, filter, ownPrefixes, other, table);
+  }
+
+  /** The same, with another way to find and compare keys. */
+  public Settings with(TableOptions other) {
+    return new Settings(feature, count, filter, ownPrefixes, context, other);
   }
 
   boolean countsHandshakes() {
@@ -77,11 +84,9 @@ public record Settings(
           "the file is empty, and even a flow file without flows has a header",
           "copy it again or leave it out");
     }
-    if (source.format() == Format.PLAIN) {
-      throw new BadInputException(
-          source.name(),
-          "a feature applies to traffic, and this file is in no known flow format",
-          "give flow files; a plain vector or table takes no --feature, and no job with one");
+    if (source.isPlain(table)) {
+      checkTakesTable(source.name());
+      return;
     }
     count.checkFoundIn(source);
     if (feature.needsModel()) {
@@ -95,8 +100,24 @@ public record Settings(
     }
   }
 
+  /** Refuses a table in the place of traffic, unless its keys can be all that is asked for. */
+  void checkTakesTable(String name) throws BadInputException {
+    if (feature == null || !feature.spec().isOfAddressesAlone()) {
+      throw new BadInputException(
+          name,
+          "a feature applies to traffic, and this file is in no known flow format",
+          "give flow files; a plain vector or table takes no --feature, and no job with one, unless it lists the addresses of one such as src-ip");
+    }
+    if (filter != null) {
+      throw new BadInputException(
+          name,
+          "a filter applies to traffic, and this file is in no known flow format",
+          "give flow files; a table of addresses takes no --filter, and no job with one");
+    }
+  }
+
   private void checkPlain(Source source) throws BadInputException {
-    if (source.format() != Format.PLAIN) {
+    if (!source.isPlain(table)) {
       throw new BadInputException(
           source.name(),
           "this is traffic (" + source.formatName() + "), and no feature says what to count",

@@ -17,9 +17,10 @@ import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.plain.PlainText;
-import org.sepia.capture.internal.source.Format;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.protocol.Input;
+import org.sepia.protocol.Key;
 
 /**
  * The one way from files and records to summaries, for a local run and a daemon alike. It makes
@@ -29,6 +30,10 @@ import org.sepia.protocol.Input;
 public final class Summaries {
   /** A summary that is wanted. */
   public record Request(Settings settings, Input.Kind kind) {}
+
+  private interface Table {
+    PlainText.Remarks read(TableOptions options, PlainText.RowSink sink) throws BadInputException;
+  }
 
   private final NeverShare neverShare;
   private final List<Request> requests;
@@ -44,6 +49,7 @@ public final class Summaries {
 
   private final List<Settings> ofOthers = new ArrayList<>();
   private final List<String> readerWarnings = new ArrayList<>();
+  private final long[] respelledAddresses;
   private boolean sawFlow;
   private long withheld;
   private long skipped;
@@ -56,10 +62,11 @@ public final class Summaries {
   public Summaries(List<Request> requests, NeverShare neverShare) throws BadInputException {
     this.requests = List.copyOf(requests);
     this.neverShare = neverShare;
+    respelledAddresses = new long[requests.size()];
     for (Request request : requests) {
       Settings settings = request.settings();
       if (settings.feature() == null) {
-        plain.put(request, new PlainSummary(request.kind(), neverShare));
+        plain.put(request, new PlainSummary(request.kind(), settings.table(), neverShare));
       } else {
         traffic.add(new TrafficSummary(settings, request.kind()));
       }
@@ -106,16 +113,57 @@ public final class Summaries {
       for (Settings settings : ofOthers) {
         settings.checkFoundIn(source, exports != null);
       }
-      if (source.format() == Format.PLAIN) {
+      if (source.isPlain(ofOthers.get(0).table())) {
         PlainText text = source.plain();
         for (PlainSummary summary : plain.values()) {
           summary.add(source.name(), text);
         }
+        addAsTraffic(source.name(), text::asTable);
       } else {
         addAll(source.flows(LogTime.local(), exports));
       }
       return true;
     }
+  }
+
+  /**
+   * Adds events that a program has made, as if they were the rows of a table. Every plain summary
+   * must be of events.
+   */
+  public void addEvents(String name, Input events) throws BadInputException {
+    Table table =
+        (options, sink) -> {
+          int line = 0;
+          for (Map.Entry<Key, Long> event : events.events().entrySet()) {
+            sink.add(new PlainText.Row(event.getKey().toString(), event.getValue(), ++line));
+          }
+          return new PlainText.Remarks(true, List.of());
+        };
+    for (PlainSummary summary : plain.values()) {
+      var unused = table.read(TableOptions.DEFAULT, row -> summary.add(name, row));
+    }
+    addAsTraffic(name, table);
+  }
+
+  private void addAsTraffic(String name, Table table) throws BadInputException {
+    long mostWithheld = 0;
+    for (int i = 0; i < traffic.size(); i++) {
+      Settings settings = requests.get(i).settings();
+      settings.checkTakesTable(name);
+      AddressRows rows = new AddressRows(settings, traffic.get(i), neverShare);
+      PlainText.Remarks remarks = table.read(settings.table(), row -> rows.add(name, row));
+      readerWarnings.addAll(rows.finish(name, remarks));
+      mostWithheld = Math.max(mostWithheld, rows.withheld());
+      respelledAddresses[i] += rows.respelled();
+      sawFlow = true;
+    }
+    withheld += mostWithheld;
+  }
+
+  /** How many rows of tables had their key respelled for the request with this index. */
+  public long respelled(int index) {
+    PlainSummary summary = plain.get(requests.get(index));
+    return summary == null ? respelledAddresses[index] : summary.respelled();
   }
 
   private void addAll(FlowReader reader) throws BadInputException {

@@ -1,6 +1,5 @@
 package org.sepia.inputpeer.internal.summary;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -37,16 +36,18 @@ public final class TrafficSummary {
   public TrafficSummary(Settings settings, Input.Kind kind) throws BadInputException {
     this.settings = settings;
     this.kind = kind;
-    feature = Objects.requireNonNull(settings.feature(), "Traffic needs a feature.");
+    feature =
+        Objects.requireNonNull(settings.feature(), "Traffic needs a feature.")
+            .withExactKeys(settings.table().exactKeys());
     filter = Objects.requireNonNullElse(settings.filter(), FlowFilter.ANY);
     feature.checkTakes(kind);
     feature.checkTakes(settings.count());
     if (kind == Input.Kind.EVENTS) {
-      totals = new EventWeights(feature, settings.count());
+      totals = new EventWeights(feature);
     } else if (feature.isVolume()) {
       totals = new VolumeCounters(settings.ownPrefixes());
     } else {
-      totals = new Histogram(feature, settings.count());
+      totals = new Histogram(feature);
     }
   }
 
@@ -79,7 +80,14 @@ public final class TrafficSummary {
     if (feature.needsModel() && flow.firstSizes == 0) {
       withoutSizes += flow.flows;
     }
-    totals.add(flow);
+    totals.add(flow, settings.count().of(flow));
+  }
+
+  /** Adds a row of a table, which has been made to look like a record. */
+  void addListed(FlowRecord row, long weight) {
+    selected++;
+    withoutCounter += weight == 0 ? 1 : 0;
+    totals.add(row, weight);
   }
 
   /** The table of its keys, unless it is a vector. */

@@ -27,7 +27,7 @@ final class VolumeCounters implements Accumulator {
   }
 
   @Override
-  public void add(FlowRecord flow) {
+  public void add(FlowRecord flow, long amount) {
     addTo(0, flow);
     boolean outgoing = own.containsSource(flow);
     if (outgoing == own.containsDestination(flow)) {

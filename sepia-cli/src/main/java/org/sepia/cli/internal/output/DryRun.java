@@ -1,9 +1,13 @@
 package org.sepia.cli.internal.output;
 
+import com.google.common.base.Joiner;
 import com.google.common.primitives.Longs;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.indicator.Indicator;
+import org.sepia.capture.internal.indicator.KeyCounts;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.Reading;
@@ -20,8 +24,18 @@ public record DryRun(
     int bytesPerPrivacyPeer,
     long withheld,
     List<Shared> jobs) {
-  /** One job's input after clipping: a vector, or events with the heaviest first. */
-  public record Shared(String job, boolean clipped, Object input) {}
+  /**
+   * One job's input after clipping: a vector, or events with the heaviest first.
+   *
+   * @param keys how many of those events have each kind of key
+   * @param respelled how many rows had their key written in another way
+   */
+  public record Shared(
+      String job,
+      boolean clipped,
+      Object input,
+      @Nullable Map<String, Long> keys,
+      @Nullable Long respelled) {}
 
   private record Vector(List<Long> values, @Nullable List<String> labels) {}
 
@@ -30,10 +44,7 @@ public record DryRun(
   private record Event(Key key, long weight) {}
 
   public static DryRun of(Batch batch, Reading reading) {
-    List<Shared> jobs =
-        batch.jobs().stream()
-            .map(job -> new Shared(job.name(), !reading.fits(job), shown(job, reading.shared(job))))
-            .toList();
+    List<Shared> jobs = batch.jobs().stream().map(job -> shared(job, reading)).toList();
     return new DryRun(
         batch.start().toString(),
         batch.data(),
@@ -41,6 +52,30 @@ public record DryRun(
         batch.size(),
         reading.withheld(),
         jobs);
+  }
+
+  private static Shared shared(JobTerms job, Reading reading) {
+    Input input = reading.shared(job);
+    if (input.kind() == Input.Kind.VECTOR) {
+      return new Shared(job.name(), !reading.fits(job), shown(job, input), null, null);
+    }
+    KeyCounts kinds = new KeyCounts();
+    input.events().keySet().forEach(key -> kinds.add(kind(key)));
+    return new Shared(
+        job.name(),
+        !reading.fits(job),
+        shown(job, input),
+        kinds.byName(),
+        reading.respelled().getOrDefault(job.name(), 0L));
+  }
+
+  /** Text that is left in another spelling is no more than text to the other members. */
+  private static Indicator.Kind kind(Key key) {
+    if (key.kind() != Key.Kind.TEXT) {
+      return Indicator.Kind.valueOf(key.kind().name());
+    }
+    Indicator indicator = Indicator.of(key.toString());
+    return indicator.text().equals(key.toString()) ? indicator.kind() : Indicator.Kind.TEXT;
   }
 
   private static Object shown(JobTerms job, Input input) {
@@ -63,7 +98,15 @@ public record DryRun(
     StringBuilder text = new StringBuilder();
     for (Shared shared : jobs) {
       text.append(shared.job()).append(shared.clipped() ? ", clipped to its bounds:\n" : ":\n");
-      text.append(Text.of(shared.input())).append('\n');
+      text.append(Text.of(shared.input()));
+      Map<String, Long> keys = shared.keys();
+      if (keys != null && !keys.isEmpty()) {
+        text.append(
+            "Keys: %s. Respelled: %s.\n"
+                .formatted(
+                    Joiner.on(", ").withKeyValueSeparator(' ').join(keys), shared.respelled()));
+      }
+      text.append('\n');
     }
     if (withheld > 0) {
       text.append("Left out by the never-share list: ").append(Text.number(withheld)).append(".\n");

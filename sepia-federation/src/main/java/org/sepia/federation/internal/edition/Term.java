@@ -15,6 +15,13 @@ import org.sepia.protocol.Protocol;
  * {@link #all}.
  */
 public sealed interface Term {
+  /** Off, one indicator is one key however it is spelled. */
+  Option EXACT_KEYS =
+      Option.flag(
+              "exact-keys",
+              "Read tables and compare keys as release 1.0.0 did, with no respelling.")
+          .sinceFormat(2, "1");
+
   /**
    * The terms of every job. Add one as {@code new OfOption("", OPTION)}, with an option that has
    * {@link Option#sinceFormat}. It is then also an option of {@code sepia run}, and a peer reads it
@@ -31,6 +38,7 @@ public sealed interface Term {
         new OfSummary("count"),
         new OfSummary("filter"),
         new OfSummary("model"),
+        new OfOption("", EXACT_KEYS),
         new OfBounds("length", Input.Kind.VECTOR, Bounds::length),
         new OfBounds("labels", Input.Kind.VECTOR, Syntax.LIST, "labels", Bounds::labels),
         new OfBounds("max-value", Input.Kind.VECTOR, Bounds::max),

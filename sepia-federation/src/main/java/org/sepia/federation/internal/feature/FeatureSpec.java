@@ -109,6 +109,11 @@ public record FeatureSpec(List<Part> parts) {
         && List.of(Attribute.SRC_PORT, Attribute.DST_PORT).contains(parts.get(1).attribute());
   }
 
+  /** Whether a list of addresses, perhaps with their ports, says all that it asks of a record. */
+  public boolean isOfAddressesAlone() {
+    return isSocket() || (parts.size() == 1 && parts.get(0).attribute().isAddress());
+  }
+
   /** Whether it is this attribute and nothing else. */
   public boolean is(Attribute attribute) {
     return parts.size() == 1 && includes(attribute);

@@ -43,7 +43,7 @@ class FormatTest {
 
     setup.change(draft -> draft.set("format", "2"));
     Instant now = first.effective();
-    assertThatThrownBy(() -> archive.refresh(now)).hasMessageContaining("other terms for format;");
+    assertThatThrownBy(() -> archive.refresh(now)).hasMessageContaining("other terms for format,");
     setup.next(now.plusSeconds(60));
     archive.refresh(now);
 

@@ -15,6 +15,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.indicator.AddressRange;
 import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Edition;
@@ -138,7 +139,7 @@ public final class Outputs {
     }
     List<Prefix> spared = new ArrayList<>(table.list("allow", Prefix::parse));
     spared.addAll(file.table().list("own-prefixes", Prefix::parse));
-    spared.addAll(file.table().list("never-share", Prefix::parse));
+    file.table().list("never-share", AddressRange::prefixesOf).forEach(spared::addAll);
     return new Output.Addresses(
         name,
         table.texts("jobs"),
