@@ -23,7 +23,8 @@ record TestFederation(Path folder) {
     draft.set("window", "2s");
     draft.startWith(Instant.parse("2020-01-01T00:00:00Z"));
     for (int i = 1; i <= 4; i++) {
-      draft.add(setup.peer("pp" + i, new InetSocketAddress("127.0.0.1", 7440 + i)), false);
+      draft.add(
+          setup.peer("pp" + i, InetSocketAddress.createUnresolved("127.0.0.1", 7440 + i)), false);
     }
     List.of("a", "b", "c").forEach(name -> draft.add(setup.peer(name, null), false));
     TextFiles.create(setup.file(), draft.text(), false);
