@@ -16,6 +16,12 @@ public final class FlowRecord {
   public static final int UDP = 17;
   public static final int ICMPV6 = 58;
 
+  // The bits of absent.
+  public static final int SRC_ADDRESS = 1;
+  public static final int DST_ADDRESS = 2;
+  public static final int SRC_PORT = 4;
+  public static final int DST_PORT = 8;
+
   /** Milliseconds since 1970 UTC. */
   public long startMillis;
 
@@ -42,6 +48,9 @@ public final class FlowRecord {
   /** Set where the ports were not seen: in a later fragment, or an export that has none. */
   public boolean portsUnknown;
 
+  /** What a log leaves out of a record, such as {@link #DST_ADDRESS} in a failed login. */
+  public int absent;
+
   public int tcpFlags;
   public int tos;
   public long srcAs;
@@ -49,7 +58,7 @@ public final class FlowRecord {
   public long inputInterface;
   public long outputInterface;
 
-  /** How many flows the record stands for: 1, unless it is an aggregate. */
+  /** How many flows or alerts the record stands for: 1, unless it is an aggregate. */
   public long flows = 1;
 
   public long packets;
@@ -75,12 +84,18 @@ public final class FlowRecord {
 
   /**
    * Empty for traffic. Otherwise the record is an alert, which has no packets or bytes, and this
-   * names what raised it: a rule's {@code gid:sid}, or the type of a Zeek notice.
+   * names what raised it: a rule's {@code gid:sid}, the type of a Zeek notice, or the like.
    */
   public String signature = "";
 
   /** An alert's priority, 1 being the gravest, or 0 if it has none. */
   public int severity;
+
+  /** What the operator's pattern or field path picked from a log's line, or empty. */
+  public String key = "";
+
+  /** Empty for traffic. Otherwise the record is a DNS query, and has no packets or bytes. */
+  public String domain = "";
 
   /**
    * Null for traffic. Otherwise the record is this TLS handshake, from client to server, and has no
@@ -95,8 +110,8 @@ public final class FlowRecord {
     ipVersion = protocol = srcPort = dstPort = tcpFlags = tos = 0;
     srcAs = dstAs = inputInterface = outputInterface = 0;
     packets = bytes = firstSizes = repeatedPackets = repeatedBytes = 0;
-    signature = "";
-    severity = 0;
+    signature = key = domain = "";
+    severity = absent = 0;
     handshake = null;
     flows = 1;
     samplingRate = 1;
@@ -121,6 +136,20 @@ public final class FlowRecord {
   /** Whether this reports an alert. Its traffic is in another record, if it is in any. */
   public boolean isAlert() {
     return !signature.isEmpty();
+  }
+
+  public boolean isQuery() {
+    return !domain.isEmpty();
+  }
+
+  /** Whether it is no alert, query or handshake. */
+  public boolean isFlow() {
+    return !isAlert() && !isQuery() && handshake == null;
+  }
+
+  /** Whether it has this address or port, which is one of the bits of {@link #absent}. */
+  public boolean has(int part) {
+    return (absent & part) == 0 && (part <= DST_ADDRESS ? ipVersion != 0 : hasPorts());
   }
 
   /** Whether this is TCP or UDP. Exporters put other things in the port fields of the rest. */
@@ -166,6 +195,9 @@ public final class FlowRecord {
     repeatedBytes = other.repeatedBytes;
     signature = other.signature;
     severity = other.severity;
+    key = other.key;
+    domain = other.domain;
+    absent = other.absent;
     handshake = other.handshake;
   }
 }

@@ -20,11 +20,11 @@ public final class PrefixSet {
   }
 
   public boolean containsSource(FlowRecord flow) {
-    return contains(flow.ipVersion, flow.srcHigh, flow.srcLow);
+    return flow.has(FlowRecord.SRC_ADDRESS) && contains(flow.ipVersion, flow.srcHigh, flow.srcLow);
   }
 
   public boolean containsDestination(FlowRecord flow) {
-    return contains(flow.ipVersion, flow.dstHigh, flow.dstLow);
+    return flow.has(FlowRecord.DST_ADDRESS) && contains(flow.ipVersion, flow.dstHigh, flow.dstLow);
   }
 
   /** Whether the set holds a prefix's first address. */

@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.log.BadEntryException;
+import org.sepia.capture.internal.log.LogDetection;
+import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.stream.FlowStream;
 import org.sepia.capture.internal.stream.SourceContent;
@@ -46,8 +49,7 @@ public final class LogFollower implements FlowStream {
   private long badLines;
   private long lostFiles;
   private long damagedFiles;
-  private boolean hasFlows;
-  private boolean hasAlerts;
+  private final Set<SourceContent> contents = EnumSet.noneOf(SourceContent.class);
 
   /**
    * Starts after a {@link #position}, or with null at the top of the current file.
@@ -61,6 +63,10 @@ public final class LogFollower implements FlowStream {
     rotation = new Rotation(log, archives);
     if (Files.isDirectory(log)) {
       throw new BadInputException(log.toString(), "this is a folder", "name the log in it");
+    }
+    if (LogDetection.repeatsAnother(String.valueOf(log.getFileName()))) {
+      throw new BadInputException(
+          log.toString(), "this log of Zeek's repeats another", "follow conn.log or notice.log");
     }
     try {
       long newest = rotation.files().stream().mapToLong(LogFile::modified).max().orElse(0);
@@ -78,8 +84,11 @@ public final class LogFollower implements FlowStream {
     while (true) {
       try {
         if (tail != null && tail.poll(flow)) {
-          hasFlows |= !flow.isAlert() || tail.isEve();
-          hasAlerts |= flow.isAlert() || tail.isEve();
+          contents.addAll(tail.contents());
+          contents.add(
+              flow.isAlert()
+                  ? SourceContent.ALERTS
+                  : flow.isQuery() ? SourceContent.QUERIES : SourceContent.FLOWS);
           return true;
         }
         if (!advance()) {
@@ -207,9 +216,7 @@ public final class LogFollower implements FlowStream {
   /** Until its first record it may be any log. */
   @Override
   public Set<SourceContent> contents() {
-    return hasFlows == hasAlerts
-        ? Set.of(SourceContent.FLOWS, SourceContent.ALERTS)
-        : Set.of(hasFlows ? SourceContent.FLOWS : SourceContent.ALERTS);
+    return contents.isEmpty() ? LogFormat.SURICATA_EVE.contents() : Set.copyOf(contents);
   }
 
   @Override

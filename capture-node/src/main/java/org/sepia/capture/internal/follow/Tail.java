@@ -7,15 +7,18 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.log.BadEntryException;
 import org.sepia.capture.internal.log.Entries;
 import org.sepia.capture.internal.log.EntryParser;
+import org.sepia.capture.internal.log.LogDetection;
 import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.source.DecompressingStream;
+import org.sepia.capture.internal.stream.SourceContent;
 
 /** One open file of a log, and how far it has been read. */
 final class Tail implements AutoCloseable {
@@ -26,7 +29,7 @@ final class Tail implements AutoCloseable {
   private final Entries entries;
   private final long base;
   private @Nullable EntryParser parser;
-  private boolean eve;
+  private Set<SourceContent> contents = Set.of();
   private long modified;
   private long nextOffset;
   private long lastOffset;
@@ -39,8 +42,8 @@ final class Tail implements AutoCloseable {
     this.time = time;
     head = file.head();
     modified = file.modified();
-    // Zeek's rows need the header above them, so its files are read from the top.
-    base = file.isCompressed() || head.startsWith("#") ? 0 : offset;
+    // Rows need the header above them, so such files are read from the top.
+    base = file.isCompressed() || LogDetection.isHeader(head) ? 0 : offset;
     nextOffset = base;
     in =
         file.isCompressed()
@@ -86,7 +89,7 @@ final class Tail implements AutoCloseable {
         if (line == null) {
           return false;
         }
-        if (line.startsWith("#")) {
+        if (LogDetection.isHeader(line)) {
           parse(line, unused);
         }
       } catch (BadEntryException e) {
@@ -127,7 +130,7 @@ final class Tail implements AutoCloseable {
     if (line != null) {
       nextOffset = base + entries.offset();
       // Headers are alike from file to file, and would mark no place.
-      if (!line.isBlank() && !line.startsWith("#")) {
+      if (!line.isBlank() && !LogDetection.isHeader(line)) {
         last = line;
         lastOffset = offset;
       }
@@ -137,8 +140,8 @@ final class Tail implements AutoCloseable {
 
   private boolean parse(String line, FlowRecord record) throws BadEntryException {
     if (parser == null) {
-      LogFormat format = LogFormat.ofLine(line);
-      eve = format == LogFormat.SURICATA_EVE;
+      LogFormat format = LogDetection.ofLine(line);
+      contents = format.isZeek() ? Set.of() : format.contents();
       parser = format.parser(time);
     }
     return parser.parse(line, record);
@@ -174,8 +177,9 @@ final class Tail implements AutoCloseable {
     sealed = true;
   }
 
-  boolean isEve() {
-    return eve;
+  /** What its format may hold besides the records that have come. */
+  Set<SourceContent> contents() {
+    return contents;
   }
 
   boolean isSealed() {

@@ -1,42 +1,28 @@
 package org.sepia.capture.internal.log;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableMap;
-import java.util.Map;
+import com.google.common.base.CharMatcher;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.filter.ProtocolNames;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 
-/** Addresses and protocols as logs spell them. */
+/** Addresses, domains and protocols as logs spell them. */
 final class Endpoints {
-  /** The spellings of IANA, nfdump, Snort and Zeek that a filter does not take. */
-  private static final Map<String, Integer> OTHER_NAMES =
-      ImmutableMap.<String, Integer>builder()
-          .put("ip", 0)
-          .put("hopopt", 0)
-          .put("unknown_transport", 0)
-          .put("ipv4", 4)
-          .put("ip-encap", 4)
-          .put("ipencap", 4)
-          .put("rte6", 43)
-          .put("ipv6-route", 43)
-          .put("ipv6-frag", 44)
-          .put("ipv6-icmp", 58)
-          .put("nohe6", 59)
-          .put("ipv6-nonxt", 59)
-          .put("opts6", 60)
-          .put("ipv6-opts", 60)
-          .put("ospfigp", 89)
-          .put("etherip", 97)
-          .put("ipcomp", 108)
-          .put("udplite", 136)
-          .buildOrThrow();
+  private static final int LONGEST_DOMAIN = 253;
+  private static final CharMatcher PRINTABLE = CharMatcher.inRange(' ', '~');
+  private static final CharMatcher LETTERS =
+      CharMatcher.inRange('A', 'Z')
+          .or(CharMatcher.inRange('a', 'z'))
+          .or(CharMatcher.ascii().negate());
 
   private Endpoints() {}
 
   static void setAddresses(@Nullable String source, @Nullable String destination, FlowRecord record)
       throws BadEntryException {
+    record.absent |=
+        (source == null ? FlowRecord.SRC_ADDRESS : 0)
+            | (destination == null ? FlowRecord.DST_ADDRESS : 0);
     if (source != null) {
       Prefix address = address(source);
       record.ipVersion = address.ipVersion();
@@ -54,6 +40,29 @@ final class Endpoints {
     }
   }
 
+  /** A server that listens for both IP versions on one socket logs IPv4 as ::ffff:a.b.c.d. */
+  static void unmap(FlowRecord record) {
+    boolean source = record.srcHigh == 0 && record.srcLow >>> 32 == 0xffff;
+    boolean destination = record.dstHigh == 0 && record.dstLow >>> 32 == 0xffff;
+    if (source && (destination || !record.has(FlowRecord.DST_ADDRESS))) {
+      record.ipVersion = 4;
+      record.srcLow &= 0xffff_ffffL;
+      record.dstLow &= 0xffff_ffffL;
+    }
+  }
+
+  /** Makes the record a query, unless the name is missing or has no letter, as the root. */
+  static boolean setDomain(@Nullable String name, FlowRecord record) throws BadEntryException {
+    if (name == null || name.equals("<Root>") || LETTERS.matchesNoneOf(name)) {
+      return false;
+    }
+    record.domain = Ascii.toLowerCase(CharMatcher.is('.').trimTrailingFrom(name));
+    if (record.domain.length() > LONGEST_DOMAIN || !PRINTABLE.matchesAllOf(record.domain)) {
+      throw new BadEntryException("its query is not a name of at most 253 ASCII characters");
+    }
+    return true;
+  }
+
   private static Prefix address(String text) throws BadEntryException {
     boolean bracketed = text.startsWith("[") && text.endsWith("]");
     return Prefix.tryParse(bracketed ? text.substring(1, text.length() - 1) : text)
@@ -62,11 +71,11 @@ final class Endpoints {
   }
 
   static int protocol(String text) throws BadEntryException {
-    String name = Ascii.toLowerCase(text);
-    Integer known = ProtocolNames.NUMBERS.getOrDefault(name, OTHER_NAMES.get(name));
+    Integer known = ProtocolNames.inLog(text);
     if (known != null) {
       return known;
     }
+    String name = Ascii.toLowerCase(text);
     String digits = name.startsWith("proto:") ? name.substring("proto:".length()) : name;
     return (int) EntryFields.number("protocol is of no known name, and", digits, 0xff);
   }

@@ -4,11 +4,13 @@ import com.google.common.primitives.Ints;
 import org.sepia.capture.internal.flow.FlowRecord;
 
 /**
- * Suricata's EVE. Many events describe one connection, so only two types become records: {@code
- * flow} for its traffic, and {@code alert}, whose copy of the flow's counters is left alone.
+ * Suricata's EVE. Many events describe one connection, so only three types become records: {@code
+ * flow} for its traffic, {@code alert}, whose copy of the flow's counters is left alone, and a
+ * query of {@code dns}.
  */
 final class EveEvents implements EntryParser {
   private final LogTime time;
+  private boolean sawEvent;
 
   EveEvents(LogTime time) {
     this.time = time;
@@ -18,7 +20,10 @@ final class EveEvents implements EntryParser {
   public boolean parse(String entry, FlowRecord record) throws BadEntryException {
     EntryFields event = EntryFields.ofJson(entry);
     String type = event.text("event_type");
-    if (!type.equals("alert") && !type.equals("flow")) {
+    sawEvent = true;
+    if (type.equals("dns")
+        ? !readQuery(event, record)
+        : !type.equals("alert") && !type.equals("flow")) {
       return false;
     }
     record.startMillis = record.endMillis = time.parse(event.text("timestamp"));
@@ -27,15 +32,27 @@ final class EveEvents implements EntryParser {
     if (record.isIcmp()) {
       record.dstPort = 256 * event.octet("icmp_type") + event.octet("icmp_code");
     } else {
-      record.srcPort = event.port("src_port");
-      record.dstPort = event.port("dest_port");
+      event.ports("src_port", "dest_port", record);
     }
     if (type.equals("alert")) {
       readAlert(event, record);
-    } else {
+    } else if (type.equals("flow")) {
       readFlow(event, record);
     }
     return true;
+  }
+
+  @Override
+  public boolean recognisedAny() {
+    return sawEvent;
+  }
+
+  /** Suricata 8 calls a query a request, and puts its name in a list. */
+  private static boolean readQuery(EntryFields event, FlowRecord record) throws BadEntryException {
+    String kind = event.get("dns.type");
+    return ("query".equals(kind) || "request".equals(kind))
+        && Endpoints.setDomain(
+            event.get(event.either("dns.rrname", "dns.queries.0.rrname")), record);
   }
 
   private static void readAlert(EntryFields event, FlowRecord record) throws BadEntryException {

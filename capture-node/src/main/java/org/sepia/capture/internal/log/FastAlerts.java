@@ -1,27 +1,29 @@
 package org.sepia.capture.internal.log;
 
 import com.google.common.base.CharMatcher;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.MonthDay;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 
-/** The one-line alerts of Snort 2, Snort 3 and Suricata. */
+/** The one-line alerts of Snort 2, Snort 3 and Suricata: in a fast log, or as syslog's message. */
 final class FastAlerts implements EntryParser {
+  private static final String ACTION = "(?:\\[\\w++\\]\\s++)?";
+  private static final String RULE = "\\[(?<gid>\\d{1,10}):(?<sid>\\d{1,10}):\\d{1,10}\\]";
+
   /** The time, an action such as {@code [Drop]}, and the rule. */
   static final Pattern START =
-      Pattern.compile(
-          "(\\d\\d)/(\\d\\d)(?:/(\\d{4}|\\d\\d))?-(\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?)"
-              + "\\s++(?:\\[\\w++\\]\\s++)?\\[\\*\\*\\]\\s++\\[(\\d{1,10}):(\\d{1,10}):\\d{1,10}\\]");
+      Pattern.compile("(?<time>" + LogTime.SNORT + ")\\s++" + ACTION + "\\[\\*\\*\\]\\s++" + RULE);
+
+  /** A message to syslog has neither the time nor the marks. */
+  static final Pattern MESSAGE = Pattern.compile(ACTION + RULE + " ");
 
   private static final String MARK = "[**]";
   private static final Pattern PRIORITY = Pattern.compile("\\[Priority: (\\d{1,9})\\]");
   private static final Pattern PACKET =
       Pattern.compile("\\{([^{}\\s]++)\\}\\s++(\\S++) -> (\\S++)\\s*+");
+
+  private static final Pattern NOT_IP = Pattern.compile("\\{\\w++\\}\\s++->\\s*+");
 
   private final LogTime time;
 
@@ -41,14 +43,32 @@ final class FastAlerts implements EntryParser {
     if (close < start.end() || START.matcher(entry).find(start.end())) {
       throw new BadEntryException("it is cut off or run together with another");
     }
-    record.startMillis = record.endMillis = millis(start);
-    record.signature = Long.parseLong(start.group(5)) + ":" + Long.parseLong(start.group(6));
-    String tail = entry.substring(close);
+    record.startMillis = record.endMillis = time.parseAny(start.group("time"));
+    read(start, entry.substring(close), record);
+    return true;
+  }
+
+  /** Reads an alert that was sent to syslog, or returns false if the message is something else. */
+  static boolean parseMessage(String message, FlowRecord record) throws BadEntryException {
+    Matcher start = MESSAGE.matcher(message);
+    if (!start.lookingAt()) {
+      return false;
+    }
+    read(start, message.substring(Math.max(0, message.lastIndexOf("[Priority: "))), record);
+    return true;
+  }
+
+  private static void read(Matcher rule, String tail, FlowRecord record) throws BadEntryException {
+    record.signature = Long.parseLong(rule.group("gid")) + ":" + Long.parseLong(rule.group("sid"));
     Matcher priority = PRIORITY.matcher(tail);
     record.severity = priority.find() ? Integer.parseInt(priority.group(1)) : 0;
     int brace = tail.lastIndexOf('{');
-    if (brace < 0 && (raw >= 0 || (record.severity > 0 && tail.endsWith("]")))) {
-      return true; // a decoder's alert on a frame that holds no IP packet
+    boolean withoutIp =
+        brace < 0
+            ? tail.contains("[Raw pkt:") || (record.severity > 0 && tail.endsWith("]"))
+            : NOT_IP.matcher(tail.substring(brace)).matches();
+    if (withoutIp) {
+      return; // as for ARP, or a frame that cannot be decoded
     }
     Matcher packet = PACKET.matcher(tail.substring(Math.max(0, brace)));
     if (!packet.matches()) {
@@ -56,7 +76,6 @@ final class FastAlerts implements EntryParser {
     }
     record.protocol = Endpoints.protocol(packet.group(1));
     readEnds(packet.group(2), packet.group(3), record);
-    return true;
   }
 
   /**
@@ -67,6 +86,7 @@ final class FastAlerts implements EntryParser {
       throws BadEntryException {
     if (!hasPort(source, record) || !hasPort(destination, record)) {
       Endpoints.setAddresses(source, destination, record);
+      record.absent |= FlowRecord.SRC_PORT | FlowRecord.DST_PORT;
       return;
     }
     int first = source.lastIndexOf(':');
@@ -83,32 +103,5 @@ final class FastAlerts implements EntryParser {
     return colon > 0
         && Prefix.tryParse(CharMatcher.anyOf("[]").trimFrom(end.substring(0, colon))).isPresent()
         && (record.hasPorts() || Prefix.tryParse(end).isEmpty());
-  }
-
-  /** Suricata and Snort 2 put the year last, and Snort 3 puts it first. */
-  private long millis(Matcher start) throws BadEntryException {
-    int first = Integer.parseInt(start.group(1));
-    int second = Integer.parseInt(start.group(2));
-    try {
-      LocalTime clock = LocalTime.parse(start.group(4));
-      if (start.group(3) == null) {
-        return time.withoutYear(MonthDay.of(first, second), clock);
-      }
-      int third = Integer.parseInt(start.group(3));
-      Integer year = time.year();
-      boolean yearFirst =
-          first > 12 || (year != null && year == century(first) && year != century(third));
-      LocalDate date =
-          yearFirst
-              ? LocalDate.of(century(first), second, third)
-              : LocalDate.of(century(third), first, second);
-      return LogTime.checked(time.millis(date.atTime(clock)));
-    } catch (DateTimeException e) {
-      throw LogTime.impossible();
-    }
-  }
-
-  private static int century(int year) {
-    return year >= 100 ? year : year + (year < 70 ? 2000 : 1900);
   }
 }

@@ -1,40 +1,44 @@
 package org.sepia.capture.internal.log;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.filter.ProtocolNames;
 import org.sepia.capture.internal.flow.FlowRecord;
 
-/**
- * The JSON of goflow2 from version 2, with the field names and renderers that it has by default.
- */
+/** The JSON of goflow2, with the field names of its version 2 or of its version 1. */
 public final class GoflowRecords implements EntryParser {
   private static final long LARGEST_32 = 0xffff_ffffL;
   private static final long NANOS_PER_MILLI = 1_000_000;
 
-  /** IANA's keywords by number, without spaces; where it gives none, goflow2's words. */
-  private static final List<String> PROTOCOLS =
-      Splitter.onPattern("\\s")
-          .omitEmptyStrings()
-          .splitToList(
-"""
-hopopt icmp igmp ggp ipv4 st tcp cbt egp igp bbn-rcc-mon nvp-ii pup argus
-emcon xnet chaos udp mux dcn-meas hmp prm xns-idp trunk-1 trunk-2 leaf-1
-leaf-2 rdp irtp iso-tp4 netblt mfe-nsp merit-inp dccp 3pc idpr xtp ddp
-idpr-cmtp tp++ il ipv6 sdrp ipv6-route ipv6-frag idrp rsvp gre dsr bna esp ah
-i-nlsp swipe narp min-ipv4 tlsp skip ipv6-icmp ipv6-nonxt ipv6-opts
-any-host-internal-protocol cftp any-local-network sat-expak kryptolan rvd ippc
-any-distributed-file-system sat-mon visa ipcv cpnx cphb wsn pvp br-sat-mon
-sun-nd wb-mon wb-expak iso-ip vmtp secure-vmtp vines iptm nsfnet-igp dgp tcf
-eigrp ospfigp sprite-rpc larp mtp ax.25 ipip micp scc-sp etherip encap
-any-private-encryption-scheme gmtp ifmp pnni pim aris scps qnx a/n ipcomp snp
-compaq-peer ipx-in-ip vrrp pgm any-0-hop-protocol l2tp ddx iatp stp srp uti
-smp sm ptp isisoveripv4 fire crtp crudp sscopmce iplt sps pipe sctp fc
-rsvp-e2e-ignore mobilityheader udplite mpls-in-ip manet hip shim6 wesp rohc
-ethernet aggfrag nsh
-""");
+  private static final Map<String, List<String>> VERSION_1 =
+      EntryFields.synonyms(
+          """
+          received TimeReceived
+          start TimeFlowStartMs TimeFlowStart
+          end TimeFlowEndMs TimeFlowEnd
+          src_addr SrcAddr
+          dst_addr DstAddr
+          proto Proto ProtoName
+          src_port SrcPort
+          dst_port DstPort
+          icmp_type IcmpType
+          icmp_code IcmpCode
+          tcp_flags TcpFlags TCPFlags
+          ip_tos IpTos IPTos
+          src_as SrcAs SrcAS
+          dst_as DstAs DstAS
+          in_if InIf
+          out_if OutIf
+          packets Packets
+          bytes Bytes
+          sampling_rate SamplingRate
+          """);
+
+  /** Its times name their zone. */
+  private static final LogTime TIME = LogTime.local();
 
   /** Reads one message into {@code record}, or returns false if it is not such JSON. */
   public static boolean read(String json, FlowRecord record) {
@@ -49,18 +53,19 @@ ethernet aggfrag nsh
   @Override
   public boolean parse(String entry, FlowRecord record) throws BadEntryException {
     EntryFields flow = EntryFields.ofJson(entry);
-    long received = flow.number("time_received_ns", Long.MAX_VALUE);
-    long start = flow.number("time_flow_start_ns", Long.MAX_VALUE);
-    long end = flow.number("time_flow_end_ns", Long.MAX_VALUE);
+    boolean old = flow.has("TimeReceived") || flow.has("TimeFlowEnd");
+    flow = old ? flow.renamed(VERSION_1) : flow;
+    long received = millis(flow, old ? "received" : "time_received_ns");
+    long start = millis(flow, old ? "start" : "time_flow_start_ns");
+    long end = millis(flow, old ? "end" : "time_flow_end_ns");
     if (received == 0 && end == 0) {
       throw new BadEntryException("it has neither time_flow_end_ns nor time_received_ns");
     }
-    record.endMillis = (end == 0 ? received : end) / NANOS_PER_MILLI;
-    record.startMillis = start == 0 ? record.endMillis : start / NANOS_PER_MILLI;
+    record.endMillis = end == 0 ? received : end;
+    record.startMillis = start == 0 ? record.endMillis : start;
     Endpoints.setAddresses(address(flow, "src_addr"), address(flow, "dst_addr"), record);
     record.protocol = protocol(flow);
-    record.srcPort = flow.port("src_port");
-    record.dstPort = flow.port("dst_port");
+    flow.ports("src_port", "dst_port", record);
     int icmp = 256 * flow.octet("icmp_type") + flow.octet("icmp_code");
     if (record.isIcmp() && icmp != 0) { // NetFlow v5 has them in the port instead
       record.dstPort = icmp;
@@ -77,6 +82,14 @@ ethernet aggfrag nsh
     return true;
   }
 
+  /** A mapping file may have any time rendered as a date. */
+  private static long millis(EntryFields flow, String name) throws BadEntryException {
+    String text = flow.get(name);
+    return text == null || (name.endsWith("_ns") && !text.contains(":"))
+        ? flow.number(name, Long.MAX_VALUE) / NANOS_PER_MILLI
+        : TIME.parse(text);
+  }
+
   /** A frame that is not IP has empty addresses. */
   private static @Nullable String address(EntryFields flow, String name) throws BadEntryException {
     return flow.has(name) ? Strings.emptyToNull(flow.text(name)) : null;
@@ -87,7 +100,10 @@ ethernet aggfrag nsh
     return switch (name) {
       // goflow2 has thrown the number away; 255 is reserved, so it is taken for no other.
       case "", "unassigned", "experimental", "reserved", "unknown" -> 255;
-      default -> PROTOCOLS.contains(name) ? PROTOCOLS.indexOf(name) : flow.protocol("proto");
+      default ->
+          ProtocolNames.KEYWORDS.contains(name)
+              ? ProtocolNames.KEYWORDS.indexOf(name)
+              : flow.protocol("proto");
     };
   }
 }

@@ -19,14 +19,15 @@ import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.files.internal.Unicode;
 
-/** The flows and alerts of a finished text. */
+/** The records of a finished text. */
 public final class LogReader implements FlowReader {
   /** An array, or an object that goes on below its brace, perhaps under a fence or a comment. */
   private static final Pattern LAID_OUT =
-      Pattern.compile("(?:(?:```|//|# ).*+\\s++){0,9}(?:\\[|\\{[ \\t]*+[\\r\\n])");
+      Pattern.compile(
+          "(?:(?:```|//|# ).*+\\s++){0,9}(?:\\[\\s*+(?:[{\\]]|No matching|$)|\\{[ \\t]*+[\\r\\n])");
 
   private final String name;
-  private final LogFormat format;
+  private final String format;
   private final Entries entries;
   private final EntryParser parser;
   private boolean understood;
@@ -36,9 +37,15 @@ public final class LogReader implements FlowReader {
   /** Reads {@code in}, which begins with the bytes {@code start}. */
   public LogReader(String name, InputStream in, byte[] start, LogFormat format, LogTime time)
       throws BadInputException {
+    this(name, in, start, format.toString(), format.parser(time));
+  }
+
+  /** The same with any parser, whose format messages call {@code format}. */
+  public LogReader(String name, InputStream in, byte[] start, String format, EntryParser parser)
+      throws BadInputException {
     this.name = name;
     this.format = format;
-    parser = format.parser(time);
+    this.parser = parser;
     try {
       byte[] first = afterHole(start);
       var unused = in.readNBytes(start.length - first.length);
@@ -52,7 +59,7 @@ public final class LogReader implements FlowReader {
 
   /** The format of the log that begins with these bytes, if it is one. */
   public static Optional<LogFormat> recognise(byte[] start) {
-    return LogFormat.of(PlainText.preview(afterHole(start)));
+    return LogDetection.of(PlainText.preview(afterHole(start)));
   }
 
   /** A log that was truncated under a writer who keeps its place begins with a run of zeros. */
@@ -85,9 +92,8 @@ public final class LogReader implements FlowReader {
         }
         if (!entry.isBlank()) {
           flow.clear();
-          boolean filled = parser.parse(entry, flow);
-          understood |= filled || format == LogFormat.SURICATA_EVE;
-          if (filled) {
+          if (parser.parse(entry, flow)) {
+            understood = true;
             return true;
           }
         }
@@ -103,11 +109,14 @@ public final class LogReader implements FlowReader {
 
   /** A file of nothing but bad lines must not pass for a quiet network. */
   private void checkUnderstood() throws BadInputException {
-    if (skipped > 0 && !understood) {
+    if (skipped > 0 && !understood && !parser.recognisedAny()) {
       throw new BadInputException(
           name + ", " + firstFault,
           "no other line can be read as " + format + " either",
           "give the file as its program wrote it");
+    }
+    if (!understood) {
+      parser.checkNothingIsRight(name);
     }
   }
 

@@ -1,5 +1,8 @@
 package org.sepia.capture.internal.log;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.DateTimeException;
@@ -10,6 +13,7 @@ import java.time.MonthDay;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +35,22 @@ public record LogTime(ZoneId zone, @Nullable Integer year, Clock clock) {
       Pattern.compile(
           "(\\d{4})[-/](\\d\\d)[-/](\\d\\d)[T ](\\d\\d):(\\d\\d):(\\d\\d)(?:[.,](\\d{1,9}))?"
               + " ?(Z|[+-]\\d\\d(?::?\\d\\d)?)?");
+
+  /** As syslog, journalctl and ctime write it. The month may be in another language. */
+  private static final Pattern SYSLOG =
+      Pattern.compile(
+          "(?:\\S{2,5} )?(\\S{3,6}) {1,2}(\\d\\d?)(?: (\\d{4}))? (\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?)(?: (\\d{4}))?");
+
+  private static final Pattern WEB =
+      Pattern.compile(
+          "(\\d\\d)/(\\w{3})/(\\d{4}):(\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?)( [+-]\\d{4})?");
+
+  static final Pattern SNORT =
+      Pattern.compile(
+          "(\\d\\d)/(\\d\\d)(?:/(\\d{4}|\\d\\d))?-(\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?)");
+
+  private static final List<String> MONTHS =
+      List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
 
   /** The host's zone, and no year. */
   public static LogTime local() {
@@ -65,6 +85,59 @@ public record LogTime(ZoneId zone, @Nullable Integer year, Clock clock) {
     }
   }
 
+  /** As {@link #parse}, or as syslog, a web server or Snort writes a time. */
+  long parseAny(String text) throws BadEntryException {
+    try {
+      if (text.indexOf(':') < 0 || text.indexOf('-') == 4) {
+        // Microseconds and nanoseconds are cut to milliseconds.
+        boolean fine = text.length() >= 16 && CharMatcher.inRange('0', '9').matchesAllOf(text);
+        return parse(fine ? text.substring(0, 13) : text);
+      }
+      Matcher parts = SYSLOG.matcher(text);
+      if (parts.matches()) {
+        MonthDay day = MonthDay.of(month(parts.group(1)), number(parts, 2));
+        LocalTime time = LocalTime.parse(parts.group(4));
+        String given = parts.group(3) != null ? parts.group(3) : parts.group(5);
+        return given == null
+            ? withoutYear(day, time)
+            : checked(millis(day.atYear(Integer.parseInt(given)).atTime(time)));
+      }
+      if (parts.usePattern(WEB).matches()) {
+        LocalDate day = LocalDate.of(number(parts, 3), month(parts.group(2)), number(parts, 1));
+        return parse(day + "T" + parts.group(4) + Strings.nullToEmpty(parts.group(5)));
+      }
+      return parts.usePattern(SNORT).matches() ? snort(parts) : parse(text);
+    } catch (DateTimeException e) {
+      throw impossible();
+    }
+  }
+
+  private static int month(String name) {
+    return MONTHS.indexOf(Ascii.toLowerCase(name)) + 1;
+  }
+
+  /** Suricata and Snort 2 put the year last, and Snort 3 puts it first. */
+  private long snort(Matcher parts) throws BadEntryException {
+    int first = number(parts, 1);
+    int second = number(parts, 2);
+    LocalTime time = LocalTime.parse(parts.group(4));
+    if (parts.group(3) == null) {
+      return withoutYear(MonthDay.of(first, second), time);
+    }
+    int third = number(parts, 3);
+    boolean yearFirst =
+        first > 12 || (year != null && year == century(first) && year != century(third));
+    LocalDate date =
+        yearFirst
+            ? LocalDate.of(century(first), second, third)
+            : LocalDate.of(century(third), first, second);
+    return checked(millis(date.atTime(time)));
+  }
+
+  private static int century(int year) {
+    return year >= 100 ? year : year + (year < 70 ? 2000 : 1900);
+  }
+
   /** Reads a number of seconds as milliseconds. */
   static long millisOf(String seconds) throws BadEntryException {
     if (!SECONDS.matcher(seconds).matches()) {
@@ -75,7 +148,7 @@ public record LogTime(ZoneId zone, @Nullable Integer year, Clock clock) {
   }
 
   /** A time of a day whose year is not given. */
-  long withoutYear(MonthDay day, LocalTime time) throws BadEntryException {
+  private long withoutYear(MonthDay day, LocalTime time) throws BadEntryException {
     if (year != null) {
       if (!day.isValidYear(year)) {
         throw impossible();

@@ -65,6 +65,15 @@ final class NfdumpCsv implements EntryParser {
   private static final Pattern OLD_ROW =
       Pattern.compile("(\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d,){2}([^,]*+,){45}[^,]*+");
 
+  /**
+   * What Argus, SiLK and others call those fields. Such a column shows that the file is not
+   * nfdump's, and would be lost if it were read as that.
+   */
+  private static final Pattern FOREIGN =
+      Pattern.compile(
+          "(?i)(tot(al)?|src|dst|s|d|source|dest|destination|num|n)?[ _.-]?"
+              + "(pkts|packets|bytes|octets|port|ip|addr|address)|protocol|prot");
+
   private static final CharMatcher FILLER = CharMatcher.anyOf(",;\t\" ");
 
   private record Header(RowSplitter rows, Map<String, Integer> columns, int width) {}
@@ -104,7 +113,15 @@ final class NfdumpCsv implements EntryParser {
           columns.putIfAbsent(field, i);
         }
       }
-      if (columns.size() >= 3
+      boolean foreign =
+          !columns.keySet().containsAll(USUAL.keySet())
+              && names.stream()
+                  .anyMatch(
+                      name ->
+                          !FIELDS.containsKey(Ascii.toLowerCase(name))
+                              && FOREIGN.matcher(name).matches());
+      if (!foreign
+          && columns.size() >= 3
           && Stream.of("src4_addr", "dst4_addr", "src_port", "dst_port", "src_as", "dst_as")
               .anyMatch(columns::containsKey)) {
         return new Header(new RowSplitter(separator), columns, names.size());
@@ -157,6 +174,6 @@ final class NfdumpCsv implements EntryParser {
   public List<String> cautions() {
     return missing.isEmpty()
         ? List.of()
-        : List.of("there is no column for " + String.join(", ", missing) + ", so 0 stands in");
+        : List.of("there is no column for " + String.join(", ", missing));
   }
 }

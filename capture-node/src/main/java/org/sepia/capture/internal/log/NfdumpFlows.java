@@ -53,8 +53,12 @@ final class NfdumpFlows implements EntryParser {
     flow.addresses(
         flow.either("src4_addr", "src6_addr"), flow.either("dst4_addr", "dst6_addr"), record);
     record.protocol = flow.protocol("proto");
-    record.srcPort = flow.port("src_port");
-    record.dstPort = record.isIcmp() ? typeAndCode(flow) : flow.port("dst_port");
+    if (record.isIcmp()) {
+      record.srcPort = flow.port("src_port");
+      record.dstPort = typeAndCode(flow);
+    } else {
+      flow.ports("src_port", "dst_port", record);
+    }
     record.tcpFlags = flow.has("tcp_flags") ? flags(flow.text("tcp_flags")) : 0;
     record.tos = flow.octet("src_tos");
     record.srcAs = flow.number("src_as", 0xffff_ffffL);

@@ -5,12 +5,14 @@ import com.google.common.net.InetAddresses;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.flow.FlowRecord;
 
 /**
- * Zeek's conn and notice logs, as JSON or as rows under the latest {@code #fields} line. A
+ * Zeek's conn, notice and dns logs, as JSON or as rows under the latest {@code #fields} line. A
  * connection is one record, from its originator, with the traffic of both directions.
  */
 final class ZeekLogs implements EntryParser {
@@ -22,11 +24,24 @@ final class ZeekLogs implements EntryParser {
   /** Unlike #N/A, which a spreadsheet may leave at the start of a row. */
   private static final Pattern HEADER = Pattern.compile("#[a-z ]");
 
+  /**
+   * For a request or its reply, Zeek's second port is the other's type and not a code. These are
+   * the pairs of ICMP and of ICMPv6, each as 256 times the lower type plus the higher.
+   */
+  private static final Set<Integer> ICMP_PAIRS = Set.of(0x0008, 0x090a, 0x0d0e, 0x0f10, 0x1112);
+
+  private static final Set<Integer> ICMPV6_PAIRS =
+      Set.of(0x8081, 0x8283, 0x8586, 0x8788, 0x8b8c, 0x9091);
+
+  /** Logs with the columns of conn or notice, which say again what those say. */
+  static final Pattern REPEATING = Pattern.compile("(?:open_conn|conn_long|notice_alarm)(?![a-z])");
+
   private final LogTime time;
   private final Map<String, Integer> columns = new HashMap<>();
   private int width;
   private Splitter cells = Splitter.on('\t');
   private String unset = "-";
+  private @Nullable String path;
 
   ZeekLogs(LogTime time) {
     this.time = time;
@@ -34,18 +49,24 @@ final class ZeekLogs implements EntryParser {
 
   @Override
   public boolean parse(String entry, FlowRecord record) throws BadEntryException {
-    if (entry.startsWith("#") && HEADER.matcher(entry).lookingAt()) {
-      readHeader(entry);
+    EntryFields fields = fields(entry);
+    if (fields == null) {
       return false;
     }
-    EntryFields fields =
-        width == 0 || entry.startsWith("{") ? EntryFields.ofJson(entry) : row(entry);
+    String log = fields.has("_path") ? fields.get("_path") : path;
+    if (log != null && REPEATING.matcher(log).matches()) {
+      return false;
+    }
     boolean notice = fields.has("note");
     if (!notice && !fields.has("conn_state") && !fields.has("orig_ip_bytes")) {
-      if (fields.has("_path")) {
-        return false; // several logs in one stream
+      if (log == null && !fields.has("query") && !fields.has("trans_id")) {
+        throw new BadEntryException("it is no connection, notice or query");
       }
-      throw new BadEntryException("it is neither a connection nor a notice");
+      // There may be several logs in one stream.
+      if ((log != null && !log.startsWith("dns"))
+          || !Endpoints.setDomain(fields.get("query"), record)) {
+        return false;
+      }
     }
     record.startMillis = record.endMillis = time.parse(fields.text("ts"));
     fields.addresses(fields.either("id.orig_h", "src"), fields.either("id.resp_h", "dst"), record);
@@ -55,10 +76,14 @@ final class ZeekLogs implements EntryParser {
     } else if (record.protocol == FlowRecord.ICMP && record.ipVersion == 6) {
       record.protocol = FlowRecord.ICMPV6;
     }
-    int from = fields.port("id.orig_p");
-    int to = fields.port(fields.either("id.resp_p", "p"));
-    record.srcPort = record.isIcmp() ? 0 : from;
-    record.dstPort = record.isIcmp() ? (256 * from + to) & 0xffff : to;
+    fields.ports("id.orig_p", fields.either("id.resp_p", "p"), record);
+    if (record.isIcmp()) {
+      record.dstPort = typeAndCode(record);
+      record.srcPort = 0;
+    }
+    if (record.isQuery()) {
+      return true;
+    }
     if (notice) {
       record.signature = note(fields.text("note"));
       return true;
@@ -71,6 +96,23 @@ final class ZeekLogs implements EntryParser {
       record.endMillis += LogTime.millisOf(fields.text("duration"));
     }
     return true;
+  }
+
+  /** The values of a row or an object, or null for a line of the header. */
+  @Nullable EntryFields fields(String entry) throws BadEntryException {
+    if (entry.startsWith("#") && HEADER.matcher(entry).lookingAt()) {
+      readHeader(entry);
+      return null;
+    }
+    return width == 0 || entry.startsWith("{") ? EntryFields.ofJson(entry) : row(entry);
+  }
+
+  private static int typeAndCode(FlowRecord record) {
+    int type = record.srcPort;
+    int second = record.dstPort;
+    Set<Integer> pairs = record.protocol == FlowRecord.ICMP ? ICMP_PAIRS : ICMPV6_PAIRS;
+    boolean pair = pairs.contains(256 * Math.min(type, second) + Math.max(type, second));
+    return (256 * type + (pair ? 0 : second)) & 0xffff;
   }
 
   private static String note(String note) throws BadEntryException {
@@ -89,6 +131,8 @@ final class ZeekLogs implements EntryParser {
     List<String> words = cells.trimResults().omitEmptyStrings().splitToList(line);
     if (line.startsWith("#unset_field") && words.size() == 2) {
       unset = words.get(1);
+    } else if (line.startsWith("#path") && words.size() == 2) {
+      path = words.get(1);
     } else if (line.startsWith("#fields") && words.size() > 1) {
       width = words.size() - 1;
       columns.clear();
@@ -103,7 +147,8 @@ final class ZeekLogs implements EntryParser {
     return new EntryFields(
         name -> {
           Integer column = columns.get(name);
-          return column == null || row.get(column).equals(unset) ? null : row.get(column);
+          String cell = column == null ? unset : row.get(column);
+          return cell.equals(unset) || cell.equals("(empty)") ? null : cell;
         });
   }
 }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.log.LogFormat;
-import org.sepia.capture.internal.log.LogReader;
 import org.sepia.capture.internal.nfcapd.NfcapdReader;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.plain.PlainText;
@@ -50,9 +50,8 @@ public enum Format {
           new Foreign(
               "\\{\\s*[\"}]|\\[\\s*([\\[{\\]\"]|\\d+\\s*[,\\]]|\\R|$)",
               "JSON of an unknown kind",
-              "give that of nfdump, Suricata or Zeek, or " + USE_TABLE),
+              "name the field that holds the keys with --key-column, or " + USE_TABLE),
           new Foreign("(?i)<(\\?xml|!doctype|html)", "XML or HTML", USE_TABLE),
-          new Foreign("#separator ", "a Zeek log other than conn and notice", "give one of those"),
           new Foreign(
               ".*\\[\\*\\*\\]",
               "an alert log in another form than fast",
@@ -70,7 +69,14 @@ public enum Format {
       return start[0] == '\n' ? PCAPNG : PCAP;
     }
     refuse(name, new String(start, ISO_8859_1), FOREIGN_BINARY);
-    if (LogReader.recognise(start).isPresent()) {
+    Optional<LogFormat> log = ZeekFolders.recognise(name, start);
+    if (log.filter(LogFormat.ZEEK_OTHER::equals).isPresent()) {
+      throw new BadInputException(
+          name,
+          "this is a Zeek log other than conn, notice and dns, or one such as open_conn that repeats those",
+          "give one of those or their folder, or pick a field with --key-column");
+    }
+    if (log.isPresent()) {
       return LOG;
     }
     refuse(name, PlainText.preview(start), FOREIGN_TEXT);

@@ -17,11 +17,11 @@ import org.sepia.capture.internal.exports.CapturedExports;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
-import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.meter.PacketFlows;
 import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.capture.internal.plain.TableOptions;
+import org.sepia.capture.internal.stream.SourceContent;
 
 /**
  * What an input peer would read from some files, added up.
@@ -91,7 +91,7 @@ public record Inspection(
       throws BadInputException {
     Totals totals = new Totals();
     for (Path input : inputs) {
-      for (Path file : Source.filesOf(input)) {
+      for (Path file : Source.filesOf(input, Set.of(SourceContent.FLOWS, SourceContent.ALERTS))) {
         try (Source source = Source.open(file)) {
           if (source.isPlain(table)) {
             totals.add(source.plain(), table);
@@ -117,17 +117,26 @@ public record Inspection(
     private long tcp;
     private long udp;
     private long skipped;
+    private long queries;
+    private boolean countsQueries;
     private long first = Long.MAX_VALUE;
     private long last;
     private BigInteger plainTotal = BigInteger.ZERO;
 
     void add(Source source, FlowReader reader) throws BadInputException {
-      boolean alertsOnly = source.log().filter(LogFormat::holdsAlerts).isPresent();
+      boolean alertsOnly = source.contents().contains(SourceContent.ALERTS);
+      queries = 0;
+      countsQueries = source.contents().equals(Set.of(SourceContent.QUERIES));
       long flowEvents = add(reader, source.format() == Format.LOG, alertsOnly);
       formats.addAll(
           reader instanceof CapturedExports exports
               ? exports.formats()
               : List.of(source.formatName()));
+      if (queries > 0) {
+        warnings.add(
+            "%s: the figures leave out its DNS queries (%s), which serve the feature domain."
+                .formatted(BadInputException.escape(source.name()), queries));
+      }
       if (flowEvents > 0) {
         warnings.add(
             BadInputException.escape(source.name())
@@ -142,6 +151,10 @@ public record Inspection(
       long flowEvents = 0;
       FlowRecord flow = new FlowRecord();
       while (reader.next(flow)) {
+        if (flow.isQuery() && !countsQueries) {
+          queries++;
+          continue;
+        }
         if (timed && flow.startMillis > 0) {
           first = Math.min(first, flow.startMillis);
           last = Math.max(last, flow.endMillis);
@@ -151,6 +164,7 @@ public record Inspection(
           continue;
         }
         long stored = reader instanceof PacketFlows ? flow.packets : 1; // a capture stores packets
+        stored = flow.isAlert() && flow.key.isEmpty() ? flow.flows : stored; // "repeated N times"
         records += stored;
         packets += flow.packets;
         bytes += flow.bytes;
@@ -164,7 +178,7 @@ public record Inspection(
         }
         tcp += flow.protocol == FlowRecord.TCP ? stored : 0;
         udp += flow.protocol == FlowRecord.UDP ? stored : 0;
-        if (flow.hasPorts()) {
+        if (flow.has(FlowRecord.DST_PORT)) {
           ports.set(flow.dstPort);
         }
       }

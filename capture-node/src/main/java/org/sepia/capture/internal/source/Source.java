@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.CapturedExports;
@@ -33,6 +34,7 @@ import org.sepia.capture.internal.nfcapd.NfcapdReader;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.capture.internal.plain.TableOptions;
+import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.capture.internal.survey.CapturedHandshakes;
 import org.sepia.capture.internal.tls.TrustStore;
 
@@ -45,12 +47,14 @@ public final class Source implements AutoCloseable {
   private final InputStream in;
   private final Format format;
   private final byte[] start;
+  private final Optional<LogFormat> log;
 
   private Source(String name, InputStream in, Format format, byte[] start) {
     this.name = name;
     this.in = in;
     this.format = format;
     this.start = start;
+    log = format == Format.LOG ? LogReader.recognise(start) : Optional.empty();
   }
 
   /**
@@ -107,6 +111,21 @@ public final class Source implements AutoCloseable {
     return files.stream().sorted().toList();
   }
 
+  /**
+   * As {@link #filesOf(Path)}, less those of Zeek's logs in a folder that hold none of this. If
+   * that leaves none, all are listed, and reading them says what is wrong.
+   */
+  public static List<Path> filesOf(Path input, Set<SourceContent> wanted) throws BadInputException {
+    List<Path> files = filesOf(input);
+    List<Path> kept = files.equals(List.of(input)) ? files : ZeekFolders.select(files, wanted);
+    return kept.isEmpty() ? files : kept;
+  }
+
+  /** What the logs of Zeek's in a folder hold between them. */
+  public static Set<SourceContent> zeekContents(Path input) throws BadInputException {
+    return Files.isDirectory(input) ? ZeekFolders.contents(filesOf(input)) : Set.of();
+  }
+
   private static boolean isLeftOut(Path path) {
     String name = String.valueOf(path.getFileName());
     return name.startsWith(".") || name.startsWith("nfcapd.current");
@@ -161,7 +180,12 @@ public final class Source implements AutoCloseable {
 
   /** Which kind of log this is, if it is one. */
   public Optional<LogFormat> log() {
-    return format == Format.LOG ? LogReader.recognise(start) : Optional.empty();
+    return log;
+  }
+
+  /** What a log can hold. Any other format has flows, if it has records at all. */
+  public Set<SourceContent> contents() {
+    return log().map(LogFormat::contents).orElse(Set.of(SourceContent.FLOWS));
   }
 
   /** The name of the format, or of the kind of log. */

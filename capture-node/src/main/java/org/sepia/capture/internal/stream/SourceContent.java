@@ -8,6 +8,9 @@ public enum SourceContent {
   /** Flows with the sizes of their first packets. */
   SIZES("flows metered from packets"),
   ALERTS("alerts"),
+  QUERIES("DNS queries"),
+  /** What a pattern or a field path picks from a log. */
+  KEYS("keys"),
   HANDSHAKES("TLS handshakes");
 
   private final String words;

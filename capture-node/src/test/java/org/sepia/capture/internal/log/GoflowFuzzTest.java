@@ -39,8 +39,9 @@ public class GoflowFuzzTest {
   }
 
   @Test
-  void versionOneIsNotTakenForEmptyFlows() {
-    assertThat(GoflowRecords.read("{\"TimeReceived\":1767225601,\"Bytes\":1}", new FlowRecord()))
-        .isFalse();
+  void versionOneHasOtherNames() {
+    FlowRecord flow = new FlowRecord();
+    assertThat(GoflowRecords.read("{\"TimeReceived\":1767225601,\"Bytes\":7}", flow)).isTrue();
+    assertThat(List.of(flow.endMillis, flow.bytes)).containsExactly(1_767_225_601_000L, 7L);
   }
 }

@@ -45,7 +45,7 @@ public class LogFuzzTest {
     List<LogFormat> formats = List.of(LogFormat.values());
     LogFormat format = formats.get((data[0] & 0xff) % formats.size());
     byte[] text = Arrays.copyOfRange(data, 1, data.length);
-    LogFormat.of(PlainText.preview(text));
+    LogDetection.of(PlainText.preview(text));
     int records = 0;
     try {
       FlowReader reader =

@@ -242,8 +242,8 @@ class LogPitfallsTest {
   void aFileOfBadLinesIsNoQuietNetwork() {
     assertThatThrownBy(() -> read("proto,srcAddr,bytes\n6,192.0.2.1,1.000\n"))
         .hasMessageStartingWith("log, line 2: its in_bytes is not a whole number");
-    assertThatThrownBy(() -> read("#separator \\x09\n#fields\tts\tquery\n"))
-        .hasMessageContaining("a Zeek log other than conn and notice");
+    assertThatThrownBy(() -> read("#separator \\x09\n#fields\tts\turi\n"))
+        .hasMessageContaining("a Zeek log other than conn, notice and dns");
   }
 
   private static String start(FlowRecord record) {

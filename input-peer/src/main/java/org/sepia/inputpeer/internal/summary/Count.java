@@ -3,15 +3,15 @@ package org.sepia.inputpeer.internal.summary;
 import static org.sepia.capture.internal.BadInputException.quote;
 
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
-import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.source.Source;
+import org.sepia.capture.internal.stream.SourceContent;
 
 /**
- * What a record adds to its bin or its event. Each count is of one sort: flows, alerts or
+ * What a record adds to its bin or its event. Each count is of one sort: flows, alerts, queries or
  * handshakes.
  */
 public enum Count {
@@ -22,6 +22,8 @@ public enum Count {
   ALERTS,
   /** Alerts, the graver the more: 4, 3, 2 for priorities 1, 2, 3, and 1 for any other or none. */
   SEVERITY,
+  /** DNS queries. */
+  QUERIES,
   /** TLS handshakes, which only captures hold. */
   HANDSHAKES;
 
@@ -46,7 +48,7 @@ public enum Count {
     throw new BadInputException(
         "Count " + quote(name),
         "there is no such count",
-        "use flows, packets, bytes, alerts, severity or handshakes");
+        "use flows, packets, bytes, alerts, severity, queries or handshakes");
   }
 
   /** Whether it takes the alerts, and not the flows. */
@@ -54,30 +56,55 @@ public enum Count {
     return this == ALERTS || this == SEVERITY;
   }
 
+  /** The sort of record that it takes. */
+  SourceContent sort() {
+    return switch (this) {
+      case FLOWS, PACKETS, BYTES -> SourceContent.FLOWS;
+      case ALERTS, SEVERITY -> SourceContent.ALERTS;
+      case QUERIES -> SourceContent.QUERIES;
+      case HANDSHAKES -> SourceContent.HANDSHAKES;
+    };
+  }
+
+  boolean takes(FlowRecord flow) {
+    return switch (this) {
+      case FLOWS, PACKETS, BYTES -> flow.isFlow();
+      case ALERTS, SEVERITY -> flow.isAlert();
+      case QUERIES -> flow.isQuery();
+      case HANDSHAKES -> flow.handshake != null;
+    };
+  }
+
   /** Refuses a source that by its format can hold nothing to count. */
   public void checkFoundIn(Source source) throws BadInputException {
-    Optional<LogFormat> log = source.log();
-    if (isOfAlerts() && log.filter(LogFormat::holdsAlerts).isEmpty()) {
+    Set<SourceContent> contents = source.contents();
+    if (this == HANDSHAKES || contents.contains(sort())) {
+      return;
+    }
+    String start = "the count is " + this + ", and " + source.formatName() + " holds ";
+    if (sort() != SourceContent.FLOWS) {
       throw new BadInputException(
           source.name(),
-          "the count is " + this + ", and " + source.formatName() + " holds no alerts",
-          "give an EVE, fast or notice log");
+          start + "no " + sort(),
+          isOfAlerts()
+              ? "give an EVE, fast or notice log, or that of a server or a firewall"
+              : "give an EVE log or Zeek's dns log");
     }
-    if (this != HANDSHAKES
-        && !isOfAlerts()
-        && log.filter(format -> !format.holdsFlows()).isPresent()) {
-      throw new BadInputException(
-          source.name(),
-          "the count is " + this + ", and " + source.formatName() + " holds alerts only",
-          "use --count alerts or --count severity, or that count in the job");
-    }
+    boolean alerts = contents.contains(SourceContent.ALERTS);
+    throw new BadInputException(
+        source.name(),
+        start + (alerts ? "alerts" : "DNS queries") + " only",
+        alerts
+            ? "use --count alerts or --count severity, or that count in the job"
+            : "use --feature domain or --count queries, or the same in the job");
   }
 
   long of(FlowRecord flow) {
     return switch (this) {
-      case ALERTS, HANDSHAKES -> 1;
-      case SEVERITY -> flow.severity >= 1 && flow.severity <= 3 ? 5 - flow.severity : 1;
-      case FLOWS -> flow.flows;
+      case QUERIES, HANDSHAKES -> 1;
+      case SEVERITY ->
+          flow.flows * (flow.severity >= 1 && flow.severity <= 3 ? 5 - flow.severity : 1);
+      case FLOWS, ALERTS -> flow.flows;
       case PACKETS -> flow.scaledPackets();
       case BYTES -> flow.scaledBytes();
     };

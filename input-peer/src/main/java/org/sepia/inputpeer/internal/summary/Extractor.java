@@ -39,8 +39,10 @@ sealed interface Extractor {
     int bins = part.shape().bins();
     return switch (part.attribute()) {
       case VOLUME -> throw new IllegalArgumentException("Volume has counters, not values.");
-      case SRC_PORT -> new OfNumber(bins, flow -> flow.hasPorts() ? flow.srcPort : -1);
-      case DST_PORT -> new OfNumber(bins, flow -> flow.hasPorts() ? flow.dstPort : -1);
+      case SRC_PORT ->
+          new OfNumber(bins, flow -> flow.has(FlowRecord.SRC_PORT) ? flow.srcPort : -1);
+      case DST_PORT ->
+          new OfNumber(bins, flow -> flow.has(FlowRecord.DST_PORT) ? flow.dstPort : -1);
       case PROTOCOL -> new OfNumber(bins, flow -> flow.protocol);
       case SRC_AS -> new OfNumber(bins, flow -> flow.srcAs);
       case DST_AS -> new OfNumber(bins, flow -> flow.dstAs);
@@ -48,6 +50,7 @@ sealed interface Extractor {
       case DST_IP -> address(part, false);
       case APPLICATION -> application(requireNonNull(model));
       case SIGNATURE -> new OfText(List.of(), "1:2000001", flow -> flow.signature);
+      case DOMAIN -> new OfText(List.of(), "example.com", flow -> flow.domain);
       case TLS_VERSION -> tls(part, TlsFeature.VERSION);
       case TLS_CIPHER -> tls(part, TlsFeature.CIPHER);
       case TLS_GROUP -> tls(part, TlsFeature.GROUP);
@@ -127,7 +130,7 @@ sealed interface Extractor {
       long low = source ? flow.srcLow : flow.dstLow;
       boolean mapped = unmaps && flow.ipVersion == 6 && high == 0 && low >>> 32 == 0xffff;
       set(value, mapped ? 4 : flow.ipVersion, high, low);
-      return flow.ipVersion != 0;
+      return flow.has(source ? FlowRecord.SRC_ADDRESS : FlowRecord.DST_ADDRESS);
     }
 
     private void set(Value value, int ipVersion, long high, long low) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.federation.internal.feature.Attribute;
 import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.protocol.Bounds;
@@ -196,7 +197,10 @@ public final class Feature {
   }
 
   void checkTakes(Count count) throws BadInputException {
-    boolean ofFlows = count != Count.HANDSHAKES && !count.isOfAlerts();
+    boolean ofFlows = count.sort() == SourceContent.FLOWS;
+    if (spec.needs(Attribute.Records.QUERIES) && count != Count.QUERIES) {
+      throw misfit("it is of DNS queries, which are not " + count, "leave out the count");
+    }
     if (spec.needs(Attribute.Records.ALERTS) && !count.isOfAlerts()) {
       throw misfit(
           "only alerts have a signature, and they have no " + count + " of their own",

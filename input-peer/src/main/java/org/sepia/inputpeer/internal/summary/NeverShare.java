@@ -2,7 +2,9 @@ package org.sepia.inputpeer.internal.summary;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -66,7 +68,19 @@ public final class NeverShare {
 
   boolean covers(FlowRecord flow) {
     return !prefixes.isEmpty()
-        && (forFlows.containsSource(flow) || forFlows.containsDestination(flow));
+        && (forFlows.containsSource(flow)
+            || forFlows.containsDestination(flow)
+            || (flow.isQuery() && coversDomain(flow.domain)));
+  }
+
+  /** A reverse lookup spells an address backwards. */
+  private boolean coversDomain(String domain) {
+    List<String> labels = Lists.reverse(Splitter.on('.').splitToList(domain));
+    if (domain.endsWith(".ip6.arpa") && labels.size() == 34) {
+      String digits = String.join("", labels.subList(2, 34));
+      return mentions(String.join(":", Splitter.fixedLength(4).split(digits)));
+    }
+    return mentions(domain.endsWith(".in-addr.arpa") ? String.join(".", labels) : domain);
   }
 
   /** Whether a key names one of the addresses, alone, with a port, within a prefix or in text. */

@@ -1,6 +1,7 @@
 package org.sepia.inputpeer.internal.summary;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
@@ -57,19 +58,14 @@ public record Settings(
     return feature != null && count == Count.HANDSHAKES;
   }
 
-  boolean countsAlerts() {
-    return feature != null && count.isOfAlerts();
+  /** Whether it counts what a quiet network may have none of: alerts or queries. */
+  boolean countsLogLines() {
+    return feature != null && (count.isOfAlerts() || count == Count.QUERIES);
   }
 
   /** What a source must give for there to be anything to count. */
   public SourceContent needs() {
-    if (count == Count.HANDSHAKES) {
-      return SourceContent.HANDSHAKES;
-    }
-    if (count.isOfAlerts()) {
-      return SourceContent.ALERTS;
-    }
-    return feature != null && feature.needsModel() ? SourceContent.SIZES : SourceContent.FLOWS;
+    return feature != null && feature.needsModel() ? SourceContent.SIZES : count.sort();
   }
 
   /** Refuses a source that can hold nothing to count, read as it is or as the exports in it. */
@@ -121,7 +117,10 @@ public record Settings(
       throw new BadInputException(
           source.name(),
           "this is traffic (" + source.formatName() + "), and no feature says what to count",
-          "give a plain vector or table, or add --feature or a job's feature: " + Feature.NAMES);
+          source.contents().equals(Set.of(SourceContent.ALERTS))
+              ? "add --feature src-ip --count alerts or the same in the job, or pick keys with --pattern"
+              : "give a plain vector or table, or add --feature or a job's feature: "
+                  + Feature.NAMES);
     }
     if (filter != null || count != Count.FLOWS) {
       String option = filter != null ? "--filter" : "--count";

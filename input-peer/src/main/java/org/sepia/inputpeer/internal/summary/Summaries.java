@@ -6,19 +6,23 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.source.Source;
+import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 
@@ -50,6 +54,7 @@ public final class Summaries {
   private final List<Settings> ofOthers = new ArrayList<>();
   private final List<String> readerWarnings = new ArrayList<>();
   private final long[] respelledAddresses;
+  private final Set<SourceContent> sorts = EnumSet.noneOf(SourceContent.class);
   private boolean sawFlow;
   private long withheld;
   private long skipped;
@@ -70,6 +75,7 @@ public final class Summaries {
       } else {
         traffic.add(new TrafficSummary(settings, request.kind()));
       }
+      sorts.add(settings.count().sort());
       (settings.countsHandshakes() ? ofHandshakes : ofOthers).add(settings);
     }
     checkArgument(plain.isEmpty() || traffic.isEmpty(), "No file is both plain and traffic.");
@@ -82,12 +88,13 @@ public final class Summaries {
   @CanIgnoreReturnValue
   public boolean addFiles(Path input, @Nullable ExportOptions exports) throws BadInputException {
     boolean anything = !ofHandshakes.isEmpty();
-    for (Path file : Source.filesOf(input)) {
+    Set<SourceContent> folderHolds = sorts.size() > 1 ? Source.zeekContents(input) : Set.of();
+    for (Path file : Source.filesOf(input, sorts)) {
       if (!ofHandshakes.isEmpty()) {
         addHandshakes(file);
       }
       if (!ofOthers.isEmpty()) {
-        anything |= addFile(file, exports);
+        anything |= addFile(file, exports, folderHolds);
       }
     }
     return anything;
@@ -105,13 +112,22 @@ public final class Summaries {
     }
   }
 
-  private boolean addFile(Path file, @Nullable ExportOptions exports) throws BadInputException {
+  private boolean addFile(
+      Path file, @Nullable ExportOptions exports, Set<SourceContent> folderHolds)
+      throws BadInputException {
     try (Source source = Source.open(file)) {
-      if (source.isEmpty() && ofOthers.stream().allMatch(Settings::countsAlerts)) {
+      if (source.isEmpty() && ofOthers.stream().allMatch(Settings::countsLogLines)) {
         return false; // the log of an IDS that has raised none
       }
       for (Settings settings : ofOthers) {
-        settings.checkFoundIn(source, exports != null);
+        // Jobs over one folder of Zeek's may each have a log of their own.
+        boolean anothers =
+            settings.feature() != null
+                && source.log().filter(LogFormat::isZeek).isPresent()
+                && folderHolds.contains(settings.count().sort());
+        if (!anothers) {
+          settings.checkFoundIn(source, exports != null);
+        }
       }
       if (source.isPlain(ofOthers.get(0).table())) {
         PlainText text = source.plain();
@@ -188,7 +204,10 @@ public final class Summaries {
    * @throws ArithmeticException if a total passes 2^62
    */
   public void add(FlowRecord flow) {
-    sawFlow |= !flow.isAlert() && flow.handshake == null;
+    if (flow.isQuery() && !sorts.contains(SourceContent.QUERIES)) {
+      return;
+    }
+    sawFlow |= flow.isFlow();
     if (neverShare.covers(flow)) {
       withheld++;
       return;
@@ -200,7 +219,7 @@ public final class Summaries {
 
   /** Whether a summary counts flows and none has come, whatever else has. */
   public boolean lacksFlows() {
-    return !sawFlow && !traffic.isEmpty() && !ofOthers.stream().allMatch(Settings::countsAlerts);
+    return !sawFlow && !traffic.isEmpty() && !ofOthers.stream().allMatch(Settings::countsLogLines);
   }
 
   /** Its tables of keys, which grow without limit until a {@link KeyBudget} covers them. */

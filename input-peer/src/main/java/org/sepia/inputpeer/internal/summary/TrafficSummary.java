@@ -23,6 +23,7 @@ public final class TrafficSummary {
   private long anothers;
   private long selected;
   private long withoutAddress;
+  private long withoutPart;
   private long withoutAs;
   private long withoutCounter;
   private long withoutSizes;
@@ -57,9 +58,8 @@ public final class TrafficSummary {
    * @throws ArithmeticException if a total passes 2^62
    */
   public void add(FlowRecord flow) {
-    if (flow.isAlert() != settings.count().isOfAlerts()
-        || (flow.handshake != null) != (settings.count() == Count.HANDSHAKES)) {
-      alertsLeftOut += flow.isAlert() ? 1 : 0;
+    if (!settings.count().takes(flow)) {
+      alertsLeftOut += flow.isAlert() && settings.count() != Count.QUERIES ? 1 : 0;
       return;
     }
     if (settings.context().isAnothers(flow)) {
@@ -74,6 +74,9 @@ public final class TrafficSummary {
     withoutCounter += (settings.count() == Count.PACKETS ? flow.packets : flow.bytes) == 0 ? 1 : 0;
     if (feature.needsAddress() && flow.ipVersion == 0) {
       withoutAddress++;
+    } else if (flow.absent != 0 && !feature.isVolume() && !feature.extract(flow, value)) {
+      // Other protocols than TCP and UDP have no ports to lack.
+      withoutPart += flow.hasPorts() || flow.protocol == 0 || feature.needsAddress() ? 1 : 0;
     } else if (feature.isAs() && feature.extract(flow, value) && value.low == 0) {
       withoutAs++;
     }
@@ -126,10 +129,14 @@ public final class TrafficSummary {
     if (withoutAddress > 0) {
       warnings.add(shown + ": records without addresses (" + withoutAddress + ") are left out.");
     }
+    if (withoutPart > 0) {
+      warnings.add(shown + ": records without " + feature + " (" + withoutPart + ") are left out.");
+    }
     if (selected == 0) {
       boolean filtered = settings.filter() != null;
       String sort = settings.count().isOfAlerts() ? "alert" : "flow";
       sort = settings.count() == Count.HANDSHAKES ? "TLS handshake" : sort;
+      sort = settings.count() == Count.QUERIES ? "DNS request" : sort;
       warnings.add(
           shown
               + (filtered

@@ -27,6 +27,7 @@ public enum Attribute {
   DST_IP(Records.FLOWS, FeatureShape.ADDRESSES),
   APPLICATION(Records.FLOWS, FeatureShape.labelledByJob(32)),
   SIGNATURE(Records.ALERTS, text(64)),
+  DOMAIN(Records.QUERIES, text(253)),
   TLS_VERSION(Records.HANDSHAKES, labelled("ssl3 tls1.0 tls1.1 tls1.2 tls1.3 other")),
   TLS_CIPHER(
       Records.HANDSHAKES,
@@ -58,10 +59,11 @@ public enum Attribute {
   TLS_GRADE(Records.HANDSHAKES, ofCertificate("good acceptable poor invalid")),
   TLS_FINGERPRINT(Records.HANDSHAKES, text("sha256:".length() + 64));
 
-  /** The records that have an attribute. Alerts and handshakes have most of a flow's too. */
+  /** The records that have an attribute. The other sorts have most of a flow's too. */
   public enum Records {
     FLOWS,
     ALERTS,
+    QUERIES,
     HANDSHAKES
   }
 

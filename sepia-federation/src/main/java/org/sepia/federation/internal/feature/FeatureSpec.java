@@ -130,6 +130,9 @@ public record FeatureSpec(List<Part> parts) {
 
   /** What a job counts unless it says otherwise. */
   public String usualCount() {
+    if (needs(Attribute.Records.QUERIES)) {
+      return "queries";
+    }
     return needs(Attribute.Records.HANDSHAKES)
         ? "handshakes"
         : needs(Attribute.Records.ALERTS) ? "alerts" : "flows";
