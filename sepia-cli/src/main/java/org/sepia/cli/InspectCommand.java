@@ -115,7 +115,11 @@ final class InspectCommand implements Callable<Void> {
               : Inspection.of(paths, time(), capture.exports(), keys.table(exactKeys));
     }
     found.warnings().forEach(sepia.terminal::warn);
-    boolean plain = found.format().contains("vector") || found.format().contains("table");
+    boolean plain =
+        found.format().contains("vector")
+            || found.format().contains("table")
+            || found.format().endsWith("text-log")
+            || found.format().contains("field-log");
     boolean scaled =
         found.scaledPackets() != found.packets() || found.scaledBytes() != found.bytes();
     Figures figures =

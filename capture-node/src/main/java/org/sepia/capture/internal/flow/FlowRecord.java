@@ -91,7 +91,10 @@ public final class FlowRecord {
   /** An alert's priority, 1 being the gravest, or 0 if it has none. */
   public int severity;
 
-  /** What the operator's pattern or field path picked from a log's line, or empty. */
+  /**
+   * Empty for traffic. Otherwise an operator picked this from a log, and {@link #flows} is its
+   * weight.
+   */
   public String key = "";
 
   /** Empty for traffic. Otherwise the record is a DNS query, and has no packets or bytes. */
@@ -142,9 +145,9 @@ public final class FlowRecord {
     return !domain.isEmpty();
   }
 
-  /** Whether it is no alert, query or handshake. */
+  /** Whether it is no alert, query, key or handshake. */
   public boolean isFlow() {
-    return !isAlert() && !isQuery() && handshake == null;
+    return !isAlert() && !isQuery() && key.isEmpty() && handshake == null;
   }
 
   /** Whether it has this address or port, which is one of the bits of {@link #absent}. */

@@ -21,6 +21,7 @@ import org.sepia.capture.internal.log.BadEntryException;
 import org.sepia.capture.internal.log.LogDetection;
 import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.FlowStream;
 import org.sepia.capture.internal.stream.SourceContent;
 
@@ -42,8 +43,10 @@ public final class LogFollower implements FlowStream {
   private final Path log;
   private final Rotation rotation;
   private final LogTime time;
+  private final TableOptions keys;
   private LogPosition mark;
   private boolean placed;
+  private boolean caughtUp;
   private @Nullable Tail tail;
   private long searched;
   private long badLines;
@@ -58,6 +61,14 @@ public final class LogFollower implements FlowStream {
    */
   public LogFollower(Path log, List<Path> archives, LogTime time, @Nullable String position)
       throws BadInputException {
+    this(log, archives, time, TableOptions.DEFAULT, position);
+  }
+
+  /** The same, with options that may pick keys from a log of any kind. */
+  public LogFollower(
+      Path log, List<Path> archives, LogTime time, TableOptions keys, @Nullable String position)
+      throws BadInputException {
+    this.keys = keys;
     this.log = log;
     this.time = time;
     rotation = new Rotation(log, archives);
@@ -84,6 +95,10 @@ public final class LogFollower implements FlowStream {
     while (true) {
       try {
         if (tail != null && tail.poll(flow)) {
+          if (flow.endMillis == 0 && caughtUp && !flow.isFlow()) {
+            // A line without a time is new, unless it was there before the log was first read out.
+            flow.startMillis = flow.endMillis = time.clock().millis();
+          }
           contents.addAll(tail.contents());
           contents.add(
               flow.isAlert()
@@ -92,6 +107,7 @@ public final class LogFollower implements FlowStream {
           return true;
         }
         if (!advance()) {
+          caughtUp = true;
           return false;
         }
       } catch (BadEntryException e) {
@@ -139,7 +155,7 @@ public final class LogFollower implements FlowStream {
       tail.seal();
       return true;
     }
-    Tail opened = Tail.open(next.get(), time);
+    Tail opened = Tail.open(next.get(), time, keys);
     leave();
     tail = opened;
     return true;
@@ -165,7 +181,7 @@ public final class LogFollower implements FlowStream {
     }
     files.sort(Comparator.comparing(file -> file.identity() != mark.file()));
     for (LogFile file : files) {
-      Optional<Tail> found = Tail.after(mark, file, time);
+      Optional<Tail> found = Tail.after(mark, file, time, keys);
       if (found.isPresent()) {
         return found;
       }
@@ -216,6 +232,9 @@ public final class LogFollower implements FlowStream {
   /** Until its first record it may be any log. */
   @Override
   public Set<SourceContent> contents() {
+    if (keys.picksKeys()) {
+      return Set.of(SourceContent.KEYS);
+    }
     return contents.isEmpty() ? LogFormat.SURICATA_EVE.contents() : Set.copyOf(contents);
   }
 

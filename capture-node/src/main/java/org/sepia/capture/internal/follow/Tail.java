@@ -17,6 +17,8 @@ import org.sepia.capture.internal.log.EntryParser;
 import org.sepia.capture.internal.log.LogDetection;
 import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.log.PickedKeys;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.source.DecompressingStream;
 import org.sepia.capture.internal.stream.SourceContent;
 
@@ -37,9 +39,10 @@ final class Tail implements AutoCloseable {
   private boolean sealed;
   private boolean damaged;
 
-  private Tail(LogFile file, long offset, LogTime time) throws IOException {
+  private Tail(LogFile file, long offset, LogTime time, TableOptions keys) throws IOException {
     this.file = file;
     this.time = time;
+    parser = keys.picksKeys() ? new PickedKeys(keys, time) : null;
     head = file.head();
     modified = file.modified();
     // Rows need the header above them, so such files are read from the top.
@@ -53,12 +56,13 @@ final class Tail implements AutoCloseable {
   }
 
   /** Opens a file at its start. Throws {@link NoSuchFileException} if it has been moved. */
-  static Tail open(LogFile file, LogTime time) throws IOException {
-    return open(file, 0, time);
+  static Tail open(LogFile file, LogTime time, TableOptions keys) throws IOException {
+    return open(file, 0, time, keys);
   }
 
-  private static Tail open(LogFile file, long offset, LogTime time) throws IOException {
-    Tail tail = new Tail(file, offset, time);
+  private static Tail open(LogFile file, long offset, LogTime time, TableOptions keys)
+      throws IOException {
+    Tail tail = new Tail(file, offset, time, keys);
     if (LogFile.at(file.path()).filter(now -> now.identity() == file.identity()).isEmpty()) {
       tail.close();
       throw new NoSuchFileException(file.path().toString());
@@ -67,8 +71,9 @@ final class Tail implements AutoCloseable {
   }
 
   /** Opens a file just after the marked line, if it has that line in that place. */
-  static Optional<Tail> after(LogPosition mark, LogFile file, LogTime time) throws IOException {
-    Tail tail = open(file, mark.offset(), time);
+  static Optional<Tail> after(LogPosition mark, LogFile file, LogTime time, TableOptions keys)
+      throws IOException {
+    Tail tail = open(file, mark.offset(), time, keys);
     boolean found = false;
     try {
       found = tail.passes(mark);

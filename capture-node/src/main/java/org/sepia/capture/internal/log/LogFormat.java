@@ -64,6 +64,10 @@ public enum LogFormat {
     return contents;
   }
 
+  public boolean isTable() {
+    return this == NFDUMP_CSV || this == SNORT_CSV || this == AWS_VPC;
+  }
+
   public boolean isZeek() {
     return name().startsWith("ZEEK");
   }

@@ -11,6 +11,7 @@ import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.nfcapd.NfcapdReader;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.plain.PlainText;
+import org.sepia.capture.internal.plain.TableOptions;
 
 /** The formats that can be read. A file's name plays no part in telling them apart. */
 public enum Format {
@@ -19,6 +20,10 @@ public enum Format {
   PCAPNG,
   /** Flows or alerts as text, in one of the {@link LogFormat}s. */
   LOG,
+  /** The lines of any text, with keys that a pattern picks. */
+  TEXT_LOG,
+  /** Any JSON objects or rows of Zeek's, with keys that a field's path picks. */
+  FIELD_LOG,
   /** A vector or a table. */
   PLAIN;
 
@@ -26,6 +31,11 @@ public enum Format {
   static final int SIGNATURE_LENGTH = 16_384;
 
   private static final String USE_TABLE = "make a key,weight table from it";
+
+  /** An object at the start, on the second line if the first is cut, or after syslog's header. */
+  private static final Pattern FIELDS =
+      Pattern.compile(
+          "\\A(?:[\\[\\s\\x00]*+\\{\\s*+\"|#separator |#fields|.*+\\R\\{\"|[^,;\\t\"\\r\\n]{15,200}: \\{\")");
 
   private record Foreign(Pattern start, String what, String remedy) {
     Foreign(String start, String what, String remedy) {
@@ -61,7 +71,7 @@ public enum Format {
               "nfdump's output for reading, or of its statistics",
               "give the nfcapd file itself, or its flows with -o csv or -o json"));
 
-  static Format detect(String name, byte[] start) throws BadInputException {
+  static Format detect(String name, byte[] start, TableOptions options) throws BadInputException {
     if (NfcapdReader.recognises(start)) {
       return NFCAPD;
     }
@@ -69,6 +79,12 @@ public enum Format {
       return start[0] == '\n' ? PCAPNG : PCAP;
     }
     refuse(name, new String(start, ISO_8859_1), FOREIGN_BINARY);
+    if (options.pattern() != null) {
+      return TEXT_LOG;
+    }
+    if (options.keyColumn() != null && FIELDS.matcher(PlainText.preview(start)).find()) {
+      return FIELD_LOG;
+    }
     Optional<LogFormat> log = ZeekFolders.recognise(name, start);
     if (log.filter(LogFormat.ZEEK_OTHER::equals).isPresent()) {
       throw new BadInputException(
@@ -96,6 +112,6 @@ public enum Format {
   /** The name that {@code sepia inspect} prints. */
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

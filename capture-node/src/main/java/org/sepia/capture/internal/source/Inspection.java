@@ -92,9 +92,11 @@ public record Inspection(
     Totals totals = new Totals();
     for (Path input : inputs) {
       for (Path file : Source.filesOf(input, Set.of(SourceContent.FLOWS, SourceContent.ALERTS))) {
-        try (Source source = Source.open(file)) {
+        try (Source source = Source.open(file, table)) {
           if (source.isPlain(table)) {
             totals.add(source.plain(), table);
+          } else if (source.hasPickedKeys()) {
+            totals.addKeys(source, source.flows(time), table);
           } else {
             totals.add(source, source.flows(time, exports));
           }
@@ -155,16 +157,15 @@ public record Inspection(
           queries++;
           continue;
         }
-        if (timed && flow.startMillis > 0) {
-          first = Math.min(first, flow.startMillis);
-          last = Math.max(last, flow.endMillis);
+        if (timed) {
+          addTimes(flow);
         }
         if (alertsOnly && !flow.isAlert()) {
           flowEvents++;
           continue;
         }
         long stored = reader instanceof PacketFlows ? flow.packets : 1; // a capture stores packets
-        stored = flow.isAlert() && flow.key.isEmpty() ? flow.flows : stored; // "repeated N times"
+        stored = flow.isAlert() ? flow.flows : stored; // "repeated N times"
         records += stored;
         packets += flow.packets;
         bytes += flow.bytes;
@@ -204,6 +205,25 @@ public record Inspection(
                   plainTotal = plainTotal.add(BigInteger.valueOf(row.weight()));
                 });
         warnings.addAll(table.warnings());
+      }
+    }
+
+    void addKeys(Source source, FlowReader reader, TableOptions options) throws BadInputException {
+      formats.add(source.formatName());
+      keys.beginFile();
+      for (FlowRecord line = new FlowRecord(); reader.next(line); ) {
+        var unused = keys.add(line.key, options);
+        addPlain(line.flows);
+        addTimes(line);
+      }
+      skipped += reader.skipped();
+      warnings.addAll(reader.warnings());
+    }
+
+    private void addTimes(FlowRecord record) {
+      if (record.startMillis > 0) {
+        first = Math.min(first, record.startMillis);
+        last = Math.max(last, record.endMillis);
       }
     }
 

@@ -29,6 +29,7 @@ import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogReader;
 import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.log.PickedKeys;
 import org.sepia.capture.internal.meter.PacketFlows;
 import org.sepia.capture.internal.nfcapd.NfcapdReader;
 import org.sepia.capture.internal.packet.CaptureReader;
@@ -47,13 +48,15 @@ public final class Source implements AutoCloseable {
   private final InputStream in;
   private final Format format;
   private final byte[] start;
+  private final TableOptions options;
   private final Optional<LogFormat> log;
 
-  private Source(String name, InputStream in, Format format, byte[] start) {
+  private Source(String name, InputStream in, Format format, byte[] start, TableOptions options) {
     this.name = name;
     this.in = in;
     this.format = format;
     this.start = start;
+    this.options = options;
     log = format == Format.LOG ? LogReader.recognise(start) : Optional.empty();
   }
 
@@ -133,34 +136,45 @@ public final class Source implements AutoCloseable {
 
   /** Opens a file, or standard input for {@code -}, and undoes any compression. */
   public static Source open(Path file) throws BadInputException {
+    return open(file, TableOptions.DEFAULT);
+  }
+
+  /** The same, with options that may pick keys from a log. */
+  public static Source open(Path file, TableOptions options) throws BadInputException {
     if (file.equals(STANDARD_INPUT)) {
-      return standardInput();
+      return standardInput(options);
     }
     try {
-      return of(file.toString(), Files.newInputStream(file));
+      return of(file.toString(), Files.newInputStream(file), options);
     } catch (IOException e) {
       throw BadInputException.unreadable(file.toString(), e);
     }
   }
 
-  private static Source standardInput() throws BadInputException {
+  private static Source standardInput(TableOptions options) throws BadInputException {
     try {
       System.in.read(new byte[0]); // fails once an earlier source has closed it
     } catch (IOException e) {
       throw new BadInputException(
           "Standard input", "it can be read only once", "save it in a file and give that");
     }
-    return of("Standard input", System.in);
+    return of("Standard input", System.in, options);
   }
 
   /** Takes over a stream, and closes it even on failure. Messages call it {@code name}. */
   public static Source of(String name, InputStream stream) throws BadInputException {
+    return of(name, stream, TableOptions.DEFAULT);
+  }
+
+  /** The same, with options that may pick keys from a log. */
+  public static Source of(String name, InputStream stream, TableOptions options)
+      throws BadInputException {
     try {
       PushbackInputStream in =
           new PushbackInputStream(DecompressingStream.of(name, stream), Format.SIGNATURE_LENGTH);
       byte[] start = in.readNBytes(Format.SIGNATURE_LENGTH);
       in.unread(start);
-      return new Source(name, in, Format.detect(name, start), start);
+      return new Source(name, in, Format.detect(name, start, options), start, options);
     } catch (IOException e) {
       Closeables.closeQuietly(stream);
       throw BadInputException.unreadable(name, e);
@@ -183,9 +197,16 @@ public final class Source implements AutoCloseable {
     return log;
   }
 
-  /** What a log can hold. Any other format has flows, if it has records at all. */
+  /** What a log can hold. Other records are picked keys or flows. */
   public Set<SourceContent> contents() {
-    return log().map(LogFormat::contents).orElse(Set.of(SourceContent.FLOWS));
+    return log()
+        .map(LogFormat::contents)
+        .orElse(Set.of(hasPickedKeys() ? SourceContent.KEYS : SourceContent.FLOWS));
+  }
+
+  /** Whether its records are the keys that the options pick. */
+  public boolean hasPickedKeys() {
+    return format == Format.TEXT_LOG || format == Format.FIELD_LOG;
   }
 
   /** The name of the format, or of the kind of log. */
@@ -209,6 +230,8 @@ public final class Source implements AutoCloseable {
       case NFCAPD -> new NfcapdReader(name, in);
       case PCAP, PCAPNG -> new PacketFlows(name, in);
       case LOG -> new LogReader(name, in, start, log().orElseThrow(), time);
+      case TEXT_LOG, FIELD_LOG ->
+          new LogReader(name, in, start, formatName(), new PickedKeys(options, time));
       case PLAIN -> throw new IllegalStateException(name + " holds no flows");
     };
   }
@@ -250,7 +273,7 @@ public final class Source implements AutoCloseable {
   /** Whether it is a vector or a table. Flows in CSV are one if their key column is named. */
   public boolean isPlain(TableOptions options) {
     return format == Format.PLAIN
-        || (options.keyColumn() != null && log().equals(Optional.of(LogFormat.NFDUMP_CSV)));
+        || (options.keyColumn() != null && log().filter(LogFormat::isTable).isPresent());
   }
 
   /** The content of a source that {@link #isPlain}. */

@@ -24,6 +24,7 @@ import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.indicator.AddressRange;
 import org.sepia.capture.internal.origin.AsFiles;
+import org.sepia.capture.internal.plain.KeyPattern;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.capture.internal.tls.TrustStore;
@@ -48,7 +49,8 @@ public final class DataSetup {
           "silent",
           "time-zone",
           "key-column",
-          "weight-column");
+          "weight-column",
+          "pattern");
 
   private record Version(Path file, FileTime written, long size) {}
 
@@ -86,7 +88,7 @@ public final class DataSetup {
     }
     asNumbers = table.path("as-numbers");
     rules = WindowRules.of(table);
-    tableOptions = new TableOptions(false, column("key-column"), column("weight-column"));
+    tableOptions = tableOptions(table);
     exports = ExportSources.inFiles(table);
     sources = Sources.of(table);
     if (sources.stream().map(FlowSource::name).distinct().count() < sources.size()) {
@@ -99,7 +101,26 @@ public final class DataSetup {
     }
   }
 
-  private @Nullable String column(String key) {
+  /** Where the data's files and logs have their keys. */
+  static TableOptions tableOptions(ConfigTable table) {
+    TableOptions columns =
+        new TableOptions(false, column(table, "key-column"), column(table, "weight-column"));
+    if (!table.has("pattern")) {
+      return columns;
+    }
+    if (columns.namesColumns()) {
+      throw table.error(
+          "pattern", "pattern does not go with a column", "name its groups key and weight");
+    }
+    try {
+      return new TableOptions(
+          false, null, null, KeyPattern.compile("Pattern", table.text("pattern")));
+    } catch (BadInputException e) {
+      throw table.error("pattern", "it cannot be used (" + e.getMessage() + ")", "correct it");
+    }
+  }
+
+  private static @Nullable String column(ConfigTable table, String key) {
     return table.has(key) ? table.text(key) : null;
   }
 
@@ -244,9 +265,11 @@ public final class DataSetup {
     return KeyBudget.forFiles() / Math.max(1, file.sources().size());
   }
 
-  /** For a window of continuous sources, which give nothing but traffic. */
+  /** For a window of continuous sources, which give traffic, or the keys picked from a log. */
   JobInputs begin(Batch batch) throws BadInputException {
-    JobInputs.checkTraffic(batch.jobs());
+    if (!table.has("follow") || !tableOptions.picksKeys()) {
+      JobInputs.checkTraffic(batch.jobs());
+    }
     return inputs(batch, tableOptions);
   }
 

@@ -123,7 +123,10 @@ public final class JobInputs {
   void checkFoundIn(Set<SourceContent> contents) throws BadInputException {
     for (int i = 0; i < jobs.size(); i++) {
       SourceContent needed = requests.get(i).settings().needs();
-      if (!contents.contains(needed)) {
+      if (contents.contains(SourceContent.KEYS)
+          && (needed == SourceContent.KEYS || !contents.contains(needed))) {
+        requests.get(i).checkTakesKeys("Job " + jobs.get(i).name());
+      } else if (!contents.contains(needed)) {
         throw new BadInputException(
             "Job " + jobs.get(i).name(),
             "it counts %s, and no source in [data.%s] gives those"

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.sepia.capture.internal.follow.LogFollower;
 import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.config.ConfigTable;
 
@@ -22,6 +23,11 @@ final class LogSources {
             ? (int) table.number("year", LogTime.FIRST_YEAR, LogTime.LAST_YEAR, 0)
             : null;
     LogTime time = new LogTime(table.zone(), year, Clock.systemUTC());
+    TableOptions keys = DataSetup.tableOptions(table);
+    if (keys.weightColumn() != null && keys.keyColumn() == null) {
+      throw table.error(
+          "weight-column", "a followed log's weights need their keys", "add key-column");
+    }
     List<Path> archives = table.paths("rotated");
     List<Path> logs = table.paths("follow");
     if (logs.isEmpty() || Set.copyOf(logs).size() < logs.size()) {
@@ -31,7 +37,8 @@ final class LogSources {
         .map(
             log ->
                 new FlowSource(
-                    "follow " + log, position -> new LogFollower(log, archives, time, position)))
+                    "follow " + log,
+                    position -> new LogFollower(log, archives, time, keys, position)))
         .toList();
   }
 }

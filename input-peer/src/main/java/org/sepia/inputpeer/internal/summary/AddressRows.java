@@ -5,17 +5,23 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.indicator.Indicator;
 import org.sepia.capture.internal.plain.PlainText;
+import org.sepia.federation.internal.feature.Attribute;
 import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.protocol.Key;
 
 /**
  * The rows of one table as the records of a feature such as {@code src-ip}, so that a member with a
- * list of addresses can join a job over traffic. A weight is taken to be in the job's unit.
+ * list of addresses or domains can join a job over traffic. A weight is taken to be in the job's
+ * unit.
  */
 final class AddressRows {
+  private static final Pattern DOMAIN = Pattern.compile("[a-z0-9_.*-]{1,253}");
+
   private final Settings settings;
   private final FeatureSpec feature;
   private final TrafficSummary summary;
@@ -39,7 +45,7 @@ final class AddressRows {
     Key key = PlainSummary.key(name, row, text);
     if (!fill(key)) {
       misfits++;
-    } else if (neverShare.covers(key)) {
+    } else if (neverShare.covers(key) || neverShare.coversReverse(record.domain)) {
       withheld++;
     } else {
       taken++;
@@ -52,6 +58,10 @@ final class AddressRows {
   }
 
   private boolean fill(Key key) {
+    if (feature.is(Attribute.DOMAIN)) {
+      record.domain = Indicator.ofDomain(key.toString());
+      return key.kind() == Key.Kind.TEXT && DOMAIN.matcher(record.domain).matches();
+    }
     int suffixBits =
         switch (key.kind()) {
           case IPV4_PREFIX, IPV6_PREFIX -> 8;

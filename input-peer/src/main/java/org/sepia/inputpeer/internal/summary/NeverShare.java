@@ -2,6 +2,8 @@ package org.sepia.inputpeer.internal.summary;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
@@ -70,17 +72,21 @@ public final class NeverShare {
     return !prefixes.isEmpty()
         && (forFlows.containsSource(flow)
             || forFlows.containsDestination(flow)
-            || (flow.isQuery() && coversDomain(flow.domain)));
+            || (flow.isQuery() && (mentions(flow.domain) || coversReverse(flow.domain))));
   }
 
-  /** A reverse lookup spells an address backwards. */
-  private boolean coversDomain(String domain) {
+  /** Whether this is the reverse lookup of one of the addresses, which spells it backwards. */
+  boolean coversReverse(String name) {
+    if (prefixes.isEmpty()) {
+      return false;
+    }
+    String domain = Ascii.toLowerCase(CharMatcher.is('.').trimTrailingFrom(name));
     List<String> labels = Lists.reverse(Splitter.on('.').splitToList(domain));
     if (domain.endsWith(".ip6.arpa") && labels.size() == 34) {
       String digits = String.join("", labels.subList(2, 34));
       return mentions(String.join(":", Splitter.fixedLength(4).split(digits)));
     }
-    return mentions(domain.endsWith(".in-addr.arpa") ? String.join(".", labels) : domain);
+    return domain.endsWith(".in-addr.arpa") && mentions(String.join(".", labels));
   }
 
   /** Whether a key names one of the addresses, alone, with a port, within a prefix or in text. */

@@ -10,6 +10,7 @@ import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.capture.internal.stream.SourceContent;
+import org.sepia.federation.internal.feature.Attribute;
 
 /**
  * How traffic is summarised.
@@ -65,7 +66,10 @@ public record Settings(
 
   /** What a source must give for there to be anything to count. */
   public SourceContent needs() {
-    return feature != null && feature.needsModel() ? SourceContent.SIZES : count.sort();
+    if (feature == null) {
+      return SourceContent.KEYS;
+    }
+    return feature.needsModel() ? SourceContent.SIZES : count.sort();
   }
 
   /** Refuses a source that can hold nothing to count, read as it is or as the exports in it. */
@@ -96,9 +100,16 @@ public record Settings(
     }
   }
 
+  /** Whether a key of a table or a log can be a value of the feature, if there is one. */
+  boolean takesKeys() {
+    return feature == null
+        || feature.spec().isOfAddressesAlone()
+        || feature.spec().is(Attribute.DOMAIN);
+  }
+
   /** Refuses a table in the place of traffic, unless its keys can be all that is asked for. */
   void checkTakesTable(String name) throws BadInputException {
-    if (feature == null || !feature.spec().isOfAddressesAlone()) {
+    if (feature == null || !takesKeys()) {
       throw new BadInputException(
           name,
           "a feature applies to traffic, and this file is in no known flow format",

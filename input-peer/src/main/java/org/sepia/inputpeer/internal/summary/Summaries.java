@@ -33,7 +33,26 @@ import org.sepia.protocol.Key;
  */
 public final class Summaries {
   /** A summary that is wanted. */
-  public record Request(Settings settings, Input.Kind kind) {}
+  public record Request(Settings settings, Input.Kind kind) {
+    /** Refuses a summary that the keys picked from a log cannot fill. */
+    public void checkTakesKeys(String place) throws BadInputException {
+      if (settings.feature() == null && kind == Input.Kind.VECTOR) {
+        throw new BadInputException(
+            place,
+            "a vector is needed, and a pattern or a field gives keys",
+            "use a protocol that takes events, or a feature such as src-ip/16");
+      }
+      if (!settings.takesKeys() || settings.filter() != null) {
+        throw new BadInputException(
+            place,
+            "a pattern or a field gives only keys, and they are not "
+                + (settings.filter() != null
+                    ? "what a filter tests"
+                    : "values of " + settings.feature()),
+            "use no filter, and no feature or one such as src-ip or domain");
+      }
+    }
+  }
 
   private interface Table {
     PlainText.Remarks read(TableOptions options, PlainText.RowSink sink) throws BadInputException;
@@ -55,6 +74,10 @@ public final class Summaries {
   private final List<String> readerWarnings = new ArrayList<>();
   private final long[] respelledAddresses;
   private final Set<SourceContent> sorts = EnumSet.noneOf(SourceContent.class);
+
+  /** One for each traffic summary, once a picked key has come. */
+  private final List<AddressRows> picked = new ArrayList<>();
+
   private boolean sawFlow;
   private long withheld;
   private long skipped;
@@ -115,7 +138,14 @@ public final class Summaries {
   private boolean addFile(
       Path file, @Nullable ExportOptions exports, Set<SourceContent> folderHolds)
       throws BadInputException {
-    try (Source source = Source.open(file)) {
+    try (Source source = Source.open(file, ofOthers.get(0).table())) {
+      if (source.hasPickedKeys()) {
+        for (Request request : requests) {
+          request.checkTakesKeys(source.name());
+        }
+        addAll(source.flows());
+        return !source.isEmpty();
+      }
       if (source.isEmpty() && ofOthers.stream().allMatch(Settings::countsLogLines)) {
         return false; // the log of an IDS that has raised none
       }
@@ -179,7 +209,9 @@ public final class Summaries {
   /** How many rows of tables had their key respelled for the request with this index. */
   public long respelled(int index) {
     PlainSummary summary = plain.get(requests.get(index));
-    return summary == null ? respelledAddresses[index] : summary.respelled();
+    return summary == null
+        ? respelledAddresses[index] + (picked.isEmpty() ? 0 : picked.get(index).respelled())
+        : summary.respelled();
   }
 
   private void addAll(FlowReader reader) throws BadInputException {
@@ -204,6 +236,10 @@ public final class Summaries {
    * @throws ArithmeticException if a total passes 2^62
    */
   public void add(FlowRecord flow) {
+    if (!flow.key.isEmpty()) {
+      addPicked(flow);
+      return;
+    }
     if (flow.isQuery() && !sorts.contains(SourceContent.QUERIES)) {
       return;
     }
@@ -214,6 +250,32 @@ public final class Summaries {
     }
     for (int i = 0; i < traffic.size(); i++) { // an iterator may be allocated
       traffic.get(i).add(flow);
+    }
+  }
+
+  /** A key that was picked from a log is a row of a table. */
+  private void addPicked(FlowRecord line) {
+    sawFlow = true;
+    if (neverShare.coversReverse(line.key)) {
+      withheld++;
+      return;
+    }
+    PlainText.Row row = new PlainText.Row(line.key, line.flows, 0);
+    try {
+      for (PlainSummary summary : plain.values()) {
+        summary.add("", row);
+      }
+      for (int i = 0; i < traffic.size(); i++) {
+        if (picked.size() == i) {
+          picked.add(new AddressRows(requests.get(i).settings(), traffic.get(i), neverShare));
+        }
+        if (requests.get(i).settings().takesKeys() && requests.get(i).settings().filter() == null) {
+          picked.get(i).add("", row);
+        }
+      }
+    } catch (BadInputException e) {
+      // A picked key is never too long. The message would quote it.
+      throw new ArithmeticException("A total passes 2^62.");
     }
   }
 
@@ -230,25 +292,35 @@ public final class Summaries {
     return tables;
   }
 
-  /** As {@link HeavyKeys#limitKeys}, for the request of traffic with this index. */
+  /** As {@link HeavyKeys#limitKeys}, for the request with this index. */
   public void limitKeys(int index, long most) {
-    traffic.get(index).table().ifPresent(table -> table.limitKeys(most));
+    if (traffic.isEmpty()) {
+      Objects.requireNonNull(plain.get(requests.get(index))).table().limitKeys(most);
+    } else {
+      traffic.get(index).table().ifPresent(table -> table.limitKeys(most));
+    }
   }
 
   /** How many records the never-share list has kept out, and keys of finished summaries. */
   public long withheld() {
-    return withheld + plain.values().stream().mapToLong(PlainSummary::withheld).sum();
+    return withheld
+        + picked.stream().mapToLong(AddressRows::withheld).max().orElse(0)
+        + plain.values().stream().mapToLong(PlainSummary::withheld).sum();
   }
 
   /**
    * The summary for the request with this index, of the data {@code name}. Add nothing after it.
    */
   public Summary finish(int index, String name) throws BadInputException {
-    if (traffic.isEmpty()) {
-      return Objects.requireNonNull(plain.get(requests.get(index))).finish(name);
-    }
-    Summary summary = traffic.get(index).finish(name);
+    Summary summary =
+        traffic.isEmpty()
+            ? Objects.requireNonNull(plain.get(requests.get(index))).finish(name)
+            : traffic.get(index).finish(name);
     List<String> warnings = new ArrayList<>();
+    if (!picked.isEmpty()) {
+      boolean weighted = requests.get(index).settings().table().picksWeights();
+      warnings.addAll(picked.get(index).finish(name, new PlainText.Remarks(weighted, List.of())));
+    }
     if (skipped > 0) {
       warnings.add(
           "%s: records that could not be read (%s) are left out."
