@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.Terminal;
+import org.sepia.daemon.internal.store.DamagedJournalException;
 import org.sepia.mpc.ComputationException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -84,6 +85,7 @@ final class Sepia {
 
   /** Runs a command and exits with 0 if it is done, 1 if it failed, 2 on bad usage or input. */
   public static void main(String[] args) {
+    HeapWatch.start();
     // Java cannot tell whether standard error is a terminal, so the launcher says.
     Terminal terminal =
         new Terminal(
@@ -182,7 +184,8 @@ final class Sepia {
     boolean misuse =
         failure instanceof BadInputException
             || failure instanceof ParameterException
-            || failure instanceof IllegalArgumentException;
+            || failure instanceof IllegalArgumentException
+            || failure instanceof DamagedJournalException; // starting again would not help
     return misuse ? ExitCode.USAGE : ExitCode.SOFTWARE;
   }
 
@@ -191,9 +194,7 @@ final class Sepia {
       return Misuse.sentence(misuse, Sepia::everyCommand);
     }
     if (Throwables.getRootCause(failure) instanceof OutOfMemoryError) {
-      return "The heap of %s MiB ran out; give Java more, as in SEPIA_JAVA_OPTS=-Xmx%sm."
-          .formatted(
-              Runtime.getRuntime().maxMemory() >> 20, Runtime.getRuntime().maxMemory() >> 18);
+      return HeapWatch.sentence();
     }
     boolean worded =
         failure instanceof BadInputException

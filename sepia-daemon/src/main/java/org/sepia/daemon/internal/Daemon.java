@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -20,7 +21,10 @@ import org.sepia.daemon.internal.monitor.Monitor;
 import org.sepia.daemon.internal.monitor.Pages;
 import org.sepia.daemon.internal.monitor.ProcessMetrics;
 import org.sepia.daemon.internal.status.StateLock;
+import org.sepia.daemon.internal.store.DamagedJournalException;
+import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.Keys;
@@ -94,6 +98,7 @@ public final class Daemon implements AutoCloseable {
       Function<NodeEnvironment, Pages> pages) {
     List<Identity> identities = Keys.load(peer);
     keep(StateLock.acquire(PrivateFiles.folder(peer.state())));
+    checkJournal(peer);
     EditionArchive archive = new EditionArchive(peer);
     Network.Settings usual = Network.Settings.defaults();
     Network network = keep(new Network(usual.withTimeouts(PeerLinks.HANDSHAKE, usual.silence())));
@@ -132,6 +137,23 @@ public final class Daemon implements AutoCloseable {
     periodic.start();
   }
 
+  /** A peer whose journal is corrupt stays stopped, and so would never expire its shares. */
+  private void checkJournal(PeerFile peer) {
+    Runnable deleteShares = () -> new ShareFiles(peer.state()).expire(Instant.MAX);
+    try {
+      Database.check(Database.journal(peer.state(), peer.role()));
+    } catch (DamagedJournalException e) {
+      parts.push(deleteShares::run);
+      throw e;
+    }
+    parts.push(
+        () -> {
+          if (thread.foundJournalDamaged()) {
+            deleteShares.run();
+          }
+        });
+  }
+
   @CanIgnoreReturnValue
   private <T extends AutoCloseable> T keep(T part) {
     parts.push(part);
@@ -152,7 +174,9 @@ public final class Daemon implements AutoCloseable {
     }
   }
 
-  /** Waits until it has stopped: 0 if it was closed, 1 if an {@link Error} ended it. */
+  /**
+   * Waits until it has stopped: 0 if it was closed, 1 after an {@link Error} or a corrupt journal.
+   */
   @CanIgnoreReturnValue
   public int await() {
     return exit.join();

@@ -9,6 +9,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.status.StatusFile;
+import org.sepia.daemon.internal.store.DamagedJournalException;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.letter.Recipient;
@@ -32,9 +35,11 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
   /** What the node last said of itself. */
   record Report(Instant at, Map<String, Object> status, List<String> problems) {}
 
+  private record Failure(String sentence, Instant at) {}
+
   private static final Logger LOG = LoggerFactory.getLogger(NodeThread.class);
 
-  /** How long a failure is shown as a problem, and its repeats are kept out of the log. */
+  /** How long after its last repeat a failure is shown as a problem, and not logged again. */
   private static final Duration REMEMBERED = Duration.ofMinutes(1);
 
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -47,8 +52,10 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
   private @Nullable Node node;
   private boolean closed;
   private volatile boolean broken;
-  private String failure = "";
-  private Instant failed = Instant.EPOCH;
+  private volatile boolean journalDamaged;
+
+  /** The latest of each kind, by the place that threw it. */
+  private final Map<String, Failure> failures = new LinkedHashMap<>();
 
   NodeThread(Clock clock, Runnable fatal) {
     this.clock = clock;
@@ -116,10 +123,22 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
   void guard(Runnable task) {
     try {
       task.run();
+    } catch (DamagedJournalException e) {
+      broken = true;
+      if (!journalDamaged) {
+        journalDamaged = true;
+        LOG.error("{}", e.getMessage());
+      }
+      fatal.run();
     } catch (RuntimeException e) {
       remember(e);
     } catch (Error e) {
       broken = true;
+      // An executor would swallow it, and there may be no memory left for an orderly stop.
+      Thread.UncaughtExceptionHandler process = Thread.getDefaultUncaughtExceptionHandler();
+      if (e instanceof OutOfMemoryError && process != null) {
+        process.uncaughtException(Thread.currentThread(), e);
+      }
       fatal.run();
       LOG.error(
           e instanceof OutOfMemoryError
@@ -129,21 +148,26 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
     }
   }
 
+  boolean foundJournalDamaged() {
+    return journalDamaged;
+  }
+
   private synchronized void remember(RuntimeException e) {
     boolean worded = e instanceof StorageException;
     String sentence =
         worded
             ? String.valueOf(e.getMessage())
             : "The peer failed unexpectedly (" + e + "); its log shows where.";
-    if (!sentence.equals(failure) || !isRecent()) {
-      failure = sentence;
-      failed = clock.instant();
+    forgetOld();
+    String kind = e.getClass() + " " + Arrays.stream(e.getStackTrace()).limit(1).toList();
+    if (failures.put(kind, new Failure(sentence, clock.instant())) == null) {
       LOG.error(sentence, worded ? null : e);
     }
   }
 
-  private boolean isRecent() {
-    return clock.instant().isBefore(failed.plus(REMEMBERED));
+  private void forgetOld() {
+    Instant now = clock.instant();
+    failures.values().removeIf(failure -> !now.isBefore(failure.at().plus(REMEMBERED)));
   }
 
   Map<String, Object> status() {
@@ -154,9 +178,8 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
   synchronized List<String> problems() {
     Report last = report;
     List<String> all = new ArrayList<>(last.problems());
-    if (!failure.isEmpty() && isRecent()) {
-      all.add(failure);
-    }
+    forgetOld();
+    failures.values().forEach(failure -> all.add(failure.sentence()));
     if (clock.instant().isAfter(last.at().plus(PATIENCE))) {
       all.add(
           "The peer has been stuck since %s; check its disk, and restart it.".formatted(last.at()));

@@ -11,8 +11,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sepia.daemon.internal.doctor.Doctor;
+import org.sepia.daemon.internal.doctor.Finding;
 import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.daemon.internal.status.StatusFile;
+import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.testfederation.PeerFolders;
@@ -99,6 +102,27 @@ class DaemonTest {
             });
     assertThat(p.daemon.await()).isOne();
     assertThat(p.closed).isTrue();
+  }
+
+  @Test
+  void aCorruptJournalStopsThePeerKeepsItStoppedAndTakesItsSharesWithIt() throws Exception {
+    StubNode p = StubNode.start(folders, "p");
+    Path state = folders.peer("p").state();
+    Path journal = Files.writeString(state.resolve("privacy-peer.sqlite"), "text ".repeat(100));
+    Path shares = Files.createDirectories(state.resolve("shares/99999999999-0-flows"));
+    p.environment.loop().execute(() -> Database.open(journal).close());
+    assertThat(p.daemon.await()).isOne();
+    assertThat(shares).doesNotExist();
+
+    Files.createDirectories(shares);
+    assertThatThrownBy(() -> StubNode.start(folders, "p"))
+        .hasMessageContaining(journal + " is corrupt");
+    assertThat(shares).doesNotExist();
+    assertThat(Doctor.examine(folders.peer("p"), Clock.systemUTC()))
+        .filteredOn(found -> found.check().equals("journal"))
+        .singleElement()
+        .matches(found -> found.level() == Finding.Level.PROBLEM)
+        .matches(found -> found.sentence().contains("is corrupt"));
   }
 
   @Test

@@ -22,7 +22,14 @@ import org.sepia.capture.internal.tls.TrustStore;
  */
 public final class Survey {
   static final long PATIENCE_NANOS = 15_000_000_000L;
-  static final int MOST_BYTES = 32 << 20;
+
+  /** There may be a survey for each core. */
+  static final int MOST_BYTES =
+      (int)
+          Math.min(
+              32 << 20,
+              Runtime.getRuntime().maxMemory() / 8 / Runtime.getRuntime().availableProcessors());
+
   static final int MOST_REMEMBERED = 65_536;
   private static final int BYTES_PER_CONNECTION = 1024;
 

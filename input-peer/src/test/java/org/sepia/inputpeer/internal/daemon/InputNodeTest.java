@@ -61,6 +61,27 @@ class InputNodeTest {
   }
 
   @Test
+  void sharesThatTheJournalDoesNotKnowGoWhenTheirWindowEnds() {
+    inputNodeFixture.journal().shares().write(first, "p1", new UUID(1, 1), new byte[10]);
+    inputNodeFixture.feed = batch -> Optional.empty();
+    inputNodeFixture.runTo(61);
+    assertThat(inputNodeFixture.journal().shares().bytes()).isPositive();
+    InputNodeFixture.PRIVACY_PEERS.forEach(peer -> inputNodeFixture.report(peer, first, 1, 2, 3));
+    assertThat(inputNodeFixture.journal().shares().bytes()).isZero();
+  }
+
+  @Test
+  void aWindowThatRunsOutOfMemoryIsAbstainedFromBeforeThePeerStops() {
+    inputNodeFixture.feed =
+        batch -> {
+          throw new OutOfMemoryError();
+        };
+    assertThatThrownBy(() -> inputNodeFixture.runTo(60)).isInstanceOf(OutOfMemoryError.class);
+    inputNodeFixture.restartAt(61);
+    assertThat(inputNodeFixture.audit()).singleElement().asString().contains("ran out of memory");
+  }
+
+  @Test
   void sendsWithGrowingPausesUntilAReceiptAndAgainOnANewLink() {
     inputNodeFixture.runTo(60);
     UUID id = inputNodeFixture.submissions("p1").get(0).id();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableSortedMap;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,9 +16,12 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
+import org.sepia.inputpeer.internal.summary.KeyBudget;
 import org.sepia.inputpeer.internal.summary.NeverShare;
+import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -55,6 +59,39 @@ class JobInputsTest {
     refused(EVENTS, Map.of("feature", "dst-port"), "do not admit");
     refused(EVENTS, Map.of("feature", "volume"), "has no events");
     refused(Bounds.vector(1024, 10), Map.of("feature", "dst-port"), "65536");
+  }
+
+  /** The few keys that are left are within the bounds, so only the flag can tell. */
+  @Test
+  void anInputThatLostKeysIsSharedAsClippedOrNotAtAll() throws BadInputException {
+    Bounds wide = Bounds.events(50, 10, EVENTS.keyFormat());
+    JobTerms job = job(wide, Map.of("feature", "src-ip"));
+    JobInputs inputs =
+        new JobInputs(List.of(job), List.of(), never(), NetworkContext.NONE, List.of());
+    new KeyBudget(2000).cover(inputs.tables());
+    FlowRecord flow = new FlowRecord();
+    flow.ipVersion = 4;
+    flow.flows = 1;
+    for (flow.srcLow = 1; flow.srcLow < 40; flow.srcLow++) {
+      inputs.add(flow);
+    }
+    Reading reading = inputs.finish("flows");
+    assertThat(wide.admits(reading.input(job))).isTrue();
+
+    Batch batch =
+        new Batch(
+            InputNodeFixture.edition(1, InputNodeFixture.START, 60, job),
+            "flows",
+            InputNodeFixture.START);
+    assertThat(reading.share(batch).account()).contains("clipped", "too many values");
+
+    JobTerms exact =
+        new JobTerms(
+            "j",
+            "flows",
+            new Layout(new TopK(), job.layout().job().withClipping(false)),
+            ImmutableSortedMap.of());
+    assertThatThrownBy(() -> reading.fits(exact)).hasMessageContaining("allows no clipping");
   }
 
   @Test

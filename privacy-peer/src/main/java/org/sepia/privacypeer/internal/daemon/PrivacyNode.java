@@ -18,10 +18,12 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.daemon.internal.store.DamagedJournalException;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.MemoryShares;
 import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.daemon.internal.store.StorageException;
+import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.Edition;
@@ -89,13 +91,19 @@ public final class PrivacyNode implements Node {
     finished = new FinishedBatches(context);
     editions = world.editions().get();
     openedUntil = earliestAlive();
+    // It sits these windows out, so no conclusion would delete the shares of a lost journal.
+    guarded(
+        () ->
+            editions
+                .ending(openedUntil, Comparators.min(journal.fence(), now))
+                .forEach(context.files()::delete));
   }
 
   /** The daemon's node, computing over the links that it tells {@code mesh} of. */
   public static PrivacyNode open(NodeEnvironment world, Path state, Mesh mesh, boolean restored) {
     return new PrivacyNode(
         world,
-        Database.open(state.resolve("privacy-peer.sqlite")),
+        Database.open(Database.journal(state, Role.PRIVACY_PEER)),
         state,
         new MeshExecutor(mesh, world.workers()),
         restored);
@@ -324,6 +332,8 @@ public final class PrivacyNode implements Node {
     try {
       work.run();
       return true;
+    } catch (DamagedJournalException e) {
+      throw e;
     } catch (StorageException e) {
       if (!isTroubled()) {
         LOG.warn("{}", e.getMessage());

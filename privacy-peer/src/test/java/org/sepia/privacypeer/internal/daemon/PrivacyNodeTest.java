@@ -227,6 +227,18 @@ class PrivacyNodeTest {
   }
 
   @Test
+  void theSharesThatALostJournalKnewOfAreDeletedAtTheStart() throws IOException {
+    submit("a", BATCH, ID);
+    stop();
+    start(false);
+    assertThat(new ShareFiles(state).bytes()).isPositive();
+    stop();
+    Files.delete(state.resolve("privacy-peer.sqlite"));
+    start(false);
+    assertThat(new ShareFiles(state).bytes()).isZero();
+  }
+
+  @Test
   void theOperatorCanDeclareARestore() {
     stop();
     start(true);

@@ -62,6 +62,7 @@ public final class Doctor {
     }
     found.addAll(FileChecks.modes(peer));
     found.add(FileChecks.disk(peer, ahead));
+    attempt("journal", () -> FileChecks.journal(peer)).ifPresent(found::add);
     Optional<Status> running = attempt("daemon", this::daemon).flatMap(status -> status);
     if (trust.isPresent()
         && identities.isPresent()

@@ -11,12 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Edition;
 
-/** Who can get at a peer's files, and whether its disk has room. */
+/** Who can get at a peer's files, and whether its journal is intact and its disk has room. */
 final class FileChecks {
   /** Set aside for the journal and the results. */
   private static final long JOURNAL_BYTES = 64 << 20;
@@ -83,6 +84,13 @@ final class FileChecks {
     } catch (IOException | UnsupportedOperationException e) {
       return Set.of();
     }
+  }
+
+  /** Throws a {@link StorageException} with the remedy, if it is corrupt or cannot be read. */
+  static Finding journal(PeerFile peer) {
+    Path file = Database.journal(peer.state(), peer.role());
+    Database.check(file);
+    return Finding.ok("journal", Files.exists(file) ? file + " is intact." : "There is none yet.");
   }
 
   static Finding disk(PeerFile peer, List<Edition> editions) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,7 +15,9 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.config.Role;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
 
 /**
  * A SQLite file with a schema version. What a call has written is on disk when it returns, and a
@@ -32,19 +35,50 @@ public final class Database implements AutoCloseable {
   private final Connection connection;
   private boolean inTransaction;
 
-  private Database(String name) {
+  private Database(String name, SQLiteConfig config) {
     this.name = name;
     try {
-      connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + name);
+      connection = config.createConnection("jdbc:sqlite:" + name);
     } catch (SQLException e) {
-      throw new StorageException(name, e);
+      throw failure(e);
+    }
+  }
+
+  private StorageException failure(SQLException e) {
+    int code = e.getErrorCode();
+    return code == SQLiteErrorCode.SQLITE_CORRUPT.code || code == SQLiteErrorCode.SQLITE_NOTADB.code
+        ? new DamagedJournalException(name)
+        : new StorageException(name, e);
+  }
+
+  /** Where a peer of this role keeps its journal in its state folder. */
+  public static Path journal(Path state, Role role) {
+    return state.resolve(role + ".sqlite");
+  }
+
+  /**
+   * Reads all of a file, if it is there, and changes nothing. Ordinary use would meet a damaged
+   * page only by chance, and a damaged index may just give wrong answers.
+   *
+   * @throws DamagedJournalException if SQLite finds a fault
+   */
+  public static void check(Path file) {
+    if (Files.notExists(file)) {
+      return;
+    }
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(true);
+    try (Database database = new Database(file.toAbsolutePath().toString(), config)) {
+      if (!database.query("PRAGMA integrity_check(1)", row -> row.getString(1)).contains("ok")) {
+        throw new DamagedJournalException(database.name);
+      }
     }
   }
 
   /** Opens a file, or makes one that only its owner can read. */
   public static Database open(Path file) {
     PrivateFiles.touch(file); // SQLite gives its side files the same mode
-    Database database = new Database(file.toAbsolutePath().toString());
+    Database database = new Database(file.toAbsolutePath().toString(), new SQLiteConfig());
     try {
       database.execute("PRAGMA busy_timeout = 10000");
       database.execute("PRAGMA journal_mode = WAL");
@@ -59,7 +93,7 @@ public final class Database implements AutoCloseable {
 
   /** One that lasts until it is closed, for dry runs and simulations. */
   public static Database inMemory() {
-    return new Database(":memory:");
+    return new Database(":memory:", new SQLiteConfig());
   }
 
   /**
@@ -101,7 +135,7 @@ public final class Database implements AutoCloseable {
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate(script);
     } catch (SQLException e) {
-      throw new StorageException(name, e);
+      throw failure(e);
     }
   }
 
@@ -112,7 +146,7 @@ public final class Database implements AutoCloseable {
       bind(statement, parameters);
       return statement.executeUpdate();
     } catch (SQLException e) {
-      throw new StorageException(name, e);
+      throw failure(e);
     }
   }
 
@@ -127,7 +161,7 @@ public final class Database implements AutoCloseable {
       }
       return rows;
     } catch (SQLException e) {
-      throw new StorageException(name, e);
+      throw failure(e);
     }
   }
 
@@ -166,7 +200,7 @@ public final class Database implements AutoCloseable {
     try {
       connection.close();
     } catch (SQLException e) {
-      throw new StorageException(name, e);
+      throw failure(e);
     }
   }
 }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** The disk is full or failing. What was being written is as if it had never been tried. */
-public final class StorageException extends UncheckedIOException {
+public sealed class StorageException extends UncheckedIOException permits DamagedJournalException {
   /** For a file, with the system's own words for what went wrong. */
   public StorageException(Object file, Exception cause) {
     super(
@@ -13,7 +13,7 @@ public final class StorageException extends UncheckedIOException {
         cause instanceof IOException failure ? failure : new IOException(cause));
   }
 
-  private StorageException(String sentence) {
+  StorageException(String sentence) {
     super(sentence, new IOException(sentence));
   }
 

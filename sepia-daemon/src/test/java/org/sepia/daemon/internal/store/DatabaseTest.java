@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -111,11 +112,26 @@ class DatabaseTest {
   }
 
   @Test
+  void aDamagedPageIsFoundByTheCheckAndByWhoeverReadsIt() throws IOException {
+    add("kept");
+    Database.check(file);
+    database.close();
+    byte[] bytes = Files.readAllBytes(file);
+    Arrays.fill(bytes, 4096, 4200, (byte) 0x55);
+    Files.write(file, bytes);
+
+    assertThatThrownBy(() -> Database.check(file)).isInstanceOf(DamagedJournalException.class);
+    assertThatThrownBy(() -> stored("SELECT text FROM notes"))
+        .hasMessageContainingAll(file + " is corrupt", "backup");
+    assertThat(file).hasBinaryContent(bytes);
+  }
+
+  @Test
   void aFileThatIsNoDatabaseIsNamedAndLeftAlone() throws IOException {
     Path other = Files.writeString(file.resolveSibling("other"), "text ".repeat(100));
 
     assertThatThrownBy(() -> Database.open(other))
-        .isInstanceOf(StorageException.class)
+        .isInstanceOf(DamagedJournalException.class)
         .hasMessageContaining(other.toString());
     assertThat(other).hasContent("text ".repeat(100));
   }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -68,6 +69,23 @@ class LocalFederationTest {
   void anyNumberOfPrivacyPeersGivesTheCleartextResult(int m) {
     assertThat(run(SQUARED_SUM, JOB.withPrivacyPeers(m), INPUTS).value())
         .containsExactly(36L, 0L, 90_000L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anInputThatLostKeysMakesTheResultClippedAlthoughItFits(boolean lost) {
+    try (var local = start(SUM, JOB, links -> links)) {
+      Map<String, Reading> readings =
+          Maps.transformEntries(
+              INPUTS,
+              (name, input) ->
+                  new Reading(
+                      Map.of("run", input),
+                      0,
+                      List.of(),
+                      lost && name.equals("beta") ? Set.of("run") : Set.of()));
+      assertThat(local.compute(readings).get("run").outcome().clipped()).isEqualTo(lost);
+    }
   }
 
   @Test

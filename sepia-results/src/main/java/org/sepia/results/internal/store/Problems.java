@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.daemon.internal.store.DamagedJournalException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,24 +18,32 @@ public final class Problems {
 
   public void raise(String topic, String sentence) {
     String safe = BadInputException.escape(sentence);
-    if (!safe.equals(sentences.put(topic, safe))) {
+    if (!sentences.containsValue(safe)) {
       LOG.warn("{}", safe);
     }
+    sentences.put(topic, safe);
   }
 
   public void clear(String topic) {
     sentences.remove(topic);
   }
 
-  /** Uses the disk, and says whether that worked. A failure stands until the topic next works. */
+  /**
+   * Uses the disk, and says whether that worked. The first failure stands until the topic next
+   * works, as each try may name another file. A corrupt journal is thrown on.
+   */
   @CanIgnoreReturnValue
   public boolean attempt(String topic, Runnable step) {
     try {
       step.run();
       clear(topic);
       return true;
+    } catch (DamagedJournalException e) {
+      throw e;
     } catch (UncheckedIOException e) {
-      raise(topic, String.valueOf(e.getMessage()));
+      if (!sentences.containsKey(topic)) {
+        raise(topic, String.valueOf(e.getMessage()));
+      }
       return false;
     }
   }

@@ -14,6 +14,7 @@ import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.daemon.internal.store.ShareStore;
+import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.results.internal.history.HistoryStore;
@@ -68,7 +69,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
 
   /** Where a state folder keeps the database. */
   public static Path file(Path state) {
-    return state.resolve("input-peer.sqlite");
+    return Database.journal(state, Role.INPUT_PEER);
   }
 
   public static InputJournal open(Path state) {
@@ -198,7 +199,8 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
     database.transaction(
         () -> {
           abstain(batch, why, now);
-          if (overlap(batch).equals(Optional.of(batch.id()))) { // another edition's lie there too
+          // Another edition's may lie there too. Any that no batch claims are a lost journal's.
+          if (overlap(batch).orElse(batch.id()).equals(batch.id())) {
             shares.delete(batch);
           }
           database.update("UPDATE batches SET ended = 1" + THE_BATCH, key(batch));
