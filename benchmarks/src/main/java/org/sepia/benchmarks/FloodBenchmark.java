@@ -137,6 +137,8 @@ public final class FloodBenchmark {
     var unused = timed(2, flood, "refused");
     JsonNode dry = timed(0, "submit --config flooded --dry-run --json flood.pcap", "clipped");
     checkState(dry.at("/jobs/0/clipped").asBoolean(), "The submission is not clipped.");
+    JsonNode read = timed(0, "inspect --json large.csv", "read");
+    checkState(read.path("records").asLong() == 1_000_000, "Wrong: %s", read);
     String tables = "run top-k --json large.csv large.csv";
     JsonNode top = timed(0, tables + " --max-events 1000", "exact");
     checkState(top.at("/result/items/9/weight").asLong() == 2 * 999_991, "Wrong: %s", top);

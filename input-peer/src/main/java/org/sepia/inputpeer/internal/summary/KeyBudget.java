@@ -9,6 +9,9 @@ import java.util.List;
  * a flood in one job or window costs the others nothing. It is for the thread that adds to them.
  */
 public final class KeyBudget {
+  /** What a process takes before it reads anything. */
+  private static final long BASE = 32 << 20;
+
   private final long limit;
   private List<HeavyKeys<?>> tables = List.of();
   private long used;
@@ -21,7 +24,8 @@ public final class KeyBudget {
 
   /** The bytes for reading one file or folder, where the process reads nothing else. */
   public static long forFiles() {
-    return Runtime.getRuntime().maxMemory() / 3 * 2;
+    long heap = Runtime.getRuntime().maxMemory();
+    return Math.max(heap / 8, (heap - BASE) / 4 * 3);
   }
 
   /** Applies to these tables from now on, and to no others. */

@@ -15,7 +15,6 @@ import org.sepia.protocol.Input;
  */
 public final class TrafficSummary {
   private final Settings settings;
-  private final Input.Kind kind;
   private final Feature feature;
   private final FlowFilter filter;
   private final Accumulator totals;
@@ -36,7 +35,6 @@ public final class TrafficSummary {
    */
   public TrafficSummary(Settings settings, Input.Kind kind) throws BadInputException {
     this.settings = settings;
-    this.kind = kind;
     feature =
         Objects.requireNonNull(settings.feature(), "Traffic needs a feature.")
             .withExactKeys(settings.table().exactKeys());
