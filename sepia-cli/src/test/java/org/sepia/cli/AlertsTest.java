@@ -58,6 +58,26 @@ class AlertsTest {
         .isEqualTo(333);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--feature src-ip --count alerts|Jan  1 00:00:01 h sshd[1]: Invalid user x from 192.0.2.9 from 192.0.2.1 port 1|192.0.2.1|3",
+        "--pattern to=(?<key>\\S+).n=(?<weight>\\d+)|mail to=Bad.Example.COM n=2|bad.example.com|6",
+        "--feature src-ip/24 --count alerts --pattern =(?<key>\\S+)|denied a=192.0.2.1|192.0.2.0/24|3",
+        "--key-column c.ip --weight-column n|{\"c\":{\"ip\":\"192.0.2.1\"},\"n\":5}|192.0.2.1|15",
+        "--feature domain --key-column q|{\"q\":\"A.example.\"}|a.example|3",
+        "--feature domain|{\"ts\":1,\"trans_id\":1,\"query\":\"A.example\"}|a.example|3"
+      })
+  void anyLogGivesItsKeys(String options, String line, String key, long weight) throws IOException {
+    JsonNode result =
+        sepia("run correlate --min-peers 3 --json " + options, files(folder, line, line, line))
+            .json();
+    JsonNode event = Iterables.getOnlyElement(result.get("result").findParents("key"));
+    assertThat(event.get("key").asText()).isEqualTo(key);
+    assertThat(event.get("weight").asLong()).isEqualTo(weight);
+  }
+
   private static JsonNode only(String choice, List<Path> files) throws IOException {
     JsonNode result = sepia("run correlate --min-peers 3 --json --feature " + choice, files).json();
     return Iterables.getOnlyElement(result.get("result").findParents("key"));

@@ -129,6 +129,9 @@ final class ExampleFolder implements AutoCloseable {
     write(GeneratedTraffic.pcap(700, certificate), "mail.pcap calls/1.pcap");
     write(GeneratedTraffic.EVE.getBytes(UTF_8), "a/eve.json");
     write(GeneratedTraffic.NOTICE.getBytes(UTF_8), "c/notice.log");
+    for (String log : List.of("a/auth.log", "b/auth.log")) {
+      write("Invalid user a from 192.0.2.1 port 4000\n".getBytes(UTF_8), log);
+    }
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(packed)) {
       out.write(GeneratedTraffic.FAST.getBytes(UTF_8));

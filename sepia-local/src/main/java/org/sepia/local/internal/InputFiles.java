@@ -48,6 +48,7 @@ public final class InputFiles {
     Feature feature = files.get(0).settings().feature();
     if (feature == null) {
       return files.get(0).settings().table().namesColumns()
+              || files.get(0).settings().table().picksKeys()
           ? readAll(Input.Kind.EVENTS)
           : readPlain();
     }

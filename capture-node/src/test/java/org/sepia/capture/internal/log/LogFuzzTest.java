@@ -26,7 +26,19 @@ public class LogFuzzTest {
           """,
           "21/12/28-12:55:38.7 [**] [1:3:1] x [**] [Priority: 3] {TCP} ::1:80 -> ::2:443\n02/29-01:00:00 [**] [1:3:1] x [**] [Priority: 3] [**] [Raw pkt: 00 ]",
           "#separator \\x09\n#fields\tts\tid.orig_h\tid.orig_p\tproto\tduration\torig_ip_bytes\n1.5\t192.0.2.1\t8\ticmp\t0.1\t40\n",
-          "{\"ts\":1.5,\"note\":\"Scan::Port_Scan\",\"src\":\"192.0.2.1\",\"p\":22,\"ip_proto\":6}");
+          "{\"ts\":1.5,\"note\":\"Scan::Port_Scan\",\"src\":\"192.0.2.1\",\"p\":22,\"ip_proto\":6}",
+          "#fields\tts\tquery\n1.5\tA.example.",
+          "{\"_path\":\"dns\",\"ts\":1,\"query\":\"a\"}",
+          "<1>1 2026-01-31T12:00:00Z h snort 1 - [a b=\"c\"] [1:3:1] x [Priority: 3] {TCP} ::1:80 -> ::2:443",
+          "01/31-12:00:00.0 ,1,3,1,\"x\",TCP,::1,1,::2,2,5,c,2\nsrc_ap dst_ap rule\n::1:1, ::2:2, 1:3:1",
+          "{\"seconds\":1,\"proto\":\"UDP\",\"src_ap\":\"::1:1\",\"rule\":\"1:3:1\"}",
+          "Jan  1 00:00:01 h sshd[1]: message repeated 2 times: [ Failed publickey for a from ::1 port 1 ssh2: b c]\nJan  1 00:00:01 h last message repeated 2 times",
+          "2026-01-31 12:00:00,000 fail2ban.actions [1]: NOTICE [a] Ban ::1",
+          "[ 1.5] IN=a OUT= SRC=::1 DST=::2 PROTO=ICMPv6 TYPE=1 CODE=4",
+          "h:80 ::1 - a [31/Jan/2026:12:00:00 +0100] \"GET /\" 200 1",
+          "{\"__REALTIME_TIMESTAMP\":\"1\",\"SYSLOG_IDENTIFIER\":\"sshd\",\"MESSAGE\":\"Invalid user a from ::1\"}",
+          "{\"eventid\":\"cowrie.session.connect\",\"src_ip\":\"::1\",\"dst_port\":22}",
+          "2 unknown eni-0 ::1 ::2 1 2 6 3 180 1 2 ACCEPT OK");
 
   public static List<byte[]> seeds() {
     return IntStream.range(0, SAMPLES.size())
@@ -65,6 +77,7 @@ public class LogFuzzTest {
 
   @Test
   void eachSeedHoldsRecords() {
-    assertThat(seeds().stream().map(LogFuzzTest::read)).containsExactly(1, 1, 1, 2, 2, 1, 1);
+    assertThat(seeds().stream().map(LogFuzzTest::read))
+        .containsExactly(1, 1, 1, 2, 2, 1, 1, 1, 1, 1, 2, 1, 2, 1, 1, 1, 1, 1, 1);
   }
 }

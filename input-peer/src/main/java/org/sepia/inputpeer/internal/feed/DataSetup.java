@@ -285,7 +285,8 @@ public final class DataSetup {
 
   /** The same, with any columns that are given in the place of those in the peer's file. */
   public Reading read(Batch batch, Path input, TableOptions given) throws BadInputException {
-    JobInputs inputs = inputs(batch, given.namesColumns() ? given : tableOptions);
+    JobInputs inputs =
+        inputs(batch, given.namesColumns() || given.picksKeys() ? given : tableOptions);
     new KeyBudget(memory()).cover(inputs.tables());
     boolean empty = !inputs.addFiles(input, exports);
     // nfcapd goes on writing files when its exporters have fallen silent.

@@ -13,7 +13,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.stream.FlowSource;
+import org.sepia.capture.internal.stream.FlowStream;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
@@ -22,6 +24,7 @@ import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.protocol.Input;
+import org.sepia.protocol.Key;
 import org.sepia.protocols.TopK;
 
 /** Sources that lack what a job counts must not pass for a quiet network. */
@@ -68,6 +71,30 @@ class NoFalseZerosTest {
       return windows.read(batch).orElseThrow();
     } finally {
       windows.close();
+    }
+  }
+
+  @Test
+  void aFollowedLogsPickedKeysFillAJobWithOrWithoutAFeature() throws Exception {
+    Files.writeString(fixture.folder.resolve("log"), "2026-01-01T00:00:05Z h a: by 192.0.2.1\n");
+    String keys = "follow = 'log'\npattern = 'by (?<key>\\S+)$'";
+    for (Map<String, String> summary :
+        List.of(Map.<String, String>of(), Map.of("feature", "src-ip"))) {
+      JobTerms job =
+          InputNodeFixture.job(
+              "j", "flows", new TopK(), EventWindowsFixture.TOP.layout().job().bounds(), summary);
+      fixture.edition = InputNodeFixture.edition(1, InputNodeFixture.START, 60, job);
+      DataSetup setup = fixture.setup(keys);
+      JobInputs inputs = setup.begin(new Batch(fixture.edition, "flows", InputNodeFixture.START));
+      try (FlowStream log = setup.sources().get(0).opener().open(null)) {
+        for (FlowRecord line = new FlowRecord(); log.poll(line); ) {
+          inputs.add(line);
+        }
+        inputs.checkFoundIn(log.contents());
+      }
+      assertThat(inputs.finish("log").inputs().values())
+          .extracting(Input::events)
+          .containsExactly(Map.of(Key.parse("192.0.2.1"), 1L));
     }
   }
 
