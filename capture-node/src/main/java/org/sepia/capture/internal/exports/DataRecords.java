@@ -12,6 +12,7 @@ final class DataRecords {
   private final Samplers samplers;
   private final RecordTimes times;
   private final FirewallEvents firewall;
+  private final RunningTotals totals;
 
   DataRecords(DecodedFlows decoded, ExportProblemCounts problems) {
     this.decoded = decoded;
@@ -19,6 +20,7 @@ final class DataRecords {
     samplers = new Samplers(problems);
     times = new RecordTimes(problems);
     firewall = new FirewallEvents(problems);
+    totals = new RunningTotals(problems);
   }
 
   void options(RecordValues fields, ExportHeader message) {
@@ -26,13 +28,12 @@ final class DataRecords {
     times.learn(message.stream(), fields);
   }
 
-  void flow(RecordValues fields, ExportHeader message) {
+  void flow(int templateId, Template template, RecordValues fields, ExportHeader message) {
     FlowRecord flow = decoded.draft();
-    Element packets =
-        fields.firstOf(Element.PACKETS, Element.TOTAL_PACKETS, Element.INITIATOR_PACKETS);
-    Element bytes = fields.firstOf(Element.BYTES, Element.TOTAL_BYTES, Element.INITIATOR_BYTES);
-    flow.packets = fields.get(packets);
-    flow.bytes = fields.get(bytes);
+    Counter packets = template.packets;
+    Counter bytes = template.bytes;
+    flow.packets = packets == null ? 0 : packets.value(fields);
+    flow.bytes = bytes == null ? 0 : bytes.value(fields);
     flow.flows = Math.max(1, fields.get(Element.FLOWS));
     if ((flow.packets | flow.bytes) < 0) {
       problems.add(ExportProblem.MALFORMED);
@@ -49,29 +50,44 @@ final class DataRecords {
         return;
       }
       section.describe(flow);
-      flow.packets = fields.has(packets) ? flow.packets : 1;
-      flow.bytes = fields.has(bytes) ? flow.bytes : section.ipLength;
+      flow.packets = packets != null ? flow.packets : 1;
+      flow.bytes = bytes != null ? flow.bytes : section.ipLength;
+    } else if (packets == null && bytes == null) {
+      problems.add(ExportProblem.NO_COUNTERS);
+    } else if (packets == null || bytes == null) {
+      problems.add(ExportProblem.ONE_COUNTER);
     }
     flow.inputInterface = fields.get(Element.INPUT) & 0xffff_ffffL;
     flow.outputInterface = fields.get(Element.OUTPUT) & 0xffff_ffffL;
     flow.srcAs = fields.get(Element.SRC_AS) & 0xffff_ffffL;
     flow.dstAs = fields.get(Element.DST_AS) & 0xffff_ffffL;
     times.set(flow, fields, message);
-    if (bytes == Element.INITIATOR_BYTES && fields.has(Element.FLOW_ID)) {
+    boolean runningPackets = packets != null && packets.running();
+    boolean runningBytes = bytes != null && bytes.running();
+    if (runningPackets || runningBytes) {
+      totals.note(message, fields, flow);
+      flow.repeatedPackets = runningPackets ? flow.repeatedPackets : 0;
+      flow.repeatedBytes = runningBytes ? flow.repeatedBytes : 0;
+    } else if (bytes != null
+        && bytes.in() == Element.INITIATOR_BYTES
+        && fields.has(Element.FLOW_ID)) {
       firewall.note(
           message.stream(), fields.get(Element.FIREWALL_EVENT), fields.get(Element.FLOW_ID), flow);
     }
-    if (fields.get(Element.REVERSE_COUNTER) != 0) {
+    if (fields.get(Element.REVERSE_COUNTER) != 0 || (bytes != null && bytes.leavesOut(fields))) {
       problems.add(ExportProblem.REVERSE_COUNTERS);
     }
-    double rate = samplers.rate(message.stream(), fields);
+    double rate = samplers.rate(message.stream(), templateId, fields);
     decoded.keep(rate, rate == 0 && isSampled(fields, message), direction(fields));
   }
 
   /** Sampler 0 stands for none. A frame's start is only ever exported for a sample. */
   private boolean isSampled(RecordValues fields, ExportHeader message) {
+    if (Samplers.describesSampling(fields)) {
+      return true;
+    }
     return fields.has(Element.SAMPLER)
-        ? fields.get(Element.SAMPLER) != 0
+        ? fields.get(Element.SAMPLER) != 0 || samplers.samplesAtUnknownRate(message.stream())
         : fields.has(Element.FRAME_SECTION) || samplers.samples(message.stream());
   }
 

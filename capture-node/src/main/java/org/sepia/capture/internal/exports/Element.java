@@ -6,12 +6,27 @@ import java.util.Map;
 /** The information elements that are read, by their IANA numbers, which NetFlow v9 shares. */
 enum Element {
   IGNORED(0),
+  // The counters stand together, up to REVERSE_COUNTER.
   BYTES(8, 1),
   PACKETS(8, 2),
+  OUT_BYTES(8, 23),
+  OUT_PACKETS(8, 24),
   TOTAL_BYTES(8, 85),
   TOTAL_PACKETS(8, 86),
+  OUT_TOTAL_BYTES(8, 171),
+  OUT_TOTAL_PACKETS(8, 172),
   INITIATOR_BYTES(8, 231),
   INITIATOR_PACKETS(8, 298),
+  LINK_BYTES(8, 352, 416, 417),
+  LINK_PACKETS(8, 430),
+  LINK_TOTAL_BYTES(8, 353, 419, 420),
+  LINK_TOTAL_PACKETS(8, 431),
+  TRANSPORT_BYTES(8, 401),
+  TRANSPORT_PACKETS(8, 402),
+  MULTICAST_BYTES(8, 20, 418),
+  MULTICAST_PACKETS(8, 19),
+  MULTICAST_TOTAL_BYTES(8, 175, 421),
+  MULTICAST_TOTAL_PACKETS(8, 174),
   /** Also RFC 5103's reverse counters. */
   REVERSE_COUNTER(8, 232, 299),
   FLOWS(8, 3),
@@ -38,6 +53,12 @@ enum Element {
   DST_AS(8, 17),
   DIRECTION(8, 61),
   FLOW_ID(8, 148),
+  END_REASON(8, 136),
+  /**
+   * A hash of what else may tell two flows apart: prefixes, MAC addresses, VLANs, the top MPLS
+   * label, the observation point, DSCP, VRF, Ethernet type and virtual network.
+   */
+  OTHER_KEYS(32, 44, 45, 169, 170, 56, 80, 58, 243, 245, 70, 138, 195, 234, 256, 351),
   FIREWALL_EVENT(8, 233, 40_005),
 
   START_UPTIME(8, 22),
@@ -64,6 +85,9 @@ enum Element {
   SAMPLE_SIZE(8, 309),
   POPULATION(8, 310),
   PROBABILITY(8, 311),
+  /** Selection by a hash, or of whole flows, from which no rate is derived. */
+  OTHER_SELECTION(8, 332, 397, 399),
+  TEMPLATE(8, 145),
 
   FRAME_SIZE(8, 312),
   IP_SECTION(Template.VARIABLE, 313),
@@ -100,15 +124,11 @@ enum Element {
     if (enterprise == 0) {
       return element;
     }
-    boolean counter =
-        element == BYTES
-            || element == PACKETS
-            || element == TOTAL_BYTES
-            || element == TOTAL_PACKETS;
+    boolean counter = element.compareTo(BYTES) >= 0 && element.compareTo(REVERSE_COUNTER) < 0;
     return enterprise == REVERSE_ENTERPRISE && counter ? REVERSE_COUNTER : IGNORED;
   }
 
-  /** Its place among a record's values, and its bit in a long: there must be at most 64. */
+  /** Its place among a record's values. */
   @SuppressWarnings("EnumOrdinal") // never stored or sent
   int slot() {
     return ordinal();

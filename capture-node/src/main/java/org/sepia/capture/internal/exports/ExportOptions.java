@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
 
@@ -69,6 +70,12 @@ public record ExportOptions(long defaultRate, Map<Prefix, Long> fixedRates, Dire
       defaultRate = exporters.isPresent() ? defaultRate : rate;
     }
     return new ExportOptions(defaultRate, fixed, direction);
+  }
+
+  /** The rate of an exporter's flow, given the one announced. 0 stands for none. */
+  public double rate(@Nullable Prefix exporter, double announced) {
+    long fixed = exporter == null || fixedRates.isEmpty() ? 0 : fixedRate(exporter);
+    return fixed > 0 ? fixed : announced > 0 ? announced : defaultRate;
   }
 
   /** The rate of the longest prefix that holds the exporter, or 0. */

@@ -15,10 +15,13 @@ public enum ExportProblem {
   AGENT_DROPS(false, "samples that sFlow agents say they dropped"),
   NOT_IP(false, "sampled frames that show no IP header, left out"),
   OTHER_DIRECTION(false, "flows metered in the other direction, left out"),
-  REVERSE_COUNTERS(false, "two-way flows of which only the forward direction is counted"),
+  REVERSE_COUNTERS(false, "flows whose reverse or outgoing counters are left out"),
+  NO_COUNTERS(false, "flows with no known counter of packets or bytes, which count as 0"),
+  ONE_COUNTER(false, "flows with a counter of packets or of bytes alone; the other counts as 0"),
+  EARLIER_TOTALS(false, "running totals of flows that began before the exports, counted whole"),
   UNKNOWN_RATE(false, "flows from a sampler whose rate is not known (set a sampling rate)"),
   IMPLAUSIBLE_TIME(false, "flows with an implausible end, given the time of their export"),
-  FORGOTTEN(false, "templates, rates or exporters forgotten for lack of room");
+  FORGOTTEN(false, "templates, rates, flows or exporters forgotten for lack of room");
 
   final boolean skipped;
   final String description;

@@ -17,7 +17,7 @@ final class RecordValues {
   final Packet section = new Packet();
 
   private final long[] values = new long[Element.values().length];
-  private long present;
+  private boolean[] present = new boolean[values.length];
 
   /** Reads a record, and returns where it ends or {@link #CUT_SHORT}. */
   int read(Template template, byte[] data, int start, int end) {
@@ -48,7 +48,7 @@ final class RecordValues {
   /** Of an element that comes twice, the first value other than 0 holds: the outer header's. */
   private void store(Element element, byte[] data, int at, int width) {
     int slot = element.slot();
-    if (element == Element.IGNORED || values[slot] != 0) {
+    if (element == Element.IGNORED || (values[slot] != 0 && element != Element.OTHER_KEYS)) {
       return;
     }
     switch (element) {
@@ -69,6 +69,11 @@ final class RecordValues {
               width);
         }
       }
+      case OTHER_KEYS -> {
+        for (int i = at; i < at + width; i++) {
+          values[slot] = values[slot] * 1_000_003 + u8(data, i);
+        }
+      }
       case PROBABILITY -> {
         long bits = unsigned(data, at, width);
         values[slot] =
@@ -79,15 +84,10 @@ final class RecordValues {
   }
 
   boolean has(Element element) {
-    return (present >>> element.slot() & 1) != 0;
+    return present[element.slot()];
   }
 
   long get(Element element) {
     return values[element.slot()];
-  }
-
-  /** The first of some elements that the template has, or the last if it has none. */
-  Element firstOf(Element first, Element second, Element third) {
-    return has(first) ? first : has(second) ? second : third;
   }
 }

@@ -1,6 +1,9 @@
 package org.sepia.capture.internal.exports;
 
+import static org.sepia.capture.internal.exports.Element.DIRECTION;
 import static org.sepia.capture.internal.exports.Element.INPUT;
+import static org.sepia.capture.internal.exports.Element.OTHER_SELECTION;
+import static org.sepia.capture.internal.exports.Element.OUTPUT;
 import static org.sepia.capture.internal.exports.Element.PASSED_OVER;
 import static org.sepia.capture.internal.exports.Element.POPULATION;
 import static org.sepia.capture.internal.exports.Element.PROBABILITY;
@@ -8,30 +11,41 @@ import static org.sepia.capture.internal.exports.Element.SAMPLER;
 import static org.sepia.capture.internal.exports.Element.SAMPLE_SIZE;
 import static org.sepia.capture.internal.exports.Element.SAMPLING_INTERVAL;
 import static org.sepia.capture.internal.exports.Element.SELECTED;
+import static org.sepia.capture.internal.exports.Element.TEMPLATE;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The sampling rates that exporters have announced in options records. */
 final class Samplers {
   private static final int MOST_RATES = 65_536;
+  private static final long LEAVING = 1;
 
   private enum Scope {
     SAMPLER,
     INTERFACE,
+    /** An interface, for what leaves by it. */
+    EGRESS,
+    TEMPLATE,
     /** A rate that was announced for no sampler and no interface. */
     ALL,
     /** The one rate of everything announced, or 0 once two have differed. */
-    AGREED
+    AGREED,
+    /** Sampling that was announced without its rate. */
+    UNKNOWN
   }
 
   private record Key(ExportStream stream, Scope scope, long id) {}
 
+  /** What a flow's rate may depend on. A sampler or direction that it does not give is -1. */
+  private record Asked(
+      ExportStream stream, int template, long sampler, long input, long output, long direction) {}
+
   private final LruMap<Key, Double> rates;
+  private boolean announcedAny;
 
   // Neighbouring records mostly ask the same, so the latest answer is kept.
-  private @Nullable ExportStream askedOrigin;
-  private long askedSampler;
-  private long askedInput;
+  private @Nullable Asked asked;
   private double answer;
 
   Samplers(ExportProblemCounts problems) {
@@ -51,72 +65,122 @@ final class Samplers {
     return rate >= 1 && rate <= ExportOptions.HIGHEST_RATE ? rate : 0;
   }
 
+  /** Whether a record says that not every packet is taken, with or without the rate. */
+  static boolean describesSampling(RecordValues fields) {
+    return (fields.get(SELECTED)
+            | fields.get(PASSED_OVER)
+            | fields.get(SAMPLE_SIZE)
+            | fields.get(POPULATION)
+            | fields.get(PROBABILITY)
+            | fields.get(OTHER_SELECTION))
+        != 0;
+  }
+
   /**
    * Notes the rate in an options record, for its own stream first and the exporter's others next.
    */
   void learn(ExportStream stream, RecordValues fields) {
     double rate = statedRate(fields);
-    if (rate > 0) {
-      askedOrigin = null;
-      learn(stream, fields, rate);
-      learn(stream.onAnyPort(), fields, rate);
-      learn(stream.inAnyDomain(), fields, rate);
+    if (rate > 0 || describesSampling(fields)) {
+      asked = null;
+      announcedAny = true;
+      for (ExportStream each : List.of(stream, stream.onAnyPort(), stream.inAnyDomain())) {
+        Key key = key(each, fields);
+        if (rate > 0) {
+          learn(key, rate);
+        } else if (rates.get(key) == null) {
+          rates.put(key, 0.0); // so that it does not take another's
+          rates.put(new Key(each, Scope.UNKNOWN, 0), 0.0);
+        }
+      }
     }
   }
 
-  private void learn(ExportStream stream, RecordValues fields, double rate) {
-    Key key =
-        fields.has(SAMPLER)
-            ? new Key(stream, Scope.SAMPLER, fields.get(SAMPLER))
-            : new Key(
-                stream, fields.get(INPUT) == 0 ? Scope.ALL : Scope.INTERFACE, fields.get(INPUT));
+  private static Key key(ExportStream stream, RecordValues options) {
+    long input = options.get(INPUT);
+    long output = options.get(OUTPUT);
+    if (options.has(SAMPLER)) {
+      return new Key(stream, Scope.SAMPLER, options.get(SAMPLER));
+    } else if (options.get(DIRECTION) == LEAVING && (input | output) != 0) {
+      return new Key(stream, Scope.EGRESS, output != 0 ? output : input);
+    } else if (input != 0) {
+      return new Key(stream, Scope.INTERFACE, input);
+    } else if (output != 0) {
+      return new Key(stream, Scope.EGRESS, output);
+    }
+    long template = options.get(TEMPLATE);
+    return new Key(stream, template != 0 ? Scope.TEMPLATE : Scope.ALL, template);
+  }
+
+  private void learn(Key key, double rate) {
+    ExportStream stream = key.stream();
     Key agreed = new Key(stream, Scope.AGREED, 0);
     Double before = rates.get(agreed);
     // If the agreed rate was this key's, the operator has changed it.
-    boolean agrees = before == null || before == rate || before.equals(rates.get(key));
+    boolean agrees =
+        before == null || before == rate || (before > 0 && before.equals(rates.get(key)));
     rates.put(agreed, agrees ? rate : 0);
     rates.put(key, rate);
   }
 
   /** The rate of a flow record, or 0 if none is known. */
-  double rate(ExportStream stream, RecordValues fields) {
+  double rate(ExportStream stream, int template, RecordValues fields) {
     double stated = statedRate(fields);
     if (stated > 0) {
       return stated;
     }
-    long sampler = fields.has(SAMPLER) ? fields.get(SAMPLER) : -1;
-    long input = fields.get(INPUT);
-    if (!stream.equals(askedOrigin) || sampler != askedSampler || input != askedInput) {
-      askedOrigin = stream;
-      askedSampler = sampler;
-      askedInput = input;
-      answer = announced(stream, sampler, input);
-      answer = answer > 0 ? answer : announced(stream.onAnyPort(), sampler, input);
-      answer = answer > 0 ? answer : announced(stream.inAnyDomain(), sampler, input);
+    if (!announcedAny) {
+      return 0;
+    }
+    Asked flow =
+        new Asked(
+            stream,
+            template,
+            fields.has(SAMPLER) ? fields.get(SAMPLER) : -1,
+            fields.get(INPUT),
+            fields.get(OUTPUT),
+            fields.has(DIRECTION) ? fields.get(DIRECTION) : -1);
+    if (!flow.equals(asked)) {
+      asked = flow;
+      answer = announced(stream, flow);
+      answer = answer > 0 ? answer : announced(stream.onAnyPort(), flow);
+      answer = answer > 0 ? answer : announced(stream.inAnyDomain(), flow);
     }
     return answer;
   }
 
-  private double announced(ExportStream stream, long sampler, long input) {
-    if (rates.get(new Key(stream, Scope.AGREED, 0)) == null) {
+  private double announced(ExportStream stream, Asked flow) {
+    Double agreed = rates.get(new Key(stream, Scope.AGREED, 0));
+    if (agreed == null) {
       return 0;
     }
-    Double rate = rates.get(new Key(stream, Scope.SAMPLER, sampler));
-    if (rate == null) {
-      rate = rates.get(new Key(stream, Scope.INTERFACE, input));
+    // A flow is sampled at the interface where it is metered.
+    boolean leaving = flow.direction() == LEAVING;
+    Double rate = rates.get(new Key(stream, Scope.SAMPLER, flow.sampler()));
+    if (leaving) {
+      rate = or(rate, stream, Scope.EGRESS, flow.output());
     }
-    if (rate == null) {
-      rate = rates.get(new Key(stream, Scope.ALL, 0));
+    rate = or(rate, stream, Scope.INTERFACE, leaving ? flow.output() : flow.input());
+    if (flow.direction() == -1) {
+      rate = or(rate, stream, Scope.EGRESS, flow.output());
     }
+    rate = or(rate, stream, Scope.TEMPLATE, flow.template());
+    rate = or(rate, stream, Scope.ALL, 0);
     // A flow that names a sampler never takes the rate of another.
-    if (rate == null && sampler == -1) {
-      rate = rates.get(new Key(stream, Scope.AGREED, 0));
-    }
-    return rate == null ? 0 : rate;
+    return rate != null ? rate : flow.sampler() == -1 ? agreed : 0;
   }
 
-  /** Whether the exporter has announced any rate. */
+  private @Nullable Double or(@Nullable Double found, ExportStream stream, Scope scope, long id) {
+    return found != null ? found : rates.get(new Key(stream, scope, id));
+  }
+
+  boolean samplesAtUnknownRate(ExportStream stream) {
+    return announcedAny && rates.get(new Key(stream.inAnyDomain(), Scope.UNKNOWN, 0)) != null;
+  }
+
+  /** Whether the exporter has announced any sampling. */
   boolean samples(ExportStream stream) {
-    return rates.get(new Key(stream.inAnyDomain(), Scope.AGREED, 0)) != null;
+    return samplesAtUnknownRate(stream)
+        || (announcedAny && rates.get(new Key(stream.inAnyDomain(), Scope.AGREED, 0)) != null);
   }
 }

@@ -12,7 +12,7 @@ final class Template {
 
   private static final int MOST_FIELDS = 512;
   private static final int INTERFACE_SCOPE = 2;
-  private static final int LAST_V9_SCOPE = 5;
+  private static final int TEMPLATE_SCOPE = 5;
 
   /** Whether the records describe the exporter rather than flows. */
   final boolean options;
@@ -23,8 +23,13 @@ final class Template {
   /** Fields of width 0 are left out, so that the work on a record is bounded by its length. */
   int fields;
 
-  /** A bit for each element that is there, by slot. */
-  long present;
+  /** Whether each element is there, by slot. */
+  final boolean[] present = new boolean[Element.values().length];
+
+  /** Null if it has none that is known. */
+  @Nullable Counter bytes;
+
+  @Nullable Counter packets;
 
   int shortestRecord;
 
@@ -60,16 +65,23 @@ final class Template {
       }
       int number = u16(data, at) & (enterprise ? 0x7fff : 0xffff);
       int width = u16(data, at + 2);
-      if (i < scopes && number <= LAST_V9_SCOPE) {
+      if (i < scopes && number <= TEMPLATE_SCOPE) {
         // These scopes have numbers of their own, which clash with the elements'.
-        template.add(
-            number == INTERFACE_SCOPE && width <= 8 ? Element.INPUT : Element.IGNORED, width);
+        Element scope =
+            switch (number) {
+              case INTERFACE_SCOPE -> Element.INPUT;
+              case TEMPLATE_SCOPE -> Element.TEMPLATE;
+              default -> Element.IGNORED;
+            };
+        template.add(width <= 8 ? scope : Element.IGNORED, width);
       } else {
         template.add(Element.of(enterprise ? u32(data, at + 4) : 0, number, width), width);
       }
       at = next;
     }
     template.definitionEnd = at;
+    template.bytes = Counter.first(Counter.OF_BYTES, template);
+    template.packets = Counter.first(Counter.OF_PACKETS, template);
     return template.fields == 0 ? null : template;
   }
 
@@ -77,7 +89,7 @@ final class Template {
     if (width > 0) {
       elements[fields] = element;
       widths[fields++] = (char) width;
-      present |= 1L << element.slot();
+      present[element.slot()] = true;
       shortestRecord += width == VARIABLE ? 1 : width;
     }
   }

@@ -128,7 +128,7 @@ final class TemplatedMessages {
       if (template.options) {
         records.options(fields, message);
       } else {
-        records.flow(fields, message);
+        records.flow(id, template, fields, message);
       }
     }
     return count;

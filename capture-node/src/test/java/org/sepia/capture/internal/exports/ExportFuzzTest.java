@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.packet.Bytes;
 import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.packet.Packet;
 import org.sepia.testsupport.Corpus;
@@ -32,6 +33,14 @@ public class ExportFuzzTest {
         }
       }
     }
+    Bytes totals =
+        ExportMessages.ipfix(
+            0,
+            ExportMessages.record(true, 14, 2, 61, 1, 145, 300, 305, 9),
+            ExportMessages.record(false, 85, 900, 86, 9, 136, 2, 58, 7, 14, 2, 61, 1),
+            ExportMessages.record(false, 85, 100, 86, 10, 136, 1, 58, 7, 14, 2, 61, 1),
+            ExportMessages.record(false, 23, 100, 430, 1));
+    seeds.add(Bytes.pcap(101, Bytes.ipv4(17, 0, Bytes.udp(2055, totals))).array());
     return seeds;
   }
 
