@@ -128,6 +128,11 @@ public final class Collector implements FlowStream {
     return (fresh ? problems : problems()).byName();
   }
 
+  @Override
+  public long unreadable() {
+    return problems.count(ExportProblem.NO_TEMPLATE) + problems.count(ExportProblem.MALFORMED);
+  }
+
   /** Closes the socket. What it had received can still be polled. */
   @Override
   public void close() {

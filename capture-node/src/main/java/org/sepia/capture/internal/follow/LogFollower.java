@@ -53,6 +53,8 @@ public final class LogFollower implements FlowStream {
   private long lostFiles;
   private long damagedFiles;
   private final Set<SourceContent> contents = EnumSet.noneOf(SourceContent.class);
+  private boolean resuming = true;
+  private boolean resumedAfterGap;
 
   /**
    * Starts after a {@link #position}, or with null at the top of the current file.
@@ -136,6 +138,8 @@ public final class LogFollower implements FlowStream {
     if (!placed) {
       tail = mark.offset() < 0 ? null : find(current).orElse(null);
       lostFiles += mark.offset() >= 0 && tail == null ? 1 : 0;
+      resumedAfterGap |= resuming && lostFiles > 0;
+      resuming = false;
       placed = true;
       return true;
     }
@@ -241,6 +245,17 @@ public final class LogFollower implements FlowStream {
   @Override
   public Map<String, Long> counters() {
     return Map.of("bad_line", badLines, "lost_file", lostFiles, "damaged_file", damagedFiles);
+  }
+
+  @Override
+  public long unreadable() {
+    return badLines;
+  }
+
+  /** A log that is emptied while it is being followed had been read to its end. */
+  @Override
+  public long gaps() {
+    return damagedFiles + (resumedAfterGap ? 1 : 0);
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.filter.ProtocolNames;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.flow.Prefix;
 
 /** The JSON of goflow2, with the field names of its version 2 or of its version 1. */
 public final class GoflowRecords implements EntryParser {
@@ -35,16 +36,20 @@ public final class GoflowRecords implements EntryParser {
           packets Packets
           bytes Bytes
           sampling_rate SamplingRate
+          sampler_address SamplerAddress
           """);
 
   /** Its times name their zone. */
   private static final LogTime TIME = LogTime.local();
 
+  private long statedRate;
+  private @Nullable String sampler;
+
   /** Reads one message into {@code record}, or returns false if it is not such JSON. */
-  public static boolean read(String json, FlowRecord record) {
+  public boolean read(String json, FlowRecord record) {
     record.clear();
     try {
-      return new GoflowRecords().parse(json, record);
+      return parse(json, record);
     } catch (BadEntryException e) {
       return false;
     }
@@ -78,7 +83,9 @@ public final class GoflowRecords implements EntryParser {
     record.outputInterface = flow.number("out_if", LARGEST_32);
     record.packets = flow.counter("packets");
     record.bytes = flow.counter("bytes");
-    record.samplingRate = (double) Math.max(1, flow.number("sampling_rate", LARGEST_32));
+    statedRate = flow.number("sampling_rate", LARGEST_32);
+    sampler = address(flow, "sampler_address");
+    record.samplingRate = (double) Math.max(1, statedRate);
     return true;
   }
 
@@ -88,6 +95,16 @@ public final class GoflowRecords implements EntryParser {
     return text == null || (name.endsWith("_ns") && !text.contains(":"))
         ? flow.number(name, Long.MAX_VALUE) / NANOS_PER_MILLI
         : TIME.parse(text);
+  }
+
+  /** The sampling rate of the last message, or 0 if goflow2 knew none. */
+  public long statedRate() {
+    return statedRate;
+  }
+
+  /** The exporter of the last message, if it names one. */
+  public @Nullable Prefix exporter() {
+    return sampler == null ? null : Prefix.tryParse(sampler).orElse(null);
   }
 
   /** A frame that is not IP has empty addresses. */

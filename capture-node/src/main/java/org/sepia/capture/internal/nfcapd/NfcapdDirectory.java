@@ -1,7 +1,7 @@
 package org.sepia.capture.internal.nfcapd;
 
-import com.google.common.base.Joiner;
-import com.google.common.base.Splitter;
+import static org.sepia.capture.internal.nfcapd.DirectoryPosition.UNKNOWN;
+
 import com.google.common.io.Closeables;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,123 +10,152 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.nfcapd.DirectoryPosition.Progress;
 import org.sepia.capture.internal.stream.FlowStream;
 
 /**
- * The files that nfcapd finishes in and below a folder, each read once.
+ * The flows in the files that nfcapd finishes in and below a folder, each delivered once.
  *
- * <p>Names do not give an order, as several collectors may share a tree and clocks go back. So the
- * position lists the files that were read, but for those last written before a moving horizon.
+ * <p>An nfcapd that is restarted appends to the file of its interval. So a file that has changed is
+ * read again, past the flows that it gave before.
  */
 public final class NfcapdDirectory implements FlowStream {
-  private static final Pattern FINISHED = Pattern.compile("nfcapd\\.\\d{12}(\\d\\d)?");
+  private static final Pattern FINISHED = Pattern.compile("nfcapd\\.\\d{12}(\\d\\d)?([+-]\\d{4})?");
   private static final long FIRST_REACH = Duration.ofHours(1).toMillis();
-  private static final long HORIZON = Duration.ofMinutes(15).toMillis();
   private static final long LOOK_EVERY_MILLIS = 250;
   private static final int DEEPEST = 8;
 
-  /** No path holds it. */
-  private static final char SEPARATOR = '\0';
+  /** While nfcapd appends to a file, the file does not match its header. */
+  private static final long SETTLING_MILLIS = 2000;
 
-  private record Found(String name, long written) {}
+  private record Found(String name, long written, long size) {}
 
   private final Path folder;
   private final Clock clock;
   private final Deque<Found> waiting = new ArrayDeque<>();
-
-  /** When each was last written. */
-  private final Map<String, Long> done = new TreeMap<>();
-
-  private long horizon;
+  private final DirectoryPosition position;
   private long looked;
   private long skipped;
   private long damaged;
 
-  /** How many flows of the first waiting file were delivered. */
-  private long delivered;
-
+  // The first waiting file: the flows read from it, and whether they include all it gave before.
+  private long flows;
+  private long checksum;
+  private boolean resumed;
   private @Nullable InputStream in;
   private @Nullable NfcapdReader reader;
 
   /** Without a position, it begins with the files of the last hour. */
-  public NfcapdDirectory(Path folder, Clock clock, @Nullable String position) {
+  public NfcapdDirectory(Path folder, Clock clock, @Nullable String position)
+      throws BadInputException {
     this.folder = folder;
     this.clock = clock;
-    horizon = clock.millis() - FIRST_REACH;
-    if (position != null) {
-      List<String> fields = Splitter.on(SEPARATOR).splitToList(position);
-      horizon = Long.parseLong(fields.get(0));
-      delivered = Long.parseLong(fields.get(1));
-      for (int i = 2; i < fields.size(); i += 2) {
-        Found file = new Found(fields.get(i), Long.parseLong(fields.get(i + 1)));
-        if (i == 2 && delivered > 0) {
-          waiting.add(file);
-        } else {
-          done.put(file.name(), file.written());
-        }
-      }
-    }
+    this.position =
+        position == null
+            ? new DirectoryPosition(clock.millis() - FIRST_REACH)
+            : DirectoryPosition.parse(folder.toString(), position);
   }
 
   @Override
   public boolean poll(FlowRecord flow) throws BadInputException {
     while (!waiting.isEmpty() || look()) {
+      Found file = waiting.element();
       try {
-        if (current(flow).next(flow)) {
-          delivered++;
+        if (next(reader == null ? resume(file, flow) : reader, flow)) {
           return true;
         }
       } catch (BadInputException e) {
-        damaged++;
-        finishFile();
-        throw e;
+        if (!isSettling(file)) {
+          damaged++;
+          leave(file, file.size());
+          throw e;
+        }
+        leave(file, UNKNOWN);
+        looked = clock.millis();
+        if (waiting.isEmpty()) {
+          return false;
+        }
+        continue;
       }
-      finishFile();
+      leave(file, file.size());
     }
     return false;
   }
 
-  private NfcapdReader current(FlowRecord scratch) throws BadInputException {
-    if (reader == null) {
-      Path file = folder.resolve(waiting.element().name());
-      try {
-        in = Files.newInputStream(file);
-      } catch (IOException e) {
-        throw BadInputException.unreadable(file.toString(), e);
-      }
-      reader = new NfcapdReader(file.toString(), in);
-      long passed = 0;
-      while (passed < delivered && reader.next(scratch)) {
-        passed++;
-      }
+  private boolean next(NfcapdReader from, FlowRecord flow) throws BadInputException {
+    if (!from.next(flow)) {
+      return false;
     }
-    return reader;
+    flows++;
+    // A sum without addresses, since nfdump and nfanon may sort or anonymise a file in place.
+    checksum += (flow.endMillis * 31 + flow.packets) * 31 + flow.bytes;
+    return true;
   }
 
-  private void finishFile() {
-    skipped += reader == null ? 0 : reader.skipped();
+  /** Opens a file after the flows that it gave before. */
+  private NfcapdReader resume(Found file, FlowRecord scratch) throws BadInputException {
+    Path path = folder.resolve(file.name());
+    try {
+      in = Files.newInputStream(path);
+    } catch (IOException e) {
+      throw BadInputException.unreadable(path.toString(), e);
+    }
+    NfcapdReader opened = new NfcapdReader(path.toString(), in);
+    reader = opened;
+    Progress before = position.get(file.name());
+    if (before != null) {
+      boolean more = true;
+      while (more && flows != before.flows()) {
+        more = next(opened, scratch);
+      }
+      boolean same =
+          before.flows() == UNKNOWN
+              ? before.written() == file.written()
+              : more && (before.checksum() == UNKNOWN || before.checksum() == checksum);
+      if (!same) {
+        throw new BadInputException(
+            path.toString(),
+            "this file has changed since it was read, and its new flows cannot be told from the old",
+            "let only nfcapd write here");
+      }
+    }
+    resumed = true;
+    return opened;
+  }
+
+  private boolean isSettling(Found file) {
+    long written = folder.resolve(file.name()).toFile().lastModified();
+    return Math.abs(clock.millis() - written) < SETTLING_MILLIS;
+  }
+
+  /** With a size that is not known, the file is found again. */
+  private void leave(Found file, long size) {
+    Progress before = position.get(file.name());
+    if (resumed || before == null) {
+      position.put(file.name(), new Progress(file.written(), size, flows, checksum));
+    } else if (size != UNKNOWN) {
+      position.put(
+          file.name(), new Progress(file.written(), size, before.flows(), before.checksum()));
+    }
+    skipped += reader == null || size == UNKNOWN ? 0 : reader.skipped();
     close();
-    delivered = 0;
-    Found file = waiting.remove();
-    done.put(file.name(), file.written());
+    waiting.remove();
     // Oldest first, so the horizon passes no file that still waits.
-    horizon = Math.max(horizon, Math.min(file.written(), clock.millis()) - HORIZON);
-    done.values().removeIf(written -> written < horizon);
+    position.reached(Math.min(file.written(), clock.millis()));
   }
 
   private boolean look() throws BadInputException {
@@ -149,8 +178,8 @@ public final class NfcapdDirectory implements FlowStream {
   }
 
   private void list(Path within, int depth, List<Found> found) throws IOException {
-    // A finished file arrives by renaming, which touches its folder.
-    boolean touched = Files.getLastModifiedTime(within).toMillis() >= horizon;
+    // A finished file arrives by renaming, which touches its folder. Appending to it does not.
+    boolean touched = position.remembers(Files.getLastModifiedTime(within).toMillis());
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(within)) {
       for (Path entry : entries) {
         String name = String.valueOf(entry.getFileName());
@@ -163,13 +192,13 @@ public final class NfcapdDirectory implements FlowStream {
               list(entry, depth + 1, found);
             }
           } else if (touched) {
+            BasicFileAttributes seen = Files.readAttributes(entry, BasicFileAttributes.class);
             Found file =
                 new Found(
                     folder.relativize(entry).toString(),
-                    Files.getLastModifiedTime(entry).toMillis());
-            if (file.written() >= horizon
-                && !done.containsKey(file.name())
-                && Files.isRegularFile(entry)) {
+                    seen.lastModifiedTime().toMillis(),
+                    seen.size());
+            if (seen.isRegularFile() && position.lacks(file.name(), file.written(), file.size())) {
               found.add(file);
             }
           }
@@ -182,12 +211,21 @@ public final class NfcapdDirectory implements FlowStream {
 
   @Override
   public Optional<String> position() {
-    List<Object> fields = new ArrayList<>(List.of(horizon, delivered));
-    if (delivered > 0) {
-      Collections.addAll(fields, waiting.element().name(), waiting.element().written());
-    }
-    done.forEach((name, written) -> Collections.addAll(fields, name, written));
-    return Optional.of(Joiner.on(SEPARATOR).join(fields));
+    Found file = waiting.peek();
+    return Optional.of(
+        file != null && resumed
+            ? position.with(file.name(), new Progress(file.written(), UNKNOWN, flows, checksum))
+            : position.toString());
+  }
+
+  @Override
+  public long unreadable() {
+    return skipped;
+  }
+
+  @Override
+  public long gaps() {
+    return damaged;
   }
 
   @Override
@@ -200,5 +238,7 @@ public final class NfcapdDirectory implements FlowStream {
     Closeables.closeQuietly(in);
     in = null;
     reader = null;
+    resumed = false;
+    flows = checksum = 0;
   }
 }

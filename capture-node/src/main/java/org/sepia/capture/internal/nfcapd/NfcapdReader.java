@@ -4,6 +4,7 @@ import static org.sepia.capture.internal.nfcapd.LittleEndian.u16;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
@@ -28,6 +29,7 @@ public final class NfcapdReader implements FlowReader {
   private long recordsInBlock;
   private long recordsRead;
   private long skipped;
+  private long withoutCounters;
 
   /** Reads the file header from {@code in}; {@code name} is what messages call the file. */
   public NfcapdReader(String name, InputStream in) throws BadInputException {
@@ -64,6 +66,16 @@ public final class NfcapdReader implements FlowReader {
   @Override
   public long skipped() {
     return skipped;
+  }
+
+  @Override
+  public List<String> warnings() {
+    return withoutCounters == 0
+        ? List.of()
+        : List.of(
+            BadInputException.escape(
+                "%s: flows without incoming packets and bytes, which count as 0: %d."
+                    .formatted(name, withoutCounters)));
   }
 
   @Override
@@ -121,6 +133,7 @@ public final class NfcapdReader implements FlowReader {
     if ((flow.flows | flow.packets | flow.bytes) < 0) {
       throw new DamagedRecordException("the flow has a counter of 2^63 or more");
     }
+    withoutCounters += (flow.packets | flow.bytes) == 0 ? 1 : 0;
     // Exporters that send only reverse counters leave the flow count beside them at 0.
     flow.flows = Math.max(1, flow.flows);
     return true;

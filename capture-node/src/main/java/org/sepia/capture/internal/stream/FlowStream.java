@@ -8,6 +8,9 @@ import org.sepia.capture.internal.flow.FlowRecord;
 
 /** Flows as they come. One thread makes every call, and closes it. */
 public interface FlowStream extends AutoCloseable {
+  /** The {@link #arrival} of a stream that keeps none. */
+  long NO_ARRIVAL = -1;
+
   /**
    * Overwrites {@code flow} with the next flow, or returns false if all is delivered that had come
    * at the first call since the last false. It does not wait for more. A record that cannot be read
@@ -34,6 +37,24 @@ public interface FlowStream extends AutoCloseable {
    * The names become metric labels, so they are few and never taken from the data.
    */
   Map<String, Long> counters();
+
+  /** How many lines or messages it has passed over as unreadable since it was opened. */
+  default long unreadable() {
+    return 0;
+  }
+
+  /** How often it has missed an unknown number of flows since it was opened. */
+  default long gaps() {
+    return 0;
+  }
+
+  /**
+   * When the flow last delivered reached the source, in Unix milliseconds, or 0 if that is not
+   * known. A stream that keeps no such times must deliver in the same order when it is resumed.
+   */
+  default long arrival() {
+    return NO_ARRIVAL;
+  }
 
   /** What it can deliver, as far as it knows by now. */
   default Set<SourceContent> contents() {

@@ -22,7 +22,7 @@ public class GoflowFuzzTest {
 
   public static void fuzzerTestOneInput(byte[] data) {
     FlowRecord flow = new FlowRecord();
-    if (GoflowRecords.read(new String(data, UTF_8), flow)) {
+    if (new GoflowRecords().read(new String(data, UTF_8), flow)) {
       assertThat(flow.dstPort).isBetween(0, 65_535);
       assertThat(flow.protocol).isBetween(0, 255);
       assertThat(flow.scaledBytes()).isGreaterThanOrEqualTo(0);
@@ -32,7 +32,7 @@ public class GoflowFuzzTest {
   @Test
   void aSampleIsReadWithItsRate() {
     FlowRecord flow = new FlowRecord();
-    assertThat(GoflowRecords.read(SAMPLED, flow)).isTrue();
+    assertThat(new GoflowRecords().read(SAMPLED, flow)).isTrue();
     assertThat(List.of(flow.endMillis, flow.scaledBytes(), flow.srcAs, flow.dstLow))
         .containsExactly(1_767_225_601_000L, 150_000L, 4_200_000_000L, 2L);
     assertThat(List.of(flow.protocol, flow.dstPort)).containsExactly(58, 128 * 256);
@@ -41,7 +41,8 @@ public class GoflowFuzzTest {
   @Test
   void versionOneHasOtherNames() {
     FlowRecord flow = new FlowRecord();
-    assertThat(GoflowRecords.read("{\"TimeReceived\":1767225601,\"Bytes\":7}", flow)).isTrue();
+    assertThat(new GoflowRecords().read("{\"TimeReceived\":1767225601,\"Bytes\":7}", flow))
+        .isTrue();
     assertThat(List.of(flow.endMillis, flow.bytes)).containsExactly(1_767_225_601_000L, 7L);
   }
 }

@@ -14,12 +14,16 @@ import java.nio.ByteBuffer;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -66,7 +70,7 @@ class NfcapdDirectoryTest {
   @Needs(CORPUS)
   void eachFinishedFileIsReadOnceAcrossRestarts() throws Exception {
     List<Long> expected = new ArrayList<>(put("east/2026/01/31/nfcapd.202601311205"));
-    expected.addAll(put("west/nfcapd.202601311205"));
+    expected.addAll(put("west/nfcapd.202601311205+0100"));
     assertThat(put("nfcapd.current.17")).isNotEmpty();
     List<Long> read = new ArrayList<>();
     String position = null;
@@ -82,7 +86,9 @@ class NfcapdDirectoryTest {
   @Test
   @Needs(CORPUS)
   void aDamagedFileIsNamedAndPassedOver() throws Exception {
-    Files.writeString(folder.resolve("nfcapd.202601311200"), "not flows");
+    Files.setLastModifiedTime(
+        Files.writeString(folder.resolve("nfcapd.202601311200"), "not flows"),
+        FileTime.from(now.minusSeconds(60)));
     List<Long> expected = put("nfcapd.202601311205");
     try (NfcapdDirectory stream = new NfcapdDirectory(folder, clock, null)) {
       assertThatThrownBy(() -> stream.poll(flow)).hasMessageContaining("nfcapd.202601311200");
@@ -135,6 +141,97 @@ class NfcapdDirectoryTest {
           .forEach(line -> expected.add(Long.valueOf(line.replace("|", ""))));
     }
     assertThat(read).doesNotHaveDuplicates().isEqualTo(expected);
+  }
+
+  @Test
+  @Needs(CORPUS)
+  void aFileThatIsBeingAppendedToIsReadAgainAndOneThatWasReplacedIsNamed() throws Exception {
+    Path file = folder.resolve("nfcapd.202601311205");
+    List<Long> expected = put("nfcapd.202601311205");
+    byte[] whole = Files.readAllBytes(file);
+    Files.write(file, new byte[20], StandardOpenOption.APPEND);
+    Files.setLastModifiedTime(file, FileTime.from(now));
+    Clock slow = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
+    try (NfcapdDirectory stream = new NfcapdDirectory(folder, slow, null)) {
+      List<Long> read = drain(stream, Integer.MAX_VALUE);
+      Files.write(file, whole);
+      now = now.plusSeconds(60);
+      read.addAll(drain(stream, Integer.MAX_VALUE));
+      assertThat(read).isEqualTo(expected);
+      assertThat(stream.gaps()).isZero();
+
+      Files.write(file, Files.readAllBytes(Corpus.file("nfcapd/v2-plain-ipfix-nat.nfcapd")));
+      now = now.plusSeconds(60);
+      assertThatThrownBy(() -> stream.poll(flow)).hasMessageContaining("has changed");
+      assertThat(stream.gaps()).isOne();
+    }
+  }
+
+  @Test
+  @Needs(CORPUS)
+  void aPositionOfVersion1IsResumed() throws Exception {
+    List<Long> flows = put("nfcapd.202601311205");
+    assertThat(put("nfcapd.202601311200")).isEqualTo(flows);
+    String position = "0\0" + 3;
+    for (String name : List.of("nfcapd.202601311205", "nfcapd.202601311200")) {
+      position += "\0" + name + "\0" + Files.getLastModifiedTime(folder.resolve(name)).toMillis();
+    }
+    try (NfcapdDirectory stream = new NfcapdDirectory(folder, clock, position)) {
+      assertThat(drain(stream, Integer.MAX_VALUE)).isEqualTo(flows.subList(3, flows.size()));
+    }
+  }
+
+  @Test
+  @Timeout(120)
+  @Needs(NFCAPD)
+  void aRestartedNfcapdAppendsToItsFileAndEachFlowIsReadOnce() throws Exception {
+    List<Long> read = new ArrayList<>();
+    String position = null;
+    for (int run = 0; run < 3; run++) {
+      collect(4 * run, 4);
+      try (NfcapdDirectory stream = new NfcapdDirectory(folder, clock, position)) {
+        read.addAll(drain(stream, Integer.MAX_VALUE));
+        position = stream.position().orElseThrow();
+      }
+    }
+    assertThat(files()).as("only midnight may begin a second file").hasSizeLessThan(3);
+    assertThat(read).isEqualTo(LongStream.range(40, 52).boxed().toList());
+  }
+
+  /** Runs an nfcapd with daily files, named with their zone in folders of weeks, for some flows. */
+  private void collect(int first, int count) throws Exception {
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    int port;
+    try (DatagramSocket probe = new DatagramSocket(0, loopback)) {
+      port = probe.getLocalPort();
+    }
+    Process nfcapd =
+        NFCAPD
+            .command("-b", "127.0.0.1", "-p", port, "-t", "86400", "-Z", "-S", "3", "-w", folder)
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    try (DatagramSocket socket = new DatagramSocket(0, loopback)) {
+      // It opens its current file after its socket.
+      while (folder.toFile().list((parent, name) -> name.contains("current")).length == 0) {
+        assertThat(nfcapd.isAlive()).isTrue();
+        Thread.sleep(10);
+      }
+      for (int sent = first; sent < first + count; sent++) {
+        byte[] datagram = netflow5(sent);
+        socket.send(new DatagramPacket(datagram, datagram.length, loopback, port));
+      }
+      String idle = "0100007F:%04X 00000000:0000 07 00000000:00000000".formatted(port);
+      while (!Files.readString(Path.of("/proc/net/udp")).contains(idle)) {
+        Thread.sleep(10);
+      }
+      // A signal that comes between two of its calls waits for the next datagram or interval.
+      do {
+        nfcapd.destroy();
+      } while (!nfcapd.waitFor(1, TimeUnit.SECONDS));
+    } finally {
+      nfcapd.destroyForcibly();
+    }
   }
 
   /** In the folders of days, where nfcapd puts only what it has finished. */

@@ -12,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.edition.Batch;
@@ -42,6 +43,9 @@ final class FilePattern {
           "z",
           "xx");
 
+  /** The times of files are coarser than the clock, and may be another host's. */
+  private static final Duration CLOCK_SLACK = Duration.ofMillis(250);
+
   private final String place;
   private final Path folder;
   private final String pattern;
@@ -66,15 +70,25 @@ final class FilePattern {
     if (format != null) {
       return DateTimeFormatter.ofPattern(format, Locale.ROOT).format(time);
     }
+    int weekday = time.getDayOfWeek().getValue();
     return switch (letter) {
       case "s" -> Long.toString(time.toEpochSecond());
+      case "u" -> Integer.toString(weekday);
+      case "w" -> Integer.toString(weekday % 7);
+      case "W" -> week(time, weekday - 1);
+      case "U" -> week(time, weekday % 7);
       case "%" -> "%";
       default ->
           throw new ConfigException(
               place,
               "%" + letter + " is no field",
-              "use %" + String.join(", %", FORMATS.keySet()) + ", %s or %%");
+              "use %" + String.join(", %", FORMATS.keySet()) + ", %W, %U, %u, %w, %s or %%");
     };
+  }
+
+  /** The days of a year before its first whole week are in week 0. */
+  private static String week(ZonedDateTime time, int daysIntoWeek) {
+    return String.format(Locale.ROOT, "%02d", (time.getDayOfYear() + 6 - daysIntoWeek) / 7);
   }
 
   /** Refuses a pattern under which two windows of this length would read the same file. */
@@ -86,6 +100,7 @@ final class FilePattern {
             Duration.ofMinutes(1),
             Duration.ofHours(1),
             Duration.ofDays(1),
+            Duration.ofDays(7),
             Duration.ofDays(31));
     boolean repeats =
         steps
@@ -127,6 +142,26 @@ final class FilePattern {
             "rotate the files every " + window.toSeconds() + " s");
       }
     }
+    if (file.toFile().isFile()
+        && String.valueOf(file.getFileName()).startsWith("nfcapd.")
+        && file.toFile().lastModified() < batch.end().minus(CLOCK_SLACK).toEpochMilli()
+        && isCollecting(file.getParent())) {
+      throw new BadInputException(
+          file.toString(),
+          "nfcapd was stopped during the window, and has not appended the rest to this file",
+          "wait for the next, and see that nfcapd rotates with the windows");
+    }
     return file;
+  }
+
+  /** Whether an nfcapd has its current file in this folder, or above these folders of dates. */
+  private static boolean isCollecting(@Nullable Path within) {
+    if (within == null) {
+      return false;
+    }
+    String[] current = within.toFile().list((parent, name) -> name.startsWith("nfcapd.current"));
+    return (current != null && current.length > 0)
+        || (String.valueOf(within.getFileName()).matches("[0-9-]+")
+            && isCollecting(within.getParent()));
   }
 }

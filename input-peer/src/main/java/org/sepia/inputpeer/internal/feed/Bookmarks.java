@@ -2,7 +2,9 @@ package org.sepia.inputpeer.internal.feed;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,9 +19,10 @@ import org.sepia.federation.internal.config.ConfigException;
  *
  * @param sources by name, those that can be resumed
  * @param settled the starts of the journalled windows that have not expired, in Unix milliseconds
+ * @param placement the settings under which records were placed in those, or empty if not known
  */
-record Bookmarks(int version, Map<String, Mark> sources, List<Long> settled) {
-  static final int VERSION = 1;
+record Bookmarks(int version, Map<String, Mark> sources, List<Long> settled, String placement) {
+  static final int VERSION = 2;
 
   private static final JsonMapper JSON =
       JsonMapper.builder().enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES).build();
@@ -28,21 +31,41 @@ record Bookmarks(int version, Map<String, Mark> sources, List<Long> settled) {
    * One source's.
    *
    * @param position no record of an unsettled window lies before it
-   * @param since from when the source has missed nothing, in Unix milliseconds
+   * @param number how many records lie before the position
+   * @param since from when the source has been read, in Unix milliseconds
+   * @param gap when it was last found to have missed records, or 0
+   * @param arrivals of the records after the position
    */
-  record Mark(String position, long since) {}
+  record Mark(String position, long number, long since, long gap, List<Arrivals.Step> arrivals) {
+    Mark {
+      arrivals = List.copyOf(arrivals);
+    }
+  }
+
+  Bookmarks {
+    sources = Map.copyOf(sources);
+    settled = List.copyOf(settled);
+  }
 
   static Bookmarks read(Path file) {
     if (Files.notExists(file)) {
-      return new Bookmarks(VERSION, Map.of(), List.of());
+      return new Bookmarks(VERSION, Map.of(), List.of(), "");
     }
     try {
-      byte[] bytes = Files.readAllBytes(file);
-      int version = JSON.readTree(bytes).path("version").intValue();
+      JsonNode tree = JSON.readTree(Files.readAllBytes(file));
+      int version = tree.path("version").intValue();
       if (version > VERSION) {
         throw StorageException.ofLaterRelease(file, version);
       }
-      Bookmarks read = JSON.readValue(bytes, Bookmarks.class);
+      if (version == 1) {
+        ((ObjectNode) tree).put("version", VERSION).put("placement", "");
+        for (JsonNode source : tree.path("sources")) {
+          if (source instanceof ObjectNode mark) {
+            mark.put("number", 0).put("gap", 0).putArray("arrivals");
+          }
+        }
+      }
+      Bookmarks read = JSON.treeToValue(tree, Bookmarks.class);
       if (read == null || read.version() != VERSION) {
         throw unusable(file);
       }

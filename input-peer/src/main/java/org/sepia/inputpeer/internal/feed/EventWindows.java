@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,16 +29,19 @@ import org.sepia.federation.internal.edition.Timing;
 import org.sepia.inputpeer.internal.summary.KeyBudget;
 
 /**
- * Sorts the records of one feed's sources into windows by their own time. One thread calls {@link
- * #turn} and {@link #close}; any may call the rest.
+ * Sorts the records of one feed's sources into windows, as its {@link WindowRules} say. One thread
+ * calls {@link #turn} and {@link #close}; any may call the rest.
  *
  * <p>A window closes when its allowance has passed and every source has been read up to then, so a
  * backlog makes no record late. The stored position of a source never passes a record of a window
  * that is not journalled, and nothing else is kept of such a window: after a crash it is built
- * anew.
+ * anew, from the same records, since their {@link Arrivals} are stored before it can be read.
  */
 final class EventWindows {
   private static final long UPKEEP_MILLIS = 50;
+
+  /** Suricata and Zeek hold an idle connection for up to an hour. An older record is misdated. */
+  private static final long LONGEST_DELAY = Duration.ofHours(2).toMillis();
 
   /** Makes a window's empty totals, under the peer's settings as they are now. */
   @FunctionalInterface
@@ -58,6 +62,7 @@ final class EventWindows {
   private final Map<Long, WindowTotals> closed = new ConcurrentHashMap<>();
   private final Queue<Batch> journalled = new ConcurrentLinkedQueue<>();
   private final Losses losses = new Losses();
+  private final SourceTally ofNoWindow = new SourceTally();
 
   /** The values of {@link #slots}, to be searched without allocating. */
   private WindowTotals[] newestFirst = {};
@@ -67,7 +72,6 @@ final class EventWindows {
   private @Nullable String diskTrouble;
   private long now;
   private long upkept;
-  private long turns;
   private volatile long readUpTo;
   private volatile List<String> problems = List.of();
 
@@ -91,6 +95,10 @@ final class EventWindows {
     stored = Bookmarks.read(file);
     sources.forEach(
         source -> lanes.add(new SourceReader(source, stored.sources().get(source.name()))));
+    if (!stored.placement().isEmpty() && !stored.placement().equals(rules.placement())) {
+      // What is read again might count in a second window, or in none.
+      lanes.forEach(lane -> lane.foundGap(clock.millis()));
+    }
   }
 
   /** Takes some records from each source, and says whether more are waiting. */
@@ -101,7 +109,6 @@ final class EventWindows {
       upkept = now;
       upkeep(setBack);
     }
-    turns++;
     boolean more = false;
     for (SourceReader lane : lanes) {
       more |= lane.turn(now, sink);
@@ -110,33 +117,77 @@ final class EventWindows {
   }
 
   private void add(SourceReader lane, FlowRecord flow) {
-    boolean resumable = lane.position() != null;
-    long time = rules.byArrival() && !resumable ? now : Math.max(flow.startMillis, flow.endMillis);
-    if (resumable && time > 0) {
-      lane.reachesBackTo(time);
+    long ended = Math.max(flow.startMillis, flow.endMillis);
+    boolean byArrival = rules.time() == WindowRules.Time.ARRIVAL;
+    boolean resumable = lane.isResumable();
+    if (resumable && ended > (byArrival ? now - LONGEST_DELAY : 0)) {
+      lane.reachesBackTo(ended);
     }
+    long arrived = byArrival && !resumable ? now : lane.earliestArrival();
+    long time = ended;
+    if (byArrival && arrived != Arrivals.UNKNOWN) {
+      // Of a record that came while the source was not being read, its end is the best guess.
+      time = resumable ? Math.max(arrived, Math.min(ended, lane.latestArrival())) : now;
+    }
+    WindowTotals slot = slotOf(time);
+    boolean late = slot == null ? time < arrived : arrived >= slot.closes;
+    WindowTotals later =
+        late && rules.time() == WindowRules.Time.AUTO && arrived - ended <= LONGEST_DELAY
+            ? slotOf(arrived)
+            : null;
+    slot = later == null ? slot : later;
+    if (slot != null && slot.stage == WindowTotals.Stage.OPEN) {
+      begun(slot).add(lane, flow);
+      if (later != null) {
+        slot.tally(lane).carried++;
+      }
+    } else if (slot != null
+        && slot.stage == WindowTotals.Stage.SETTLED_BEFORE
+        && arrived < slot.closes) {
+      losses.replayed++;
+    } else {
+      if (slot == null && time > now) {
+        losses.future++;
+      } else {
+        losses.late++;
+      }
+      tallyAt(lane, arrived).misdated++;
+    }
+  }
+
+  private @Nullable WindowTotals slotOf(long time) {
     for (WindowTotals slot : newestFirst) {
       if (slot.holds(time)) {
-        switch (slot.stage) {
-          case OPEN -> begun(slot).add(lane, flow, turns);
-          case CLOSED, SETTLED -> losses.late++;
-          case SETTLED_BEFORE -> losses.replayed++;
-        }
-        return;
+        return slot;
       }
     }
-    if (time > now) {
-      losses.future++;
-    } else {
-      losses.late++;
+    return null;
+  }
+
+  /** Where a loss counts. One in a backlog that is older than the open windows counts in none. */
+  private SourceTally tallyAt(SourceReader lane, long arrived) {
+    WindowTotals slot = slotOf(arrived);
+    if (slot != null
+        && (slot.stage == WindowTotals.Stage.CLOSED || slot.stage == WindowTotals.Stage.SETTLED)) {
+      slot = slotOf(now);
     }
+    return slot != null && slot.stage == WindowTotals.Stage.OPEN ? slot.tally(lane) : ofNoWindow;
+  }
+
+  private long boundaryAfter(long time) {
+    long first = Long.MAX_VALUE;
+    for (WindowTotals slot : newestFirst) {
+      long next = slot.start > time ? slot.start : slot.closes;
+      first = next > time ? Math.min(first, next) : first;
+    }
+    return first;
   }
 
   private void upkeep(boolean setBack) {
     for (SourceReader lane : lanes) {
-      boolean first = lane.position() == null;
+      boolean first = !lane.isResumable();
       lane.open(now);
-      unstored |= first && lane.position() != null;
+      unstored |= first && lane.isResumable();
     }
     for (Batch batch = journalled.poll(); batch != null; batch = journalled.poll()) {
       WindowTotals slot = slots.get(batch.start().toEpochMilli());
@@ -147,20 +198,29 @@ final class EventWindows {
     unstored |= slots.values().removeIf(slot -> slot.expires <= now || isPremature(slot));
     closed.keySet().retainAll(slots.keySet());
     addSlots(setBack);
+    for (SourceReader lane : lanes) {
+      tallyAt(lane, lane.earliestArrival()).unreadable += lane.takeUnreadable();
+      unstored |= lane.noteArrivals(this::boundaryAfter);
+    }
     List<String> found = new ArrayList<>();
     lanes.stream().map(SourceReader::trouble).filter(Objects::nonNull).forEach(found::add);
     readUpTo = lanes.stream().mapToLong(SourceReader::caughtUp).min().orElse(now);
     coverTables();
     losses.shedKeys = budget.dropped();
     losses.update(lanes, found);
+    List<WindowTotals> closing = new ArrayList<>();
     for (WindowTotals slot : slots.values()) {
       if (slot.stage == WindowTotals.Stage.OPEN) {
         tend(slot);
+        if (slot.stage == WindowTotals.Stage.CLOSED) {
+          closing.add(slot);
+        }
       }
     }
-    if (unstored) {
+    if (unstored || !closing.isEmpty()) {
       store();
     }
+    closing.forEach(slot -> closed.put(slot.start, slot));
     if (diskTrouble != null) {
       found.add(diskTrouble);
     }
@@ -257,16 +317,8 @@ final class EventWindows {
         slot.entries.isEmpty()
             && lanes.stream().allMatch(lane -> lane.since() >= slot.end || lane.trouble() != null);
     for (SourceReader lane : lanes) {
-      if (lane.since() > slot.start || lane.caughtUp() < slot.closes) {
-        if (!rules.submitsPartial() || unseen) {
-          slot.fail(
-              new BadInputException(
-                  lane.name(),
-                  "this source saw only a part of the window, or none",
-                  "wait for the next, or set partial = \"submit\""));
-        }
-        slot.notes.add(lane.name() + " saw only a part of the window.");
-      } else if (lanes.size() > 1 && !slot.entries.containsKey(lane)) {
+      slot.judge(lane, rules.submitsPartial() && !unseen);
+      if (lanes.size() > 1 && !slot.entries.containsKey(lane)) {
         slot.notes.add(lane.name() + " gave no record.");
       }
       slot.shards.addAll(lane.shards());
@@ -274,7 +326,6 @@ final class EventWindows {
     }
     slot.notes.addAll(losses.news());
     slot.stage = WindowTotals.Stage.CLOSED;
-    closed.put(slot.start, slot);
   }
 
   private void settle(WindowTotals slot) {
@@ -289,24 +340,22 @@ final class EventWindows {
   private void store() {
     Map<String, Bookmarks.Mark> marks = new TreeMap<>();
     for (SourceReader lane : lanes) {
-      String position =
+      SourceReader.Place first =
           slots.values().stream()
               .map(slot -> slot.entries.get(lane))
               .filter(Objects::nonNull)
-              .min(Comparator.comparingLong(WindowTotals.Entry::turn))
-              .map(WindowTotals.Entry::position)
-              .orElse(lane.position());
-      if (position != null) {
-        marks.put(lane.name(), new Bookmarks.Mark(position, lane.since()));
-      }
+              .min(Comparator.comparingLong(SourceReader.Place::number))
+              .orElse(lane.place());
+      lane.mark(first).ifPresent(mark -> marks.put(lane.name(), mark));
     }
     List<Long> settled =
         slots.values().stream().filter(WindowTotals::isSettled).map(slot -> slot.start).toList();
-    Bookmarks next = new Bookmarks(Bookmarks.VERSION, marks, settled);
+    Bookmarks next = new Bookmarks(Bookmarks.VERSION, marks, settled, rules.placement());
     try {
       next.write(file);
     } catch (UncheckedIOException e) {
       diskTrouble = e.getMessage();
+      unstored = true;
       return;
     }
     diskTrouble = null;

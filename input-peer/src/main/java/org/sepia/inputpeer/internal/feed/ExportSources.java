@@ -63,7 +63,7 @@ final class ExportSources {
     return null;
   }
 
-  private static ExportOptions options(ConfigTable table) {
+  static ExportOptions options(ConfigTable table) {
     try {
       return ExportOptions.parse(
           table.place("sampling-rate"),

@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.kafka.KafkaFlows;
 import org.sepia.capture.internal.kafka.Topic;
 import org.sepia.capture.internal.stream.FlowSource;
@@ -16,7 +17,12 @@ final class KafkaKeys {
   static final Sources.Kind KIND =
       new Sources.Kind(
           "kafka",
-          List.of("kafka-topic", "kafka-group", "kafka-partitions", "kafka-properties"),
+          List.of(
+              "kafka-topic",
+              "kafka-group",
+              "kafka-partitions",
+              "kafka-properties",
+              "sampling-rate"),
           KafkaKeys::sources);
 
   private static final int DEFAULT_PORT = 9092;
@@ -44,10 +50,11 @@ final class KafkaKeys {
             name(table, "kafka-group", "sepia-" + table.name()),
             partitions,
             table.path("kafka-properties").orElse(null));
+    ExportOptions rates = ExportSources.options(table);
     return List.of(
         new FlowSource(
             "kafka %s as %s".formatted(topic.name(), topic.group()),
-            position -> new KafkaFlows(topic, Clock.systemUTC(), position)));
+            position -> new KafkaFlows(topic, rates, Clock.systemUTC(), position)));
   }
 
   private static String name(ConfigTable table, String key, String byDefault) {

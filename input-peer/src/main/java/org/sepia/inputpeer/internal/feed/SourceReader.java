@@ -1,8 +1,11 @@
 package org.sepia.inputpeer.internal.feed;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
@@ -24,23 +27,34 @@ final class SourceReader {
     void add(SourceReader lane, FlowRecord flow);
   }
 
+  /** A position, null if the source cannot be resumed, and how many records lie before it. */
+  record Place(@Nullable String position, long number) {}
+
   private final FlowSource source;
+  private final Arrivals arrivals;
   private final FlowRecord flow = new FlowRecord();
   private final Map<String, Long> earlierCounts = new HashMap<>();
   private @Nullable FlowStream stream;
-  private @Nullable String position;
+  private Place place;
   private @Nullable String trouble;
   private Set<SourceContent> contents = Set.of();
   private long since = NEVER;
   private long roundBegan = NEVER;
   private long caughtUp;
   private long retryAt;
+  private boolean inBacklog = true;
+  private long gap;
+  private long gapsSeen;
+  private long unreadableSeen;
+  private long unreadable;
 
   SourceReader(FlowSource source, Bookmarks.@Nullable Mark mark) {
     this.source = source;
+    place = mark == null ? new Place(null, 0) : new Place(mark.position(), mark.number());
+    arrivals = new Arrivals(place.number(), mark == null ? List.of() : mark.arrivals());
     if (mark != null) {
-      position = mark.position();
       since = mark.since();
+      gap = mark.gap();
     }
   }
 
@@ -48,12 +62,73 @@ final class SourceReader {
     return source.name();
   }
 
-  /** During a turn, that at its beginning. Null if the source cannot be resumed. */
-  @Nullable String position() {
-    return position;
+  /** During a turn, that at its beginning. */
+  Place place() {
+    return place;
   }
 
-  /** From when it has missed nothing. */
+  boolean isResumable() {
+    return place.position() != null;
+  }
+
+  /** What must be stored for it to be resumed at a place that it gave. */
+  Optional<Bookmarks.Mark> mark(Place from) {
+    List<Arrivals.Step> steps = arrivals.keepFrom(from.number());
+    return Optional.ofNullable(from.position())
+        .map(position -> new Bookmarks.Mark(position, from.number(), since, gap, steps));
+  }
+
+  /** The earliest that the record being delivered can have arrived, or {@link Arrivals#UNKNOWN}. */
+  long earliestArrival() {
+    long stated = statedArrival();
+    return stated == FlowStream.NO_ARRIVAL ? arrivals.current().earliest() : stated;
+  }
+
+  /** The latest, likewise. */
+  long latestArrival() {
+    long stated = statedArrival();
+    return stated == FlowStream.NO_ARRIVAL ? arrivals.current().latest() : stated;
+  }
+
+  private long statedArrival() {
+    return stream == null ? FlowStream.NO_ARRIVAL : stream.arrival();
+  }
+
+  /**
+   * Notes that the records from here on arrive after {@link #caughtUp}, if that tells anything new.
+   *
+   * @param boundaryAfter the first moment after a given one at which a window starts or closes
+   * @return whether there is news to store
+   */
+  boolean noteArrivals(LongUnaryOperator boundaryAfter) {
+    Arrivals.Step last = arrivals.last();
+    if (!inBacklog
+        && (last.earliest() != last.latest()
+            || caughtUp < last.earliest()
+            || caughtUp >= boundaryAfter.applyAsLong(last.earliest()))) {
+      arrivals.caughtUp(caughtUp);
+      return isResumable();
+    }
+    return false;
+  }
+
+  /** How many records could not be read since the last call. */
+  long takeUnreadable() {
+    long count = unreadable;
+    unreadable = 0;
+    return count;
+  }
+
+  /** When it was last found to have missed records, which may be of any window then open. */
+  long gap() {
+    return gap;
+  }
+
+  void foundGap(long now) {
+    gap = now;
+  }
+
+  /** From when it has been read. */
   long since() {
     return since;
   }
@@ -76,11 +151,16 @@ final class SourceReader {
   /** Opens the source if need be, apart from reading it, so that its first position is stored. */
   void open(long now) {
     since = since == NEVER ? NEVER : Math.min(since, now); // the clock may have been ahead
+    gap = Math.min(gap, now);
     if (stream == null && (now >= retryAt || now < retryAt - RETRY_MILLIS)) {
       try {
-        stream = source.opener().open(position);
-        since = position == null ? now : since;
-        position = stream.position().orElse(null);
+        FlowStream opened = source.opener().open(place.position());
+        stream = opened;
+        since = isResumable() ? since : now;
+        gapsSeen = unreadableSeen = 0;
+        inBacklog = true;
+        arrivals.opened(now);
+        advancePlace(opened);
       } catch (BadInputException | RuntimeException e) {
         fail(e, now);
       }
@@ -98,22 +178,40 @@ final class SourceReader {
     try {
       for (; taken < TURN && open.poll(flow); taken++) {
         sink.add(this, flow);
+        arrivals.take();
       }
     } catch (BadInputException | RuntimeException e) {
-      position = open.position().orElse(null);
+      advancePlace(open);
+      noteLosses(open, now);
       fail(e, now);
       return false;
     }
     trouble = null;
+    noteLosses(open, now);
     // An idle source's position moves too, but seldom, and it may be costly to spell out.
     if (taken > 0 || now / 1000 != caughtUp / 1000) {
-      position = open.position().orElse(null);
+      advancePlace(open);
     }
     if (taken < TURN) {
       caughtUp = roundBegan;
+      inBacklog = false;
       roundBegan = NEVER;
     }
     return taken == TURN;
+  }
+
+  private void advancePlace(FlowStream open) {
+    place = new Place(open.position().orElse(null), arrivals.taken());
+  }
+
+  private void noteLosses(FlowStream open, long now) {
+    if (open.gaps() > gapsSeen) {
+      gapsSeen = open.gaps();
+      foundGap(now);
+    }
+    long total = open.unreadable();
+    unreadable += total - unreadableSeen;
+    unreadableSeen = total;
   }
 
   private void fail(Exception failure, long now) {
@@ -123,7 +221,7 @@ final class SourceReader {
             ? failure.getMessage()
             : "%s failed with %s.".formatted(name(), failure.getClass().getSimpleName());
     close();
-    since = position == null ? NEVER : since;
+    since = isResumable() ? since : NEVER;
     roundBegan = NEVER;
     retryAt = now + RETRY_MILLIS;
   }

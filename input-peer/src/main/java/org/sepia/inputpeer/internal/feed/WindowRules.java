@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.live.LiveFlows;
 import org.sepia.federation.internal.config.ConfigTable;
@@ -15,24 +16,34 @@ import org.sepia.federation.internal.edition.Timing;
  * How a continuous feed is cut into windows.
  *
  * @param lateness how long after its end a window takes records, or null for half the deadline
- * @param byArrival whether a source that cannot be resumed is timed by this host's clock
+ * @param time which window a record counts in
  * @param submitsPartial whether a window is shared although a source or a part missed some of it
  * @param submitsSilent whether a window without the records that jobs count is shared, as zeros
  * @param maxKeys how many distinct keys a job keeps for a window
  */
 public record WindowRules(
     @Nullable Duration lateness,
-    boolean byArrival,
+    Time time,
     boolean submitsPartial,
     boolean submitsSilent,
     int maxKeys) {
   public static final List<String> KEYS =
       List.of("lateness", "time", "partial", "silent", "max-keys");
 
+  /** Which window a record counts in. */
+  public enum Time {
+    /** That of its end, or if that had closed, that of its arrival. */
+    AUTO,
+    /** That of its end, or none. */
+    END,
+    /** That of its arrival. */
+    ARRIVAL
+  }
+
   public static WindowRules of(ConfigTable table) {
     return new WindowRules(
         table.duration("lateness").orElse(null),
-        table.choice("time", "end", "arrival").equals("arrival"),
+        Time.valueOf(table.choice("time", "auto", "end", "arrival").toUpperCase(Locale.ROOT)),
         table.choice("partial", "abstain", "submit").equals("submit"),
         table.choice("silent", "abstain", "submit").equals("submit"),
         (int) table.number("max-keys", 1000, 100_000_000, 1_000_000));
@@ -49,12 +60,14 @@ public record WindowRules(
               + Values.spell(timing.deadline()),
           "shorten it, or have the deadline raised");
     }
-    if (table.has("interface") && !byArrival && allowance(timing).compareTo(LiveFlows.DELAY) < 0) {
+    if (table.has("interface")
+        && time == Time.END
+        && allowance(timing).compareTo(LiveFlows.DELAY) < 0) {
       throw table.error(
           "lateness",
           "an interface's flows come up to %s after their end, so with a lateness of %s many would be lost"
               .formatted(Values.spell(LiveFlows.DELAY), allowance(timing).toSeconds() + "s"),
-          "raise lateness, or set time = \"arrival\"");
+          "raise lateness, or leave out time");
     }
   }
 
@@ -63,6 +76,11 @@ public record WindowRules(
     return lateness == null
         ? timing.deadline().dividedBy(2)
         : Comparators.min(lateness, longest(timing));
+  }
+
+  /** The settings on which a record's window depends, to be compared across a restart. */
+  String placement() {
+    return time + (lateness == null ? "" : " " + lateness);
   }
 
   /** When a window stops taking records. */

@@ -24,15 +24,15 @@ final class WindowTotals {
     SETTLED_BEFORE
   }
 
-  /** Where a source stood before its first record of the window, and in which turn. */
-  record Entry(long turn, @Nullable String position) {}
-
   final Batch batch;
   final long start;
   final long end;
   final long closes;
   final long expires;
-  final Map<SourceReader, Entry> entries = new HashMap<>();
+
+  /** Where each source stood before its first record of the window. */
+  final Map<SourceReader, SourceReader.Place> entries = new HashMap<>();
+
   final List<String> notes = new ArrayList<>();
   final Set<String> shards = new TreeSet<>();
   final Set<SourceContent> contents = EnumSet.noneOf(SourceContent.class);
@@ -42,7 +42,9 @@ final class WindowTotals {
   /** Why the window must not be shared. */
   @Nullable BadInputException fault;
 
+  private final Map<SourceReader, SourceTally> tallies = new HashMap<>();
   private @Nullable SourceReader latest;
+  private SourceTally latestTally = new SourceTally();
 
   WindowTotals(Batch batch, WindowRules rules) {
     this.batch = batch;
@@ -60,11 +62,17 @@ final class WindowTotals {
     return stage == Stage.SETTLED || stage == Stage.SETTLED_BEFORE;
   }
 
-  void add(SourceReader lane, FlowRecord flow, long turn) {
-    if (lane != latest && !entries.containsKey(lane)) {
-      entries.put(lane, new Entry(turn, lane.position()));
+  SourceTally tally(SourceReader lane) {
+    return tallies.computeIfAbsent(lane, unused -> new SourceTally());
+  }
+
+  void add(SourceReader lane, FlowRecord flow) {
+    if (lane != latest) {
+      entries.putIfAbsent(lane, lane.place());
+      latest = lane;
+      latestTally = tally(lane);
     }
-    latest = lane;
+    latestTally.counted++;
     try {
       if (inputs != null) {
         inputs.add(flow);
@@ -74,6 +82,36 @@ final class WindowTotals {
           new BadInputException(
               lane.name(), "a total passes 2^62", "check the exporter's counters"));
     }
+  }
+
+  /** Notes what a source missed of the window, which then fails unless parts are shared. */
+  void judge(SourceReader lane, boolean sharesPart) {
+    SourceTally tally = tally(lane);
+    if (lane.since() > start || lane.caughtUp() < closes) {
+      missed(lane, sharesPart, "saw only a part of the window, or none", "wait for the next");
+    } else if (lane.gap() >= start) {
+      missed(
+          lane,
+          sharesPart,
+          "missed some records, which were deleted or damaged before they were read, or timed under other settings",
+          "wait for the next window");
+    } else if (tally.lostTooMany()) {
+      missed(lane, sharesPart, tally.loss(), tally.remedy());
+    }
+    if (tally.carried > 0) {
+      notes.add(
+          "%s gave %d records after their own window had closed, which count in this one."
+              .formatted(lane.name(), tally.carried));
+    }
+  }
+
+  private void missed(SourceReader lane, boolean sharesPart, String what, String remedy) {
+    if (!sharesPart) {
+      fail(
+          new BadInputException(
+              lane.name(), "this source " + what, remedy + ", or set partial = \"submit\""));
+    }
+    notes.add(lane.name() + " " + what + ".");
   }
 
   void fail(BadInputException why) {

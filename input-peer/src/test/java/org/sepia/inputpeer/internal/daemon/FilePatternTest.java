@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
@@ -27,6 +30,34 @@ class FilePatternTest {
   void namesAWindowByItsStartInTheTimeZone(@TempDir Path folder) throws BadInputException {
     assertThat(find(folder, "%Y/%j/nfcapd.%y%m%d%H%M%S.%%", "2026-01-31T23:05:00Z"))
         .isEqualTo(folder.resolve("2026/032/nfcapd.260201000500.%"));
+  }
+
+  /** The names are those that {@code date} gives. */
+  @ParameterizedTest
+  @CsvSource({
+    "2026-01-01,00/4/00/4",
+    "2026-01-04,00/7/01/0",
+    "2026-01-05,01/1/01/1",
+    "2024-12-31,53/2/52/2"
+  })
+  void numbersWeeksAndDaysAsStrftimeDoes(String day, String name, @TempDir Path folder)
+      throws BadInputException {
+    assertThat(find(folder, "%W/%u/%U/%w/%F%H%M%z", day + "T11:00:00Z"))
+        .isEqualTo(folder.resolve(name).resolve(day + "1200+0100"));
+  }
+
+  @Test
+  void waitsForARestartedNfcapdToAppendTheRestOfTheWindow(@TempDir Path folder) throws Exception {
+    String pattern = "%F/nfcapd.%Y%m%d%H%M";
+    Instant start = Instant.parse("2026-01-31T11:05:00Z");
+    Path file = find(folder, pattern, start.toString());
+    Files.createDirectories(file.getParent());
+    Files.setLastModifiedTime(Files.createFile(file), FileTime.from(start.plusSeconds(100)));
+    Files.createFile(folder.resolve("nfcapd.current.17"));
+    assertThatThrownBy(() -> find(folder, pattern, start.toString()))
+        .hasMessageContaining("has not appended");
+    Files.setLastModifiedTime(file, FileTime.from(start.plusSeconds(300)));
+    assertThat(find(folder, pattern, start.toString())).isEqualTo(file);
   }
 
   @Test

@@ -35,14 +35,14 @@ class EventWindowsTest {
 
   @Test
   void aRecordCountsInTheWindowOfItsTimeUntilTheAllowanceHasPassed() throws Exception {
-    EventWindows windows = fixture.start("", log.source(), socket.source());
+    EventWindows windows = fixture.start("time = 'end'", log.source(), socket.source());
     log.add(59, 1);
+    log.add(9999, 5);
     socket.add(0, 2);
     socket.add(60, 3);
     fixture.runAt(69, windows);
     assertThat(windows.read(batch(0))).isEmpty();
     socket.add(-1, 4);
-    socket.add(9999, 5);
     fixture.runAt(70, windows);
     assertThat(ports(reading(windows, 0))).containsOnlyKeys(1, 2);
     assertThat(reading(windows, 0).warnings()).anyMatch(note -> note.contains("future 1, late 1"));
@@ -85,9 +85,10 @@ class EventWindowsTest {
     EventWindows windows = fixture.start("", socket.source());
     fixture.runAt(70, windows);
     CollectorPart part = windows.read(batch(0)).orElseThrow();
-    assertThatThrownBy(() -> part.whole("flows", new WindowRules(null, false, false, false, 1000)))
+    assertThatThrownBy(() -> part.whole("flows", fixture.setup("directory = 'd'").rules()))
         .hasMessageContaining("no record came");
-    assertThat(ports(part.whole("flows", new WindowRules(null, false, false, true, 1000))))
+    assertThat(
+            ports(part.whole("flows", fixture.setup("directory = 'd'\nsilent = 'submit'").rules())))
         .isEmpty();
   }
 
@@ -185,7 +186,7 @@ class EventWindowsTest {
   void theWindowsOfABacklogShareOneBudget() throws Exception {
     fixture.keyBytes = 200_000;
     EventWindows windows = fixture.start("", log.source());
-    for (int second = 1; second < 240; second += 60) {
+    for (int second = 1; second < 180; second += 60) {
       for (int i = 0; i < 5000; i++) {
         log.add(second, 1, i % 10 == 0 ? 7 : second * 10_000L + i);
       }
@@ -236,9 +237,9 @@ class EventWindowsTest {
                     .check(new Editions(List.of(EventWindowsFixture.EDITION))))
         .hasMessageContainingAll("line 6", "three fifths");
     Editions editions = new Editions(List.of(EventWindowsFixture.EDITION));
-    assertThatThrownBy(() -> fixture.setup("interface = 'tap'").check(editions))
+    assertThatThrownBy(() -> fixture.setup("interface = 'tap'\ntime = 'end'").check(editions))
         .hasMessageContainingAll("17s", "lateness of 10s");
-    assertThatCode(() -> fixture.setup("interface = 'tap'\ntime = 'arrival'").check(editions))
+    assertThatCode(() -> fixture.setup("interface = 'tap'").check(editions))
         .doesNotThrowAnyException();
     assertThatThrownBy(() -> fixture.setup("files = \"%s\"\ndirectory = \"d\""))
         .hasMessageContainingAll("line 6", "does not go with files");

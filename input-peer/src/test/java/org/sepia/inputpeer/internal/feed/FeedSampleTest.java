@@ -2,6 +2,7 @@ package org.sepia.inputpeer.internal.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,8 +77,9 @@ class FeedSampleTest {
   void aDirectoryRemembersWhatWasRead() throws BadInputException {
     String position = position("directory");
     try (FlowStream stream = new NfcapdDirectory(home, clock, position)) {
-      assertThat(stream.position()).contains(position);
-      assertThat(position).contains("nfcapd.19700101");
+      assertThat(stream.position().orElseThrow())
+          .contains(Splitter.on('\0').splitToList(position).stream().skip(2).toList())
+          .contains("nfcapd.19700101");
     }
   }
 

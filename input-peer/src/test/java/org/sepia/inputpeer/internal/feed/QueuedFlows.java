@@ -17,6 +17,8 @@ final class QueuedFlows {
   private final boolean resumable;
   int released;
   boolean broken;
+  long gaps;
+  long unreadable;
 
   QueuedFlows(boolean resumable) {
     this.resumable = resumable;
@@ -39,6 +41,7 @@ final class QueuedFlows {
   }
 
   private final class Playing implements FlowStream {
+    private final long gapsBefore = gaps;
     private int at;
 
     Playing(int at) {
@@ -77,6 +80,16 @@ final class QueuedFlows {
     @Override
     public Map<String, Long> counters() {
       return Map.of();
+    }
+
+    @Override
+    public long gaps() {
+      return gaps - gapsBefore;
+    }
+
+    @Override
+    public long unreadable() {
+      return unreadable;
     }
 
     @Override
