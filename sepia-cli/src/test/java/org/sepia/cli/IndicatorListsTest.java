@@ -51,6 +51,13 @@ class IndicatorListsTest {
   }
 
   @Test
+  void addressesAreNotNumbersWithThousandsSeparators() throws IOException {
+    List<Path> lists = files(folder, "192.000.002.001\n", "198.051.100.002\n");
+    assertThat(sepia("inspect --json", lists).json().get("keys")).isEqualTo(tree("{'ipv4':2}"));
+    sepia("run sum", lists).isRefused("numbers or addresses");
+  }
+
+  @Test
   void oneNameFindsTheColumnInEachMembersFile() throws IOException {
     List<Path> tables =
         files(

@@ -190,6 +190,13 @@ final class ColumnReader {
         first = i + 1;
       }
     }
+    if (first + 1 < rows.size()
+        && key < rows.get(first).size()
+        && ColumnNames.isKey(rows.get(first).get(key))
+        && hasIndicator(rows.get(first + 1))
+        && !hasIndicator(rows.get(first))) {
+      first++; // a header with a number in it, as in "ip,2025,2026"
+    }
     if (first > 0) {
       if (rows.get(first - 1).size() < Math.max(2, needed) && found != null) {
         return new Shape(separator, List.of(), sample.get(first - 1).number());

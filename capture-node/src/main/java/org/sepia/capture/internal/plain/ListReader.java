@@ -65,6 +65,12 @@ final class ListReader {
       if (row.size() == 2
           && CountParser.isNumber(row.get(1))
           && !(header.size() == 1 && isCutUrl(lines.get(i), row))) {
+        if (header.size() < 2 && Indicator.of(row.get(1)).isRecognised()) {
+          throw new BadInputException(
+              lines.get(i).place(1),
+              quote(row.get(1)) + " could be a weight or an address",
+              CHOOSE);
+        }
         weights.add(CountParser.parse(row.get(1), lines.get(i), 1));
       }
     }

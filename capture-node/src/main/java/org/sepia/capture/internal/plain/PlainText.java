@@ -4,6 +4,7 @@ import com.google.common.primitives.ImmutableLongArray;
 import java.io.InputStream;
 import java.util.List;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.indicator.Indicator;
 import org.sepia.files.internal.Unicode;
 
 /**
@@ -71,6 +72,20 @@ public final class PlainText {
       out.warn(comment, "is taken as a comment; quote a key that begins with #");
     }
     return out.finish();
+  }
+
+  /** Whether its numbers are all IPv4 addresses too, as 192.168.100.200 and 192.000.002.001 are. */
+  public boolean listsAddresses() {
+    List<TextLine> sample = new Statements(lines).sample();
+    return sample.stream().anyMatch(PlainText::isAddress)
+        && sample.stream()
+            .dropWhile(line -> ColumnNames.couldBeOne(line.text()))
+            .allMatch(PlainText::isAddress);
+  }
+
+  private static boolean isAddress(TextLine line) {
+    List<String> cells = line.tryCells(',').orElse(List.of());
+    return cells.size() == 1 && Indicator.of(cells.get(0)).kind() == Indicator.Kind.IPV4;
   }
 
   /** The likelier reading, for when no protocol has asked for one: numbers in a row or a column. */

@@ -189,7 +189,9 @@ public record Inspection(
     }
 
     void add(PlainText text, TableOptions options) throws BadInputException {
-      if (!options.namesColumns() && text.resemblesVector()) {
+      if (!options.namesColumns()
+          && text.resemblesVector()
+          && (options.exactKeys() || !text.listsAddresses())) {
         PlainText.Vector vector = text.asVector();
         formats.add("vector");
         vector.values().forEach(this::addPlain);

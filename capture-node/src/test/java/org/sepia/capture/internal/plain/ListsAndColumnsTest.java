@@ -84,6 +84,7 @@ class ListsAndColumnsTest {
           ip,port,count~192.0.2.1,22,3                                 § 3 cells
           192.0.2.1;198.51.100.2;tcp                                   § 3 cells
           192.0.2.1;198.51.100.2                                       § is not a number
+          192.0.2.1,198.051.100.002                                    § a weight or an address
           192.0.2.1|22|tcp                                             § looks like a record
           192.0.2.1 ssh scanner                                        § looks like a record
           192.0.2.53 bad.example                                       § looks like a record
@@ -146,6 +147,7 @@ class ListsAndColumnsTest {
           domain § bad.example # a list without a header
           2      § 127.0.0.1 localhost~0.0.0.0 bad.example
           2      § Zeit,Ziel,Bytes~12:00,bad.example,900
+          1      § domain,2025,2026~bad.example,1,2
           """)
   void aKeyColumnAloneCountsRows(String key, String text) throws Exception {
     assertThat(read(text, key, null).rows()).isEqualTo("bad.example=1");

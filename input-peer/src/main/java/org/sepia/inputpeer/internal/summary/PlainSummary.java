@@ -41,7 +41,14 @@ final class PlainSummary {
           "a vector is needed, and --key-column and --weight-column are for tables",
           "leave them out, or use a protocol that takes events");
     } else {
-      add(name, text.asVector());
+      PlainText.Vector vector = text.asVector();
+      if (!options.exactKeys() && text.listsAddresses()) {
+        throw new BadInputException(
+            name,
+            "its values could be numbers or addresses",
+            "write numbers with digits only, or use a protocol that takes events");
+      }
+      add(name, vector);
     }
   }
 
