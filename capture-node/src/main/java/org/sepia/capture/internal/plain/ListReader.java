@@ -89,6 +89,10 @@ final class ListReader {
     if (!rows.isEmpty() && rows.get(0).size() == 1 && rows.get(0).get(0).equalsIgnoreCase("key")) {
       return 1;
     }
+    if (rows.size() == 1 && rows.get(0).size() == 1 && ColumnNames.isKey(rows.get(0).get(0))) {
+      out.warn(lines.get(0), "is taken as the header of a list without rows");
+      return 1;
+    }
     int words = 0;
     while (words < rows.size() && !isData(rows.get(words))) {
       words++;

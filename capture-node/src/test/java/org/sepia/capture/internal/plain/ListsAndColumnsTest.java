@@ -178,6 +178,7 @@ class ListsAndColumnsTest {
 
   @Test
   void whatIsLeftOutOrInferredIsReported() throws Exception {
+    assertThat(read("sha256", null, null).weights()).isEmpty();
     assertThat(
             read("#Ours\nsha256\n0f1e2d3c4b5a69788796a5b4c3d2e1f0\n#192.0.2.1", null, null)
                 .warnings())
