@@ -226,7 +226,7 @@ final class ColumnReader {
 
   private static boolean isValue(String cell) {
     return CountParser.isNumber(cell)
-        || Indicator.of(cell).isRecognised() && !ColumnNames.isFieldPath(cell);
+        || (Indicator.of(cell).isRecognised() && !ColumnNames.isFieldPath(cell));
   }
 
   private static boolean hasIndicator(List<String> row) {
@@ -347,8 +347,8 @@ final class ColumnReader {
             "quote any cell that holds the separator, or put a header above the rows");
       }
       if (text.isEmpty()
-          || CountParser.isMissing(text)
-              && !CharMatcher.forPredicate(Character::isLetter).matchesAllOf(text)) {
+          || (CountParser.isMissing(text)
+              && !CharMatcher.forPredicate(Character::isLetter).matchesAllOf(text))) {
         firstEmpty = empty++ == 0 ? line : firstEmpty;
       } else if (weight < 0) {
         out.add(line, key, text, 1);
@@ -409,10 +409,10 @@ final class ColumnReader {
       int column = i;
       if (i != key
           && (names.get(i).equalsIgnoreCase("weight")
-              || ColumnNames.isWeight(names.get(i))
+              || (ColumnNames.isWeight(names.get(i))
                   && rowsOf(shape).stream()
                       .anyMatch(
-                          row -> column < row.size() && CountParser.isNumber(row.get(column))))) {
+                          row -> column < row.size() && CountParser.isNumber(row.get(column)))))) {
         if (names.get(i).equalsIgnoreCase("weight") || names.size() == 2) {
           return i;
         }

@@ -56,7 +56,7 @@ final class Statements implements Iterable<TextLine> {
   private static boolean isRemarkAfterSemicolon(String text) {
     String bare = ListSyntax.withoutRemark(text, true);
     return bare.indexOf(';') < 0
-        || Indicator.of(bare).kind() == Indicator.Kind.URL && !hasWeight(bare);
+        || (Indicator.of(bare).kind() == Indicator.Kind.URL && !hasWeight(bare));
   }
 
   private static boolean hasWeight(String text) {
