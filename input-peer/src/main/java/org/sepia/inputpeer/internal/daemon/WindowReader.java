@@ -153,7 +153,8 @@ final class WindowReader {
       return;
     }
     window.excuse = "The shares could not be written to the disk.";
-    if (decide(window, () -> journal.submit(sharing, now))) {
+    if (decide("submitting", window, () -> journal.submit(sharing, now))) {
+      problems.clear("journal");
       problems.clear("feed " + window.batch.data());
       metrics.submitted(window.batch);
       LOG.info("Submitting the {}.", window.batch);
@@ -195,7 +196,7 @@ final class WindowReader {
   private boolean abstain(OpenWindow window, String why) {
     window.excuse = why;
     boolean abstained =
-        decide(window, () -> journal.abstain(window.batch, why, world.clock().instant()))
+        decide("journal", window, () -> journal.abstain(window.batch, why, world.clock().instant()))
             && window.submission() == null;
     if (abstained) {
       metrics.abstained(window.batch);
@@ -204,8 +205,9 @@ final class WindowReader {
     return abstained;
   }
 
-  private boolean decide(OpenWindow window, Runnable writing) {
-    if (!problems.attempt("journal", writing)) {
+  /** Each kind of write has its topic, as a disk may have room for one and not for the other. */
+  private boolean decide(String topic, OpenWindow window, Runnable writing) {
+    if (!problems.attempt(topic, writing)) {
       return false;
     }
     window.refresh(journal);
