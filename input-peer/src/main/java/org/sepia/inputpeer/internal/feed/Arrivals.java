@@ -1,6 +1,5 @@
 package org.sepia.inputpeer.internal.feed;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,7 +43,7 @@ final class Arrivals {
   }
 
   Step last() {
-    return Iterables.getLast(steps);
+    return steps.get(steps.size() - 1);
   }
 
   /** What has no step yet came at any time until now. */
