@@ -111,7 +111,7 @@ final class ListReader {
     }
     boolean saysKey =
         rows.stream().limit(MOST_TITLES + 1).anyMatch(row -> row.get(0).equalsIgnoreCase("key"));
-    if (!saysKey && !rows.isEmpty() && isRecord(Iterables.getLast(rows).get(0))) {
+    if (!saysKey && !rows.isEmpty() && isRecord(rows.get(rows.size() - 1).get(0))) {
       int first = Iterables.indexOf(rows, row -> isRecord(row.get(0)));
       if (rows.get(first).size() == 1) {
         Tables.checkAlone(rows.get(first).get(0), lines.get(first));
