@@ -1,5 +1,6 @@
 package org.sepia.capture.internal.log;
 
+import com.google.common.base.Ascii;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -23,6 +24,8 @@ record SyslogLine(String stamp, String program, String message) {
               + "|\\[ *+\\d++\\.\\d++\\](?= \\S++ (?:kernel|[^\\s\\[]++\\[\\d++\\]): )"
               + ")(?<utc> UTC| GMT)? ++");
 
+  private static final String CLASSIC = "MMM _0 00:00:00 ";
+
   /** After the time in RFC 5424: host, program, process, message type and structured data. */
   private static final Pattern RFC_5424 =
       Pattern.compile(
@@ -32,6 +35,9 @@ record SyslogLine(String stamp, String program, String message) {
   private static final int MOST_WORDS = 4;
 
   static SyslogLine of(String line) {
+    if (hasClassicStamp(line)) {
+      return after(line.substring(0, CLASSIC.length() - 1), line, CLASSIC.length());
+    }
     Matcher start = STAMP.matcher(line);
     if (!start.lookingAt()) {
       return new SyslogLine("", "", line);
@@ -43,7 +49,28 @@ record SyslogLine(String stamp, String program, String message) {
         return new SyslogLine(stamp, header.group(1), line.substring(header.end()));
       }
     }
-    int previous = start.end();
+    return after(stamp, line, start.end());
+  }
+
+  /** Most lines have one, and this is quicker than {@link #STAMP}. A year or a zone may follow. */
+  private static boolean hasClassicStamp(String line) {
+    boolean fits =
+        line.length() > CLASSIC.length() && Ascii.isLowerCase(line.charAt(CLASSIC.length()));
+    for (int i = 0; fits && i < CLASSIC.length(); i++) {
+      char c = line.charAt(i);
+      fits =
+          switch (CLASSIC.charAt(i)) {
+            case 'M' -> Character.isLetter(c);
+            case '_' -> c == ' ' || (c >= '0' && c <= '9');
+            case '0' -> c >= '0' && c <= '9';
+            default -> c == CLASSIC.charAt(i);
+          };
+    }
+    return fits;
+  }
+
+  private static SyslogLine after(String stamp, String line, int start) {
+    int previous = start;
     for (int word = 0, at = previous; word < MOST_WORDS; word++) {
       int end = line.indexOf(' ', at);
       if (end < 0 || line.charAt(at) == '{') {
@@ -62,7 +89,7 @@ record SyslogLine(String stamp, String program, String message) {
         at++;
       }
     }
-    return new SyslogLine(stamp, "", line.substring(start.end()));
+    return new SyslogLine(stamp, "", line.substring(start));
   }
 
   /**

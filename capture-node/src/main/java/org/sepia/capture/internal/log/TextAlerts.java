@@ -34,6 +34,7 @@ final class TextAlerts implements EntryParser {
 
   private final FlowRecord above = new FlowRecord();
   private @Nullable EntryParser structured;
+  private boolean anyWithoutPort;
   private boolean recognised;
   private String stamp = "";
   private long stampMillis;
@@ -124,7 +125,8 @@ final class TextAlerts implements EntryParser {
   private boolean isNews(Counted counted, FlowRecord record) {
     Counted before =
         connections.put(new Client(record.srcHigh, record.srcLow, record.srcPort), counted);
-    if (before == null && counted != Counted.IN_ADVANCE) {
+    anyWithoutPort |= record.srcPort == 0;
+    if (anyWithoutPort && before == null && counted != Counted.IN_ADVANCE) {
       // Before OpenSSH 7.2, "Invalid user" names no port.
       before = connections.remove(new Client(record.srcHigh, record.srcLow, 0));
     }

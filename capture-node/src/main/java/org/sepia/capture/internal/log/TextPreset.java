@@ -1,14 +1,14 @@
 package org.sepia.capture.internal.log;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
 import static org.sepia.capture.internal.log.TextPreset.Counted.ALWAYS;
 import static org.sepia.capture.internal.log.TextPreset.Counted.AS_LAST_RESORT;
 import static org.sepia.capture.internal.log.TextPreset.Counted.IN_ADVANCE;
 import static org.sepia.capture.internal.log.TextPreset.Counted.NEVER;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,26 +38,28 @@ record TextPreset(
     NEVER
   }
 
-  /** A kind of message, and the names of its pattern's groups. */
-  record Rule(Counted counted, Pattern pattern, Set<String> groups) {
+  /** A kind of message, and the numbers of its pattern's groups, all of which have names. */
+  record Rule(Counted counted, Pattern pattern, Map<String, Integer> groups) {
     private static final Pattern GROUP = Pattern.compile("\\(\\?<(\\w+)>");
 
     Rule(Counted counted, String pattern) {
-      this(
-          counted,
-          Pattern.compile(pattern, Pattern.DOTALL),
-          GROUP
-              .matcher(pattern)
-              .results()
-              .map(group -> group.group(1))
-              .collect(toUnmodifiableSet()));
+      this(counted, Pattern.compile(pattern, Pattern.DOTALL), new HashMap<>());
+      GROUP
+          .matcher(pattern)
+          .results()
+          .forEach(name -> groups.put(name.group(1), groups.size() + 1));
     }
 
     @Nullable EntryFields match(String message) {
       Matcher parts = pattern.matcher(message);
-      return parts.matches()
-          ? new EntryFields(name -> groups.contains(name) ? parts.group(name) : null)
-          : null;
+      if (!parts.matches()) {
+        return null;
+      }
+      return new EntryFields(
+          name -> {
+            Integer group = groups.get(name);
+            return group == null ? null : parts.group(group);
+          });
     }
   }
 

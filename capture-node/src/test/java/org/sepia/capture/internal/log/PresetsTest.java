@@ -279,8 +279,7 @@ zeek-dns|{"ts":1767225601.0,"id.orig_h":"192.0.2.1","proto":"udp","trans_id":1,"
     String conn = "{\"ts\":1.5,\"conn_state\":\"S1\",\"orig_ip_bytes\":40}\n";
     Files.writeString(
         folder.resolve("conn.log"),
-        conn.replace("{", "{\"_path\":\"conn\",")
-            + conn.replace("{", "{\"_path\":\"open_conn\","));
+        conn.replace("{", "{\"_path\":\"conn\",") + conn.replace("{", "{\"_path\":\"open_conn\","));
     Files.writeString(folder.resolve("open_conn.00:00:00-01:00:00.log"), conn);
     Files.writeString(
         folder.resolve("dns.log"), "{\"ts\":1.5,\"trans_id\":1,\"query\":\"a.example\"}\n");
@@ -293,6 +292,23 @@ zeek-dns|{"ts":1767225601.0,"id.orig_h":"192.0.2.1","proto":"udp","trans_id":1,"
     assertThatThrownBy(
             () -> Inspection.of(List.of(folder.resolve("open_conn.00:00:00-01:00:00.log"))))
         .hasMessageContaining("open_conn that repeats");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0.0.0.0",
+        "255.0.10.200",
+        "256.1.1.1",
+        "1.1.1",
+        "1.1.1.",
+        "1..1.1",
+        "01.1.1.1",
+        "1.1.1.1.1",
+        ""
+      })
+  void theQuickReadingOfIpv4AgreesWithThePlainOne(String text) {
+    assertThat(Endpoints.ipv4(text)).isEqualTo(Prefix.tryParse(text).map(Prefix::low).orElse(-1L));
   }
 
   private static String described(FlowRecord r) {

@@ -72,7 +72,9 @@ public final class TrafficSummary {
     withoutCounter += (settings.count() == Count.PACKETS ? flow.packets : flow.bytes) == 0 ? 1 : 0;
     if (feature.needsAddress() && flow.ipVersion == 0) {
       withoutAddress++;
-    } else if (flow.absent != 0 && !feature.isVolume() && !feature.extract(flow, value)) {
+    } else if (flow.absent != 0
+        && !(totals instanceof VolumeCounters)
+        && !feature.extract(flow, value)) {
       // Other protocols than TCP and UDP have no ports to lack.
       withoutPart += flow.hasPorts() || flow.protocol == 0 || feature.needsAddress() ? 1 : 0;
     } else if (feature.isAs() && feature.extract(flow, value) && value.low == 0) {
