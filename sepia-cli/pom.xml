@@ -70,6 +70,34 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <!-- SQLite and BoringSSL, for the launcher's lib/native. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>sqlite-jdbc,netty-tcnative-boringssl-static</includeArtifactIds>
+              <includes>**/Linux/x86_64/*.so,**/Linux/aarch64/*.so,META-INF/native/*.so</includes>
+              <outputDirectory>${project.build.directory}/native</outputDirectory>
+              <fileMappers>
+                <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.RegExpFileMapper">
+                  <pattern>^.*/native/(Linux/)?</pattern>
+                  <replacement>./</replacement>
+                </fileMapper>
+              </fileMappers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <!-- The one jar that ./sepia runs, written to the path in -Dsepia.jar. -->
     <profile>

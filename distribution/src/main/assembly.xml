@@ -20,6 +20,11 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>../sepia-cli/target/native</directory>
+      <outputDirectory>lib/native</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>src/main/archive/share</directory>
       <outputDirectory>share</outputDirectory>
       <fileMode>0644</fileMode>

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import org.sepia.daemon.internal.Node;
 
 /** The time of a local federation. It passes by itself, and jumps ahead to the end of a window. */
 final class LocalClock implements InstantSource {
@@ -12,12 +13,17 @@ final class LocalClock implements InstantSource {
   private long originNanos = System.nanoTime();
 
   /**
-   * The peers' time-outs suit a round trip of up to half a second. With a longer one, time passes
-   * more slowly in proportion.
+   * It passes more slowly than real time, and the more so the longer the round trip. No message is
+   * lost here, so a time-out could only add repeats and elections to a busy machine's load.
    */
   LocalClock(Instant start, Duration roundTrip) {
     origin = start;
-    slowdown = 1 + roundTrip.toMillis() / 500;
+    slowdown = 5 + roundTrip.toMillis() / 100;
+  }
+
+  /** The real time from one {@link Node#tick} to the next. */
+  Duration tick() {
+    return Node.TICK.multipliedBy(slowdown);
   }
 
   @Override

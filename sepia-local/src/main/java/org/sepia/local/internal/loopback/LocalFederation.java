@@ -41,7 +41,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
@@ -202,7 +201,7 @@ public final class LocalFederation implements AutoCloseable {
       }
     }
     starts.forEach(this::await);
-    long tick = Node.TICK.toMillis();
+    long tick = clock.tick().toMillis();
     network.loops().scheduleWithFixedDelay(this::tick, tick, tick, TimeUnit.MILLISECONDS);
   }
 
