@@ -25,6 +25,8 @@ public final class Field {
   /** The largest prime of each length so far sought: every submission chooses its fields anew. */
   private static final Map<Integer, Long> PRIME_BELOW = new ConcurrentHashMap<>();
 
+  private static final Map<Long, Field> FOR_EQUALITY = new ConcurrentHashMap<>();
+
   private final long modulus;
 
   private Field(long modulus) {
@@ -76,6 +78,10 @@ public final class Field {
    * and has at most three one-bits.
    */
   public static Field forEquality(long max) {
+    return FOR_EQUALITY.computeIfAbsent(max, Field::seekForEquality);
+  }
+
+  private static Field seekForEquality(long max) {
     long floor = Math.max(max, SMALLEST);
     // Each cost l + k - 2 in turn, where p - 1 has l bits of which k are ones.
     for (int cost = 8; cost <= MAX_BITS + 1; cost++) {

@@ -11,7 +11,9 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
@@ -31,6 +33,16 @@ import org.sepia.mpc.Field;
 public final class Session implements AutoCloseable {
   private static final int MAX_PARALLELISM = 16;
 
+  /** For all sessions, since a short one would spend much of its time starting threads. */
+  private static final ExecutorService WORKERS =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          1,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sepia-lane-%d").build());
+
   private final Committee committee;
   private final Transport transport;
   private final Inbox inbox;
@@ -39,9 +51,6 @@ public final class Session implements AutoCloseable {
   private final LongAdder bytes = new LongAdder();
   private final AtomicLong rounds = new AtomicLong();
   private final Map<Field, Scheme> schemes = new ConcurrentHashMap<>();
-  private final ExecutorService workers =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sepia-lane-%d").build());
 
   @SuppressWarnings("ThreadLocalUsage") // a thread has a lane in each session it works for
   private final ThreadLocal<@Nullable Lane> current = new ThreadLocal<>();
@@ -140,7 +149,7 @@ public final class Session implements AutoCloseable {
   /** Tells the others that this member's part is done, unless it failed. */
   @Override
   public void close() {
-    workers.shutdown();
+
     if (inbox.failure() == null) {
       tellAll(Header.control(Header.Kind.FINISHED).frame(new byte[0]));
     }
@@ -213,6 +222,6 @@ public final class Session implements AutoCloseable {
   }
 
   ExecutorService workers() {
-    return workers;
+    return WORKERS;
   }
 }

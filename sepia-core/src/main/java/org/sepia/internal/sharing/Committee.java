@@ -68,7 +68,9 @@ public record Committee(List<Member> members, int threshold, int self) {
 
   /** So many consecutive members, starting with {@code first}. */
   public int[] run(int first, int count) {
-    return IntStream.range(0, count).map(k -> after(first, k)).toArray();
+    int[] run = new int[count];
+    Arrays.setAll(run, k -> after(first, k));
+    return run;
   }
 
   /** A member's point. */

@@ -241,8 +241,7 @@ public final class InputNode implements Node {
                     .map(JobTerms::name)
                     .anyMatch(
                         job ->
-                            ending.reports().containsKey(job)
-                                && !journal.results().hasResult(job, batch.start())))
+                            ending.reports().containsKey(job) && journal.lacksResult(job, batch)))
         .ifPresent(batch -> open(batch, now));
   }
 

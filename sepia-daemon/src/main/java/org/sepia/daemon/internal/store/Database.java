@@ -13,7 +13,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.Role;
 import org.sqlite.SQLiteConfig;
@@ -33,11 +35,16 @@ public final class Database implements AutoCloseable {
 
   private final String name;
   private final Connection connection;
+
+  /** By their text, those that are not running. Compiling one takes longer than running it. */
+  private final Map<String, PreparedStatement> idle = new HashMap<>();
+
   private boolean inTransaction;
 
   private Database(String name, SQLiteConfig config) {
     this.name = name;
     try {
+      config.setGetGeneratedKeys(false); // or each insert is followed by a query
       connection = config.createConnection("jdbc:sqlite:" + name);
     } catch (SQLException e) {
       throw failure(e);
@@ -142,33 +149,48 @@ public final class Database implements AutoCloseable {
   /** Runs one statement, and says how many rows it changed. */
   @CanIgnoreReturnValue
   public int update(String sql, @Nullable Object... parameters) {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      bind(statement, parameters);
-      return statement.executeUpdate();
-    } catch (SQLException e) {
-      throw failure(e);
-    }
+    return run(sql, parameters, PreparedStatement::executeUpdate);
   }
 
   public <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... parameters) {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      bind(statement, parameters);
-      List<T> rows = new ArrayList<>();
-      try (ResultSet row = statement.executeQuery()) {
-        while (row.next()) {
-          rows.add(reader.read(row));
-        }
-      }
-      return rows;
-    } catch (SQLException e) {
-      throw failure(e);
-    }
+    return run(
+        sql,
+        parameters,
+        statement -> {
+          List<T> rows = new ArrayList<>();
+          try (ResultSet row = statement.executeQuery()) {
+            while (row.next()) {
+              rows.add(reader.read(row));
+            }
+          }
+          return rows;
+        });
   }
 
-  private static void bind(PreparedStatement statement, @Nullable Object[] parameters)
-      throws SQLException {
-    for (int i = 0; i < parameters.length; i++) {
-      statement.setObject(i + 1, parameters[i]);
+  private interface Execution<T> {
+    T run(PreparedStatement statement) throws SQLException;
+  }
+
+  private <T> T run(String sql, @Nullable Object[] parameters, Execution<T> execution) {
+    try {
+      PreparedStatement known = idle.remove(sql);
+      PreparedStatement statement = known != null ? known : connection.prepareStatement(sql);
+      boolean reusable = false;
+      try {
+        for (int i = 0; i < parameters.length; i++) {
+          statement.setObject(i + 1, parameters[i]);
+        }
+        T value = execution.run(statement);
+        statement.clearParameters();
+        reusable = idle.putIfAbsent(sql, statement) == null;
+        return value;
+      } finally {
+        if (!reusable) {
+          statement.close();
+        }
+      }
+    } catch (SQLException e) {
+      throw failure(e);
     }
   }
 

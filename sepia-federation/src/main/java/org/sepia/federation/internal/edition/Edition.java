@@ -30,6 +30,9 @@ public final class Edition {
   private final Federation members;
   private final ImmutableMap<String, String> organisations;
   private final List<JobTerms> jobs;
+  private final List<String> privacyPeers;
+  private final List<String> inputPeers;
+  private final List<String> data;
   private final ImmutableSortedMap<String, String> terms;
   private final HashCode digest;
 
@@ -74,6 +77,9 @@ public final class Edition {
     this.members = members;
     this.organisations = ImmutableMap.copyOf(organisations);
     this.jobs = jobs.stream().sorted(Comparator.comparing(JobTerms::name)).toList();
+    this.privacyPeers = members.privacyPeers().stream().map(Member::name).toList();
+    this.inputPeers = members.inputPeers().stream().map(Member::name).sorted().toList();
+    this.data = jobs.stream().map(JobTerms::data).distinct().sorted().toList();
     this.terms = flatten();
     this.digest = digestOf(Maps.filterKeys(terms, Edition::isBinding));
   }
@@ -156,12 +162,12 @@ public final class Edition {
 
   /** The privacy peers' names, in the order of their shares. */
   public List<String> privacyPeers() {
-    return members.privacyPeers().stream().map(Member::name).toList();
+    return privacyPeers;
   }
 
   /** The input peers' names, sorted, which is their order in a roster. */
   public List<String> inputPeers() {
-    return members.inputPeers().stream().map(Member::name).sorted().toList();
+    return inputPeers;
   }
 
   /** How many privacy peers compute together at least: a majority, and 2t + 1 to multiply. */
@@ -180,7 +186,7 @@ public final class Edition {
 
   /** The names of the data that the jobs are over, sorted. */
   public List<String> data() {
-    return jobs.stream().map(JobTerms::data).distinct().sorted().toList();
+    return data;
   }
 
   /** Every setting under its path, so that two editions can be compared. */
@@ -195,7 +201,7 @@ public final class Edition {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Edition edition && terms.equals(edition.terms);
+    return this == other || (other instanceof Edition edition && terms.equals(edition.terms));
   }
 
   @Override

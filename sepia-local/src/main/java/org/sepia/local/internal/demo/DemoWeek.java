@@ -2,6 +2,7 @@ package org.sepia.local.internal.demo;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Edition;
@@ -26,7 +27,7 @@ public record DemoWeek(Edition edition, History history) {
   public static DemoWeek run(
       DemoTraffic traffic, DemoNetwork viewer, List<Integer> hours, IntConsumer done)
       throws BadInputException {
-    try (LocalFederation federation = LocalFederation.start(plan())) {
+    try (LocalFederation federation = LocalFederation.start(plan(viewer))) {
       int ended = 0;
       for (int hour : hours) {
         federation.compute(DemoJobs.readings(traffic, hour));
@@ -36,12 +37,13 @@ public record DemoWeek(Edition edition, History history) {
     }
   }
 
-  static LocalFederation.Plan plan() {
+  static LocalFederation.Plan plan(DemoNetwork viewer) {
     return new LocalFederation.Plan(
         "generated-demo",
         3,
         1,
         DemoNetwork.peerNames(),
+        Set.of(viewer.peerName()),
         PlantedEvents.START,
         TIMING,
         DemoJobs.ALL,

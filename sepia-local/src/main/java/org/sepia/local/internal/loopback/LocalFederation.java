@@ -88,6 +88,7 @@ public final class LocalFederation implements AutoCloseable {
   /**
    * Who takes part, and in what.
    *
+   * @param viewers the input peers that keep a {@link #history}
    * @param start when the first window begins
    * @param jobs all over one data source, for this many privacy peers and this threshold
    * @param roundTrip every connection is delayed by half of it each way, at no cost in bandwidth
@@ -97,6 +98,7 @@ public final class LocalFederation implements AutoCloseable {
       int privacyPeers,
       int threshold,
       List<String> inputPeers,
+      Set<String> viewers,
       Instant start,
       Timing timing,
       List<JobTerms> jobs,
@@ -104,6 +106,7 @@ public final class LocalFederation implements AutoCloseable {
 
   private final Network network;
   private final LocalClock clock;
+  private final Set<String> viewers;
   private final Edition edition;
   private final ExecutorService sharing =
       Executors.newFixedThreadPool(
@@ -142,6 +145,7 @@ public final class LocalFederation implements AutoCloseable {
                     usual.silence().plus(plan.roundTrip()))));
     clock = new LocalClock(plan.start(), plan.roundTrip());
     next = plan.start();
+    viewers = plan.viewers();
     try {
       Function<String, Identity> identities = Functions.forMap(await(keys));
       List<Member.PrivacyPeer> computing = new ArrayList<>();
@@ -248,7 +252,7 @@ public final class LocalFederation implements AutoCloseable {
         SessionListener.NONE,
         sharing,
         (world, shares) -> {
-          InputJournal journal = new InputJournal(Database.inMemory(), shares);
+          InputJournal journal = InputJournal.inMemory(shares, viewers.contains(name));
           journals.put(name, journal);
           return new InputNode(
               world,
@@ -277,7 +281,7 @@ public final class LocalFederation implements AutoCloseable {
   }
 
   /**
-   * Ends the next window, and returns each job's result once every input peer has stored it.
+   * Ends the next window, and returns each job's result once every input peer has it.
    *
    * @param readings by input peer; the others abstain
    */
@@ -311,7 +315,7 @@ public final class LocalFederation implements AutoCloseable {
     return values.stream().map(this::await).toList();
   }
 
-  /** What one input peer has kept of the windows so far. */
+  /** What a viewer has kept of the windows so far. */
   public History history(String inputPeer) {
     InputJournal journal = requireNonNull(journals.get(inputPeer));
     return await(requireNonNull(peers.get(inputPeer)).ask(() -> journal.history().load(inputPeer)));

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.sepia.federation.internal.edition.JobTerms;
@@ -32,7 +33,7 @@ import org.sepia.protocol.Result;
  *
  * @param <R> the protocol's result
  * @param result what the input peers received, with the cost to the busiest privacy peer
- * @param elapsed from the start of the sharing to the last result stored
+ * @param elapsed from the start of the sharing to the last result received
  */
 public record LocalRun<R>(Result<R> result, Duration elapsed) {
   private static final String NAME = "run";
@@ -49,6 +50,7 @@ public record LocalRun<R>(Result<R> result, Duration elapsed) {
         privacyPeers,
         Threshold.highest(privacyPeers),
         List.of(),
+        Set.of(),
         Instant.EPOCH,
         TIMING,
         List.of(),
@@ -105,6 +107,7 @@ public record LocalRun<R>(Result<R> result, Duration elapsed) {
         layout.job().privacyPeers(),
         layout.job().threshold(),
         List.copyOf(inputPeers),
+        Set.of(),
         Instant.EPOCH,
         TIMING,
         List.of(new JobTerms(NAME, NAME, layout, ImmutableSortedMap.of())),

@@ -40,7 +40,7 @@ final class InTheClear {
   private static final Edition EDITION = edition();
 
   private static Edition edition() {
-    try (LocalFederation federation = LocalFederation.start(DemoWeek.plan())) {
+    try (LocalFederation federation = LocalFederation.start(DemoWeek.plan(PlantedEvents.FLOODED))) {
       return federation.edition();
     }
   }

@@ -155,7 +155,6 @@ class LocalFederationTest {
       assertThat(compute(local, Maps.filterKeys(INPUTS, name -> !name.equals("beta"))))
           .containsExactly(4L, 0L, 200L);
       assertThat(compute(local, INPUTS)).containsExactly(6L, 0L, 300L);
-      assertThat(local.history("beta").job("run").orElseThrow().timeline().size()).isEqualTo(3);
     }
   }
 

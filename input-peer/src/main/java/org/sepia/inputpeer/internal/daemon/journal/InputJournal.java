@@ -1,6 +1,7 @@
 package org.sepia.inputpeer.internal.daemon.journal;
 
 import com.google.common.hash.HashCode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,6 +20,7 @@ import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.results.internal.history.HistoryStore;
 import org.sepia.results.internal.history.ResultJournal;
+import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.ResultStore;
 
 /**
@@ -53,17 +55,24 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
   private final Database database;
   private final ShareStore shares;
   private final AuditLog audit;
+  private final boolean keepsResults;
 
   /** In a database, which it will close, and with the shares in a state folder. */
   public InputJournal(Database database, Path state) {
-    this(database, new ShareFiles(state));
+    this(database, new ShareFiles(state), true);
   }
 
-  public InputJournal(Database database, ShareStore shares) {
+  /** One in memory, for a local federation. It keeps results only if somebody will read them. */
+  public static InputJournal inMemory(ShareStore shares, boolean keepsResults) {
+    return new InputJournal(Database.inMemory(), shares, keepsResults);
+  }
+
+  private InputJournal(Database database, ShareStore shares, boolean keepsResults) {
     super(database);
     database.migrate("SEPI", SCHEMA);
     this.database = database;
     this.shares = shares;
+    this.keepsResults = keepsResults;
     audit = new AuditLog(database);
   }
 
@@ -80,6 +89,17 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
       database.close();
       throw e;
     }
+  }
+
+  @Override
+  @CanIgnoreReturnValue
+  public boolean conclude(Conclusion conclusion) {
+    return !keepsResults || super.conclude(conclusion);
+  }
+
+  /** Whether a late result would be stored. */
+  public boolean lacksResult(String job, Batch batch) {
+    return keepsResults && !results().hasResult(job, batch.start());
   }
 
   public ShareStore shares() {
@@ -179,7 +199,9 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
           for (int i = 0; i < privacyPeers.size(); i++) {
             shares.write(batch, privacyPeers.get(i), sharing.id(), sharing.shares().get(i));
           }
-          sharing.locals().forEach((job, value) -> history().keep(batch, job, value));
+          if (keepsResults) {
+            sharing.locals().forEach((job, value) -> history().keep(batch, job, value));
+          }
           record(batch, sharing.id(), sharing.account(), now);
         });
   }
