@@ -27,7 +27,9 @@ import org.sepia.protocols.Distinct;
 import org.sepia.protocols.Entropy;
 import org.sepia.protocols.Sum;
 
-/** What the demo's federation computes. The bounds are tight, to keep the demo short. */
+/**
+ * What the demo's federation computes. The bounds are tight and never clip, to keep the demo short.
+ */
 final class DemoJobs {
   static final String DATA = "flows";
   static final int MIN_PEERS = 6;
@@ -123,7 +125,7 @@ final class DemoJobs {
   }
 
   private static Job job(Bounds bounds) {
-    return Job.of(DemoNetwork.values().length, bounds);
+    return Job.of(DemoNetwork.values().length, bounds).withClipping(false);
   }
 
   private static JobTerms terms(
