@@ -114,7 +114,7 @@ class ArchitectureTest {
             usesOnly(PRIVACY_PEER, FILES, CORE, FEDERATION, NET, DAEMON),
             "privacypeer; class A { org.sepia.capture.internal.source.Source x; }"),
         new Rule(
-            "a local federation uses both peers, and no command",
+            "a local federation uses the peers and what they use",
             usesOnly(
                 LOCAL,
                 FILES,
@@ -127,7 +127,7 @@ class ArchitectureTest {
                 RESULTS,
                 INPUT_PEER,
                 PRIVACY_PEER),
-            "local; class A { org.sepia.cli.Sepia x; }"),
+            "local; class A { org.sepia.testsupport.Samples x; }"),
         new Rule(
             "of a local federation, only the demo knows a protocol",
             noClasses()

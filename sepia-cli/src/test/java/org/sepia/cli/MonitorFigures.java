@@ -31,7 +31,8 @@ final class MonitorFigures {
   /** No table of routes exists, so every path that the daemons' sources spell is tried. */
   MonitorFigures() throws IOException {
     Path root = Path.of(System.getProperty("sepia.root", ".."));
-    for (String module : Set.of("sepia-daemon", "input-peer", "privacy-peer", "sepia-cli")) {
+    for (String module :
+        Set.of("sepia-daemon", "sepia-results", "input-peer", "privacy-peer", "sepia-cli")) {
       try (Stream<Path> files = Files.walk(root.resolve(module + "/src/main/java"))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           PATH.matcher(Files.readString(file)).results().forEach(path -> paths.add(path.group(1)));

@@ -8,11 +8,17 @@ import java.util.List;
 public final class Jvm {
   private Jvm() {}
 
+  /** A program that every JDK has, such as {@code keytool}. */
+  public static ProcessBuilder tool(String name, List<String> arguments) {
+    List<String> command = new ArrayList<>(arguments);
+    command.add(0, Path.of(System.getProperty("java.home"), "bin", name).toString());
+    return new ProcessBuilder(command);
+  }
+
   public static ProcessBuilder command(Class<?> main, String... arguments) {
     List<String> command =
         new ArrayList<>(
             List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-Xmx2g",
@@ -21,6 +27,6 @@ public final class Jvm {
                 System.getProperty("java.class.path"),
                 main.getName()));
     command.addAll(List.of(arguments));
-    return new ProcessBuilder(command);
+    return tool("java", command);
   }
 }

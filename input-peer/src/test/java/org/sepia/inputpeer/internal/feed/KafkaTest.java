@@ -61,6 +61,7 @@ import org.sepia.capture.internal.kafka.KafkaFlows;
 import org.sepia.capture.internal.kafka.Topic;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.capture.internal.stream.FlowStream;
+import org.sepia.testsupport.Jvm;
 
 /** Against a real broker on loopback, which asks for a password, in the clear or over TLS. */
 @Timeout(120)
@@ -138,15 +139,12 @@ class KafkaTest {
   }
 
   private static Path selfSigned(Path file) throws Exception {
-    List<String> command =
-        Lists.newArrayList(
-            Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-            "-keystore",
-            file.toString());
+    List<String> command = Lists.newArrayList("-keystore", file.toString());
+
     Splitter.on(' ')
         .split("-genkeypair -keyalg EC -dname CN=broker -ext san=ip:127.0.0.1 -storepass test-only")
         .forEach(command::add);
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+    assertThat(Jvm.tool("keytool", command).start().waitFor()).isZero();
     return file;
   }
 
