@@ -7,6 +7,7 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.net.InetAddresses;
@@ -21,7 +22,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +116,7 @@ public final class LocalFederation implements AutoCloseable {
   private final Map<String, LocalPeer> peers = new LinkedHashMap<>();
   private final Map<String, InputJournal> journals = new HashMap<>();
   private final List<Mesh> meshes = new ArrayList<>();
-  private final Set<CompletableFuture<?>> awaited = new HashSet<>();
+  private final Set<CompletableFuture<?>> awaited = Sets.newIdentityHashSet();
   private final AtomicLong computations = new AtomicLong();
   private final NavigableMap<Instant, LocalWindow> windows = new ConcurrentSkipListMap<>();
   private @Nullable ComputationException failure;
@@ -286,7 +286,7 @@ public final class LocalFederation implements AutoCloseable {
    * @param readings by input peer; the others abstain
    */
   public Map<String, Conclusion.Computed> compute(Map<String, Reading> readings) {
-    Batch batch = new Batch(edition, Iterables.getOnlyElement(edition.data()), next);
+    Batch batch = new Batch(edition, edition.data().get(0), next);
     LocalWindow window = new LocalWindow(batch, readings);
     next = batch.end();
     windows.put(batch.start(), window);

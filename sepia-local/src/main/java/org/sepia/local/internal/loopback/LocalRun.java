@@ -1,10 +1,11 @@
 package org.sepia.local.internal.loopback;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Functions;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -92,7 +93,7 @@ public record LocalRun<R>(Result<R> result, Duration elapsed) {
         LocalFederation.start(plan(layout, names.keySet(), roundTrip))) {
       started.accept(federation);
       Stopwatch time = Stopwatch.createStarted();
-      Outcome outcome = Iterables.getOnlyElement(federation.compute(readings).values()).outcome();
+      Outcome outcome = requireNonNull(federation.compute(readings).get(NAME)).outcome();
       Duration elapsed = time.elapsed();
       return new LocalRun<>(
           renamed(outcome, Functions.forMap(names)).read(protocol, job, federation.cost()),
