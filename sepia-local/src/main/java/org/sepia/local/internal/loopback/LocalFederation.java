@@ -7,7 +7,6 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Sets;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.net.InetAddresses;
@@ -116,7 +115,7 @@ public final class LocalFederation implements AutoCloseable {
   private final Map<String, LocalPeer> peers = new LinkedHashMap<>();
   private final Map<String, InputJournal> journals = new HashMap<>();
   private final List<Mesh> meshes = new ArrayList<>();
-  private final Set<CompletableFuture<?>> awaited = Sets.newIdentityHashSet();
+  private final List<CompletableFuture<?>> awaited = new ArrayList<>();
   private final AtomicLong computations = new AtomicLong();
   private final NavigableMap<Instant, LocalWindow> windows = new ConcurrentSkipListMap<>();
   private @Nullable ComputationException failure;
@@ -339,6 +338,7 @@ public final class LocalFederation implements AutoCloseable {
       if (failure != null) {
         throw failure;
       }
+      awaited.removeIf(CompletableFuture::isDone);
       awaited.add(future);
     }
     try {
@@ -349,10 +349,6 @@ public final class LocalFederation implements AutoCloseable {
     } catch (ExecutionException e) {
       Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
       throw new IllegalStateException(e);
-    } finally {
-      synchronized (this) {
-        awaited.remove(future);
-      }
     }
   }
 
