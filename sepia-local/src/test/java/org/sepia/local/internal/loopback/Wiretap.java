@@ -102,7 +102,8 @@ final class Wiretap {
         letters.add(link + ": " + envelope.kind() + " of " + envelope.size());
       }
     } else if (message instanceof Message.Chunk chunk && !sender.startsWith("privacy-peer")) {
-      submissions.computeIfAbsent(link, unused -> elements(chunk.bytes(), 0, columnLength));
+      submissions.computeIfAbsent(
+          link, unused -> elements(ByteBuffer.wrap(chunk.bytes()), 0, columnLength));
     }
   }
 
@@ -110,8 +111,8 @@ final class Wiretap {
     return lists.computeIfAbsent(key, unused -> new ArrayList<>());
   }
 
-  private static List<Long> elements(byte[] bytes, int from, int count) {
-    ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  private static List<Long> elements(ByteBuffer bytes, int from, int count) {
+    ByteBuffer in = bytes.order(ByteOrder.LITTLE_ENDIAN);
     return IntStream.range(0, count).mapToObj(i -> (long) in.getInt(from + 4 * i)).toList();
   }
 
@@ -143,7 +144,7 @@ final class Wiretap {
             ByteBuffer bytes = frame.bytes();
             int count = (bytes.limit() - ENGINE_HEADER_BYTES) / FIELD.bytes();
             if (bytes.getLong(16) == FIELD.modulus() && count > 0) {
-              List<Long> shares = elements(bytes.array(), ENGINE_HEADER_BYTES, count);
+              List<Long> shares = elements(bytes.duplicate(), ENGINE_HEADER_BYTES, count);
               String place = " at step " + bytes.getInt(4) + " of lane " + lane;
               list(all, frame.link() + place).addAll(shares);
               if (bytes.getShort(2) == OPENING) {
