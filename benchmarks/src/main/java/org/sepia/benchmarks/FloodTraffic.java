@@ -74,7 +74,7 @@ final class FloodTraffic {
   /** Writes a table of so many different addresses, the last of which is the heaviest. */
   static Path table(Path file, int rows) throws IOException {
     Iterable<String> lines =
-        IntStream.rangeClosed(1, rows).mapToObj(i -> Key.ipv4(i * 0x9e3779b1) + "," + i)::iterator;
+        IntStream.rangeClosed(1, rows).mapToObj(i -> Key.ipv4(i * 0x9e3779b1) + "," + i).toList();
     return Files.write(file, lines);
   }
 }

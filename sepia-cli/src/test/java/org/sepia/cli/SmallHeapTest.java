@@ -43,7 +43,7 @@ class SmallHeapTest {
   @Test
   void aTableWithTooManyKeysIsClippedIfAskedAndElseRefusedBeforeTheNextIsRead() throws Exception {
     Iterable<String> rows =
-        IntStream.range(0, 400_000).mapToObj(i -> i + "," + (i == 7 ? 99 : 1))::iterator;
+        IntStream.range(0, 400_000).mapToObj(i -> i + "," + (i == 7 ? 99 : 1)).toList();
     String large = Files.write(folder.resolve("large.csv"), rows).toString();
     String small = Files.writeString(folder.resolve("small.csv"), "7,1\n").toString();
     String broken = Files.writeString(folder.resolve("broken.csv"), "7,1\n8,x\n").toString();
