@@ -133,6 +133,11 @@ public final class Collector implements FlowStream {
     return problems.count(ExportProblem.NO_TEMPLATE) + problems.count(ExportProblem.MALFORMED);
   }
 
+  @Override
+  public long overflows() {
+    return problems.count(ExportProblem.QUEUE_FULL) + problems.count(ExportProblem.KERNEL_DROPS);
+  }
+
   /** Closes the socket. What it had received can still be polled. */
   @Override
   public void close() {

@@ -54,6 +54,11 @@ public final class LiveFlows implements FlowStream {
   }
 
   @Override
+  public long overflows() {
+    return capture.drops();
+  }
+
+  @Override
   public Map<String, Long> counters() {
     return Map.of(
         "kernel_dropped_packets",

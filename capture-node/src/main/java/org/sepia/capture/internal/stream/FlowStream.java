@@ -43,6 +43,11 @@ public interface FlowStream extends AutoCloseable {
     return 0;
   }
 
+  /** How many datagrams or packets were dropped, since it was opened, for coming too fast. */
+  default long overflows() {
+    return 0;
+  }
+
   /** How often it has missed an unknown number of flows since it was opened. */
   default long gaps() {
     return 0;

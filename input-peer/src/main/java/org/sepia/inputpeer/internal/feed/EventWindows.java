@@ -201,6 +201,13 @@ final class EventWindows {
     for (SourceReader lane : lanes) {
       tallyAt(lane, lane.earliestArrival()).unreadable += lane.takeUnreadable();
       unstored |= lane.noteArrivals(this::boundaryAfter);
+      long overflows = lane.takeOverflows();
+      for (WindowTotals slot :
+          newestFirst) { // what was dropped may be of any that is taking records
+        if (overflows > 0 && slot.stage == WindowTotals.Stage.OPEN && slot.start <= now) {
+          slot.tally(lane).overflows += overflows;
+        }
+      }
     }
     List<String> found = new ArrayList<>();
     lanes.stream().map(SourceReader::trouble).filter(Objects::nonNull).forEach(found::add);
@@ -392,7 +399,7 @@ final class EventWindows {
     Reading reading = inputs.finish(data).noting(slot.notes);
     return Optional.of(
         new CollectorPart(
-            reading,
+            slot.overflowed ? reading.incomplete() : reading,
             slot.entries.isEmpty() || inputs.lacksFlows(),
             slot.shards,
             inputs.neverShare().prefixes()));

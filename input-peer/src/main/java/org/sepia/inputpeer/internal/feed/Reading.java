@@ -21,8 +21,8 @@ import org.sepia.results.internal.history.LocalValue;
  * @param inputs by job, before any clipping
  * @param withheld how many records or keys the never-share list kept out
  * @param warnings sentences on what else was left out, for the peer's own operator
- * @param shed the jobs whose light keys were dropped for want of room. They count as clipped, even
- *     if the rest is within the bounds.
+ * @param shed the jobs of which light keys or records were dropped for want of room. They count as
+ *     clipped, even if the rest is within the bounds.
  * @param respelled by job, how many rows of tables had their key written in another way
  */
 public record Reading(
@@ -69,7 +69,7 @@ public record Reading(
     boolean whole = !shed.contains(job.name());
     checkArgument(
         whole || job.layout().job().isClipping(),
-        "The data has more keys than this peer has room for, and the job %s allows no clipping; raise -Xmx, and max-keys if it is a continuous feed.",
+        "The data has more keys or records than this peer has room for, and the job %s allows no clipping; raise -Xmx, and max-keys if it is a continuous feed.",
         job.name());
     try {
       return job.layout().fits(input) && whole;
@@ -114,6 +114,11 @@ public record Reading(
     }
     sentences.addAll(warnings);
     return String.join(" ", sentences);
+  }
+
+  /** With every job marked as clipped. */
+  Reading incomplete() {
+    return new Reading(inputs, withheld, warnings, inputs.keySet(), respelled);
   }
 
   /** With more sentences for the operator. */

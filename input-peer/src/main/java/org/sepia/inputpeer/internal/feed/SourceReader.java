@@ -46,6 +46,7 @@ final class SourceReader {
   private long gap;
   private long gapsSeen;
   private long unreadableSeen;
+  private long overflowsSeen;
   private long unreadable;
 
   SourceReader(FlowSource source, Bookmarks.@Nullable Mark mark) {
@@ -119,6 +120,13 @@ final class SourceReader {
     return count;
   }
 
+  /** The datagrams or packets that came too fast since the last call. */
+  long takeOverflows() {
+    long before = overflowsSeen;
+    overflowsSeen = stream == null ? before : stream.overflows();
+    return overflowsSeen - before;
+  }
+
   /** When it was last found to have missed records, which may be of any window then open. */
   long gap() {
     return gap;
@@ -157,7 +165,7 @@ final class SourceReader {
         FlowStream opened = source.opener().open(place.position());
         stream = opened;
         since = isResumable() ? since : now;
-        gapsSeen = unreadableSeen = 0;
+        gapsSeen = unreadableSeen = overflowsSeen = 0;
         inBacklog = true;
         arrivals.opened(now);
         advancePlace(opened);

@@ -19,6 +19,14 @@ final class SourceTally {
 
   long unreadable;
 
+  /** Datagrams or packets that came too fast. */
+  long overflows;
+
+  /** Whether they may have held a real share of the records. A datagram holds about 30. */
+  boolean overflowed() {
+    return overflows * 30 * ONE_IN > counted;
+  }
+
   /**
    * A window's own late records come after it has been shared, so those that came while it was open
    * stand for them.

@@ -39,6 +39,9 @@ final class WindowTotals {
   Stage stage = Stage.OPEN;
   @Nullable JobInputs inputs;
 
+  /** A flood is when the others need this member, so the rest is shared, marked as clipped. */
+  boolean overflowed;
+
   /** Why the window must not be shared. */
   @Nullable BadInputException fault;
 
@@ -97,6 +100,12 @@ final class WindowTotals {
           "wait for the next window");
     } else if (tally.lostTooMany()) {
       missed(lane, sharesPart, tally.loss(), tally.remedy());
+    }
+    if (tally.overflowed()) {
+      overflowed |= !sharesPart;
+      notes.add(
+          "%s dropped %d datagrams or packets that came too fast."
+              .formatted(lane.name(), tally.overflows));
     }
     if (tally.carried > 0) {
       notes.add(

@@ -151,6 +151,22 @@ class LateRecordsTest {
   }
 
   @Test
+  void aWindowInWhichDatagramsWereDroppedIsSharedAsClipped() throws Exception {
+    EventWindows windows = fixture.start("", log.source());
+    log.add(1, 1);
+    log.overflows = 1;
+    fixture.runAt(20, windows);
+    log.add(61, 2);
+    fixture.runAt(130, windows);
+    assertThat(reading(windows, 0).shed())
+        .isNotEmpty()
+        .isEqualTo(reading(windows, 0).inputs().keySet());
+    assertThat(reading(windows, 0).warnings())
+        .anyMatch(note -> note.contains("dropped 1 datagrams"));
+    assertThat(reading(windows, 60).shed()).isEmpty();
+  }
+
+  @Test
   void aGapSpoilsTheOpenWindowsEvenAcrossARestart() throws Exception {
     EventWindows windows = fixture.start("", log.source());
     log.gaps++;

@@ -19,6 +19,7 @@ final class QueuedFlows {
   boolean broken;
   long gaps;
   long unreadable;
+  long overflows;
 
   QueuedFlows(boolean resumable) {
     this.resumable = resumable;
@@ -85,6 +86,11 @@ final class QueuedFlows {
     @Override
     public long gaps() {
       return gaps - gapsBefore;
+    }
+
+    @Override
+    public long overflows() {
+      return overflows;
     }
 
     @Override

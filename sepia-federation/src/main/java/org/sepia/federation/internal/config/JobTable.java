@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
+import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
@@ -62,6 +63,15 @@ final class JobTable {
 
   private static void checkKeys(ConfigTable table, Protocol<?> protocol, int format) {
     checkFormat(table, "protocol", protocol.name(), protocol.firstFormat(), format);
+    if (table.has("feature")) {
+      for (FeatureSpec.Part part :
+          FeatureSpec.parse(table.text("feature").strip())
+              .map(FeatureSpec::parts)
+              .orElse(List.of())) {
+        checkFormat(
+            table, "feature", part.attribute().toString(), part.attribute().firstFormat(), format);
+      }
+    }
     Set<String> known = new LinkedHashSet<>();
     for (Term term : Term.of(protocol)) {
       if (!known.add(term.key())) {

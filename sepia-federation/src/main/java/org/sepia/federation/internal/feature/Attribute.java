@@ -89,6 +89,11 @@ public enum Attribute {
   }
 
   /** As a job or {@code --feature} spells it. */
+  /** The first format of the federation file whose jobs may name it. */
+  public int firstFormat() {
+    return this == DOMAIN ? 2 : 1;
+  }
+
   @Override
   public String toString() {
     return Ascii.toLowerCase(name()).replace('_', '-');
