@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
@@ -89,7 +90,7 @@ class SubmitTest {
             Runnable::run,
             Runnable::run,
             new PrometheusRegistry());
-    PrivacyNode.open(then, peer.state(), mesh, false).close();
+    PrivacyNode.open(then, PrivateFiles.folder(peer.state()), mesh, false).close();
   }
 
   @AfterEach
