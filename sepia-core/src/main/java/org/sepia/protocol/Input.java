@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Input {
   /** The two shapes of input. */
   public enum Kind {
-    /** Non-negative integers by position, such as a port histogram. */
+    /** Numbers by position, such as a port histogram. */
     VECTOR,
     /** Distinct keys, each with a non-negative weight. */
     EVENTS
@@ -21,7 +21,10 @@ public final class Input {
   private final long @Nullable [] values;
   private final @Nullable ImmutableMap<Key, Long> events;
 
-  private Input(long @Nullable [] values, @Nullable ImmutableMap<Key, Long> events) {
+  private final int decimals;
+
+  private Input(long @Nullable [] values, @Nullable ImmutableMap<Key, Long> events, int decimals) {
+    this.decimals = decimals;
     this.values = values;
     this.events = events;
   }
@@ -31,7 +34,17 @@ public final class Input {
     for (int i = 0; i < values.length; i++) {
       checkArgument(values[i] >= 0, "The value at position %s is negative.", i);
     }
-    return new Input(values.clone(), null);
+    return new Input(values.clone(), null, 0);
+  }
+
+  /**
+   * A vector of numbers that may be negative, for a protocol that {@link
+   * Protocol#acceptsSignedDecimals}. Each is given times 10 to the power of {@code decimals}, from
+   * 0 to 18: {@code scaled(2, -150, 7)} is -1.5 and 0.07.
+   */
+  public static Input scaled(int decimals, long... values) {
+    Bounds.checkDecimals(decimals);
+    return new Input(values.clone(), null, decimals);
   }
 
   /** Events, as each key's non-negative weight. A weight of 0 is still a report. */
@@ -39,7 +52,7 @@ public final class Input {
     for (long weight : weights.values()) {
       checkArgument(weight >= 0, "An event's weight is negative.");
     }
-    return new Input(null, ImmutableMap.copyOf(weights));
+    return new Input(null, ImmutableMap.copyOf(weights), 0);
   }
 
   /** Which shape this input has. */
@@ -57,6 +70,11 @@ public final class Input {
     LongStream all =
         values != null ? Arrays.stream(values) : events().values().stream().mapToLong(w -> w);
     return all.max().orElse(0);
+  }
+
+  /** The decimal places by which {@link #values} and {@link #max} are scaled; 0 for integers. */
+  public int decimals() {
+    return decimals;
   }
 
   /** A copy of the vector. */

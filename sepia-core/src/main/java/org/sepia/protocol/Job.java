@@ -19,6 +19,8 @@ public final class Job {
   /** The most input peers a job can have. */
   public static final int MAX_INPUT_PEERS = 4096;
 
+  private static final int HASH_KEY_BYTES = 16;
+
   private final int inputPeers;
   private final Bounds bounds;
   private int minInputs;
@@ -27,6 +29,7 @@ public final class Job {
   private boolean verified = true;
   private boolean clipping = true;
   private int format = latestFormat();
+  private byte[] hashKey = new byte[HASH_KEY_BYTES];
   private Map<OptionId, String> options = new HashMap<>();
 
   /** With the format, since a plug-in's option may have the name of a newer term of every job. */
@@ -64,6 +67,7 @@ public final class Job {
     job.verified = verified;
     job.clipping = clipping;
     job.format = format;
+    job.hashKey = hashKey;
     job.options = new HashMap<>(options);
     change.accept(job);
     for (OptionId option : job.options.keySet()) {
@@ -142,6 +146,21 @@ public final class Job {
     return format;
   }
 
+  /** With this {@link #hashKey}, of 16 bytes. */
+  public Job withHashKey(byte[] key) {
+    checkArgument(key.length == HASH_KEY_BYTES, "A hash key has 16 bytes, not %s.", key.length);
+    return copy(job -> job.hashKey = key.clone());
+  }
+
+  /**
+   * The 16 bytes with which all peers key a hash function in this window, so that outsiders cannot
+   * choose keys that collide. Every member knows them. They are all zero in format 1, and in a test
+   * that has not set them. {@link Protocol#columns} must not depend on them.
+   */
+  public byte[] hashKey() {
+    return hashKey.clone();
+  }
+
   /** With one of the protocol's options set; a flag is 0 or 1. */
   public Job with(Option option, long value) {
     return with(option, Long.toString(value));
@@ -214,17 +233,18 @@ public final class Job {
   }
 
   /**
-   * The largest total of one value or weight over all input peers.
+   * The largest magnitude of a total of one value or weight over all input peers.
    *
    * @throws IllegalArgumentException if no field holds it
    */
   public long maxTotal() {
-    long total = LongMath.saturatedMultiply(inputPeers, bounds.max());
+    long largest = Math.max(bounds.max(), -bounds.min());
+    long total = LongMath.saturatedMultiply(inputPeers, largest);
     checkArgument(
         total < 1L << 62,
         "%s inputs with values up to %s could add up to more than 2^62, the most a field holds.",
         inputPeers,
-        bounds.max());
+        largest);
     return total;
   }
 }

@@ -3,10 +3,12 @@ package org.sepia.protocol;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -61,18 +63,29 @@ public record KeyFormat(Set<Key.Kind> kinds, int valueBits) {
 
   /**
    * The key with this encoding. A number that encodes no key, which only a dishonest input peer
-   * shares, comes back as text that says so.
+   * shares, comes back as text that says so, and that is longer than any text this format admits.
    */
   public Key decode(BigInteger number) {
+    return tryDecode(number).orElseGet(() -> invalid(number));
+  }
+
+  /** The key with this encoding, or none if the number encodes no key. */
+  public Optional<Key> tryDecode(BigInteger number) {
     BigInteger tag = number.shiftRight(valueBits);
-    if (tag.compareTo(BigInteger.valueOf(kinds.size())) < 0) {
+    if (number.signum() >= 0 && tag.compareTo(BigInteger.valueOf(kinds.size())) < 0) {
       Key.Kind kind = List.copyOf(kinds).get(tag.intValue());
       Key key = new Key(kind, number.subtract(tag.shiftLeft(valueBits)));
       if (key.isWellFormed()) {
-        return key;
+        return Optional.of(key);
       }
     }
-    byte[] text = ("invalid key 0x" + number.toString(16)).getBytes(UTF_8);
+    return Optional.empty();
+  }
+
+  private Key invalid(BigInteger number) {
+    String prefix = "invalid key 0x";
+    int digits = kinds.contains(Key.Kind.TEXT) ? (valueBits + 7) / 8 + 1 - prefix.length() : 0;
+    byte[] text = (prefix + Strings.padStart(number.toString(16), digits, '0')).getBytes(UTF_8);
     return new Key(Key.Kind.TEXT, new BigInteger(1, text));
   }
 }

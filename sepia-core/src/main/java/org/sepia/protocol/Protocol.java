@@ -42,6 +42,15 @@ public interface Protocol<R> {
     return Set.of(Input.Kind.VECTOR);
   }
 
+  /**
+   * Whether its vectors may hold negative numbers and decimals. If so, {@link Bounds#min} may be
+   * negative, and {@link #share} gets exact integers, scaled by {@link Bounds#decimals}. Any other
+   * protocol is never given such a job or such an input.
+   */
+  default boolean acceptsSignedDecimals() {
+    return false;
+  }
+
   /** Its public parameters. */
   default List<Option> options() {
     return List.of();

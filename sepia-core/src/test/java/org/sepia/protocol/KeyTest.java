@@ -68,4 +68,19 @@ class KeyTest {
       assertThatThrownBy(() -> Key.parse(text)).isInstanceOf(IllegalArgumentException.class);
     }
   }
+
+  @Test
+  void aMalformedKeyIsNoTextThatAnHonestPeerCouldShare() {
+    for (int bits : new int[] {8, 127, 128, 135, 512, 8 * Key.MAX_BYTES}) {
+      KeyFormat format = new KeyFormat(Set.of(Key.Kind.TEXT), bits);
+      BigInteger notUtf8 = BigInteger.valueOf(0xff);
+
+      assertThat(format.tryDecode(notUtf8)).isEmpty();
+      assertThat(format.decode(notUtf8).toString()).matches("invalid key 0x0*ff");
+      assertThat(format.admits(format.decode(notUtf8))).isFalse();
+    }
+    KeyFormat format = new KeyFormat(Set.of(Key.Kind.TEXT), 512);
+    Key honest = Key.parse("invalid key 0xff");
+    assertThat(format.tryDecode(format.encode(honest))).contains(honest);
+  }
 }

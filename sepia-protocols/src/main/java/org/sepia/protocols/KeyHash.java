@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
+import java.nio.ByteBuffer;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.Option;
 
-/** The hash function with which all input peers of a job map keys into a sketch. */
+/**
+ * The hash function with which all input peers of a job map keys into a sketch. Its key is the
+ * window's, varied by the option; in format 1 that leaves the option alone.
+ */
 final class KeyHash {
   static final Option OPTION =
       Option.number(
@@ -22,7 +26,8 @@ final class KeyHash {
   private final HashFunction function;
 
   KeyHash(Job job) {
-    function = Hashing.sipHash24(job.get(OPTION), 0);
+    ByteBuffer key = ByteBuffer.wrap(job.hashKey());
+    function = Hashing.sipHash24(key.getLong() ^ job.get(OPTION), key.getLong());
   }
 
   /** Whether a job's inputs are keys, which go through a sketch, rather than vectors. */

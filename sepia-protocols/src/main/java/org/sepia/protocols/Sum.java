@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.Field;
-import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Input;
@@ -40,8 +39,7 @@ public final class Sum implements Protocol<Sum.Totals> {
 
   @Override
   public List<Column> columns(Job job) {
-    Bounds bounds = job.bounds();
-    return List.of(new Column(Field.holding(job.maxTotal()), bounds.length(), bounds.max()));
+    return List.of(new Column(Field.holding(job.maxTotal()), job.bounds()));
   }
 
   @Override

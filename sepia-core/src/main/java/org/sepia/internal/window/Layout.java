@@ -7,7 +7,10 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Modulus;
 import org.sepia.internal.field.Packing;
@@ -31,12 +34,15 @@ public final class Layout {
   /** Changes whenever the same job would be laid out or computed differently. */
   private static final int VERSION = 1;
 
+  private static final String COUNTS_ONLY =
+      "The protocol %s takes no negative numbers or decimals.";
+
   private final Protocol<?> protocol;
   private final Job job;
   private final List<Column> columns;
   private final int protocolColumns;
   private final List<RangeProof> proofs;
-  private final List<Section> sections = new ArrayList<>();
+  private final List<Section> sections;
   private int size;
 
   /** A run of shares of one field within a submission. */
@@ -76,6 +82,8 @@ public final class Layout {
     this.job = job;
     columns = new ArrayList<>(protocol.columns(job));
     protocolColumns = columns.size();
+    checkBounds();
+    sections = new ArrayList<>();
     if (job.isClipping()) {
       columns.add(new Column(Field.holding(1L << 60), 1, 1));
     }
@@ -84,6 +92,42 @@ public final class Layout {
     for (int c = 0; c < proofs.size(); c++) {
       append(columns.get(c).field(), proofs.get(c).witnessLength());
     }
+  }
+
+  private Layout(Layout same, Job job) {
+    this.job = job;
+    protocol = same.protocol;
+    columns = same.columns;
+    protocolColumns = same.protocolColumns;
+    proofs = same.proofs;
+    sections = same.sections;
+    size = same.size;
+  }
+
+  /** The layout in a window with this {@link Job#hashKey}. */
+  public Layout withHashKey(byte[] key) {
+    return new Layout(this, job.withHashKey(key));
+  }
+
+  /** Refuses bounds that the protocol would misread, or that nothing would verify. */
+  private void checkBounds() {
+    Bounds bounds = job.bounds();
+    if (!isPlain(bounds) || columns.stream().anyMatch(column -> column.ranges() != null)) {
+      checkArgument(
+          job.format() > 1,
+          "Decimals, smallest values and bounds for each position need format 2.");
+    }
+    if (!isPlain(bounds) && !protocol.acceptsSignedDecimals()) {
+      checkArgument(bounds.min() >= 0 && bounds.decimals() == 0, COUNTS_ONLY, protocol.name());
+      checkArgument(
+          columns.stream().anyMatch(column -> column.ranges() != null),
+          "The protocol %s takes only values from 0 to one bound for all positions.",
+          protocol.name());
+    }
+  }
+
+  private static boolean isPlain(Bounds bounds) {
+    return bounds.isUniform() && bounds.min() == 0 && bounds.decimals() == 0;
   }
 
   private void append(Field field, long length) {
@@ -119,7 +163,7 @@ public final class Layout {
     return (long) job.inputPeers() * size + Math.max(checking, protocol.memory(job));
   }
 
-  /** A SHA-256 hash of everything that peers must agree on about the job. */
+  /** A SHA-256 hash of everything that peers must agree on about the job, in any window. */
   public HashCode digest() {
     Bounds bounds = job.bounds();
     List<Object> terms = new ArrayList<>(List.of(VERSION, protocol.name()));
@@ -136,11 +180,26 @@ public final class Layout {
         .filter(option -> option.firstFormat() <= job.format())
         .forEach(option -> terms.add(option.name() + "=" + job.getText(option)));
     columns.forEach(c -> terms.add(c.length() + " to " + c.max() + " in " + c.field()));
+    if (!isPlain(bounds)) {
+      terms.add(describe(bounds));
+    }
+    for (int c = 0; c < columns.size(); c++) {
+      Bounds ranges = columns.get(c).ranges();
+      if (ranges != null) {
+        terms.add("column " + c + " " + describe(ranges));
+      }
+    }
     Hasher hasher = Hashing.sha256().newHasher();
     for (Object term : terms) {
       hasher.putInt(term.toString().length()).putUnencodedChars(term.toString());
     }
     return hasher.hash();
+  }
+
+  private static String describe(Bounds bounds) {
+    return IntStream.range(0, bounds.isUniform() ? 1 : bounds.length())
+        .mapToObj(i -> bounds.min(i) + " to " + bounds.max(i))
+        .collect(Collectors.joining(", ", "ranges ", " with " + bounds.decimals() + " decimals"));
   }
 
   /**
@@ -158,7 +217,12 @@ public final class Layout {
     byte[][] submissions = new byte[job.privacyPeers()][size];
     for (int s = 0; s < sections.size(); s++) {
       Section section = sections.get(s);
-      Shamir.share(section.field(), values.get(s), job.threshold(), submissions, section.offset());
+      long[] elements = values.get(s);
+      if (s < columns.size() && columns.get(s).ranges() != null) {
+        long p = section.field().modulus();
+        elements = Arrays.stream(elements).map(value -> value + (p & (value >> 63))).toArray();
+      }
+      Shamir.share(section.field(), elements, job.threshold(), submissions, section.offset());
     }
     return List.of(submissions);
   }
@@ -182,6 +246,10 @@ public final class Layout {
         bounds.length(),
         input.size());
     boolean fits = bounds.admits(input);
+    if (!fits && input.kind() == Input.Kind.VECTOR && !protocol.acceptsSignedDecimals()) {
+      checkArgument(
+          Bounds.vector(input.size(), Long.MAX_VALUE).admits(input), COUNTS_ONLY, protocol.name());
+    }
     checkArgument(fits || job.isClipping(), "An input is beyond the job's bounds.");
     return fits;
   }
@@ -195,8 +263,9 @@ public final class Layout {
   public List<long[]> encode(Input input, boolean clipped) {
     checkArgument(!clipped || job.isClipping(), "The job allows no clipping.");
     boolean fits = fits(input);
+    boolean ready = fits && input.decimals() == job.bounds().decimals();
     List<long[]> values =
-        new ArrayList<>(protocol.share(job, fits ? input : job.bounds().clip(input)));
+        new ArrayList<>(protocol.share(job, ready ? input : job.bounds().clip(input)));
     checkArgument(
         values.size() == protocolColumns,
         "The protocol %s declares %s columns but shares %s.",
@@ -208,20 +277,28 @@ public final class Layout {
     }
     for (int c = 0; c < columns.size(); c++) {
       Column column = columns.get(c);
-      long max = column.max();
-      long outside = 0;
-      for (long value : values.get(c)) {
-        outside |= value | (max - value);
-      }
       checkArgument(
-          values.get(c).length == column.length() && outside >= 0,
-          "What the protocol %s shares in column %s is not %s values from 0 to %s, as it declares.",
+          holds(column, values.get(c)),
+          "What the protocol %s shares in column %s is not %s values %s, as it declares.",
           protocol.name(),
           c,
           column.length(),
-          max);
+          column.ranges() == null ? "from 0 to " + column.max() : "within their ranges");
     }
     return withProofs(values);
+  }
+
+  private static boolean holds(Column column, long[] values) {
+    Bounds ranges = column.ranges();
+    if (ranges != null) {
+      return ranges.admits(Input.scaled(ranges.decimals(), values));
+    }
+    long max = column.max();
+    long outside = 0;
+    for (long value : values) {
+      outside |= value | (max - value);
+    }
+    return values.length == column.length() && outside >= 0;
   }
 
   /** The columns' values followed by their range proofs, which hold only for values in range. */
