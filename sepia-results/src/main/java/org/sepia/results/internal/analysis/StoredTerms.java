@@ -1,11 +1,15 @@
 package org.sepia.results.internal.analysis;
 
+import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Term;
+import org.sepia.protocol.Key;
 import org.sepia.results.internal.store.ResultShape;
 import org.sepia.results.internal.store.TypedResult;
 
@@ -54,14 +58,35 @@ public record StoredTerms(
     return Integer.parseInt(settings.getOrDefault("length", "0"));
   }
 
-  /** Whether values under the two terms measure the same thing. */
+  /**
+   * Whether values under the two terms measure the same thing. A term that only one of two formats
+   * has says how it is computed, so a series goes on across them, unless keys that are text come to
+   * be respelled.
+   */
   public boolean measuresAs(StoredTerms other) {
-    return windowSeconds == other.windowSeconds && measured().equals(other.measured());
+    if (settings.equals(other.settings)) { // asked for each window of a year
+      return windowSeconds == other.windowSeconds;
+    }
+    MapDifference<String, String> change = Maps.difference(measured(), other.measured());
+    boolean sameFormat = Objects.equals(settings.get("format"), other.settings.get("format"));
+    return windowSeconds == other.windowSeconds
+        && change.entriesDiffering().isEmpty()
+        && (sameFormat ? change.areEqual() : summary().equals(other.summary()));
   }
 
-  /** A format changes what is measured only through other terms, so a series goes on across it. */
   private Map<String, String> measured() {
-    return Maps.filterKeys(settings, key -> !key.equals("format"));
+    Map<String, String> measured = new HashMap<>(settings);
+    measured.remove("format");
+    String exact = measured.remove(Term.EXACT_KEYS.name());
+    if (settings.getOrDefault("keys", "").contains(Key.Kind.TEXT.name())) {
+      measured.put(Term.EXACT_KEYS.name(), Objects.requireNonNullElse(exact, "1"));
+    }
+    return measured;
+  }
+
+  /** These are in every format, and absent where a job does not set them. */
+  private Map<String, String> summary() {
+    return Maps.filterKeys(settings, Term.summaryKeys()::contains);
   }
 
   /** A position of the job's vector, as people call it. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.math.Stats;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocols.Entropy;
@@ -237,6 +239,29 @@ class DetectorTest {
         .containsExactly(Notice.Kind.TERMS);
     Arrays.fill(terms, NOON, SIZE, terms(2, new Sum(), Map.of()));
     assertThat(find(detector).anomalies()).extracting(Anomaly::start).containsExactly(at(NOON));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      length=8          | length=8;format=2;exact-keys=0;options.precision=30 | true
+      keys=[IPV4]       | keys=[IPV4];format=2;exact-keys=0                   | true
+      keys=[IPV4, TEXT] | keys=[IPV4, TEXT];format=2;exact-keys=1             | true
+      keys=[IPV4, TEXT] | keys=[IPV4, TEXT];format=2;exact-keys=0             | false
+      length=8          | length=9;format=2                                   | false
+      length=8          | length=8;format=2;filter=proto tcp                  | false
+      format=2;options.k=1 | format=2;options.k=2                             | false
+      """)
+  void aSeriesGoesOnAcrossFormatsWhereTheSameIsMeasured(
+      String before, String after, boolean goesOn) {
+    Splitter.MapSplitter settings = Splitter.on(';').withKeyValueSeparator('=');
+    Arrays.fill(terms, 0, NOON, terms(1, new Sum(), settings.split(before)));
+    Arrays.fill(terms, NOON, SIZE, terms(2, new Sum(), settings.split(after)));
+    scale(all, NOON, 3, 1000);
+    assertThat(find(Detector.daily()).anomalies()).hasSize(goesOn ? 1 : 0);
+    assertThat(terms[0].measuresAs(terms[NOON])).isEqualTo(goesOn);
   }
 
   @Test
