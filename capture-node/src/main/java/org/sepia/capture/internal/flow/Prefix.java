@@ -59,6 +59,29 @@ public record Prefix(int ipVersion, long high, long low, int length) {
     return Optional.of(new Prefix(version, 0, low, length));
   }
 
+  /** Four numbers without leading zeros as an address, or -1 for any other text. */
+  public static long plainIpv4(String text) {
+    long address = 0;
+    int octet = -1;
+    int dots = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '.' && octet >= 0) {
+        address = address << 8 | octet;
+        octet = -1;
+        dots++;
+      } else if (c >= '0' && c <= '9' && octet != 0) {
+        octet = 10 * Math.max(octet, 0) + c - '0';
+      } else {
+        return -1;
+      }
+      if (octet > 255) {
+        return -1;
+      }
+    }
+    return dots == 3 && octet >= 0 ? address << 8 | octet : -1;
+  }
+
   /** The network bits in the high half of an address. */
   public static long highMask(int ipVersion, int length) {
     return ipVersion == 4 ? 0 : leadingOnes(length);

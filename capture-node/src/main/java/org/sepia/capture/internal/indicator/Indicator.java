@@ -1,10 +1,12 @@
 package org.sepia.capture.internal.indicator;
 
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.flow.Prefix;
 
 /**
  * A key in the one spelling that all members give it. These rules are part of format 2: members
@@ -64,6 +66,9 @@ public record Indicator(Kind kind, String text) {
 
   /** The indicator that the text spells. Anything else is {@link Kind#TEXT}, letter for letter. */
   public static Indicator of(String text) {
+    if (Prefix.plainIpv4(text) >= 0) { // as most are
+      return new Indicator(Kind.IPV4, text);
+    }
     Indicator found = null;
     if (!text.isEmpty() && text.length() <= LONGEST) {
       found = read(text);

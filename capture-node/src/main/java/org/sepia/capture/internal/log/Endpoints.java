@@ -63,31 +63,8 @@ final class Endpoints {
     return true;
   }
 
-  /** Four numbers without leading zeros as an address, or -1 for any other text. */
-  static long ipv4(String text) {
-    long address = 0;
-    int octet = -1;
-    int dots = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c == '.' && octet >= 0) {
-        address = address << 8 | octet;
-        octet = -1;
-        dots++;
-      } else if (c >= '0' && c <= '9' && octet != 0) {
-        octet = 10 * Math.max(octet, 0) + c - '0';
-      } else {
-        return -1;
-      }
-      if (octet > 255) {
-        return -1;
-      }
-    }
-    return dots == 3 && octet >= 0 ? address << 8 | octet : -1;
-  }
-
   private static Prefix address(String text) throws BadEntryException {
-    long ipv4 = ipv4(text);
+    long ipv4 = Prefix.plainIpv4(text);
     if (ipv4 >= 0) {
       return new Prefix(4, 0, ipv4, 32);
     }

@@ -30,6 +30,7 @@ public final class PickedKeys implements EntryParser {
   private final String keyField;
   private final @Nullable String weightField;
   private final LogTime time;
+  private final StampReader stamps;
   private final ZeekLogs zeek;
   private boolean isZeek;
   private boolean anyLine;
@@ -41,6 +42,7 @@ public final class PickedKeys implements EntryParser {
     keyField = pattern != null ? "key" : Objects.requireNonNull(options.keyColumn());
     weightField = pattern != null ? "weight" : options.weightColumn();
     this.time = time;
+    stamps = new StampReader(time);
     zeek = new ZeekLogs(time);
   }
 
@@ -110,7 +112,7 @@ public final class PickedKeys implements EntryParser {
     if (pattern != null) {
       return fields.has("time")
           ? time.parseAny(fields.text("time"))
-          : SyslogLine.of(entry).millis(time);
+          : stamps.millis(SyslogLine.of(entry));
     }
     String stamp = TIMES.stream().filter(fields::has).findFirst().map(fields::get).orElse("");
     return new SyslogLine(stamp, "", "").millis(time);

@@ -28,6 +28,7 @@ final class TextAlerts implements EntryParser {
 
   private final LogFormat format;
   private final LogTime time;
+  private final StampReader stamps;
 
   /** How the latest line of each recent connection was counted, oldest first. */
   private final Map<Client, Counted> connections = new LinkedHashMap<>();
@@ -36,12 +37,11 @@ final class TextAlerts implements EntryParser {
   private @Nullable EntryParser structured;
   private boolean anyWithoutPort;
   private boolean recognised;
-  private String stamp = "";
-  private long stampMillis;
 
   TextAlerts(LogFormat format, LogTime time) {
     this.format = format;
     this.time = time;
+    stamps = new StampReader(time);
   }
 
   @Override
@@ -51,7 +51,7 @@ final class TextAlerts implements EntryParser {
     if (again != null && again.matches()) {
       record.copy(above);
       record.flows = Long.parseLong(again.group(1));
-      record.startMillis = record.endMillis = millis(line);
+      record.startMillis = record.endMillis = stamps.millis(line);
       return record.isAlert();
     }
     above.clear();
@@ -65,18 +65,10 @@ final class TextAlerts implements EntryParser {
       return false;
     }
     if (record.endMillis == 0) {
-      record.startMillis = record.endMillis = millis(line);
+      record.startMillis = record.endMillis = stamps.millis(line);
     }
     above.copy(record);
     return true;
-  }
-
-  private long millis(SyslogLine line) {
-    if (!line.stamp().equals(stamp)) {
-      stamp = line.stamp();
-      stampMillis = line.millis(time);
-    }
-    return stampMillis;
   }
 
   private boolean read(String program, String message, FlowRecord record) throws BadEntryException {

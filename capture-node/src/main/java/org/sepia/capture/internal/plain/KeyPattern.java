@@ -1,9 +1,13 @@
 package org.sepia.capture.internal.plain;
 
+import com.google.common.base.Throwables;
 import com.google.common.math.LongMath;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
@@ -20,6 +24,12 @@ public final class KeyPattern {
   private static final Pattern REPETITION = Pattern.compile("\\)\\{(?:\\d*,)?(\\d{1,4}),?\\}");
 
   private static final long MOST_REPETITIONS = 4096;
+
+  /**
+   * From a pattern and a line to the bounds of each group, or null. RE2/J's {@link Matcher} runs
+   * over a match twice, once to find it and once for its groups; its one-pass search is not public.
+   */
+  private static final MethodHandle SEARCH = onePassSearch();
 
   private final Pattern pattern;
 
@@ -62,8 +72,40 @@ public final class KeyPattern {
 
   /** The groups of the first match in the line by name, or null. */
   public @Nullable Function<String, @Nullable String> find(String line) {
-    Matcher found = pattern.matcher(line);
-    return found.find() ? name -> has(name) ? found.group(name) : null : null;
+    int[] bounds = search(line);
+    if (bounds == null) {
+      return null;
+    }
+    return name -> {
+      Integer group = pattern.namedGroups().get(name);
+      return group == null || 2 * group >= bounds.length || bounds[2 * group] < 0
+          ? null
+          : line.substring(bounds[2 * group], bounds[2 * group + 1]);
+    };
+  }
+
+  private int @Nullable [] search(String line) {
+    try {
+      return (int[]) SEARCH.invokeExact(pattern, line);
+    } catch (Throwable e) {
+      Throwables.throwIfUnchecked(e);
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static MethodHandle onePassSearch() {
+    try {
+      MethodHandles.Lookup lookup =
+          MethodHandles.privateLookupIn(Pattern.class, MethodHandles.lookup());
+      Class<?> engine = lookup.findClass("com.google.re2j.RE2");
+      return MethodHandles.filterArguments(
+          lookup.findVirtual(
+              engine, "findSubmatchIndex", MethodType.methodType(int[].class, String.class)),
+          0,
+          lookup.findVirtual(Pattern.class, "re2", MethodType.methodType(engine)));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This is not the version of RE2/J that SEPIA was built with.", e);
+    }
   }
 
   @Override

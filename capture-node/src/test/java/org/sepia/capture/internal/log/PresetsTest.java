@@ -308,7 +308,8 @@ zeek-dns|{"ts":1767225601.0,"id.orig_h":"192.0.2.1","proto":"udp","trans_id":1,"
         ""
       })
   void theQuickReadingOfIpv4AgreesWithThePlainOne(String text) {
-    assertThat(Endpoints.ipv4(text)).isEqualTo(Prefix.tryParse(text).map(Prefix::low).orElse(-1L));
+    assertThat(Prefix.plainIpv4(text))
+        .isEqualTo(Prefix.tryParse(text).map(Prefix::low).orElse(-1L));
   }
 
   private static String described(FlowRecord r) {

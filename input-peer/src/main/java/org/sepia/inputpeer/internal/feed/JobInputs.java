@@ -148,7 +148,7 @@ public final class JobInputs {
   }
 
   /** As {@link Summaries#tables}. */
-  List<HeavyKeys<?>> tables() {
+  List<HeavyKeys> tables() {
     return summaries.tables();
   }
 

@@ -12,13 +12,12 @@ import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.inputpeer.internal.summary.HeavyKeys;
 import org.sepia.inputpeer.internal.summary.KeyBudget;
 import org.sepia.protocol.Input;
-import org.sepia.protocol.Key;
 
 /** The running sum of the collectors' readings of one window, so that one is held at a time. */
 final class PartTotals {
   private final KeyBudget budget;
   private final Map<String, long[]> vectors = new HashMap<>();
-  private final Map<String, HeavyKeys<Key>> tables = new TreeMap<>();
+  private final Map<String, HeavyKeys> tables = new TreeMap<>();
   private final List<String> warnings = new ArrayList<>();
   private long withheld;
 
@@ -44,7 +43,7 @@ final class PartTotals {
       long[] sums = vectors.computeIfAbsent(job, name -> new long[more.length]);
       Arrays.setAll(sums, i -> sum(sums[i], more[i]));
     } else {
-      HeavyKeys<Key> table = tables.computeIfAbsent(job, name -> HeavyKeys.ofKeys());
+      HeavyKeys table = tables.computeIfAbsent(job, name -> HeavyKeys.ofKeys());
       budget.cover(List.copyOf(tables.values()));
       input.events().forEach(table::add);
     }
@@ -64,7 +63,7 @@ final class PartTotals {
     vectors.forEach((job, sums) -> inputs.put(job, Input.vector(sums)));
     tables.forEach(
         (job, table) -> {
-          inputs.put(job, HeavyKeys.drain(table, key -> true));
+          inputs.put(job, table.drain(key -> true));
           table
               .loss("The parts' sum for " + job)
               .ifPresent(

@@ -4,18 +4,18 @@ import java.util.List;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.protocol.Input;
 
-/** A feature as events: each value that occurs, with its total. Only a new value allocates. */
+/** A feature as events: each value that occurs, with its total. */
 final class EventWeights implements Accumulator {
-  /** What a value costs again when it becomes an event, beside its own bytes. */
-  private static final int EVENT_BYTES = 60;
+  /** A value as a row, and then as an event, beside what grows with its length. */
+  private static final int EVENT_BYTES = 132;
 
   private final Feature feature;
-  private final HeavyKeys<Value> weights =
-      new HeavyKeys<>(Value::copy, value -> 2 * value.bytes() + EVENT_BYTES);
+  private final HeavyKeys weights;
   private final Value probe = new Value();
 
   EventWeights(Feature feature) {
     this.feature = feature;
+    weights = new HeavyKeys(value -> 2 * value.bytes() + EVENT_BYTES, feature::key);
   }
 
   @Override
@@ -25,12 +25,12 @@ final class EventWeights implements Accumulator {
     }
   }
 
-  HeavyKeys<?> table() {
+  HeavyKeys table() {
     return weights;
   }
 
   @Override
   public Input finish(String name, List<String> warnings) {
-    return weights.events(feature::key);
+    return weights.events();
   }
 }

@@ -2,16 +2,15 @@ package org.sepia.inputpeer.internal.summary;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.math.LongMath;
+import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.PrimitiveIterator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
-import java.util.function.UnaryOperator;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 
@@ -31,27 +30,13 @@ import org.sepia.protocol.Key;
  * smallest k that was halved.
  *
  * <p>One thread adds and halves. Once it has stopped adding, another may read.
- *
- * @param <K> comparable, so that keys which outsiders made to collide cost a logarithm
  */
-public final class HeavyKeys<K extends Comparable<K>> {
-  /** An entry of the map, its share of the buckets, and its counter. */
-  private static final int ENTRY_BYTES = 72;
+public final class HeavyKeys {
+  private final ToIntFunction<Value> cost;
+  private final Function<Value, Key> spelling;
 
-  private static final class Counter {
-    /** The index in {@link #errors} of the error when it entered; an int fits in the header. */
-    final int entered;
-
-    long weight;
-
-    Counter(int entered) {
-      this.entered = entered;
-    }
-  }
-
-  private final UnaryOperator<K> copy;
-  private final ToIntFunction<K> keyBytes;
-  private final Map<K, Counter> counters = new LinkedHashMap<>();
+  /** A row's tag is the index in {@link #errors} of the error when it entered. */
+  private final KeyRows rows = new KeyRows();
 
   /** The error at the start, and after each halving. */
   private final List<Long> errors = new ArrayList<>(List.of(0L));
@@ -61,16 +46,22 @@ public final class HeavyKeys<K extends Comparable<K>> {
   private long bytes;
   private long dropped;
 
-  /** Stores a {@code copy} of each new key, which takes {@code keyBytes} of the heap. */
-  HeavyKeys(UnaryOperator<K> copy, ToIntFunction<K> keyBytes) {
-    this.copy = copy;
-    this.keyBytes = keyBytes;
+  /** A value has a {@code cost} in bytes of the heap, which covers its row and later its event. */
+  HeavyKeys(ToIntFunction<Value> cost, Function<Value, Key> spelling) {
+    this.cost = cost;
+    this.spelling = spelling;
   }
 
-  /** A table of keys as they are shared. */
-  public static HeavyKeys<Key> ofKeys() {
-    // A key is an object and an array, which is padded to a multiple of 8.
-    return new HeavyKeys<>(key -> key, key -> 48 + key.value().bitLength() / 64 * 8);
+  /** A table of keys as they are shared. It is to be drained, so none is held twice. */
+  public static HeavyKeys ofKeys() {
+    return new HeavyKeys(
+        value -> 120 + (value.ipVersion == 6 ? 16 : 2 * value.text.length()),
+        value ->
+            switch (value.ipVersion) {
+              case 4 -> Key.ipv4((int) value.low);
+              case 6 -> Key.ipv6(value.high, value.low);
+              default -> value.text.isEmpty() ? Key.of(value.low) : Key.parse(value.text);
+            });
   }
 
   /** Halves the table whenever it has more keys than this, whatever room there is. */
@@ -82,58 +73,60 @@ public final class HeavyKeys<K extends Comparable<K>> {
     budget = shared;
   }
 
+  /** As {@link #add(Value, long)}, in a table {@link #ofKeys}. */
+  public void add(Key key, long amount) {
+    Value value = new Value();
+    BigInteger number = key.value();
+    value.ipVersion = key.kind() == Key.Kind.IPV4 ? 4 : key.kind() == Key.Kind.IPV6 ? 6 : 0;
+    if (value.ipVersion != 0 || (key.kind() == Key.Kind.INTEGER && number.bitLength() < 64)) {
+      value.high = number.shiftRight(64).longValue();
+      value.low = number.longValue();
+    } else {
+      value.text = key.toString();
+    }
+    add(value, amount);
+  }
+
   /**
-   * Adds to a key's weight. Only a new key allocates.
+   * Adds to a value's weight.
    *
    * @throws ArithmeticException if the weight passes 2^62
    */
-  public void add(K key, long amount) {
-    Counter counter = counters.get(key);
-    if (counter != null) {
-      counter.weight = Accumulator.sum(counter.weight, amount);
-      return;
-    }
-    counter = new Counter(errors.size() - 1);
-    counter.weight = Accumulator.sum(0, amount);
-    counters.put(copy.apply(key), counter);
-    long cost = cost(key);
-    bytes += cost;
-    budget.charge(cost);
-    if (counters.size() > maxKeys) {
-      halve();
+  void add(Value value, long amount) {
+    int before = rows.size();
+    int row = rows.row(value, errors.size() - 1);
+    rows.setWeight(row, Accumulator.sum(rows.weight(row), amount));
+    if (rows.size() > before) {
+      int more = cost.applyAsInt(value);
+      bytes += more;
+      budget.charge(more);
+      if (rows.size() > maxKeys || rows.isFull()) {
+        halve();
+      }
     }
   }
 
-  private long cost(K key) {
-    return ENTRY_BYTES + (long) keyBytes.applyAsInt(key);
-  }
-
-  private long ceiling(Counter counter) {
-    return LongMath.saturatedAdd(counter.weight, errors.get(counter.entered));
+  private long ceiling(int row) {
+    return LongMath.saturatedAdd(rows.weight(row), errors.get(rows.tag(row)));
   }
 
   /** Keeps the heavier half of a table that is not empty, and of tied keys the older. */
   synchronized void halve() {
-    long[] ceilings = counters.values().stream().mapToLong(this::ceiling).sorted().toArray();
+    long[] ceilings = new long[rows.size()];
+    PrimitiveIterator.OfInt all = rows.rows().iterator();
+    Arrays.setAll(ceilings, unused -> ceiling(all.nextInt()));
+    Arrays.sort(ceilings);
     int going = ceilings.length - ceilings.length / 2;
     long error = ceilings[going - 1];
-    int tiesKept = 0;
-    while (going + tiesKept < ceilings.length && ceilings[going + tiesKept] == error) {
-      tiesKept++;
-    }
-    long freed = 0;
-    for (Iterator<Map.Entry<K, Counter>> all = counters.entrySet().iterator(); all.hasNext(); ) {
-      Map.Entry<K, Counter> entry = all.next();
-      long ceiling = ceiling(entry.getValue());
-      if (ceiling < error || (ceiling == error && tiesKept-- <= 0)) {
-        freed += cost(entry.getKey());
-        all.remove();
-      }
-    }
+    long[] tiesKept = {
+      Arrays.stream(ceilings, going, ceilings.length).filter(c -> c == error).count()
+    };
+    rows.retain(row -> ceiling(row) > error || (ceiling(row) == error && tiesKept[0]-- > 0));
+    long left = rows.rows().mapToLong(row -> cost.applyAsInt(rows.value(row))).sum();
     errors.add(error);
     dropped += going;
-    bytes -= freed;
-    budget.release(freed, going);
+    budget.release(bytes - left, going);
+    bytes = left;
   }
 
   long bytes() {
@@ -155,28 +148,28 @@ public final class HeavyKeys<K extends Comparable<K>> {
   }
 
   /** The weights so far. */
-  synchronized Input events(Function<K, Key> spelling) {
-    ImmutableMap.Builder<Key, Long> events = ImmutableMap.builderWithExpectedSize(counters.size());
-    counters.forEach((key, counter) -> events.put(spelling.apply(key), counter.weight));
+  synchronized Input events() {
+    ImmutableMap.Builder<Key, Long> events = ImmutableMap.builderWithExpectedSize(rows.size());
+    rows.rows().forEach(row -> events.put(spelling.apply(rows.value(row)), rows.weight(row)));
     return Input.events(events.buildOrThrow());
   }
 
-  /** Empties a table into the events that are {@code wanted}, so that none is held twice. */
-  public static Input drain(HeavyKeys<Key> table, Predicate<Key> wanted) {
-    ImmutableMap.Builder<Key, Long> events =
-        ImmutableMap.builderWithExpectedSize(table.counters.size());
-    for (var all = table.counters.entrySet().iterator(); all.hasNext(); all.remove()) {
-      Map.Entry<Key, Counter> entry = all.next();
-      if (wanted.test(entry.getKey())) {
-        events.put(entry.getKey(), entry.getValue().weight);
-      }
-    }
-    table.budget.release(table.bytes, 0);
-    table.bytes = 0;
+  /** Empties the table into the events that are {@code wanted}, so that none is held twice. */
+  public synchronized Input drain(Predicate<Key> wanted) {
+    ImmutableMap.Builder<Key, Long> events = ImmutableMap.builderWithExpectedSize(rows.size());
+    rows.drain(
+        row -> {
+          Key key = spelling.apply(rows.value(row));
+          if (wanted.test(key)) {
+            events.put(key, rows.weight(row));
+          }
+        });
+    budget.release(bytes, 0);
+    bytes = 0;
     return Input.events(events.buildOrThrow());
   }
 
   int size() {
-    return counters.size();
+    return rows.size();
   }
 }

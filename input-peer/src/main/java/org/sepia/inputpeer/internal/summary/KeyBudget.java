@@ -13,7 +13,7 @@ public final class KeyBudget {
   private static final long BASE = 32 << 20;
 
   private final long limit;
-  private List<HeavyKeys<?>> tables = List.of();
+  private List<HeavyKeys> tables = List.of();
   private long used;
   private long dropped;
 
@@ -29,7 +29,7 @@ public final class KeyBudget {
   }
 
   /** Applies to these tables from now on, and to no others. */
-  public void cover(List<HeavyKeys<?>> all) {
+  public void cover(List<HeavyKeys> all) {
     tables = List.copyOf(all);
     tables.forEach(table -> table.chargeTo(this));
     used = tables.stream().mapToLong(HeavyKeys::bytes).sum();

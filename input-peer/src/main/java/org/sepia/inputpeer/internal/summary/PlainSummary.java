@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.protocol.Input;
@@ -19,7 +20,7 @@ final class PlainSummary {
   private final TableOptions options;
   private final NeverShare neverShare;
   private final List<String> warnings = new ArrayList<>();
-  private final HeavyKeys<Key> events = HeavyKeys.ofKeys();
+  private final HeavyKeys events = HeavyKeys.ofKeys();
   private @Nullable Summary finished;
   private long withheld;
   private long respelled;
@@ -52,7 +53,7 @@ final class PlainSummary {
     }
   }
 
-  HeavyKeys<?> table() {
+  HeavyKeys table() {
     return events;
   }
 
@@ -62,7 +63,7 @@ final class PlainSummary {
       Optional<String> loss = events.loss(BadInputException.escape(name) + ": the table");
       loss.ifPresent(warnings::add);
       int keys = events.size();
-      Input table = HeavyKeys.drain(events, key -> !neverShare.covers(key));
+      Input table = events.drain(key -> !neverShare.covers(key));
       withheld = (long) keys - table.size();
       Input input = kind == Input.Kind.VECTOR ? Input.vector(values) : table;
       finished = new Summary(input, List.of(), warnings, loss.isPresent());
@@ -120,7 +121,8 @@ final class PlainSummary {
   /** The key of a row whose text is respelled already, if it is to be. */
   static Key key(String name, PlainText.Row row, String text) throws BadInputException {
     try {
-      return Key.parse(text);
+      long address = Prefix.plainIpv4(text); // far quicker
+      return address >= 0 ? Key.ipv4((int) address) : Key.parse(text);
     } catch (IllegalArgumentException e) {
       // Of the keys that a table can hold, only the overlong are refused.
       throw new BadInputException(

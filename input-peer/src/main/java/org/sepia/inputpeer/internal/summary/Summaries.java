@@ -285,8 +285,8 @@ public final class Summaries {
   }
 
   /** Its tables of keys, which grow without limit until a {@link KeyBudget} covers them. */
-  public List<HeavyKeys<?>> tables() {
-    List<HeavyKeys<?>> tables = new ArrayList<>();
+  public List<HeavyKeys> tables() {
+    List<HeavyKeys> tables = new ArrayList<>();
     plain.values().forEach(summary -> tables.add(summary.table()));
     traffic.forEach(summary -> summary.table().ifPresent(tables::add));
     return tables;

@@ -94,7 +94,7 @@ public final class TrafficSummary {
   }
 
   /** The table of its keys, unless it is a vector. */
-  Optional<HeavyKeys<?>> table() {
+  Optional<HeavyKeys> table() {
     return totals instanceof EventWeights events ? Optional.of(events.table()) : Optional.empty();
   }
 

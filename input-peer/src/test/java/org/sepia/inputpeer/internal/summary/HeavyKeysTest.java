@@ -3,6 +3,7 @@ package org.sepia.inputpeer.internal.summary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -12,8 +13,8 @@ import org.junit.jupiter.api.Test;
 import org.sepia.protocol.Key;
 
 class HeavyKeysTest {
-  private static Map<Key, Long> weights(HeavyKeys<Key> table) {
-    return table.events(key -> key).events();
+  private static Map<Key, Long> weights(HeavyKeys table) {
+    return table.events().events();
   }
 
   @Property(seed = "14", tries = 200)
@@ -22,7 +23,7 @@ class HeavyKeysTest {
     int most = 2 + random.nextInt(100);
     int domain = 1 + random.nextInt(2000);
     int heaviest = 1 + random.nextInt(random.nextBoolean() ? 2 : 1000);
-    HeavyKeys<Key> table = HeavyKeys.ofKeys();
+    HeavyKeys table = HeavyKeys.ofKeys();
     table.limitKeys(most);
     Map<Key, Long> exact = new HashMap<>();
     long total = 0;
@@ -47,7 +48,7 @@ class HeavyKeysTest {
   /** Keeping just the heaviest half would drop the late key each time, with all of its weight. */
   @Test
   void aLateAndSlowKeyOvertakesEarlierOnes() {
-    HeavyKeys<Key> table = HeavyKeys.ofKeys();
+    HeavyKeys table = HeavyKeys.ofKeys();
     table.limitKeys(100);
     for (int i = 1; i <= 50; i++) {
       table.add(Key.of(i), 20);
@@ -61,8 +62,8 @@ class HeavyKeysTest {
 
   @Test
   void aFloodOfLongKeysInOneTableLeavesASmallTableExact() {
-    HeavyKeys<Key> flooded = HeavyKeys.ofKeys();
-    HeavyKeys<Key> quiet = HeavyKeys.ofKeys();
+    HeavyKeys flooded = HeavyKeys.ofKeys();
+    HeavyKeys quiet = HeavyKeys.ofKeys();
     KeyBudget budget = new KeyBudget(100_000);
     budget.cover(List.of(flooded, quiet));
     for (int i = 0; i < 5000; i++) {
@@ -74,5 +75,30 @@ class HeavyKeysTest {
     assertThat(budget.dropped()).isEqualTo(5000L - flooded.size());
     assertThat(quiet.loss("quiet")).isEmpty();
     assertThat(weights(quiet).values()).hasSize(100).containsOnly(50L);
+  }
+
+  @Property(seed = "15", tries = 30)
+  void keysOfEveryKindComeBackInTheirOrderWithTheirSums(@ForAll long seed) {
+    Random random = new Random(seed);
+    HeavyKeys table = HeavyKeys.ofKeys();
+    Map<Key, Long> exact = new LinkedHashMap<>();
+    for (int i = 0; i < 2000; i++) {
+      int n = random.nextInt(250);
+      List<String> spellings =
+          List.of(
+              "" + n,
+              "9".repeat(1 + n),
+              "255.0.0." + n,
+              "ffff::" + n,
+              "::ffff:0.0.0." + n,
+              "10.0.0.0/" + n % 33,
+              "[::1]:" + n,
+              "\uffe5x".repeat(1 + n));
+      Key key = Key.parse(spellings.get(random.nextInt(spellings.size())));
+      table.add(key, i);
+      exact.merge(key, (long) i, Long::sum);
+    }
+    assertThat(table.drain(key -> true).events()).containsExactlyEntriesOf(exact);
+    assertThat(table.size()).isZero();
   }
 }
