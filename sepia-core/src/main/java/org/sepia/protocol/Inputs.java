@@ -1,5 +1,6 @@
 package org.sepia.protocol;
 
+import java.util.List;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.SecretVector;
 
@@ -14,6 +15,9 @@ public interface Inputs {
   /** How many input peers take part, which can be fewer than the job allows. */
   int count();
 
+  /** Their names, in the roster's order. */
+  List<String> names();
+
   /** One input peer's column; peers are numbered from 0 in the roster's order. */
   SecretVector ofPeer(int peer, int column);
 
@@ -22,4 +26,17 @@ public interface Inputs {
 
   /** The column added up over the input peers, position by position. */
   SecretVector sum(int column);
+
+  /**
+   * <b>Reveals the vectors</b> to one input peer, and to no privacy peer. Everybody learns that it
+   * was given something. Call it in {@link Protocol#compute}, at most once for each peer. All calls
+   * together take one round, after {@code compute} has returned.
+   *
+   * <p>The values must depend on the inputs alone, not on the engine's randomness: if a window is
+   * tried twice, the privacy peers learn by how much the two attempts' values differ. {@code
+   * Cluster.cleartext()} checks that.
+   *
+   * @param outputs one for each of {@link Protocol#privateOutputs}
+   */
+  void openTo(int peer, SecretVector... outputs);
 }

@@ -65,6 +65,14 @@ public interface Protocol<R> {
   List<Column> columns(Job job);
 
   /**
+   * The vectors that {@link #compute} can hand to an input peer alone, with {@link Inputs#openTo}.
+   * That peer reads them in {@link #readPrivate}. They need a job in format 2.
+   */
+  default List<PrivateOutput> privateOutputs(Job job) {
+    return List.of();
+  }
+
+  /**
    * The most memory that {@link #violations} and {@link #compute} need at one privacy peer, in
    * bytes. A job that would not fit is refused before it starts. By default, room for every input
    * peer's columns four times over; {@link SecretVector#bits} and {@link Engine#sort} need a word
@@ -98,10 +106,17 @@ public interface Protocol<R> {
   default void prepare(Job job, Engine engine) {}
 
   /**
-   * Runs at each privacy peer in a verified job, once every column is known to be within its
-   * bounds: whatever else must be zero in an honest submission. Each vector has equally many values
-   * for each input peer, one peer after another. A peer with a value other than zero is left out;
-   * the values are not opened.
+   * What an honest submission obeys besides its columns' bounds. In a verified job, an input peer
+   * that breaks a rule is left out. A rule takes its rounds once for every 64 input peers.
+   */
+  default List<Rule> rules(Job job) {
+    return List.of();
+  }
+
+  /**
+   * As {@link #rules}, for all input peers at once: whatever must be zero in an honest submission.
+   * Each vector has equally many values for each input peer, <b>one peer after another</b>, as in
+   * {@link Inputs#column}. In any other order, a cheat gets honest peers left out.
    */
   default List<SecretVector> violations(Job job, Inputs inputs) {
     return List.of();
@@ -120,6 +135,17 @@ public interface Protocol<R> {
    * @param inputPeers the names of those that took part, in the order of {@link Inputs}
    */
   R read(Job job, List<String> inputPeers, long[] opened);
+
+  /**
+   * Runs in place of {@link #read} at an input peer that {@link #compute} handed private outputs.
+   * Any other, such as one that was absent or disqualified, has what {@code read} gives.
+   *
+   * @param own its values of each of {@link #privateOutputs}
+   */
+  default R readPrivate(Job job, List<String> inputPeers, long[] opened, List<long[]> own) {
+    throw new ComputationException(
+        "The protocol " + name() + " has private outputs, so it must override readPrivate.");
+  }
 
   /**
    * What the job's results are. Without it, the result's components are taken for what they look

@@ -1,15 +1,14 @@
 package org.sepia.testing;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
@@ -25,6 +24,7 @@ import org.sepia.internal.vector.SharedBackend;
 import org.sepia.internal.window.ClearWindow;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
+import org.sepia.internal.window.Pad;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
@@ -49,6 +49,8 @@ import org.sepia.protocol.Result;
  * ComputationException} that names the peers, the steps and the line of the protocol.
  */
 public final class Cluster {
+  private static final int AS_IN_THE_JOB = 0;
+
   private final int size;
   private final int threshold;
   private final boolean cleartext;
@@ -94,12 +96,19 @@ public final class Cluster {
   }
 
   /**
-   * No peers and no secrecy: the computation runs once, on the calling thread, on the values
-   * themselves. A vector's {@code toString} shows them. A broken precondition or a result that
-   * would wrap around throws a {@link ComputationException}. Nothing is counted.
+   * No peers and no secrecy: the computation runs on the calling thread, on the values themselves.
+   * A vector's {@code toString} shows them. A broken precondition or a result that would wrap
+   * around throws a {@link ComputationException}. Nothing is counted. Preconditions are those of
+   * the job's threshold, or of 1 where there is no job.
    */
   public static Cluster cleartext() {
-    return new Cluster(3, 1, true, Duration.ZERO);
+    return new Cluster(AS_IN_THE_JOB, 1, true, Duration.ZERO);
+  }
+
+  /** The same, standing for 2t + 1 privacy peers with this threshold. */
+  public static Cluster cleartext(int threshold) {
+    Threshold.check(Math.max(3, 2 * threshold + 1), threshold);
+    return new Cluster(2 * threshold + 1, threshold, true, Duration.ZERO);
   }
 
   /** The same cluster, where a peer that waits this long for another fails. A minute by default. */
@@ -136,28 +145,60 @@ public final class Cluster {
 
   /**
    * Runs a window of a protocol, with the input peers named {@code input-1}, {@code input-2} and so
-   * on. This cluster's size and threshold replace the job's, unless it is the cleartext one.
+   * on. This cluster's size and threshold replace the job's, unless it is {@link #cleartext()}.
+   *
+   * @return the result of somebody who is handed no private output; see {@link #results}
+   * @throws ComputationException also if {@link Protocol#violations} would blame the wrong peer
    */
   public <R> Result<R> run(Protocol<R> protocol, Job job, List<Input> inputs) {
-    Job placed = cleartext ? job : job.withPrivacyPeers(size, threshold);
-    Layout layout = new Layout(protocol, placed);
     Map<String, Input> named = new LinkedHashMap<>();
     inputs.forEach(input -> named.put("input-" + (named.size() + 1), input));
-    if (cleartext) {
-      return ClearWindow.run(layout, named).read(protocol, placed, Cost.NONE);
-    }
-    Map<String, List<byte[]>> submissions =
-        ImmutableMap.copyOf(Maps.transformValues(named, layout::share));
-    Run<Outcome> run =
-        runAll(
-            session -> {
-              int self = session.committee().self();
-              Map<String, byte[]> roster = Maps.transformValues(submissions, all -> all.get(self));
-              WindowRun window = new WindowRun(layout, session);
+    Layout layout = layout(protocol, job);
+    Run<Outcome> run = window(layout, named, Maps.toMap(named.keySet(), name -> Pad.fresh()));
+    return run.value().read(protocol, layout.job(), run.cost());
+  }
 
-              return window.compute(roster, window.verify(roster));
-            });
-    return run.value().read(protocol, placed, run.cost());
+  /**
+   * The same with named input peers, in the order of their names as in a federation.
+   *
+   * @return the result as each of them reads it, with its private outputs
+   */
+  public <R> Map<String, Result<R>> results(
+      Protocol<R> protocol, Job job, Map<String, Input> inputs) {
+    Map<String, Input> roster = ImmutableSortedMap.copyOf(inputs);
+    Map<String, Pad> pads = Maps.toMap(roster.keySet(), name -> Pad.fresh());
+    Layout layout = layout(protocol, job);
+    Run<Outcome> run = window(layout, roster, pads);
+    return Maps.toMap(
+        roster.keySet(),
+        name ->
+            run.value()
+                .readAs(name, pads.get(name), protocol, layout.job(), run.cost())
+                .orElseThrow());
+  }
+
+  private Layout layout(Protocol<?> protocol, Job job) {
+    return new Layout(
+        protocol, size == AS_IN_THE_JOB ? job : job.withPrivacyPeers(size, threshold));
+  }
+
+  private Run<Outcome> window(Layout layout, Map<String, Input> inputs, Map<String, Pad> pads) {
+    ClearWindow.checkBlame(layout, inputs);
+    if (cleartext) {
+      return new Run<>(ClearWindow.run(layout, inputs, pads), Cost.NONE);
+    }
+    Map<String, List<byte[]>> submissions = new LinkedHashMap<>();
+    inputs.forEach(
+        (name, input) ->
+            submissions.put(
+                name, layout.share(layout.encode(input), requireNonNull(pads.get(name)))));
+    return runAll(
+        session -> {
+          int self = session.committee().self();
+          Map<String, byte[]> roster = Maps.transformValues(submissions, all -> all.get(self));
+          WindowRun window = new WindowRun(layout, session);
+          return window.compute(roster, window.verify(roster));
+        });
   }
 
   private <T> Run<T> runAll(Function<Session, T> member) {
@@ -165,17 +206,11 @@ public final class Cluster {
     MemoryNetwork.Finish<T> finish =
         new MemoryNetwork(points, threshold, patience, (from, to, frame) -> {}).run(member);
     T value = finish.values().get(0);
-    if (!finish.values().stream().allMatch(other -> same(other, value))) {
+    if (!finish.values().stream().allMatch(other -> Equality.same(other, value))) {
       throw new ComputationException(
           "The privacy peers returned different things. Return only what was opened.");
     }
     return new Run<>(value, finish.cost());
-  }
-
-  private static boolean same(Object a, Object b) {
-    return (a instanceof List<?> first && b instanceof List<?> second)
-        ? Arrays.deepEquals(first.toArray(), second.toArray())
-        : Objects.deepEquals(a, b);
   }
 
   private byte[][] share(Field field, long[] values) {

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import com.google.common.math.LongMath;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,7 +26,8 @@ import org.sepia.protocol.Protocol;
 /**
  * What a submission to a job holds, and how an input peer makes one: the protocol's columns, then a
  * bit that says whether it clipped, if the job allows that, then in a verified job each column's
- * {@link RangeProof}. All of it is shares, packed end to end, so the size depends on the job alone.
+ * {@link RangeProof}, then the {@link Pad} for any private outputs. All of it is shares, packed end
+ * to end, so the size depends on the job alone.
  */
 public final class Layout {
   /** The largest submission to one privacy peer. */
@@ -43,6 +45,7 @@ public final class Layout {
   private final int protocolColumns;
   private final List<RangeProof> proofs;
   private final List<Section> sections;
+  private final PrivateOutputs privateOutputs;
   private int size;
 
   /** A run of shares of one field within a submission. */
@@ -92,6 +95,8 @@ public final class Layout {
     for (int c = 0; c < proofs.size(); c++) {
       append(columns.get(c).field(), proofs.get(c).witnessLength());
     }
+    privateOutputs = new PrivateOutputs(protocol, job);
+    privateOutputs.padded().forEach(part -> append(part.field(), part.length()));
   }
 
   private Layout(Layout same, Job job) {
@@ -100,6 +105,7 @@ public final class Layout {
     columns = same.columns;
     protocolColumns = same.protocolColumns;
     proofs = same.proofs;
+    privateOutputs = same.privateOutputs;
     sections = same.sections;
     size = same.size;
   }
@@ -160,7 +166,9 @@ public final class Layout {
     for (RangeProof proof : proofs) {
       checking = Math.max(checking, Verification.memory(proof, job));
     }
-    return (long) job.inputPeers() * size + Math.max(checking, protocol.memory(job));
+    return (long) job.inputPeers() * size
+        + Math.max(
+            checking, LongMath.saturatedAdd(protocol.memory(job), privateOutputs.memory(job)));
   }
 
   /** A SHA-256 hash of everything that peers must agree on about the job, in any window. */
@@ -189,6 +197,7 @@ public final class Layout {
         terms.add("column " + c + " " + describe(ranges));
       }
     }
+    privateOutputs.vectors().forEach(v -> terms.add("private " + v.length() + " in " + v.field()));
     Hasher hasher = Hashing.sha256().newHasher();
     for (Object term : terms) {
       hasher.putInt(term.toString().length()).putUnencodedChars(term.toString());
@@ -212,8 +221,14 @@ public final class Layout {
     return share(encode(input));
   }
 
-  /** Shares the values of each section as they are, honest or not. */
-  public List<byte[]> share(List<long[]> values) {
+  /** Shares what {@link #encode} gave, honest or not, under a pad that nobody keeps. */
+  public List<byte[]> share(List<long[]> encoded) {
+    return share(encoded, Pad.fresh());
+  }
+
+  /** The same with this pad, which must serve no other submission. */
+  public List<byte[]> share(List<long[]> encoded, Pad pad) {
+    List<long[]> values = withPad(encoded, pad);
     byte[][] submissions = new byte[job.privacyPeers()][size];
     for (int s = 0; s < sections.size(); s++) {
       Section section = sections.get(s);
@@ -254,7 +269,7 @@ public final class Layout {
     return fits;
   }
 
-  /** The values of each section, in the clear. */
+  /** The values of each section but the pad's, in the clear. */
   public List<long[]> encode(Input input) {
     return encode(input, false);
   }
@@ -310,6 +325,17 @@ public final class Layout {
     return values;
   }
 
+  List<long[]> withPad(List<long[]> encoded, Pad pad) {
+    List<long[]> values = new ArrayList<>(encoded);
+    values.addAll(pad.elements(privateOutputs.padded()));
+    return values;
+  }
+
+  /** Whether an input peer needs its {@link Pad} to read the outcome. */
+  public boolean hasPrivateOutputs() {
+    return !privateOutputs.vectors().isEmpty();
+  }
+
   /**
    * Checks a submission's form, as a privacy peer must before it acknowledges one.
    *
@@ -340,6 +366,14 @@ public final class Layout {
 
   List<Section> sections() {
     return sections;
+  }
+
+  PrivateOutputs privateOutputs() {
+    return privateOutputs;
+  }
+
+  int firstPadSection() {
+    return columns.size() + proofs.size();
   }
 
   RangeProof proof(int column) {

@@ -1,27 +1,23 @@
 package org.sepia.internal.window;
 
-import static com.google.common.base.Preconditions.checkElementIndex;
-
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Kernels;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.SecretVector;
-import org.sepia.protocol.Inputs;
 
 /** A roster's submissions, kept packed and unpacked only as a protocol asks for them. */
-final class SubmittedInputs implements Inputs {
+final class SubmittedInputs extends RosterInputs {
   private final SharedBackend engine;
-  private final Layout layout;
   private final List<byte[]> submissions;
 
-  SubmittedInputs(SharedBackend engine, Layout layout, Collection<byte[]> submissions) {
+  SubmittedInputs(SharedBackend engine, Layout layout, Map<String, byte[]> submissions) {
+    super(layout, submissions.keySet());
     this.engine = engine;
-    this.layout = layout;
-    this.submissions = List.copyOf(submissions);
+    this.submissions = List.copyOf(submissions.values());
   }
 
   @Override
@@ -30,24 +26,14 @@ final class SubmittedInputs implements Inputs {
   }
 
   @Override
-  public int count() {
-    return submissions.size();
-  }
-
-  private Layout.Section section(int column) {
-    return layout.sections().get(checkElementIndex(column, layout.columns().size(), "A column"));
-  }
-
-  @Override
-  public SecretVector ofPeer(int peer, int column) {
-    Layout.Section section = section(column);
-    checkElementIndex(peer, count(), "An input peer");
+  SecretVector section(int peer, int number) {
+    Layout.Section section = layout.sections().get(number);
     return engine.wrap(section.field(), section.read(submissions.get(peer)));
   }
 
   @Override
   public SecretVector column(int column) {
-    Layout.Section section = section(column);
+    Layout.Section section = layout.sections().get(checkColumn(column));
     int length = section.length();
     long[] shares = new long[Math.multiplyExact(length, count())];
     for (int peer = 0; peer < count(); peer++) {
@@ -58,7 +44,7 @@ final class SubmittedInputs implements Inputs {
 
   @Override
   public SecretVector sum(int column) {
-    Layout.Section section = section(column);
+    Layout.Section section = layout.sections().get(checkColumn(column));
     Kernels kernels = engine.session().kernels(section.field());
     long[] sum = new long[section.length()];
     long[] block = new long[Row.BLOCK];

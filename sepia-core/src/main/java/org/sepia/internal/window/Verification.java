@@ -1,7 +1,5 @@
 package org.sepia.internal.window;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -22,7 +20,6 @@ import org.sepia.internal.sharing.Shamir;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
-import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 
 /**
@@ -219,14 +216,8 @@ final class Verification {
 
   private BitSet violations() {
     int peers = remaining.size();
-    Inputs inputs = new SubmittedInputs(engine, layout, remaining.values());
     List<SecretVector> residues = new ArrayList<>();
-    for (SecretVector violations : layout.protocol().violations(layout.job(), inputs)) {
-      checkArgument(
-          violations.length() % peers == 0,
-          "%s violations do not divide among %s input peers.",
-          violations.length(),
-          peers);
+    for (SecretVector violations : new SubmittedInputs(engine, layout, remaining).violations()) {
       int each = violations.length() / peers;
       long[] shares = engine.shares(violations);
       IntFunction<long[]> part = peer -> Arrays.copyOfRange(shares, peer * each, (peer + 1) * each);

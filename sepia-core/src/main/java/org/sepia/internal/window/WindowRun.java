@@ -1,7 +1,5 @@
 package org.sepia.internal.window;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import com.google.common.primitives.ImmutableLongArray;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,22 +48,12 @@ public final class WindowRun {
     Job job = layout.job();
     return session.run(
         () -> {
-          if (accepted.size() < job.minInputs()) {
-            throw new ComputationException(
-                "The job needs %d input peers, and has %d.%s"
-                    .formatted(
-                        job.minInputs(),
-                        accepted.size(),
-                        verdict.isEmpty()
-                            ? ""
-                            : " Disqualified: " + String.join(", ", verdict.keySet()) + "."));
-          }
-          checkArgument(accepted.size() <= job.inputPeers(), "The roster is longer than the job.");
+          checkCount(job, accepted.size(), verdict);
           if (job.format() > 1) { // a daemon of 1.0.0 has no such step
             layout.protocol().prepare(job, engine);
           }
-          Inputs inputs = new SubmittedInputs(engine, layout, accepted.values());
-          Supplier<long[]> result = () -> layout.protocol().compute(job, inputs);
+          RosterInputs inputs = new SubmittedInputs(engine, layout, accepted);
+          Supplier<long[]> result = inputs::compute;
           List<long[]> opened =
               job.isClipping()
                   ? session.lane().forkBeside(result, () -> anyClipped(inputs))
@@ -76,6 +64,25 @@ public final class WindowRun {
               opened.get(1)[0] != 0,
               ImmutableLongArray.copyOf(opened.get(0)));
         });
+  }
+
+  /** Refuses to compute over fewer or more input peers than the job allows. */
+  static void checkCount(Job job, int accepted, Map<String, String> verdict) {
+    if (accepted < job.minInputs()) {
+      throw new ComputationException(
+          "The job needs %d input peers, and has %d.%s"
+              .formatted(
+                  job.minInputs(),
+                  accepted,
+                  verdict.isEmpty()
+                      ? ""
+                      : " Disqualified: " + String.join(", ", verdict.keySet()) + "."));
+    }
+    if (accepted > job.inputPeers()) {
+      throw new ComputationException(
+          "The job is for at most %d input peers, and has %d."
+              .formatted(job.inputPeers(), accepted));
+    }
   }
 
   /** Zero if nobody clipped, and otherwise a uniformly random element: not how many did. */
