@@ -1,27 +1,18 @@
 package org.sepia.capture.internal.collector;
 
-import io.netty.bootstrap.Bootstrap;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.channel.ChannelFactory;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.FixedRecvByteBufAllocator;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.DatagramPacket;
-import io.netty.channel.socket.SocketProtocolFamily;
-import io.netty.channel.socket.nio.NioDatagramChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.Datagram;
 import org.sepia.capture.internal.exports.ExportDecoder;
@@ -44,13 +35,11 @@ public final class Collector implements FlowStream {
 
   private static final long QUEUE = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 10);
   private static final int LONGEST_DATAGRAM = 65_536;
-  private static final int DATAGRAMS_PER_WAKE_UP = 1024;
 
   private final ExportProblemCounts problems = new ExportProblemCounts();
   private final DatagramQueue inbox = new DatagramQueue(QUEUE, problems);
-  private final EventLoopGroup loop =
-      new MultiThreadIoEventLoopGroup(
-          1, new DefaultThreadFactory("collector", true), NioIoHandler.newFactory());
+  private final DatagramChannel socket;
+  private final Thread receiver;
   private final ExportDecoder decoder;
   private final InetSocketAddress address;
   private final Clock clock;
@@ -60,29 +49,53 @@ public final class Collector implements FlowStream {
   public Collector(CollectorSettings listening, Clock clock) throws BadInputException {
     this.clock = clock;
     decoder = new ExportDecoder(listening.options(), problems);
+    socket = open(listening);
+    address = (InetSocketAddress) socket.socket().getLocalSocketAddress();
+    PrefixSet exporters = new PrefixSet(listening.exporters());
+    receiver = new Thread(() -> receive(exporters), "collector");
+    receiver.setDaemon(true);
+    receiver.start();
+  }
+
+  private static DatagramChannel open(CollectorSettings listening) throws BadInputException {
     boolean four = listening.address().getAddress() instanceof Inet4Address;
-    ChannelFactory<NioDatagramChannel> sockets =
-        () -> new NioDatagramChannel(four ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6);
-    ChannelFuture bound =
-        new Bootstrap()
-            .group(loop)
-            .channelFactory(sockets)
-            .option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER)
-            .option(
-                ChannelOption.RECVBUF_ALLOCATOR,
-                new FixedRecvByteBufAllocator(LONGEST_DATAGRAM)
-                    .maxMessagesPerRead(DATAGRAMS_PER_WAKE_UP))
-            .handler(new Receiver(new PrefixSet(listening.exporters())))
-            .bind(listening.address())
-            .awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      stop();
+    try {
+      DatagramChannel socket =
+          DatagramChannel.open(four ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6);
+      try {
+        return socket
+            .setOption(StandardSocketOptions.SO_RCVBUF, RECEIVE_BUFFER)
+            .bind(listening.address());
+      } catch (IOException e) {
+        socket.close();
+        throw e;
+      }
+    } catch (IOException | UnsupportedOperationException e) {
       throw new BadInputException(
           listening.name(),
-          "the socket cannot be opened (" + bound.cause().getMessage() + ")",
+          "the socket cannot be opened (" + e.getMessage() + ")",
           "give an address of this host, and a port above 1023 that no other collector uses");
     }
-    address = (InetSocketAddress) bound.channel().localAddress();
+  }
+
+  /** Little code, as a flood may begin before the JIT has compiled any of it. */
+  private void receive(PrefixSet exporters) {
+    ByteBuffer buffer = ByteBuffer.allocateDirect(LONGEST_DATAGRAM);
+    while (socket.isOpen()) {
+      try {
+        InetSocketAddress from = (InetSocketAddress) socket.receive(buffer.clear());
+        Prefix sender = single(from.getAddress());
+        if (exporters.contains(sender)) {
+          byte[] data = new byte[buffer.position()];
+          buffer.get(0, data);
+          inbox.offer(new Datagram(sender, from.getPort(), clock.millis(), data, 0, data.length));
+        } else {
+          problems.add(ExportProblem.NOT_ALLOWED);
+        }
+      } catch (IOException e) {
+        problems.add(ExportProblem.MALFORMED, socket.isOpen() ? 1 : 0);
+      }
+    }
   }
 
   /** Where it listens, with the port that was chosen if 0 was asked for. */
@@ -141,31 +154,12 @@ public final class Collector implements FlowStream {
   /** Closes the socket. What it had received can still be polled. */
   @Override
   public void close() {
-    stop();
-  }
-
-  private void stop() {
-    loop.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
-  }
-
-  private final class Receiver extends SimpleChannelInboundHandler<DatagramPacket> {
-    private final PrefixSet exporters;
-
-    Receiver(PrefixSet exporters) {
-      this.exporters = exporters;
+    try {
+      socket.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-
-    @Override
-    protected void channelRead0(ChannelHandlerContext context, DatagramPacket packet) {
-      Prefix sender = single(packet.sender().getAddress());
-      if (exporters.contains(sender)) {
-        byte[] data = ByteBufUtil.getBytes(packet.content());
-        inbox.offer(
-            new Datagram(sender, packet.sender().getPort(), clock.millis(), data, 0, data.length));
-      } else {
-        problems.add(ExportProblem.NOT_ALLOWED);
-      }
-    }
+    Uninterruptibles.joinUninterruptibly(receiver);
   }
 
   private static Prefix single(InetAddress address) {
