@@ -69,11 +69,10 @@ class IndicatorListsTest {
 
   @Test
   void aListOfAddressesJoinsARunOverTraffic() throws IOException {
-    List<Path> inputs =
-        files(folder, FLOWS, "ip,hits\n192.0.2[.]1,5\n198.51.100.0/25,2\nbad.example,1\n");
-    Invocation run = sepia("run top-k --k 1 --feature src-ip --json", inputs);
-    assertThat(run.result().toString()).contains("\"key\":\"192.0.2.1\",\"weight\":6");
-    assertThat(run.err()).contains("no single value of src-ip (2)");
+    List<Path> inputs = files(folder, FLOWS, "ip,hits\n192.0.2[.]1,5\n198.51.100.0/25,2\n");
+    sepia("run top-k --feature src-ip", inputs).isRefused("line 3", "no single value of src-ip");
+    Invocation run = sepia("run top-k --k 1 --feature src-ip/24 --json", inputs);
+    assertThat(run.result().toString()).contains("\"key\":\"192.0.2.0/24\",\"weight\":6");
     assertThat(keys(sepia("run union --feature src-ip/24 --json", inputs)))
         .containsExactly("192.0.2.0/24", "198.51.100.0/24");
     assertThat(sepia("run sum --feature src-ip/1 --json", inputs).result())

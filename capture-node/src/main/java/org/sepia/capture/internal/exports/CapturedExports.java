@@ -27,9 +27,15 @@ public final class CapturedExports implements FlowReader {
 
   public CapturedExports(String name, InputStream in, ExportOptions options)
       throws BadInputException {
+    this(name, in, options, new RunningTotals());
+  }
+
+  /** Goes on from the running totals of the captures before it. */
+  public CapturedExports(String name, InputStream in, ExportOptions options, RunningTotals totals)
+      throws BadInputException {
     this.name = name;
     capture = new CaptureReader(name, in);
-    decoder = new ExportDecoder(options, problems);
+    decoder = new ExportDecoder(options, totals, problems);
   }
 
   /** Whether a packet is an export datagram, or the first fragment of one. */

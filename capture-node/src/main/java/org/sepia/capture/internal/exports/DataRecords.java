@@ -14,13 +14,13 @@ final class DataRecords {
   private final FirewallEvents firewall;
   private final RunningTotals totals;
 
-  DataRecords(DecodedFlows decoded, ExportProblemCounts problems) {
+  DataRecords(DecodedFlows decoded, RunningTotals totals, ExportProblemCounts problems) {
     this.decoded = decoded;
     this.problems = problems;
     samplers = new Samplers(problems);
     times = new RecordTimes(problems);
     firewall = new FirewallEvents(problems);
-    totals = new RunningTotals(problems);
+    this.totals = totals;
   }
 
   void options(RecordValues fields, ExportHeader message) {
@@ -65,7 +65,7 @@ final class DataRecords {
     boolean runningPackets = packets != null && packets.running();
     boolean runningBytes = bytes != null && bytes.running();
     if (runningPackets || runningBytes) {
-      totals.note(message, fields, flow);
+      totals.note(message, fields, flow, problems);
       flow.repeatedPackets = runningPackets ? flow.repeatedPackets : 0;
       flow.repeatedBytes = runningBytes ? flow.repeatedBytes : 0;
     } else if (bytes != null

@@ -59,31 +59,7 @@ final class DecodedFlows {
     if (taken == size) {
       return false;
     }
-    FlowRecord flow = flows.get(taken++);
-    into.clear();
-    into.startMillis = flow.startMillis;
-    into.endMillis = flow.endMillis;
-    into.ipVersion = flow.ipVersion;
-    into.srcHigh = flow.srcHigh;
-    into.srcLow = flow.srcLow;
-    into.dstHigh = flow.dstHigh;
-    into.dstLow = flow.dstLow;
-    into.protocol = flow.protocol;
-    into.srcPort = flow.srcPort;
-    into.dstPort = flow.dstPort;
-    into.portsUnknown = flow.portsUnknown;
-    into.tcpFlags = flow.tcpFlags;
-    into.tos = flow.tos;
-    into.srcAs = flow.srcAs;
-    into.dstAs = flow.dstAs;
-    into.inputInterface = flow.inputInterface;
-    into.outputInterface = flow.outputInterface;
-    into.flows = flow.flows;
-    into.packets = flow.packets;
-    into.bytes = flow.bytes;
-    into.repeatedPackets = flow.repeatedPackets;
-    into.repeatedBytes = flow.repeatedBytes;
-    into.samplingRate = flow.samplingRate;
+    into.copy(flows.get(taken++));
     return true;
   }
 }

@@ -14,10 +14,14 @@ public final class ExportDecoder {
   private final Sflow sflow;
 
   public ExportDecoder(ExportOptions options, ExportProblemCounts problems) {
+    this(options, new RunningTotals(), problems);
+  }
+
+  ExportDecoder(ExportOptions options, RunningTotals totals, ExportProblemCounts problems) {
     decoded = new DecodedFlows(options, problems);
     Sequences sequences = new Sequences(problems);
     netflow5 = new Netflow5(decoded, sequences, problems);
-    templated = new TemplatedMessages(decoded, sequences, problems);
+    templated = new TemplatedMessages(decoded, sequences, totals, problems);
     sflow = new Sflow(decoded, sequences, problems);
   }
 

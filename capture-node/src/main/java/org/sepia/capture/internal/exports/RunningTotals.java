@@ -9,7 +9,7 @@ import org.sepia.capture.internal.flow.FlowRecord;
  * said. This marks what is repeated, so that jobs count it once. A flow is known by its key and its
  * start, so an exporter that starts a flow anew with each record, as YAF does, repeats nothing.
  */
-final class RunningTotals {
+public final class RunningTotals {
   private static final int MOST_OPEN = 131_072;
   private static final int MOST_IDLE = 16_384;
 
@@ -26,20 +26,16 @@ final class RunningTotals {
 
   private record Reported(long packets, long bytes, long endMillis) {}
 
-  private final LruMap<Long, Reported> open;
+  private long forgotten;
+  private final LruMap<Long, Reported> open = new LruMap<>(MOST_OPEN, () -> forgotten++);
 
   /** Few exporters take an idle flow up again, so forgetting one is no loss to speak of. */
   private final LruMap<Long, Reported> idle = new LruMap<>(MOST_IDLE, () -> {});
 
-  private final ExportProblemCounts problems;
   private long firstExport;
 
-  RunningTotals(ExportProblemCounts problems) {
-    this.problems = problems;
-    open = new LruMap<>(MOST_OPEN, problems);
-  }
-
-  void note(ExportHeader message, RecordValues fields, FlowRecord flow) {
+  void note(
+      ExportHeader message, RecordValues fields, FlowRecord flow, ExportProblemCounts problems) {
     firstExport = firstExport == 0 ? message.exportMillis() : firstExport;
     long start = start(fields, flow);
     long key = key(message.stream(), fields, flow, start);
@@ -49,6 +45,7 @@ final class RunningTotals {
     if (before == null) {
       if (flow.startMillis < firstExport - USUAL_ACTIVE_TIMEOUT_MILLIS) {
         problems.add(ExportProblem.EARLIER_TOTALS);
+        flow.earlierTotal = true;
       }
     } else if (flow.packets >= before.packets() && flow.bytes >= before.bytes()) {
       flow.repeatedPackets = before.packets();
@@ -69,6 +66,8 @@ final class RunningTotals {
     long reason = fields.get(Element.END_REASON) & REASON;
     if (reason == NOT_GIVEN || reason == ACTIVE_TIMEOUT) {
       open.put(key, after);
+      problems.add(ExportProblem.FORGOTTEN, forgotten);
+      forgotten = 0;
     } else if (reason == IDLE_TIMEOUT && start != 0) {
       idle.put(key, after);
     }

@@ -19,11 +19,15 @@ final class TemplatedMessages {
   private final Sequences sequences;
   private final ExportProblemCounts problems;
 
-  TemplatedMessages(DecodedFlows decoded, Sequences sequences, ExportProblemCounts problems) {
+  TemplatedMessages(
+      DecodedFlows decoded,
+      Sequences sequences,
+      RunningTotals totals,
+      ExportProblemCounts problems) {
     this.sequences = sequences;
     this.problems = problems;
     templates = new LruMap<>(MOST_TEMPLATES, problems);
-    records = new DataRecords(decoded, problems);
+    records = new DataRecords(decoded, totals, problems);
   }
 
   /** The header's count is of no use: exporters differ on what it counts. */

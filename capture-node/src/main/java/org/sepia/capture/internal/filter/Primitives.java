@@ -114,7 +114,9 @@ final class Primitives {
   private Predicate<FlowRecord> sided(Side side) throws BadInputException {
     if (tokens.accept("port")) {
       LongPredicate port = comparisonOrList(65_535);
-      return side.of(flow -> port.test(flow.srcPort), flow -> port.test(flow.dstPort));
+      return side.of(
+          flow -> states(flow, FlowRecord.SRC_PORT) && port.test(flow.srcPort),
+          flow -> states(flow, FlowRecord.DST_PORT) && port.test(flow.dstPort));
     }
     if (tokens.accept("as")) {
       LongPredicate as = comparisonOrList(MAX_32_BITS);
@@ -131,6 +133,13 @@ final class Primitives {
       throw tokens.error("nfdump's \"dst tos\" is not supported", "write \"tos\" alone");
     }
     throw refuse("ip, host, net, port or as");
+  }
+
+  /** A port that was not seen is not port 0. ICMP has its type and code there, as in nfdump. */
+  private static boolean states(FlowRecord flow, int port) {
+    boolean unseen =
+        flow.portsUnknown && (flow.protocol == FlowRecord.TCP || flow.protocol == FlowRecord.UDP);
+    return (flow.absent & port) == 0 && !unseen;
   }
 
   /** To nfdump "in" and "out" are interfaces, but also the forward and reverse counters. */

@@ -83,6 +83,11 @@ public final class FlowRecord {
   public long repeatedBytes;
 
   /**
+   * Set on a running total of a flow that began before the exports, part of which may be reported.
+   */
+  public boolean earlierTotal;
+
+  /**
    * Empty for traffic. Otherwise the record is an alert, which has no packets or bytes, and this
    * names what raised it: a rule's {@code gid:sid}, the type of a Zeek notice, or the like.
    */
@@ -118,7 +123,7 @@ public final class FlowRecord {
     handshake = null;
     flows = 1;
     samplingRate = 1;
-    portsUnknown = false;
+    portsUnknown = earlierTotal = false;
   }
 
   /** The packets that a job counts: those not yet reported, times the sampling rate. */
@@ -196,6 +201,7 @@ public final class FlowRecord {
     samplingRate = other.samplingRate;
     repeatedPackets = other.repeatedPackets;
     repeatedBytes = other.repeatedBytes;
+    earlierTotal = other.earlierTotal;
     signature = other.signature;
     severity = other.severity;
     key = other.key;

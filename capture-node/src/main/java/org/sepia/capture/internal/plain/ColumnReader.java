@@ -14,29 +14,23 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.indicator.Indicator;
 import org.sepia.capture.internal.indicator.Indicator.Kind;
+import org.sepia.capture.internal.plain.TableShapes.Shape;
 
 /** Reads one column of a table of any width as keys, and perhaps another as their weights. */
 final class ColumnReader {
-  private static final int MOST_TITLES = 10;
-  private static final int MOST_NAMES_SHOWN = 20;
-  private static final List<Character> SEPARATORS = List.of('\t', ';', ',', '|', ' ');
 
-  /**
-   * How a file is divided.
-   *
-   * @param names the header, or empty if there is none
-   * @param above the number of the last line that is not data
-   */
-  private record Shape(char separator, List<String> names, int above) {}
+  private static final int MOST_NAMES_SHOWN = 20;
 
   private final Statements statements;
   private final List<TextLine> sample;
   private final TableRows out;
+  private final TableShapes shapes;
 
   ColumnReader(Statements statements, TableRows out) {
     this.statements = statements;
     this.out = out;
     sample = statements.sample();
+    shapes = new TableShapes(statements, out);
   }
 
   /**
@@ -44,14 +38,14 @@ final class ColumnReader {
    * their weights.
    */
   boolean readIfKeyIsNamed() throws BadInputException {
-    Shape shape = named("key", List.of('\t', ';', ',', '|'), List.of());
+    Shape shape = shapes.named("key", List.of('\t', ';', ',', '|'), List.of());
     if (shape == null) {
       return false;
     }
     List<String> names = shape.names();
     if (names.size() == 2 && names.get(0).equalsIgnoreCase("key") && shape.separator() != '|') {
       boolean numbers =
-          rowsOf(shape).stream()
+          shapes.rowsOf(shape).stream()
               .anyMatch(row -> row.size() > 1 && CountParser.isNumber(row.get(1)));
       if (ColumnNames.isWeight(names.get(1))
           || (numbers && !ColumnNames.isNoWeight(names.get(1)))) {
@@ -69,13 +63,17 @@ final class ColumnReader {
     }
     String name =
         key != null && !isNumber(key) ? key : weight != null && !isNumber(weight) ? weight : null;
-    Shape shape = name == null ? null : named(name, SEPARATORS, statements.preamble());
+    Shape shape =
+        name == null ? null : shapes.named(name, TableShapes.SEPARATORS, statements.preamble());
     if (shape == null && weight == null && key != null && readAsList(key)) {
       return;
     }
     if (shape == null) {
       shape =
-          numbered(key == null || name != null ? 0 : index(key, List.of()), weight, name == null);
+          shapes.numbered(
+              key == null || name != null ? 0 : index(key, List.of()),
+              weight != null && isNumber(weight) ? index(weight, List.of()) : 0,
+              name == null);
     }
     read(shape, key, weight);
   }
@@ -83,10 +81,10 @@ final class ColumnReader {
   /** Members' files differ, so a list that has only the one column needs no header. */
   private boolean readAsList(String key) throws BadInputException {
     boolean ofHosts = ListReader.isOfHosts(statements) && !key.strip().equals("1");
-    if (isNumber(key) && !ofHosts && (index(key, List.of()) > 0 || separator() != null)) {
+    if (isNumber(key) && !ofHosts && (index(key, List.of()) > 0 || shapes.separator() != null)) {
       return false;
     }
-    for (TextLine line : Iterables.limit(sample, MOST_TITLES + 1)) {
+    for (TextLine line : Iterables.limit(sample, TableShapes.MOST_TITLES + 1)) {
       if (CharMatcher.is('"').trimFrom(PADDING.trimFrom(line.text())).equalsIgnoreCase(key.strip())
           && !isNumber(key)) {
         read(new Shape('\n', List.of(key.strip()), line.number()), key, null);
@@ -105,7 +103,7 @@ final class ColumnReader {
     if (!isNumber(key)
         && !(list.hasOneColumn()
             && list.header().isEmpty()
-            && (ofHosts || separator() == null || isOfIndicators()))) {
+            && (ofHosts || shapes.separator() == null || isOfIndicators()))) {
       return false;
     }
     list.read();
@@ -122,165 +120,6 @@ final class ColumnReader {
 
   private static boolean isNumber(String column) {
     return Ints.tryParse(column.strip()) != null;
-  }
-
-  /** The shape under a header that has this name: among the first rows, or else in a comment. */
-  private @Nullable Shape named(String name, List<Character> separators, List<TextLine> comments) {
-    if (sample.isEmpty()) {
-      return null;
-    }
-    for (TextLine line : Iterables.concat(Iterables.limit(sample, MOST_TITLES + 1), comments)) {
-      for (char separator : separators) {
-        List<String> names = cells(line, separator);
-        if (names.size() > 1
-            && names.stream().anyMatch(name.strip()::equalsIgnoreCase)
-            && names.stream().noneMatch(ColumnReader::isValue)) {
-          Shape shape = new Shape(separator, names, line.number());
-          if (fits(shape, line.number() < sample.get(0).number())) {
-            return shape;
-          }
-        }
-      }
-    }
-    return null;
-  }
-
-  /** Any sentence is words between spaces, and a comment may be about anything. */
-  private boolean fits(Shape shape, boolean commented) {
-    if (sample.stream()
-        .filter(line -> line.number() < shape.above())
-        .anyMatch(line -> Indicator.of(cells(line, shape.separator()).get(0)).isRecognised())) {
-      return false;
-    }
-    List<List<String>> rows = rowsOf(shape);
-    return shape.separator() == ' '
-        ? rows.stream().allMatch(row -> row.size() <= shape.names().size())
-            && (rows.isEmpty() || rows.get(0).size() == shape.names().size())
-        : !commented || rows.get(0).size() > 1;
-  }
-
-  /** The shape of a table whose header, if it has one, must give itself away. */
-  private Shape numbered(int key, @Nullable String weight, boolean strict)
-      throws BadInputException {
-    Character found = separator();
-    char separator = found == null ? '\n' : found;
-    List<List<String>> rows = rowsOf(new Shape(separator, List.of(), 0));
-    int needed =
-        1 + Math.max(key, weight != null && isNumber(weight) ? index(weight, List.of()) : 0);
-    int first = 0;
-    while (first < Math.min(rows.size(), MOST_TITLES + 1)
-        && rows.get(first).stream().noneMatch(ColumnReader::isValue)) {
-      first++;
-    }
-    if (first == Math.min(rows.size(), MOST_TITLES + 1)) { // text throughout
-      List<String> top = rows.get(0);
-      if (rows.size() > 1 && strict && top.stream().noneMatch(ColumnNames::isKey)) {
-        out.warn(sample.get(0), "is taken as a row, not as the header");
-        return new Shape(separator, List.of(), 0);
-      }
-      first = top.stream().anyMatch(ColumnNames::isKey) || !strict ? 1 : 0;
-    }
-    // A title may have a number in it, as in "Exported,2026-01-31", and is followed by the header.
-    for (int i = first;
-        i < Math.min(rows.size() - 1, MOST_TITLES + 1) && !hasIndicator(rows.get(i));
-        i++) {
-      if (rows.get(i).size() >= Math.max(2, needed)
-          && rows.get(i).stream().noneMatch(ColumnReader::isValue)
-          && hasIndicator(rows.get(i + 1))) {
-        first = i + 1;
-      }
-    }
-    if (first + 1 < rows.size()
-        && key < rows.get(first).size()
-        && ColumnNames.isKey(rows.get(first).get(key))
-        && hasIndicator(rows.get(first + 1))
-        && !hasIndicator(rows.get(first))) {
-      first++; // a header with a number in it, as in "ip,2025,2026"
-    }
-    if (first > 0) {
-      if (rows.get(first - 1).size() < Math.max(2, needed) && found != null) {
-        return new Shape(separator, List.of(), sample.get(first - 1).number());
-      }
-      if (strict
-          && rows.get(first - 1).stream()
-              .noneMatch(cell -> ColumnNames.mentionsKey(cell) || ColumnNames.isWeight(cell))) {
-        out.warn(sample.get(first - 1), "is taken as the header");
-      }
-      return new Shape(separator, rows.get(first - 1), sample.get(first - 1).number());
-    }
-    int width = rows.get(0).size();
-    return new Shape(
-        separator,
-        statements.preamble().stream()
-            .map(comment -> cells(comment, separator))
-            .filter(
-                names ->
-                    separator != ' '
-                        && width > 1
-                        && names.size() == width
-                        && names.stream().allMatch(ColumnNames::couldBeOne))
-            .findFirst()
-            .orElse(List.of()),
-        0);
-  }
-
-  private static boolean isValue(String cell) {
-    return CountParser.isNumber(cell)
-        || (Indicator.of(cell).isRecognised() && !ColumnNames.isFieldPath(cell));
-  }
-
-  private static boolean hasIndicator(List<String> row) {
-    return row.stream().anyMatch(cell -> Indicator.of(cell).isRecognised());
-  }
-
-  /**
-   * The separator that is in most rows, or null if none is in half of them. Cells hold the other
-   * separators too, so the one that lays an indicator bare wins.
-   */
-  private @Nullable Character separator() {
-    Character best = null;
-    long bestScore = 0;
-    for (char separator : SEPARATORS) {
-      if (separator == ' ' && best != null) {
-        break;
-      }
-      List<List<String>> rows =
-          rowsOf(new Shape(separator, List.of(), 0)).stream()
-              .filter(row -> row.size() > 1)
-              .toList();
-      long score = rows.size() + rows.stream().filter(ColumnReader::hasIndicator).count();
-      if (2 * rows.size() >= sample.size() && score > bestScore) {
-        best = separator;
-        bestScore = score;
-      }
-    }
-    return best;
-  }
-
-  private List<List<String>> rowsOf(Shape shape) {
-    return sample.stream()
-        .filter(line -> line.number() > shape.above())
-        .map(line -> cells(line, shape.separator()))
-        .toList();
-  }
-
-  private static List<String> cells(TextLine line, char separator) {
-    try {
-      return strictCells(line, separator);
-    } catch (BadInputException openQuote) {
-      return List.of(line.text());
-    }
-  }
-
-  /** A line feed as the separator stands for none. */
-  private static List<String> strictCells(TextLine line, char separator) throws BadInputException {
-    String text = PADDING.trimFrom(line.text());
-    if (separator == '\n') {
-      return text.startsWith("\"") ? line.cells(',') : List.of(text);
-    }
-    // Markdown and database clients draw a border.
-    return (separator == '|' && text.startsWith("|") ? line.with(text.substring(1)) : line)
-        .cells(separator);
   }
 
   private int index(String column, List<String> names) throws BadInputException {
@@ -324,7 +163,7 @@ final class ColumnReader {
     int width =
         !names.isEmpty()
             ? names.size()
-            : rowsOf(shape).stream().mapToInt(List::size).findFirst().orElse(0);
+            : shapes.rowsOf(shape).stream().mapToInt(List::size).findFirst().orElse(0);
     TextLine firstEmpty = null;
     long empty = 0;
     for (TextLine line : statements) {
@@ -334,7 +173,7 @@ final class ColumnReader {
         }
         continue;
       }
-      List<String> cells = strictCells(line, shape.separator());
+      List<String> cells = TableShapes.strictCells(line, shape.separator());
       if (cells.equals(names)) {
         continue; // files that were joined
       }
@@ -385,7 +224,7 @@ final class ColumnReader {
 
   private int impliedKey(Shape shape, int weight) throws BadInputException {
     int named = Iterables.indexOf(shape.names(), "key"::equalsIgnoreCase);
-    List<List<String>> rows = rowsOf(shape);
+    List<List<String>> rows = shapes.rowsOf(shape);
     if (named >= 0) {
       return named;
     }
@@ -410,7 +249,7 @@ final class ColumnReader {
       if (i != key
           && (names.get(i).equalsIgnoreCase("weight")
               || (ColumnNames.isWeight(names.get(i))
-                  && rowsOf(shape).stream()
+                  && shapes.rowsOf(shape).stream()
                       .anyMatch(
                           row -> column < row.size() && CountParser.isNumber(row.get(column)))))) {
         if (names.get(i).equalsIgnoreCase("weight") || names.size() == 2) {

@@ -315,7 +315,7 @@ final class ListReader {
 
   /** Without a name, numbers are weights unless they look like something else. */
   private void checkWeights() throws BadInputException {
-    long high = weights.stream().filter(HIGH_PORTS::contains).count();
+    long high = weights.stream().filter(this::isUnlikelyCount).count();
     long known = high + weights.stream().filter(LOW_PORTS::contains).count();
     boolean ports =
         2 * known > weights.size() && (high > 0 || known > 2) && all(weight -> weight < 65_536);
@@ -330,9 +330,16 @@ final class ListReader {
     if (ports || times) {
       throw new BadInputException(
           lines.get(firstRow).place(1),
-          "the second column looks like " + (ports ? "ports" : "times") + ", not like weights",
+          "the second column has no name, and looks like " + (ports ? "ports" : "times"),
           CHOOSE);
     }
+  }
+
+  /** Beside a host, any number above the system ports may well be a port. */
+  private boolean isUnlikelyCount(long number) {
+    Kind kind = Indicator.of(rows.get(firstRow).get(0)).kind();
+    return HIGH_PORTS.contains(number)
+        || (number >= 1024 && (kind == Kind.IPV4 || kind == Kind.IPV6 || kind == Kind.DOMAIN));
   }
 
   private boolean all(LongPredicate test) {

@@ -15,6 +15,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.collector.CollectorReader;
 import org.sepia.capture.internal.exports.CapturedExports;
 import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.exports.RunningTotals;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.log.LogTime;
@@ -91,6 +92,7 @@ public record Inspection(
       throws BadInputException {
     Totals totals = new Totals();
     for (Path input : inputs) {
+      RunningTotals running = new RunningTotals();
       for (Path file : Source.filesOf(input, Set.of(SourceContent.FLOWS, SourceContent.ALERTS))) {
         try (Source source = Source.open(file, table)) {
           if (source.isPlain(table)) {
@@ -98,7 +100,7 @@ public record Inspection(
           } else if (source.hasPickedKeys()) {
             totals.addKeys(source, source.flows(time), table);
           } else {
-            totals.add(source, source.flows(time, exports));
+            totals.add(source, source.flows(time, exports, running));
           }
         }
       }

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.CapturedExports;
 import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.exports.RunningTotals;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.log.LogFormat;
 import org.sepia.capture.internal.log.LogReader;
@@ -236,10 +237,16 @@ public final class Source implements AutoCloseable {
     };
   }
 
-  /** As {@link #flows(LogTime)}, but given options a capture is read as the exports in it. */
-  public FlowReader flows(LogTime time, @Nullable ExportOptions exports) throws BadInputException {
+  /**
+   * As {@link #flows(LogTime)}, but given options a capture is read as the exports in it. The files
+   * of one input share their running totals.
+   */
+  public FlowReader flows(LogTime time, @Nullable ExportOptions exports, RunningTotals totals)
+      throws BadInputException {
     boolean capture = format == Format.PCAP || format == Format.PCAPNG;
-    return capture && exports != null ? new CapturedExports(name, in, exports) : flows(time);
+    return capture && exports != null
+        ? new CapturedExports(name, in, exports, totals)
+        : flows(time);
   }
 
   /** The frames of a capture. Anything else is refused. */

@@ -17,7 +17,8 @@ import org.sepia.capture.internal.flow.Prefix;
 /** Which counters and which rate a record is counted by. Records are pairs of element and value. */
 class ExportCountersTest {
   private final ExportProblemCounts problems = new ExportProblemCounts();
-  private final ExportDecoder decoder = new ExportDecoder(ExportOptions.DEFAULT, problems);
+  private final RunningTotals totals = new RunningTotals();
+  private ExportDecoder decoder = new ExportDecoder(ExportOptions.DEFAULT, totals, problems);
 
   private FlowRecord send(boolean options, long... pairs) {
     byte[] data = ipfix(0, record(options, pairs)).array();
@@ -97,7 +98,11 @@ class ExportCountersTest {
 
   @Test
   void aTotalThatMayHaveBeenReportedBeforeTheFirstDatagramIsReported() {
-    assertThat(bytes(152, NOW - 3_600_000, 85, 100)).isEqualTo(100);
+    FlowRecord first = send(false, 152, NOW - 3_600_000, 85, 100);
+    assertThat(first.scaledBytes()).isEqualTo(100);
+    assertThat(first.earlierTotal).isTrue();
+    decoder = new ExportDecoder(ExportOptions.DEFAULT, totals, problems); // the next capture
+    assertThat(bytes(152, NOW - 3_600_000, 85, 130)).isEqualTo(30);
     assertThat(problems.count(ExportProblem.EARLIER_TOTALS)).isOne();
   }
 

@@ -32,11 +32,18 @@ record Bookmarks(int version, Map<String, Mark> sources, List<Long> settled, Str
    *
    * @param position no record of an unsettled window lies before it
    * @param number how many records lie before the position
+   * @param checksum of those records
    * @param since from when the source has been read, in Unix milliseconds
    * @param gap when it was last found to have missed records, or 0
    * @param arrivals of the records after the position
    */
-  record Mark(String position, long number, long since, long gap, List<Arrivals.Step> arrivals) {
+  record Mark(
+      String position,
+      long number,
+      long checksum,
+      long since,
+      long gap,
+      List<Arrivals.Step> arrivals) {
     Mark {
       arrivals = List.copyOf(arrivals);
     }
@@ -61,7 +68,7 @@ record Bookmarks(int version, Map<String, Mark> sources, List<Long> settled, Str
         ((ObjectNode) tree).put("version", VERSION).put("placement", "");
         for (JsonNode source : tree.path("sources")) {
           if (source instanceof ObjectNode mark) {
-            mark.put("number", 0).put("gap", 0).putArray("arrivals");
+            mark.put("number", 0).put("checksum", 0).put("gap", 0).putArray("arrivals");
           }
         }
       }

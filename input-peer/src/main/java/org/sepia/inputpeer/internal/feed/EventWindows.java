@@ -1,17 +1,13 @@
 package org.sepia.inputpeer.internal.feed;
 
-import com.google.common.collect.Comparators;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
@@ -25,7 +21,6 @@ import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
-import org.sepia.federation.internal.edition.Timing;
 import org.sepia.inputpeer.internal.summary.KeyBudget;
 
 /**
@@ -58,14 +53,11 @@ final class EventWindows {
   private final Path file;
   private final List<SourceReader> lanes = new ArrayList<>();
   private final SourceReader.Sink sink = this::add;
-  private final NavigableMap<Long, WindowTotals> slots = new TreeMap<>();
+  private final WindowSlots slots;
   private final Map<Long, WindowTotals> closed = new ConcurrentHashMap<>();
   private final Queue<Batch> journalled = new ConcurrentLinkedQueue<>();
   private final Losses losses = new Losses();
   private final SourceTally ofNoWindow = new SourceTally();
-
-  /** The values of {@link #slots}, to be searched without allocating. */
-  private WindowTotals[] newestFirst = {};
 
   private Bookmarks stored;
   private boolean unstored = true;
@@ -92,6 +84,7 @@ final class EventWindows {
     this.editions = editions;
     this.clock = clock;
     this.file = file;
+    slots = new WindowSlots(data, rules);
     stored = Bookmarks.read(file);
     sources.forEach(
         source -> lanes.add(new SourceReader(source, stored.sources().get(source.name()))));
@@ -129,11 +122,11 @@ final class EventWindows {
       // Of a record that came while the source was not being read, its end is the best guess.
       time = resumable ? Math.max(arrived, Math.min(ended, lane.latestArrival())) : now;
     }
-    WindowTotals slot = slotOf(time);
+    WindowTotals slot = slots.at(time);
     boolean late = slot == null ? time < arrived : arrived >= slot.closes;
     WindowTotals later =
         late && rules.time() == WindowRules.Time.AUTO && arrived - ended <= LONGEST_DELAY
-            ? slotOf(arrived)
+            ? slots.at(arrived)
             : null;
     slot = later == null ? slot : later;
     if (slot != null && slot.stage == WindowTotals.Stage.OPEN) {
@@ -155,32 +148,14 @@ final class EventWindows {
     }
   }
 
-  private @Nullable WindowTotals slotOf(long time) {
-    for (WindowTotals slot : newestFirst) {
-      if (slot.holds(time)) {
-        return slot;
-      }
-    }
-    return null;
-  }
-
   /** Where a loss counts. One in a backlog that is older than the open windows counts in none. */
   private SourceTally tallyAt(SourceReader lane, long arrived) {
-    WindowTotals slot = slotOf(arrived);
+    WindowTotals slot = slots.at(arrived);
     if (slot != null
         && (slot.stage == WindowTotals.Stage.CLOSED || slot.stage == WindowTotals.Stage.SETTLED)) {
-      slot = slotOf(now);
+      slot = slots.at(now);
     }
     return slot != null && slot.stage == WindowTotals.Stage.OPEN ? slot.tally(lane) : ofNoWindow;
-  }
-
-  private long boundaryAfter(long time) {
-    long first = Long.MAX_VALUE;
-    for (WindowTotals slot : newestFirst) {
-      long next = slot.start > time ? slot.start : slot.closes;
-      first = next > time ? Math.min(first, next) : first;
-    }
-    return first;
   }
 
   private void upkeep(boolean setBack) {
@@ -189,21 +164,16 @@ final class EventWindows {
       lane.open(now);
       unstored |= first && lane.isResumable();
     }
-    for (Batch batch = journalled.poll(); batch != null; batch = journalled.poll()) {
-      WindowTotals slot = slots.get(batch.start().toEpochMilli());
-      if (slot != null) {
-        settle(slot);
-      }
-    }
-    unstored |= slots.values().removeIf(slot -> slot.expires <= now || isPremature(slot));
-    closed.keySet().retainAll(slots.keySet());
-    addSlots(setBack);
+    settleJournalled();
+    unstored |= slots.expire(now);
+    closed.keySet().removeIf(start -> !slots.has(start));
+    slots.extend(editions.get(), now, setBack, stored.settled());
     for (SourceReader lane : lanes) {
       tallyAt(lane, lane.earliestArrival()).unreadable += lane.takeUnreadable();
-      unstored |= lane.noteArrivals(this::boundaryAfter);
+      unstored |= lane.noteArrivals(slots::boundaryAfter);
       long overflows = lane.takeOverflows();
-      for (WindowTotals slot :
-          newestFirst) { // what was dropped may be of any that is taking records
+      // What was dropped may be of any window that is taking records.
+      for (WindowTotals slot : slots.all()) {
         if (overflows > 0 && slot.stage == WindowTotals.Stage.OPEN && slot.start <= now) {
           slot.tally(lane).overflows += overflows;
         }
@@ -216,7 +186,7 @@ final class EventWindows {
     losses.shedKeys = budget.dropped();
     losses.update(lanes, found);
     List<WindowTotals> closing = new ArrayList<>();
-    for (WindowTotals slot : slots.values()) {
+    for (WindowTotals slot : slots.all()) {
       if (slot.stage == WindowTotals.Stage.OPEN) {
         tend(slot);
         if (slot.stage == WindowTotals.Stage.CLOSED) {
@@ -232,57 +202,6 @@ final class EventWindows {
       found.add(diskTrouble);
     }
     problems = List.copyOf(found);
-  }
-
-  /** Whether only a clock that was ahead can have closed it, and nothing is lost with it. */
-  private boolean isPremature(WindowTotals slot) {
-    return slot.start > now && slot.stage != WindowTotals.Stage.OPEN && slot.entries.isEmpty();
-  }
-
-  /** Every window that has not expired, up to the one after the present. */
-  private void addSlots(boolean setBack) {
-    Editions held = editions.get();
-    Instant present = Instant.ofEpochMilli(now);
-    Timing timing = held.atOrLatest(present).timing();
-    boolean first = slots.isEmpty();
-    // The windows from the present on are looked at again, as an edition may have come for them.
-    Instant from = first ? present.minus(timing.keepShares()) : present;
-    if (!first) {
-      from = Comparators.min(from, slots.lastEntry().getValue().batch.end());
-      from = Comparators.max(from, present.minus(timing.keepShares()));
-    }
-    for (Batch batch : held.ending(from, present.plus(timing.window().multipliedBy(2)))) {
-      WindowTotals known = slots.get(batch.start().toEpochMilli());
-      if (batch.data().equals(data) && (known == null || !known.batch.equals(batch))) {
-        WindowTotals slot = new WindowTotals(batch, rules);
-        if (setBack && slot.start <= now) { // its records so far were taken for late
-          slot.fail(
-              new BadInputException(
-                  "Data " + data, "the clock was set back during the window", "wait for the next"));
-        }
-        addSlot(slot);
-      }
-    }
-    newestFirst = slots.descendingMap().values().toArray(WindowTotals[]::new);
-  }
-
-  private void addSlot(WindowTotals slot) {
-    Collection<WindowTotals> displaced =
-        slots.values().stream()
-            .filter(old -> old.start < slot.end && slot.start < old.end)
-            .toList();
-    if (displaced.stream().anyMatch(old -> !old.entries.isEmpty() || old.start <= now)) {
-      slot.fail(
-          new BadInputException(
-              "Data " + data,
-              "the edition changed while the window was open",
-              "wait for the next"));
-    }
-    displaced.forEach(old -> slots.remove(old.start));
-    if (slot.start <= now && stored.settled().contains(slot.start)) {
-      slot.stage = WindowTotals.Stage.SETTLED_BEFORE;
-    }
-    slots.put(slot.start, slot);
   }
 
   private WindowTotals begun(WindowTotals slot) {
@@ -302,7 +221,7 @@ final class EventWindows {
   /** All windows share one budget, the closed ones too, so a backlog takes no more memory. */
   private void coverTables() {
     budget.cover(
-        slots.values().stream()
+        slots.all().stream()
             .map(slot -> slot.inputs)
             .filter(Objects::nonNull)
             .flatMap(inputs -> inputs.tables().stream())
@@ -331,24 +250,24 @@ final class EventWindows {
       slot.shards.addAll(lane.shards());
       slot.contents.addAll(lane.contents());
     }
-    slot.notes.addAll(losses.news());
+    if (slot.fault == null) { // or nobody would see them
+      slot.notes.addAll(losses.news());
+    }
     slot.stage = WindowTotals.Stage.CLOSED;
   }
 
-  private void settle(WindowTotals slot) {
-    // Another thread may be reading a closed slot, so it is replaced and not emptied.
-    WindowTotals settled = new WindowTotals(slot.batch, rules);
-    settled.stage = WindowTotals.Stage.SETTLED;
-    slots.put(slot.start, settled);
-    closed.remove(slot.start);
-    unstored = true;
+  private void settleJournalled() {
+    for (Batch batch = journalled.poll(); batch != null; batch = journalled.poll()) {
+      unstored |= slots.settle(batch.start().toEpochMilli());
+      closed.remove(batch.start().toEpochMilli());
+    }
   }
 
   private void store() {
     Map<String, Bookmarks.Mark> marks = new TreeMap<>();
     for (SourceReader lane : lanes) {
       SourceReader.Place first =
-          slots.values().stream()
+          slots.all().stream()
               .map(slot -> slot.entries.get(lane))
               .filter(Objects::nonNull)
               .min(Comparator.comparingLong(SourceReader.Place::number))
@@ -356,7 +275,7 @@ final class EventWindows {
       lane.mark(first).ifPresent(mark -> marks.put(lane.name(), mark));
     }
     List<Long> settled =
-        slots.values().stream().filter(WindowTotals::isSettled).map(slot -> slot.start).toList();
+        slots.all().stream().filter(WindowTotals::isSettled).map(slot -> slot.start).toList();
     Bookmarks next = new Bookmarks(Bookmarks.VERSION, marks, settled, rules.placement());
     try {
       next.write(file);
@@ -433,10 +352,8 @@ final class EventWindows {
   }
 
   void close() {
-    for (Batch batch : journalled) {
-      Optional.ofNullable(slots.get(batch.start().toEpochMilli())).ifPresent(this::settle);
-    }
-    if (!slots.isEmpty()) {
+    settleJournalled();
+    if (!slots.all().isEmpty()) {
       store();
     }
     lanes.forEach(SourceReader::close);

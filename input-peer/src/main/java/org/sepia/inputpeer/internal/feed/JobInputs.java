@@ -174,7 +174,7 @@ public final class JobInputs {
       inputs.put(jobs.get(i).name(), JobSettings.withHostPrefixes(jobs.get(i), summary.input()));
       respelled.put(jobs.get(i).name(), summaries.respelled(i));
       warnings.addAll(summary.warnings());
-      if (summary.shed()) {
+      if (summary.shed() || summaries.isInexact(i)) {
         shed.add(jobs.get(i).name());
       }
     }

@@ -69,8 +69,9 @@ public record Reading(
     boolean whole = !shed.contains(job.name());
     checkArgument(
         whole || job.layout().job().isClipping(),
-        "The data has more keys or records than this peer has room for, and the job %s allows no clipping; raise -Xmx, and max-keys if it is a continuous feed.",
-        job.name());
+        "Keys or records were dropped or could not be counted exactly, and the job %s allows no clipping. %s",
+        job.name(),
+        String.join(" ", warnings));
     try {
       return job.layout().fits(input) && whole;
     } catch (IllegalArgumentException e) {

@@ -28,7 +28,7 @@ final class SourceReader {
   }
 
   /** A position, null if the source cannot be resumed, and how many records lie before it. */
-  record Place(@Nullable String position, long number) {}
+  record Place(@Nullable String position, long number, long checksum) {}
 
   private final FlowSource source;
   private final Arrivals arrivals;
@@ -51,8 +51,12 @@ final class SourceReader {
 
   SourceReader(FlowSource source, Bookmarks.@Nullable Mark mark) {
     this.source = source;
-    place = mark == null ? new Place(null, 0) : new Place(mark.position(), mark.number());
-    arrivals = new Arrivals(place.number(), mark == null ? List.of() : mark.arrivals());
+    place =
+        mark == null
+            ? new Place(null, 0, 0)
+            : new Place(mark.position(), mark.number(), mark.checksum());
+    arrivals =
+        new Arrivals(place.number(), place.checksum(), mark == null ? List.of() : mark.arrivals());
     if (mark != null) {
       since = mark.since();
       gap = mark.gap();
@@ -76,7 +80,9 @@ final class SourceReader {
   Optional<Bookmarks.Mark> mark(Place from) {
     List<Arrivals.Step> steps = arrivals.keepFrom(from.number());
     return Optional.ofNullable(from.position())
-        .map(position -> new Bookmarks.Mark(position, from.number(), since, gap, steps));
+        .map(
+            position ->
+                new Bookmarks.Mark(position, from.number(), from.checksum(), since, gap, steps));
   }
 
   /** The earliest that the record being delivered can have arrived, or {@link Arrivals#UNKNOWN}. */
@@ -186,7 +192,9 @@ final class SourceReader {
     try {
       for (; taken < TURN && open.poll(flow); taken++) {
         sink.add(this, flow);
-        arrivals.take();
+        if (!arrivals.take(flow) && open.arrival() == FlowStream.NO_ARRIVAL) {
+          foundGap(now);
+        }
       }
     } catch (BadInputException | RuntimeException e) {
       advancePlace(open);
@@ -209,7 +217,7 @@ final class SourceReader {
   }
 
   private void advancePlace(FlowStream open) {
-    place = new Place(open.position().orElse(null), arrivals.taken());
+    place = new Place(open.position().orElse(null), arrivals.taken(), arrivals.checksum());
   }
 
   private void noteLosses(FlowStream open, long now) {

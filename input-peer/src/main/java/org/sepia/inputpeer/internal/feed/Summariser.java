@@ -95,8 +95,10 @@ public final class Summariser implements AutoCloseable {
           && job.layout().job().bounds().admits(reading.input(job))) {
         throw new BadInputException(
             "Job " + job.name(),
-            "keys were dropped, as the heap holds fewer than twice its max-events",
-            "give Java more with -Xmx");
+            "its input is not exact, which a summary cannot show ("
+                + String.join(" ", reading.warnings())
+                + ")",
+            "mend that cause");
       }
     }
   }

@@ -96,15 +96,15 @@ final class WindowTotals {
       missed(
           lane,
           sharesPart,
-          "missed some records, which were deleted or damaged before they were read, or timed under other settings",
+          "missed some records, which were deleted or damaged before they were read, came in another order after a restart, or were timed under other settings",
           "wait for the next window");
     } else if (tally.lostTooMany()) {
       missed(lane, sharesPart, tally.loss(), tally.remedy());
     }
-    if (tally.overflowed()) {
-      overflowed |= !sharesPart;
+    if (tally.overflows > 0) {
+      overflowed |= tally.overflowed() && !sharesPart;
       notes.add(
-          "%s dropped %d datagrams or packets that came too fast."
+          "%s dropped %d datagrams or packets that came too fast; raise net.core.rmem_max, or give the peer more processor time."
               .formatted(lane.name(), tally.overflows));
     }
     if (tally.carried > 0) {

@@ -1,11 +1,13 @@
 package org.sepia.inputpeer.internal.summary;
 
+
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.indicator.Indicator;
@@ -31,6 +33,7 @@ final class AddressRows {
   private long withheld;
   private long misfits;
   private long respelled;
+  private PlainText.@Nullable Row firstMisfit;
 
   AddressRows(Settings settings, TrafficSummary summary, NeverShare neverShare) {
     this.settings = settings;
@@ -44,7 +47,7 @@ final class AddressRows {
     respelled += text.equals(row.key()) ? 0 : 1;
     Key key = PlainSummary.key(name, row, text);
     if (!fill(key)) {
-      misfits++;
+      firstMisfit = misfits++ == 0 ? row : firstMisfit;
     } else if (neverShare.covers(key) || neverShare.coversReverse(record.domain)) {
       withheld++;
     } else {
@@ -98,7 +101,23 @@ final class AddressRows {
     return withheld;
   }
 
-  /** Refuses a table that has rows and no address, and returns the warnings about any other. */
+  /** Whether more than one row in twenty was left out, as for a feed's unreadable records. */
+  boolean lostTooMany() {
+    return 20 * misfits > misfits + taken + withheld;
+  }
+
+  /** Refuses a table with any row that would be left out. */
+  void checkAllFit(String name) throws BadInputException {
+    if (firstMisfit != null) {
+      throw new BadInputException(
+          name + ", line " + firstMisfit.line(),
+          "%s is the first of the rows (%s) whose key is no single value of %s"
+              .formatted(BadInputException.quote(firstMisfit.key()), misfits, feature),
+          "correct or delete them, or pick the others with --pattern");
+    }
+  }
+
+  /** Refuses rows of which none is an address, and returns the warnings about any others. */
   List<String> finish(String name, PlainText.Remarks remarks) throws BadInputException {
     if (misfits > 0 && taken + withheld == 0) {
       throw new BadInputException(

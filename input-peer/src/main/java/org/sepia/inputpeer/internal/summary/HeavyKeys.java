@@ -143,7 +143,7 @@ public final class HeavyKeys {
     return dropped == 0
         ? Optional.empty()
         : Optional.of(
-            "%s had too many values, so the lightest (%s) were dropped. No key that weighs more than %s is missing, and no weight is lower by more."
+            "%s had too many values, so the lightest (%s) were dropped. No key that weighs more than %s is missing, and no weight is lower by more. To keep more, raise -Xmx, and max-keys in a continuous feed."
                 .formatted(of, dropped, error()));
   }
 

@@ -15,6 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.exports.RunningTotals;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.log.LogFormat;
@@ -78,6 +79,7 @@ public final class Summaries {
   /** One for each traffic summary, once a picked key has come. */
   private final List<AddressRows> picked = new ArrayList<>();
 
+  private final RunningTotals running = new RunningTotals();
   private boolean sawFlow;
   private long withheld;
   private long skipped;
@@ -166,7 +168,7 @@ public final class Summaries {
         }
         addAsTraffic(source.name(), text::asTable);
       } else {
-        addAll(source.flows(LogTime.local(), exports));
+        addAll(source.flows(LogTime.local(), exports, running));
       }
       return true;
     }
@@ -199,6 +201,7 @@ public final class Summaries {
       AddressRows rows = new AddressRows(settings, traffic.get(i), neverShare);
       PlainText.Remarks remarks = table.read(settings.table(), row -> rows.add(name, row));
       readerWarnings.addAll(rows.finish(name, remarks));
+      rows.checkAllFit(name);
       mostWithheld = Math.max(mostWithheld, rows.withheld());
       respelledAddresses[i] += rows.respelled();
       sawFlow = true;
@@ -282,6 +285,12 @@ public final class Summaries {
   /** Whether a summary counts flows and none has come, whatever else has. */
   public boolean lacksFlows() {
     return !sawFlow && !traffic.isEmpty() && !ofOthers.stream().allMatch(Settings::countsLogLines);
+  }
+
+  /** Whether that request's summary is known to miss or repeat a part, besides any dropped keys. */
+  public boolean isInexact(int index) {
+    return (!picked.isEmpty() && picked.get(index).lostTooMany())
+        || (!traffic.isEmpty() && traffic.get(index).repeatsEarlierTraffic());
   }
 
   /** Its tables of keys, which grow without limit until a {@link KeyBudget} covers them. */

@@ -27,6 +27,8 @@ public final class TrafficSummary {
   private long withoutCounter;
   private long withoutSizes;
   private long alertsLeftOut;
+  private boolean anyEarlierTotal;
+  private boolean anyRepeated;
 
   /**
    * Starts an empty summary. The settings must name a feature.
@@ -65,9 +67,11 @@ public final class TrafficSummary {
       return;
     }
     settings.context().complete(flow);
+    anyRepeated |= (flow.repeatedPackets | flow.repeatedBytes) != 0;
     if (!filter.matches(flow)) {
       return;
     }
+    anyEarlierTotal |= flow.earlierTotal;
     selected++;
     withoutCounter += (settings.count() == Count.PACKETS ? flow.packets : flow.bytes) == 0 ? 1 : 0;
     if (feature.needsAddress() && flow.ipVersion == 0) {
@@ -91,6 +95,18 @@ public final class TrafficSummary {
     selected++;
     withoutCounter += weight == 0 ? 1 : 0;
     totals.add(row, weight);
+  }
+
+  /**
+   * Whether it counted a running total whole that an earlier window has counted in part. An
+   * exporter that is never seen to repeat a flow, as YAF, reports each just once.
+   */
+  boolean repeatsEarlierTraffic() {
+    return anyEarlierTotal
+        && anyRepeated
+        && (feature.isVolume()
+            || settings.count() == Count.PACKETS
+            || settings.count() == Count.BYTES);
   }
 
   /** The table of its keys, unless it is a vector. */
@@ -119,6 +135,11 @@ public final class TrafficSummary {
     }
     Optional<String> loss = table().flatMap(table -> table.loss(shown + ": " + feature));
     loss.ifPresent(warnings::add);
+    if (repeatsEarlierTraffic()) {
+      warnings.add(
+          shown
+              + ": running totals include traffic from before the exports began; export elements 1 and 2.");
+    }
     if (withoutSizes > 0) {
       warnings.add(
           shown

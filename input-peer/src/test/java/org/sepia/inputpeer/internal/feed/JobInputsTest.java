@@ -13,6 +13,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
@@ -166,5 +167,56 @@ class JobInputsTest {
     assertThat(reading.shared(job).events())
         .isEqualTo(Map.of(Key.parse("192.0.2.1"), 10L, Key.parse("192.0.2.2"), 2L));
     assertThat(reading.withheld()).isOne();
+  }
+
+  private static Reading reading(Map<String, String> summary, FlowRecord... records)
+      throws BadInputException {
+    JobInputs inputs =
+        new JobInputs(
+            List.of(job(EVENTS, summary)), List.of(), never(), NetworkContext.NONE, List.of());
+    List.of(records).forEach(inputs::add);
+    return inputs.finish("flows");
+  }
+
+  @Test
+  void aRunningTotalThatAnEarlierWindowCountedInPartIsMarkedAsClipped() throws BadInputException {
+    FlowRecord first = new FlowRecord();
+    first.ipVersion = 4;
+    first.bytes = 5;
+    FlowRecord second = new FlowRecord();
+    second.copy(first);
+    second.repeatedBytes = 5;
+    Map<String, String> bytes = Map.of("feature", "src-ip", "count", "bytes");
+    assertThat(reading(bytes, first, second).shed()).isEmpty();
+    first.earlierTotal = true;
+    assertThat(reading(bytes, first, second).shed()).containsExactly("j");
+    assertThat(reading(bytes, first).shed()).isEmpty();
+    assertThat(reading(Map.of("feature", "src-ip"), first, second).shed()).isEmpty();
+  }
+
+  @Test
+  void pickedKeysOfWhichManyAreNoAddressesAreMarkedAsClipped() throws BadInputException {
+    FlowRecord address = new FlowRecord();
+    address.key = "192.0.2.1";
+    FlowRecord name = new FlowRecord();
+    name.key = "host.example";
+    assertThat(reading(Map.of("feature", "src-ip"), address).shed()).isEmpty();
+    assertThat(reading(Map.of("feature", "src-ip"), address, name).shed()).containsExactly("j");
+  }
+
+  @Test
+  void aFilterDoesNotTakeAMissingPortForZero() throws BadInputException {
+    FlowRecord login = new FlowRecord();
+    login.ipVersion = 4;
+    login.protocol = FlowRecord.TCP;
+    login.srcPort = 40_000;
+    FlowFilter low = FlowFilter.parse("port < 1024");
+    assertThat(low.matches(login)).isTrue();
+    login.absent = FlowRecord.DST_PORT;
+    assertThat(low.matches(login)).isFalse();
+    assertThat(FlowFilter.parse("port 40000").matches(login)).isTrue();
+    login.absent = 0;
+    login.portsUnknown = true;
+    assertThat(low.matches(login)).isFalse();
   }
 }

@@ -189,4 +189,33 @@ class LateRecordsTest {
     fixture.runAt(70, again);
     assertThatThrownBy(() -> again.read(batch(0))).hasMessageContaining("other settings");
   }
+
+  @Test
+  void flowsThatComeInAnotherOrderAfterACrashAreNotCountedAgain() throws Exception {
+    EventWindows windows = fixture.start("", log.source());
+    fixture.runAt(61, windows);
+    log.add(61, 1);
+    fixture.runAt(62, windows);
+    log.add(-300, 2);
+    fixture.runAt(63, windows);
+    fixture.runAt(121, windows);
+    log.add(-300, 3);
+    fixture.runAt(131, windows);
+    log.moveToEnd(1);
+    EventWindows again = fixture.start("", log.source());
+    fixture.runAt(200, again);
+    assertThatThrownBy(() -> again.read(batch(120))).hasMessageContaining("another order");
+  }
+
+  @Test
+  void aFewDroppedDatagramsAreToldThoughTheWindowIsNotClipped() throws Exception {
+    EventWindows windows = fixture.start("", log.source());
+    IntStream.range(0, 1000).forEach(i -> log.add(1, 1));
+    log.overflows = 1;
+    fixture.runAt(20, windows);
+    fixture.runAt(70, windows);
+    assertThat(reading(windows, 0).shed()).isEmpty();
+    assertThat(reading(windows, 0).warnings())
+        .anyMatch(note -> note.contains("dropped 1 datagrams"));
+  }
 }

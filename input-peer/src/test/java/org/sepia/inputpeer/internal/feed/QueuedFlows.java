@@ -33,6 +33,11 @@ final class QueuedFlows {
     flows.add(new Flow(EventWindowsFixture.millis(second), port, source));
   }
 
+  /** As when the file that holds this flow has been written again. */
+  void moveToEnd(int index) {
+    flows.add(flows.remove(index));
+  }
+
   FlowSource source() {
     return new FlowSource(
         resumable ? "log" : "socket",
