@@ -23,6 +23,7 @@ import org.sepia.inputpeer.internal.daemon.InputNode;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.net.internal.letter.Letter;
+import org.sepia.privacypeer.internal.daemon.Assignment;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.results.internal.store.Conclusion;
 
@@ -78,6 +79,11 @@ final class Schedule implements AutoCloseable {
   private final String victim;
   private int faults;
 
+  /** Whether cheats withhold their shares from the privacy peer after the victim. */
+  private boolean withholding;
+
+  private boolean victimFailsAfterVerdict;
+
   Schedule(long seed, Path backups) {
     this.backups = backups;
     time = new EventQueue(seed);
@@ -88,7 +94,8 @@ final class Schedule implements AutoCloseable {
     referee = new Invariants(editions, amended);
     wires = new SimulatedNetwork(time, this::tap);
     victim = time.oneOf(edition.privacyPeers());
-    Committees committees = new Committees(time, wires, referee::began);
+    Committees committees = new Committees(time, wires, this::began);
+    withholding = seed % 4 == 1;
     for (String name : edition.privacyPeers()) {
       Host host =
           new Host(
@@ -124,6 +131,35 @@ final class Schedule implements AutoCloseable {
             + referee.cheats);
   }
 
+  private void began(Assignment assignment) {
+    referee.began(assignment);
+    for (Host host : privacyPeers) {
+      if (victimFailsAfterVerdict && host.name.equals(victim)) {
+        host.failing = assignment.ledger().verdict() != null;
+      }
+    }
+  }
+
+  /**
+   * With no faults but these: a cheat keeps a privacy peer from verifying, which must then relieve
+   * another.
+   */
+  Tally runWithACheatAgainstTheSpare() {
+    spared.addAll(hosts());
+    referee.cheats.clear();
+    referee.cheats.add("a");
+    withholding = true;
+    victimFailsAfterVerdict = true;
+    hosts().forEach(host -> host.editions = amended);
+    hosts().forEach(Host::start);
+    time.runUntil(END);
+    return reckon();
+  }
+
+  boolean hasOneSpare() {
+    return privacyPeers.size() == edition.quorum() + 1 && edition.members().threshold() == 1;
+  }
+
   private Node inputNode(Host host, NodeEnvironment world) {
     Map<String, String> approvals = new HashMap<>();
     edition.jobs().forEach(job -> approvals.put(job.name(), job.approval()));
@@ -147,9 +183,16 @@ final class Schedule implements AutoCloseable {
     }
   }
 
-  /** A cheat gives one privacy peer shares of another sharing. */
+  /** A cheat gives one privacy peer shares of another sharing, and perhaps the next none. */
   private Letter tap(Host from, Host to, Letter letter) {
     referee.sent(from, to, letter);
+    List<String> names = edition.privacyPeers();
+    if (letter instanceof Letter.Submission submission
+        && withholding
+        && referee.cheats.contains(from.name)
+        && to.name.equals(names.get((names.indexOf(victim) + 1) % names.size()))) {
+      return new Letter.Submission(submission.batch(), submission.id(), new byte[0]);
+    }
     if (letter instanceof Letter.Submission submission
         && referee.cheats.contains(from.name)
         && to.name.equals(victim)) {

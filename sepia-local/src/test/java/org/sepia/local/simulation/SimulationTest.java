@@ -40,6 +40,20 @@ class SimulationTest {
   }
 
   @Test
+  void aDisqualifiedSubmissionKeepsNoSpareOffTheCommittee() throws IOException {
+    for (long seed = 0; ; seed++) {
+      try (Schedule schedule = new Schedule(seed, backups)) {
+        if (schedule.hasOneSpare()) {
+          Schedule.Tally tally = schedule.runWithACheatAgainstTheSpare();
+          assertThat(tally.failures()).as(schedule::story).isZero();
+          assertThat(tally.results()).isPositive();
+          return;
+        }
+      }
+    }
+  }
+
+  @Test
   void aSeedGivesTheSameScheduleAgain() throws IOException {
     try (Schedule first = new Schedule(7, backups);
         Schedule second = new Schedule(7, backups)) {

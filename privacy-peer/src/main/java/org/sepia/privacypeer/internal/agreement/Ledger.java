@@ -3,7 +3,9 @@ package org.sepia.privacypeer.internal.agreement;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,13 @@ public record Ledger(
    * @param checkedBy the privacy peers whose shares were part of the check
    */
   public record Verdict(NavigableMap<String, String> disqualified, List<String> checkedBy) {}
+
+  /** The submissions that a committee needs: the roster, less those that a verdict leaves out. */
+  public static Map<String, UUID> needed(Map<String, UUID> roster, @Nullable Verdict verdict) {
+    return verdict == null
+        ? roster
+        : Maps.filterKeys(roster, input -> !verdict.disqualified().containsKey(input));
+  }
 
   /**
    * Verification while there is no verdict, and then computation.

@@ -86,7 +86,8 @@ public final class Planner {
    * never come, so the second half of the shares' life is not spent waiting.
    */
   private boolean awaitsShares(NavigableMap<String, UUID> fixed, Instant now) {
-    return availability.holders(fixed).size() < availability.statuses().size()
+    return availability.holders(Ledger.needed(fixed, verdict)).size()
+            < availability.statuses().size()
         && now.isBefore(batch.end().plus(batch.edition().timing().keepShares().dividedBy(2)));
   }
 
@@ -166,9 +167,14 @@ public final class Planner {
 
   private Ledger.@Nullable Attempt nextAttempt(NavigableMap<String, UUID> fixed) {
     List<String> jobs = openJobs().stream().map(JobTerms::name).toList();
-    List<String> holders = availability.holders(fixed);
+    // A peer of 1.0.0 fails without a disqualified submission, so those that hold it come first.
+    List<String> holdAll = availability.holders(fixed);
+    List<String> holdEnough = availability.holders(Ledger.needed(fixed, verdict));
     Optional<List<String>> members =
-        ableAmong(except(holders, suspect())).or(() -> ableAmong(holders)).map(this::chooseFrom);
+        Stream.of(except(holdAll, suspect()), except(holdEnough, suspect()), holdAll, holdEnough)
+            .flatMap(candidates -> ableAmong(candidates).stream())
+            .findFirst()
+            .map(this::chooseFrom);
     if (jobs.isEmpty() || members.isEmpty()) {
       return null;
     }
@@ -240,7 +246,10 @@ public final class Planner {
     NavigableMap<String, UUID> roster = ledger.roster();
     List<String> present = availability.mutuallyLinked(availability.those(PeerStatus::closed));
     List<String> able =
-        roster == null ? present : availability.mutuallyLinked(availability.holders(roster));
+        roster == null
+            ? present
+            : availability.mutuallyLinked(
+                availability.holders(Ledger.needed(roster, ledger.verdict())));
     Ledger.Verdict verdict = ledger.verdict();
     if (able.size() >= edition.quorum()
         && verdict != null

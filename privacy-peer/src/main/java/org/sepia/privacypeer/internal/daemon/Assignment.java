@@ -75,7 +75,7 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
     Map<String, Letter.Report> reports = new TreeMap<>();
     Map<String, String> failures = new TreeMap<>();
     try {
-      requireNonNull(ledger.roster())
+      Ledger.needed(requireNonNull(ledger.roster()), ledger.verdict())
           .forEach(
               (input, id) ->
                   read(input, id)
@@ -129,11 +129,7 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
 
   /** Checks the shares of members that had no part in the verdict, which cannot change any more. */
   private void confirm(Sessions sessions, Map<String, byte[]> shares, Ledger.Verdict verdict) {
-    Set<String> failed =
-        verify(
-                sessions,
-                Maps.filterKeys(shares, input -> !verdict.disqualified().containsKey(input)))
-            .keySet();
+    Set<String> failed = verify(sessions, shares).keySet();
     if (!failed.isEmpty()) {
       throw new ComputationException(
           "The shares of %s fit together only among %s, and too few of those are left."

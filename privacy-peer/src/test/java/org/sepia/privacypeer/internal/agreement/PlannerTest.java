@@ -278,4 +278,29 @@ class PlannerTest {
     }
     assertThat(ledger.attempt().committee()).containsOnlyKeys("p1", "p2", "p3");
   }
+
+  @Test
+  void aPeerThatLacksOnlyADisqualifiedSubmissionIsASpare() {
+    hold("abc", "abcd", "abcd", "abcd");
+    passVerification(Map.of("d", "out of bounds"));
+    assertThat(ledger.attempt().committee()).containsOnlyKeys("p2", "p3", "p4");
+
+    hold("abc", "abcd", "abcd", "-");
+    plan(LATE);
+    assertThat(ledger.attempt().committee()).containsOnlyKeys("p1", "p2", "p3");
+  }
+
+  /** Release 1.0.0 reads the whole roster, and reports a disturbed attempt if it cannot. */
+  @Test
+  void oldPeersThatLackADisqualifiedSubmissionOnlyDelayARetry() {
+    batch = new Batch(Fixtures.edition(1, Duration.ofMinutes(1), 5), "flows", Fixtures.START);
+    hold("abcd", "abcd", "abcd", "abc", "abc");
+    passVerification(Map.of("d", "out of bounds"));
+    int retries = 0;
+    do {
+      find(name -> AttemptReport.disturbed(ledger.version()));
+      plan(LATE);
+      assertThat(++retries).isLessThanOrEqualTo(5);
+    } while (!ledger.attempt().committee().keySet().equals(Set.of("p1", "p2", "p3")));
+  }
 }
