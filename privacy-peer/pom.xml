@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>org.sepia.privacypeer</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -24,6 +24,7 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.net.internal.link.SessionListener;
+import org.sepia.privacypeer.PrivacyPeer;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.privacypeer.internal.mesh.Mesh;
 
@@ -32,7 +33,7 @@ final class ExampleFederation implements AutoCloseable {
   static final List<String> MEMBERS = List.of("a", "b", "c");
   private static final List<String> PRIVACY_PEERS = List.of("p1", "p2", "p3");
 
-  private final List<Daemon> daemons = new ArrayList<>();
+  private final List<Runnable> stops = new ArrayList<>();
   private final Path folder;
 
   /**
@@ -69,7 +70,7 @@ final class ExampleFederation implements AutoCloseable {
       startPrivacyPeer(
               name, Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), first)))
           .close();
-      daemons.add(startPrivacyPeer(name, Clock.systemUTC()));
+      stops.add(PrivacyPeer.start(folder.resolve(name))::close);
     }
   }
 
@@ -82,12 +83,13 @@ final class ExampleFederation implements AutoCloseable {
 
   void startInputPeer(String name) {
     PeerSetup setup = new PeerSetup(PeerFile.read(folder.resolve(name)));
-    daemons.add(
+    stops.add(
         Daemon.start(
-            setup.file(),
-            Clock.systemUTC(),
-            SessionListener.NONE,
-            environment -> InputNodes.daemon(setup, environment)));
+                setup.file(),
+                Clock.systemUTC(),
+                SessionListener.NONE,
+                environment -> InputNodes.daemon(setup, environment))
+            ::close);
   }
 
   private static int freePort() throws IOException {
@@ -111,6 +113,6 @@ final class ExampleFederation implements AutoCloseable {
 
   @Override
   public void close() {
-    daemons.forEach(Daemon::close);
+    stops.forEach(Runnable::run);
   }
 }

@@ -1,14 +1,9 @@
 package org.sepia.cli;
 
-import java.time.Clock;
 import java.util.concurrent.Callable;
-import org.sepia.daemon.internal.Daemon;
-import org.sepia.federation.internal.config.ConfigException;
-import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.federation.internal.config.Role;
-import org.sepia.privacypeer.internal.daemon.PrivacyNode;
-import org.sepia.privacypeer.internal.mesh.Mesh;
+import org.sepia.privacypeer.PrivacyPeer;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -29,19 +24,10 @@ final class PrivacyPeerCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    PeerFile peer = options.readToRun();
-    if (peer.role() != Role.PRIVACY_PEER) {
-      throw new ConfigException(
-          peer.place("role"),
-          peer.name() + " is an input peer",
-          "start it with 'sepia input-peer'");
+    try (PrivacyPeer peer =
+        restored ? PrivacyPeer.startRestored(options.config) : PrivacyPeer.start(options.config)) {
+      Foreground.onStop(peer::close);
+      return peer.await() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
-    Mesh mesh = new Mesh(peer.name());
-    return Foreground.run(
-        Daemon.start(
-            peer,
-            Clock.systemUTC(),
-            mesh,
-            world -> PrivacyNode.open(world, peer.state(), mesh, restored)));
   }
 }

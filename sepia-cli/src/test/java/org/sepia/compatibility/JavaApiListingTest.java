@@ -23,7 +23,8 @@ class JavaApiListingTest {
           "org.sepia.protocol",
           "org.sepia.protocols",
           "org.sepia.testing",
-          "org.sepia.inputpeer");
+          "org.sepia.inputpeer",
+          "org.sepia.privacypeer");
 
   private static final Pattern INTERNAL =
       Pattern.compile("/org/sepia/((\\w+/)*internal|testsupport|testfederation)/");
