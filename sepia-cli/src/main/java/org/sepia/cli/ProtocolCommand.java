@@ -9,9 +9,11 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.plain.NumberSyntax;
 import org.sepia.cli.internal.output.Progress;
 import org.sepia.cli.internal.output.RunReport;
 import org.sepia.cli.internal.output.Terminal;
+import org.sepia.federation.internal.edition.HashKey;
 import org.sepia.federation.internal.edition.Term;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.local.internal.InputFile;
@@ -38,6 +40,7 @@ final class ProtocolCommand implements Callable<Void> {
   private final Protocol<?> protocol;
   private final ProtocolOptions ownOptions;
   private final Terminal terminal;
+  private final NumberOptions numbers = new NumberOptions();
 
   @Parameters(
       paramLabel = "INPUT",
@@ -97,6 +100,9 @@ final class ProtocolCommand implements Callable<Void> {
   static CommandSpec of(Protocol<?> protocol, Terminal terminal) {
     ProtocolCommand command = new ProtocolCommand(protocol, terminal);
     CommandSpec spec = CommandSpec.forAnnotatedObject(command);
+    if (protocol.acceptsSignedDecimals()) {
+      spec.addMixin("numbers", CommandSpec.forAnnotatedObject(command.numbers));
+    }
     command.ownOptions.describe(spec);
     return spec;
   }
@@ -106,14 +112,18 @@ final class ProtocolCommand implements Callable<Void> {
     checkOptions();
     ExportOptions exports = capture.exports();
     boolean exactKeys = terms(Job.of(paths.size(), Bounds.vector(1, 1))).isSet(Term.EXACT_KEYS);
+    NumberSyntax syntax =
+        protocol.acceptsSignedDecimals()
+            ? new NumberSyntax(true, numbers.decimals)
+            : NumberSyntax.COUNTS;
     List<InputFile> files =
         traffic.inputFiles(paths, keys.table(exactKeys)).stream()
-            .map(file -> file.reading(exports))
+            .map(file -> file.reading(exports).allowing(syntax))
             .toList();
     RunReport report;
     try (Progress progress = new Progress(terminal)) {
       LocalJob local = plan(files, progress);
-      Job job = local.job();
+      Job job = ownOptions.isGiven(HashKey.NAME) ? local.job() : local.keyedByInputs();
       progress.show(() -> "Connecting " + (files.size() + privacyPeers) + " peers");
       LocalRun<?> run =
           LocalRun.of(
@@ -144,12 +154,15 @@ final class ProtocolCommand implements Callable<Void> {
     OptionRange.check("--threshold", threshold, 1, (privacyPeers - 1) / 2);
     OptionRange.check("--max-events", maxEvents, 1, Bounds.MAX_LENGTH);
     OptionRange.check("--max-value or --max-weight", maxValue, 1, 1L << 62);
+    OptionRange.check("--decimals", numbers.decimals, 0, 18);
+    OptionRange.check(
+        "--min-value", numbers.minValue, 1 - (1L << 62), maxValue == null ? 1L << 62 : maxValue);
     OptionRange.check("--rtt", rttMillis, 0, LONGEST_RTT_MILLIS);
     terms(Job.of(paths.size(), Bounds.vector(1, 1)));
   }
 
   private LocalJob plan(List<InputFile> files, Progress progress) throws BadInputException {
-    LocalJob.Limits limits = new LocalJob.Limits(maxEvents, maxValue);
+    LocalJob.Limits limits = new LocalJob.Limits(maxEvents, maxValue, numbers.minValue);
     long heap = Runtime.getRuntime().maxMemory();
     Map<InputFile, Summary> summaries =
         new InputFiles(

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.sepia.federation.internal.edition.Term;
 import org.sepia.protocol.Input;
@@ -51,7 +52,7 @@ final class ProtocolOptions {
   }
 
   /** Picocli reads help text as a format string. */
-  private static String literal(String text) {
+  static String literal(String text) {
     return text.replace("%", "%%");
   }
 
@@ -75,6 +76,20 @@ final class ProtocolOptions {
         .usageMessage()
         .description(literal(protocol.description()))
         .footer(examples.toArray(String[]::new));
+  }
+
+  boolean isGiven(String name) {
+    return specs.entrySet().stream()
+        .anyMatch(
+            entry -> entry.getKey().name().equals(name) && entry.getValue().getValue() != null);
+  }
+
+  /** An option of the protocol's that no command can have, because {@code run} has it already. */
+  static Optional<String> reserved(Protocol<?> protocol) {
+    return protocol.options().stream()
+        .map(option -> "--" + option.name())
+        .filter(RESERVED.asMatchPredicate())
+        .findFirst();
   }
 
   /** The job with each option as it was given, or else at its default for a local run. */

@@ -1,14 +1,18 @@
 package org.sepia.cli;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.ServiceConfigurationError;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.Terminal;
 import org.sepia.federation.internal.config.InstalledProtocols;
 import org.sepia.protocol.Protocol;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code sepia run}, with a subcommand for each protocol on the class path. */
 @Command(
@@ -25,39 +29,53 @@ final class RunCommand {
 
   private RunCommand() {}
 
-  static void addProtocols(CommandLine run, Terminal terminal) throws BadInputException {
-    Map<String, String> owners = new HashMap<>();
-    try {
-      for (Protocol<?> protocol : InstalledProtocols.load()) {
-        add(run, protocol, terminal, owners);
-      }
-    } catch (ServiceConfigurationError | LinkageError e) {
-      String cause = e.getCause() == null ? "" : ": " + e.getCause();
-      throw broken(
-          "A plug-in",
-          "it cannot be loaded (" + e.getMessage() + cause + ")",
-          "check that META-INF/services names a public class with its package, " + REMEDY,
-          e);
+  /** A faulty plug-in costs only its own command. One that has none is a warning. */
+  static void addProtocols(CommandLine run, Terminal terminal, Consumer<String> warn) {
+    InstalledProtocols installed = InstalledProtocols.load();
+    for (String fault : installed.faults()) {
+      warn.accept(
+          "A plug-in cannot be loaded (%s); check that META-INF/services names a public class with its package, %s."
+              .formatted(fault, REMEDY));
     }
+    Multimaps.index(installed.protocols(), Protocol::name)
+        .asMap()
+        .forEach(
+            (name, named) -> {
+              if (!name.matches("[a-z][a-z0-9-]*")) {
+                warn.accept(
+                    "%s: its name %s cannot be a command; use lower-case letters, digits and hyphens."
+                        .formatted(
+                            plugIn(Iterables.getLast(named)), BadInputException.quote(name)));
+                return;
+              }
+              try {
+                add(run, name, List.copyOf(named), terminal);
+              } catch (BadInputException fault) {
+                if (run.getSubcommands().containsKey(name)) {
+                  run.getCommandSpec().removeSubcommand(name);
+                }
+                run.addSubcommand(name, refusing(fault));
+              }
+            });
   }
 
-  private static void add(
-      CommandLine run, Protocol<?> protocol, Terminal terminal, Map<String, String> owners)
+  private static void add(CommandLine run, String name, List<Protocol<?>> named, Terminal terminal)
       throws BadInputException {
-    String owner = protocol.getClass().getName();
-    String plugIn = "Plug-in " + owner;
+    Protocol<?> protocol = Iterables.getLast(named);
+    String plugIn = plugIn(protocol);
+    if (named.size() > 1) {
+      throw new BadInputException(
+          plugIn,
+          "the name " + name + " is taken by " + named.get(0).getClass().getName(),
+          "rename or remove one of them");
+    }
     try {
-      String name = protocol.name();
-      if (!name.matches("[a-z][a-z0-9-]*")) {
+      Optional<String> reserved = ProtocolOptions.reserved(protocol);
+      if (reserved.isPresent()) {
         throw new BadInputException(
             plugIn,
-            "its name " + BadInputException.quote(name) + " cannot be a command",
-            "use lower-case letters, digits and hyphens");
-      }
-      String first = owners.putIfAbsent(name, owner);
-      if (first != null) {
-        throw new BadInputException(
-            plugIn, "the name " + name + " is taken by " + first, "rename or remove one of them");
+            "its option " + reserved.get() + " is one that 'sepia run' has itself",
+            "rename it");
       }
       run.addSubcommand(name, ProtocolCommand.of(protocol, terminal));
     } catch (CommandLine.DuplicateOptionAnnotationsException e) {
@@ -66,14 +84,26 @@ final class RunCommand {
           "one of its options has the name of another (" + e.getMessage() + ")",
           "rename it");
     } catch (RuntimeException | LinkageError e) {
-      throw broken(plugIn, "it fails to describe itself (" + e + ")", REMEDY, e);
+      BadInputException broken =
+          new BadInputException(plugIn, "it fails to describe itself (" + e + ")", REMEDY);
+      broken.initCause(e);
+      throw broken;
     }
   }
 
-  private static BadInputException broken(
-      String plugIn, String cause, String remedy, Throwable failure) {
-    BadInputException broken = new BadInputException(plugIn, cause, remedy);
-    broken.initCause(failure);
-    return broken;
+  private static String plugIn(Protocol<?> protocol) {
+    return "Plug-in " + protocol.getClass().getName();
+  }
+
+  /** A command that says what is wrong with its plug-in, whatever it is given. */
+  private static CommandSpec refusing(BadInputException fault) {
+    Callable<Void> refusal =
+        () -> {
+          throw fault;
+        };
+    CommandSpec spec = CommandSpec.wrapWithoutInspection(refusal);
+    spec.parser().unmatchedArgumentsAllowed(true);
+    spec.usageMessage().description(ProtocolOptions.literal(String.valueOf(fault.getMessage())));
+    return spec;
   }
 }

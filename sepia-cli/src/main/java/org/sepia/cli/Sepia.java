@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
@@ -101,7 +102,7 @@ final class Sepia {
       return sepia.dispatch(withHelpAsOption(args));
     } catch (CommandLine.ExecutionException e) {
       return sepia.report(Objects.requireNonNullElse(e.getCause(), e));
-    } catch (BadInputException | RuntimeException | Error e) {
+    } catch (RuntimeException | Error e) {
       return sepia.report(e);
     }
   }
@@ -113,10 +114,10 @@ final class Sepia {
         : args;
   }
 
-  private int dispatch(String[] args) throws BadInputException {
+  private int dispatch(String[] args) {
     List<String> words = List.of(args);
     verbose = words.contains("--verbose") || words.contains("-v"); // for a failure before parsing
-    CommandLine line = commandLine(words::contains);
+    CommandLine line = commandLine(words::contains, terminal::warn);
     verbose = false;
     StringWriter usage = new StringWriter();
     line.setOut(new PrintWriter(usage)).setExpandAtFiles(false).setUsageHelpLongOptionsMaxWidth(24);
@@ -144,16 +145,16 @@ final class Sepia {
   }
 
   /** Every command with its options, for the manual and for shell completion. */
-  static CommandLine model() throws BadInputException {
+  static CommandLine model() {
     return new Sepia(new Terminal(OutputStream.nullOutputStream(), System.err, false))
-        .commandLine(name -> true);
+        .commandLine(name -> true, fault -> {});
   }
 
   /**
    * Commands that are not wanted get a name and a description only. Reading all their options would
-   * double the start-up, and a broken plug-in should stop none but {@code run}.
+   * double the start-up.
    */
-  private CommandLine commandLine(Predicate<String> wanted) throws BadInputException {
+  private CommandLine commandLine(Predicate<String> wanted, Consumer<String> warn) {
     CommandLine line = new CommandLine(this);
     line.getCommandSpec().version(version());
     for (Class<?> type : COMMANDS) {
@@ -163,7 +164,8 @@ final class Sepia {
       line.addSubcommand(command.name(), wanted.test(command.name()) ? type : outline);
     }
     if (wanted.test("run")) {
-      RunCommand.addProtocols(Objects.requireNonNull(line.getSubcommands().get("run")), terminal);
+      RunCommand.addProtocols(
+          Objects.requireNonNull(line.getSubcommands().get("run")), terminal, warn);
     }
     return line;
   }
@@ -207,10 +209,6 @@ final class Sepia {
   }
 
   private static Map<String, CommandLine> everyCommand() {
-    try {
-      return model().getSubcommands();
-    } catch (BadInputException brokenPlugIn) {
-      return Map.of();
-    }
+    return model().getSubcommands();
   }
 }

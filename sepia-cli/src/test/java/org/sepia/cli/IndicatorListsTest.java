@@ -120,6 +120,8 @@ class IndicatorListsTest {
     assertThat(dryRun(setup, "Bad.Example\n").findValuesAsText("key"))
         .containsExactly("Bad.Example");
     FederationFolder.edit(setup.file(), "format = 2", "format = 1");
+    setup.federation("check").isRefused("hash-key needs format 2");
+    FederationFolder.edit(setup.file(), "hash-key =", "#");
     setup.federation("check").isRefused("exact-keys needs format 2");
     FederationFolder.edit(setup.file(), "exact-keys = true", "");
     assertThat(dryRun(setup, "#x\nBad.Example\n").findValuesAsText("key"))

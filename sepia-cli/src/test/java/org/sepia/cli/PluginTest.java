@@ -6,9 +6,6 @@ import static org.sepia.cli.Invocation.sepia;
 import static org.sepia.cli.Invocation.tree;
 
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -76,7 +73,7 @@ class PluginTest {
   public static final class TakenOption extends Scaled {
     @Override
     public List<Option> options() {
-      return List.of(Option.flag("json", "Clashes."));
+      return List.of(Option.number("threshold", "Clashes.", 1, 0, 9));
     }
   }
 
@@ -112,6 +109,13 @@ class PluginTest {
     }
   }
 
+  public static final class Undescribed extends Scaled {
+    @Override
+    public String description() {
+      throw new IllegalStateException("no words");
+    }
+  }
+
   public static final class Crashing extends Scaled {
     @Override
     public long[] compute(Job job, Inputs inputs) {
@@ -132,17 +136,7 @@ class PluginTest {
   }
 
   private Invocation with(String plugIn, Supplier<Invocation> command) throws IOException {
-    Path services = Files.createDirectories(folder.resolve("jar/META-INF/services"));
-    Files.writeString(services.resolve(Protocol.class.getName()), plugIn);
-    Thread thread = Thread.currentThread();
-    ClassLoader usual = thread.getContextClassLoader();
-    try (URLClassLoader loader =
-        new URLClassLoader(new URL[] {folder.resolve("jar").toUri().toURL()}, usual)) {
-      thread.setContextClassLoader(loader);
-      return command.get();
-    } finally {
-      thread.setContextClassLoader(usual);
-    }
+    return PlugIns.with(folder, plugIn, command);
   }
 
   @Test
@@ -175,7 +169,7 @@ class PluginTest {
   @Test
   void optionsOfFormat2LeaveFormat1Alone() throws IOException {
     FederationFolder setup = FederationFolder.in(folder);
-    FederationFolder.edit(setup.file(), "format = 2", "format = 1");
+    setup.federation("next --format 1").text();
     String add = "add --job x protocol=scaled length=2 max-value=9";
     with(Extended.class.getName(), () -> setup.federation(add + " share=1"))
         .isRefused("share needs format 2");
@@ -219,14 +213,25 @@ class PluginTest {
   }
 
   @Test
-  void aTakenOptionNamesThePlugIn() throws IOException {
-    with(TakenOption.class.getName(), "run scaled").isRefused("TakenOption", "--json");
+  void aTakenOptionCostsOnlyThatPlugInsCommand() throws IOException {
+    with(TakenOption.class.getName(), "run scaled").isRefused("TakenOption", "--threshold");
+    Invocation sum = with(TakenOption.class.getName(), "run sum --json");
+    assertThat(sum.result()).isEqualTo(tree("{'values': [4, 6]}"));
+    assertThat(sum.err()).isEmpty();
+    with(Undescribed.class.getName(), "run scaled --factor 2").isRefused("Undescribed", "no words");
+    assertThat(with(Undescribed.class.getName(), "run sum").status()).isZero();
   }
 
   @Test
-  void aMissingClassIsNamedAndStopsOnlyRun() throws IOException {
-    with("org.example.Gone", "run sum")
-        .isRefused("org.example.Gone", "with its package", "SEPIA_PLUGINS");
+  void aMissingClassIsNamedAndStopsNothingElse() throws IOException {
+    Invocation run = with("org.example.Gone\n" + Scaled.class.getName(), "run scaled");
+    assertThat(run.text()).startsWith("grand total  20");
+    assertThat(run.err())
+        .contains("warning", "org.example.Gone", "with its package", "SEPIA_PLUGINS");
+    FederationFolder setup = FederationFolder.in(folder);
+    with("org.example.Gone", () -> setup.federation("check")).text();
+    with("org.example.Gone", () -> setup.federation("add --job x protocol=gone"))
+        .isRefused("org.example.Gone");
     assertThat(with("org.example.Gone", "inspect").status()).isZero();
   }
 

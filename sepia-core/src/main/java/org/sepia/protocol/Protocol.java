@@ -2,6 +2,7 @@ package org.sepia.protocol;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.ServiceLoader;
 import java.util.Set;
 import org.sepia.mpc.ComputationException;
@@ -49,6 +50,11 @@ public interface Protocol<R> {
    */
   default boolean acceptsSignedDecimals() {
     return false;
+  }
+
+  /** The most events of an input peer where a federation's job in format 2 does not say. */
+  default OptionalInt defaultMaxEvents() {
+    return OptionalInt.empty();
   }
 
   /** Its public parameters. */

@@ -5,6 +5,7 @@ import static org.sepia.protocols.KeyHash.isSketched;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.Field;
@@ -63,6 +64,12 @@ public final class Distinct implements Protocol<Distinct.Count> {
     return List.of(HASH_KEY);
   }
 
+  /** So many fill seven eighths of the sketch's fullest level. */
+  @Override
+  public OptionalInt defaultMaxEvents() {
+    return OptionalInt.of(1 << 18);
+  }
+
   private static int items(Job job) {
     return isSketched(job) ? new DistinctSketch(job).size() : job.bounds().length();
   }
@@ -73,7 +80,10 @@ public final class Distinct implements Protocol<Distinct.Count> {
   }
 
   private static TotalBound totalBound(Job job) {
-    return new TotalBound(bits(job), Math.min(items(job), job.bounds().length()));
+    long max = Math.min(items(job), job.bounds().length());
+    return job.format() == 1
+        ? new TotalBound(bits(job), max)
+        : new TotalBound(bits(job), new DistinctSketch(job).limits(), max);
   }
 
   @Override
@@ -97,8 +107,12 @@ public final class Distinct implements Protocol<Distinct.Count> {
     if (!isSketched(job)) {
       return List.of(Arrays.stream(input.values()).map(Long::signum).toArray());
     }
-    return totalBound(job)
-        .share(job, new DistinctSketch(job).bitmap(new KeyHash(job), input.events().keySet()));
+    DistinctSketch sketch = new DistinctSketch(job);
+    long[] bitmap = sketch.bitmap(new KeyHash(job), input.events().keySet());
+    if (job.format() > 1 && job.isVerified()) {
+      sketch.clip(bitmap);
+    }
+    return totalBound(job).share(job, bitmap);
   }
 
   @Override
@@ -135,9 +149,25 @@ public final class Distinct implements Protocol<Distinct.Count> {
 
   @Override
   public Optional<Disclosure> disclosure(Job job) {
+    String result =
+        "how many different items the input peers have seen between them, but not which";
+    if (!isSketched(job) || job.format() == 1 || !job.isVerified()) {
+      return Optional.of(
+          Disclosure.of(
+              result,
+              "An input peer that claims every item but one learns whether anyone else saw that one."));
+    }
+    DistinctSketch sketch = new DistinctSketch(job);
     return Optional.of(
         Disclosure.of(
-            "how many different items the input peers have seen between them, but not which",
-            "An input peer that claims every item but one learns whether anyone else saw that one."));
+            result,
+            "An input peer may fill at most %d%% of the sketch, as max-events allows. If it knows how many of the other cells the others fill, it can test whether they saw one key."
+                .formatted(
+                    (long)
+                        Math.ceil(
+                            100.0
+                                * Math.min(
+                                    job.bounds().length(), Arrays.stream(sketch.limits()).sum())
+                                / sketch.size()))));
   }
 }

@@ -19,12 +19,17 @@ final class DistinctSketch {
   private static final int CELL_BITS = 16;
   private static final int CELLS = 1 << CELL_BITS;
 
+  /** An honest peer passes a level's limit with probability under e^-32, and any under 2^-40. */
+  private static final double TAIL = 32;
+
+  private final int events;
   private final long capacity;
   private final int levels;
 
   /** A sketch whose last level is at most a quarter full when the job has the most keys it can. */
   DistinctSketch(Job job) {
-    capacity = (long) job.inputPeers() * job.bounds().length();
+    events = job.bounds().length();
+    capacity = (long) job.inputPeers() * events;
     levels = 1 + LongMath.log2(1 + 4 * capacity / CELLS, RoundingMode.CEILING);
   }
 
@@ -40,6 +45,35 @@ final class DistinctSketch {
       bitmap[level * CELLS + ((int) bits & (CELLS - 1))] = 1;
     }
     return bitmap;
+  }
+
+  /**
+   * For each level, the most cells that one input peer's events fill. Cells are negatively
+   * associated, so Bernstein's inequality holds as if they were independent.
+   */
+  long[] limits() {
+    long[] limits = new long[levels];
+    for (int level = 0; level < levels; level++) {
+      double full = -StrictMath.expm1(events * StrictMath.log1p(-share(level) / CELLS));
+      double margin = Math.sqrt(2 * TAIL * CELLS * full * (1 - full)) + 2 * TAIL / 3;
+      limits[level] = Math.min(Math.min(CELLS, events), (long) Math.ceil(CELLS * full + margin));
+    }
+    return limits;
+  }
+
+  /** Clears the cells of each level that are beyond its limit. */
+  void clip(long[] bitmap) {
+    long[] room = limits();
+    for (int cell = 0; cell < bitmap.length; cell++) {
+      if (bitmap[cell] != 0 && room[cell / CELLS]-- <= 0) {
+        bitmap[cell] = 0;
+      }
+    }
+  }
+
+  /** The probability that a key is on this level. */
+  private double share(int level) {
+    return Math.scalb(1.0, -Math.min(level + 1, levels - 1));
   }
 
   /** The number of keys for which this many ones are expected. */
@@ -71,8 +105,7 @@ final class DistinctSketch {
   private double overCells(double keys, DoubleUnaryOperator ofLoad) {
     double sum = 0;
     for (int level = 0; level < levels; level++) {
-      double share = Math.scalb(1.0, -Math.min(level + 1, levels - 1));
-      sum += CELLS * ofLoad.applyAsDouble(keys * share / CELLS);
+      sum += CELLS * ofLoad.applyAsDouble(keys * share(level) / CELLS);
     }
     return sum;
   }

@@ -18,7 +18,7 @@ final class KeyHash {
   static final Option OPTION =
       Option.number(
           "hash-key",
-          "Chooses the hash function of the sketch used for addresses and other large domains.",
+          "Chooses the hash function of the sketch for addresses and other large domains. Unless it is given, the inputs' keys vary it.",
           0,
           0,
           Long.MAX_VALUE);

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.sepia.mpc.SecretVector;
+import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
@@ -19,30 +20,36 @@ import org.sepia.protocol.Job;
  */
 final class TotalBound {
   private final Column cells;
-  private final long max;
+  private final Column totals;
 
   /** For each level of the tree, how many values of the level below it adds at a time. */
   private final List<Integer> runs = new ArrayList<>();
 
-  private int subtotals;
-
   /** For cells whose number is a power of two, unless all together stay below p. */
   TotalBound(Column cells, long max) {
     this.cells = cells;
-    this.max = max;
+    int subtotals = 0;
     long room = (cells.field().modulus() - 1) / cells.max();
     for (int left = cells.length(); left > 1; subtotals += left) {
       int run = left <= room ? left : (int) Long.highestOneBit(room);
       runs.add(run);
       left /= run;
     }
+    totals = new Column(cells.field(), subtotals, max);
+  }
+
+  /** For cells that together stay below p, in equal parts that each have a limit of their own. */
+  TotalBound(Column cells, long[] limits, long max) {
+    this.cells = cells;
+    runs.addAll(List.of(cells.length() / limits.length, limits.length));
+    Bounds ranges =
+        Bounds.vector(limits.length + 1, max).withMax(Longs.concat(limits, new long[] {max}));
+    totals = new Column(cells.field(), ranges);
   }
 
   /** The cells, and in a verified job their subtotals. */
   List<Column> columns(Job job) {
-    return job.isVerified()
-        ? List.of(cells, new Column(cells.field(), subtotals, max))
-        : List.of(cells);
+    return job.isVerified() ? List.of(cells, totals) : List.of(cells);
   }
 
   List<long[]> share(Job job, long[] values) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.ExportOptions;
+import org.sepia.capture.internal.plain.NumberSyntax;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.protocol.Input;
@@ -19,6 +20,11 @@ public record InputFile(
   /** The same, but given options captures are read as the exports in them. */
   public InputFile reading(@Nullable ExportOptions options) {
     return new InputFile(name, path, settings, options);
+  }
+
+  /** The same, with these numbers allowed in a vector. */
+  public InputFile allowing(NumberSyntax numbers) {
+    return new InputFile(name, path, settings.allowing(numbers), exports);
   }
 
   Summary read(Input.Kind kind, long memory) throws BadInputException {

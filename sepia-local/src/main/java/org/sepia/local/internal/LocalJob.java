@@ -1,12 +1,17 @@
 package org.sepia.local.internal;
 
+import com.google.common.hash.Hashing;
+import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
@@ -15,13 +20,37 @@ import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
 import org.sepia.protocol.Protocol;
 
 /** A job fitted to inputs that one person holds, with those inputs under their peers' names. */
 public record LocalJob(Job job, Map<String, Input> inputs) {
   /** The bounds that the user gave; the others are fitted. */
-  public record Limits(@Nullable Integer maxEvents, @Nullable Long maxValue) {}
+  public record Limits(
+      @Nullable Integer maxEvents, @Nullable Long maxValue, @Nullable Long minValue) {
+    public Limits(@Nullable Integer maxEvents, @Nullable Long maxValue) {
+      this(maxEvents, maxValue, null);
+    }
+  }
+
+  /**
+   * The job with a hash key made from all the inputs' keys, in any order. A run can be repeated,
+   * and yet keys that were chosen to collide change the function that they were chosen against.
+   */
+  public Job keyedByInputs() {
+    long high = 0;
+    long low = 0;
+    for (Input input : inputs.values()) {
+      for (Key key : input.kind() == Input.Kind.EVENTS ? input.events().keySet() : Set.<Key>of()) {
+        ByteBuffer hash =
+            ByteBuffer.wrap(Hashing.sha256().hashBytes(key.value().toByteArray()).asBytes());
+        high += hash.getLong();
+        low += hash.getLong();
+      }
+    }
+    return job.withHashKey(ByteBuffer.allocate(16).putLong(high).putLong(low).array());
+  }
 
   /**
    * A job that this protocol can compute within so many bytes of heap. It clips only if a limit
@@ -54,13 +83,23 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
     summaries.forEach((file, summary) -> inputs.put(file.name(), summary.input()));
     List<String> labels = summaries.values().iterator().next().labels();
     Bounds fitted = Bounds.fitting(inputs.values());
-    long max = Objects.requireNonNullElse(limits.maxValue(), fitted.max());
+    long max = scaled(limits.maxValue(), fitted.decimals(), fitted.max());
     Job job = job(peers, inputs, bounds(fitted, labels, limits, max), terms);
     Layout layout;
     try {
       layout = new Layout(protocol, job);
     } catch (IllegalArgumentException refusal) {
+      if (fitted.min() < 0 || fitted.decimals() > 0) {
+        throw new IllegalArgumentException(
+            refusal.getMessage()
+                + " The inputs are from %s to %s; --decimals, --min-value and --max-value narrow that."
+                    .formatted(
+                        BigDecimal.valueOf(fitted.min(), fitted.decimals()).toPlainString(),
+                        BigDecimal.valueOf(fitted.max(), fitted.decimals()).toPlainString()),
+            refusal);
+      }
       if (limits.maxValue() == null
+          && limits.minValue() == null
           && computes(protocol, job(peers, inputs, bounds(fitted, labels, limits, 1), terms))) {
         throw tooLarge(summaries, refusal);
       }
@@ -110,7 +149,15 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
       int events = Objects.requireNonNullElse(limits.maxEvents(), fitted.length());
       return Bounds.events(events, max, fitted.keyFormat());
     }
-    return labels.isEmpty() ? Bounds.vector(fitted.length(), max) : Bounds.vector(labels, max);
+    long min = scaled(limits.minValue(), fitted.decimals(), fitted.min());
+    long most = Math.max(min, max);
+    return (labels.isEmpty() ? Bounds.vector(fitted.length(), most) : Bounds.vector(labels, most))
+        .withMin(min)
+        .withDecimals(fitted.decimals());
+  }
+
+  private static long scaled(@Nullable Long given, int decimals, long fitted) {
+    return given == null ? fitted : LongMath.saturatedMultiply(given, LongMath.pow(10, decimals));
   }
 
   private static Job job(

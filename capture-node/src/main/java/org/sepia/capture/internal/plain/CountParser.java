@@ -10,7 +10,7 @@ import org.sepia.capture.internal.BadInputException;
 
 /** Reads a non-negative integer in the spellings that spreadsheets give it. */
 final class CountParser {
-  private static final int LONGEST = 64;
+  static final int LONGEST = 64;
   private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
 
   /** Bounded digits and exponent keep {@link BigDecimal} cheap whatever the file holds. */
@@ -78,7 +78,8 @@ final class CountParser {
         "write a whole number from 0 to " + PlainText.LARGEST);
   }
 
-  private static BigDecimal decimal(String cell) {
+  /** Of a cell that {@link #isNumber}, and has one reading. */
+  static BigDecimal decimal(String cell) {
     Matcher grouped = GROUPED.matcher(cell);
     String ungrouped = cell;
     if (grouped.matches()) {

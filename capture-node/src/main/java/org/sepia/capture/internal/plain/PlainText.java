@@ -15,8 +15,11 @@ public final class PlainText {
   /** The largest value or weight, 2^62. */
   public static final long LARGEST = 1L << 62;
 
-  /** At least one value, and a sentence on each line that was passed over. */
-  public record Vector(ImmutableLongArray values, List<String> warnings) {}
+  /**
+   * At least one value, scaled by so many decimal places, and a sentence on each line that was
+   * passed over.
+   */
+  public record Vector(ImmutableLongArray values, int decimals, List<String> warnings) {}
 
   /** A key as it is written, with its weight. Other rows may have the same key. */
   public record Row(String key, long weight, int line) {}
@@ -50,7 +53,12 @@ public final class PlainText {
 
   /** Reads the file as non-negative integers, all on one line or one a line. */
   public Vector asVector() throws BadInputException {
-    return VectorParser.parse(name, lines.significant());
+    return asVector(NumberSyntax.COUNTS);
+  }
+
+  /** The same, with these numbers allowed. */
+  public Vector asVector(NumberSyntax numbers) throws BadInputException {
+    return VectorParser.parse(name, lines.significant(), numbers);
   }
 
   /** Reads the file as keys with weights. An empty file is a table without rows. */

@@ -11,9 +11,14 @@ import org.sepia.capture.internal.BadInputException;
 final class VectorParser {
   private static final int MOST_HEADINGS = 10;
 
+  private interface CellSink {
+    void add(String cell, TextLine line, int index, char separator) throws BadInputException;
+  }
+
   private VectorParser() {}
 
-  static PlainText.Vector parse(String name, List<TextLine> lines) throws BadInputException {
+  static PlainText.Vector parse(String name, List<TextLine> lines, NumberSyntax numbers)
+      throws BadInputException {
     if (lines.isEmpty()) {
       throw new BadInputException(
           name + ", line 1", "the file holds no values", "write a vector such as 1,0,3");
@@ -22,8 +27,20 @@ final class VectorParser {
     int first = headings(lines);
     lines.subList(0, first).forEach(line -> warnings.add(line.warning("is taken as a heading")));
     List<TextLine> data = lines.subList(first, lines.size());
-    return new PlainText.Vector(
-        data.size() == 1 ? row(data.get(0)) : column(data, warnings), List.copyOf(warnings));
+    DecimalCells decimals = new DecimalCells();
+    ImmutableLongArray.Builder counts = ImmutableLongArray.builder();
+    CellSink sink =
+        numbers.signed()
+            ? decimals::add
+            : (cell, line, index, separator) -> counts.add(CountParser.parse(cell, line, index));
+    if (data.size() == 1) {
+      row(data.get(0), sink);
+    } else {
+      column(data, warnings, sink);
+    }
+    return numbers.signed()
+        ? decimals.finish(numbers.decimals(), warnings)
+        : new PlainText.Vector(counts.build(), 0, List.copyOf(warnings));
   }
 
   static boolean resembles(List<TextLine> lines) {
@@ -37,13 +54,14 @@ final class VectorParser {
             .allMatch(cells -> cells.size() == 1 && CountParser.isNumber(cells.get(0)));
   }
 
-  private static ImmutableLongArray row(TextLine line) throws BadInputException {
+  private static void row(TextLine line, CellSink sink) throws BadInputException {
     char separator = separator(line);
     List<String> cells = line.cells(separator);
-    ImmutableLongArray.Builder values = ImmutableLongArray.builder(cells.size());
+
     for (int i = 0; i < cells.size(); i++) {
       String cell = cells.get(i);
-      if (cell.indexOf(' ') >= 0 && Character.isDigit(cell.charAt(0))) {
+      if (cell.indexOf(' ') >= 0
+          && (Character.isDigit(cell.charAt(0)) || cell.matches("[-\u2212]\\d.*"))) {
         throw new BadInputException(
             line.place(i),
             quote(cell) + " could be one value or several",
@@ -61,14 +79,13 @@ final class VectorParser {
             quote(cells.get(i - 1) + separator + cell) + " could be one value or two",
             "write numbers without thousands separators or leading zeros");
       }
-      values.add(CountParser.parse(cell, line, i));
+      sink.add(cell, line, i, separator);
     }
-    return values.build();
   }
 
-  private static ImmutableLongArray column(List<TextLine> lines, List<String> warnings)
+  private static void column(List<TextLine> lines, List<String> warnings, CellSink sink)
       throws BadInputException {
-    ImmutableLongArray.Builder values = ImmutableLongArray.builder(lines.size());
+
     int expected = lines.get(0).number();
     boolean warned = false;
     for (TextLine line : lines) {
@@ -85,9 +102,8 @@ final class VectorParser {
         warned = true;
       }
       expected = line.number() + 1;
-      values.add(CountParser.parse(cells.get(0), line, 0));
+      sink.add(cells.get(0), line, 0, '\n');
     }
-    return values.build();
   }
 
   /** The last line is never a heading, so a file of words is refused for its words. */

@@ -8,6 +8,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.plain.NumberSyntax;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
 import org.sepia.federation.internal.feature.FeatureSpec;
@@ -97,7 +98,10 @@ public final class JobSettings {
   /** The settings for a job over traffic, with the model that it names if it needs one. */
   static Settings of(JobTerms job, List<Prefix> ownPrefixes, List<Model> models)
       throws BadInputException {
-    return classified(job, settings(job, ownPrefixes), models);
+    Settings settings = classified(job, settings(job, ownPrefixes), models);
+    return job.job().format() > 1 && job.layout().protocol().acceptsSignedDecimals()
+        ? settings.allowing(new NumberSyntax(true, job.job().bounds().decimals()))
+        : settings;
   }
 
   private static Settings settings(JobTerms job, List<Prefix> ownPrefixes)

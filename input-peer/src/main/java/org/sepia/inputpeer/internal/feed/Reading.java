@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
+import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.results.internal.history.LocalValue;
 
@@ -60,7 +61,9 @@ public record Reading(
    * @throws IllegalArgumentException if it does not fit, and the job allows no clipping
    */
   public Input shared(JobTerms job) {
-    return fits(job) ? input(job) : job.layout().job().bounds().clip(input(job));
+    Bounds bounds = job.job().bounds();
+    Input input = input(job);
+    return fits(job) && input.decimals() == bounds.decimals() ? input : bounds.clip(input);
   }
 
   /** Whether a job's input needs no clipping. Throws as {@link #shared} does. */

@@ -2,6 +2,7 @@ package org.sepia.inputpeer.internal.summary;
 
 import static org.sepia.capture.internal.BadInputException.quote;
 
+import com.google.common.math.LongMath;
 import com.google.common.primitives.ImmutableLongArray;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.plain.NumberSyntax;
 import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.protocol.Input;
@@ -18,6 +20,7 @@ import org.sepia.protocol.Key;
 final class PlainSummary {
   private final Input.Kind kind;
   private final TableOptions options;
+  private final NumberSyntax numbers;
   private final NeverShare neverShare;
   private final List<String> warnings = new ArrayList<>();
   private final HeavyKeys events = HeavyKeys.ofKeys();
@@ -25,10 +28,12 @@ final class PlainSummary {
   private long withheld;
   private long respelled;
   private long[] values = new long[0];
+  private int decimals;
   private String firstVector = "";
 
-  PlainSummary(Input.Kind kind, TableOptions options, NeverShare neverShare) {
-    this.options = options;
+  PlainSummary(Input.Kind kind, Settings settings, NeverShare neverShare) {
+    this.options = settings.table();
+    this.numbers = settings.numbers();
     this.kind = kind;
     this.neverShare = neverShare;
   }
@@ -42,7 +47,7 @@ final class PlainSummary {
           "a vector is needed, and --key-column and --weight-column are for tables",
           "leave them out, or use a protocol that takes events");
     } else {
-      PlainText.Vector vector = text.asVector();
+      PlainText.Vector vector = text.asVector(numbers);
       if (!options.exactKeys() && text.listsAddresses()) {
         throw new BadInputException(
             name,
@@ -65,7 +70,7 @@ final class PlainSummary {
       int keys = events.size();
       Input table = events.drain(key -> !neverShare.covers(key));
       withheld = (long) keys - table.size();
-      Input input = kind == Input.Kind.VECTOR ? Input.vector(values) : table;
+      Input input = kind == Input.Kind.VECTOR ? Input.scaled(decimals, values) : table;
       finished = new Summary(input, List.of(), warnings, loss.isPresent());
     }
     return finished;
@@ -97,9 +102,18 @@ final class PlainSummary {
               + values.length,
           "give every vector the same length");
     }
+    int places = Math.max(decimals, vector.decimals());
+    long ownFactor = LongMath.pow(10, places - decimals);
+    long factor = LongMath.pow(10, places - vector.decimals());
+    decimals = places;
     for (int i = 0; i < values.length; i++) {
       try {
-        values[i] = Accumulator.sum(values[i], more.get(i));
+        values[i] =
+            Math.addExact(
+                Math.multiplyExact(values[i], ownFactor), Math.multiplyExact(more.get(i), factor));
+        if (Math.absExact(values[i]) > PlainText.LARGEST) {
+          throw new ArithmeticException();
+        }
       } catch (ArithmeticException e) {
         throw tooLarge(name + ", value " + (i + 1), "the folder's values in this position");
       }

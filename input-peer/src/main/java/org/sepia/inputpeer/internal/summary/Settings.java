@@ -7,6 +7,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.plain.NumberSyntax;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.capture.internal.stream.SourceContent;
@@ -21,6 +22,7 @@ import org.sepia.federation.internal.feature.Attribute;
  * @param ownPrefixes the peer's own addresses, from which {@code volume} tells in from out
  * @param context which flows another member counts, and the AS numbers that exporters leave out
  * @param table where a file has its keys, and whether keys of any origin are respelled
+ * @param numbers what a plain vector may hold
  */
 public record Settings(
     @Nullable Feature feature,
@@ -28,12 +30,24 @@ public record Settings(
     @Nullable FlowFilter filter,
     List<Prefix> ownPrefixes,
     NetworkContext context,
-    TableOptions table) {
+    TableOptions table,
+    NumberSyntax numbers) {
   /** The settings for plain vectors and tables. */
   public static final Settings PLAIN = new Settings(null, Count.FLOWS, null, List.of());
 
   public Settings {
     ownPrefixes = List.copyOf(ownPrefixes);
+  }
+
+  /** With only counts in plain vectors. */
+  public Settings(
+      @Nullable Feature feature,
+      Count count,
+      @Nullable FlowFilter filter,
+      List<Prefix> ownPrefixes,
+      NetworkContext context,
+      TableOptions table) {
+    this(feature, count, filter, ownPrefixes, context, table, NumberSyntax.COUNTS);
   }
 
   /** For every flow, as its exporter gave it. */
@@ -47,12 +61,17 @@ public record Settings(
 
   /** The same, with what a member knows of the networks around it. */
   public Settings from(NetworkContext other) {
-    return new Settings(feature, count, filter, ownPrefixes, other, table);
+    return new Settings(feature, count, filter, ownPrefixes, other, table, numbers);
   }
 
   /** The same, with another way to find and compare keys. */
   public Settings with(TableOptions other) {
-    return new Settings(feature, count, filter, ownPrefixes, context, other);
+    return new Settings(feature, count, filter, ownPrefixes, context, other, numbers);
+  }
+
+  /** The same, with other numbers allowed in a plain vector. */
+  public Settings allowing(NumberSyntax other) {
+    return new Settings(feature, count, filter, ownPrefixes, context, table, other);
   }
 
   boolean countsHandshakes() {

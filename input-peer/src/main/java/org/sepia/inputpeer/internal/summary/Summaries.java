@@ -96,7 +96,7 @@ public final class Summaries {
     for (Request request : requests) {
       Settings settings = request.settings();
       if (settings.feature() == null) {
-        plain.put(request, new PlainSummary(request.kind(), settings.table(), neverShare));
+        plain.put(request, new PlainSummary(request.kind(), settings, neverShare));
       } else {
         traffic.add(new TrafficSummary(settings, request.kind()));
       }

@@ -1,7 +1,9 @@
 package org.sepia.cli.internal.output;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +39,7 @@ public record DryRun(
       @Nullable Map<String, Long> keys,
       @Nullable Long respelled) {}
 
-  private record Vector(List<Long> values, @Nullable List<String> labels) {}
+  private record Vector(List<? extends Number> values, @Nullable List<String> labels) {}
 
   private record Events(List<Event> events) {}
 
@@ -81,7 +83,12 @@ public record DryRun(
   private static Object shown(JobTerms job, Input input) {
     if (input.kind() == Input.Kind.VECTOR) {
       List<String> labels = job.layout().job().bounds().labels();
-      return new Vector(Longs.asList(input.values()), labels.isEmpty() ? null : labels);
+      List<Long> values = Longs.asList(input.values());
+      return new Vector(
+          input.decimals() == 0
+              ? values
+              : Lists.transform(values, value -> BigDecimal.valueOf(value, input.decimals())),
+          labels.isEmpty() ? null : labels);
     }
     return new Events(
         input.events().entrySet().stream()

@@ -7,6 +7,8 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -209,6 +211,30 @@ public final class ConfigTable {
 
   Number decimal(String key) {
     return get(key, Number.class, "a number without quotes, such as 0.5");
+  }
+
+  /** A number or a list of them. TOML's floats are doubles, so one of many digits needs quotes. */
+  List<BigDecimal> exactNumbers(String key) {
+    Object value = get(key, Object.class, "a number");
+    List<BigDecimal> numbers = new ArrayList<>();
+    for (Object each : value instanceof TomlArray array ? array.toList() : List.of(value)) {
+      BigDecimal number = null;
+      if (each instanceof Long whole) {
+        number = BigDecimal.valueOf(whole);
+      } else if (each instanceof Double real && Double.isFinite(real)) {
+        BigDecimal written = new BigDecimal(real, new MathContext(15)).stripTrailingZeros();
+        number = written.doubleValue() == real ? written : null;
+      } else if (each instanceof String text && text.matches("-?\\d{1,19}\\.\\d{1,19}")) {
+        number = new BigDecimal(text);
+      }
+      if (number == null) {
+        throw mistyped(
+            key,
+            "a number or a list of numbers, with quotes only around a decimal of more than 15 digits");
+      }
+      numbers.add(number);
+    }
+    return numbers;
   }
 
   boolean flag(String key, boolean byDefault) {

@@ -41,6 +41,10 @@ public final class EditionWarnings {
                 .formatted(member.name(), end.isBefore(now) ? "expired" : "expires", end));
       }
     }
+    if (edition.hashKey().filter(key -> !key.written()).isPresent()) {
+      cautions.add(
+          "There is no hash-key, so whoever has every member's card can choose keys that collide in a sketch; 'sepia federation next' writes one.");
+    }
     if (edition.jobs().isEmpty()) {
       cautions.add("There is no job; add one with 'sepia federation add --job'.");
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.sepia.federation.internal.edition.HashKey;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
 import org.sepia.protocol.Job;
@@ -20,7 +21,7 @@ import org.tomlj.TomlValue;
 public final class FederationDraft {
   private static final String STARTER =
       """
-      # A SEPIA federation. This file is public, and every member holds a copy.
+      # A SEPIA federation. Every member holds a copy. Keep it among them: it has the hash key.
       # Once it is handed out, a change needs a new edition: see 'sepia federation next --help'.
       format = %s
       name = "%s"
@@ -71,6 +72,16 @@ public final class FederationDraft {
   public void startWith(Instant time) {
     long window = FederationFile.window(reread()).toSeconds();
     setEffective(time.minusSeconds(Math.floorMod(time.getEpochSecond(), window)));
+    fitHashKey();
+  }
+
+  /** Format 1 has no hash key, and later ones get a random one. */
+  private void fitHashKey() {
+    if (FederationFile.format(reread()) == 1) {
+      document.remove(HashKey.NAME);
+    } else if (!document.has(HashKey.NAME)) {
+      document.set(List.of(HashKey.NAME), HashKey.random().value().toString());
+    }
   }
 
   /** Becomes the next edition, from the first start of both an old and a new window from then. */
@@ -80,6 +91,7 @@ public final class FederationDraft {
     setEffective(
         EditionChanges.commonStart(
             earliest, FederationFile.window(originalTop), FederationFile.window(top)));
+    fitHashKey();
   }
 
   private void setEffective(Instant time) {

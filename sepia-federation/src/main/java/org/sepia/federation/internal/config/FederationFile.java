@@ -1,8 +1,10 @@
 package org.sepia.federation.internal.config;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
+import com.google.common.hash.HashCode;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.net.InetSocketAddress;
@@ -18,7 +20,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.HashKey;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Federation;
@@ -27,7 +31,7 @@ import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Job;
 
-/** Reads the public file that every member holds a copy of. */
+/** Reads the file that every member holds a copy of. */
 public final class FederationFile {
   /** A peer holds the shares of this many windows at most, which bounds its disk. */
   private static final int MAX_WINDOWS_KEPT = 300;
@@ -45,6 +49,7 @@ public final class FederationFile {
           "deadline",
           "keep-shares",
           "keep-results",
+          HashKey.NAME,
           "privacy-peers",
           "input-peers",
           "jobs");
@@ -56,6 +61,7 @@ public final class FederationFile {
   private final Timing timing;
   private final Instant effective;
   private final int threshold;
+  private final @Nullable HashKey hashKey;
   private final List<Member.PrivacyPeer> privacyPeers = new ArrayList<>();
   private final List<Member.InputPeer> inputPeers = new ArrayList<>();
   private final Map<String, String> organisations = new HashMap<>();
@@ -89,7 +95,27 @@ public final class FederationFile {
               table.allow(List.of("organisation", "certificate"));
               inputPeers.add(new Member.InputPeer(member, enrol(member, table)));
             });
+    hashKey = hashKey();
     readJobs(jobCheck);
+  }
+
+  private @Nullable HashKey hashKey() {
+    if (!top.has(HashKey.NAME)) {
+      return format == 1 ? null : HashKey.ofCertificates(holders.keySet());
+    }
+    if (format == 1) {
+      throw top.error(
+          HashKey.NAME, "hash-key needs format 2, and the file is in format 1", "remove it");
+    }
+    String digits = Ascii.toLowerCase(top.text(HashKey.NAME));
+    // A random key has fewer than six different digits once in 10^12.
+    if (!digits.matches("[0-9a-f]{32}") || digits.chars().distinct().count() < 6) {
+      throw top.error(
+          HashKey.NAME,
+          "hash-key is not 32 random hexadecimal digits",
+          "remove the line, and 'sepia federation next' writes one");
+    }
+    return new HashKey(HashCode.fromString(digits), true);
   }
 
   /** The edition in a file. */
@@ -124,7 +150,8 @@ public final class FederationFile {
           "add their cards with 'sepia federation add'");
     }
     Federation members = Federation.of(privacyPeers, threshold, inputPeers);
-    return new Edition(format, name, number, effective, timing, members, organisations, jobs);
+    return new Edition(
+        format, name, number, effective, timing, hashKey, members, organisations, jobs);
   }
 
   private int missingPrivacyPeers() {

@@ -21,8 +21,6 @@ import org.sepia.protocol.Protocol;
 
 /** The bounds of one job: those written down, and for the rest what its feature suggests. */
 final class JobBounds {
-  private static final List<String> OF_VECTORS = Term.boundKeys(Input.Kind.VECTOR);
-  private static final List<String> OF_EVENTS = Term.boundKeys(Input.Kind.EVENTS);
 
   private static final long LARGEST = (1L << 62) - 1;
 
@@ -31,13 +29,19 @@ final class JobBounds {
 
   private final ConfigTable job;
   private final Protocol<?> protocol;
+  private final int format;
+  private final List<String> ofVectors;
+  private final List<String> ofEvents;
 
   /** Null for plain inputs, and for a feature that only input peers can refuse. */
   private final @Nullable FeatureSpec feature;
 
   private final @Nullable FeatureShape shape;
 
-  JobBounds(ConfigTable job, Protocol<?> protocol) {
+  JobBounds(ConfigTable job, Protocol<?> protocol, int format) {
+    this.format = format;
+    this.ofVectors = Term.boundKeys(protocol, Input.Kind.VECTOR);
+    this.ofEvents = Term.boundKeys(protocol, Input.Kind.EVENTS);
     this.job = job;
     this.protocol = protocol;
     this.feature = FeatureSpec.parse(job.text("feature", "")).orElse(null);
@@ -46,24 +50,24 @@ final class JobBounds {
 
   Bounds read() {
     checkModel();
-    Optional<String> ofVector = OF_VECTORS.stream().filter(job::has).findFirst();
-    Optional<String> ofEvents = OF_EVENTS.stream().filter(job::has).findFirst();
-    if (ofVector.isPresent() && ofEvents.isPresent()) {
+    Optional<String> vectorKey = ofVectors.stream().filter(job::has).findFirst();
+    Optional<String> eventKey = ofEvents.stream().filter(job::has).findFirst();
+    if (vectorKey.isPresent() && eventKey.isPresent()) {
       throw job.error(
-          ofEvents.get(),
-          "%s is for events, and %s for a vector".formatted(ofEvents.get(), ofVector.get()),
+          eventKey.get(),
+          "%s is for events, and %s for a vector".formatted(eventKey.get(), vectorKey.get()),
           "remove one of them");
     }
     boolean vectors = protocol.accepts().contains(Input.Kind.VECTOR);
     boolean events = protocol.accepts().contains(Input.Kind.EVENTS);
-    if (ofVector.isPresent() && !vectors) {
-      throw misplaced(ofVector.get(), "events", OF_EVENTS);
+    if (vectorKey.isPresent() && !vectors) {
+      throw misplaced(vectorKey.get(), "events", ofEvents);
     }
-    if (ofEvents.isPresent() && !events) {
-      throw misplaced(ofEvents.get(), "a vector", OF_VECTORS);
+    if (eventKey.isPresent() && !events) {
+      throw misplaced(eventKey.get(), "a vector", ofVectors);
     }
-    boolean prefersEvents = ofVector.isEmpty() && events && shape != null && shape.large();
-    return ofEvents.isPresent() || !vectors || prefersEvents ? events(vectors) : vector();
+    boolean prefersEvents = vectorKey.isEmpty() && events && shape != null && shape.large();
+    return eventKey.isPresent() || !vectors || prefersEvents ? events(vectors) : vector();
   }
 
   private void checkModel() {
@@ -87,7 +91,7 @@ final class JobBounds {
   }
 
   private Bounds vector() {
-    long max = job.number("max-value", 1, LARGEST, usualMax());
+    long max = format == 1 ? job.number("max-value", 1, LARGEST, usualMax()) : usualMax();
     boolean ofApplications = feature != null && feature.is(Attribute.APPLICATION);
     if (ofApplications && job.texts("labels").isEmpty()) {
       throw job.error(
@@ -115,7 +119,10 @@ final class JobBounds {
       throw job.error(
           "labels", "these are not " + length + " different labels", "give each position its own");
     }
-    return labels.isEmpty() ? Bounds.vector(length, max) : Bounds.vector(labels, max);
+    Bounds bounds = labels.isEmpty() ? Bounds.vector(length, max) : Bounds.vector(labels, max);
+    return format == 1
+        ? bounds
+        : ValueRanges.read(job, ofVectors.stream().filter(job::has).toList(), bounds);
   }
 
   private Bounds events(boolean sketched) {
@@ -139,6 +146,7 @@ final class JobBounds {
     // All events may hash to one bin of a sketch, so their number times their weight must fit a
     // field.
     long events = !sketched ? SLOTS : counts("bytes") ? 1 << 18 : 1 << 20;
+    events = format == 1 ? events : protocol.defaultMaxEvents().orElse((int) events);
     long weight = !sketched ? usualMax() : (1L << (counts("bytes") ? 36 : 32)) - 1;
     return Bounds.events(
         (int) job.number("max-events", 1, Bounds.MAX_LENGTH, events),

@@ -6,7 +6,6 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.ServiceConfigurationError;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -36,7 +35,7 @@ final class JobTable {
     int minInputs = (int) table.number("min-inputs", 2, Job.MAX_INPUT_PEERS, MIN_INPUTS);
     // A federation that has shrunk below min-inputs stays valid; the job just has no results.
     Job job =
-        Job.of(Math.max(inputPeers, minInputs), new JobBounds(table, protocol).read())
+        Job.of(Math.max(inputPeers, minInputs), new JobBounds(table, protocol, format).read())
             .withFormat(format)
             .withPrivacyPeers(privacyPeers, threshold)
             .withMinInputs(minInputs)
@@ -121,17 +120,18 @@ final class JobTable {
     String name = table.text("protocol");
     Set<String> names = new TreeSet<>();
     List<Protocol<?>> found = new ArrayList<>();
-    try {
-      for (Protocol<?> protocol : InstalledProtocols.load()) {
-        names.add(protocol.name());
-        if (protocol.name().equals(name)) {
-          found.add(protocol);
-        }
+    InstalledProtocols installed = InstalledProtocols.load();
+    for (Protocol<?> protocol : installed.protocols()) {
+      names.add(protocol.name());
+      if (protocol.name().equals(name)) {
+        found.add(protocol);
       }
-    } catch (ServiceConfigurationError | LinkageError e) {
+    }
+    if (found.isEmpty() && !installed.faults().isEmpty()) {
       throw table.error(
           "protocol",
-          "a plug-in cannot be loaded (" + e.getMessage() + ")",
+          "no protocol is named %s, and a plug-in cannot be loaded (%s)"
+              .formatted(Spelling.quote(name), installed.faults().get(0)),
           "rebuild it, or take it out of plugins/ or SEPIA_PLUGINS");
     }
     if (found.size() > 1) {

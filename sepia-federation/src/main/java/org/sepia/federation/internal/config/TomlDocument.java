@@ -60,6 +60,11 @@ final class TomlDocument {
     if (syntax == Term.Syntax.LIST) {
       return Splitter.on(',').trimResults().omitEmptyStrings().splitToList(text);
     }
+    if (syntax == Term.Syntax.NUMBERS) {
+      List<Object> each =
+          Splitter.on(',').trimResults().splitToStream(text).map(TomlDocument::limit).toList();
+      return each.size() == 1 ? each.get(0) : each;
+    }
     if (syntax == Term.Syntax.TEXT) {
       return text;
     }
@@ -71,6 +76,13 @@ final class TomlDocument {
     }
     Long number = Longs.tryParse(text);
     return number == null ? text : number;
+  }
+
+  /** A double would alter a long decimal, and 000 is what is left of a thousands separator. */
+  private static Object limit(String text) {
+    boolean quoted =
+        text.matches("0\\d+") || (text.length() > 15 && DECIMAL.matcher(text).matches());
+    return quoted ? text : value(Term.Syntax.OPTION, text);
   }
 
   String text() {

@@ -2,6 +2,7 @@ package org.sepia.federation.internal.edition;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One window of one data, with all the jobs over it. An input peer makes one submission to them
@@ -13,19 +14,31 @@ public record Batch(Edition edition, String data, Instant start) {
     return new BatchId(start, data, edition.digest());
   }
 
-  /** The jobs, in the order in which their shares follow each other in a submission. */
+  /**
+   * The jobs, in the order in which their shares follow each other in a submission, with this
+   * window's hash key. The {@link #id} fixes that key, so peers that differ on it do not meet.
+   */
   public List<JobTerms> jobs() {
-    return edition.jobs().stream().filter(job -> job.data().equals(data)).toList();
+    return edition
+        .hashKey()
+        .map(key -> key.ofWindow(start))
+        .map(key -> inAnyWindow().map(job -> job.withHashKey(key)))
+        .orElseGet(this::inAnyWindow)
+        .toList();
+  }
+
+  private Stream<JobTerms> inAnyWindow() {
+    return edition.jobs().stream().filter(job -> job.data().equals(data));
   }
 
   /** The bytes of a submission to one privacy peer. */
   public int size() {
-    return jobs().stream().mapToInt(job -> job.layout().size()).reduce(0, Math::addExact);
+    return inAnyWindow().mapToInt(job -> job.layout().size()).reduce(0, Math::addExact);
   }
 
   /** Where a job's shares begin in a submission. */
   public int offset(JobTerms job) {
-    return jobs().stream()
+    return inAnyWindow()
         .takeWhile(other -> !other.name().equals(job.name()))
         .mapToInt(other -> other.layout().size())
         .sum();

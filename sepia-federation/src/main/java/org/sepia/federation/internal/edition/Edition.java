@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class Edition {
   private final int number;
   private final Instant effective;
   private final Timing timing;
+  private final @Nullable HashKey hashKey;
   private final Federation members;
   private final ImmutableMap<String, String> organisations;
   private final List<JobTerms> jobs;
@@ -45,7 +47,7 @@ public final class Edition {
       Federation members,
       Map<String, String> organisations,
       List<JobTerms> jobs) {
-    this(Job.latestFormat(), name, number, effective, timing, members, organisations, jobs);
+    this(Job.latestFormat(), name, number, effective, timing, null, members, organisations, jobs);
   }
 
   /**
@@ -54,6 +56,8 @@ public final class Edition {
    * @param format that of the federation file, and of each job
    * @param name the federation's name, which all its editions share
    * @param effective the start of the first window that it governs
+   * @param hashKey null if each job keeps its own in every window, as in format 1 and in a local
+   *     run
    * @param organisations each member's organisation
    */
   public Edition(
@@ -62,6 +66,7 @@ public final class Edition {
       int number,
       Instant effective,
       Timing timing,
+      @Nullable HashKey hashKey,
       Federation members,
       Map<String, String> organisations,
       List<JobTerms> jobs) {
@@ -74,6 +79,7 @@ public final class Edition {
     this.number = number;
     this.effective = effective;
     this.timing = timing;
+    this.hashKey = hashKey;
     this.members = members;
     this.organisations = ImmutableMap.copyOf(organisations);
     this.jobs = jobs.stream().sorted(Comparator.comparing(JobTerms::name)).toList();
@@ -93,6 +99,9 @@ public final class Edition {
     SortedMap<String, String> all = new TreeMap<>();
     if (format > 1) {
       all.put("format", Integer.toString(format));
+    }
+    if (hashKey != null) {
+      all.put(HashKey.NAME, hashKey.fingerprint());
     }
     all.put("name", name);
     all.put("edition", Integer.toString(number));
@@ -156,6 +165,10 @@ public final class Edition {
     return timing;
   }
 
+  public Optional<HashKey> hashKey() {
+    return Optional.ofNullable(hashKey);
+  }
+
   public Federation members() {
     return members;
   }
@@ -179,7 +192,7 @@ public final class Edition {
     return organisations.getOrDefault(member, member);
   }
 
-  /** The jobs, by name. */
+  /** The jobs, by name. To share, compute or read a window, take them from its {@link Batch}. */
   public List<JobTerms> jobs() {
     return jobs;
   }

@@ -22,6 +22,10 @@ public record JobTerms(
     return layout.job();
   }
 
+  JobTerms withHashKey(byte[] key) {
+    return new JobTerms(name, data, layout.withHashKey(key), summary);
+  }
+
   /**
    * All that a member agrees to by approving the job, with defaults spelt out. That includes a
    * format after the first, which may change what is shared in ways that no other term names.

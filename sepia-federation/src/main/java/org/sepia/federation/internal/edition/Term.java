@@ -1,9 +1,12 @@
 package org.sepia.federation.internal.edition;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Option;
@@ -41,7 +44,10 @@ public sealed interface Term {
         new OfOption("", EXACT_KEYS),
         new OfBounds("length", Input.Kind.VECTOR, Bounds::length),
         new OfBounds("labels", Input.Kind.VECTOR, Syntax.LIST, "labels", Bounds::labels),
-        new OfBounds("max-value", Input.Kind.VECTOR, Bounds::max),
+        new OfBounds(
+            "max-value", Input.Kind.VECTOR, Syntax.NUMBERS, "max-value", b -> spell(b, b::max)),
+        new OfRange("min-value", Syntax.NUMBERS, b -> spell(b, b::min)),
+        new OfRange("decimals", Syntax.LITERAL, b -> Integer.toString(b.decimals())),
         new OfBounds("max-events", Input.Kind.EVENTS, Bounds::length),
         new OfBounds("max-weight", Input.Kind.EVENTS, Bounds::max),
         new OfBounds("key-kinds", Input.Kind.EVENTS, Syntax.LIST, "keys", Term::keys),
@@ -56,7 +62,9 @@ public sealed interface Term {
     /** An integer, true or false if it looks like one, and otherwise text. */
     LITERAL,
     /** The same, or a decimal. */
-    OPTION
+    OPTION,
+    /** One such value, or a list of them separated by commas. */
+    NUMBERS
   }
 
   String key();
@@ -115,6 +123,32 @@ public sealed interface Term {
     }
   }
 
+  /** A bound on vectors that format 2 added. It is described unless it is 0. */
+  record OfRange(String key, Syntax syntax, Function<Bounds, String> value) implements Term {
+    @Override
+    public int firstFormat() {
+      return 2;
+    }
+
+    @Override
+    public void describe(JobTerms job, Map<String, String> into) {
+      String text = value.apply(job.job().bounds());
+      if (!text.equals("0")) {
+        into.put(key, text);
+      }
+    }
+  }
+
+  /** A limit as people write it: one number, or a list if the positions differ. */
+  static String spell(Bounds bounds, IntToLongFunction limit) {
+    List<String> all =
+        IntStream.range(0, bounds.isUniform() ? 1 : bounds.length())
+            .mapToObj(i -> BigDecimal.valueOf(limit.applyAsLong(i), bounds.decimals()))
+            .map(number -> number.stripTrailingZeros().toPlainString())
+            .toList();
+    return all.stream().allMatch(all.get(0)::equals) ? all.get(0) : all.toString();
+  }
+
   /**
    * A term with its own type, range and defaults.
    *
@@ -169,9 +203,13 @@ public sealed interface Term {
     return only(OfSummary.class, all()).stream().map(Term::key).toList();
   }
 
-  static List<String> boundKeys(Input.Kind kind) {
-    return only(OfBounds.class, all()).stream()
-        .filter(bound -> bound.kind() == kind)
+  static List<String> boundKeys(Protocol<?> protocol, Input.Kind kind) {
+    return of(protocol).stream()
+        .filter(
+            term ->
+                term instanceof OfBounds bound
+                    ? bound.kind() == kind
+                    : term instanceof OfRange && kind == Input.Kind.VECTOR)
         .map(Term::key)
         .toList();
   }

@@ -38,6 +38,7 @@ class FormatTest {
   void theNextFormatIsANewEditionWhoseJobsNeedApproval() throws IOException {
     TestFederation setup = TestFederation.in(folder);
     TestFederation.edit(setup.file(), "format = 2", "format = 1");
+    TestFederation.edit(setup.file(), "hash-key =", "#");
     EditionArchive archive = new EditionArchive(setup.peer("a"));
     Edition first = archive.held().latest();
 

@@ -162,7 +162,15 @@ public final class LocalFederation implements AutoCloseable {
       int format = plan.jobs().isEmpty() ? Job.latestFormat() : plan.jobs().get(0).job().format();
       edition =
           new Edition(
-              format, plan.name(), 1, plan.start(), plan.timing(), members, Map.of(), plan.jobs());
+              format,
+              plan.name(),
+              1,
+              plan.start(),
+              plan.timing(),
+              null,
+              members,
+              Map.of(),
+              plan.jobs());
       connect(identities);
     } catch (RuntimeException | Error e) {
       close();

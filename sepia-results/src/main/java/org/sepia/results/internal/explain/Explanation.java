@@ -14,6 +14,7 @@ import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Term;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Disclosure;
@@ -85,8 +86,7 @@ public record Explanation(
     Bounds bounds = job.layout().job().bounds();
     String shape =
         bounds.kind() == Input.Kind.VECTOR
-            ? "%s, each at most %s"
-                .formatted(Text.count(bounds.length(), "number"), Text.number(bounds.max()))
+            ? Text.count(bounds.length(), "number") + ", each " + range(bounds)
             : "up to %s, each with a weight of at most %s"
                 .formatted(Text.count(bounds.length(), "key"), Text.number(bounds.max()));
     String settings =
@@ -109,6 +109,18 @@ public record Explanation(
                       + ".");
     }
     return paragraphs;
+  }
+
+  private static String range(Bounds bounds) {
+    if (bounds.isUniform() && bounds.min() == 0 && bounds.decimals() == 0) {
+      return "at most " + Text.number(bounds.max());
+    }
+    return (bounds.isUniform()
+            ? "from " + Term.spell(bounds, bounds::min) + " to " + Term.spell(bounds, bounds::max)
+            : "within its own range, as the terms below give it")
+        + (bounds.decimals() == 0
+            ? ""
+            : ", rounded to " + Text.count(bounds.decimals(), "decimal place"));
   }
 
   private static List<String> sent(Edition edition, JobTerms job) {
