@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
 import java.util.List;
 import java.util.Optional;
@@ -44,8 +43,7 @@ final class RunCommand {
               if (!name.matches("[a-z][a-z0-9-]*")) {
                 warn.accept(
                     "%s: its name %s cannot be a command; use lower-case letters, digits and hyphens."
-                        .formatted(
-                            plugIn(Iterables.getLast(named)), BadInputException.quote(name)));
+                        .formatted(plugIn(named.iterator().next()), BadInputException.quote(name)));
                 return;
               }
               try {
@@ -61,7 +59,7 @@ final class RunCommand {
 
   private static void add(CommandLine run, String name, List<Protocol<?>> named, Terminal terminal)
       throws BadInputException {
-    Protocol<?> protocol = Iterables.getLast(named);
+    Protocol<?> protocol = named.get(named.size() - 1);
     String plugIn = plugIn(protocol);
     if (named.size() > 1) {
       throw new BadInputException(

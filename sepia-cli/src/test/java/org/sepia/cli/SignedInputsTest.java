@@ -106,7 +106,7 @@ class SignedInputsTest {
   void roundingAndCappingAreAskedForAndSaid() throws IOException {
     Invocation run = run("balance --decimals 2 --min-value -3 --json", "0.125,0.135,-7", "0,0,0");
     assertThat(run.result()).isEqualTo(tree("{'values': ['0.12', '0.14', '-3']}"));
-    assertThat(run.err()).contains("a.csv", "more than 2 decimal places are rounded");
+    assertThat(run.err()).contains("a.csv", "more decimal places than 2 are rounded");
     assertThat(run.json().get("clipped").asBoolean()).isTrue();
   }
 

@@ -104,7 +104,7 @@ final class DecimalCells {
     if (most > places) {
       // No value is named: a daemon logs its warnings.
       warnings.add(
-          "%s: values with more than %s decimal places are rounded, a half to the even digit."
+          "%s: values with more decimal places than %s are rounded, a half to the even digit."
               .formatted(BadInputException.escape(cells.get(0).line().file()), places));
     }
     return new PlainText.Vector(values.build(), places, List.copyOf(warnings));
