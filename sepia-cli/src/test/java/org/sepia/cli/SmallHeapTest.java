@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.sepia.testfederation.PeerFolders;
 import org.sepia.testsupport.Jvm;
 
 /** Processes whose heap is too small for what they are given. */
@@ -38,6 +41,28 @@ class SmallHeapTest {
   @Test
   void runningOutOfMemoryInAnyThreadEndsTheProcess() throws Exception {
     assertThat(output(1, Doomed.class)).contains("ran out", "-Xmx");
+  }
+
+  @Test
+  @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void anInputPeerWhoseHeapRunsOutExits() throws Exception {
+    PeerFolders folders = new PeerFolders(folder);
+    folders.close();
+    Path peer = folders.folder("a");
+    Path settings = peer.resolve("peer.toml");
+    Files.writeString(
+        settings,
+        Files.readString(settings).replaceAll("monitor = .*", "monitor = 'off'")
+            + "[data.total]\nfiles = '%s.txt'\n");
+    Path large = Files.writeString(folder.resolve("large.txt"), "1 ".repeat(25 << 20));
+    long minute = Instant.now().getEpochSecond() / 60;
+    for (long start = minute - 15; start <= minute; start++) {
+      Files.createLink(peer.resolve(60 * start + ".txt"), large);
+    }
+    assertThat(Invocation.sepia("approve total --config", peer).status()).isZero();
+
+    assertThat(output(1, Sepia.class, "input-peer", "--config", peer.toString()))
+        .contains("is running", "ran out", "-Xmx");
   }
 
   @Test
