@@ -74,8 +74,11 @@ public record Indicator(Kind kind, String text) {
       found = read(text);
       String plain = Defanging.undo(text);
       // Brackets in the path of a URL that is otherwise in order belong to it.
-      if (!plain.equals(text) && (found == null || Defanging.hasDefangedScheme(text))) {
+      if (!plain.equals(text)
+          && !plain.isEmpty()
+          && (found == null || Defanging.hasDefangedScheme(text))) {
         found = read(plain);
+        found = found != null && found.isRecognised() ? found : null;
       }
     }
     return found != null ? found : new Indicator(Kind.TEXT, text);

@@ -1,6 +1,7 @@
 package org.sepia.capture.internal.log;
 
 import com.google.common.primitives.Ints;
+import java.util.List;
 import org.sepia.capture.internal.flow.FlowRecord;
 
 /**
@@ -11,6 +12,7 @@ import org.sepia.capture.internal.flow.FlowRecord;
 final class EveEvents implements EntryParser {
   private final LogTime time;
   private boolean sawEvent;
+  private long furtherQuestions;
 
   EveEvents(LogTime time) {
     this.time = time;
@@ -47,9 +49,20 @@ final class EveEvents implements EntryParser {
     return sawEvent;
   }
 
+  @Override
+  public List<String> cautions() {
+    return furtherQuestions == 0
+        ? List.of()
+        : List.of(
+            "of DNS requests with several questions ("
+                + furtherQuestions
+                + "), only the first name is read");
+  }
+
   /** Suricata 8 calls a query a request, and puts its name in a list. */
-  private static boolean readQuery(EntryFields event, FlowRecord record) throws BadEntryException {
+  private boolean readQuery(EntryFields event, FlowRecord record) throws BadEntryException {
     String kind = event.get("dns.type");
+    furtherQuestions += "request".equals(kind) && event.has("dns.queries.1") ? 1 : 0;
     return ("query".equals(kind) || "request".equals(kind))
         && Endpoints.setDomain(
             event.get(event.either("dns.rrname", "dns.queries.0.rrname")), record);

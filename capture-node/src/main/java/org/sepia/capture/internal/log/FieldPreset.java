@@ -62,9 +62,10 @@ record FieldPreset(Map<String, List<String>> synonyms, String signature, List<La
               new Layout(
                   SNORT_3 + "(?:[\\p{XDigit}:.]*:\\d++, ){2}\\d++:\\d++:",
                   SNORT_3_COLUMNS + "src_ap dst_ap rule"),
-              // As the snort.lua of Talos has it.
+              // A common choice of fields. Other numbers, such as gid and sid, come in runs.
               new Layout(
-                  SNORT_3 + "(?:[\\p{XDigit}:.]*+, \\d*+, ){2}[^,]*+, \\d++:\\d++:\\d++, \\d++,",
+                  SNORT_3
+                      + "(?:[\\p{XDigit}:.]*+, \\d*+, ){2}[^,]*+, \\d++:\\d++:\\d++, \\d++, (?!\\d)",
                   SNORT_3_COLUMNS + "src_addr src_port dst_addr dst_port service rule priority")));
 
   private static final String AWS_2 =

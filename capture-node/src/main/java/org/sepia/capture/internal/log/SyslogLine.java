@@ -21,7 +21,7 @@ record SyslogLine(String stamp, String program, String message) {
           "(?:<\\d{1,3}>(?<version>1 )?)?(?:\\p{L}{2,4} )??(?<stamp>"
               + ("\\p{L}{3,5}\\.? {1,2}\\d\\d?(?: \\d{4})? " + CLOCK + "(?: \\d{4})?")
               + ("|" + ISO + "|\\d{10}\\.\\d{6}")
-              + "|\\[ *+\\d++\\.\\d++\\](?= \\S++ (?:kernel|[^\\s\\[]++\\[\\d++\\]): )"
+              + "|\\[ *+\\d++\\.\\d++(?: <[ \\d.*]++>| ++)?\\](?= \\S++ (?:kernel|[^\\s\\[]++\\[\\d++\\]): )"
               + ")(?<utc> UTC| GMT)? ++");
 
   private static final String CLASSIC = "MMM _0 00:00:00 ";

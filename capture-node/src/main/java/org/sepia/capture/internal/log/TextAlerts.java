@@ -1,6 +1,7 @@
 package org.sepia.capture.internal.log;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,6 +22,9 @@ final class TextAlerts implements EntryParser {
   private static final Pattern LAST_REPEATED =
       Pattern.compile("(?:\\S++ )??(?:--- )?last message repeated (\\d{1,9}) times?(?: ---)?");
 
+  /** Solaris puts this before a message. */
+  private static final Pattern MESSAGE_ID = Pattern.compile("\\[ID \\d++ [\\w.]++\\] ");
+
   /** sshd admits 100 connections at once that have not logged in. A relay serves many hosts. */
   private static final int CONNECTIONS = 8192;
 
@@ -37,6 +41,12 @@ final class TextAlerts implements EntryParser {
   private @Nullable EntryParser structured;
   private boolean anyWithoutPort;
   private boolean recognised;
+
+  /** Whether a rule has matched the current line. */
+  private boolean matched;
+
+  /** Not skipped as unreadable, or a client that wrote these words could spoil a window. */
+  private long missedLogins;
 
   TextAlerts(LogFormat format, LogTime time) {
     this.format = format;
@@ -56,12 +66,18 @@ final class TextAlerts implements EntryParser {
     }
     above.clear();
     String message = line.message();
+    again = message.startsWith("[ID ") ? MESSAGE_ID.matcher(message) : null;
+    if (again != null && again.lookingAt()) {
+      message = message.substring(again.end());
+    }
     again = message.startsWith("message repeated") ? REPEATED.matcher(message) : null;
     if (again != null && again.matches()) {
       record.flows = Long.parseLong(again.group(1));
       message = again.group(2).strip();
     }
+    matched = false;
     if (!read(line.program(), message, record)) {
+      missedLogins += !matched && entry.contains("Failed password") ? 1 : 0;
       return false;
     }
     if (record.endMillis == 0) {
@@ -99,6 +115,7 @@ final class TextAlerts implements EntryParser {
     for (TextPreset.Rule rule : preset.rules()) {
       EntryFields fields = rule.match(message);
       if (fields != null) {
+        matched = true;
         recognised |= rule.counted() == Counted.NEVER;
         if (rule.counted() == Counted.NEVER) {
           return false;
@@ -146,5 +163,15 @@ final class TextAlerts implements EntryParser {
           "this is a log with no line of sshd, fail2ban, netfilter, a web server, Snort or Suricata",
           "pick its keys with --pattern, as in 'from (?<key>\\S+)$'");
     }
+  }
+
+  @Override
+  public List<String> cautions() {
+    return missedLogins == 0
+        ? List.of()
+        : List.of(
+            "lines that mention a failed password but are not as sshd and syslog write them ("
+                + missedLogins
+                + ") are passed over; --pattern can read them");
   }
 }

@@ -74,7 +74,7 @@ record TextPreset(
   private static final TextPreset SSHD =
       new TextPreset(
           LogFormat.SSHD,
-          List.of("sshd"),
+          List.of("sshd", "ssh.service", "ssh@"),
           "sshd:failed_login",
           FlowRecord.TCP,
           List.of(
@@ -127,7 +127,7 @@ record TextPreset(
           List.of(
               new Rule(
                   ALWAYS,
-                  "(?:fail2ban\\.actions *+(?:\\[\\d++\\])?: )?(?:(?:NOTICE|WARNING) ++)?\\[[^\\]]++\\] Ban "
+                  "(?:[\\d-]{10} [\\d:,]{8,12}+ )?(?:fail2ban\\.actions *+(?:\\[\\d++\\])?: )?(?:(?:NOTICE|WARNING) ++)?\\[[^\\]]++\\] Ban "
                       + SOURCE)));
 
   /**

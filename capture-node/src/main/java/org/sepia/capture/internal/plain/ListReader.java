@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.indicator.Indicator;
 import org.sepia.capture.internal.indicator.Indicator.Kind;
@@ -42,6 +43,9 @@ final class ListReader {
   private final List<String> header;
 
   private final int firstRow;
+  private long indicators;
+  private long others;
+  private @Nullable TextLine firstOther;
   private final List<Long> weights = new ArrayList<>();
 
   ListReader(Statements statements, TableRows out) throws BadInputException {
@@ -261,11 +265,21 @@ final class ListReader {
       }
       add(line, cells, wholeLines);
     }
+    // A footer, a total or a mistyped address.
+    if (firstOther != null && indicators > others && !saysKey()) {
+      out.warn(
+          firstOther,
+          "is the first of the rows ("
+              + others
+              + ") that are no indicator, unlike the rest; each is a key as it stands");
+    }
   }
 
   private void add(TextLine line, List<String> cells, boolean wholeLines) throws BadInputException {
     String key = cells.get(0);
     boolean text = !wholeLines && !Indicator.of(key).isRecognised();
+    indicators += text ? 0 : 1;
+    firstOther = text && others++ == 0 ? line : firstOther;
     if (text && cells.size() == 1) {
       Tables.checkAlone(key, line);
     }

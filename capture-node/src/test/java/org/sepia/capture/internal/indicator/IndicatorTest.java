@@ -48,6 +48,8 @@ class IndicatorTest {
           url         | http://example.com/a[.]b | http://EXAMPLE.com/a[.]b
           url         | ftp://Me@xn--bcher-kva.example:21/ | fxp://Me@Bücher.example:21/
           url         | http://192.0.2.1/Bin     | http://192.000.002.001/Bin~http://[::ffff:192.0.2.1]/Bin
+          domain      | bad.example | `bad[.]example`~\u201cBad.example\u201d~\u200ebad.example\u202c
+          ipv4        | 192.0.2.7 | `192.0.2.7`~\u200e192.0.2.7\u202c
           url         | example.com/Path         | EXAMPLE[.]com/Path
           hash        | 0f1e2d3c4b5a69788796a5b4c3d2e1f0 | 0F1E2D3C4B5A69788796A5B4C3D2E1F0
           hash        | sha1:0f1e2d3c4b5a69788796a5b4c3d2e1f0aabbccdd | SHA1:0F1E2D3C4B5A69788796A5B4C3D2E1F0AABBCCDD

@@ -56,6 +56,8 @@ class PresetsTest {
         "1767225601.000000 h sshd[7]: ",
         "Thu Jan  1 00:00:01 2026 auth.info sshd[7]: ",
         "Jan  1 00:00:01 h auth.info sshd[7]: ",
+        "Jan  1 00:00:01 h sshd[7]: [ID 800047 auth.info] ",
+        "Thu 2026-01-01 00:00:01 UTC h ssh.service[7]: ",
         "<38>1 2026-01-01T00:00:01Z h sshd 7 - [q a=\"[]\"] "
       })
   void syslogsHeadersVary(String header) throws Exception {
@@ -66,7 +68,13 @@ class PresetsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "Mär 01 00:00:01 h sshd[7]: ", "[   12.000001] h sshd[7]: "})
+  @ValueSource(
+      strings = {
+        "",
+        "Mär 01 00:00:01 h sshd[7]: ",
+        "[   12.000001] h sshd[7]: ",
+        "[   12.000001 <    0.000002>] h sshd[7]: "
+      })
   void aLineWhoseTimeCannotBeKnownStillCounts(String header) throws Exception {
     assertThat(read(header + FAILED).described()).containsExactly(LOGIN);
   }
@@ -143,7 +151,8 @@ class PresetsTest {
 """
 fail2ban|2026-01-01 00:00:01,000 fail2ban.actions        [1]: NOTICE  [sshd] Ban 192.0.2.1|fail2ban:ban 0 192.0.2.1:- -:-
 fail2ban|2026-01-01 00:00:01,000 fail2ban.actions: WARNING [ssh] Ban 2001:db8::1|fail2ban:ban 0 2001:db8::1:- -:-
-fail2ban|Jan  1 00:00:01 h fail2ban-server[1]: fail2ban.actions  [1]: NOTICE  [a] Ban 192.0.2.1|fail2ban:ban 0 192.0.2.1:- -:-
+fail2ban|Jan  1 00:00:01 h fail2ban-server[1]: 2026-01-01 00:00:01,000 fail2ban.actions  [1]: NOTICE  [a] Ban 192.0.2.1|fail2ban:ban 0 192.0.2.1:- -:-
+          fail2ban|Jan  1 00:00:01 h fail2ban-server[1]: fail2ban.actions  [1]: NOTICE  [a] Ban 192.0.2.1|fail2ban:ban 0 192.0.2.1:- -:-
 netfilter|Jan  1 00:00:01 h kernel: [ 1.5] [UFW BLOCK] IN=eth0 OUT= MAC=00:01 SRC=192.0.2.1 DST=192.0.2.2 LEN=60 TTL=5 ID=1 DF PROTO=TCP SPT=1 DPT=22 SYN|netfilter:packet 6 192.0.2.1:1 192.0.2.2:22
 netfilter|Jan  1 00:00:01 h kernel: dropIN= OUT=a SRC=192.0.2.1 DST=192.0.2.2 LEN=60 PROTO=ICMP TYPE=3 CODE=3 [SRC=192.0.2.9 DST=192.0.2.1 PROTO=UDP SPT=1 DPT=2 ]|netfilter:packet 1 192.0.2.1:- 192.0.2.2:- 3.3
 netfilter|Jan  1 00:00:01 h in IN=a OUT= MAC= SRC=2001:0db8:0000:0000:0000:0000:0000:0001 DST=2001:db8::2 LEN=60 TC=0 PROTO=UDP SPT=1 DPT=53 LEN=2|netfilter:packet 17 2001:db8::1:1 2001:db8::2:53
@@ -156,7 +165,8 @@ snort-syslog|Jan  1 00:00:09 h ids: 01/01-00:00:01.0 [**] [1:9:1] a [**] [Priori
 snort-csv|01/01/26-00:00:01.000001 ,1,9,1,"a, b",TCP,192.0.2.1,1,192.0.2.2,22,5,c,2|1:9 6 192.0.2.1:1 192.0.2.2:22 p2
 snort-csv|01/01-00:00:01.000001 ,1,9,1,"a",ICMP,192.0.2.1,,192.0.2.2,,0:1,0:2,0x4A,,,,,,64,0,1,60,61440,8,0,1,1|1:9 1 192.0.2.1:- 192.0.2.2:- 8.0
 snort-csv|01/01-00:00:01.000000, 1, UDP, raw, 60, C2S, 2001:db8::1:1, 2001:db8::2:53, 1:9:1, allow|1:9 17 2001:db8::1:1 2001:db8::2:53
-snort-csv|01/01-00:00:01.000000, 1, ARP, raw, 0, UNK, :0, :0, 112:1:1, allow|112:1 0 -:- -:-
+snort-csv|01/01-00:00:01.000000, 1, UDP, raw, 60, C2S, 192.0.2.1, 1, 192.0.2.2, 53, dns, 1:9:1, 2, none, allow|1:9 17 192.0.2.1:1 192.0.2.2:53 p2
+          snort-csv|01/01-00:00:01.000000, 1, ARP, raw, 0, UNK, :0, :0, 112:1:1, allow|112:1 0 -:- -:-
 snort-json|{ "seconds" : 1767225601, "dst_addr" : "192.0.2.2", "dst_port" : 22, "src_addr" : "192.0.2.1", "proto" : "TCP", "gid" : 1, "sid" : 9, "priority" : 1 }|1:9 6 192.0.2.1:- 192.0.2.2:22 p1
 cowrie|{"eventid":"cowrie.login.failed","username":"192.0.2.9","message":"a","timestamp":"2026-01-01T00:00:01.0Z","src_ip":"192.0.2.1"}|cowrie:failed_login 6 192.0.2.1:- -:-
 aws-vpc|2 000000000000 eni-0a 2001:db8::1 2001:db8::2 1 22 6 3 180 1767225541 1767225601 REJECT OK|6 2001:db8::1:1 2001:db8::2:22 3/180
@@ -190,6 +200,31 @@ zeek-dns|{"ts":1767225601.0,"id.orig_h":"192.0.2.1","proto":"udp","trans_id":1,"
     Read read = read(entry, entry.replace("sshd", "logger"));
     assertThat(read.described()).containsExactly(LOGIN);
     assertThat(read.records().get(0).endMillis).isEqualTo(NEW_YEAR);
+  }
+
+  @Test
+  void whatIsPassedOverAndMayHaveCountedIsTold() throws Exception {
+    EntryParser logins = new TextAlerts(LogFormat.SSHD, UTC);
+    for (String line :
+        List.of(
+            SSHD + FAILED, SSHD + "Failed pass\0\0" + SSHD + FAILED, "auth.log:" + SSHD + FAILED)) {
+      var unused = logins.parse(line, new FlowRecord());
+    }
+    assertThat(logins.cautions()).singleElement().asString().contains("(2) are passed over");
+    EntryParser events = new EveEvents(UTC);
+    String request =
+        "\"dns\",\"dns\":{\"type\":\"request\",\"queries\":[{\"rrname\":\"a.example\"},{\"rrname\":\"b.example\"}]}}";
+    assertThat(events.parse(EVE + request, new FlowRecord())).isTrue();
+    assertThat(events.cautions()).singleElement().asString().contains("several questions (1)");
+  }
+
+  @Test
+  void snortsGidAfterItsRuleIsNoPriority() {
+    assertThatThrownBy(
+            () ->
+                read(
+                    "01/01-00:00:01.0, 1, UDP, raw, 60, C2S, 192.0.2.1, 1, 192.0.2.2, 53, dns, 1:9:1, 1, 9, 1"))
+        .hasMessageContaining("custom order");
   }
 
   @Test

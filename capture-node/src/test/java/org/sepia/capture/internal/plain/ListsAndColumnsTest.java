@@ -218,6 +218,16 @@ class ListsAndColumnsTest {
         .isEqualTo("a二=3");
   }
 
+  @Test
+  void aFewRowsThatAreNoIndicatorsAreTold() throws Exception {
+    String rows = "~192.0.2.1~192.0.2.256~192.0.2.2~192.0.2.3~(4 rows)";
+    assertThat(read("ip" + rows, null, null).warnings())
+        .singleElement()
+        .asString()
+        .contains("line 3", "rows (2) that are no indicator");
+    assertThat(read("key" + rows, null, null).warnings()).isEmpty();
+  }
+
   private static ReadTable read(String text, @Nullable String key, @Nullable String weight)
       throws BadInputException {
     return ReadTable.of(
