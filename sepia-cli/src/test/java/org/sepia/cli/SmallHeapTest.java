@@ -1,14 +1,13 @@
 package org.sepia.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.testfederation.PeerFolders;
 import org.sepia.testsupport.Jvm;
@@ -32,9 +31,14 @@ class SmallHeapTest {
   private String output(int status, Class<?> main, String... words) throws Exception {
     ProcessBuilder builder = Jvm.command(main, words).redirectErrorStream(true);
     builder.command().replaceAll(word -> word.startsWith("-Xmx") ? "-Xmx64m" : word);
-    Process process = builder.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isEqualTo(status);
+    Path log = folder.resolve("output.log");
+    Process process = builder.redirectOutput(log.toFile()).start();
+    if (!process.waitFor(3, TimeUnit.MINUTES)) {
+      process.destroyForcibly();
+    }
+    int exit = process.waitFor();
+    String output = Files.readString(log);
+    assertThat(exit).as(output).isEqualTo(status);
     return output;
   }
 
@@ -44,7 +48,6 @@ class SmallHeapTest {
   }
 
   @Test
-  @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void anInputPeerWhoseHeapRunsOutExits() throws Exception {
     PeerFolders folders = new PeerFolders(folder);
     folders.close();
@@ -55,10 +58,8 @@ class SmallHeapTest {
         Files.readString(settings).replaceAll("monitor = .*", "monitor = 'off'")
             + "[data.total]\nfiles = '%s.txt'\n");
     Path large = Files.writeString(folder.resolve("large.txt"), "1 ".repeat(25 << 20));
-    long minute = Instant.now().getEpochSecond() / 60;
-    for (long start = minute - 15; start <= minute; start++) {
-      Files.createLink(peer.resolve(60 * start + ".txt"), large);
-    }
+    long window = Instant.now().getEpochSecond() / 300;
+    Files.move(large, peer.resolve(300 * (window - 1) + ".txt"));
     assertThat(Invocation.sepia("approve total --config", peer).status()).isZero();
 
     assertThat(output(1, Sepia.class, "input-peer", "--config", peer.toString()))

@@ -1,6 +1,5 @@
 package org.sepia.capture.internal.indicator;
 
-
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import java.util.regex.Matcher;

@@ -1,6 +1,5 @@
 package org.sepia.capture.internal.log;
 
-
 /** Reads the times of a log's lines. In a busy log most are that of the line before. */
 final class StampReader {
   private final LogTime time;

@@ -1,6 +1,5 @@
 package org.sepia.inputpeer.internal.summary;
 
-
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
