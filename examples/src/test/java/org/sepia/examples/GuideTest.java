@@ -8,15 +8,24 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Bounds;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
+import org.sepia.protocol.PrivateOutput;
+import org.sepia.protocol.Protocol;
+import org.sepia.protocol.Result;
+import org.sepia.protocol.Rule;
 import org.sepia.testing.Cluster;
 
 /**
@@ -48,6 +57,74 @@ class GuideTest {
             .toList();
     assertThat(blocks).isNotEmpty();
     assertThat(blocks).filteredOn(block -> code.indexOf(block) < 0).isEmpty();
+  }
+
+  private record Gap(@Nullable Long belowLargest) {}
+
+  private static class Shortfall implements Protocol<Gap> {
+    @Override
+    public String name() {
+      return "shortfall";
+    }
+
+    @Override
+    public String description() {
+      return "Tells each member how far it is below the largest value.";
+    }
+
+    private static Field field(Job job) {
+      return Field.forComparison(job.bounds().max());
+    }
+
+    @Override
+    public List<Column> columns(Job job) {
+      return List.of(new Column(field(job), 1, job.bounds().max()));
+    }
+
+    @Override
+    public List<PrivateOutput> privateOutputs(Job job) {
+      return List.of(new PrivateOutput(field(job), 1));
+    }
+
+    @Override
+    public long[] compute(Job job, Inputs inputs) {
+      SecretVector largest = inputs.column(0).max();
+      for (int peer = 0; peer < inputs.count(); peer++) {
+        inputs.openTo(peer, largest.minus(inputs.ofPeer(peer, 0)));
+      }
+      return new long[0];
+    }
+
+    @Override
+    public Gap readPrivate(Job job, List<String> inputPeers, long[] opened, List<long[]> own) {
+      return new Gap(own.get(0)[0]);
+    }
+
+    @Override
+    public Gap read(Job job, List<String> inputPeers, long[] opened) {
+      return new Gap(null);
+    }
+  }
+
+  @Test
+  void aMemberReadsItsPrivateOutput() {
+    Map<String, Input> inputs = Map.of("a", Input.vector(12), "b", Input.vector(31));
+    var results = Cluster.of(3).results(new Shortfall(), Job.of(2, Bounds.vector(1, 99)), inputs);
+    assertThat(results.get("a")).extracting(Result::value).isEqualTo(new Gap(19L));
+  }
+
+  @Test
+  void aRuleLeavesOutAMemberThatBreaksIt() {
+    Shortfall onlyOnes =
+        new Shortfall() {
+          @Override
+          public List<Rule> rules(Job job) {
+            return List.of(columns -> columns.get(0).sum().plus(-1));
+          }
+        };
+    List<Input> inputs = List.of(Input.vector(1), Input.vector(0), Input.vector(1));
+    Job job = Job.of(3, Bounds.vector(1, 1)).withMinInputs(2);
+    assertThat(Cluster.of(3).run(onlyOnes, job, inputs).disqualified()).containsOnlyKeys("input-2");
   }
 
   private static String unindented(String code) {

@@ -69,7 +69,7 @@ public final class InputPeer {
         ManualSubmission.batch(
             EditionArchive.view(file), file.name(), data, window, clock.instant());
     try (InputJournal journal = InputJournal.open(file.state())) {
-      journal.shares().expire(clock.instant());
+      journal.expire(clock.instant());
       if (!journal.isSubmitted(batch)) {
         ManualSubmission.submit(journal, file, batch, setup.take(batch, input), clock.instant());
       }

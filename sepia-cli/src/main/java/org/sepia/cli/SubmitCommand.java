@@ -115,7 +115,7 @@ final class SubmitCommand implements Callable<Integer> {
     }
     Batch batch = ManualSubmission.batch(editions, file.name(), data, window, clock.instant());
     try (InputJournal journal = InputJournal.open(file.state())) {
-      journal.shares().expire(clock.instant());
+      journal.expire(clock.instant());
       boolean repeated =
           journal.isSubmitted(batch)
               || !ManualSubmission.submit(

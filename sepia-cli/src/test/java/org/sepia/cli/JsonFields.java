@@ -13,7 +13,12 @@ import java.util.TreeSet;
 final class JsonFields {
   /** Objects whose keys are the names of jobs, peers or terms. */
   private static final Set<String> MAPS =
-      Set.of("approve approved", "explain terms", "status node.latest", "status node.left_out");
+      Set.of(
+          "approve approved",
+          "run rank result.members",
+          "explain terms",
+          "status node.latest",
+          "status node.left_out");
 
   /** Lists and maps that are empty or not by the moment. */
   private static final Set<String> PASSING =

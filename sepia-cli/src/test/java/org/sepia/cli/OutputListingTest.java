@@ -94,6 +94,8 @@ class OutputListingTest {
     }
     run("inspect", "", tables);
     run("run entropy", "", files(folder, "0\n0", "0\n0"));
+    run("run quantile", "", files(folder, "1.5\n0", "2.5\n0"));
+    run("run rank", "", files(folder, "1\n0", "2\n0"));
   }
 
   private void traffic() throws Exception {

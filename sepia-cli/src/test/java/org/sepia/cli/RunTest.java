@@ -6,6 +6,7 @@ import static org.sepia.cli.Invocation.sepia;
 import static org.sepia.cli.Invocation.tree;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,19 @@ class RunTest {
         "key,weight\n192.0.2.1,10\n2001:DB8:0::1,1\n443,2\n",
         "192.0.2.1,4\n2001:db8::1,2\n",
         "192.0.2.1,3\nexample.org,5\n");
+  }
+
+  @Test
+  void quantileAndRankTakeSignedDecimalsAndRankIsGivenByMember() throws IOException {
+    List<Path> inputs = Lists.reverse(files(folder, "-1.5,100\n", "2,100\n", "0.25,7\n"));
+    assertThat(sepia("run quantile --json", inputs).out()).contains("{\"values\":[0.25,100]}");
+    assertThat(sepia("run quantile --percentile 33.3 --json", inputs).out()).contains("[-1.5,7]");
+    assertThat(sepia("run rank --verify --json", inputs).json().get("result"))
+        .hasToString(
+            tree("{'members': {'c': {'values': [2, 3]}, 'b': {'values': [1, 1]}, 'a': {'values': [3, 1]}}}")
+                .toString());
+    assertThat(sepia("run rank", inputs).text())
+        .containsSubsequence("c alone learns", "b alone learns", "a alone learns");
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.sepia.testing.Scripted.FIELD;
 
 import com.google.common.collect.Maps;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.sepia.internal.window.Pad;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.Cost;
 import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
@@ -163,6 +165,20 @@ class PrivateOutputTest {
   void aSecondAttemptOpensNothingNew() {
     Map<String, List<byte[]>> submissions = submissions();
     assertThat(attempt(submissions)).isEqualTo(attempt(submissions));
+  }
+
+  @Test
+  void equalValuesAreOpenedUnderPadsThatNeverRepeat() {
+    protocol.outputs = List.of(new PrivateOutput(WIDE, 600), new PrivateOutput(WIDE, 600));
+    protocol.step =
+        inputs -> {
+          SecretVector zeros = inputs.engine().constant(WIDE, new long[600]);
+          List.of(0, 1, 2).forEach(peer -> inputs.openTo(peer, zeros, zeros));
+        };
+    long[] opened = attempt(submissions()).opened().toArray();
+    assertThat(Arrays.copyOfRange(opened, 2, opened.length - 3))
+        .hasSize(3 * 1201)
+        .doesNotHaveDuplicates();
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.commons.math3.special.Gamma;
@@ -197,6 +198,29 @@ class PrivacyTest {
     assertThat(sameness(new TopK(), job.with(TopK.K, 1), FEW, MANY)).isGreaterThan(1e-9);
     List<Input> sameKeys = List.of(events(1, 0), events(2, 0), events(5, 0, 7, 0));
     assertThat(sameness(new SetOperation.Union(), job, MANY, sameKeys)).isGreaterThan(1e-9);
+  }
+
+  /** No ties against all ties, and every rank another; the medians are 5 and 0 in both. */
+  @ParameterizedTest
+  @ValueSource(ints = {3, 5})
+  void rankShowsThePrivacyPeersNothingAndQuantileNotWhoseValueItIs(int m) {
+    List<Input> one = List.of(Input.vector(1, 0), Input.vector(5, 0), Input.vector(6, 0));
+    List<Input> other = List.of(Input.vector(5, 7), Input.vector(5, 0), Input.vector(0, 0));
+    // So wide that a mask is all but never discarded, in a range so narrow that the sort is short.
+    long max = (1L << 37) - 1;
+    Bounds bounds = Bounds.vector(2, max).withMin(max - 7);
+    Job job = Job.of(3, bounds).withPrivacyPeers(m).withClipping(false).withVerification(m == 3);
+    Function<Input, Input> raise =
+        input -> Input.vector(Arrays.stream(input.values()).map(v -> v + max - 7).toArray());
+    for (Protocol<?> protocol : List.of(new Rank(), new Quantile())) {
+      assertThat(
+              sameness(
+                  protocol,
+                  job,
+                  one.stream().map(raise).toList(),
+                  other.stream().map(raise).toList()))
+          .isGreaterThan(1e-9);
+    }
   }
 
   @Test

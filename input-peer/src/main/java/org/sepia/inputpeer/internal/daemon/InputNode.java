@@ -111,8 +111,7 @@ public final class InputNode implements Node {
   }
 
   private void sweep(Instant now) {
-    journal.shares().expire(now);
-    journal.history().expire(now);
+    journal.expire(now);
     metrics.holding(open.size(), journal.shares().bytes());
     if (reader != null) {
       reader.leftOut().forEach(metrics::leftOut);
@@ -168,7 +167,7 @@ public final class InputNode implements Node {
 
   private void open(Batch batch, Instant now) {
     if (!open.containsKey(batch.id())) {
-      OpenWindow window = new OpenWindow(batch, now);
+      OpenWindow window = new OpenWindow(batch, world.self(), now);
       window.refresh(journal);
       open.put(batch.id(), window);
     }

@@ -14,6 +14,7 @@ import org.sepia.daemon.internal.Backoff;
 import org.sepia.daemon.internal.Node;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.internal.window.Pad;
 import org.sepia.results.internal.store.Conclusion;
 
 /**
@@ -54,13 +55,17 @@ final class OpenWindow {
   String excuse = "The window was over before this peer could submit.";
 
   private InputJournal.@Nullable Part part;
+  private Map<String, Pad> pads = Map.of();
 
-  OpenWindow(Batch batch, Instant opened) {
+  OpenWindow(Batch batch, String self, Instant opened) {
     this.batch = batch;
     this.opened = opened;
     Duration tenth = batch.edition().timing().deadline().dividedBy(10);
     reading = new Backoff(Node.TICK, Comparators.min(tenth, Duration.ofSeconds(2)));
-    quorums = batch.jobs().stream().map(job -> new ResultQuorum(batch, job)).toList();
+    quorums =
+        batch.jobs().stream()
+            .map(job -> new ResultQuorum(batch, job, self, () -> pads.get(job.name())))
+            .toList();
     batch.edition().privacyPeers().forEach(peer -> progress.put(peer, new PeerProgress(batch)));
   }
 
@@ -68,6 +73,8 @@ final class OpenWindow {
   void refresh(InputJournal journal) {
     InputJournal.Part latest = journal.part(batch).orElse(null);
     if (!Objects.equals(part, latest)) {
+      UUID submission = latest == null ? null : latest.submission();
+      pads = submission == null ? Map.of() : journal.pads().of(submission);
       part = latest;
       progress.values().forEach(peerProgress -> peerProgress.offer.reset());
     }

@@ -9,17 +9,21 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.internal.window.Outcome;
+import org.sepia.internal.window.Pad;
 import org.sepia.mpc.Cost;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.letter.Letter.Report;
 import org.sepia.net.internal.wire.Outcomes;
+import org.sepia.protocol.Result;
 import org.sepia.results.internal.store.Conclusion;
 
 /**
@@ -31,6 +35,8 @@ final class ResultQuorum {
 
   private final Batch batch;
   private final JobTerms job;
+  private final String self;
+  private final Supplier<@Nullable Pad> pad;
   private final int needed;
   private final Set<String> unheard;
   private final Map<String, Vote> votes = new TreeMap<>();
@@ -38,7 +44,10 @@ final class ResultQuorum {
   private final Map<String, String> excuses = new TreeMap<>();
   private @Nullable Conclusion conclusion;
 
-  ResultQuorum(Batch batch, JobTerms job) {
+  /** At the input peer {@code self}, with the pad of whatever it has submitted by the end. */
+  ResultQuorum(Batch batch, JobTerms job, String self, Supplier<@Nullable Pad> pad) {
+    this.self = self;
+    this.pad = pad;
     this.batch = batch;
     this.job = job;
     needed = batch.edition().members().threshold() + 1;
@@ -125,8 +134,15 @@ final class ResultQuorum {
   private Conclusion read(byte[] bytes, Cost cost) {
     try {
       Outcome outcome = Outcomes.decode(bytes);
-      return new Conclusion.Computed(
-          batch, job, outcome, outcome.read(job.layout().protocol(), job.layout().job(), cost));
+      Optional<? extends Result<?>> result =
+          outcome.readAs(self, pad.get(), job.layout().protocol(), job.job(), cost);
+      return result.isPresent()
+          ? new Conclusion.Computed(batch, job, outcome, result.get())
+          : new Conclusion.Failed(
+              batch,
+              job,
+              "The result is private to this peer, and the pad that reads it is not in the journal. Either it has expired, or the journal was lost or restored after the window was submitted.",
+              false);
     } catch (RuntimeException e) { // from a plug-in, too
       return new Conclusion.Failed(
           batch,

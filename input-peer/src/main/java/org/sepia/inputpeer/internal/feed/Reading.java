@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
+import org.sepia.internal.window.Pad;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.results.internal.history.LocalValue;
@@ -88,15 +89,20 @@ public record Reading(
     String account = account(batch);
     byte[][] submissions = new byte[batch.edition().privacyPeers().size()][batch.size()];
     Map<JobTerms, LocalValue> locals = new LinkedHashMap<>();
+    Map<String, Pad> pads = new LinkedHashMap<>();
     for (JobTerms job : batch.jobs()) {
       Input shared = shared(job);
       locals.put(job, LocalValue.of(job, shared));
-      List<byte[]> shares = job.layout().share(job.layout().encode(shared, !fits(job)));
+      Pad pad = Pad.fresh();
+      if (job.layout().hasPrivateOutputs()) {
+        pads.put(job.name(), pad);
+      }
+      List<byte[]> shares = job.layout().share(job.layout().encode(shared, !fits(job)), pad);
       for (int i = 0; i < submissions.length; i++) {
         System.arraycopy(shares.get(i), 0, submissions[i], batch.offset(job), job.layout().size());
       }
     }
-    return new Sharing(batch, UUID.randomUUID(), List.of(submissions), account, locals);
+    return new Sharing(batch, UUID.randomUUID(), List.of(submissions), account, locals, pads);
   }
 
   /** What goes into a submission and what stays out, without the values themselves. */

@@ -4,10 +4,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -153,9 +153,14 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
   private Map<String, byte[]> partsFor(JobTerms job, Map<String, byte[]> shares) {
     int from = batch.offset(job);
     int size = job.layout().size();
-    return new TreeMap<>(
-        Maps.transformValues(
-            shares, all -> all.length == size ? all : Arrays.copyOfRange(all, from, from + size)));
+    Map<String, byte[]> parts = new LinkedHashMap<>();
+    for (String input : batch.edition().inputPeers()) {
+      byte[] all = shares.get(input);
+      if (all != null) {
+        parts.put(input, all.length == size ? all : Arrays.copyOfRange(all, from, from + size));
+      }
+    }
+    return parts;
   }
 
   /**

@@ -1,8 +1,11 @@
 package org.sepia.cli.internal.output;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
 import org.sepia.local.internal.loopback.LocalRun;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
@@ -34,7 +37,9 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
             result.inputs(),
             List.copyOf(result.disqualified().keySet()),
             result.clipped(),
-            TypedResult.labelled(protocol, job, result.value()),
+            run.members().isEmpty()
+                ? labelled(result.value())
+                : Map.of("members", Maps.transformValues(run.members(), this::labelled)),
             new Spent(
                 seconds(),
                 result.cost().rounds(),
@@ -62,9 +67,21 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
                     job.threshold(),
                     job.isVerified() ? "verified" : "not verified")));
     facts.add(List.of("cost", cost()));
-    return Text.of(TypedResult.labelled(protocol, job, result.value()))
-        + "\n"
-        + new TextTable(List.of(), facts).text("");
+    return values() + "\n" + new TextTable(List.of(), facts).text("");
+  }
+
+  private String values() {
+    if (run.members().isEmpty()) {
+      return Text.of(labelled(run.result().value()));
+    }
+    StringJoiner members = new StringJoiner("\n");
+    run.members()
+        .forEach((name, own) -> members.add(name + " alone learns:\n" + Text.of(labelled(own))));
+    return members.toString();
+  }
+
+  private Object labelled(Object value) {
+    return TypedResult.labelled(protocol, job, value);
   }
 
   /** The time, rounds, multiplications and bytes, in words. */

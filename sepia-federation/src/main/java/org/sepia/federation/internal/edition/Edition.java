@@ -84,7 +84,7 @@ public final class Edition {
     this.organisations = ImmutableMap.copyOf(organisations);
     this.jobs = jobs.stream().sorted(Comparator.comparing(JobTerms::name)).toList();
     this.privacyPeers = members.privacyPeers().stream().map(Member::name).toList();
-    this.inputPeers = members.inputPeers().stream().map(Member::name).sorted().toList();
+    this.inputPeers = members.inputPeers().stream().map(Member::name).toList();
     this.data = jobs.stream().map(JobTerms::data).distinct().sorted().toList();
     this.terms = flatten();
     this.digest = digestOf(Maps.filterKeys(terms, Edition::isBinding));
@@ -178,7 +178,10 @@ public final class Edition {
     return privacyPeers;
   }
 
-  /** The input peers' names, sorted, which is their order in a roster. */
+  /**
+   * The input peers' names, in their order in a roster. The digest does not cover it: a federation
+   * file's are always sorted, and only a federation within one process has another order.
+   */
   public List<String> inputPeers() {
     return inputPeers;
   }

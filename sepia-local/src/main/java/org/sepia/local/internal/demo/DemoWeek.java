@@ -42,7 +42,7 @@ public record DemoWeek(Edition edition, History history) {
         "generated-demo",
         3,
         1,
-        DemoNetwork.peerNames(),
+        DemoNetwork.peerNames().stream().sorted().toList(),
         Set.of(viewer.peerName()),
         PlantedEvents.START,
         TIMING,

@@ -57,6 +57,7 @@ import org.sepia.internal.engine.Failures;
 import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.sharing.Committee;
+import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
 import org.sepia.net.internal.link.Network;
@@ -67,7 +68,6 @@ import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.sepia.protocol.Job;
 import org.sepia.results.internal.analysis.History;
-import org.sepia.results.internal.store.Conclusion;
 
 /**
  * The deployed peers in one process: with fresh keys, with journals and shares in memory, and over
@@ -102,6 +102,13 @@ public final class LocalFederation implements AutoCloseable {
       Timing timing,
       List<JobTerms> jobs,
       Duration roundTrip) {}
+
+  /**
+   * How a job ended in a window.
+   *
+   * @param members the value that each input peer read, if the job has private outputs
+   */
+  public record Results(Outcome outcome, Map<String, Object> members) {}
 
   private final Network network;
   private final LocalClock clock;
@@ -273,7 +280,7 @@ public final class LocalFederation implements AutoCloseable {
               conclusion -> {
                 LocalWindow window = windows.get(conclusion.batch().start());
                 if (window != null) {
-                  window.accept(conclusion);
+                  window.accept(name, conclusion);
                 }
               });
         });
@@ -292,7 +299,7 @@ public final class LocalFederation implements AutoCloseable {
    *
    * @param readings by input peer; the others abstain
    */
-  public Map<String, Conclusion.Computed> compute(Map<String, Reading> readings) {
+  public Map<String, Results> compute(Map<String, Reading> readings) {
     Batch batch = new Batch(edition, edition.data().get(0), next);
     LocalWindow window = new LocalWindow(batch, readings);
     next = batch.end();

@@ -4,26 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Functions;
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.window.Layout;
-import org.sepia.internal.window.Outcome;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
@@ -34,9 +29,10 @@ import org.sepia.protocol.Result;
  *
  * @param <R> the protocol's result
  * @param result what the input peers received, with the cost to the busiest privacy peer
+ * @param members in a job with private outputs, the value that each input peer read, in order
  * @param elapsed from the start of the sharing to the last result received
  */
-public record LocalRun<R>(Result<R> result, Duration elapsed) {
+public record LocalRun<R>(Result<R> result, Map<String, Object> members, Duration elapsed) {
   private static final String NAME = "run";
   private static final Duration YEAR = Duration.ofDays(365);
 
@@ -73,9 +69,6 @@ public record LocalRun<R>(Result<R> result, Duration elapsed) {
       Duration roundTrip,
       Consumer<LocalFederation> started) {
     Layout layout = new Layout(protocol, job);
-    // A roster is sorted by name, so members are numbered if that would change their order.
-    boolean sorted = Comparators.isInOrder(inputs.keySet(), Comparator.naturalOrder());
-    Map<String, String> names = new LinkedHashMap<>();
     Map<String, Reading> readings = new HashMap<>();
     inputs.forEach(
         (name, input) -> {
@@ -84,19 +77,19 @@ public record LocalRun<R>(Result<R> result, Duration elapsed) {
           } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(name + ": " + e.getMessage(), e);
           }
-          String member =
-              sorted ? name : String.format(Locale.ROOT, "%04d %s", names.size() + 1, name);
-          names.put(member, name);
-          readings.put(member, Reading.of(Map.of(NAME, input)));
+          readings.put(name, Reading.of(Map.of(NAME, input)));
         });
     try (LocalFederation federation =
-        LocalFederation.start(plan(layout, names.keySet(), roundTrip))) {
+        LocalFederation.start(plan(layout, inputs.keySet(), roundTrip))) {
       started.accept(federation);
       Stopwatch time = Stopwatch.createStarted();
-      Outcome outcome = requireNonNull(federation.compute(readings).get(NAME)).outcome();
+      LocalFederation.Results results = requireNonNull(federation.compute(readings).get(NAME));
       Duration elapsed = time.elapsed();
       return new LocalRun<>(
-          renamed(outcome, Functions.forMap(names)).read(protocol, job, federation.cost()),
+          results.outcome().read(protocol, job, federation.cost()),
+          layout.hasPrivateOutputs()
+              ? Maps.toMap(inputs.keySet(), Functions.forMap(results.members()))
+              : Map.of(),
           elapsed);
     }
   }
@@ -113,15 +106,5 @@ public record LocalRun<R>(Result<R> result, Duration elapsed) {
         TIMING,
         List.of(new JobTerms(NAME, NAME, layout, ImmutableSortedMap.of())),
         roundTrip);
-  }
-
-  private static Outcome renamed(Outcome outcome, Function<String, String> names) {
-    Map<String, String> disqualified = new LinkedHashMap<>();
-    outcome.disqualified().forEach((member, why) -> disqualified.put(names.apply(member), why));
-    return new Outcome(
-        outcome.inputs().stream().map(names).toList(),
-        disqualified,
-        outcome.clipped(),
-        outcome.opened());
   }
 }

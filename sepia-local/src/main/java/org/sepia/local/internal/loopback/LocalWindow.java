@@ -1,5 +1,6 @@
 package org.sepia.local.internal.loopback;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -7,15 +8,15 @@ import java.util.concurrent.CompletableFuture;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.window.Outcome;
+import org.sepia.local.internal.loopback.LocalFederation.Results;
 import org.sepia.mpc.ComputationException;
 import org.sepia.results.internal.store.Conclusion;
 
 /** A window that a local federation is computing: what goes in, and what has come back. */
 final class LocalWindow {
   private final Map<String, Reading> readings;
-  private final Map<String, Conclusion.Computed> byJob = new TreeMap<>();
-  private final CompletableFuture<Map<String, Conclusion.Computed>> results =
-      new CompletableFuture<>();
+  private final Map<String, Results> byJob = new TreeMap<>();
+  private final CompletableFuture<Map<String, Results>> results = new CompletableFuture<>();
   private int awaited;
 
   LocalWindow(Batch batch, Map<String, Reading> readings) {
@@ -28,7 +29,7 @@ final class LocalWindow {
   }
 
   /** Takes what one input peer has concluded about one job. */
-  synchronized void accept(Conclusion conclusion) {
+  synchronized void accept(String inputPeer, Conclusion conclusion) {
     if (conclusion instanceof Conclusion.Failed failed) {
       results.completeExceptionally(new ComputationException(failed.reason()));
     } else if (conclusion instanceof Conclusion.Computed computed) {
@@ -38,14 +39,19 @@ final class LocalWindow {
             new ComputationException(
                 "Some inputs missed the deadline of the " + computed.batch() + "."));
       }
-      byJob.putIfAbsent(computed.job().name(), computed);
+      Results job =
+          byJob.computeIfAbsent(
+              computed.job().name(), name -> new Results(outcome, new HashMap<>()));
+      if (computed.job().layout().hasPrivateOutputs()) {
+        job.members().put(inputPeer, computed.result().value());
+      }
       if (--awaited == 0) {
         results.complete(byJob);
       }
     }
   }
 
-  CompletableFuture<Map<String, Conclusion.Computed>> results() {
+  CompletableFuture<Map<String, Results>> results() {
     return results;
   }
 }

@@ -106,7 +106,13 @@ class LocalFederationTest {
 
   @Test
   void theRosterKeepsTheOrderAndTheNamesGiven() {
-    Arithmetic first = new Arithmetic("first", inputs -> inputs.ofPeer(0, 0).open());
+    Arithmetic first =
+        new Arithmetic(
+            "first",
+            inputs -> {
+              assertThat(inputs.names()).containsExactly("z/9", "a, b", "m#2");
+              return inputs.ofPeer(0, 0).open();
+            });
     Result<List<Long>> result =
         run(
             first,

@@ -8,6 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sepia.protocol.ResultType;
 import org.sepia.results.internal.analysis.Anomaly.Direction;
+import org.sepia.results.internal.store.ResultShape;
 
 /** Runs a detector along the series of one timeline. */
 final class DetectorRun {
@@ -63,9 +64,9 @@ final class DetectorRun {
         detector instanceof Detector.Paper paper
             ? new PaperBaseline(scale, paper.training())
             : new DailyBaseline(scale, timeline.terms(from).windowSeconds());
-    // Which of our keys are revealed depends on the others too.
-    boolean shared =
-        view == View.AGGREGATE || timeline.terms(from).shape().kind() == ResultType.Kind.ROWS;
+    // A private result, and which of our keys are revealed, depend on the others too.
+    ResultShape shape = timeline.terms(from).shape();
+    boolean shared = view == View.AGGREGATE || shape.own() || shape.kind() == ResultType.Kind.ROWS;
     RosterShifts shifts = new RosterShifts();
     for (int i = from; i < to; i++) {
       if (Double.isNaN(values[i]) || rosters[i] == FAILED) {

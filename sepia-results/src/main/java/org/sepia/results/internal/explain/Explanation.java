@@ -59,7 +59,7 @@ public record Explanation(
             new Part("What leaves your network", sent(edition, job)),
             new Part("Who learns what", learnt(edition, job, disclosure)),
             new Part("What this assumes", assumed(edition, job)),
-            new Part("How long it is kept", kept(edition.timing())),
+            new Part("How long it is kept", kept(edition.timing(), job)),
             new Part("What the result can give away", caveats(edition, job, disclosure))),
         job.terms());
   }
@@ -137,8 +137,11 @@ public record Explanation(
     Job job = terms.layout().job();
     return List.of(
         "The result is " + disclosure.result() + ".",
-        "The privacy peers learn the result, and every input peer can, whether or not it took part. The input peers are: %s."
+        "%s The input peers are: %s."
             .formatted(
+                terms.layout().hasPrivateOutputs()
+                    ? "What is meant for one input peer is opened under a one-time pad that only that peer has. The privacy peers and the other input peers learn that it was given something, and any part of the result that is meant for all."
+                    : "The privacy peers learn the result, and every input peer can, whether or not it took part.",
                 edition.inputPeers().isEmpty()
                     ? "none yet"
                     : members(edition, edition.inputPeers())),
@@ -165,12 +168,16 @@ public record Explanation(
         "An approval covers the job's terms. The members, the threshold and the times belong to the edition, which you accept by installing its file.");
   }
 
-  private static List<String> kept(Timing timing) {
+  private static List<String> kept(Timing timing, JobTerms job) {
     return List.of(
         "Running peers delete a window's shares at most %s after its end, whatever the outcome; a peer that is stopped deletes them when it starts. Until then your own input peer may hold all the shares, which are as good as the summary."
             .formatted(Values.spell(timing.keepShares())),
-        "Privacy peers hand out a result for %s. Input peers may keep their copies for good. SEPIA has no control over a member's backups."
-            .formatted(Values.spell(timing.keepResults())));
+        "Privacy peers hand out a result for %s%s. Input peers may keep their copies for good. SEPIA has no control over a member's backups."
+            .formatted(
+                Values.spell(timing.keepResults()),
+                job.layout().hasPrivateOutputs()
+                    ? ", and your input peer keeps its pad as long"
+                    : ""));
   }
 
   private static List<String> caveats(Edition edition, JobTerms terms, Disclosure disclosure) {

@@ -78,8 +78,12 @@ record WindowValues(StoredTerms terms, @Nullable TypedResult result, @Nullable L
                     .thenComparing(Comparator.naturalOrder())));
   }
 
-  /** Each series' value, or none at all. */
+  /** Each series' value, or none at all. A private result is no aggregate, but {@link #ours}. */
   List<Double> aggregate(List<Integer> followed) {
+    return terms.shape().own() ? List.of() : ofResult(followed);
+  }
+
+  private List<Double> ofResult(List<Integer> followed) {
     if (result == null) {
       return List.of();
     }
@@ -89,6 +93,9 @@ record WindowValues(StoredTerms terms, @Nullable TypedResult result, @Nullable L
   }
 
   List<Double> ours(List<Integer> followed) {
+    if (terms.shape().own()) {
+      return ofResult(followed);
+    }
     if (local == null) {
       return List.of();
     }
@@ -127,7 +134,9 @@ record WindowValues(StoredTerms terms, @Nullable TypedResult result, @Nullable L
     }
     List<Double> all = result.numbers();
     List<Double> ours =
-        local == null || local.vector().size() != all.size() ? List.of() : local.vector();
+        terms.shape().own()
+            ? all
+            : local == null || local.vector().size() != all.size() ? List.of() : local.vector();
     int most = isLongVector(terms) ? AGGREGATE_BINS : MOST_SERIES;
     return new StoredSnapshot(
         Stream.concat(busiest(all, most).stream(), busiest(ours, LOCAL_BINS).stream())

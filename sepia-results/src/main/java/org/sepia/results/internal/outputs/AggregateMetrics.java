@@ -52,19 +52,28 @@ final class AggregateMetrics {
         .register(registry);
   }
 
-  /** Shows a job's latest result. */
-  void refresh(String job) {
+  /**
+   * Shows a job's latest result.
+   *
+   * @param named whether the operator asked for this very job, without which a result that is this
+   *     member's alone stays out
+   */
+  void refresh(String job, boolean named) {
     journal
         .results()
         .latestResult(job, Span.ALWAYS)
         .flatMap(window -> journal.history().job(job, Span.of(window)))
-        .ifPresent(history -> jobs.put(job, latest(history)));
+        .ifPresent(history -> jobs.put(job, latest(history, named)));
   }
 
-  private static Latest latest(JobHistory history) {
+  private static Latest latest(JobHistory history, boolean named) {
     Map<String, Double> values = new LinkedHashMap<>();
     for (Series series : history.series()) {
-      values.put(series.name(), series.aggregate(0));
+      if (!history.terms().shape().own()) {
+        values.put(series.name(), series.aggregate(0));
+      } else if (named) {
+        values.put(series.name(), series.local(0));
+      }
     }
     return new Latest(
         values,

@@ -102,9 +102,12 @@ public final class ResultActions implements ResultSink {
   }
 
   private void show(String job) {
-    if (outputs.stream()
-        .anyMatch(output -> output instanceof Output.Metrics && output.takes(job))) {
-      aggregates.refresh(job);
+    List<Output> metrics =
+        outputs.stream()
+            .filter(output -> output instanceof Output.Metrics && output.takes(job))
+            .toList();
+    if (!metrics.isEmpty()) {
+      aggregates.refresh(job, metrics.stream().anyMatch(output -> output.jobs().contains(job)));
     }
   }
 

@@ -25,7 +25,12 @@ final class Charts {
 
   /** A series, with the number of its job and of its columns: the values, then the range's ends. */
   record Line(
-      int job, String name, List<Integer> local, List<Integer> aggregate, List<Shade> anomalies) {}
+      int job,
+      String name,
+      boolean own,
+      List<Integer> local,
+      List<Integer> aggregate,
+      List<Shade> anomalies) {}
 
   /** An anomaly, and when each view shows it. */
   record Shade(Reach reach, @Nullable Stretch local, @Nullable Stretch aggregate) {}
@@ -63,6 +68,7 @@ final class Charts {
             new Line(
                 number,
                 Wording.series(job.terms(), series.name()),
+                job.terms().shape().own(),
                 add(points, series::local, Band.of(job.job(), series, View.LOCAL, detector)),
                 add(
                     points,

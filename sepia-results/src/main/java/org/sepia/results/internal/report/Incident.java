@@ -99,20 +99,11 @@ record Incident(List<ChartedAnomaly> anomalies) {
         unknown
             ? Sentence.of("We have no values of our own to compare.")
             : size("We", anomaly.local(), up));
-    story.add(size("Everyone together", anomaly.aggregate(), up));
-    if (!anomaly.lead().isZero()) {
-      story.add(
-          Sentence.of(
-              "The total gave %s of warning before we saw it ourselves.",
-              Wording.duration(anomaly.lead())));
-    } else if (anomaly.scope() == Anomaly.Scope.BOTH) {
-      story.add(
-          Sentence.of(
-              lead.reach() == Reach.LOCAL
-                  ? "Our own traffic is enough to explain that."
-                  : "We saw it no later than the total did."));
+    boolean own = lead.job().terms().shape().own();
+    if (!own) {
+      story.addAll(comparison(lead));
     }
-    if (!unknown) {
+    if (!own && !unknown) {
       story.add(Sentence.of("%s", lead.reach().advice));
     }
     List<String> others =
@@ -124,7 +115,7 @@ record Incident(List<ChartedAnomaly> anomalies) {
     return new OverviewCard(
         "%s: %s %s"
             .formatted(
-                unknown ? "Others, perhaps us" : lead.reach().answer,
+                own ? "Our own result" : unknown ? "Others, perhaps us" : lead.reach().answer,
                 lead.subject(),
                 up ? "up" : "down"),
         lead.reach(),
@@ -133,6 +124,28 @@ record Incident(List<ChartedAnomaly> anomalies) {
         others.isEmpty() ? null : "Also in " + Wording.some(others, NAMED) + ".",
         new OverviewCard.Chart(lead.line(), lead.from(), lead.to()),
         null);
+  }
+
+  /** What the joint result did, and whether before our own value. */
+  private static List<Sentence> comparison(ChartedAnomaly lead) {
+    Anomaly anomaly = lead.anomaly();
+    String joint = lead.job().terms().shape().additive() ? "total" : "joint result";
+    List<Sentence> story = new ArrayList<>();
+    story.add(
+        size(
+            "Everyone together", anomaly.aggregate(), anomaly.direction() == Anomaly.Direction.UP));
+    if (!anomaly.lead().isZero()) {
+      story.add(
+          Sentence.of(
+              "The %s gave %s of warning before we saw it ourselves.",
+              joint, Wording.duration(anomaly.lead())));
+    } else if (anomaly.scope() == Anomaly.Scope.BOTH) {
+      story.add(
+          lead.reach() == Reach.LOCAL
+              ? Sentence.of("Our own traffic is enough to explain that.")
+              : Sentence.of("We saw it no later than the %s did.", joint));
+    }
+    return story;
   }
 
   private static Sentence size(String who, @Nullable Excursion excursion, boolean up) {

@@ -45,7 +45,8 @@ final class Wording {
         yield switch (name) {
           case Series.TOTAL -> "%s over every %s".formatted(what, feature(terms));
           case Series.BUSIEST_OTHER ->
-              "%s for the busiest other %s".formatted(what, feature(terms));
+              (shape.hasTotal() ? "%s for the busiest other %s" : "highest %s for any other %s")
+                  .formatted(what, feature(terms));
           default -> shape.hasTotal() && !traffic ? name : what + " for " + name;
         };
       }
@@ -72,6 +73,9 @@ final class Wording {
 
   /** Three digits, or for an entropy near 1 enough to tell it from 1. */
   static String amount(double value) {
+    if (value < 0) {
+      return "-" + amount(-value);
+    }
     if (value >= 1e6) {
       int unit = Math.min(5, (int) Math.log10(value) / 3 - 1);
       return rounded(value / Math.pow(1000, unit + 1), 3) + "MGTPE".charAt(unit - 1);

@@ -3,9 +3,12 @@ package org.sepia.results.internal.store;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
@@ -25,6 +28,7 @@ public final class Json {
           .defaultPropertyInclusion(
               JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
           .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES) // or 100 is 1E+2
           .addModule(new Jdk8Module())
           .addModule(new SimpleModule().addSerializer(Key.class, ToStringSerializer.instance))
           .build();
@@ -42,8 +46,17 @@ public final class Json {
 
   /** Reads back what {@link #line} wrote. */
   public static JsonNode parse(String line) {
+    return parse(MAPPER.reader(), line);
+  }
+
+  /** The same for printing it again, with every digit of a number that no double holds. */
+  public static JsonNode parseExactly(String line) {
+    return parse(MAPPER.reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS), line);
+  }
+
+  private static JsonNode parse(ObjectReader reader, String line) {
     try {
-      return MAPPER.readTree(line);
+      return reader.readTree(line);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException("A stored result is damaged.", e);
     }

@@ -48,7 +48,7 @@ public final class ResultCsv {
 
   /** A conclusion's JSON object as one row or more, in columns that suit every job. */
   public static String common(String json) {
-    JsonNode document = Json.parse(json);
+    JsonNode document = Json.parseExactly(json);
     List<ObjectNode> rows = new ArrayList<>();
     for (String part : List.of("reason", "result", "keys")) {
       if (document.has(part)) {

@@ -31,7 +31,13 @@ public record TypedResult(ResultShape shape, List<Double> numbers, List<Revealed
 
   /** What a protocol says of a job's results, if anything. */
   public static Optional<ResultShape> shape(Protocol<?> protocol, Job job) {
-    return ask(protocol, () -> protocol.resultType(job).map(ResultShape::of), Optional.empty());
+    return ask(
+        protocol,
+        () ->
+            protocol
+                .resultType(job)
+                .map(type -> ResultShape.of(type).withOwn(isOwn(protocol, job))),
+        Optional.empty());
   }
 
   /** An input peer's own scalars or vector, if the protocol gives them. */
@@ -58,10 +64,16 @@ public record TypedResult(ResultShape shape, List<Double> numbers, List<Revealed
                     type ->
                         new TypedResult(
                             ResultShape.of(type),
-                            checked(type, job, type.numbersOf(result)),
+                            numbers(protocol, type, job, type.numbersOf(result)),
                             type.rowsOf(result).stream().map(RevealedKey::of).toList()))
                 .orElseGet(() -> byDefault(Json.tree(value), job.bounds()));
-    return ask(protocol, typed, NONE);
+    TypedResult described = ask(protocol, typed, NONE);
+    return new TypedResult(
+        described.shape.withOwn(isOwn(protocol, job)), described.numbers, described.keys);
+  }
+
+  private static boolean isOwn(Protocol<?> protocol, Job job) {
+    return !protocol.privateOutputs(job).isEmpty();
   }
 
   /** The value to print. A described vector gets the job's labels, unless it has its own. */
@@ -74,6 +86,12 @@ public record TypedResult(ResultShape shape, List<Double> numbers, List<Revealed
       return tree.<JsonNode>set(ResultComponent.LABELS, Json.tree(labels));
     }
     return value;
+  }
+
+  /** A member that was handed no private output may have none. */
+  private static List<Double> numbers(
+      Protocol<?> protocol, ResultType<?> type, Job job, double[] numbers) {
+    return numbers.length == 0 && isOwn(protocol, job) ? List.of() : checked(type, job, numbers);
   }
 
   private static List<Double> checked(ResultType<?> type, Job job, double[] numbers) {

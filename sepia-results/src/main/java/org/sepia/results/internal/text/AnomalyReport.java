@@ -88,11 +88,12 @@ public record AnomalyReport(
   private static boolean isLearning(JobHistory job, Detector detector) {
     Timeline timeline = job.timeline();
     int last = timeline.size() - 1;
+    View view = job.terms().shape().own() ? View.LOCAL : View.AGGREGATE;
     return !job.series().isEmpty()
         && job.series().stream()
             .noneMatch(
                 series -> {
-                  Band band = Band.of(job, series, View.AGGREGATE, detector);
+                  Band band = Band.of(job, series, view, detector);
                   return IntStream.iterate(
                           last,
                           i -> i >= 0 && timeline.terms(i).measuresAs(job.terms()),

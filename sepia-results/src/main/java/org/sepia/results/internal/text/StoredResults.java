@@ -15,7 +15,7 @@ public final class StoredResults {
   public static String inFull(ResultStore store, List<ResultStore.Entry> entries) {
     List<String> blocks = new ArrayList<>();
     for (ResultStore.Entry entry : entries) {
-      JsonNode document = Json.parse(store.document(entry));
+      JsonNode document = Json.parseExactly(store.document(entry));
       String heading =
           BadInputException.escape(
               entry.job() + ", window " + entry.window() + ": " + entry.summary());

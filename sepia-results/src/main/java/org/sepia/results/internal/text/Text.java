@@ -3,7 +3,6 @@ package org.sepia.results.internal.text;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +26,9 @@ public final class Text {
     if (!tree.isObject()) {
       return tree.isArray() ? list(components.get(0)) : BadInputException.escape(cell(tree)) + "\n";
     }
-    boolean labelling = components.stream().anyMatch(ResultComponent::isLabelled);
+    boolean labelling =
+        components.stream()
+            .anyMatch(each -> each.isLabelled() || (each.isList() && each.value().isEmpty()));
     List<List<String>> scalars = new ArrayList<>();
     List<String> blocks = new ArrayList<>();
     for (ResultComponent component : components) {
@@ -108,8 +109,8 @@ public final class Text {
     if (node.isBoolean()) {
       return node.booleanValue() ? "yes" : "no";
     }
-    return node.isDouble() && Double.isFinite(node.doubleValue())
-        ? BigDecimal.valueOf(node.doubleValue()).stripTrailingZeros().toPlainString()
+    return (node.isDouble() || node.isBigDecimal()) && Double.isFinite(node.doubleValue())
+        ? node.decimalValue().stripTrailingZeros().toPlainString()
         : node.asText();
   }
 

@@ -186,7 +186,7 @@ function readOut(index) {
   const anomaly = shown.series.anomalies.find((each) => SIDES.some((side) => each[side] && covers(each[side], start)));
   byId("readout").replaceChildren(
     make("b", {}, time(start)),
-    `: we had ${value("local")}, everyone ${value("aggregate")}. `,
+    `: we had ${value("local")}${shown.series.own ? "" : `, everyone ${value("aggregate")}`}. `,
     anomaly ? `Unusual: ${REACHES[anomaly.reach]}. ` : "",
     run ? participation(shown.job, run) : "",
   );
@@ -212,7 +212,9 @@ function showSeries(index) {
   byId("choice").value = index;
   const none = shown.local[0].every((value) => value === null) ? " (no values of our own)" : "";
   byId("local-title").textContent = `Us: ${series.name}${none}`;
-  byId("aggregate-title").textContent = `Everyone together: ${series.name}`;
+  byId("aggregate-title").textContent = series.own
+    ? "Everyone together: nothing, since each member learns only its own"
+    : `Everyone together: ${series.name}`;
   drawPlots();
 }
 

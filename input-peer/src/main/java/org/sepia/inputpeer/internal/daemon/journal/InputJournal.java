@@ -40,7 +40,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
           """
               + AuditLog.SCHEMA
               + ResultJournal.SCHEMA,
-          HistoryStore.SCHEMA_2);
+          HistoryStore.SCHEMA_2 + PadStore.SCHEMA);
 
   private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
 
@@ -55,6 +55,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
   private final Database database;
   private final ShareStore shares;
   private final AuditLog audit;
+  private final PadStore pads;
   private final boolean keepsResults;
 
   /** In a database, which it will close, and with the shares in a state folder. */
@@ -74,6 +75,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
     this.shares = shares;
     this.keepsResults = keepsResults;
     audit = new AuditLog(database);
+    pads = new PadStore(database);
   }
 
   /** Where a state folder keeps the database. */
@@ -104,6 +106,17 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
 
   public ShareStore shares() {
     return shares;
+  }
+
+  public PadStore pads() {
+    return pads;
+  }
+
+  /** Deletes the shares, pads and own values whose time is up. */
+  public void expire(Instant now) {
+    shares.expire(now);
+    history().expire(now);
+    pads.expire(now);
   }
 
   public AuditLog audit() {
@@ -199,6 +212,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
           for (int i = 0; i < privacyPeers.size(); i++) {
             shares.write(batch, privacyPeers.get(i), sharing.id(), sharing.shares().get(i));
           }
+          pads.keep(sharing);
           if (keepsResults) {
             sharing.locals().forEach((job, value) -> history().keep(batch, job, value));
           }

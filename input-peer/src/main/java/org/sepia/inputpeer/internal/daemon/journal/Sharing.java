@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.internal.window.Pad;
 import org.sepia.results.internal.history.LocalValue;
 
 /**
@@ -13,9 +14,15 @@ import org.sepia.results.internal.history.LocalValue;
  * @param shares for each privacy peer, in the edition's order
  * @param account what went in and what was left out, for the audit log
  * @param locals what is set beside each job's result
+ * @param pads by name, of the jobs with private outputs
  */
 public record Sharing(
-    Batch batch, UUID id, List<byte[]> shares, String account, Map<JobTerms, LocalValue> locals) {
+    Batch batch,
+    UUID id,
+    List<byte[]> shares,
+    String account,
+    Map<JobTerms, LocalValue> locals,
+    Map<String, Pad> pads) {
   @Override
   public String toString() {
     return "Sharing of " + batch;
