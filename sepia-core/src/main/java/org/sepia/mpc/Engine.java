@@ -18,6 +18,12 @@ public interface Engine {
   /** Public values as a secret vector. Local; opens nothing. */
   SecretVector constant(Field field, long... values);
 
+  /** Public numbers as secret words, which they must fit. Local; opens nothing. */
+  SecretWords words(int width, long... values);
+
+  /** Words one after another, as wide as the widest; there must be one vector at least. Local. */
+  SecretWords concatWords(List<SecretWords> parts);
+
   /** Vectors of one field, one after another; there must be one at least. Local; opens nothing. */
   SecretVector concat(List<SecretVector> parts);
 
@@ -50,7 +56,7 @@ public interface Engine {
   long[] publicRandom(Field field, int length);
 
   /**
-   * Makes random masks now for later comparisons in this field, which then cost under half as much.
+   * Makes random masks now for later comparisons in this field, which then take fewer rounds.
    * {@link SecretVector#lessThanBounded}, {@link SecretVector#isOdd} and {@link SecretVector#bits}
    * use one mask for each element, {@link SecretVector#lessThan(SecretVector)} three. A mask takes
    * about 12l bytes until it is used, and is used once. Costs and opens as {@link #randomBitwise}.

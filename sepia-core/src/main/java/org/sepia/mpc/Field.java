@@ -51,6 +51,7 @@ public final class Field {
    * take no more bytes than {@code max} does.
    */
   public static Field holding(long max) {
+    checkMax(max);
     for (int bits : new int[] {8, 16, 24, 31, 32, 40, 48, 56, 61, 62}) {
       if (primeBelow(bits) > max) {
         return new Field(primeBelow(bits));
@@ -65,6 +66,7 @@ public final class Field {
    * almost always a field element.
    */
   public static Field forComparison(long max) {
+    checkMax(max);
     for (int bits = 8; bits <= MAX_BITS; bits++) {
       if (primeBelow(bits) / 2 >= max) {
         return new Field(primeBelow(bits));
@@ -78,6 +80,7 @@ public final class Field {
    * and has at most three one-bits.
    */
   public static Field forEquality(long max) {
+    checkMax(max);
     return FOR_EQUALITY.computeIfAbsent(max, Field::seekForEquality);
   }
 
@@ -122,6 +125,13 @@ public final class Field {
       candidate -= 2;
     }
     return candidate;
+  }
+
+  private static void checkMax(long max) {
+    checkArgument(
+        max >= 0,
+        "A field's largest value cannot be negative, as %s is. Has it overflowed? See Math.multiplyExact.",
+        max);
   }
 
   private static IllegalArgumentException tooLarge(long max) {

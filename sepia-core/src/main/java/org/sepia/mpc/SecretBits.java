@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.sepia.internal.check.Preconditioned;
 
 /**
  * A vector of secret numbers held bit by bit: one {@link SecretVector} of zeros and ones for each
@@ -25,6 +26,9 @@ public final class SecretBits {
           "The bits of a number must have one field and length, unlike %s and %s.",
           bits.get(0),
           bit);
+      if (bit instanceof Preconditioned checked) {
+        checked.require(1, "SecretBits.of");
+      }
     }
     return new SecretBits(List.copyOf(bits));
   }
@@ -72,6 +76,11 @@ public final class SecretBits {
   public SecretVector lessThan(SecretBits other) {
     checkArgument(
         other.width() == width(), "Cannot compare %s bits with %s.", width(), other.width());
+    for (SecretBits number : List.of(this, other)) {
+      if (number.bit(width() - 1) instanceof Preconditioned top) {
+        top.requireWhole("lessThan");
+      }
+    }
     Engine engine = bit(0).engine();
     int length = bit(0).length();
     SecretVector differ = engine.concat(bits).xor(engine.concat(other.bits));

@@ -30,7 +30,7 @@ public interface Inputs {
   /**
    * <b>Reveals the vectors</b> to one input peer, and to no privacy peer. Everybody learns that it
    * was given something. Call it in {@link Protocol#compute}, at most once for each peer. All calls
-   * together take one round, after {@code compute} has returned.
+   * together take two rounds, after {@code compute} has returned.
    *
    * <p>The values must depend on the inputs alone, not on the engine's randomness: if a window is
    * tried twice, the privacy peers learn by how much the two attempts' values differ. {@code

@@ -39,6 +39,7 @@ public final class Option {
   private final Domain domain;
   private final String usual;
   private final String local;
+  private final String federated;
   private final int firstFormat;
   private final String before;
 
@@ -48,6 +49,7 @@ public final class Option {
       Domain domain,
       String usual,
       String local,
+      String federated,
       int firstFormat,
       String before) {
     checkArgument(WORD.matcher(name).matches(), "'%s' is not a name for an option.", name);
@@ -56,12 +58,13 @@ public final class Option {
     this.domain = domain;
     this.usual = check(usual);
     this.local = check(local);
+    this.federated = check(federated);
     this.firstFormat = firstFormat;
     this.before = check(before);
   }
 
   private Option(String name, String description, Domain domain, String usual) {
-    this(name, description, domain, usual, usual, 1, usual);
+    this(name, description, domain, usual, usual, usual, 1, usual);
   }
 
   /** An integer from {@code min} to {@code max}. */
@@ -138,7 +141,14 @@ public final class Option {
 
   /** The same for an option of any kind, with the value as {@link Job#getText} gives it. */
   public Option inLocalRun(String value) {
-    return new Option(name, description, domain, usual, value, firstFormat, before);
+    return new Option(name, description, domain, usual, value, federated, firstFormat, before);
+  }
+
+  /**
+   * The same with another default in a federation file, where members need not trust each other.
+   */
+  public Option inFederation(String value) {
+    return new Option(name, description, domain, usual, local, value, firstFormat, before);
   }
 
   /**
@@ -149,7 +159,7 @@ public final class Option {
    */
   public Option sinceFormat(int format, String before) {
     Job.checkFormat(format);
-    return new Option(name, description, domain, usual, local, format, before);
+    return new Option(name, description, domain, usual, local, federated, format, before);
   }
 
   /** The one spelling of a value, if it is allowed. */
@@ -207,5 +217,10 @@ public final class Option {
   /** The same for an option of any kind, as {@link Job#getText} gives it. */
   public String localDefaultText() {
     return local;
+  }
+
+  /** The value in a federation's job that has the option and does not set it, as text. */
+  public String federationDefaultText() {
+    return federated;
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ import org.sepia.protocol.Result;
  * <pre>{@code
  * Field field = Field.holding(100);
  * var run = Cluster.of(3).run(peer -> peer.secret(field, 6).times(peer.secret(field, 7)).open());
- * // run.value() is {42}, and run.cost() one multiplication in two rounds
+ * // run.value() is {42}, and run.cost() one multiplication in three rounds
  * }</pre>
  *
  * <p>If the peers take different steps, or one stops, the run fails with a {@link
@@ -62,8 +63,9 @@ public final class Cluster {
     Engine engine();
 
     /**
-     * Its shares of these values, each from 0 to p - 1, as if an input peer had sent them. Every
-     * peer must ask for the same secrets in the same order, and not within {@code together}.
+     * Its shares of these values, each from 0 to p - 1 or signed, as if an input peer had sent
+     * them. Every peer must ask for the same secrets in the same order, and not within {@code
+     * together}.
      */
     SecretVector secret(Field field, long... values);
   }
@@ -129,15 +131,15 @@ public final class Cluster {
           AtomicInteger asked = new AtomicInteger();
           BiFunction<Field, long[], SecretVector> dealer =
               (field, values) -> {
-                byte[][] all =
-                    dealt.computeIfAbsent(asked.getAndIncrement(), k -> share(field, values));
+                int number = asked.getAndIncrement();
+                byte[][] all = dealt.computeIfAbsent(number, k -> share(field, values));
                 byte[] own = all[session.committee().self()];
                 long[] shares = new long[values.length];
                 checkState(
                     own.length == shares.length * field.bytes()
                         && Packing.unpack(field, own, 0, shares, 0, shares.length),
                     "The peers asked for different secrets.");
-                return engine.wrap(field, shares);
+                return engine.wrap(field, shares, number);
               };
           return session.run(() -> computation.apply(new DealtPeer(engine, dealer)));
         });
@@ -215,7 +217,8 @@ public final class Cluster {
 
   private byte[][] share(Field field, long[] values) {
     byte[][] shares = new byte[size][values.length * field.bytes()];
-    Shamir.share(field, values, threshold, shares, 0);
+    long[] elements = Arrays.stream(values).map(x -> Math.floorMod(x, field.modulus())).toArray();
+    Shamir.share(field, elements, threshold, shares, 0);
     return shares;
   }
 
@@ -224,7 +227,7 @@ public final class Cluster {
     @Override
     public SecretVector secret(Field field, long... values) {
       for (long value : values) {
-        if (value < 0 || value >= field.modulus()) {
+        if (value < -field.modulus() / 2 || value >= field.modulus()) {
           throw new ComputationException(value + " is not an element of " + field + ".");
         }
       }

@@ -61,12 +61,15 @@ class CostTest {
 
   @ParameterizedTest
   @ValueSource(ints = {3, 5, 9})
-  void aBoundedComparisonCostsOneMask(int peers) {
+  void aBoundedComparisonSendsUnderAQuarterOfAMasksBytes(int peers) {
     Field field = Field.forComparison((1L << 32) - 1);
-    Cost cost = cost(peers, field, x -> x.lessThanBounded(x));
+    Cost sign = cost(peers, field, x -> x.lessThanBounded(x));
+    Cost mask = cost(peers, field, SecretVector::isOdd);
     int t = (peers - 1) / 2;
-    assertThat((double) cost.multiplications()).isLessThan(N * (t + 1.4) * field.bits());
-    assertThat(cost.rounds()).isLessThanOrEqualTo(6 + 9);
+    assertThat((double) mask.multiplications()).isLessThan(N * (t + 1.4) * field.bits());
+    assertThat(mask.rounds()).isLessThanOrEqualTo(6 + 9 + 1);
+    assertThat(sign.bytes()).isLessThan(mask.bytes() / 4);
+    assertThat(sign.rounds()).isLessThanOrEqualTo(mask.rounds());
   }
 
   @Test

@@ -225,7 +225,7 @@ class OperationsTest {
   void conversionKeepsTheNumberOrItsResidue(@ForAll long seed) {
     Case c = new Case(seed);
     Field target = Field.of(PRIMES[1 + c.random.nextInt(PRIMES.length - 1)]);
-    long[] x = c.values((c.p - 1) / (c.threshold + 1));
+    long[] x = c.values(c.p - 1);
     c.check(x, a -> a.wrapping().convert(target), c.each(i -> x[i] % target.modulus()));
   }
 
@@ -269,6 +269,6 @@ class OperationsTest {
                   return peer.engine().concat(List.of(still, still.sum(), still.product())).open();
                 });
     assertThat(run.value()).containsExactly(0, 1);
-    assertThat(run.cost().rounds()).isEqualTo(1);
+    assertThat(run.cost().rounds()).isEqualTo(2);
   }
 }

@@ -36,7 +36,7 @@ class ClusterTest {
   void peersAtDifferentStepsAreToldWhereInTheProtocol() {
     failure(Cluster.of(3), onePeer(x -> x.open()))
         .hasMessageContainingAll(
-            "diverged", "a multiplication of 2", "an opening of 2", "ClusterTest.java:");
+            "diverged", "a multiplication of 2", "before an opening", "ClusterTest.java:");
   }
 
   @Test
@@ -81,7 +81,7 @@ class ClusterTest {
   void mixingFieldsOrLengthsFailsAtOnce() {
     failure(Cluster.of(3), x -> x.plus(x.engine().constant(Field.of(251), 1, 2)))
         .hasMessageContaining("GF(257) and in GF(251) cannot be mixed");
-    failure(Cluster.of(3), x -> x.times(x.sum())).hasMessageContaining("have 2 and 1 elements");
+    failure(Cluster.of(3), x -> x.times(x.repeat(2))).hasMessageContaining("have 2 and 4 elements");
   }
 
   @Test
@@ -125,7 +125,7 @@ class ClusterTest {
     failure(clear, x -> x.xor(x)).hasMessageContaining("from 0 to 1");
     failure(clear, x -> x.lookup(1, 2, 3, 4))
         .hasMessageContaining("lookup takes values from 0 to 3");
-    failure(clear, x -> x.convert(Field.of(65537))).hasMessageContaining("convert takes");
+    failure(clear, x -> x.convert(Field.of(199))).hasMessageContaining("convert overflows");
     failure(clear, SecretVector::argmax).hasMessageContaining("0 to 128");
     failure(clear, x -> SecretBits.of(List.of(x, x)).prefixOr())
         .hasMessageContaining("from 0 to 1");

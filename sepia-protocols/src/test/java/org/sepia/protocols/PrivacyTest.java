@@ -22,7 +22,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.internal.field.Kernels;
 import org.sepia.internal.field.Packing;
-import org.sepia.internal.sharing.Shamir;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
@@ -78,9 +77,7 @@ class PrivacyTest {
       Arrays.setAll(shares, k -> elements(frames.get(step + " " + (k + 1) + ">" + k)));
       Kernels kernels =
           new Kernels(Field.of(ByteBuffer.wrap(frames.get(step + " 1>0")).getLong(16)));
-      long[] weights =
-          Shamir.weights(
-              kernels.modulus(), LongStream.rangeClosed(2, shares.length + 1).toArray(), 0);
+      long[] weights = kernels.weights(LongStream.rangeClosed(2, shares.length + 1).toArray(), 0);
       long[] values = new long[shares[0].length];
       kernels.combine(kernels.modulus().factors(weights), shares, 0, values, 0, values.length);
       return values;

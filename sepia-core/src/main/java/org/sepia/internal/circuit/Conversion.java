@@ -23,7 +23,7 @@ public final class Conversion {
     int[] dealers = lane.nextDealers();
     int parts = dealers.length;
     Kernels from = lane.session().kernels(source);
-    long factor = from.modulus().multiply(lane.weight(source, dealers), parts);
+    long factor = from.modulus().multiply(lane.weight(from, dealers), parts);
     long[] quotients = from.multiply(shares, factor, new long[shares.length]);
     long[] remainders = new long[shares.length];
     long reciprocal = Long.MAX_VALUE / parts;
@@ -35,7 +35,7 @@ public final class Conversion {
       remainders[i] = term - quotient * parts;
     }
     lane.deal(
-        target,
+        lane.session().kernels(target),
         dealers,
         1,
         List.of(

@@ -19,7 +19,11 @@ public final class Randomness {
   /** Uniformly random elements. */
   public static long[] elements(Lane lane, Field field, int length) {
     long[] elements = new long[length];
-    lane.deal(field, lane.nextDealers(), 1, List.of(elementsRow(lane, field, elements)));
+    lane.deal(
+        lane.session().kernels(field),
+        lane.nextDealers(),
+        1,
+        List.of(elementsRow(lane, field, elements)));
     return elements;
   }
 
@@ -33,17 +37,22 @@ public final class Randomness {
     for (long[] elements : withElements) {
       rows.add(elementsRow(lane, field, elements));
     }
-    int[] dealers = lane.nextDealers();
+    dealXor(lane, field, lane.nextDealers(), rows, withBits);
+  }
+
+  /** Deals the rows, and leaves in some of their outputs the XOR of the bits that were dealt. */
+  public static void dealXor(
+      Lane lane, Field field, int[] dealers, List<Row> rows, long[][] withBits) {
     if (dealers.length == 2) {
       // The XOR of two bits is the square of their difference.
       boolean subtracts = dealers[1] == lane.session().committee().self();
-      lane.deal(field, dealers, subtracts ? field.modulus() - 1 : 1, rows);
+      lane.deal(lane.session().kernels(field), dealers, subtracts ? field.modulus() - 1 : 1, rows);
       Kernels kernels = lane.session().kernels(field);
       lane.multiply(
           field, Arrays.stream(withBits).map(x -> Products.row(kernels, x, x, x)).toList());
       return;
     }
-    lane.deal(field, dealers, 1, rows);
+    lane.deal(lane.session().kernels(field), dealers, 1, rows);
     // What was dealt is the sum of the dealers' bits. Its parity is their XOR.
     new Lookup(field, LongStream.rangeClosed(0, dealers.length).map(sum -> sum & 1).toArray())
         .apply(lane, withBits);

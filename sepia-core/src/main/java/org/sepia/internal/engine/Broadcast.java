@@ -1,7 +1,6 @@
 package org.sepia.internal.engine;
 
-import org.sepia.internal.field.Packing;
-import org.sepia.mpc.Field;
+import org.sepia.internal.field.Arithmetic;
 
 /** Every member learns every member's values, for one row. */
 final class Broadcast extends Exchange {
@@ -9,7 +8,7 @@ final class Broadcast extends Exchange {
   private final int[] peers = others(member -> true);
 
   /** Collects into one array for each member. */
-  Broadcast(Lane lane, Field field, long[][] values) {
+  Broadcast(Lane lane, Arithmetic field, long[][] values) {
     super(lane, field);
     this.values = values;
   }
@@ -24,7 +23,7 @@ final class Broadcast extends Exchange {
     long[] own = lane.spareBlock();
     row.source.fill(position, count, own);
     for (int member : peers) {
-      Packing.pack(field, own, count, frames[member], at);
+      field.pack(own, count, frames[member], at);
     }
   }
 

@@ -1,10 +1,9 @@
 package org.sepia.internal.engine;
 
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
-import org.sepia.internal.field.Modulus.Factor;
-import org.sepia.internal.field.Packing;
-import org.sepia.internal.sharing.Differences;
-import org.sepia.mpc.Field;
+import org.sepia.internal.field.Arithmetic;
+import org.sepia.internal.sharing.Polynomials;
 
 /**
  * Some members each share a value with a fresh polynomial of degree t, and every member adds up the
@@ -16,65 +15,53 @@ import org.sepia.mpc.Field;
  * shares is a bijection.
  */
 final class Dealing extends Exchange {
-  private final Scheme scheme;
-  private final boolean[] deals;
+  /** For each member, its place among the dealers, or -1. */
+  private final int[] places;
+
   private final int[] derivedFrom;
   private final int[] senders;
 
   /** The secrets, and then each derived share. */
   private final long[][] known;
 
-  /** The values at the scheme's first points: a block of {@link #known}, or one to compute. */
-  private final long[][] values;
-
-  private final Factor[][] weights;
-  private final Differences polynomials;
+  private final Polynomials.Evaluator polynomials;
 
   /** This member, if it is one of the dealers, deals its rows' values times {@code factor}. */
-  Dealing(Lane lane, Field field, int[] dealers, long factor) {
+  Dealing(Lane lane, Arithmetic field, int[] dealers, long factor) {
     super(lane, field);
     int self = committee.self();
-    scheme = lane.session().scheme(field);
-    deals = new boolean[committee.size()];
-    for (int dealer : dealers) {
-      deals[dealer] = true;
-    }
-    derivedFrom = others(member -> deals[member] && !carries(member, self));
+    places = new int[committee.size()];
+    Arrays.setAll(places, member -> Ints.indexOf(dealers, member));
+    derivedFrom = others(member -> places[member] >= 0 && !carries(member, self));
     senders = others(member -> carries(member, self));
     known = lane.blocks();
-    values = lane.moreBlocks().clone();
-    weights = new Factor[values.length][];
-    for (int k = 0; k < values.length; k++) {
-      if (scheme.derived().get(k) > 0) {
-        values[k] = known[scheme.derived().get(k)];
-      } else {
-        long[] plain = scheme.dealing().get(k).clone();
-        plain[0] = kernels.modulus().multiply(plain[0], factor);
-        weights[k] = kernels.modulus().factors(plain);
-      }
-    }
-    polynomials = new Differences(kernels, values);
+    polynomials =
+        lane.session().scheme(field).dealing().evaluator(factor, known, lane.moreBlocks());
   }
 
   @Override
   boolean carries(int sender, int receiver) {
-    return deals[sender] && committee.distance(sender, receiver) > committee.threshold();
+    return places[sender] >= 0 && committee.distance(sender, receiver) > committee.threshold();
   }
 
   @Override
   void produce(Row row, int position, int count, byte[][] frames, int at) {
-    long[] share = lane.spareBlock();
-    if (deals[committee.self()]) {
+    int self = committee.self();
+    long[] sum = lane.spareBlock();
+    if (places[self] >= 0) {
       row.source.fill(position, count, known[0]);
-      deal(count, share, frames, at);
+      deal(count, sum, frames, at);
+      if (row.byDealer != null) {
+        System.arraycopy(sum, 0, row.byDealer[places[self]], position, count);
+      }
     } else {
-      Arrays.fill(share, 0, count, 0);
+      Arrays.fill(sum, 0, count, 0);
     }
     for (int dealer : derivedFrom) {
-      lane.stream(dealer, committee.self()).fill(field, known[0], count);
-      kernels.addTo(known[0], share, count);
+      lane.stream(dealer, self).fill(field, known[0], count);
+      take(dealer, row, position, count);
     }
-    System.arraycopy(share, 0, row.into, position, count);
+    store(row, position, count);
   }
 
   private void deal(int count, long[] ownShare, byte[][] frames, int at) {
@@ -82,17 +69,12 @@ final class Dealing extends Exchange {
     for (int k = 1; k < known.length; k++) {
       lane.stream(self, committee.after(self, k)).fill(field, known[k], count);
     }
-    for (int k = 0; k < values.length; k++) {
-      if (weights[k] != null) {
-        kernels.combine(weights[k], known, 0, values[k], 0, count);
-      }
-    }
-    polynomials.start(scheme.first(), count);
+    polynomials.start(count);
     for (int member = 0; member < committee.size(); member++) {
       if (member == self) {
         System.arraycopy(polynomials.at(committee.point(member)), 0, ownShare, 0, count);
       } else if (carries(self, member)) {
-        Packing.pack(field, polynomials.at(committee.point(member)), count, frames[member], at);
+        field.pack(polynomials.at(committee.point(member)), count, frames[member], at);
       }
     }
   }
@@ -100,13 +82,27 @@ final class Dealing extends Exchange {
   @Override
   void consume(Row row, int position, int count, byte[][] frames, int at) {
     if (senders.length > 0) {
-      long[] share = lane.spareBlock();
-      System.arraycopy(row.into, position, share, 0, count);
+      System.arraycopy(row.into, position, lane.spareBlock(), 0, count);
       for (int dealer : senders) {
         unpack(dealer, frames[dealer], at, known[0], 0, count);
-        kernels.addTo(known[0], share, count);
+        take(dealer, row, position, count);
       }
-      System.arraycopy(share, 0, row.into, position, count);
+      store(row, position, count);
+    }
+  }
+
+  /** Takes the shares of what one dealer dealt, which are in the first known block. */
+  private void take(int dealer, Row row, int position, int count) {
+    if (row.byDealer == null) {
+      field.addTo(known[0], lane.spareBlock(), count);
+    } else {
+      System.arraycopy(known[0], 0, row.byDealer[places[dealer]], position, count);
+    }
+  }
+
+  private void store(Row row, int position, int count) {
+    if (row.byDealer == null) {
+      System.arraycopy(lane.spareBlock(), 0, row.into, position, count);
     }
   }
 }

@@ -3,11 +3,9 @@ package org.sepia.internal.engine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
-import org.sepia.internal.field.Kernels;
-import org.sepia.internal.field.Packing;
+import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.mpc.ComputationException;
-import org.sepia.mpc.Field;
 
 /**
  * One round: rows are cut into chunks, and each chunk is sent as soon as it is computed, so that
@@ -26,14 +24,12 @@ abstract class Exchange {
 
   final Lane lane;
   final Committee committee;
-  final Field field;
-  final Kernels kernels;
+  final Arithmetic field;
 
-  Exchange(Lane lane, Field field) {
+  Exchange(Lane lane, Arithmetic field) {
     this.lane = lane;
     this.committee = lane.session().committee();
     this.field = field;
-    this.kernels = lane.session().kernels(field);
   }
 
   /** Whether one member sends elements to another. */
@@ -50,7 +46,7 @@ abstract class Exchange {
     if (total == 0) {
       return;
     }
-    Header header = lane.step(kind, field.modulus(), total);
+    Header header = lane.step(kind, field.id(), total);
     int self = committee.self();
     int[] receivers = others(member -> talks(self, member));
     int[] senders = others(member -> talks(member, self));
@@ -81,7 +77,8 @@ abstract class Exchange {
           FrameArrays.release(incoming[member]);
         }
         if (kind == Header.Kind.MULTIPLY) {
-          lane.session().countMultiplications(count);
+          lane.session()
+              .countMultiplications((long) count / field.stride() * Long.bitCount(field.one()));
         }
       }
     }
@@ -101,7 +98,7 @@ abstract class Exchange {
 
   /** Reads elements from a member's frame, refusing any that is not in the field. */
   final void unpack(int member, byte[] frame, int from, long[] into, int at, int count) {
-    if (!Packing.unpack(field, frame, from, into, at, count)) {
+    if (!field.unpack(frame, from, into, at, count)) {
       throw new ComputationException(
           committee.name(member) + " sent a number that is not an element of " + field + ".");
     }
@@ -124,15 +121,16 @@ abstract class Exchange {
     }
 
     int nextChunk() {
-      return (int) Math.min(left, CHUNK);
+      return (int) Math.min(left, CHUNK - CHUNK % field.stride());
     }
 
     void advance(BlockStep step, byte[][] frames) {
       int chunk = nextChunk();
+      int block = Row.BLOCK - Row.BLOCK % field.stride();
       for (int filled = 0; filled < chunk; ) {
         Row current = rows.get(row);
         int position = current.from + done;
-        int count = Math.min(Math.min(Row.BLOCK, chunk - filled), current.to - position);
+        int count = Math.min(Math.min(block, chunk - filled), current.to - position);
         if (count == 0) {
           row++;
           done = 0;

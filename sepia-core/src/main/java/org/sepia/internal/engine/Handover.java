@@ -4,8 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.primitives.Ints;
 import java.util.Arrays;
-import org.sepia.internal.field.Packing;
-import org.sepia.mpc.Field;
+import org.sepia.internal.field.Arithmetic;
 
 /**
  * Moves an additive sharing from one group of t + 1 members to another that differs in one member.
@@ -20,7 +19,7 @@ final class Handover extends Exchange {
   private final int[] staying;
   private final boolean stays;
 
-  Handover(Lane lane, Field field, int[] from, int[] to) {
+  Handover(Lane lane, Arithmetic field, int[] from, int[] to) {
     super(lane, field);
     leaver = Arrays.stream(from).filter(m -> !Ints.contains(to, m)).findFirst().orElseThrow();
     newcomer = Arrays.stream(to).filter(m -> !Ints.contains(from, m)).findFirst().orElseThrow();
@@ -42,13 +41,13 @@ final class Handover extends Exchange {
       row.source.fill(position, count, term);
       for (int member : staying) {
         lane.stream(leaver, member).fill(field, pad, count);
-        kernels.addTo(pad, term, count);
+        field.addTo(pad, term, count);
       }
-      Packing.pack(field, term, count, frames[newcomer], at);
+      field.pack(term, count, frames[newcomer], at);
     } else if (stays) {
       row.source.fill(position, count, term);
       lane.stream(leaver, committee.self()).fill(field, pad, count);
-      kernels.subtractFrom(pad, term, count);
+      field.subtractFrom(pad, term, count);
       System.arraycopy(term, 0, row.into, position, count);
     }
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param kind what the frame is for
  * @param step how many steps the lane took before this one
  * @param lane which lane it belongs to
- * @param modulus the prime of its elements, or 0
+ * @param modulus the {@link Arithmetic#id} of its elements' field, or 0
  * @param length the number of elements in the whole step, or of branches in a fork
  */
 record Header(Kind kind, int step, long lane, long modulus, long length) {
@@ -29,7 +29,8 @@ record Header(Kind kind, int step, long lane, long modulus, long length) {
     OPEN(7, "an opening"),
     BROADCAST(8, "a broadcast"),
     GROUP_KEYS(9, "the start of a shuffle"),
-    HANDOVER(10, "a shuffle");
+    HANDOVER(10, "a shuffle"),
+    AGREE(11, "the check before an opening");
 
     private final short code;
     private final String phrase;
@@ -83,7 +84,10 @@ record Header(Kind kind, int step, long lane, long modulus, long length) {
     return switch (kind) {
       case HELLO, FINISHED, ABORT, GROUP_KEYS -> kind.phrase;
       case FORK -> "a fork into %d branches (step %d)".formatted(length, step);
-      default -> "%s of %d in GF(%d) (step %d)".formatted(kind.phrase, length, modulus, step);
+      case AGREE -> "%s (step %d)".formatted(kind.phrase, step);
+      default ->
+          "%s of %d%s in GF(%d) (step %d)"
+              .formatted(kind.phrase, length, modulus < 0 ? " words" : "", Math.abs(modulus), step);
     };
   }
 }

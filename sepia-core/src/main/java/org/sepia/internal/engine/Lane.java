@@ -8,6 +8,7 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,11 +18,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.sepia.internal.field.Kernels;
-import org.sepia.internal.field.Modulus;
+import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
-import org.sepia.internal.sharing.Shamir;
+import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Field;
 
 /**
@@ -68,11 +68,11 @@ public final class Lane {
 
   /**
    * Turns local products into sharings of degree t: one round, one multiplication a position. The
-   * sources give sums of {@link Kernels#scaledProducts}, which lie on polynomials of degree 2t. So
-   * the secret is a weighted sum of any 2t + 1 members' values, and those members each deal their
-   * term (Gennaro, Rabin and Rabin, 1998).
+   * sources give sums of {@link Arithmetic#scaledProducts}, which lie on polynomials of degree 2t.
+   * So the secret is a weighted sum of any 2t + 1 members' values, and those members each deal
+   * their term (Gennaro, Rabin and Rabin, 1998).
    */
-  public void multiply(Field field, List<Row> rows) {
+  public void multiply(Arithmetic field, List<Row> rows) {
     int needed = 2 * committee.threshold() + 1;
     checkState(
         committee.size() >= needed,
@@ -80,28 +80,65 @@ public final class Lane {
         needed,
         committee.size());
     int[] dealers = nextDealers(needed);
-    Modulus modulus = session.kernels(field).modulus();
-    long factor = modulus.multiply(weight(field, dealers), modulus.productScale());
+    long factor = field.multiply(weight(field, dealers), field.productScale());
     new Dealing(this, field, dealers, factor).run(Header.Kind.MULTIPLY, rows);
   }
 
+  /** The same in a prime field. */
+  public void multiply(Field field, List<Row> rows) {
+    multiply(session.kernels(field), rows);
+  }
+
   /** Shares the sum of the dealers' values, each times its own factor. One round. */
-  public void deal(Field field, int[] dealers, long factor, List<Row> rows) {
+  public void deal(Arithmetic field, int[] dealers, long factor, List<Row> rows) {
     new Dealing(this, field, dealers, factor).run(Header.Kind.DEAL, rows);
   }
 
   /** Passes additive terms from one group of t + 1 to the next, which differs in one. One round. */
-  public void handOver(Field field, int[] from, int[] to, List<Row> rows) {
+  public void handOver(Arithmetic field, int[] from, int[] to, List<Row> rows) {
     new Handover(this, field, from, to).run(Header.Kind.HANDOVER, rows);
   }
 
   /** Reveals sharings of degree t to every member. One round. */
-  public void open(Field field, List<Row> rows) {
+  public void open(Arithmetic field, List<Row> rows) {
     new Opening(this, field).run(Header.Kind.OPEN, rows);
   }
 
+  /** The same in a prime field. */
+  public void open(Field field, List<Row> rows) {
+    open(session.kernels(field), rows);
+  }
+
+  /**
+   * Fails unless all members derived a secret in the same way. It comes before an opening, and is
+   * not part of it, since shares of different secrets would give away more than either. One round.
+   */
+  public void agree(long derivation) {
+    Header header = step(Header.Kind.AGREE, 0, 0);
+    int[] others = committee.run(committee.self() + 1, committee.size() - 1);
+    byte[] frame = header.frame(Longs.toByteArray(derivation));
+    for (int member : others) {
+      session.send(member, frame);
+    }
+    for (int member : others) {
+      if (!Arrays.equals(receive(member, header, Long.BYTES), frame)) {
+        throw new ComputationException(
+            ("The privacy peers have diverged: at %s, %s and %s have computed with different public values"
+                    + " or in a different order. The protocol must not depend on anything that differs between"
+                    + " processes, such as the order of a Map.of or a HashSet.")
+                .formatted(header, committee.name(member), committee.name(committee.self())));
+      }
+    }
+    countRound();
+  }
+
+  /** A number for this lane and the steps that it has taken, the same at every member. */
+  public long position() {
+    return path.asLong() + steps;
+  }
+
   /** Reveals each member's values to all; they come back by member. One round. */
-  public long[][] broadcast(Field field, long[] values) {
+  public long[][] broadcast(Arithmetic field, long[] values) {
     long[][] all = new long[committee.size()][values.length];
     all[committee.self()] = values;
     new Broadcast(this, field, all)
@@ -120,11 +157,9 @@ public final class Lane {
   }
 
   /** This member's weight in interpolating a secret from the given members, or 0 if not one. */
-  public long weight(Field field, int[] members) {
+  public long weight(Arithmetic field, int[] members) {
     int place = Ints.indexOf(members, committee.self());
-    return place < 0
-        ? 0
-        : Shamir.weights(session.kernels(field).modulus(), committee.points(members), 0)[place];
+    return place < 0 ? 0 : field.weights(committee.points(members), 0)[place];
   }
 
   /** Randomness that only this member knows. */

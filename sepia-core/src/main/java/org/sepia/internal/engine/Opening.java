@@ -1,8 +1,6 @@
 package org.sepia.internal.engine;
 
-import org.sepia.internal.field.Modulus.Factor;
-import org.sepia.internal.field.Packing;
-import org.sepia.mpc.Field;
+import org.sepia.internal.field.Arithmetic;
 
 /**
  * Every member learns the secrets, from its own shares and those of the t members after it.
@@ -12,12 +10,12 @@ import org.sepia.mpc.Field;
  * That is not so for a local product, of degree 2t, which must go through a {@link Dealing} first.
  */
 final class Opening extends Exchange {
-  private final Factor[] weights;
+  private final Arithmetic.Combination secret;
   private final int[] receivers;
 
-  Opening(Lane lane, Field field) {
+  Opening(Lane lane, Arithmetic field) {
     super(lane, field);
-    weights = lane.session().scheme(field).opening().toArray(Factor[]::new);
+    secret = lane.session().scheme(field).opening();
     receivers = others(member -> carries(committee.self(), member));
   }
 
@@ -31,7 +29,7 @@ final class Opening extends Exchange {
     long[] own = lane.spareBlock();
     row.source.fill(position, count, own);
     for (int member : receivers) {
-      Packing.pack(field, own, count, frames[member], at);
+      field.pack(own, count, frames[member], at);
     }
     System.arraycopy(own, 0, row.into, position, count);
   }
@@ -44,6 +42,6 @@ final class Opening extends Exchange {
       int member = committee.after(committee.self(), k);
       unpack(member, frames[member], at, shares[k], 0, count);
     }
-    kernels.combine(weights, shares, 0, row.into, position, count);
+    secret.apply(shares, 0, row.into, position, count);
   }
 }

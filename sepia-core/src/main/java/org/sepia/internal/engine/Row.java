@@ -1,5 +1,9 @@
 package org.sepia.internal.engine;
 
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A run of values that goes through a round, and the place for what comes out.
  *
@@ -23,6 +27,9 @@ public final class Row {
   final int from;
   final int to;
 
+  /** Where a dealing puts each dealer's sharing, if it is not to add them up. */
+  long @Nullable [][] byDealer;
+
   /** The positions from {@code from} up to {@code to} of both the source and the output. */
   public Row(Source source, long[] into, int from, int to) {
     this.source = source;
@@ -34,6 +41,25 @@ public final class Row {
   /** All positions of the output. */
   public Row(Source source, long[] into) {
     this(source, into, 0, into.length);
+  }
+
+  /** For a dealing that keeps each dealer's sharing apart, in an array for each of them. */
+  public static Row apart(Source source, long[][] byDealer) {
+    Row row = new Row(source, byDealer[0]);
+    row.byDealer = byDealer;
+    return row;
+  }
+
+  /** The source that gives each of these terms a stride of its own, filled up with zeros. */
+  public static Source widening(IntToLongFunction term, int stride) {
+    return (position, count, block) -> {
+      if (stride > 1) {
+        Arrays.fill(block, 0, count, 0);
+      }
+      for (int i = 0, next = position / stride; i < count; i += stride) {
+        block[i] = term.applyAsLong(next++);
+      }
+    };
   }
 
   /** The source that copies from an array. */

@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.field.Kernels;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
@@ -50,7 +51,8 @@ public final class Session implements AutoCloseable {
   private final LongAdder multiplications = new LongAdder();
   private final LongAdder bytes = new LongAdder();
   private final AtomicLong rounds = new AtomicLong();
-  private final Map<Field, Scheme> schemes = new ConcurrentHashMap<>();
+  private final Map<Long, Scheme> schemes = new ConcurrentHashMap<>();
+  private final Map<Field, Kernels> kernels = new ConcurrentHashMap<>();
 
   @SuppressWarnings("ThreadLocalUsage") // a thread has a lane in each session it works for
   private final ThreadLocal<@Nullable Lane> current = new ThreadLocal<>();
@@ -143,7 +145,13 @@ public final class Session implements AutoCloseable {
 
   /** The arithmetic of a field. */
   public Kernels kernels(Field field) {
-    return scheme(field).kernels();
+    return kernels.computeIfAbsent(
+        field,
+        unused -> {
+          Kernels made = new Kernels(field);
+          made.modulus().checkPoint(committee.lastPoint());
+          return made;
+        });
   }
 
   /** Tells the others that this member's part is done, unless it failed. */
@@ -204,8 +212,8 @@ public final class Session implements AutoCloseable {
     rounds.accumulateAndGet(depth, Math::max);
   }
 
-  Scheme scheme(Field field) {
-    return schemes.computeIfAbsent(field, f -> Scheme.of(f, committee));
+  Scheme scheme(Arithmetic field) {
+    return schemes.computeIfAbsent(field.id(), unused -> Scheme.of(field, committee));
   }
 
   /** Into how many lanes long vectors are split: the fewest cores that any member has. */

@@ -13,12 +13,80 @@ import org.sepia.mpc.Field;
  * <p>The JIT vectorises a loop that only adds, shifts and masks, and indexes all its arrays alike.
  * So the wide multiplications have loops to themselves, and reduction follows as a second pass.
  */
-public final class Kernels {
+public final class Kernels implements Arithmetic {
+  private final Field field;
   private final Modulus modulus;
 
   /** The kernels of this field. */
   public Kernels(Field field) {
+    this.field = field;
     modulus = new Modulus(field);
+  }
+
+  /** The field. */
+  public Field field() {
+    return field;
+  }
+
+  @Override
+  public long id() {
+    return modulus.p();
+  }
+
+  @Override
+  public int bytes() {
+    return field.bytes();
+  }
+
+  @Override
+  public int stride() {
+    return 1;
+  }
+
+  @Override
+  public long one() {
+    return 1;
+  }
+
+  @Override
+  public long productScale() {
+    return modulus.productScale();
+  }
+
+  @Override
+  public long[] weights(long[] points, long x) {
+    return modulus.weights(points, x);
+  }
+
+  @Override
+  public Combination combination(long... weights) {
+    Factor[] factors = modulus.factors(weights);
+    return (sources, from, into, at, count) -> combine(factors, sources, from, into, at, count);
+  }
+
+  @Override
+  public Arithmetic additive() {
+    return this;
+  }
+
+  @Override
+  public long[] terms(long[] shares, long weight) {
+    return multiply(shares, weight, new long[shares.length]);
+  }
+
+  @Override
+  public void pack(long[] words, int count, byte[] into, int at) {
+    Packing.pack(field, words, count, into, at);
+  }
+
+  @Override
+  public boolean unpack(byte[] bytes, int from, long[] into, int at, int count) {
+    return Packing.unpack(field, bytes, from, into, at, count);
+  }
+
+  @Override
+  public String toString() {
+    return field.toString();
   }
 
   /** The arithmetic on single elements. */
@@ -53,6 +121,11 @@ public final class Kernels {
     return into;
   }
 
+  @Override
+  public long multiply(long a, long b) {
+    return modulus.multiply(a, b);
+  }
+
   /** {@code into = constant a}, over the whole arrays; a may hold any numbers below 2^62. */
   public long[] multiply(long[] a, long constant, long[] into) {
     scale(modulus.factor(constant), a, 0, into, 0, into.length);
@@ -65,7 +138,7 @@ public final class Kernels {
     return multiply(into, modulus.productScale(), into);
   }
 
-  /** {@code into += a}, over the first {@code count} elements. */
+  @Override
   public void addTo(long[] a, long[] into, int count) {
     long p = modulus.p();
     for (int i = 0; i < count; i++) {
@@ -73,7 +146,7 @@ public final class Kernels {
     }
   }
 
-  /** {@code into -= a}, over the first {@code count} elements. */
+  @Override
   public void subtractFrom(long[] a, long[] into, int count) {
     long p = modulus.p();
     for (int i = 0; i < count; i++) {
@@ -94,7 +167,7 @@ public final class Kernels {
     return sum;
   }
 
-  /** {@code into = a b / R}; see {@link Modulus#productScale}. */
+  @Override
   public void scaledProducts(long[] a, int aFrom, long[] b, int bFrom, long[] into, int count) {
     long p = modulus.p();
     long inverse = modulus.inverse();

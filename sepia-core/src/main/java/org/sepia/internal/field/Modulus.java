@@ -106,10 +106,45 @@ public final class Modulus {
     return result;
   }
 
+  /** See {@link Arithmetic#weights}. */
+  public long[] weights(long[] points, long x) {
+    long[] numerators = new long[points.length];
+    long[] denominators = new long[points.length];
+    for (int k = 0; k < points.length; k++) {
+      checkPoint(points[k]);
+      numerators[k] = 1;
+      denominators[k] = 1;
+      for (int j = 0; j < points.length; j++) {
+        if (j != k) {
+          numerators[k] = multiply(numerators[k], subtract(x, points[j]));
+          denominators[k] = multiply(denominators[k], subtract(points[k], points[j]));
+        }
+      }
+    }
+    long[] inverses = invert(denominators);
+    Arrays.setAll(numerators, k -> multiply(numerators[k], inverses[k]));
+    return numerators;
+  }
+
+  /** Refuses a field in which a privacy peer's point would be 0 or another's. */
+  public void checkPoint(long point) {
+    checkArgument(
+        point < p,
+        "GF(%s) is too small for %s privacy peers: the prime must be larger than their number.",
+        p,
+        point);
+  }
+
+  /**
+   * floor(c R / p), from c R mod p: c R = quotient p + remainder, and modulo R the left vanishes.
+   */
+  public long quotient(long remainder) {
+    return -remainder * inverse;
+  }
+
   /** An element, prepared for multiplying many others by it. */
   public Factor factor(long c) {
-    // c R = quotient p + (c R mod p), and modulo R the left side vanishes.
-    return new Factor(c > p / 2 ? c - p : c, -multiply(c, r) * inverse);
+    return new Factor(c > p / 2 ? c - p : c, quotient(multiply(c, r)));
   }
 
   /** Each of these elements as a {@link #factor}. */

@@ -100,7 +100,7 @@ public final class Packing {
     return (long) WORD.get(bytes, at);
   }
 
-  private static LongBuffer words(byte[] bytes, int from, int count) {
+  static LongBuffer words(byte[] bytes, int from, int count) {
     return ByteBuffer.wrap(bytes, from, count * Long.BYTES)
         .order(ByteOrder.LITTLE_ENDIAN)
         .asLongBuffer();

@@ -5,12 +5,9 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.sepia.internal.circuit.Products;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Row;
-import org.sepia.internal.field.Kernels;
-import org.sepia.internal.field.Modulus;
-import org.sepia.mpc.Field;
+import org.sepia.internal.field.Arithmetic;
 
 /**
  * A shuffle whose cost grows only polynomially with the threshold: t + 1 members each apply a
@@ -34,7 +31,7 @@ final class NetworkShuffle implements Shuffle {
   /** For each layer, which of its switches swap in this member's own permutation. */
   private final List<BitSet> settings = new ArrayList<>();
 
-  NetworkShuffle(Lane lane, int rows) {
+  NetworkShuffle(Lane lane, int rows, int run) {
     this.rows = rows;
     this.dealers = lane.nextDealers();
     int top = Integer.highestOneBit(Math.max(0, rows - 1));
@@ -44,7 +41,7 @@ final class NetworkShuffle implements Shuffle {
         layers.add(new Layer(bit, bit, span - bit));
       }
     }
-    int[] order = lane.ownRandom().permutation(rows);
+    int[] order = lane.ownRandom().permutation(rows, run);
     for (Layer layer : layers) {
       int[] upper = layer.upperRows(rows);
       BitSet swaps = new BitSet();
@@ -60,16 +57,16 @@ final class NetworkShuffle implements Shuffle {
   }
 
   @Override
-  public long[][] apply(Lane lane, Field field, long[]... columns) {
+  public long[][] apply(Lane lane, Arithmetic field, long[]... columns) {
     return pass(lane, field, columns, false);
   }
 
   @Override
-  public long[][] undo(Lane lane, Field field, long[]... columns) {
+  public long[][] undo(Lane lane, Arithmetic field, long[]... columns) {
     return pass(lane, field, columns, true);
   }
 
-  private long[][] pass(Lane lane, Field field, long[][] columns, boolean backwards) {
+  private long[][] pass(Lane lane, Arithmetic field, long[][] columns, boolean backwards) {
     long[][] result = Arrays.stream(columns).map(long[]::clone).toArray(long[][]::new);
     int steps = dealers.length * layers.size();
     for (int k = 0; k < steps; k++) {
@@ -79,29 +76,39 @@ final class NetworkShuffle implements Shuffle {
     return result;
   }
 
-  private void runLayer(Lane lane, Field field, long[][] columns, int dealer, int layer) {
-    Kernels kernels = lane.session().kernels(field);
-    Modulus modulus = kernels.modulus();
+  private void runLayer(Lane lane, Arithmetic field, long[][] columns, int dealer, int layer) {
     int[] upper = layers.get(layer).upperRows(rows);
-    int distance = layers.get(layer).distance();
-    long[] swaps = new long[upper.length];
-    Arrays.setAll(swaps, k -> settings.get(layer).get(k) ? 1 : 0);
-    lane.deal(field, new int[] {dealer}, 1, List.of(new Row(Row.copying(swaps), swaps)));
-
-    long[][] moves = new long[columns.length][upper.length];
+    int[] lower = Arrays.stream(upper).map(row -> row + layers.get(layer).distance()).toArray();
+    int stride = field.stride();
+    long[] swaps = new long[upper.length * stride];
+    Row.Source setting = Row.widening(k -> settings.get(layer).get(k) ? field.one() : 0, stride);
+    lane.deal(field, new int[] {dealer}, 1, List.of(new Row(setting, swaps)));
+    long[][] moves = new long[columns.length][];
     List<Row> products = new ArrayList<>();
     for (int c = 0; c < columns.length; c++) {
-      long[] x = columns[c];
-      Arrays.setAll(moves[c], k -> modulus.subtract(x[upper[k] + distance], x[upper[k]]));
-      products.add(Products.row(kernels, swaps, moves[c], moves[c]));
+      long[] move = gather(columns[c], lower, stride);
+      field.subtractFrom(gather(columns[c], upper, stride), move, move.length);
+      products.add(
+          new Row(
+              (at, count, block) -> field.scaledProducts(swaps, at, move, at, block, count), move));
+      moves[c] = move;
     }
     lane.multiply(field, products);
     for (int c = 0; c < columns.length; c++) {
-      long[] x = columns[c];
+      long[] above = gather(columns[c], upper, stride);
+      long[] below = gather(columns[c], lower, stride);
+      field.addTo(moves[c], above, above.length);
+      field.subtractFrom(moves[c], below, below.length);
       for (int k = 0; k < upper.length; k++) {
-        x[upper[k]] = modulus.add(x[upper[k]], moves[c][k]);
-        x[upper[k] + distance] = modulus.subtract(x[upper[k] + distance], moves[c][k]);
+        System.arraycopy(above, k * stride, columns[c], upper[k] * stride, stride);
+        System.arraycopy(below, k * stride, columns[c], lower[k] * stride, stride);
       }
     }
+  }
+
+  private static long[] gather(long[] column, int[] rows, int stride) {
+    long[] gathered = new long[rows.length * stride];
+    Arrays.setAll(gathered, i -> column[rows[i / stride] * stride + i % stride]);
+    return gathered;
   }
 }

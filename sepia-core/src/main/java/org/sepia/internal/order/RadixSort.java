@@ -47,7 +47,7 @@ public final class RadixSort {
       Shuffle shuffle = shuffles.get();
       List<long[]> columns = new ArrayList<>(digit);
       columns.add(ranks);
-      long[][] shuffled = shuffle.apply(lane, field, columns.toArray(long[][]::new));
+      long[][] shuffled = shuffle.apply(lane, kernels, columns.toArray(long[][]::new));
       int[] places = openPlaces(shuffled[digit.size()]);
       long[] next =
           countingSort(
@@ -56,7 +56,7 @@ public final class RadixSort {
       for (int i = 0; i < rows; i++) {
         ofShuffledRows[i] = next[places[i]];
       }
-      ranks = shuffle.undo(lane, field, ofShuffledRows)[0];
+      ranks = shuffle.undo(lane, kernels, ofShuffledRows)[0];
     }
     return ranks;
   }

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +14,9 @@ import java.util.stream.IntStream;
 import org.sepia.internal.engine.GroupStreams;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Row;
-import org.sepia.internal.field.Kernels;
-import org.sepia.internal.field.Modulus;
+import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
-import org.sepia.mpc.Field;
 
 /**
  * A shuffle in which every group of t + 1 out of 2t + 1 members takes a turn, so that for any t
@@ -33,12 +32,12 @@ final class RelayShuffle implements Shuffle {
   /** For the groups this member is in, by index: where each row comes from. */
   private final Map<Integer, int[]> permutations = new HashMap<>();
 
-  private RelayShuffle(List<int[]> groups, Map<Integer, KeyStream> streams, int rows) {
+  private RelayShuffle(List<int[]> groups, Map<Integer, KeyStream> streams, int rows, int run) {
     this.groups = groups;
-    streams.forEach((group, stream) -> permutations.put(group, stream.permutation(rows)));
+    streams.forEach((group, stream) -> permutations.put(group, stream.permutation(rows, run)));
   }
 
-  static Supplier<Shuffle> supply(Lane lane, int rows) {
+  static Supplier<Shuffle> supply(Lane lane, int rows, int run) {
     Committee committee = lane.session().committee();
     int t = committee.threshold();
     checkState(
@@ -48,7 +47,7 @@ final class RelayShuffle implements Shuffle {
         committee.size());
     List<int[]> groups = revolvingDoor(2 * t + 1, t + 1);
     Map<Integer, KeyStream> streams = GroupStreams.agree(lane, groups);
-    return () -> new RelayShuffle(groups, streams, rows);
+    return () -> new RelayShuffle(groups, streams, rows, run);
   }
 
   /** All k-subsets of 0 ... n - 1, each differing from the one before in a single member. */
@@ -64,47 +63,41 @@ final class RelayShuffle implements Shuffle {
   }
 
   @Override
-  public long[][] apply(Lane lane, Field field, long[]... columns) {
+  public long[][] apply(Lane lane, Arithmetic field, long[]... columns) {
     return relay(lane, field, columns, false);
   }
 
   @Override
-  public long[][] undo(Lane lane, Field field, long[]... columns) {
+  public long[][] undo(Lane lane, Arithmetic field, long[]... columns) {
     return relay(lane, field, columns, true);
   }
 
-  private long[][] relay(Lane lane, Field field, long[][] columns, boolean backwards) {
+  private long[][] relay(Lane lane, Arithmetic field, long[][] columns, boolean backwards) {
     List<int[]> turns = backwards ? Lists.reverse(groups) : groups;
-    Kernels kernels = lane.session().kernels(field);
-    Modulus.Factor toAdditive = kernels.modulus().factor(lane.weight(field, turns.get(0)));
-    long[][][] buffers = new long[2][columns.length][columns[0].length];
-    long[][] terms = columns;
+    long weight = lane.weight(field, turns.get(0));
+    long[][] terms = new long[columns.length][];
+    Arrays.setAll(terms, c -> field.terms(columns[c], weight));
+    long[][] next = new long[columns.length][terms[0].length];
     for (int turn = 0; turn < turns.size(); turn++) {
       // A member outside the group has no permutation, and is never asked for its terms.
       int[] known =
           permutations.getOrDefault(backwards ? turns.size() - 1 - turn : turn, new int[0]);
       int[] order = backwards ? inverse(known) : known;
-      boolean first = turn == 0;
+      boolean last = turn + 1 == turns.size();
+      int stride = last ? field.stride() : 1;
+      long[][] into = stride > 1 ? new long[columns.length][columns[0].length] : next;
       List<Row> rows = new ArrayList<>();
       for (int c = 0; c < columns.length; c++) {
         long[] column = terms[c];
-        Row.Source reordered =
-            (position, count, block) -> {
-              for (int i = 0; i < count; i++) {
-                block[i] = column[order[position + i]];
-              }
-              if (first) {
-                kernels.scale(toAdditive, block, 0, block, 0, count);
-              }
-            };
-        rows.add(new Row(reordered, buffers[turn % 2][c]));
+        rows.add(new Row(Row.widening(row -> column[order[row]], stride), into[c]));
       }
-      if (turn + 1 < turns.size()) {
-        lane.handOver(field, turns.get(turn), turns.get(turn + 1), rows);
-      } else {
+      if (last) {
         lane.deal(field, turns.get(turn), 1, rows);
+      } else {
+        lane.handOver(field.additive(), turns.get(turn), turns.get(turn + 1), rows);
       }
-      terms = buffers[turn % 2];
+      next = terms;
+      terms = into;
     }
     return terms;
   }

@@ -2,7 +2,7 @@ package org.sepia.internal.order;
 
 import java.util.function.Supplier;
 import org.sepia.internal.engine.Lane;
-import org.sepia.mpc.Field;
+import org.sepia.internal.field.Arithmetic;
 
 /**
  * A uniformly random permutation that no t members know, and that can be applied to sharings in any
@@ -13,15 +13,15 @@ public interface Shuffle {
   int MAX_RELAY_THRESHOLD = 6;
 
   /** Fresh sharings of the columns, in the shuffled order. */
-  long[][] apply(Lane lane, Field field, long[]... columns);
+  long[][] apply(Lane lane, Arithmetic field, long[]... columns);
 
   /** Fresh sharings of shuffled columns, in the order they had before. */
-  long[][] undo(Lane lane, Field field, long[]... columns);
+  long[][] undo(Lane lane, Arithmetic field, long[]... columns);
 
-  /** A supply of independent shuffles of so many rows. */
-  static Supplier<Shuffle> supply(Lane lane, int rows) {
+  /** A supply of independent shuffles of so many rows, each of which stays within its run. */
+  static Supplier<Shuffle> supply(Lane lane, int rows, int run) {
     return lane.session().committee().threshold() <= MAX_RELAY_THRESHOLD
-        ? RelayShuffle.supply(lane, rows)
-        : () -> new NetworkShuffle(lane, rows);
+        ? RelayShuffle.supply(lane, rows, run)
+        : () -> new NetworkShuffle(lane, rows, run);
   }
 }

@@ -82,4 +82,9 @@ public record Committee(List<Member> members, int threshold, int self) {
   public long[] points(int... indices) {
     return Arrays.stream(indices).mapToLong(this::point).toArray();
   }
+
+  /** The highest point of a member. */
+  public int lastPoint() {
+    return members.stream().mapToInt(Member::point).max().orElseThrow();
+  }
 }

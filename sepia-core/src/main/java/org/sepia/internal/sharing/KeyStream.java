@@ -8,6 +8,8 @@ import java.util.Arrays;
 import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.sepia.internal.field.Arithmetic;
+import org.sepia.internal.field.Kernels;
 import org.sepia.internal.field.Packing;
 import org.sepia.mpc.Field;
 
@@ -79,6 +81,19 @@ public final class KeyStream {
     }
   }
 
+  /** Overwrites the first {@code count} words with uniformly random elements of either kind. */
+  public void fill(Arithmetic field, long[] into, int count) {
+    if (field instanceof Kernels prime) {
+      fill(prime.field(), into, count);
+      return;
+    }
+    for (int at = 0; at < count; at += BLOCK) {
+      int size = Math.min(BLOCK, count - at);
+      advance(size * Long.BYTES);
+      Packing.read(Long.BYTES, buffer, 0, into, at, size);
+    }
+  }
+
   /** Overwrites the first {@code count} places with uniformly random zeros and ones. */
   public void fillBits(long[] into, int count) {
     for (int at = 0; at < count; at += 8 * ZEROS.length) {
@@ -88,6 +103,18 @@ public final class KeyStream {
         into[at + i] = (buffer[i >> 3] >> (i & 7)) & 1;
       }
     }
+  }
+
+  /** An order of 0 ... size - 1 that is uniformly random within each run, and keeps the runs. */
+  public int[] permutation(int size, int run) {
+    int[] order = new int[size];
+    for (int from = 0; from < size; from += run) {
+      int[] within = permutation(run);
+      for (int i = 0; i < run; i++) {
+        order[from + i] = from + within[i];
+      }
+    }
+    return order;
   }
 
   /** A uniformly random order of 0 ... size - 1, by Fisher and Yates. */

@@ -1,10 +1,6 @@
 package org.sepia.internal.sharing;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import java.util.Arrays;
 import org.sepia.internal.field.Kernels;
-import org.sepia.internal.field.Modulus;
 import org.sepia.internal.field.Packing;
 import org.sepia.mpc.Field;
 
@@ -18,36 +14,6 @@ public final class Shamir {
 
   private Shamir() {}
 
-  /** The weights w with f(x) = sum of w[k] f(points[k]), for every f of low enough degree. */
-  public static long[] weights(Modulus modulus, long[] points, long x) {
-    long[] numerators = new long[points.length];
-    long[] denominators = new long[points.length];
-    for (int k = 0; k < points.length; k++) {
-      checkFits(modulus, points[k]);
-      numerators[k] = 1;
-      denominators[k] = 1;
-      for (int j = 0; j < points.length; j++) {
-        if (j != k) {
-          numerators[k] = modulus.multiply(numerators[k], modulus.subtract(x, points[j]));
-          denominators[k] =
-              modulus.multiply(denominators[k], modulus.subtract(points[k], points[j]));
-        }
-      }
-    }
-    long[] inverses = modulus.invert(denominators);
-    Arrays.setAll(numerators, k -> modulus.multiply(numerators[k], inverses[k]));
-    return numerators;
-  }
-
-  /** Refuses a field in which a privacy peer's point would be 0 or another's. */
-  public static void checkFits(Modulus modulus, long point) {
-    checkArgument(
-        point < modulus.p(),
-        "GF(%s) is too small for %s privacy peers: the prime must be larger than their number.",
-        modulus.p(),
-        point);
-  }
-
   /**
    * Shares secrets with fresh randomness, as an input peer does.
    *
@@ -56,7 +22,7 @@ public final class Shamir {
    */
   public static void share(Field field, long[] secrets, int threshold, byte[][] into, int at) {
     Kernels kernels = new Kernels(field);
-    checkFits(kernels.modulus(), into.length);
+    kernels.modulus().checkPoint(into.length);
     KeyStream random = KeyStream.fresh();
     int block = Math.min(BLOCK, secrets.length);
     long[][] values = new long[threshold + 1][block];

@@ -5,34 +5,38 @@ import static com.google.common.base.Preconditions.checkElementIndex;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Arrays;
+import org.sepia.internal.check.Preconditioned;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
 
 /** A vector's storage, the moves that work on any numbers, and the checks on operands. */
-abstract class AbstractVector implements SecretVector {
+abstract class AbstractVector implements SecretVector, Preconditioned {
   private static final int MAX_TABLE = 4097;
 
   final Backend backend;
   final Field field;
   final long[] data;
 
-  AbstractVector(Backend backend, Field field, long[] data) {
+  /** See {@link Derivation}. */
+  final long derivation;
+
+  AbstractVector(Backend backend, Field field, long[] data, long derivation) {
+    this.derivation = derivation;
     this.backend = backend;
     this.field = field;
     this.data = data;
   }
 
-  /** A vector like this one around other numbers. */
-  abstract SecretVector with(long[] other);
+  /** A vector like this one around other numbers, which an operation made of it. */
+  SecretVector with(long[] other, String operation, long operand) {
+    return backend.derived(field, other, Derivation.of(operation, derivation, operand));
+  }
 
   /** The same elements, known to be numbers again rather than residues. */
   SecretVector exact() {
     return this;
   }
-
-  /** States a precondition, which only the cleartext back end is able to check. */
-  abstract void require(long max, String operation);
 
   @Override
   public final Field field() {
@@ -55,7 +59,7 @@ abstract class AbstractVector implements SecretVector {
     for (int i = 0; i < picked.length; i++) {
       picked[i] = data[checkElementIndex(positions[i], data.length, "A position")];
     }
-    return with(picked);
+    return with(picked, "at", Derivation.of(positions));
   }
 
   @Override
@@ -66,7 +70,9 @@ abstract class AbstractVector implements SecretVector {
         data.length,
         from,
         to);
-    return to - from == data.length ? this : with(Arrays.copyOfRange(data, from, to));
+    return to - from == data.length
+        ? this
+        : with(Arrays.copyOfRange(data, from, to), "slice", from);
   }
 
   @Override
@@ -80,7 +86,7 @@ abstract class AbstractVector implements SecretVector {
     for (int k = 0; k < times; k++) {
       System.arraycopy(data, 0, repeated, k * data.length, data.length);
     }
-    return with(repeated);
+    return with(repeated, "repeat", times);
   }
 
   @CanIgnoreReturnValue
@@ -98,6 +104,11 @@ abstract class AbstractVector implements SecretVector {
   final AbstractVector like(SecretVector other) {
     checkLength(other.length());
     return inField(other);
+  }
+
+  /** This vector, repeated to the other's length if it has a single element. */
+  final AbstractVector spread(SecretVector other) {
+    return data.length == 1 && other.length() != 1 ? backend.own(repeat(other.length())) : this;
   }
 
   final void checkLength(int length) {
@@ -141,6 +152,6 @@ abstract class AbstractVector implements SecretVector {
     int t = backend.threshold();
     checkArgument(
         target.modulus() > t * (t + 1L), "%s is too small to convert to at t = %s.", target, t);
-    require((field.modulus() - 1) / (t + 1), "convert");
+    require((field.modulus() - 1) / (backend.isFormatOne() ? t + 1 : 1), "convert");
   }
 }

@@ -5,10 +5,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.primitives.Longs;
 import java.util.List;
 import java.util.function.Supplier;
+import org.sepia.internal.bits.Gates;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 
 /** What an engine offers its own vectors beyond the public API, and the checks common to both. */
 public abstract class Backend implements Engine {
@@ -23,7 +25,53 @@ public abstract class Backend implements Engine {
   }
 
   /** A vector around this back end's own numbers: shares, or the values themselves. */
-  public abstract SecretVector wrap(Field field, long[] data);
+  public final SecretVector wrap(Field field, long[] data) {
+    return wrap(field, data, 0);
+  }
+
+  /** The same, with a number that tells it from the other vectors that come from outside. */
+  public final SecretVector wrap(Field field, long[] data, long origin) {
+    return derived(field, data, Derivation.of("origin", origin));
+  }
+
+  /** A vector with this {@link Derivation}. */
+  abstract SecretVector derived(Field field, long[] data, long derivation);
+
+  /** Words around this back end's own {@linkplain Gates bits}. */
+  public final SecretWords wrap(long[][] bits, int length, long origin) {
+    return new Words(this, bits, length, Derivation.of("origin", origin));
+  }
+
+  /** What circuits run on. */
+  public abstract Gates gates();
+
+  /** Whether the computation must take the steps of release 1.0.0 in the operations that had. */
+  abstract boolean isFormatOne();
+
+  /** Whether comparisons in a field are by masks, rather than by words. */
+  abstract boolean comparesByMasks(Field field);
+
+  /** Tells apart the steps in which the privacy peers take part. */
+  abstract long position();
+
+  /** Comes before an opening of so many elements; see {@link Derivation}. */
+  abstract void agree(long derivation, int length);
+
+  /** States a precondition: the flags must all be 0. Only the cleartext back end computes them. */
+  abstract void forbid(Supplier<SecretWords> flags, String sentence);
+
+  /** Each word less a public number, in a field that holds the difference. */
+  abstract SecretVector toField(Words words, Field field, long less);
+
+  @Override
+  public final SecretWords words(int width, long... values) {
+    return Words.constant(this, width, values);
+  }
+
+  @Override
+  public final SecretWords concatWords(List<SecretWords> parts) {
+    return Words.concat(this, parts);
+  }
 
   /**
    * Runs an operation that treats each position alone, a batch of positions at a time, so that its
@@ -47,12 +95,19 @@ public abstract class Backend implements Engine {
   }
 
   @Override
-  public SecretVector concat(List<SecretVector> parts) {
+  public final SecretVector concat(List<SecretVector> parts) {
     checkArgument(!parts.isEmpty(), "There is nothing to concatenate.");
     AbstractVector first = own(parts.get(0));
-    return wrap(
+    return derived(
         first.field,
-        Longs.concat(parts.stream().map(part -> first.inField(part).data).toArray(long[][]::new)));
+        Longs.concat(parts.stream().map(part -> first.inField(part).data).toArray(long[][]::new)),
+        derivation(parts));
+  }
+
+  /** Of several vectors together. */
+  final long derivation(List<SecretVector> vectors) {
+    return Derivation.of(
+        "all", vectors.stream().mapToLong(vector -> own(vector).derivation).toArray());
   }
 
   final void checkTerms(List<SecretVector> left, List<SecretVector> right) {
@@ -81,7 +136,7 @@ public abstract class Backend implements Engine {
         "Keys in %s cannot sort %s rows: the prime must be larger.",
         first.field,
         first.length());
-    keys.bits().forEach(bit -> own(bit).require(1, "sort"));
+    own(keys.bit(keys.width() - 1)).requireWhole("sort");
   }
 
   final AbstractVector own(SecretVector vector) {

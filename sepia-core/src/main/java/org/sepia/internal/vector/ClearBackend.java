@@ -3,29 +3,83 @@ package org.sepia.internal.vector;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.internal.bits.ClearGates;
+import org.sepia.internal.bits.Gates;
 import org.sepia.internal.sharing.KeyStream;
+import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 
 /** An engine with no peers and no secrecy, which checks every precondition and every overflow. */
 public final class ClearBackend extends Backend {
   private final int threshold;
+  private final int format;
   private final KeyStream random = KeyStream.fresh();
+  private final Gates gates = new ClearGates();
 
-  /** Checks preconditions as they would be at this threshold. */
+  /** Checks preconditions as they would be at this threshold, in the latest format. */
   public ClearBackend(int threshold) {
+    this(threshold, Integer.MAX_VALUE);
+  }
+
+  /** The same in a job of a format. */
+  public ClearBackend(int threshold, int format) {
     this.threshold = threshold;
+    this.format = format;
   }
 
   @Override
-  public SecretVector wrap(Field field, long[] values) {
+  public Gates gates() {
+    return gates;
+  }
+
+  @Override
+  boolean isFormatOne() {
+    return format == 1;
+  }
+
+  @Override
+  boolean comparesByMasks(Field field) {
+    return false;
+  }
+
+  @Override
+  long position() {
+    return 0;
+  }
+
+  @Override
+  void agree(long derivation, int length) {
+    // There is nobody to differ from.
+  }
+
+  @Override
+  void forbid(Supplier<SecretWords> flags, String sentence) {
+    int first = Longs.indexOf(flags.get().open(), 1);
+    if (first >= 0) {
+      throw new ComputationException(sentence + ", at element " + first + ".");
+    }
+  }
+
+  @Override
+  SecretVector toField(Words words, Field field, long less) {
+    long[] values = words.bits(0, Long.SIZE - 1).open();
+    return wrap(field, Arrays.stream(values).map(x -> x - less).toArray());
+  }
+
+  @Override
+  SecretVector derived(Field field, long[] values, long derivation) {
     return new ClearVector(this, field, values, false);
   }
 
@@ -42,14 +96,6 @@ public final class ClearBackend extends Backend {
   @Override
   public SecretVector constant(Field field, long... values) {
     return wrap(field, new long[values.length]).plus(values);
-  }
-
-  @Override
-  public SecretVector concat(List<SecretVector> parts) {
-    SecretVector all = super.concat(parts);
-    return parts.stream().anyMatch(part -> ((ClearVector) part).holdsResidues())
-        ? all.wrapping()
-        : all;
   }
 
   @Override
@@ -100,7 +146,7 @@ public final class ClearBackend extends Backend {
     checkSort(keys, columns);
     List<Integer> rows = new ArrayList<>(IntStream.range(0, rows(columns)).boxed().toList());
     for (SecretVector bit : keys.bits()) {
-      rows.sort(Comparator.comparingLong(row -> own(bit).data[row]));
+      rows.sort(Comparator.comparingLong(row -> ((ClearVector) bit).value(row)));
     }
     int[] order = Ints.toArray(rows);
     return columns.stream().map(column -> column.at(order)).toList();

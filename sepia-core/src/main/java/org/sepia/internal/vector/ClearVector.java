@@ -7,105 +7,149 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.sepia.internal.bits.Transposition;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
 
 /**
- * A vector of the values themselves, for debugging. They are kept as integers between -p and p, so
- * that a result which would wrap around is seen, unless the vector is declared to hold residues.
+ * A vector of the values themselves, for debugging. Each is kept as an integer between -p and p, so
+ * that a result which would wrap around is seen, unless that element is declared to be a residue.
  */
-final class ClearVector extends DerivedOperations {
+final class ClearVector extends NumberOperations {
   private static final int SHOWN = 20;
 
-  private final boolean residues;
+  /**
+   * Added to a residue, which so keeps its mark wherever it is moved. No other value is as large.
+   */
+  private static final long RESIDUE = 1L << 62;
 
-  ClearVector(Backend backend, Field field, long[] values, boolean residues) {
-    super(backend, field, values);
-    this.residues = residues;
+  /** Whether it comes from the highest bit taken from numbers that have higher ones. */
+  private final boolean truncated;
+
+  ClearVector(Backend backend, Field field, long[] values, boolean truncated) {
+    super(backend, field, values, 0);
+    this.truncated = truncated;
   }
 
-  boolean holdsResidues() {
-    return residues;
+  long value(int i) {
+    return isResidue(i) ? data[i] - RESIDUE : data[i];
+  }
+
+  private boolean isResidue(int i) {
+    return data[i] >= RESIDUE;
+  }
+
+  private BigInteger get(int i) {
+    return BigInteger.valueOf(value(i));
+  }
+
+  private long[] values() {
+    return IntStream.range(0, data.length).mapToLong(this::value).toArray();
   }
 
   @Override
-  SecretVector with(long[] values) {
-    return new ClearVector(backend, field, values, residues);
+  SecretVector with(long[] values, String operation, long operand) {
+    return new ClearVector(backend, field, values, truncated);
   }
 
   @Override
   SecretVector exact() {
-    return new ClearVector(backend, field, data, false);
+    return backend.wrap(field, values());
   }
 
-  @Override
-  void require(long max, String operation) {
+  private void require(long min, long max, String operation, boolean ofResidues) {
     for (int i = 0; i < data.length; i++) {
-      if (data[i] < 0 || data[i] > max) {
+      if ((value(i) < min || value(i) > max) && (ofResidues || !isResidue(i))) {
         throw new ComputationException(
-            "%s takes values from 0 to %d in %s, but element %d is %d."
-                .formatted(operation, max, field, i, data[i]));
+            "%s takes values from %d to %d in %s, but element %d is %d."
+                .formatted(operation, min, max, field, i, value(i)));
       }
     }
   }
 
-  private BigInteger get(int i) {
-    return BigInteger.valueOf(data[i]);
+  @Override
+  public void require(long max, String operation) {
+    require(0, max, operation, true);
   }
 
-  private ClearVector other(SecretVector other) {
-    return (ClearVector) like(other);
+  @Override
+  void requireSigned(String operation) {
+    require(-field.modulus() / 2, field.modulus() / 2, operation, false);
   }
 
-  /** Exact results as a vector, if they fit the field or may wrap around. */
+  @Override
+  void requireUnlessWrapping(long max, String operation) {
+    require(0, max, operation, false);
+  }
+
+  @Override
+  public void requireWhole(String operation) {
+    if (truncated) {
+      throw new ComputationException(
+          operation
+              + " was given the lowest bits of numbers that have more. Take more bits, or wrapping() if intended.");
+    }
+  }
+
+  /** Exact results as a vector, as far as they fit the field or may wrap around. */
   private SecretVector result(
-      Field in, String operation, boolean mayWrap, int length, IntFunction<BigInteger> exact) {
+      Field in, String operation, IntPredicate mayWrap, int length, IntFunction<BigInteger> exact) {
     BigInteger p = BigInteger.valueOf(in.modulus());
     long[] values = new long[length];
     for (int i = 0; i < length; i++) {
       BigInteger value = exact.apply(i);
-      if (!mayWrap && value.abs().compareTo(p) >= 0) {
+      boolean residue = mayWrap.test(i);
+      if (!residue && value.abs().compareTo(p) >= 0) {
         throw new ComputationException(
             "%s overflows %s: element %d would be %s. Use a larger field, or wrapping() if intended."
                 .formatted(operation, in, i, value));
       }
-      values[i] = (mayWrap ? value.mod(p) : value).longValueExact();
+      values[i] = residue ? value.mod(p).longValue() + RESIDUE : value.longValue();
     }
-    return new ClearVector(backend, in, values, mayWrap);
+    return new ClearVector(backend, in, values, truncated && operation.matches("plus|times"));
   }
 
   private SecretVector map(String operation, IntFunction<BigInteger> exact) {
-    return result(field, operation, residues, data.length, exact);
+    return result(field, operation, this::isResidue, data.length, exact);
   }
 
-  private SecretVector zip(String operation, SecretVector other, BinaryOperator<BigInteger> op) {
-    ClearVector y = other(other);
-    return result(
-        field, operation, residues || y.residues, data.length, i -> op.apply(get(i), y.get(i)));
+  private SecretVector zip(String operation, AbstractVector other, BinaryOperator<BigInteger> op) {
+    ClearVector y = (ClearVector) other;
+    return ((ClearVector) backend.wrap(field, data))
+        .result(
+            field,
+            operation,
+            i -> isResidue(i) || y.isResidue(i),
+            data.length,
+            i -> op.apply(get(i), y.get(i)));
   }
 
-  private static BigInteger total(int from, int count, IntFunction<BigInteger> term) {
-    return IntStream.range(from, from + count)
-        .mapToObj(term)
-        .reduce(BigInteger.ZERO, BigInteger::add);
+  private static BigInteger total(int count, IntFunction<BigInteger> term) {
+    return IntStream.range(0, count).mapToObj(term).reduce(BigInteger.ZERO, BigInteger::add);
+  }
+
+  private boolean hasResidue(int from, int count) {
+    return IntStream.range(from, from + count).anyMatch(this::isResidue);
   }
 
   @Override
   public long[] open() {
     require(field.modulus() - 1, "open");
-    return data.clone();
+    return values();
   }
 
   @Override
   public SecretVector wrapping() {
-    return result(field, "wrapping", true, data.length, this::get);
+    return result(field, "wrapping", i -> true, data.length, this::get);
   }
 
   @Override
-  public SecretVector plus(SecretVector other) {
+  SecretVector add(AbstractVector other) {
     return zip("plus", other, BigInteger::add);
   }
 
@@ -121,7 +165,7 @@ final class ClearVector extends DerivedOperations {
   }
 
   @Override
-  public SecretVector minus(SecretVector other) {
+  SecretVector subtract(AbstractVector other) {
     return zip("minus", other, BigInteger::subtract);
   }
 
@@ -137,13 +181,18 @@ final class ClearVector extends DerivedOperations {
   }
 
   @Override
-  public SecretVector times(SecretVector other) {
+  SecretVector multiply(AbstractVector other) {
     return zip("times", other, BigInteger::multiply);
   }
 
   @Override
   public SecretVector sums(int size) {
-    return result(field, "sum", residues, runs(size), run -> total(run * size, size, this::get));
+    return result(
+        field,
+        "sum",
+        run -> hasResidue(run * size, size),
+        runs(size),
+        run -> total(size, i -> get(run * size + i)));
   }
 
   @Override
@@ -153,18 +202,32 @@ final class ClearVector extends DerivedOperations {
     for (int i = 1; i < sums.length; i++) {
       sums[i] = sums[i].add(sums[i - 1]);
     }
-    return map("prefixSums", i -> sums[i]);
+    int first =
+        IntStream.range(0, data.length).filter(this::isResidue).findFirst().orElse(data.length);
+    return result(field, "prefixSums", i -> i >= first, data.length, i -> sums[i]);
   }
 
   @Override
-  public SecretVector dots(SecretVector other, int size) {
-    ClearVector y = other(other);
+  SecretVector innerProducts(
+      AbstractVector other,
+      int size,
+      int count,
+      IntUnaryOperator ownRun,
+      IntUnaryOperator otherRun) {
+    ClearVector y = (ClearVector) other;
     return result(
         field,
         "dot",
-        residues || y.residues,
-        runs(size),
-        run -> total(run * size, size, i -> get(i).multiply(y.get(i))));
+        k ->
+            hasResidue(ownRun.applyAsInt(k) * size, size)
+                || y.hasResidue(otherRun.applyAsInt(k) * size, size),
+        count,
+        k ->
+            total(
+                size,
+                i ->
+                    get(ownRun.applyAsInt(k) * size + i)
+                        .multiply(y.get(otherRun.applyAsInt(k) * size + i))));
   }
 
   @Override
@@ -174,42 +237,60 @@ final class ClearVector extends DerivedOperations {
     // Past 64, any base but 0, 1 and -1 overflows, and for those only the parity matters.
     int capped = (int) Math.min(exponent, 64 + (exponent & 1));
     return map(
-        "pow", i -> residues ? get(i).modPow(BigInteger.valueOf(exponent), p) : get(i).pow(capped));
+        "pow",
+        i -> isResidue(i) ? get(i).modPow(BigInteger.valueOf(exponent), p) : get(i).pow(capped));
   }
 
   @Override
   public SecretVector lookup(long... table) {
     checkTable(table);
     return result(
-        field, "lookup", false, data.length, i -> BigInteger.valueOf(table[(int) data[i]]));
+        field, "lookup", i -> false, data.length, i -> BigInteger.valueOf(table[(int) value(i)]));
   }
 
   @Override
   public SecretVector isOdd() {
     require(field.modulus() - 1, "isOdd");
-    return bit(0);
+    return bit(0, false);
+  }
+
+  @Override
+  SecretVector isAboveHalf() {
+    return wrapping().times(2).isOdd();
   }
 
   @Override
   public SecretBits bits(int width) {
     checkWidth(width);
-    return SecretBits.of(IntStream.range(0, width).mapToObj(this::bit).toList());
+    boolean wider =
+        IntStream.range(0, data.length).anyMatch(i -> !isResidue(i) && data[i] >> width != 0);
+    return SecretBits.of(
+        IntStream.range(0, width)
+            .mapToObj(place -> bit(place, wider && place == width - 1))
+            .toList());
   }
 
-  private SecretVector bit(int place) {
-    return backend.wrap(field, Arrays.stream(data).map(x -> (x >> place) & 1).toArray());
+  private SecretVector bit(int place, boolean belowOthers) {
+    return new ClearVector(
+        backend, field, Arrays.stream(values()).map(x -> (x >> place) & 1).toArray(), belowOthers);
+  }
+
+  @Override
+  Words words(long less, int width) {
+    long[][] rows = {Arrays.stream(values()).map(x -> x - less).toArray()};
+    return new Words(backend, new Transposition(1).toBits(rows, width), data.length, 0);
   }
 
   @Override
   public SecretVector convert(Field target) {
     checkConversion(target);
-    return result(target, "convert", residues, data.length, this::get);
+    return result(target, "convert", this::isResidue, data.length, this::get);
   }
 
   /** Shows the first values: there is nothing to hide in this back end. */
   @Override
   public String toString() {
-    String values = Longs.join(", ", Arrays.copyOf(data, Math.min(data.length, SHOWN)));
+    String values = Longs.join(", ", Arrays.copyOf(values(), Math.min(data.length, SHOWN)));
     return "cleartext[" + values + (data.length > SHOWN ? ", ...]" : "]") + " in " + field;
   }
 }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -19,10 +20,44 @@ abstract class DerivedOperations extends AbstractVector {
   /** Elements in one batch of an operation that keeps a few vectors for each bit of the field. */
   static final int MASK_BATCH = 1 << 13;
 
+  /** Elements in one batch of a conversion to words. */
+  static final int WORD_BATCH = 1 << 18;
+
   private static final int MAX_RANGE = 4096;
 
-  DerivedOperations(Backend backend, Field field, long[] data) {
-    super(backend, field, data);
+  DerivedOperations(Backend backend, Field field, long[] data, long derivation) {
+    super(backend, field, data, derivation);
+  }
+
+  /** The sum with a vector of the same field and length. */
+  abstract SecretVector add(AbstractVector other);
+
+  abstract SecretVector subtract(AbstractVector other);
+
+  abstract SecretVector multiply(AbstractVector other);
+
+  /** Whether each element is above p / 2, as a test on words. */
+  abstract SecretVector isAboveHalf();
+
+  private SecretVector zip(
+      SecretVector other, BiFunction<DerivedOperations, AbstractVector, SecretVector> operation) {
+    AbstractVector x = spread(other);
+    return operation.apply((DerivedOperations) x, x.like(inField(other).spread(this)));
+  }
+
+  @Override
+  public final SecretVector plus(SecretVector other) {
+    return zip(other, DerivedOperations::add);
+  }
+
+  @Override
+  public final SecretVector minus(SecretVector other) {
+    return zip(other, DerivedOperations::subtract);
+  }
+
+  @Override
+  public final SecretVector times(SecretVector other) {
+    return zip(other, DerivedOperations::multiply);
   }
 
   /** An operation on the positions from {@code from} up to {@code to}. */
@@ -38,8 +73,10 @@ abstract class DerivedOperations extends AbstractVector {
   }
 
   private SecretVector pairwise(int size, SecretVector other, BinaryOperator<SecretVector> op) {
-    like(other);
-    return batched(field, size, (from, to) -> op.apply(slice(from, to), other.slice(from, to)));
+    return zip(
+        other,
+        (x, y) ->
+            x.batched(field, size, (from, to) -> op.apply(x.slice(from, to), y.slice(from, to))));
   }
 
   @Override
@@ -82,7 +119,7 @@ abstract class DerivedOperations extends AbstractVector {
   @Override
   public final SecretVector equal(SecretVector other) {
     require(field.modulus() - 1, "equal");
-    like(other).require(field.modulus() - 1, "equal");
+    inField(other).require(field.modulus() - 1, "equal");
     return pairwise(BATCH, other, (x, y) -> fermat(x.minus(y)));
   }
 
@@ -115,6 +152,15 @@ abstract class DerivedOperations extends AbstractVector {
     return x.wrapping().times(2).isOdd();
   }
 
+  /** Whether a signed value is negative, in the cheaper way. */
+  final SecretVector sign(SecretVector x) {
+    return backend.comparesByMasks(field) ? inUpperHalf(x) : ((DerivedOperations) x).isAboveHalf();
+  }
+
+  final int comparisonBatch() {
+    return backend.comparesByMasks(field) ? MASK_BATCH : WORD_BATCH;
+  }
+
   /**
    * If x and y lie in different halves of the field, the one in the upper half is larger. If they
    * lie in the same half, x &lt; y exactly when x - y wraps around into the upper half.
@@ -122,7 +168,7 @@ abstract class DerivedOperations extends AbstractVector {
   @Override
   public final SecretVector lessThan(SecretVector other) {
     require(field.modulus() - 1, "lessThan");
-    like(other).require(field.modulus() - 1, "lessThan");
+    inField(other).require(field.modulus() - 1, "lessThan");
     return pairwise(
         MASK_BATCH / 3,
         other,
@@ -165,25 +211,25 @@ abstract class DerivedOperations extends AbstractVector {
   @Override
   public final SecretVector lessThanBounded(SecretVector other) {
     require(field.modulus() / 2, "lessThanBounded");
-    like(other).require(field.modulus() / 2, "lessThanBounded");
-    return pairwise(MASK_BATCH, other, (x, y) -> inUpperHalf(x.minus(y)));
+    inField(other).require(field.modulus() / 2, "lessThanBounded");
+    return pairwise(comparisonBatch(), other, (x, y) -> sign(x.minus(y)));
   }
 
   @Override
   public final SecretVector lessThanBounded(long constant) {
     checkPublic(constant, field.modulus() / 2);
     require(field.modulus() / 2, "lessThanBounded");
-    return batched(field, MASK_BATCH, (from, to) -> inUpperHalf(slice(from, to).plus(-constant)));
+    return batched(field, comparisonBatch(), (from, to) -> sign(slice(from, to).plus(-constant)));
   }
 
   @Override
   public final SecretVector min(SecretVector other) {
-    return pairwise(MASK_BATCH, other, (x, y) -> x.lessThanBounded(y).select(x, y));
+    return pairwise(comparisonBatch(), other, (x, y) -> x.lessThanBounded(y).select(x, y));
   }
 
   @Override
   public final SecretVector max(SecretVector other) {
-    return pairwise(MASK_BATCH, other, (x, y) -> x.lessThanBounded(y).select(y, x));
+    return pairwise(comparisonBatch(), other, (x, y) -> x.lessThanBounded(y).select(y, x));
   }
 
   @Override
@@ -203,6 +249,12 @@ abstract class DerivedOperations extends AbstractVector {
     checkArgument(length() <= field.modulus(), "%s positions do not fit %s.", length(), field);
     SecretVector positions = backend.constant(field, LongStream.range(0, length()).toArray());
     return tournament(backend.concat(List.of(this, positions)), 2).slice(1, 2);
+  }
+
+  @Override
+  public final SecretVector argmin() {
+    require(field.modulus() / 2, "argmin");
+    return times(-1).plus(field.modulus() / 2).argmax();
   }
 
   /**
@@ -228,7 +280,7 @@ abstract class DerivedOperations extends AbstractVector {
     return rest;
   }
 
-  private static int[] positions(int count, IntUnaryOperator position) {
+  static int[] positions(int count, IntUnaryOperator position) {
     return IntStream.range(0, count).map(position).toArray();
   }
 
@@ -241,7 +293,7 @@ abstract class DerivedOperations extends AbstractVector {
   @Override
   public final SecretVector and(SecretVector other) {
     require(1, "and, or and xor");
-    like(other).require(1, "and, or and xor");
+    inField(other).require(1, "and, or and xor");
     return times(other);
   }
 
@@ -258,14 +310,19 @@ abstract class DerivedOperations extends AbstractVector {
   @Override
   public final SecretVector select(SecretVector ifTrue, SecretVector ifFalse) {
     require(1, "select");
-    like(ifTrue);
-    like(ifFalse);
-    return batched(
-        field,
-        8 * BATCH,
-        (from, to) -> {
-          SecretVector otherwise = ifFalse.slice(from, to);
-          return slice(from, to).times(ifTrue.slice(from, to).minus(otherwise)).plus(otherwise);
-        });
+    AbstractVector flags = spread(ifTrue).spread(ifFalse);
+    AbstractVector x = flags.like(inField(ifTrue).spread(flags));
+    AbstractVector y = flags.like(inField(ifFalse).spread(flags));
+    return ((DerivedOperations) flags)
+        .batched(
+            field,
+            8 * BATCH,
+            (from, to) -> {
+              SecretVector otherwise = y.slice(from, to);
+              return flags
+                  .slice(from, to)
+                  .times(x.slice(from, to).minus(otherwise))
+                  .plus(otherwise);
+            });
   }
 }

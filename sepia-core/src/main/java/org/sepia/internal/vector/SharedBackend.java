@@ -3,11 +3,15 @@ package org.sepia.internal.vector;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.internal.bits.FieldConversion;
+import org.sepia.internal.bits.SharedGates;
 import org.sepia.internal.circuit.MaskFactory;
 import org.sepia.internal.circuit.Products;
 import org.sepia.internal.circuit.Randomness;
@@ -19,6 +23,7 @@ import org.sepia.mpc.Cost;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 
 /** The engine of a real computation: vectors of shares, and rounds on a session. */
 public final class SharedBackend extends Backend {
@@ -26,10 +31,75 @@ public final class SharedBackend extends Backend {
   private static final int PARTS_OF_A_BATCH = 4;
 
   private final Session session;
+  private final SharedGates gates;
+  private final int format;
 
-  /** The engine on this session. */
+  /** The engine of the latest format, where the session's last member is the last privacy peer. */
   public SharedBackend(Session session) {
+    this(session, session.committee().lastPoint(), Integer.MAX_VALUE);
+  }
+
+  /** The engine for a job of a format, whose inputs were shared among so many privacy peers. */
+  public SharedBackend(Session session, int privacyPeers, int format) {
     this.session = session;
+    this.gates = new SharedGates(session, privacyPeers);
+    this.format = format;
+  }
+
+  @Override
+  public SharedGates gates() {
+    return gates;
+  }
+
+  @Override
+  boolean isFormatOne() {
+    return format == 1;
+  }
+
+  @Override
+  boolean comparesByMasks(Field field) {
+    return isFormatOne() || session.lane().stock().size(field) > 0;
+  }
+
+  @Override
+  long position() {
+    return session.lane().position();
+  }
+
+  @Override
+  void agree(long derivation, int length) {
+    if (!isFormatOne() && length > 0) {
+      session.lane().agree(derivation);
+    }
+  }
+
+  /** Fails unless all privacy peers derived these vectors in the same way. */
+  public void agree(List<SecretVector> vectors) {
+    agree(derivation(vectors), vectors.size());
+  }
+
+  @Override
+  void forbid(Supplier<SecretWords> flags, String sentence) {
+    // Shares say nothing about the values.
+  }
+
+  FieldConversion conversion(int length) {
+    return new FieldConversion(session.lane(), gates, length);
+  }
+
+  @Override
+  SecretVector toField(Words words, Field field, long less) {
+    if (FieldConversion.opensMasked(words.width())) {
+      agree(words.derivation(), words.length());
+    }
+    long[] shares = conversion(words.length()).toField(words.shares(), session.kernels(field));
+    SecretVector number = after(field, shares, words.derivation());
+    return less == 0 ? number : number.plus(-less);
+  }
+
+  /** Shares that the step just taken made of an operand with this derivation. */
+  SecretVector after(Field field, long[] shares, long operand) {
+    return derived(field, shares, Derivation.of("step", operand, position()));
   }
 
   /** The session. */
@@ -38,8 +108,8 @@ public final class SharedBackend extends Backend {
   }
 
   @Override
-  public SecretVector wrap(Field field, long[] shares) {
-    return new SharedVector(this, field, shares);
+  SecretVector derived(Field field, long[] shares, long derivation) {
+    return new SharedVector(this, field, shares, derivation);
   }
 
   /** A vector's shares, which must not be changed. */
@@ -68,15 +138,17 @@ public final class SharedBackend extends Backend {
     checkTerms(left, right);
     SharedVector first = (SharedVector) left.get(0);
     Products products = new Products(session.kernels(first.field));
+    long derivation = 0;
     for (int k = 0; k < left.size(); k++) {
+      derivation += ((SharedVector) left.get(k)).product(own(right.get(k)));
       products.plus(shares(left.get(k)), shares(right.get(k)));
     }
-    return first.reduce(first.length(), products);
+    return first.reduce(first.length(), products, derivation);
   }
 
   @Override
   public SecretVector random(Field field, int length) {
-    return wrap(field, Randomness.elements(session.lane(), field, length));
+    return after(field, Randomness.elements(session.lane(), field, length), 0);
   }
 
   @Override
@@ -85,7 +157,7 @@ public final class SharedBackend extends Backend {
         (from, to) -> {
           long[][] bits = new long[1][to - from];
           Randomness.fill(session.lane(), field, bits);
-          return List.of(wrap(field, bits[0]));
+          return List.of(after(field, bits[0], 0));
         };
     return batched(field, 1, length, 8 * DerivedOperations.BATCH, batch).get(0);
   }
@@ -93,10 +165,12 @@ public final class SharedBackend extends Backend {
   @Override
   public SecretBits randomBitwise(Field field, int length) {
     Batch batch =
-        (from, to) ->
-            Arrays.stream(new MaskFactory(session.lane(), field).bitsBelowP(to - from))
-                .map(bits -> wrap(field, bits))
-                .toList();
+        (from, to) -> {
+          long[][] bits = new MaskFactory(session.lane(), field).bitsBelowP(to - from);
+          return IntStream.range(0, bits.length)
+              .mapToObj(place -> after(field, bits[place], place))
+              .toList();
+        };
     return SecretBits.of(batched(field, field.bits(), length, DerivedOperations.MASK_BATCH, batch));
   }
 
@@ -116,21 +190,31 @@ public final class SharedBackend extends Backend {
 
   @Override
   public List<SecretVector> shuffle(List<SecretVector> columns) {
-    return apply(Shuffle.supply(session.lane(), rows(columns)).get(), columns);
+    return apply(shuffles(columns).get(), columns);
+  }
+
+  private Supplier<Shuffle> shuffles(List<SecretVector> columns) {
+    return Shuffle.supply(session.lane(), rows(columns), rows(columns));
   }
 
   @Override
   public List<SecretVector> sort(SecretBits keys, List<SecretVector> columns) {
     checkSort(keys, columns);
     Field field = keys.bit(0).field();
-    Supplier<Shuffle> shuffles = Shuffle.supply(session.lane(), rows(columns));
+    agree(keys.bits());
+    Supplier<Shuffle> shuffles = shuffles(columns);
     RadixSort sort = new RadixSort(session.lane(), field, rows(columns));
     List<SecretVector> table = new ArrayList<>(columns);
     table.add(wrap(field, sort.ranks(keys.bits().stream().map(this::shares).toList(), shuffles)));
     List<SecretVector> shuffled = apply(shuffles.get(), table);
     int[] places = sort.openPlaces(shares(shuffled.get(columns.size())));
     return shuffled.subList(0, columns.size()).stream()
-        .map(column -> wrap(column.field(), RadixSort.place(shares(column), places)))
+        .map(
+            column ->
+                after(
+                    column.field(),
+                    RadixSort.place(shares(column), places),
+                    own(column).derivation))
         .toList();
   }
 
@@ -141,14 +225,18 @@ public final class SharedBackend extends Backend {
     List<Supplier<long[][]>> groups = new ArrayList<>();
     byField.forEach(
         (field, group) ->
-            groups.add(() -> shuffle.apply(session.lane(), field, group.toArray(long[][]::new))));
+            groups.add(
+                () ->
+                    shuffle.apply(
+                        session.lane(), session.kernels(field), group.toArray(long[][]::new))));
     List<Field> fields = List.copyOf(byField.keySet());
     List<long[][]> shuffled = fork(groups);
     int[] taken = new int[fields.size()];
     List<SecretVector> result = new ArrayList<>();
     for (SecretVector column : columns) {
       int group = fields.indexOf(column.field());
-      result.add(wrap(column.field(), shuffled.get(group)[taken[group]++]));
+      long operand = Derivation.of("column", own(column).derivation, result.size());
+      result.add(after(column.field(), shuffled.get(group)[taken[group]++], operand));
     }
     return List.copyOf(result);
   }
@@ -164,6 +252,7 @@ public final class SharedBackend extends Backend {
       return batch.run(0, length);
     }
     long[][] results = new long[outputs][length];
+    AtomicLongArray derivations = new AtomicLongArray(outputs);
     inBatches(
         length,
         size,
@@ -171,9 +260,12 @@ public final class SharedBackend extends Backend {
           List<SecretVector> pieces = batch.run(from, to);
           for (int k = 0; k < outputs; k++) {
             System.arraycopy(shares(pieces.get(k)), 0, results[k], from, to - from);
+            derivations.addAndGet(k, own(pieces.get(k)).derivation);
           }
         });
-    return Arrays.stream(results).map(shares -> wrap(field, shares)).toList();
+    return IntStream.range(0, outputs)
+        .mapToObj(k -> derived(field, results[k], derivations.get(k)))
+        .toList();
   }
 
   private void inBatches(int length, int size, Lane.Part batch) {

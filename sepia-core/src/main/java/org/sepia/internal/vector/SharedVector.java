@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.IntUnaryOperator;
 import org.sepia.internal.circuit.Conversion;
 import org.sepia.internal.circuit.Lookup;
 import org.sepia.internal.circuit.MaskFactory;
@@ -23,28 +24,38 @@ import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
 
 /** A vector of Shamir shares. */
-final class SharedVector extends DerivedOperations {
+final class SharedVector extends NumberOperations {
   /** The fewest elements worth a core of their own in an operation of one round. */
   static final int GRAIN = 1 << 17;
 
+  /** The derivation of a vector of ones, so that constants can be added in any order or at once. */
+  private static final long EACH_ONE = Derivation.of("ones") | 1;
+
+  private final SharedBackend shared;
   private final Session session;
   private final Kernels kernels;
 
-  SharedVector(SharedBackend backend, Field field, long[] shares) {
-    super(backend, field, shares);
+  SharedVector(SharedBackend backend, Field field, long[] shares, long derivation) {
+    super(backend, field, shares, derivation);
+    this.shared = backend;
     this.session = backend.session();
     this.kernels = session.kernels(field);
   }
 
-  @Override
-  SecretVector with(long[] shares) {
+  private SecretVector with(long[] shares) {
     return backend.wrap(field, shares);
   }
 
   @Override
-  void require(long max, String operation) {
+  public void require(long max, String operation) {
     // Shares say nothing about the values.
   }
+
+  @Override
+  void requireSigned(String operation) {}
+
+  @Override
+  void requireUnlessWrapping(long max, String operation) {}
 
   private long[] blank() {
     return new long[data.length];
@@ -59,6 +70,7 @@ final class SharedVector extends DerivedOperations {
 
   @Override
   public long[] open() {
+    backend.agree(derivation, data.length);
     long[] values = blank();
     session
         .lane()
@@ -76,44 +88,58 @@ final class SharedVector extends DerivedOperations {
   }
 
   @Override
-  public SecretVector plus(SecretVector other) {
-    return with(kernels.add(data, like(other).data, blank()));
+  SecretVector add(AbstractVector other) {
+    return backend.derived(
+        field, kernels.add(data, other.data, blank()), derivation + other.derivation);
   }
 
   @Override
   public SecretVector plus(long constant) {
-    return with(kernels.add(data, kernels.modulus().reduce(constant), blank()));
+    long element = kernels.modulus().reduce(constant);
+    return backend.derived(
+        field, kernels.add(data, element, blank()), derivation + constant * EACH_ONE);
   }
 
   @Override
   public SecretVector plus(long[] constants) {
     long[] sum = reduced(constants);
-    return with(kernels.add(data, sum, sum));
+    return backend.derived(
+        field, kernels.add(data, sum, sum), derivation + Derivation.of("plus", constants));
   }
 
   @Override
-  public SecretVector minus(SecretVector other) {
-    return with(kernels.subtract(data, like(other).data, blank()));
+  SecretVector subtract(AbstractVector other) {
+    return backend.derived(
+        field, kernels.subtract(data, other.data, blank()), derivation - other.derivation);
   }
 
   @Override
   public SecretVector times(long constant) {
-    return with(kernels.multiply(data, kernels.modulus().reduce(constant), blank()));
+    // Not a product of the hashes: an even constant would lose bits of one.
+    return with(
+        kernels.multiply(data, kernels.modulus().reduce(constant), blank()), "times", constant);
   }
 
   @Override
   public SecretVector times(long[] constants) {
     long[] product = reduced(constants);
-    return with(kernels.multiply(data, product, product));
+    return with(
+        kernels.multiply(data, product, product), "times", Derivation.of("each", constants));
   }
 
   @Override
-  public SecretVector times(SecretVector other) {
-    return reduce(data.length, new Products(kernels).plus(data, like(other).data));
+  SecretVector multiply(AbstractVector other) {
+    return reduce(data.length, new Products(kernels).plus(data, other.data), product(other));
+  }
+
+  /** The derivation of a local product, whose factors may come in either order. */
+  long product(AbstractVector other) {
+    return Derivation.of(
+        "product", Math.min(derivation, other.derivation), Math.max(derivation, other.derivation));
   }
 
   /** The sharings of degree t of these local products. */
-  SecretVector reduce(int length, Row.Source products) {
+  SecretVector reduce(int length, Row.Source products, long ofProducts) {
     long[] result = new long[length];
     session
         .lane()
@@ -121,34 +147,44 @@ final class SharedVector extends DerivedOperations {
             length,
             GRAIN,
             (lane, from, to) -> lane.multiply(field, List.of(new Row(products, result, from, to))));
-    return with(result);
+    return shared.after(field, result, ofProducts);
   }
 
   @Override
   public SecretVector sums(int size) {
     long[] sums = new long[runs(size)];
     Arrays.setAll(sums, run -> kernels.sum(data, run * size, size));
-    return with(sums);
+    return with(sums, "sums", size);
   }
 
   @Override
   public SecretVector prefixSums() {
     long[] sums = blank();
     kernels.runningSums(0, data, 0, sums, sums.length);
-    return with(kernels.add(sums, data, sums));
+    return with(kernels.add(sums, data, sums), "prefixSums", 0);
   }
 
   @Override
-  public SecretVector dots(SecretVector other, int size) {
-    long[] right = like(other).data;
+  SecretVector innerProducts(
+      AbstractVector other,
+      int size,
+      int count,
+      IntUnaryOperator ownRun,
+      IntUnaryOperator otherRun) {
     return reduce(
-        runs(size),
-        (position, count, block) -> {
-          for (int i = 0; i < count; i++) {
-            int start = (position + i) * size;
-            block[i] = kernels.scaledDot(data, start, right, start, size);
+        count,
+        (position, some, block) -> {
+          for (int i = 0; i < some; i++) {
+            block[i] =
+                kernels.scaledDot(
+                    data,
+                    ownRun.applyAsInt(position + i) * size,
+                    other.data,
+                    otherRun.applyAsInt(position + i) * size,
+                    size);
           }
-        });
+        },
+        product(other) + size);
   }
 
   @Override
@@ -156,7 +192,7 @@ final class SharedVector extends DerivedOperations {
     checkArgument(exponent >= 0, "The exponent %s is negative.", exponent);
     return exponent == 0
         ? with(blank()).plus(1)
-        : each(field, BATCH, (lane, x) -> Power.raise(lane, field, x, exponent));
+        : each(field, BATCH, exponent, (lane, x) -> Power.raise(lane, field, x, exponent));
   }
 
   @Override
@@ -166,6 +202,7 @@ final class SharedVector extends DerivedOperations {
     return each(
         field,
         4 * BATCH / Math.max(4, IntMath.sqrt(table.length, RoundingMode.CEILING)),
+        Derivation.of("lookup", table),
         (lane, x) -> {
           long[] values = x.clone();
           lookup.apply(lane, values);
@@ -175,30 +212,57 @@ final class SharedVector extends DerivedOperations {
 
   @Override
   public SecretVector isOdd() {
+    backend.agree(derivation, data.length);
     return each(
-        field, MASK_BATCH, (lane, x) -> new MaskFactory(lane, field).take(x.length).isOdd(x));
+        field, MASK_BATCH, 0, (lane, x) -> new MaskFactory(lane, field).take(x.length).isOdd(x));
   }
 
   @Override
   public SecretVector convert(Field target) {
     checkConversion(target);
-    return target.equals(field)
-        ? this
-        : each(target, BATCH, (lane, x) -> Conversion.convert(lane, field, x, target));
+    if (target.equals(field)) {
+      return this;
+    }
+    return backend.isFormatOne()
+        ? each(target, BATCH, 0, (lane, x) -> Conversion.convert(lane, field, x, target))
+        : each(
+            target,
+            WORD_BATCH,
+            0,
+            (lane, x) -> shared.conversion(x.length).convert(kernels, x, session.kernels(target)));
+  }
+
+  @Override
+  SecretVector isAboveHalf() {
+    long[][] negative = {shared.conversion(data.length).isNegative(kernels, data)};
+    return shared.after(
+        field, shared.conversion(data.length).toField(negative, kernels), derivation);
+  }
+
+  @Override
+  Words words(long less, int width) {
+    long[][] bits = shared.conversion(data.length).toBits(kernels, data, less, width);
+    return new Words(
+        backend, bits, data.length, Derivation.of("words", derivation, less, backend.position()));
   }
 
   /** Runs a circuit, which must leave its argument as it is, on each batch. */
-  private SecretVector each(Field result, int size, BiFunction<Lane, long[], long[]> circuit) {
+  private SecretVector each(
+      Field result, int size, long operand, BiFunction<Lane, long[], long[]> circuit) {
     return batched(
         result,
         size,
         (from, to) ->
-            backend.wrap(result, circuit.apply(session.lane(), backend.own(slice(from, to)).data)));
+            shared.after(
+                result,
+                circuit.apply(session.lane(), backend.own(slice(from, to)).data),
+                Derivation.of("each", derivation, operand)));
   }
 
   @Override
   public SecretBits bits(int width) {
     checkWidth(width);
+    backend.agree(derivation, data.length);
     return SecretBits.of(
         backend.batched(
             field,
@@ -213,7 +277,7 @@ final class SharedVector extends DerivedOperations {
     int n = x.length;
     Masks masks = new MaskFactory(session.lane(), field).take(n);
     long[] c = masks.openMasked(x);
-    SecretVector wrapped = with(masks.exceed(c));
+    SecretVector wrapped = shared.after(field, masks.exceed(c), derivation);
     List<SecretVector> m = new ArrayList<>();
     List<SecretVector> r = new ArrayList<>();
     for (int place = 0; place < width; place++) {
@@ -224,7 +288,7 @@ final class SharedVector extends DerivedOperations {
         change[i] = (((c[i] + field.modulus()) >> place) & 1) - plain[i];
       }
       m.add(wrapped.times(change).plus(plain));
-      r.add(with(masks.bit(place)));
+      r.add(shared.after(field, masks.bit(place), place));
     }
     SecretVector products = backend.concat(m).times(backend.concat(r));
     List<SecretVector> bits = new ArrayList<>();

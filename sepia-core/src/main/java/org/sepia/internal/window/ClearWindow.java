@@ -30,7 +30,7 @@ public final class ClearWindow extends RosterInputs {
   /** Over each input peer's sections. */
   private ClearWindow(Layout layout, Map<String, List<long[]>> sections) {
     super(layout, sections.keySet());
-    engine = new ClearBackend(layout.job().threshold());
+    engine = new ClearBackend(layout.job().threshold(), layout.job().format());
     values = List.copyOf(sections.values());
   }
 

@@ -137,7 +137,7 @@ public final class Layout {
   }
 
   private void append(Field field, long length) {
-    Shamir.checkFits(new Modulus(field), job.privacyPeers());
+    new Modulus(field).checkPoint(job.privacyPeers());
     checkArgument(
         size + length * field.bytes() <= MAX_BYTES,
         "Each submission to this job would be larger than 1 GiB. Lower the job's bounds.");

@@ -70,7 +70,7 @@ final class PrivateOutputs {
   }
 
   /**
-   * Opens what was handed over, in one round, and appends it to the protocol's numbers.
+   * Opens what was handed over, all at once, and appends it to the protocol's numbers.
    *
    * @param masked by recipient, each part of its pad plus what that part hides
    */

@@ -28,7 +28,7 @@ final class SubmittedInputs extends RosterInputs {
   @Override
   SecretVector section(int peer, int number) {
     Layout.Section section = layout.sections().get(number);
-    return engine.wrap(section.field(), section.read(submissions.get(peer)));
+    return engine.wrap(section.field(), section.read(submissions.get(peer)), origin(peer, number));
   }
 
   @Override
@@ -39,7 +39,7 @@ final class SubmittedInputs extends RosterInputs {
     for (int peer = 0; peer < count(); peer++) {
       section.read(submissions.get(peer), 0, shares, peer * length, length);
     }
-    return engine.wrap(section.field(), shares);
+    return engine.wrap(section.field(), shares, origin(-1, column));
   }
 
   @Override
@@ -58,6 +58,10 @@ final class SubmittedInputs extends RosterInputs {
       }
       System.arraycopy(total, 0, sum, from, count);
     }
-    return engine.wrap(section.field(), sum);
+    return engine.wrap(section.field(), sum, origin(-2, column));
+  }
+
+  private static long origin(int peer, int section) {
+    return ((long) peer << Integer.SIZE) | section;
   }
 }

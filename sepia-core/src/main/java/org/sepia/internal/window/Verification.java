@@ -16,7 +16,6 @@ import org.sepia.internal.field.Kernels;
 import org.sepia.internal.field.Modulus;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
-import org.sepia.internal.sharing.Shamir;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
@@ -97,7 +96,7 @@ final class Verification {
           kernels.add(folded, fold(field, peers, section.length(), shares), folded);
         }
       }
-      markOffPolynomial(kernels, lane.broadcast(field, folded), peers, failed);
+      markOffPolynomial(kernels, lane.broadcast(kernels, folded), peers, failed);
     }
     return failed;
   }
@@ -108,7 +107,7 @@ final class Verification {
     long[] first = committee.points(committee.run(0, committee.threshold() + 1));
     long[] expected = new long[shares[0].length];
     for (int member = first.length; member < committee.size(); member++) {
-      long[] weights = Shamir.weights(modulus, first, committee.point(member));
+      long[] weights = modulus.weights(first, committee.point(member));
       kernels.combine(modulus.factors(weights), shares, 0, expected, 0, expected.length);
       for (int i = 0; i < expected.length; i++) {
         if (expected[i] != shares[member][i]) {
@@ -217,7 +216,9 @@ final class Verification {
   private BitSet violations() {
     int peers = remaining.size();
     List<SecretVector> residues = new ArrayList<>();
-    for (SecretVector violations : new SubmittedInputs(engine, layout, remaining).violations()) {
+    List<SecretVector> all = new SubmittedInputs(engine, layout, remaining).violations();
+    engine.agree(all); // or a fault of the protocol's would be laid on the input peers
+    for (SecretVector violations : all) {
       int each = violations.length() / peers;
       long[] shares = engine.shares(violations);
       IntFunction<long[]> part = peer -> Arrays.copyOfRange(shares, peer * each, (peer + 1) * each);

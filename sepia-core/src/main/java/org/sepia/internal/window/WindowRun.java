@@ -28,7 +28,7 @@ public final class WindowRun {
   public WindowRun(Layout layout, Session session) {
     this.layout = layout;
     this.session = session;
-    this.engine = new SharedBackend(session);
+    this.engine = new SharedBackend(session, layout.job().privacyPeers(), layout.job().format());
   }
 
   /**

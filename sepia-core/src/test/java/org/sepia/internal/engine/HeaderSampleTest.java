@@ -6,19 +6,23 @@ import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.testsupport.Samples;
 
 class HeaderSampleTest {
-  @Test
-  void everyKindIsWrittenAndReadAsInTheSamples() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"headers.txt,false", "format-2-headers.txt,true"})
+  void everyKindIsWrittenAndReadAsInTheSamples(String file, boolean later) throws IOException {
     Map<String, Header> headers = new TreeMap<>();
     for (Header.Kind kind : Header.Kind.values()) {
-      headers.put(kind.name(), new Header(kind, 258, -3, (1L << 61) - 1, 70_000));
+      if ((kind == Header.Kind.AGREE) == later) {
+        headers.put(kind.name(), new Header(kind, 258, -3, (1L << 61) - 1, 70_000));
+      }
     }
     Map<String, byte[]> stored =
         Samples.match(
-            "engine-" + Header.VERSION + "/headers.txt",
+            "engine-" + Header.VERSION + "/" + file,
             Maps.transformValues(headers, header -> header.frame(new byte[0])));
     assertThat(Maps.transformValues(stored, Header::read)).isEqualTo(headers);
   }

@@ -182,7 +182,7 @@ class SessionTest {
             return false;
           }
           Row row = new Row(Row.copying(values), new long[values.length]);
-          session.lane().deal(field, new int[] {0}, 1, List.of(row));
+          session.lane().deal(session.kernels(field), new int[] {0}, 1, List.of(row));
           return true;
         };
     MemoryNetwork network =

@@ -59,7 +59,7 @@ class ViewTest {
                 session.run(
                     () -> {
                       int self = session.committee().self();
-                      SharedBackend engine = new SharedBackend(session);
+                      SharedBackend engine = new SharedBackend(session, m, reduce ? 2 : 1);
                       long[] left = Longs.toArray(read(x[self], 0));
                       long[] right = Longs.toArray(read(y[self], 0));
                       SecretVector product =

@@ -91,9 +91,15 @@ class ShuffleAndSortTest {
                   SharedBackend engine = (SharedBackend) peer.engine();
                   Lane lane = engine.session().lane();
                   Supplier<Shuffle> shuffles =
-                      network ? () -> new NetworkShuffle(lane, 3) : RelayShuffle.supply(lane, 3);
+                      network
+                          ? () -> new NetworkShuffle(lane, 3, 3)
+                          : RelayShuffle.supply(lane, 3, 3);
                   return Stream.generate(
-                          () -> shuffles.get().apply(lane, SMALL, new long[] {0, 1, 2})[0])
+                          () ->
+                              shuffles.get()
+                                  .apply(
+                                      lane, engine.session().kernels(SMALL), new long[] {0, 1, 2})[
+                                  0])
                       .limit(600)
                       .map(shares -> Longs.asList(engine.wrap(SMALL, shares).open()))
                       .toList();
