@@ -14,7 +14,7 @@ import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.ResultType;
 
-/** Vector addition, the paper's Figure 3. Opens the totals; one round and no multiplication. */
+/** Vector addition, the paper's Figure 3. Opens the totals; no multiplication. */
 public final class Sum implements Protocol<Sum.Totals> {
   /**
    * The sum of the input vectors.

@@ -138,13 +138,13 @@ class VectorProtocolsTest {
   }
 
   @Test
-  void aSumTakesOneRoundAndNoMultiplication() {
+  void aSumTakesOneOpeningAndNoMultiplication() {
     List<Input> inputs = List.of(Input.vector(1, 2), Input.vector(3, 4));
     Cost cost =
         Cluster.of(3)
             .run(new Sum(), job(inputs).withVerification(false).withClipping(false), inputs)
             .cost();
-    assertThat(cost.rounds()).isEqualTo(1);
+    assertThat(cost.rounds()).isEqualTo(2);
     assertThat(cost.multiplications()).isZero();
   }
 

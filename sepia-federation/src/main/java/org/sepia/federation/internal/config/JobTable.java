@@ -42,7 +42,11 @@ final class JobTable {
             .withVerification(table.flag("verify", true))
             .withClipping(table.flag("clip", true));
     for (Option option : Term.options(protocol)) {
-      job = table.has(option.name()) ? with(job, option, table) : job;
+      if (table.has(option.name())) {
+        job = with(job, option, table);
+      } else if (option.firstFormat() <= format) {
+        job = job.with(option, option.federationDefaultText());
+      }
     }
     SortedMap<String, String> summary = new TreeMap<>();
     Term.summaryKeys().stream()
