@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.sepia.federation.internal.edition.Batch;
 import org.sepia.internal.bits.ClearGates;
 import org.sepia.internal.bits.Gates;
 import org.sepia.internal.sharing.KeyStream;

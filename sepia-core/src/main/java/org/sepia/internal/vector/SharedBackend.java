@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.sepia.federation.internal.edition.Batch;
 import org.sepia.internal.bits.FieldConversion;
 import org.sepia.internal.bits.SharedGates;
 import org.sepia.internal.circuit.MaskFactory;
