@@ -56,7 +56,7 @@ public final class PickedKeys implements EntryParser {
     if (fields == null || key.isEmpty()) {
       return false;
     }
-    if (NOT_TEXT.matchesAnyOf(key) || Utf8.encodedLength(wellFormed(key)) > LONGEST_KEY) {
+    if (NOT_TEXT.matchesAnyOf(key) || bytesOf(key) > LONGEST_KEY) {
       throw new BadEntryException("its key is not UTF-8 text of at most 1,024 bytes");
     }
     record.key = key;
@@ -75,11 +75,12 @@ public final class PickedKeys implements EntryParser {
   }
 
   /** JSON can spell half of a surrogate pair. */
-  private static String wellFormed(String key) throws BadEntryException {
-    if (key.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
+  private static int bytesOf(String key) throws BadEntryException {
+    try {
+      return Utf8.encodedLength(key);
+    } catch (IllegalArgumentException e) {
       throw new BadEntryException("its key is not UTF-8 text");
     }
-    return key;
   }
 
   /** A path is followed in the line, and then in the record that a shipper has wrapped in it. */
