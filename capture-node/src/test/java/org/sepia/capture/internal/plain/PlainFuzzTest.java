@@ -27,11 +27,22 @@ public class PlainFuzzTest {
         "# note,ip,n\n\"a\nb\",192.0.2.1,3\n".getBytes(UTF_8),
         "| ip | n |\n|---|---|\n| ::1 | 3 |\n".getBytes(UTF_8),
         "1; 2; 3\n".getBytes(UTF_8),
+        "-1,250;0,5e-3;2.000\n".getBytes(UTF_8),
         "Key; Value\r\n\"192.0.2.1\"; 1.2E+03\r\n\r\n::1; 7.0".getBytes(UTF_8),
         "A title\nkey\tweight\nx\t1\n".getBytes(UTF_16));
   }
 
   public static void fuzzerTestOneInput(byte[] data) {
+    try {
+      PlainText text = new PlainText("fuzz", new ByteArrayInputStream(data));
+      assertThat(
+              text.asVector(new NumberSyntax(true, data.length % 2 == 0 ? null : 2))
+                  .values()
+                  .asList())
+          .allMatch(value -> value > -PlainText.LARGEST && value < PlainText.LARGEST);
+    } catch (BadInputException e) {
+      assertThat(e).hasMessageStartingWith("fuzz");
+    }
     for (TableOptions options : READINGS) {
       try {
         PlainText text = new PlainText("fuzz", new ByteArrayInputStream(data));
