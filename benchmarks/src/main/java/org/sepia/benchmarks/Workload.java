@@ -64,7 +64,8 @@ record Workload(
         ipv4(new Correlate(), 25, 1_000, 3).verified(),
         ipv4(new Correlate(), 25, 10_000, 3).verified(),
         ipv4(new Correlate(), 140, 1_000, 3).verified(),
-        ipv4(new Correlate(), 140, 10_000, 3).verified().inHeap(8),
+        ipv4(new Correlate(), 140, 10_000, 3).verified(),
+        ipv4(new Correlate(), 33, 150_000, 3).verified(),
         ipv4(new Correlate(), 25, 1_000, 5).verified(),
         ipv4(new Correlate(), 25, 1_000, 9).verified(),
         events(new Correlate(), 25, 10_000, 3, "IPv6", ADDRESSES, bits -> Key.ipv6(bits, ~bits))

@@ -13,8 +13,9 @@ import org.sepia.mpc.Field;
  * @param length how many values it has
  * @param max the largest value allowed
  * @param ranges the range of each position, or null if all are from 0 to {@code max}
+ * @param isWords whether it is shared as {@link #words} instead, so that the field plays no part
  */
-public record Column(Field field, int length, long max, @Nullable Bounds ranges) {
+public record Column(Field field, int length, long max, @Nullable Bounds ranges, boolean isWords) {
   /** Checks that the values fit the field. */
   public Column {
     checkArgument(length >= 1, "A column needs at least one value, not %s.", length);
@@ -30,12 +31,13 @@ public record Column(Field field, int length, long max, @Nullable Bounds ranges)
     checkArgument(
         ranges == null || (ranges.length() == length && ranges.max() == max),
         "A column's length and largest value must be those of its ranges.");
+    checkArgument(!isWords || ranges == null, "Words have one range for all positions.");
     ranges = ranges != null && min == 0 && ranges.isUniform() ? null : ranges;
   }
 
   /** So many values, each from 0 to {@code max}. */
   public Column(Field field, int length, long max) {
-    this(field, length, max, null);
+    this(field, length, max, null, false);
   }
 
   /**
@@ -43,6 +45,15 @@ public record Column(Field field, int length, long max, @Nullable Bounds ranges)
    * negative value -x as it is, and in {@link Protocol#compute} it is the field element p - x.
    */
   public Column(Field field, Bounds ranges) {
-    this(field, ranges.length(), ranges.max(), ranges);
+    this(field, ranges.length(), ranges.max(), ranges, false);
+  }
+
+  /**
+   * So many values from 0 to {@code max}, below 2^61, shared as {@link org.sepia.mpc.SecretWords}
+   * as wide as that. A privacy peer holds only as much of them in memory as {@link Inputs#words} is
+   * asked for. They need a job in format 2.
+   */
+  public static Column words(int length, long max) {
+    return new Column(Field.holding(max), length, max, null, true);
   }
 }

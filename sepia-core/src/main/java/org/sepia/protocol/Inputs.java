@@ -3,6 +3,7 @@ package org.sepia.protocol;
 import java.util.List;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 
 /**
  * The shares that one privacy peer holds of the roster's submissions. Columns are numbered as in
@@ -26,6 +27,12 @@ public interface Inputs {
 
   /** The column added up over the input peers, position by position. */
   SecretVector sum(int column);
+
+  /**
+   * The positions from {@code from} up to {@code to} of a column of {@link Column#words}, of every
+   * input peer one after another. Such a column can be read in no other way.
+   */
+  SecretWords words(int column, int from, int to);
 
   /**
    * <b>Reveals the vectors</b> to one input peer, and to no privacy peer. Everybody learns that it

@@ -106,6 +106,15 @@ public interface Protocol<R> {
   }
 
   /**
+   * Runs at an input peer: whether {@link #share} has to leave something out of an input that is
+   * within the bounds. The input then counts as clipped, or is refused if the job allows no
+   * clipping.
+   */
+  default boolean clips(Job job, Input input) {
+    return false;
+  }
+
+  /**
    * Runs at each privacy peer before {@link #compute}, to make the randomness that it will need in
    * a few rounds; see {@link Engine#prepareComparisons}. A job in format 1 leaves it out.
    */

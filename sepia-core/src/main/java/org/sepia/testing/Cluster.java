@@ -26,6 +26,7 @@ import org.sepia.internal.window.ClearWindow;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.internal.window.Pad;
+import org.sepia.internal.window.StoredShares;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
@@ -197,7 +198,8 @@ public final class Cluster {
     return runAll(
         session -> {
           int self = session.committee().self();
-          Map<String, byte[]> roster = Maps.transformValues(submissions, all -> all.get(self));
+          Map<String, StoredShares> roster =
+              Maps.transformValues(submissions, all -> StoredShares.of(all.get(self)));
           WindowRun window = new WindowRun(layout, session);
           return window.compute(roster, window.verify(roster));
         });

@@ -19,6 +19,7 @@ import org.sepia.internal.engine.MemoryNetwork;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.internal.window.Pad;
+import org.sepia.internal.window.StoredShares;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.Cost;
 import org.sepia.mpc.Field;
@@ -148,8 +149,9 @@ class PrivateOutputTest {
     return new MemoryNetwork(new int[] {1, 2, 3}, 1, Duration.ofMinutes(1), (from, to, frame) -> {})
         .run(
             session -> {
-              Map<String, byte[]> roster =
-                  Maps.transformValues(submissions, all -> all.get(session.committee().self()));
+              Map<String, StoredShares> roster =
+                  Maps.transformValues(
+                      submissions, all -> StoredShares.of(all.get(session.committee().self())));
               WindowRun run = new WindowRun(new Layout(protocol, JOB), session);
               return run.compute(roster, run.verify(roster));
             })

@@ -1,19 +1,19 @@
 package org.sepia.protocols;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.Engine;
-import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
@@ -110,17 +110,26 @@ public final class Correlate extends EventProtocol<Correlate.Revealed> {
         job.inputPeers());
     checkArgument(
         !job.isSet(PAIRWISE) || !job.isSet(SORTED), "Choose pairwise or sorted, not both.");
-    Grouping grouping = Events.cheaperGrouping(job);
+    Optional<Grouping> grouping = FieldEvents.usualGrouping(job);
     if (job.isSet(PAIRWISE)) {
-      grouping = new PairwiseGrouping(job);
+      grouping = Optional.of(new PairwiseGrouping(job));
     } else if (job.isSet(SORTED)) {
-      grouping = new SortedGrouping(job);
+      grouping = job.format() == 1 ? Optional.of(new SortedGrouping(job)) : Optional.empty();
     }
-    Set<Events.Amount> amounts = EnumSet.of(Events.Amount.WEIGHT);
+    Set<Events.Amount> shown = EnumSet.of(Events.Amount.PEERS);
+    if (job.isSet(WEIGHTS)) {
+      shown.add(Events.Amount.WEIGHT);
+    }
     if (job.isSet(REPORTERS)) {
-      amounts.add(Events.Amount.REPORTERS);
+      shown.add(Events.Amount.REPORTERS);
     }
-    return new Events(job, grouping, amounts, minWeight(job));
+    return grouping.isPresent()
+        ? new FieldEvents(job, grouping.get(), shown, OptionalLong.of(minWeight(job)))
+        : new WordEvents(
+            job,
+            shown,
+            minWeight(job),
+            (long) job.inputPeers() * job.bounds().length() / job.get(MIN_PEERS));
   }
 
   /** Any threshold above the largest possible total is as good as one just above it. */
@@ -130,40 +139,26 @@ public final class Correlate extends EventProtocol<Correlate.Revealed> {
 
   @Override
   public void prepare(Job job, Engine engine) {
-    int rows = job.inputPeers() * job.bounds().length();
-    if (minWeight(job) > 0 && rows <= MAX_PREPARED) {
-      engine.prepareComparisons(events(job).field(), rows);
+    long rows = (long) job.inputPeers() * job.bounds().length();
+    if (minWeight(job) > 0 && rows <= MAX_PREPARED && events(job) instanceof FieldEvents events) {
+      engine.prepareComparisons(events.field(), (int) rows);
     }
   }
 
   @Override
   public long[] compute(Job job, Inputs inputs) {
-    Table totals = events(job).totals(inputs);
-    SecretVector revealed = Counts.atLeast(totals.reports(), job.get(MIN_PEERS), inputs.count());
-    if (minWeight(job) > 0) {
-      revealed = revealed.and(totals.amounts().get(1).lessThanBounded(minWeight(job)).not());
-    }
-    List<SecretVector> shown = new ArrayList<>(totals.amounts());
-    if (!job.isSet(WEIGHTS)) {
-      shown.remove(1);
-    }
-    return new Table(totals.key(), shown).openFlagged(revealed);
+    return events(job).openReported(inputs, job.get(MIN_PEERS));
   }
 
   @Override
   public Revealed read(Job job, List<String> inputPeers, long[] opened) {
-    Events events = events(job);
-    boolean weights = job.isSet(WEIGHTS);
     Stream<Event> revealed =
-        events.read(
-            opened,
-            (weights ? 2 : 1) + events.masks(),
-            (key, amounts) ->
-                new Event(
-                    key,
-                    amounts.get(0).intValue(),
-                    weights ? amounts.get(1) : null,
-                    job.isSet(REPORTERS) ? events.reporters(amounts, inputPeers) : null));
+        events(job)
+            .read(opened, inputPeers)
+            .map(
+                row ->
+                    new Event(
+                        row.key(), requireNonNull(row.peers()), row.weight(), row.reporters()));
     Comparator<Event> heaviest =
         Comparator.comparingLong((Event event) -> Objects.requireNonNullElse(event.weight(), 0L))
             .thenComparingInt(Event::peers)

@@ -116,6 +116,15 @@ public final class Distinct implements Protocol<Distinct.Count> {
   }
 
   @Override
+  public boolean clips(Job job, Input input) {
+    if (!isSketched(job) || job.format() == 1 || !job.isVerified()) {
+      return false;
+    }
+    DistinctSketch sketch = new DistinctSketch(job);
+    return sketch.clip(sketch.bitmap(new KeyHash(job), input.events().keySet()));
+  }
+
+  @Override
   public long[] compute(Job job, Inputs inputs) {
     SecretVector reports = inputs.sum(0);
     SecretVector seen =

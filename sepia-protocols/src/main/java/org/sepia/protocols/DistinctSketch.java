@@ -1,6 +1,8 @@
 package org.sepia.protocols;
 
 import com.google.common.math.LongMath;
+import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.math.RoundingMode;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
@@ -61,14 +63,16 @@ final class DistinctSketch {
     return limits;
   }
 
-  /** Clears the cells of each level that are beyond its limit. */
-  void clip(long[] bitmap) {
+  /** Clears the cells of each level that are beyond its limit, and says whether there were any. */
+  @CanIgnoreReturnValue
+  boolean clip(long[] bitmap) {
     long[] room = limits();
     for (int cell = 0; cell < bitmap.length; cell++) {
       if (bitmap[cell] != 0 && room[cell / CELLS]-- <= 0) {
         bitmap[cell] = 0;
       }
     }
+    return Longs.min(room) < 0;
   }
 
   /** The probability that a key is on this level. */

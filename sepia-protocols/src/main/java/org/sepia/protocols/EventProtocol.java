@@ -37,6 +37,11 @@ abstract class EventProtocol<R> implements Protocol<R> {
   }
 
   @Override
+  public boolean clips(Job job, Input input) {
+    return events(job).clips(input);
+  }
+
+  @Override
   public List<SecretVector> violations(Job job, Inputs inputs) {
     return events(job).violations(inputs);
   }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
@@ -108,18 +108,21 @@ public abstract sealed class SetOperation extends EventProtocol<SetOperation.Mem
 
   @Override
   Events events(Job job) {
-    long largestSize = (long) job.inputPeers() * job.bounds().length();
-    return new Events(job, Events.cheaperGrouping(job), Set.of(), largestSize);
+    long keys =
+        job.isSet(SIZE)
+            ? 0
+            : (long) job.inputPeers() * job.bounds().length() / reportsNeeded(job.inputPeers());
+    return FieldEvents.usualGrouping(job)
+        .<Events>map(grouping -> new FieldEvents(job, grouping, Set.of(), OptionalLong.empty()))
+        .orElseGet(() -> new WordEvents(job, Set.of(), 0, keys));
   }
 
   @Override
   public long[] compute(Job job, Inputs inputs) {
-    Table totals = events(job).totals(inputs);
-    SecretVector member =
-        Counts.atLeast(totals.reports(), reportsNeeded(inputs.count()), inputs.count());
+    int needed = reportsNeeded(inputs.count());
     return job.isSet(SIZE)
-        ? member.sum().open()
-        : new Table(totals.key(), List.of()).openFlagged(member);
+        ? events(job).countReported(inputs, needed)
+        : events(job).openReported(inputs, needed);
   }
 
   @Override
@@ -127,7 +130,8 @@ public abstract sealed class SetOperation extends EventProtocol<SetOperation.Mem
     if (job.isSet(SIZE)) {
       return new Members(opened[0], null);
     }
-    List<Key> keys = events(job).read(opened, 0, (key, amounts) -> key).sorted().toList();
+    List<Key> keys =
+        events(job).read(opened, inputPeers).map(ResultType.Row::key).sorted().toList();
     return new Members(keys.size(), keys);
   }
 

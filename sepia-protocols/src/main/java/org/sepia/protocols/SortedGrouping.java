@@ -26,7 +26,7 @@ import org.sepia.protocol.Job;
  */
 final class SortedGrouping implements Grouping {
   /** Up to here, sorting on every bit is cheaper than making a fingerprint's bits. */
-  private static final int MAX_SHORT_BITS = 192;
+  static final int MAX_SHORT_BITS = 192;
 
   private static final int BITS_AT_ONCE = 1 << 22;
 
@@ -199,7 +199,7 @@ final class SortedGrouping implements Grouping {
   }
 
   /** The turns of a shuffle, or as many as it is worth where it uses a network instead. */
-  private int turns() {
+  int turns() {
     return IntMath.binomial(2 * Math.min(threshold, 7) + 1, Math.min(threshold, 7));
   }
 

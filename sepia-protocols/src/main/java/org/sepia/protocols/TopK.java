@@ -1,13 +1,12 @@
 package org.sepia.protocols;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.IntStream;
-import org.sepia.mpc.SecretBits;
-import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
@@ -17,7 +16,7 @@ import org.sepia.protocol.ResultType;
 
 /**
  * The k keys with the largest total weight, exact over what was submitted. The events are added up
- * by key and sorted again by weight; only the first k rows are opened.
+ * by key and ranked by weight; only the first k rows are opened.
  */
 public final class TopK extends EventProtocol<TopK.Ranking> {
   /** How many keys to reveal. */
@@ -57,51 +56,32 @@ public final class TopK extends EventProtocol<TopK.Ranking> {
     return List.of(K);
   }
 
-  /** Always sorted: pairwise, the rows' order would break ties by who reported a key first. */
+  /** Never pairwise, where the rows' order would break ties by who reported a key first. */
   @Override
   Events events(Job job) {
-    long rows = (long) job.inputPeers() * job.bounds().length();
-    return new Events(job, new SortedGrouping(job), Set.of(Events.Amount.WEIGHT), rows);
-  }
-
-  private static int weightBits(Job job) {
-    return Long.SIZE - Long.numberOfLeadingZeros(job.maxTotal());
+    Set<Events.Amount> shown = Set.of(Events.Amount.WEIGHT);
+    return job.format() == 1
+        ? new FieldEvents(job, new SortedGrouping(job), shown, OptionalLong.empty())
+        : new WordEvents(job, shown, 0, job.get(K));
   }
 
   @Override
   public long memory(Job job) {
-    return super.memory(job)
-        + (long) Long.BYTES * job.inputPeers() * job.bounds().length() * weightBits(job);
+    long bits = job.format() == 1 ? FieldEvents.weightBits(job) : 0;
+    return super.memory(job) + bits * Long.BYTES * job.inputPeers() * job.bounds().length();
   }
 
   @Override
   public long[] compute(Job job, Inputs inputs) {
-    Table totals = events(job).totals(inputs);
-    if (!new SortedGrouping(job).isShort()) {
-      // Ties would go to the lowest fingerprints, which would show how many keys are tied.
-      totals = totals.with(inputs.engine().shuffle(totals.columns()));
-    }
-    SecretVector weight = totals.amounts().get(1);
-    SecretVector reported = Counts.atLeast(totals.reports(), 1, inputs.count());
-
-    // Descending by weight, and at weight 0 the reported keys before the empty rows.
-    List<SecretVector> order = new ArrayList<>(List.of(reported));
-    order.addAll(weight.bits(weightBits(job)).bits());
-    order.replaceAll(SecretVector::not);
-    Table table = new Table(totals.key(), List.of(reported, weight));
-    Table ranked = table.with(inputs.engine().sort(SecretBits.of(order), table.columns()));
-
-    int k = (int) Math.min(job.get(K), ranked.rows());
-    int found = (int) Math.min(k, ranked.reports().slice(0, k).sum().open()[0]);
-    return new Table(ranked.key(), ranked.amounts().subList(1, 2))
-        .open(IntStream.range(0, found).toArray());
+    return events(job).openHeaviest(inputs, job.get(K));
   }
 
   @Override
   public Ranking read(Job job, List<String> inputPeers, long[] opened) {
     return new Ranking(
         events(job)
-            .read(opened, 1, (key, amounts) -> new Item(key, amounts.get(0)))
+            .read(opened, inputPeers)
+            .map(row -> new Item(row.key(), requireNonNull(row.weight())))
             .sorted(Comparator.comparingLong(Item::weight).reversed().thenComparing(Item::key))
             .toList());
   }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -18,14 +19,21 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.ComputationException;
+import org.sepia.mpc.Cost;
+import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
+import org.sepia.protocol.KeyFormat;
 import org.sepia.protocol.Protocol;
+import org.sepia.protocol.Result;
 import org.sepia.testing.Cluster;
 
 /** The second of four input peers cheats. It is named and left out; the others get their result. */
@@ -157,6 +165,7 @@ class DishonestInputPeerTest {
             events(k + 4, 1));
     Job job =
         Cleartext.job(inputs)
+            .withFormat(method.equals("sorted") ? 1 : 2)
             .withClipping(false)
             .with(Correlate.MIN_PEERS, 2)
             .with(Correlate.WEIGHTS, 1)
@@ -196,7 +205,7 @@ class DishonestInputPeerTest {
         List.of(events(1, 1), events(1, 1, 2, 1), events(1, 1, 3, 1), events(1, 1));
     for (Protocol<?> protocol :
         List.of(new TopK(), new SetOperation.Union(), new SetOperation.Intersection())) {
-      Job job = Cleartext.job(inputs).withClipping(false);
+      Job job = Cleartext.job(inputs).withFormat(1).withClipping(false);
       int columns = protocol.columns(job).size();
       assertCaught(
           protocol,
@@ -225,6 +234,108 @@ class DishonestInputPeerTest {
           Arrays.fill(values.get(0), 0, 9, weight);
           return layout.share(layout.withProofs(values));
         });
+  }
+
+  /** Four input peers with a few of up to 2,048 addresses each, which make two buckets. */
+  private static final List<Input> FEW =
+      List.of(
+          events("192.0.2.1", 1, "192.0.2.2", 9),
+          events("192.0.2.2", 9),
+          events("192.0.2.2", 2),
+          events());
+
+  private static final Job IN_BUCKETS =
+      Job.of(4, Bounds.events(2048, 9, new KeyFormat(Set.of(Key.Kind.IPV4), 32)))
+          .withClipping(false);
+
+  static Stream<Arguments> protocolsOnWords() {
+    return Stream.of(
+        Arguments.of(
+            new Correlate(),
+            IN_BUCKETS.with(Correlate.MIN_PEERS, 2).with(Correlate.WEIGHTS, 1).withPrivacyPeers(4)),
+        Arguments.of(new TopK(), IN_BUCKETS),
+        Arguments.of(new SetOperation.Union(), IN_BUCKETS.withPrivacyPeers(5)));
+  }
+
+  /** The columns are the codes, whose bit 31 marks an event, and perhaps the weights. */
+  @ParameterizedTest
+  @MethodSource("protocolsOnWords")
+  void eachKindOfCheatInBucketsIsCaught(Protocol<?> protocol, Job job) {
+    int capacity = new Buckets(job).capacity();
+    long event = 1L << 31;
+    BiConsumer<String, Consumer<List<long[]>>> caught =
+        (reason, change) -> assertCaught(protocol, job, FEW, reason, altering(events(), change));
+    caught.accept(
+        RULES, s -> Arrays.fill(s.get(0), capacity - 2, capacity, event + 7)); // a key twice
+    caught.accept(
+        RULES,
+        s -> s.get(0)[capacity] = s.get(0)[2 * capacity - 1] = event); // twice, around padding
+    caught.accept(
+        RULES,
+        s -> { // one more than max-events, all in order
+          for (int i = 0; i <= 2048; i++) {
+            s.get(0)[capacity * (1 + i % 2) - 1 - i / 2] = event + 5000 - i;
+          }
+        });
+    if (protocol.columns(job).size() > 1) {
+      caught.accept(BOUNDS, s -> s.get(1)[2 * capacity - 1] = 10);
+    }
+    SplittableRandom random = new SplittableRandom(1);
+    for (int peer : new int[] {0, job.privacyPeers() - 1}) { // a seed, and a share
+      assertCaught(
+          protocol,
+          job,
+          FEW,
+          POLYNOMIAL,
+          layout -> {
+            List<byte[]> shares = layout.share(events());
+            shares.get(peer)[random.nextInt(shares.get(peer).length)] ^= 4;
+            return shares;
+          });
+    }
+    // A sound sharing of what is no bit.
+    assertCaught(
+        protocol,
+        job.withPrivacyPeers(3),
+        FEW,
+        "its shares are not of bits",
+        layout -> {
+          List<byte[]> shares = layout.share(events());
+          // The first is fixed by its seed, so add the multiple of (z + 1) that is x at 0: x z + x.
+          shares.get(1)[0] ^= 1; // at z = x it is x^2 + x = 1
+          shares.get(2)[0] ^= 1; // at z = x + 1 it is x^2 = x + 1
+          shares.get(2)[Long.BYTES] ^= 1;
+          return shares;
+        });
+  }
+
+  @Test
+  void whatPaddingHoldsCountsForNothingAndARowThatIsNoKeyIsDropped() {
+    List<Input> inputs = List.of(events("a", 1), events("a", 2), events("b", 3));
+    Job job =
+        Job.of(3, Bounds.events(3, 9, new KeyFormat(Set.of(Key.Kind.TEXT), 8)))
+            .with(Correlate.MIN_PEERS, 1)
+            .with(Correlate.WEIGHTS, 1);
+    Layout layout = new Layout(new Correlate(), job);
+    List<List<byte[]>> submissions = new ArrayList<>(inputs.stream().map(layout::share).toList());
+    submissions.set(
+        1,
+        altering(
+                inputs.get(1),
+                s -> {
+                  s.get(0)[0] = 'b';
+                  s.get(0)[1] = 256 + '7'; // text that spells a number
+                  Arrays.fill(s.get(1), 0, 2, 9);
+                })
+            .apply(layout));
+    Result<Correlate.Revealed> result =
+        Windows.run(layout, submissions, (from, to, frame) -> {})
+            .read(new Correlate(), job, Cost.NONE);
+    assertThat(result.disqualified()).isEmpty();
+    assertThat(result.value().events())
+        .containsExactly(
+            new Correlate.Event(Key.parse("a"), 2, 3L, null),
+            new Correlate.Event(Key.parse("b"), 1, 3L, null));
   }
 
   @Test

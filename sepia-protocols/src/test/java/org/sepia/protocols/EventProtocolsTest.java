@@ -3,7 +3,6 @@ package org.sepia.protocols;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.sepia.protocols.Cleartext.events;
-import static org.sepia.protocols.Cleartext.job;
 
 import com.google.common.collect.Lists;
 import java.util.Comparator;
@@ -37,6 +36,15 @@ class EventProtocolsTest {
     return List.of(Cluster.cleartext(), Cluster.of(3 + random.nextInt(3)));
   }
 
+  /** In either format: the first works in prime fields, and the second on words. */
+  private static Job job(List<Input> inputs, SplittableRandom random) {
+    return Cleartext.job(inputs).withFormat(1 + random.nextInt(2));
+  }
+
+  private static Job job(List<Input> inputs) {
+    return Cleartext.job(inputs);
+  }
+
   private static Job revealing(Job job, long minPeers, long minWeight) {
     return job.with(Correlate.MIN_PEERS, minPeers)
         .with(Correlate.MIN_WEIGHT, minWeight)
@@ -54,7 +62,8 @@ class EventProtocolsTest {
         totals.isEmpty()
             ? 0
             : totals.get(random.nextInt(totals.size())).weight() + random.nextInt(2);
-    Job job = revealing(job(inputs), minPeers, minWeight).withVerification(random.nextBoolean());
+    Job job =
+        revealing(job(inputs, random), minPeers, minWeight).withVerification(random.nextBoolean());
     for (Cluster cluster : clusters(random)) {
       for (Option method : List.of(Correlate.PAIRWISE, Correlate.SORTED)) {
         Result<Correlate.Revealed> result =
@@ -137,10 +146,16 @@ class EventProtocolsTest {
   @Test
   void theMethodIsChosenFromTheSize() {
     KeyFormat keys = new KeyFormat(Set.of(Key.Kind.INTEGER), 24);
-    assertThat(Events.cheaperGrouping(Job.of(25, Bounds.events(30, 9, keys)).withPrivacyPeers(9)))
+    assertThat(
+            FieldEvents.cheaperGrouping(Job.of(25, Bounds.events(30, 9, keys)).withPrivacyPeers(9)))
         .isInstanceOf(PairwiseGrouping.class);
-    assertThat(Events.cheaperGrouping(Job.of(25, Bounds.events(1000, 9, keys)).withPrivacyPeers(9)))
+    assertThat(
+            FieldEvents.cheaperGrouping(
+                Job.of(25, Bounds.events(1000, 9, keys)).withPrivacyPeers(9)))
         .isInstanceOf(SortedGrouping.class);
+    Job few = Job.of(25, Bounds.events(30, 9, keys));
+    assertThat(new Correlate().events(few.withPrivacyPeers(9))).isInstanceOf(WordEvents.class);
+    assertThat(new Correlate().events(few.withPrivacyPeers(13))).isInstanceOf(FieldEvents.class);
   }
 
   @Property(seed = "2")
@@ -154,7 +169,7 @@ class EventProtocolsTest {
             .sorted(Comparator.comparingLong(TopK.Item::weight).reversed())
             .toList();
     List<TopK.Item> expected = all.subList(0, Math.min(k, all.size()));
-    Job job = job(inputs).with(TopK.K, k).withVerification(random.nextBoolean());
+    Job job = job(inputs, random).with(TopK.K, k).withVerification(random.nextBoolean());
     for (Cluster cluster : clusters(random)) {
       List<TopK.Item> items = cluster.run(new TopK(), job, inputs).value().items();
       if (job.bounds().keyFormat().bits() <= 192) {
@@ -202,7 +217,8 @@ class EventProtocolsTest {
   @Test
   void aJobWhoseResultMightNotFitIsRefusedBeforeItStarts() {
     Job job =
-        Job.of(25, Bounds.events(4000, 1, new KeyFormat(Set.of(Key.Kind.TEXT), 8 * Key.MAX_BYTES)));
+        Job.of(
+            25, Bounds.events(40_000, 1, new KeyFormat(Set.of(Key.Kind.TEXT), 8 * Key.MAX_BYTES)));
     assertThatThrownBy(() -> new SetOperation.Union().columns(job))
         .hasMessageContaining("Lower max-events");
   }
@@ -216,9 +232,10 @@ class EventProtocolsTest {
     List<Key> keys =
         Lists.transform(Cleartext.correlate(inputs, union ? 1 : inputs.size(), 0), Event::key);
     for (Cluster cluster : clusters(random)) {
-      assertThat(cluster.run(protocol, job(inputs), inputs).value())
+      assertThat(cluster.run(protocol, job(inputs, random), inputs).value())
           .isEqualTo(new Members(keys.size(), keys));
-      assertThat(cluster.run(protocol, job(inputs).with(SetOperation.SIZE, 1), inputs).value())
+      assertThat(
+              cluster.run(protocol, job(inputs, random).with(SetOperation.SIZE, 1), inputs).value())
           .isEqualTo(new Members(keys.size(), null));
     }
   }

@@ -3,12 +3,14 @@ package org.sepia.protocols;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.protocols.Cleartext.events;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -20,8 +22,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.sepia.internal.field.Arithmetic;
+import org.sepia.internal.field.BinaryField;
 import org.sepia.internal.field.Kernels;
-import org.sepia.internal.field.Packing;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
@@ -63,10 +66,9 @@ class PrivacyTest {
       IntStream.Builder classes = IntStream.builder();
       frames.forEach(
           (name, frame) -> {
-            Arrays.stream(elements(frame)).forEach(x -> classes.add(classOf(x)));
+            classify(frame, elements(frame), classes);
             if (name.endsWith("/" + OPEN + " 1>0")) {
-              Arrays.stream(opened(name.substring(0, name.indexOf(' ')), job))
-                  .forEach(x -> classes.add(classOf(x)));
+              classify(frame, opened(name.substring(0, name.indexOf(' ')), job), classes);
             }
           });
       return classes.build().toArray();
@@ -75,11 +77,11 @@ class PrivacyTest {
     private long[] opened(String step, Job job) {
       long[][] shares = new long[job.threshold() + 1][];
       Arrays.setAll(shares, k -> elements(frames.get(step + " " + (k + 1) + ">" + k)));
-      Kernels kernels =
-          new Kernels(Field.of(ByteBuffer.wrap(frames.get(step + " 1>0")).getLong(16)));
-      long[] weights = kernels.weights(LongStream.rangeClosed(2, shares.length + 1).toArray(), 0);
+      long id = ByteBuffer.wrap(frames.get(step + " 1>0")).getLong(16);
+      Arithmetic field = id < 0 ? BinaryField.serving((int) -id) : new Kernels(Field.of(id));
+      long[] weights = field.weights(LongStream.rangeClosed(2, shares.length + 1).toArray(), 0);
       long[] values = new long[shares[0].length];
-      kernels.combine(kernels.modulus().factors(weights), shares, 0, values, 0, values.length);
+      field.combination(weights).apply(shares, 0, values, 0, values.length);
       return values;
     }
 
@@ -88,14 +90,22 @@ class PrivacyTest {
       if (modulus == 0) {
         return new long[0];
       }
-      Field field = Field.of(modulus);
+      Arithmetic field = modulus < 0 ? BinaryField.BITS : new Kernels(Field.of(modulus));
       long[] elements = new long[(frame.length - HEADER) / field.bytes()];
-      assertThat(Packing.unpack(field, frame, HEADER, elements, 0, elements.length)).isTrue();
+      assertThat(field.unpack(frame, HEADER, elements, 0, elements.length)).isTrue();
       return elements;
     }
 
-    private static int classOf(long x) {
-      return (int) (x < 2 ? x : 2 + (x & 1));
+    /** A word of a binary field holds 64 elements, of which these small jobs use the first few. */
+    private static void classify(byte[] frame, long[] values, IntStream.Builder classes) {
+      boolean binary = ByteBuffer.wrap(frame).getLong(16) < 0;
+      for (long x : values) {
+        if (binary) {
+          IntStream.range(0, 8).forEach(pair -> classes.add((int) (x >>> (2 * pair)) & 3));
+        } else {
+          classes.add((int) (x < 2 ? x : 2 + (x & 1)));
+        }
+      }
     }
   }
 
@@ -178,10 +188,12 @@ class PrivacyTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"3,true", "3,false", "5,true", "5,false"})
-  void correlationShowsNothingOfUnrevealedEventsOrWithheldReporters(int m, boolean sorted) {
+  @CsvSource({"3,true,1", "3,true,2", "3,false,2", "5,true,2", "5,false,1"})
+  void correlationShowsNothingOfUnrevealedEventsOrWithheldReporters(
+      int m, boolean sorted, int format) {
     Job job =
         eventJob(m)
+            .withFormat(format)
             .withVerification(m == 3)
             .with(Correlate.MIN_PEERS, 2)
             .with(Correlate.MIN_WEIGHT, 10)
@@ -189,9 +201,10 @@ class PrivacyTest {
     assertThat(sameness(new Correlate(), job, FEW, MANY)).isGreaterThan(1e-9);
   }
 
-  @Test
-  void topKAndUnionShowNothingBeyondTheirResult() {
-    Job job = eventJob(3).withVerification(false);
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void topKAndUnionShowNothingBeyondTheirResult(int format) {
+    Job job = eventJob(3).withFormat(format).withVerification(false);
     assertThat(sameness(new TopK(), job.with(TopK.K, 1), FEW, MANY)).isGreaterThan(1e-9);
     List<Input> sameKeys = List.of(events(1, 0), events(2, 0), events(5, 0, 7, 0));
     assertThat(sameness(new SetOperation.Union(), job, MANY, sameKeys)).isGreaterThan(1e-9);
@@ -221,12 +234,45 @@ class PrivacyTest {
   }
 
   @Test
+  void wordsOpenedWithoutAShuffleAreCaught() {
+    Protocol<Long> careless =
+        new EventProtocol<>() {
+          @Override
+          Events events(Job job) {
+            return new WordEvents(job, Set.of(), 0, 0);
+          }
+
+          @Override
+          public String name() {
+            return "careless";
+          }
+
+          @Override
+          public String description() {
+            return "Counts the events, but shows whose they are.";
+          }
+
+          @Override
+          public long[] compute(Job job, Inputs inputs) {
+            return inputs.words(0, 0, 2).bits(4, 5).open();
+          }
+
+          @Override
+          public Long read(Job job, List<String> inputPeers, long[] opened) {
+            return Arrays.stream(opened).sum();
+          }
+        };
+    assertThat(sameness(careless, eventJob(3).withVerification(false), FEW, Lists.reverse(FEW)))
+        .isLessThan(1e-9);
+  }
+
+  @Test
   void flagsOpenedWithoutAShuffleAreCaught() {
     EventProtocol<Long> careless =
         new EventProtocol<>() {
           @Override
-          Events events(Job job) {
-            return new Events(job, new SortedGrouping(job), Set.of(), 0);
+          FieldEvents events(Job job) {
+            return new FieldEvents(job, new SortedGrouping(job), Set.of(), OptionalLong.empty());
           }
 
           @Override
@@ -251,7 +297,7 @@ class PrivacyTest {
         };
     List<Input> lower = List.of(events(5, 1, 6, 1), events(5, 1, 7, 1), events(8, 1, 9, 1));
     List<Input> higher = List.of(events(1, 1, 5, 1), events(2, 1, 5, 1), events(3, 1, 4, 1));
-    assertThat(sameness(careless, eventJob(3).withVerification(false), lower, higher))
+    assertThat(sameness(careless, eventJob(3).withFormat(1).withVerification(false), lower, higher))
         .isLessThan(1e-9);
   }
 }

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.sepia.internal.engine.MemoryNetwork;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
+import org.sepia.internal.window.StoredShares;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.protocol.Job;
 
@@ -27,8 +28,9 @@ final class Windows {
         new MemoryNetwork(points, job.threshold(), Duration.ofMinutes(1), tap)
             .run(
                 session -> {
-                  Map<String, byte[]> roster =
-                      Maps.transformValues(named, shares -> shares.get(session.committee().self()));
+                  Map<String, StoredShares> roster =
+                      Maps.transformValues(
+                          named, shares -> StoredShares.of(shares.get(session.committee().self())));
                   WindowRun window = new WindowRun(layout, session);
                   return window.compute(roster, window.verify(roster));
                 })

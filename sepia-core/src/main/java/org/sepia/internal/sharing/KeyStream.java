@@ -2,6 +2,8 @@ package org.sepia.internal.sharing;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
@@ -32,15 +34,24 @@ public final class KeyStream {
 
   /** The stream with this key, which must be used for no other stream. */
   public KeyStream(byte[] key) {
+    this(key, 0);
+  }
+
+  /** The same stream from one of its words on. */
+  public KeyStream(byte[] key, long firstWord) {
     checkArgument(key.length == KEY_BYTES, "A stream's key has %s bytes.", KEY_BYTES);
     checkArgument(!Arrays.equals(key, new byte[KEY_BYTES]), "A stream's key was never filled.");
     try {
       cipher = Cipher.getInstance("AES/CTR/NoPadding");
       cipher.init(
-          Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), new IvParameterSpec(new byte[16]));
+          Cipher.ENCRYPT_MODE,
+          new SecretKeySpec(key, "AES"),
+          new IvParameterSpec(
+              Bytes.concat(new byte[Long.BYTES], Longs.toByteArray(firstWord / 2))));
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("This Java has no AES in counter mode.", e);
     }
+    advance((int) (firstWord % 2) * Long.BYTES);
   }
 
   /** A stream that nobody else knows. */

@@ -17,6 +17,7 @@ import org.sepia.internal.vector.ClearBackend;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Input;
@@ -52,7 +53,9 @@ public final class ClearWindow extends RosterInputs {
             "The protocol finds a violation in what it shared itself: " + violations + ".");
       }
     }
-    boolean clipped = !inputs.values().stream().allMatch(job.bounds()::admits);
+    boolean clipped =
+        job.isClipping()
+            && window.values.stream().anyMatch(peer -> peer.get(layout.protocolColumns())[0] != 0);
     Outcome outcome = window.outcome(clipped);
     if (layout.hasPrivateOutputs()) {
       checkRepeatable(layout, outcome, new ClearWindow(layout, sections).outcome(clipped), pads);
@@ -155,6 +158,13 @@ public final class ClearWindow extends RosterInputs {
   @Override
   SecretVector section(int peer, int section) {
     return engine.wrap(layout.sections().get(section).field(), values.get(peer).get(section));
+  }
+
+  @Override
+  SecretWords wordsOfAll(int column, int from, int to) {
+    return engine.words(
+        WordColumns.width(layout.columns().get(column)),
+        values.stream().flatMapToLong(peer -> Arrays.stream(peer.get(column), from, to)).toArray());
   }
 
   @Override

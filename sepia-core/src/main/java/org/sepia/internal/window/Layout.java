@@ -26,8 +26,8 @@ import org.sepia.protocol.Protocol;
 /**
  * What a submission to a job holds, and how an input peer makes one: the protocol's columns, then a
  * bit that says whether it clipped, if the job allows that, then in a verified job each column's
- * {@link RangeProof}, then the {@link Pad} for any private outputs. All of it is shares, packed end
- * to end, so the size depends on the job alone.
+ * {@link RangeProof}, then the {@link Pad} for any private outputs, and last the {@link
+ * WordColumns}. All of it is shares, packed end to end, so the size depends on the job alone.
  */
 public final class Layout {
   /** The largest submission to one privacy peer. */
@@ -46,6 +46,7 @@ public final class Layout {
   private final List<RangeProof> proofs;
   private final List<Section> sections;
   private final PrivateOutputs privateOutputs;
+  private final WordColumns words;
   private int size;
 
   /** A run of shares of one field within a submission. */
@@ -90,13 +91,28 @@ public final class Layout {
     if (job.isClipping()) {
       columns.add(new Column(Field.holding(1L << 60), 1, 1));
     }
-    proofs = job.isVerified() ? columns.stream().map(RangeProof::of).toList() : List.of();
-    columns.forEach(column -> append(column.field(), column.length()));
+    proofs = job.isVerified() ? columns.stream().map(Layout::proofOf).toList() : List.of();
+    columns.forEach(column -> append(column.field(), column.isWords() ? 0 : column.length()));
     for (int c = 0; c < proofs.size(); c++) {
       append(columns.get(c).field(), proofs.get(c).witnessLength());
     }
     privateOutputs = new PrivateOutputs(protocol, job);
     privateOutputs.padded().forEach(part -> append(part.field(), part.length()));
+    words = new WordColumns(columns, job.privacyPeers(), job.threshold());
+    checkArgument(words.words() == 0 || job.format() > 1, "Columns of words need format 2.");
+    checkSize(words.size(job.privacyPeers()));
+  }
+
+  /** Words are compared with their bound instead, so theirs is the proof that proves nothing. */
+  private static RangeProof proofOf(Column column) {
+    return RangeProof.of(
+        column.isWords() ? new Column(column.field(), 1, column.field().modulus() - 1) : column);
+  }
+
+  private void checkSize(long more) {
+    checkArgument(
+        size + more <= MAX_BYTES,
+        "Each submission to this job would be larger than 1 GiB. Lower the job's bounds.");
   }
 
   private Layout(Layout same, Job job) {
@@ -107,6 +123,7 @@ public final class Layout {
     proofs = same.proofs;
     privateOutputs = same.privateOutputs;
     sections = same.sections;
+    words = same.words;
     size = same.size;
   }
 
@@ -138,9 +155,7 @@ public final class Layout {
 
   private void append(Field field, long length) {
     new Modulus(field).checkPoint(job.privacyPeers());
-    checkArgument(
-        size + length * field.bytes() <= MAX_BYTES,
-        "Each submission to this job would be larger than 1 GiB. Lower the job's bounds.");
+    checkSize(length * field.bytes());
     sections.add(new Section(field, (int) length, size));
     size += (int) length * field.bytes();
   }
@@ -155,9 +170,23 @@ public final class Layout {
     return job;
   }
 
-  /** The bytes that an input peer sends each privacy peer. */
+  /** The most bytes that an input peer sends a privacy peer. */
   public int size() {
+    return size(job.privacyPeers());
+  }
+
+  /** The bytes that an input peer sends the privacy peer with this point. */
+  public int size(int point) {
+    return size + (int) words.size(point);
+  }
+
+  /** The bytes before the words, which a privacy peer holds in memory while it computes. */
+  public int elementBytes() {
     return size;
+  }
+
+  WordColumns words() {
+    return words;
   }
 
   /** The heap that one privacy peer needs for a window of this job, in bytes. */
@@ -187,7 +216,10 @@ public final class Layout {
     protocol.options().stream()
         .filter(option -> option.firstFormat() <= job.format())
         .forEach(option -> terms.add(option.name() + "=" + job.getText(option)));
-    columns.forEach(c -> terms.add(c.length() + " to " + c.max() + " in " + c.field()));
+    columns.forEach(
+        c ->
+            terms.add(
+                c.length() + " to " + c.max() + " in " + (c.isWords() ? "words" : c.field())));
     if (!isPlain(bounds)) {
       terms.add(describe(bounds));
     }
@@ -229,16 +261,18 @@ public final class Layout {
   /** The same with this pad, which must serve no other submission. */
   public List<byte[]> share(List<long[]> encoded, Pad pad) {
     List<long[]> values = withPad(encoded, pad);
-    byte[][] submissions = new byte[job.privacyPeers()][size];
+    byte[][] submissions = new byte[job.privacyPeers()][];
+    Arrays.setAll(submissions, peer -> new byte[size(peer + 1)]);
     for (int s = 0; s < sections.size(); s++) {
       Section section = sections.get(s);
-      long[] elements = values.get(s);
+      long[] elements = section.length() == 0 ? new long[0] : values.get(s);
       if (s < columns.size() && columns.get(s).ranges() != null) {
         long p = section.field().modulus();
         elements = Arrays.stream(elements).map(value -> value + (p & (value >> 63))).toArray();
       }
       Shamir.share(section.field(), elements, job.threshold(), submissions, section.offset());
     }
+    words.share(values, submissions, size); // last, as packing elements writes beyond them
     return List.of(submissions);
   }
 
@@ -279,8 +313,13 @@ public final class Layout {
     checkArgument(!clipped || job.isClipping(), "The job allows no clipping.");
     boolean fits = fits(input);
     boolean ready = fits && input.decimals() == job.bounds().decimals();
-    List<long[]> values =
-        new ArrayList<>(protocol.share(job, ready ? input : job.bounds().clip(input)));
+    Input bounded = ready ? input : job.bounds().clip(input);
+    boolean whole = fits && !clipped && !protocol.clips(job, bounded);
+    checkArgument(
+        whole || job.isClipping(),
+        "The protocol %s cannot share all of an input, and the job allows no clipping.",
+        protocol.name());
+    List<long[]> values = new ArrayList<>(protocol.share(job, bounded));
     checkArgument(
         values.size() == protocolColumns,
         "The protocol %s declares %s columns but shares %s.",
@@ -288,7 +327,7 @@ public final class Layout {
         protocolColumns,
         values.size());
     if (job.isClipping()) {
-      values.add(new long[] {fits && !clipped ? 0 : 1});
+      values.add(new long[] {whole ? 0 : 1});
     }
     for (int c = 0; c < columns.size(); c++) {
       Column column = columns.get(c);
@@ -339,14 +378,10 @@ public final class Layout {
   /**
    * Checks a submission's form, as a privacy peer must before it acknowledges one.
    *
-   * @throws IllegalArgumentException if its size is wrong or a share is not a field element
+   * @throws IllegalArgumentException if a share is not a field element
    */
-  public void check(byte[] submission) {
-    checkArgument(
-        submission.length == size,
-        "A submission to this job has %s bytes, not %s.",
-        size,
-        submission.length);
+  public void check(StoredShares stored) {
+    byte[] submission = stored.read(0, size);
     long[] block = new long[Row.BLOCK];
     for (Section section : sections) {
       for (int from = 0; from < section.length(); from += block.length) {

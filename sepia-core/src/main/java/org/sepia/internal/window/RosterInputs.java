@@ -2,6 +2,7 @@ package org.sepia.internal.window;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkElementIndex;
+import static com.google.common.base.Preconditions.checkPositionIndexes;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Lists;
@@ -13,6 +14,8 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
+import org.sepia.protocol.Column;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.PrivateOutput;
 import org.sepia.protocol.Rule;
@@ -47,7 +50,24 @@ abstract class RosterInputs implements Inputs {
 
   /** The number of a column's section. A protocol can reach no other, least of all a pad. */
   final int checkColumn(int column) {
-    return checkElementIndex(column, layout.columns().size(), "A column");
+    checkElementIndex(column, layout.columns().size(), "A column");
+    checkArgument(
+        !layout.columns().get(column).isWords(),
+        "Column %s holds words; read it with Inputs.words.",
+        column);
+    return column;
+  }
+
+  /** A range of a column of words, once it is known to be one. */
+  abstract SecretWords wordsOfAll(int column, int from, int to);
+
+  @Override
+  public final SecretWords words(int column, int from, int to) {
+    Column declared =
+        layout.columns().get(checkElementIndex(column, layout.columns().size(), "A column"));
+    checkArgument(declared.isWords(), "Column %s holds no words.", column);
+    checkPositionIndexes(from, to, declared.length());
+    return wordsOfAll(column, from, to);
   }
 
   @Override

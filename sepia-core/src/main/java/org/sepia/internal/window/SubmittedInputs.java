@@ -5,19 +5,30 @@ import java.util.List;
 import java.util.Map;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Kernels;
+import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 
 /** A roster's submissions, kept packed and unpacked only as a protocol asks for them. */
 final class SubmittedInputs extends RosterInputs {
   private final SharedBackend engine;
   private final List<byte[]> submissions;
+  private final List<StoredShares> words;
 
-  SubmittedInputs(SharedBackend engine, Layout layout, Map<String, byte[]> submissions) {
+  SubmittedInputs(SharedBackend engine, Layout layout, Map<String, HeldSubmission> submissions) {
     super(layout, submissions.keySet());
     this.engine = engine;
-    this.submissions = List.copyOf(submissions.values());
+    this.submissions = submissions.values().stream().map(held -> held.elements).toList();
+    this.words = submissions.values().stream().map(held -> held.words).toList();
+  }
+
+  @Override
+  SecretWords wordsOfAll(int column, int from, int to) {
+    Committee committee = engine.session().committee();
+    long[][] bits = layout.words().read(words, committee.point(committee.self()), column, from, to);
+    return engine.wrap(bits, (to - from) * count(), origin(from, column));
   }
 
   @Override

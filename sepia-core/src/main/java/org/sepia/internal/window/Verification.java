@@ -3,17 +3,20 @@ package org.sepia.internal.window;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.sepia.internal.circuit.Randomness;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Row;
+import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.field.Kernels;
-import org.sepia.internal.field.Modulus;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.internal.vector.SharedBackend;
@@ -23,8 +26,8 @@ import org.sepia.protocol.Job;
 
 /**
  * The privacy peers' check of each submission. In order, each on those that passed the last: its
- * shares lie on polynomials of degree t; its columns are within their bounds; the protocol finds no
- * violation.
+ * shares lie on polynomials of degree t; its words are of bits; its columns are within their
+ * bounds; the protocol finds no violation.
  *
  * <p>Each check folds a submission into a few random combinations, with coefficients drawn after
  * the roster is fixed. What is opened for an honest input peer is 0 or uniformly random, and for a
@@ -38,14 +41,20 @@ final class Verification {
   private final Lane lane;
   private final Layout layout;
   private final KeyStream coins;
-  private final Map<String, byte[]> remaining;
+  private final WordChecks words;
+  private final Map<String, HeldSubmission> remaining;
   private final Map<String, String> disqualified = new LinkedHashMap<>();
 
-  private Verification(SharedBackend engine, Layout layout, Map<String, byte[]> submissions) {
+  /** Found along with the polynomials, from the same folds. */
+  private final Set<String> notBits = new HashSet<>();
+
+  private Verification(
+      SharedBackend engine, Layout layout, Map<String, HeldSubmission> submissions) {
     this.engine = engine;
     this.lane = engine.session().lane();
     this.layout = layout;
     this.coins = Randomness.coins(lane);
+    this.words = new WordChecks(engine, layout);
     this.remaining = new LinkedHashMap<>(submissions);
   }
 
@@ -61,9 +70,10 @@ final class Verification {
 
   /** The input peers that fail, each with the check it failed. */
   static Map<String, String> run(
-      SharedBackend engine, Layout layout, Map<String, byte[]> submissions) {
+      SharedBackend engine, Layout layout, Map<String, HeldSubmission> submissions) {
     Verification verification = new Verification(engine, layout, submissions);
     verification.check("its shares do not lie on one polynomial", verification::polynomials);
+    verification.check("its shares are not of bits", verification::bits);
     verification.check("a value is outside the job's bounds", verification::bounds);
     verification.check("its input breaks the protocol's rules", verification::violations);
     return verification.disqualified;
@@ -78,7 +88,7 @@ final class Verification {
   }
 
   private List<byte[]> submissions() {
-    return List.copyOf(remaining.values());
+    return remaining.values().stream().map(held -> held.elements).toList();
   }
 
   /** A combination of sharings of degree t, masked by a random one, is again of degree t. */
@@ -86,7 +96,12 @@ final class Verification {
     List<byte[]> submissions = submissions();
     int peers = submissions.size();
     BitSet failed = new BitSet();
-    for (Field field : layout.sections().stream().map(Layout.Section::field).distinct().toList()) {
+    for (Field field :
+        layout.sections().stream()
+            .filter(section -> section.length() > 0)
+            .map(Layout.Section::field)
+            .distinct()
+            .toList()) {
       Kernels kernels = engine.session().kernels(field);
       int repetitions = Soundness.repetitions(field);
       long[] folded = Randomness.elements(lane, field, repetitions * peers);
@@ -96,25 +111,46 @@ final class Verification {
           kernels.add(folded, fold(field, peers, section.length(), shares), folded);
         }
       }
-      markOffPolynomial(kernels, lane.broadcast(kernels, folded), peers, failed);
+      offPolynomial(kernels, lane.broadcast(kernels, folded)).forEach(i -> failed.set(i % peers));
+    }
+    if (layout.words().words() > 0) {
+      long[][] folds =
+          words.folds(remaining.values().stream().map(held -> held.words).toList(), coins);
+      offPolynomial(engine.gates().field(), folds)
+          .forEach(i -> failed.set(i / words.wordsOfPeer()));
+      words.notBits(folds).stream()
+          .mapToObj(List.copyOf(remaining.keySet())::get)
+          .forEach(notBits::add);
     }
     return failed;
   }
 
-  private void markOffPolynomial(Kernels kernels, long[][] shares, int peers, BitSet failed) {
+  private BitSet bits() {
+    List<String> names = List.copyOf(remaining.keySet());
+    BitSet failed = new BitSet();
+    IntStream.range(0, names.size())
+        .filter(peer -> notBits.contains(names.get(peer)))
+        .forEach(failed::set);
+    return failed;
+  }
+
+  /** The positions at which the members' shares do not lie on a polynomial of degree t. */
+  private IntStream offPolynomial(Arithmetic field, long[][] shares) {
     Committee committee = engine.session().committee();
-    Modulus modulus = kernels.modulus();
     long[] first = committee.points(committee.run(0, committee.threshold() + 1));
     long[] expected = new long[shares[0].length];
+    BitSet off = new BitSet();
     for (int member = first.length; member < committee.size(); member++) {
-      long[] weights = modulus.weights(first, committee.point(member));
-      kernels.combine(modulus.factors(weights), shares, 0, expected, 0, expected.length);
+      field
+          .combination(field.weights(first, committee.point(member)))
+          .apply(shares, 0, expected, 0, expected.length);
       for (int i = 0; i < expected.length; i++) {
         if (expected[i] != shares[member][i]) {
-          failed.set(i % peers);
+          off.set(i);
         }
       }
     }
+    return off.stream();
   }
 
   /** Random combinations of each peer's shares: repetition after repetition, peer after peer. */
@@ -154,6 +190,9 @@ final class Verification {
           lane.multiply(field, List.of(new Row(Row.copying(folded), folded)));
           residues.add(engine.wrap(field, folded));
         });
+    words
+        .beyondBounds(new SubmittedInputs(engine, layout, remaining))
+        .forEach(counts -> residues.add(residues(counts)));
     return notZero(residues);
   }
 
@@ -214,17 +253,17 @@ final class Verification {
   }
 
   private BitSet violations() {
-    int peers = remaining.size();
-    List<SecretVector> residues = new ArrayList<>();
     List<SecretVector> all = new SubmittedInputs(engine, layout, remaining).violations();
     engine.agree(all); // or a fault of the protocol's would be laid on the input peers
-    for (SecretVector violations : all) {
-      int each = violations.length() / peers;
-      long[] shares = engine.shares(violations);
-      IntFunction<long[]> part = peer -> Arrays.copyOfRange(shares, peer * each, (peer + 1) * each);
-      residues.add(engine.wrap(violations.field(), fold(violations.field(), peers, each, part)));
-    }
-    return notZero(residues);
+    return notZero(all.stream().map(this::residues).toList());
+  }
+
+  /** The folds of a vector that has equally many values for each peer in turn. */
+  private SecretVector residues(SecretVector violations) {
+    int each = violations.length() / remaining.size();
+    long[] shares = engine.shares(violations);
+    IntFunction<long[]> part = peer -> Arrays.copyOfRange(shares, peer * each, (peer + 1) * each);
+    return engine.wrap(violations.field(), fold(violations.field(), remaining.size(), each, part));
   }
 
   /** The peers with a residue other than 0. A random factor hides what the residue was. */

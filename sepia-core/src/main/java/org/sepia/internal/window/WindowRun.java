@@ -35,15 +35,15 @@ public final class WindowRun {
    * The verdict: who is left out, and why. Nobody is, in a job that is not verified. It holds for
    * this committee and its subsets only: no other privacy peer's shares have been checked.
    */
-  public Map<String, String> verify(Map<String, byte[]> roster) {
+  public Map<String, String> verify(Map<String, StoredShares> roster) {
     return layout.job().isVerified()
-        ? session.run(() -> Verification.run(engine, layout, roster))
+        ? session.run(() -> Verification.run(engine, layout, HeldSubmission.of(layout, roster)))
         : Map.of();
   }
 
   /** Runs the protocol over the roster less those left out, if enough remain. */
-  public Outcome compute(Map<String, byte[]> roster, Map<String, String> verdict) {
-    Map<String, byte[]> accepted = new LinkedHashMap<>(roster);
+  public Outcome compute(Map<String, StoredShares> roster, Map<String, String> verdict) {
+    Map<String, StoredShares> accepted = new LinkedHashMap<>(roster);
     accepted.keySet().removeAll(verdict.keySet());
     Job job = layout.job();
     return session.run(
@@ -52,7 +52,8 @@ public final class WindowRun {
           if (job.format() > 1) { // a daemon of 1.0.0 has no such step
             layout.protocol().prepare(job, engine);
           }
-          RosterInputs inputs = new SubmittedInputs(engine, layout, accepted);
+          RosterInputs inputs =
+              new SubmittedInputs(engine, layout, HeldSubmission.of(layout, accepted));
           Supplier<long[]> result = inputs::compute;
           List<long[]> opened =
               job.isClipping()

@@ -30,8 +30,10 @@ final class Heap {
     int privacyPeers = layout.job().privacyPeers();
     // Beside the privacy peers' copies, each core has one input peer's shares on their way out.
     int sharing = Math.min(inputPeers, Runtime.getRuntime().availableProcessors());
+    double words =
+        (double) inputPeers * (layout.size() - layout.elementBytes()); // which a daemon has on disk
     double needed =
-        BASE + held + privacyPeers * (layout.memory() + (double) sharing * layout.size());
+        BASE + held + privacyPeers * (layout.memory() + words + (double) sharing * layout.size());
     if (needed > available) {
       needed += held / inputs.size() * (inputPeers - inputs.size()); // if the rest are like these
       // The parallel collector keeps a third of the heap for new objects.

@@ -10,6 +10,7 @@ import java.util.stream.LongStream;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 
 /** An operation that {@code sepia bench} times, with the cleartext to check it against. */
 public enum Operation {
@@ -18,11 +19,17 @@ public enum Operation {
   /** Equality of 32-bit values. */
   EQUAL(Field.forEquality(0xffff_ffffL), 600_000),
   /** Comparison of 32-bit values, in a field where they are below p / 2. */
-  LESS_THAN(Field.forComparison(0xffff_ffffL), 200_000),
+  LESS_THAN(Field.forComparison(0xffff_ffffL), 1_000_000),
   /** The paper's comparison of any elements, on 32-bit values in GF(2^33 - 9). */
   LESS_THAN_ANY(Field.of((1L << 33) - 9), 60_000),
   /** One sort of so many rows of three 32-bit values by the first, whose bits it must extract. */
-  SORT(Field.forComparison(0xffff_ffffL), 25_000);
+  SORT(Field.forComparison(0xffff_ffffL), 25_000),
+  /** Comparison of 32-bit values that are shared as words. */
+  LESS_THAN_BITS(Field.holding(0xffff_ffffL), 4_000_000),
+  /** Equality of those. */
+  EQUAL_BITS(Field.holding(0xffff_ffffL), 4_000_000),
+  /** One sort of so many rows of three of those by the first. */
+  SORT_BITS(Field.holding(0xffff_ffffL), 200_000);
 
   private static final int VALUE_BITS = 32;
 
@@ -46,12 +53,34 @@ public enum Operation {
 
   /** A count that takes some tenths of a second. The work grows with the square of the peers. */
   public int defaultCount(int privacyPeers) {
-    return this == SORT ? defaultCount : defaultCount * 9 / (privacyPeers * privacyPeers);
+    return sorts() ? defaultCount : defaultCount * 9 / (privacyPeers * privacyPeers);
   }
 
   /** How many vectors of the count's length go in and come out. */
   int vectors() {
-    return this == SORT ? VALUE_BITS + 40 : 3;
+    return this == SORT ? VALUE_BITS + 40 : this == SORT_BITS ? 32 : 3;
+  }
+
+  private boolean sorts() {
+    return this == SORT || this == SORT_BITS;
+  }
+
+  /** Whether its operands are shared as words. */
+  boolean takesWords() {
+    return name().endsWith("_BITS");
+  }
+
+  /** The results of an operation on words, which are to be opened one after another. */
+  List<SecretWords> applyToWords(List<SecretWords> operands) {
+    SecretWords x = operands.get(0);
+    SecretWords y = operands.get(1);
+    if (!sorts()) {
+      return List.of(this == EQUAL_BITS ? x.equal(y) : x.lessThan(y));
+    }
+    SecretWords sorted = operands.get(2).join(y).join(x).sort(VALUE_BITS, x.length());
+    return IntStream.of(2, 1, 0)
+        .mapToObj(k -> sorted.bits(k * VALUE_BITS, (k + 1) * VALUE_BITS))
+        .toList();
   }
 
   /** Random operands. A third of the compared pairs are equal, so that both answers are checked. */
@@ -63,7 +92,7 @@ public enum Operation {
       Arrays.setAll(x, i -> x[i] & 0xffff_ffffL);
       Arrays.setAll(y, i -> (i % 3 == 0 ? x[i] : y[i]) & 0xffff_ffffL);
     }
-    return this == SORT ? List.of(x, y, LongStream.range(0, count).toArray()) : List.of(x, y);
+    return sorts() ? List.of(x, y, LongStream.range(0, count).toArray()) : List.of(x, y);
   }
 
   List<SecretVector> apply(List<SecretVector> operands) {
@@ -75,6 +104,8 @@ public enum Operation {
       case LESS_THAN -> List.of(x.lessThanBounded(y));
       case LESS_THAN_ANY -> List.of(x.lessThan(y));
       case SORT -> x.engine().sort(x.bits(VALUE_BITS), operands);
+      case LESS_THAN_BITS, EQUAL_BITS, SORT_BITS ->
+          throw new IllegalStateException(this + " takes words.");
     };
   }
 
@@ -93,9 +124,10 @@ public enum Operation {
                           .mod(p)
                           .longValue())
               .toArray();
-      case EQUAL -> all.mapToLong(i -> x[i] == y[i] ? 1 : 0).toArray();
-      case LESS_THAN, LESS_THAN_ANY -> all.mapToLong(i -> x[i] < y[i] ? 1 : 0).toArray();
-      case SORT -> {
+      case EQUAL, EQUAL_BITS -> all.mapToLong(i -> x[i] == y[i] ? 1 : 0).toArray();
+      case LESS_THAN, LESS_THAN_ANY, LESS_THAN_BITS ->
+          all.mapToLong(i -> x[i] < y[i] ? 1 : 0).toArray();
+      case SORT, SORT_BITS -> {
         List<Integer> order = all.boxed().sorted(Comparator.comparingLong(i -> x[i])).toList();
         yield operands.stream().flatMapToLong(c -> order.stream().mapToLong(i -> c[i])).toArray();
       }

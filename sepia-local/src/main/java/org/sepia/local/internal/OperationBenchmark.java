@@ -12,17 +12,24 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Phaser;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.field.Packing;
 import org.sepia.internal.sharing.Shamir;
 import org.sepia.internal.vector.SharedBackend;
+import org.sepia.internal.window.StoredShares;
+import org.sepia.internal.window.WordColumns;
 import org.sepia.local.internal.loopback.LocalFederation;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
+import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
+import org.sepia.protocol.Column;
 
 /**
  * Times an operation among a local federation's privacy peers. The operands are shared beforehand,
@@ -48,26 +55,46 @@ public final class OperationBenchmark {
 
   private final long[] expected;
 
-  /** By privacy peer, then by operand. */
-  private final List<List<long[]>> shares = new ArrayList<>();
+  private final int count;
+
+  /** By privacy peer, then by operand: its bits, or as the only one its elements. */
+  private final List<List<long[][]>> shares = new ArrayList<>();
 
   private OperationBenchmark(LocalFederation federation, Operation operation, int count) {
     this.federation = federation;
     this.operation = operation;
+    this.count = count;
     List<long[]> operands = operation.operands(count);
     Field field = operation.field();
     expected = operation.expected(operands);
     int peers = federation.edition().members().privacyPeers().size();
     IntStream.range(0, peers).forEach(peer -> shares.add(new ArrayList<>()));
+    int threshold = federation.edition().members().threshold();
     for (long[] operand : operands) {
-      byte[][] packed = new byte[peers][count * field.bytes()];
-      Shamir.share(field, operand, federation.edition().members().threshold(), packed, 0);
+      WordColumns words =
+          new WordColumns(List.of(Column.words(count, 0xffff_ffffL)), peers, threshold);
+      byte[][] packed =
+          new byte[peers][operation.takesWords() ? (int) words.size(peers) : count * field.bytes()];
+      if (operation.takesWords()) {
+        words.share(List.of(operand), packed, 0);
+      } else {
+        Shamir.share(field, operand, threshold, packed, 0);
+      }
       for (int peer = 0; peer < peers; peer++) {
-        long[] own = new long[count];
-        checkState(Packing.unpack(field, packed[peer], 0, own, 0, count));
-        shares.get(peer).add(own);
+        shares
+            .get(peer)
+            .add(
+                operation.takesWords()
+                    ? words.read(List.of(StoredShares.of(packed[peer])), peer + 1, 0, 0, count)
+                    : unpacked(field, packed[peer]));
       }
     }
+  }
+
+  private long[][] unpacked(Field field, byte[] packed) {
+    long[][] elements = new long[1][count];
+    checkState(Packing.unpack(field, packed, 0, elements[0], 0, count));
+    return elements;
   }
 
   /** The heap that a benchmark needs, in bytes. */
@@ -131,17 +158,33 @@ public final class OperationBenchmark {
 
   private Span span(Session session, Phaser together) {
     SharedBackend engine = new SharedBackend(session);
-    List<long[]> own = shares.get(session.committee().self());
+    List<long[][]> own = shares.get(session.committee().self());
+    if (operation.takesWords()) {
+      List<SecretWords> operands = own.stream().map(bits -> engine.wrap(bits, count, 0)).toList();
+      return timed(
+          engine,
+          together,
+          () -> operation.applyToWords(operands),
+          results -> engine.concatWords(results).open());
+    }
     List<SecretVector> operands =
-        own.stream().map(operand -> engine.wrap(operation.field(), operand)).toList();
+        own.stream().map(operand -> engine.wrap(operation.field(), operand[0])).toList();
+    return timed(
+        engine,
+        together,
+        () -> operation.apply(operands),
+        results -> (results.size() == 1 ? results.get(0) : engine.concat(results)).open());
+  }
+
+  private <T> Span timed(
+      Engine engine, Phaser together, Supplier<T> work, Function<T, long[]> opening) {
     Cost before = engine.cost();
     together.arriveAndAwaitAdvance();
     long start = System.nanoTime();
-    List<SecretVector> results = operation.apply(operands);
+    T results = work.get();
     long end = System.nanoTime();
     Cost cost = engine.cost().minus(before);
     together.arriveAndAwaitAdvance(); // or one peer's checking would slow another's last steps
-    SecretVector all = results.size() == 1 ? results.get(0) : engine.concat(results);
-    return new Span(start, end, cost, Arrays.equals(all.open(), expected));
+    return new Span(start, end, cost, Arrays.equals(opening.apply(results), expected));
   }
 }

@@ -199,9 +199,11 @@ final class Schedule implements AutoCloseable {
       Batch batch = referee.batchOf(letter);
       JobTerms job = batch.jobs().get(1);
       byte[] other =
-          job.layout().share(SimulatedEditions.reading(from.name, batch).shared(job)).get(0);
+          job.layout()
+              .share(SimulatedEditions.reading(from.name, batch).shared(job))
+              .get(batch.edition().privacyPeers().indexOf(to.name));
       byte[] shares = submission.shares().clone();
-      System.arraycopy(other, 0, shares, batch.offset(job), other.length);
+      System.arraycopy(other, 0, shares, batch.offset(job, to.name), other.length);
       return new Letter.Submission(batch.id(), submission.id(), shares);
     }
     return letter;

@@ -87,7 +87,9 @@ public record Reading(
   /** Shares every job's input with fresh randomness. Throws as {@link #shared} does. */
   public Sharing share(Batch batch) {
     String account = account(batch);
-    byte[][] submissions = new byte[batch.edition().privacyPeers().size()][batch.size()];
+    List<String> privacyPeers = batch.edition().privacyPeers();
+    byte[][] submissions =
+        privacyPeers.stream().map(peer -> new byte[batch.size(peer)]).toArray(byte[][]::new);
     Map<JobTerms, LocalValue> locals = new LinkedHashMap<>();
     Map<String, Pad> pads = new LinkedHashMap<>();
     for (JobTerms job : batch.jobs()) {
@@ -99,7 +101,12 @@ public record Reading(
       }
       List<byte[]> shares = job.layout().share(job.layout().encode(shared, !fits(job)), pad);
       for (int i = 0; i < submissions.length; i++) {
-        System.arraycopy(shares.get(i), 0, submissions[i], batch.offset(job), job.layout().size());
+        System.arraycopy(
+            shares.get(i),
+            0,
+            submissions[i],
+            batch.offset(job, privacyPeers.get(i)),
+            shares.get(i).length);
       }
     }
     return new Sharing(batch, UUID.randomUUID(), List.of(submissions), account, locals, pads);

@@ -17,6 +17,7 @@ import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.engine.MemoryNetwork;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
+import org.sepia.internal.window.StoredShares;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.Cost;
 import org.sepia.net.internal.letter.Letter;
@@ -66,7 +67,8 @@ class PrivateResultTest {
                     new WindowRun(LAYOUT, session)
                         .compute(
                             Maps.transformValues(
-                                roster, all -> all.get(session.committee().self())),
+                                roster,
+                                all -> StoredShares.of(all.get(session.committee().self()))),
                             Map.of()))
             .values()
             .get(0);

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +26,7 @@ import org.sepia.internal.engine.Failures;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.window.Outcome;
+import org.sepia.internal.window.StoredShares;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
@@ -70,7 +70,7 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
 
   /** Does the work on this thread. A job's failure does not keep the next from being tried. */
   public Product perform(Sessions sessions) {
-    NavigableMap<String, byte[]> shares = new TreeMap<>();
+    NavigableMap<String, StoredShares> shares = new TreeMap<>();
     Set<String> unreadable = new TreeSet<>();
     Map<String, Letter.Report> reports = new TreeMap<>();
     Map<String, String> failures = new TreeMap<>();
@@ -104,16 +104,16 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
     return new Product(null, reports, failures, unreadable);
   }
 
-  private Optional<byte[]> read(String input, UUID id) {
+  private Optional<StoredShares> read(String input, UUID id) {
     try {
-      return files.read(batch, input, id);
+      return files.open(batch, input, id);
     } catch (StorageException e) {
       return Optional.empty();
     }
   }
 
   /** Whoever fails one job's checks is left out of them all, so that all have the same inputs. */
-  private NavigableMap<String, String> verify(Sessions sessions, Map<String, byte[]> shares) {
+  private NavigableMap<String, String> verify(Sessions sessions, Map<String, StoredShares> shares) {
     NavigableMap<String, String> disqualified = new TreeMap<>();
     for (JobTerms job : jobs()) {
       if (job.layout().job().isVerified()) {
@@ -128,7 +128,8 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
   }
 
   /** Checks the shares of members that had no part in the verdict, which cannot change any more. */
-  private void confirm(Sessions sessions, Map<String, byte[]> shares, Ledger.Verdict verdict) {
+  private void confirm(
+      Sessions sessions, Map<String, StoredShares> shares, Ledger.Verdict verdict) {
     Set<String> failed = verify(sessions, shares).keySet();
     if (!failed.isEmpty()) {
       throw new ComputationException(
@@ -138,7 +139,7 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
   }
 
   private Letter.Report compute(
-      Sessions sessions, JobTerms job, Map<String, byte[]> shares, Ledger.Verdict verdict) {
+      Sessions sessions, JobTerms job, Map<String, StoredShares> shares, Ledger.Verdict verdict) {
     return sessions.run(
         context("compute", job),
         session -> {
@@ -150,14 +151,13 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
         });
   }
 
-  private Map<String, byte[]> partsFor(JobTerms job, Map<String, byte[]> shares) {
-    int from = batch.offset(job);
-    int size = job.layout().size();
-    Map<String, byte[]> parts = new LinkedHashMap<>();
+  private Map<String, StoredShares> partsFor(JobTerms job, Map<String, StoredShares> shares) {
+    int from = batch.offset(job, self);
+    Map<String, StoredShares> parts = new LinkedHashMap<>();
     for (String input : batch.edition().inputPeers()) {
-      byte[] all = shares.get(input);
+      StoredShares all = shares.get(input);
       if (all != null) {
-        parts.put(input, all.length == size ? all : Arrays.copyOfRange(all, from, from + size));
+        parts.put(input, all.from(from));
       }
     }
     return parts;

@@ -230,8 +230,7 @@ public final class PrivacyNode implements Node {
   }
 
   private static long memory(Batch batch) {
-    return (long) batch.size() * batch.edition().inputPeers().size()
-        + batch.jobs().stream().mapToLong(job -> job.layout().memory()).max().orElse(0);
+    return batch.jobs().stream().mapToLong(job -> job.layout().memory()).max().orElse(0);
   }
 
   @Override

@@ -6,7 +6,6 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +16,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.internal.window.StoredShares;
 import org.sepia.net.internal.letter.Letter;
 
 /** The submissions to one batch: at most one from each input peer, and each of the batch's size. */
@@ -70,13 +70,12 @@ final class ReceivedSubmissions {
 
   private void checkForm(byte[] shares) {
     checkArgument(
-        shares.length == batch.size(),
+        shares.length == batch.size(context.self()),
         "A submission to this window has %s bytes, not %s.",
-        batch.size(),
+        batch.size(context.self()),
         shares.length);
     for (JobTerms job : batch.jobs()) {
-      int from = batch.offset(job);
-      job.layout().check(Arrays.copyOfRange(shares, from, from + job.layout().size()));
+      job.layout().check(StoredShares.of(shares).from(batch.offset(job, context.self())));
     }
   }
 

@@ -4,6 +4,8 @@ import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -14,7 +16,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.internal.window.StoredShares;
 
 /**
  * Shares on disk, a folder for each batch. Its name begins with its expiry, so shares are deleted
@@ -46,20 +51,40 @@ public final class ShareFiles implements ShareStore {
   @Override
   public Optional<byte[]> read(Batch batch, String member, UUID submission) {
     Path file = file(batch, member, submission);
+    return sizeIfWhole(file).map(size -> read(file, 0, size));
+  }
+
+  @Override
+  public Optional<StoredShares> open(Batch batch, String member, UUID submission) {
+    Path file = file(batch, member, submission);
+    return sizeIfWhole(file).map(size -> (from, to) -> read(file, from, to));
+  }
+
+  private static Optional<Integer> sizeIfWhole(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       ByteBuffer header = ByteBuffer.wrap(in.readNBytes(HEADER_BYTES));
       int magic = header.remaining() == HEADER_BYTES ? header.getInt() : 0;
       if (magic >>> Byte.SIZE == MAGIC >>> Byte.SIZE && magic > MAGIC) {
         throw StorageException.ofLaterRelease(file, magic & 0xff);
       }
-      byte[] shares = in.readNBytes(batch.size());
-      boolean whole =
-          shares.length == batch.size()
-              && magic == MAGIC
-              && header.getInt() == Hashing.crc32c().hashBytes(shares).asInt();
-      return whole ? Optional.of(shares) : Optional.empty();
+      CRC32C crc = new CRC32C();
+      long size = new CheckedInputStream(in, crc).transferTo(OutputStream.nullOutputStream());
+      return magic == MAGIC && size > 0 && header.getInt() == (int) crc.getValue()
+          ? Optional.of(Math.toIntExact(size))
+          : Optional.empty();
     } catch (NoSuchFileException e) {
       return Optional.empty();
+    } catch (IOException e) {
+      throw new StorageException(file, e);
+    }
+  }
+
+  private static byte[] read(Path file, int from, int to) {
+    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+      byte[] shares = new byte[to - from];
+      in.seek(HEADER_BYTES + (long) from);
+      in.readFully(shares);
+      return shares;
     } catch (IOException e) {
       throw new StorageException(file, e);
     }

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.internal.window.StoredShares;
 
 /** The shares that a peer holds. Any thread may call; a failure is a {@link StorageException}. */
 public interface ShareStore {
@@ -12,6 +13,11 @@ public interface ShareStore {
 
   /** What was written, or nothing if it is gone or damaged. The array must not be changed. */
   Optional<byte[]> read(Batch batch, String member, UUID submission);
+
+  /** The same, to be read a part at a time until the batch is deleted. */
+  default Optional<StoredShares> open(Batch batch, String member, UUID submission) {
+    return read(batch, member, submission).map(StoredShares::of);
+  }
 
   void delete(Batch batch);
 

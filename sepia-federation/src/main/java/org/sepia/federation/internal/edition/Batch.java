@@ -31,17 +31,24 @@ public record Batch(Edition edition, String data, Instant start) {
     return edition.jobs().stream().filter(job -> job.data().equals(data));
   }
 
-  /** The bytes of a submission to one privacy peer. */
+  /** The most bytes of a submission to one privacy peer. */
   public int size() {
     return inAnyWindow().mapToInt(job -> job.layout().size()).reduce(0, Math::addExact);
   }
 
-  /** Where a job's shares begin in a submission. */
-  public int offset(JobTerms job) {
-    return inAnyWindow()
-        .takeWhile(other -> !other.name().equals(job.name()))
-        .mapToInt(other -> other.layout().size())
-        .sum();
+  /** The bytes of a submission to this privacy peer. */
+  public int size(String privacyPeer) {
+    return bytes(inAnyWindow(), privacyPeer);
+  }
+
+  /** Where a job's shares begin in a submission to this privacy peer. */
+  public int offset(JobTerms job, String privacyPeer) {
+    return bytes(inAnyWindow().takeWhile(other -> !other.name().equals(job.name())), privacyPeer);
+  }
+
+  private int bytes(Stream<JobTerms> jobs, String privacyPeer) {
+    int point = edition.privacyPeers().indexOf(privacyPeer) + 1;
+    return jobs.mapToInt(job -> job.layout().size(point)).sum();
   }
 
   public Instant end() {

@@ -46,10 +46,10 @@ final class EnvelopeCheck {
     } else if (!batch.edition().inputPeers().contains(from)) {
       return Optional.of(
           "%s is not an input peer in %s, which governs %s.".formatted(from, batch.edition(), id));
-    } else if (envelope.size() != batch.size()) {
+    } else if (envelope.size() != batch.size(to)) {
       throw new WireException(
           "announced %d bytes of shares for %s, which takes %d"
-              .formatted(envelope.size(), id, batch.size()));
+              .formatted(envelope.size(), id, batch.size(to)));
     }
     return Optional.empty();
   }

@@ -27,6 +27,7 @@ import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.internal.engine.MemoryNetwork;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
+import org.sepia.internal.window.StoredShares;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.Cost;
 import org.sepia.protocol.Input;
@@ -135,7 +136,7 @@ class InputJournalSampleTest {
             .toList();
     for (JobTerms job : batch.jobs()) {
       Layout layout = job.layout();
-      int from = batch.offset(job);
+      int from = batch.offset(job, stored.edition().privacyPeers().get(0));
       Map<String, List<byte[]>> roster = new TreeMap<>();
       roster.put(
           "a", Lists.transform(shares, all -> Arrays.copyOfRange(all, from, from + layout.size())));
@@ -168,8 +169,9 @@ class InputJournalSampleTest {
     return new MemoryNetwork(new int[] {1, 2, 3}, 1, Duration.ofMinutes(2), (from, to, frame) -> {})
         .run(
             session -> {
-              Map<String, byte[]> own =
-                  Maps.transformValues(roster, shares -> shares.get(session.committee().self()));
+              Map<String, StoredShares> own =
+                  Maps.transformValues(
+                      roster, shares -> StoredShares.of(shares.get(session.committee().self())));
               WindowRun run = new WindowRun(layout, session);
               return run.compute(own, run.verify(own));
             })

@@ -1,0 +1,138 @@
+package org.sepia.internal.window;
+
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.sepia.internal.engine.Lane;
+import org.sepia.internal.engine.Row;
+import org.sepia.internal.field.BinaryField;
+import org.sepia.internal.sharing.Committee;
+import org.sepia.internal.sharing.KeyStream;
+import org.sepia.internal.vector.SharedBackend;
+import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Inputs;
+
+/**
+ * The part of {@link Verification} that is about {@link WordColumns}, which it reads a piece at a
+ * time.
+ *
+ * <p>A submission is folded into {@value #FOLDS} sums of random subsets of its words, every plane
+ * alike. Sharings of degree t of bits are closed under sums, so if any one is not that, each fold
+ * is not with probability one half. The folds are masked with sharings of random bits and shown to
+ * all.
+ */
+final class WordChecks {
+  private static final int FOLDS = 48;
+  private static final int WORDS_AT_ONCE = 1 << 13;
+  private static final int VALUES_AT_ONCE = 1 << 20;
+
+  private final SharedBackend engine;
+  private final Layout layout;
+  private final BinaryField field;
+
+  WordChecks(SharedBackend engine, Layout layout) {
+    this.engine = engine;
+    this.layout = layout;
+    field = engine.gates().field();
+  }
+
+  /** Every member's shares of the masked folds: peer after peer, each of {@link #wordsOfPeer}. */
+  long[][] folds(List<StoredShares> submissions, KeyStream coins) {
+    Lane lane = engine.session().lane();
+    long[] folds = new long[submissions.size() * wordsOfPeer()];
+    long[] masks = new long[submissions.size() * FOLDS];
+    lane.ownRandom().fill(BinaryField.BITS, masks, masks.length);
+    lane.deal(
+        field,
+        lane.nextDealers(),
+        1,
+        List.of(new Row(Row.widening(i -> masks[i], field.stride()), folds)));
+    long[] seed = new long[2];
+    coins.fill(BinaryField.BITS, seed, seed.length);
+    byte[] key = Bytes.concat(Longs.toByteArray(seed[0]), Longs.toByteArray(seed[1]));
+    for (int peer = 0; peer < submissions.size(); peer++) {
+      fold(submissions.get(peer), new KeyStream(key), folds, peer * wordsOfPeer());
+    }
+    return lane.broadcast(field, folds);
+  }
+
+  int wordsOfPeer() {
+    return FOLDS * field.stride();
+  }
+
+  /**
+   * A random byte says which of eight folds a word goes into, so it is first added up by that byte.
+   */
+  private void fold(StoredShares stored, KeyStream coins, long[] folds, int at) {
+    int k = field.stride();
+    Committee committee = engine.session().committee();
+    long[][] byByte = new long[FOLDS / Byte.SIZE][k << Byte.SIZE];
+    long[] subsets = new long[WORDS_AT_ONCE];
+    long total = layout.words().words() / k;
+    for (long from = 0; from < total; from += WORDS_AT_ONCE) {
+      int count = (int) Math.min(WORDS_AT_ONCE, total - from);
+      long[] words =
+          layout.words().read(stored, committee.point(committee.self()), from * k, count * k);
+      coins.fill(BinaryField.BITS, subsets, count);
+      for (int b = 0; b < byByte.length; b++) {
+        long[] sums = byByte[b];
+        for (int plane = 0; plane < k; plane++) {
+          for (int i = 0; i < count; i++) {
+            sums[((int) (subsets[i] >>> (Byte.SIZE * b)) & 0xff) * k + plane] ^=
+                words[i * k + plane];
+          }
+        }
+      }
+    }
+    for (int fold = 0; fold < FOLDS; fold++) {
+      long[] sums = byByte[fold / Byte.SIZE];
+      int bit = 1 << (fold % Byte.SIZE);
+      for (int subset = bit; subset < 1 << Byte.SIZE; subset = (subset + 1) | bit) {
+        for (int plane = 0; plane < k; plane++) {
+          folds[at + fold * k + plane] ^= sums[subset * k + plane];
+        }
+      }
+    }
+  }
+
+  /** The peers whose folds, if they are sharings at all, are of elements other than 0 and 1. */
+  BitSet notBits(long[][] folds) {
+    Committee committee = engine.session().committee();
+    long[] secrets = new long[folds[0].length];
+    field
+        .combination(
+            field.weights(committee.points(committee.run(0, committee.threshold() + 1)), 0))
+        .apply(folds, 0, secrets, 0, secrets.length);
+    BitSet failed = new BitSet();
+    for (int i = 0; i < secrets.length; i++) {
+      if (i % field.stride() > 0 && secrets[i] != 0) {
+        failed.set(i / wordsOfPeer());
+      }
+    }
+    return failed;
+  }
+
+  /** For each column that is wide enough to pass its bound, each peer's count of what does. */
+  List<SecretVector> beyondBounds(Inputs inputs) {
+    List<SecretVector> counts = new ArrayList<>();
+    for (int c = 0; c < layout.columns().size(); c++) {
+      Column column = layout.columns().get(c);
+      if (column.isWords() && column.max() < (1L << WordColumns.width(column)) - 1) {
+        int piece = Math.min(column.length(), Math.max(1, VALUES_AT_ONCE / inputs.count()));
+        SecretWords max = engine.words(WordColumns.width(column), column.max());
+        SecretWords beyond = engine.words(1, 0);
+        for (int next = 0; next < column.length(); next += piece) {
+          int from = Math.min(next, column.length() - piece);
+          beyond = max.lessThan(inputs.words(c, from, from + piece)).or(beyond);
+        }
+        counts.add(beyond.toField(Field.holding(Math.max(piece, 1 << 30))).sums(piece));
+      }
+    }
+    return counts;
+  }
+}

@@ -1,0 +1,202 @@
+package org.sepia.protocols;
+
+import com.google.common.math.IntMath;
+import com.google.common.primitives.Longs;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.sepia.mpc.Engine;
+import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
+
+/**
+ * Events as columns of words, bucket after bucket. A slot's <i>code</i> is the rest of its key,
+ * below a bit that says whether it holds an event. Within a bucket the padding comes first, and
+ * then the events in ascending order.
+ *
+ * <p>The privacy peers work on a <i>batch</i> of buckets at a time, in a few lanes side by side, so
+ * their memory does not grow with the job.
+ */
+final class BucketSlots {
+  /** Codes, and opened rows, are cut into numbers of so many bits. */
+  static final int LIMB_BITS = 60;
+
+  private static final int LANES = 2;
+  private static final long BATCH_BYTES = 96 << 20;
+
+  private final Job job;
+  private final Buckets buckets;
+  private final long maxWeight;
+  private final int limbs;
+  private final long bucketBytes;
+  private final int batch;
+
+  /** With weights capped at a number, or none if it is 0, where a row grows to so many bits. */
+  BucketSlots(Job job, Buckets buckets, long maxWeight, int rowBits) {
+    this.job = job;
+    this.buckets = buckets;
+    this.maxWeight = maxWeight;
+    limbs = IntMath.divide(codeBits(), LIMB_BITS, RoundingMode.CEILING);
+    int t = job.threshold();
+    long planes = IntMath.log2(job.privacyPeers(), RoundingMode.CEILING);
+    // The sort's indices, a permutation for each turn in a shuffle, and some copies of the row.
+    long rowBytes =
+        32
+            + Integer.BYTES * (t > 6 ? 8 : IntMath.binomial(2 * t, t))
+            + (planes + 1) * (rowBits + 64) / 2;
+    long rows = (long) job.inputPeers() * buckets.capacity();
+    bucketBytes = rowBytes * rows;
+    batch =
+        (int)
+            Long.highestOneBit(
+                Longs.constrainToRange(
+                    BATCH_BYTES / bucketBytes, 1, Math.max(1, buckets.count() / LANES)));
+  }
+
+  int codeBits() {
+    return buckets.restBits() + 1;
+  }
+
+  long memory() {
+    return lanes() * bucketBytes * batch;
+  }
+
+  private int lanes() {
+    return Math.min(LANES, buckets.count());
+  }
+
+  /** The codes' limbs, and then any weights. */
+  List<Column> columns() {
+    int slots = buckets.count() * buckets.capacity();
+    List<Column> columns = new ArrayList<>();
+    for (int low = 0; low < codeBits(); low += LIMB_BITS) {
+      columns.add(Column.words(slots, (1L << Math.min(LIMB_BITS, codeBits() - low)) - 1));
+    }
+    if (maxWeight > 0) {
+      columns.add(Column.words(slots, maxWeight));
+    }
+    return columns;
+  }
+
+  List<long[]> share(Input input) {
+    long[][] values = new long[limbs + 1][buckets.count() * buckets.capacity()];
+    int end = 0;
+    for (List<Buckets.Slot> bucket : buckets.fill(input)) {
+      end += buckets.capacity();
+      int slot = end - bucket.size();
+      for (Buckets.Slot event : bucket) {
+        for (int limb = 0; limb < limbs; limb++) {
+          values[limb][slot] =
+              event.rest().shiftRight(limb * LIMB_BITS).longValue() & ((1L << LIMB_BITS) - 1);
+        }
+        values[limbs - 1][slot] |= 1L << (buckets.restBits() % LIMB_BITS);
+        values[limbs][slot++] = Math.min(event.weight(), maxWeight);
+      }
+    }
+    return List.of(values).subList(0, maxWeight > 0 ? limbs + 1 : limbs);
+  }
+
+  /** The codes in so many buckets from one on: all of one input peer's, and then the next one's. */
+  SecretWords codes(Inputs inputs, int first, int count) {
+    return IntStream.range(0, limbs)
+        .mapToObj(limb -> column(inputs, limb, first, count))
+        .reduce(SecretWords::join)
+        .orElseThrow();
+  }
+
+  /** The weights in a bucket, in the order of {@link #codes}. */
+  SecretWords weights(Inputs inputs, int bucket) {
+    return column(inputs, limbs, bucket, 1);
+  }
+
+  private SecretWords column(Inputs inputs, int column, int first, int count) {
+    return inputs.words(column, first * buckets.capacity(), (first + count) * buckets.capacity());
+  }
+
+  /** The buckets in a batch. */
+  int batch() {
+    return batch;
+  }
+
+  /**
+   * What a function makes of each batch, by its first bucket, merged in the order of the batches.
+   */
+  <T> T overBatches(Engine engine, IntFunction<T> ofBatch, BinaryOperator<T> merge) {
+    int share = buckets.count() / lanes();
+    List<Supplier<T>> lanes = new ArrayList<>();
+    for (int lane = 0; lane < lanes(); lane++) {
+      int start = lane * share;
+      lanes.add(
+          () -> {
+            T merged = ofBatch.apply(start);
+            for (int first = start + batch; first < start + share; first += batch) {
+              merged = merge.apply(merged, ofBatch.apply(first));
+            }
+            return merged;
+          });
+    }
+    return lanes.size() == 1
+        ? lanes.get(0).get()
+        : engine.together(lanes).stream().reduce(merge).orElseThrow();
+  }
+
+  /**
+   * For each slot of a batch, over all batches: whether a code was out of order, and the events.
+   */
+  private record Tally(SecretWords faults, SecretWords events) {}
+
+  /**
+   * Codes in strictly ascending order are distinct, so after an event must come a larger one. What
+   * padding holds does not matter: its code is no event's.
+   */
+  List<SecretVector> violations(Inputs inputs) {
+    Engine engine = inputs.engine();
+    int slots = batch * buckets.capacity();
+    int rows = slots * inputs.count();
+    SecretWords ofBucket =
+        engine.concatWords(
+            List.of(engine.words(1, new long[buckets.capacity() - 1]).not(), engine.words(1, 0)));
+    SecretWords hasNext = engine.concatWords(Collections.nCopies(batch * inputs.count(), ofBucket));
+    Tally tally =
+        overBatches(
+            engine,
+            first -> {
+              SecretWords codes = codes(inputs, first, batch);
+              SecretWords next =
+                  engine.concatWords(List.of(codes.slice(1, rows), codes.slice(0, 1)));
+              SecretWords present = codes.bits(codeBits() - 1, codeBits());
+              return new Tally(codes.lessThan(next).not().and(present), present);
+            },
+            (a, b) -> {
+              SecretWords events = a.events().plus(b.events());
+              return new Tally(
+                  a.faults().or(b.faults()),
+                  events.bits(0, Math.min(events.width(), buckets.bits() + 1)));
+            });
+    Field field = Field.forComparison((long) buckets.count() * buckets.capacity());
+    List<Supplier<SecretVector>> checks = new ArrayList<>();
+    checks.add(() -> tally.faults().and(hasNext).toField(field).sums(slots));
+    if (buckets.count() > 1) {
+      checks.add(
+          () ->
+              tally
+                  .events()
+                  .toField(field)
+                  .sums(slots)
+                  .times(-1)
+                  .plus(Math.min(job.bounds().length(), field.modulus() / 2))
+                  .isNegative());
+    }
+    return engine.together(checks);
+  }
+}

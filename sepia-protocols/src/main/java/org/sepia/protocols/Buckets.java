@@ -1,0 +1,135 @@
+package org.sepia.protocols;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import com.google.common.math.IntMath;
+import com.google.common.primitives.Ints;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.KeyFormat;
+
+/**
+ * How a job's keys are spread over buckets, each of one public capacity. Equal keys meet in one
+ * bucket, so buckets are computed apart.
+ *
+ * <p>An encoded key is permuted by one Feistel round under the window's hash key: its low bits, XOR
+ * a hash of the others, are its bucket, and only the others, its <i>rest</i>, are shared. Every
+ * rest is some key in every bucket, so no input peer can put a key in a wrong one. Keys with one
+ * rest fall in different buckets, and keys with different rests independently, which the capacity
+ * relies on.
+ */
+final class Buckets {
+  /** A full input has from so many to twice as many keys in a bucket. */
+  private static final int LEAST_MEAN = 1024;
+
+  private static final int OVERFLOW_BITS = 40;
+
+  private final KeyFormat format;
+  private final int bits;
+  private final int capacity;
+  private final HashFunction hash;
+
+  /** An event in its bucket. */
+  record Slot(BigInteger rest, long weight) {}
+
+  Buckets(Job job) {
+    format = job.bounds().keyFormat();
+    int events = job.bounds().length();
+    bits =
+        Math.min(
+            format.bits() - 1, IntMath.log2(Math.max(1, events / LEAST_MEAN), RoundingMode.FLOOR));
+    capacity = bits == 0 ? events : capacity(events);
+    ByteBuffer key = ByteBuffer.wrap(job.hashKey());
+    hash = Hashing.sipHash24(key.getLong(), ~key.getLong());
+  }
+
+  /**
+   * Whole words, enough by Chernoff's bound that no bucket overflows but with probability 2^-40.
+   */
+  private int capacity(int events) {
+    double mean = Math.scalb((double) events, -bits);
+    int slots = IntMath.divide((int) mean + 1, Long.SIZE, RoundingMode.CEILING) * Long.SIZE;
+    while (slots * StrictMath.log(slots / mean) - slots + mean
+        < (OVERFLOW_BITS + bits) * StrictMath.log(2)) {
+      slots += Long.SIZE;
+    }
+    return restBits() < Integer.SIZE - 1 ? Math.min(slots, 1 << restBits()) : slots;
+  }
+
+  /** The bits of a bucket's number. */
+  int bits() {
+    return bits;
+  }
+
+  int count() {
+    return 1 << bits;
+  }
+
+  /** The slots of one input peer in one bucket. */
+  int capacity() {
+    return capacity;
+  }
+
+  int restBits() {
+    return format.bits() - bits;
+  }
+
+  /** What the low bits and the bucket of a key with this rest differ by. */
+  int offset(BigInteger rest) {
+    if (bits == 0) {
+      return 0;
+    }
+    HashCode code =
+        restBits() < Long.SIZE
+            ? hash.hashLong(rest.longValue())
+            : hash.hashBytes(rest.toByteArray());
+    return code.asInt() & (count() - 1);
+  }
+
+  private void forEach(Input input, ObjIntConsumer<Slot> inBucket) {
+    input
+        .events()
+        .forEach(
+            (key, weight) -> {
+              BigInteger encoded = format.encode(key);
+              BigInteger rest = encoded.shiftRight(bits);
+              inBucket.accept(
+                  new Slot(rest, weight), (encoded.intValue() & (count() - 1)) ^ offset(rest));
+            });
+  }
+
+  boolean overflow(Input input) {
+    if (input.size() <= capacity) {
+      return false;
+    }
+    int[] loads = new int[count()];
+    forEach(input, (slot, bucket) -> loads[bucket]++);
+    return Ints.max(loads) > capacity;
+  }
+
+  /**
+   * Each bucket's events in ascending order of their rests; of one that overflows, the heaviest.
+   */
+  List<List<Slot>> fill(Input input) {
+    List<List<Slot>> buckets = Stream.<List<Slot>>generate(ArrayList::new).limit(count()).toList();
+    forEach(input, (slot, bucket) -> buckets.get(bucket).add(slot));
+    Comparator<Slot> ascending = (a, b) -> a.rest().compareTo(b.rest());
+    for (List<Slot> bucket : buckets) {
+      if (bucket.size() > capacity) {
+        bucket.sort(Comparator.comparingLong(Slot::weight).reversed().thenComparing(ascending));
+        bucket.subList(capacity, bucket.size()).clear();
+      }
+      bucket.sort(ascending);
+    }
+    return buckets;
+  }
+}

@@ -1,0 +1,368 @@
+package org.sepia.protocols;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static org.sepia.protocols.BucketSlots.LIMB_BITS;
+
+import com.google.common.base.Suppliers;
+import com.google.common.math.IntMath;
+import com.google.common.primitives.Longs;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.sepia.mpc.Engine;
+import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
+import org.sepia.protocol.Column;
+import org.sepia.protocol.Input;
+import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Job;
+import org.sepia.protocol.KeyFormat;
+import org.sepia.protocol.ResultType;
+
+/**
+ * Events as secret words in {@link Buckets}. Each bucket is sorted, so that the events with one key
+ * are neighbours, and each run is added up. Nothing is opened but the outcomes of sorting a random
+ * permutation, and the result.
+ *
+ * <p>Long keys are sorted by a fingerprint that is drawn after they were shared. Neighbours are
+ * still compared on the whole key, so distinct keys never merge; a collision, with probability
+ * under 2^-40, could only split a key's run in two.
+ */
+final class WordEvents implements Events {
+  private static final Field FIELD = Field.holding(1L << 60);
+  private static final int RANDOM_TIE_BITS = 48;
+
+  private final Job job;
+  private final Set<Amount> shown;
+  private final long minWeight;
+  private final boolean weighted;
+  private final Buckets buckets;
+  private final BucketSlots slots;
+
+  /**
+   * For a job's events, of which a reported key needs the least weight, and so many may be opened.
+   */
+  WordEvents(Job job, Set<Amount> shown, long minWeight, long mostOpened) {
+    this.job = job;
+    this.shown = shown;
+    this.minWeight = minWeight;
+    // A weight that is only tested need not be shared beyond the threshold.
+    long maxWeight =
+        shown.contains(Amount.WEIGHT)
+            ? job.bounds().max()
+            : Math.min(job.bounds().max(), minWeight);
+    weighted = maxWeight > 0;
+    buckets = new Buckets(job);
+    slots = new BucketSlots(job, buckets, maxWeight, rowBits());
+    checkArgument(
+        Math.min(mostOpened, (long) job.inputPeers() * job.bounds().length()) * limbs()
+            <= MAX_CELLS,
+        "With keys of this width, a result can have at most %s of them. Lower max-events.",
+        MAX_CELLS / limbs());
+  }
+
+  private static int bitsOf(long max) {
+    return Long.SIZE - Long.numberOfLeadingZeros(max | 1);
+  }
+
+  private boolean isLong() {
+    return job.bounds().keyFormat().bits() > SortedGrouping.MAX_SHORT_BITS;
+  }
+
+  private int width(Amount amount) {
+    if (!shown.contains(amount)) {
+      return 0;
+    }
+    return switch (amount) {
+      case PEERS -> bitsOf(job.inputPeers());
+      case WEIGHT -> bitsOf(job.maxTotal());
+      case REPORTERS -> job.inputPeers();
+    };
+  }
+
+  /** An opened row is its key, and above that each amount that is shown. */
+  private int rowBits() {
+    return job.bounds().keyFormat().bits() + shown.stream().mapToInt(this::width).sum();
+  }
+
+  private int limbs() {
+    return IntMath.divide(rowBits(), LIMB_BITS, RoundingMode.CEILING);
+  }
+
+  @Override
+  public List<Column> columns() {
+    return slots.columns();
+  }
+
+  @Override
+  public long memory() {
+    return slots.memory();
+  }
+
+  @Override
+  public List<long[]> share(Input input) {
+    return slots.share(input);
+  }
+
+  @Override
+  public boolean clips(Input input) {
+    return buckets.overflow(input);
+  }
+
+  @Override
+  public List<SecretVector> violations(Inputs inputs) {
+    return slots.violations(inputs);
+  }
+
+  /** So many elements of each number in turn. */
+  private static SecretWords numbered(Engine engine, int width, IntStream numbers, int each) {
+    SecretWords zeros = engine.words(1, new long[each]);
+    return engine.concatWords(
+        numbers.mapToObj(number -> zeros.xor(engine.words(width, number))).toList());
+  }
+
+  /** A batch's totals, with the reports counted if they are shown or {@code counted}. */
+  private RunTotals totals(Inputs inputs, int first, boolean counted) {
+    Engine engine = inputs.engine();
+    int size = inputs.count() * buckets.capacity();
+    int codeBits = slots.codeBits();
+    int peerBits = shown.contains(Amount.REPORTERS) ? bitsOf(inputs.count() - 1) : 0;
+    Supplier<SecretWords> peers =
+        Suppliers.memoize(
+            () ->
+                numbered(engine, peerBits, IntStream.range(0, inputs.count()), buckets.capacity()));
+    List<SecretWords> parts = new ArrayList<>();
+    for (int bucket = first; bucket < first + slots.batch(); bucket++) {
+      SecretWords part = slots.codes(inputs, bucket, 1);
+      part = weighted ? slots.weights(inputs, bucket).join(part) : part;
+      parts.add(peerBits > 0 ? peers.get().join(part) : part);
+    }
+    SecretWords rows = engine.concatWords(parts);
+    int codeFrom = rows.width() - codeBits;
+    if (isLong()) {
+      SecretWords fingerprint = fingerprint(rows.bits(codeFrom, rows.width()), size);
+      rows = rows.join(fingerprint).sort(fingerprint.width(), size);
+    } else {
+      rows = rows.sort(codeBits, size);
+    }
+    SecretWords code = rows.bits(codeFrom, codeFrom + codeBits);
+    if (buckets.bits() > 0) {
+      code =
+          numbered(engine, buckets.bits(), IntStream.range(first, first + slots.batch()), size)
+              .join(code);
+    }
+    return new RunTotals(
+        code,
+        inputs.count(),
+        counted || shown.contains(Amount.PEERS),
+        weighted ? rows.bits(peerBits, codeFrom) : null,
+        peerBits > 0 ? rows.bits(0, peerBits) : null);
+  }
+
+  /**
+   * The product with a random Toeplitz matrix: two codes agree in each bit with probability 1/2.
+   */
+  private SecretWords fingerprint(SecretWords codes, int size) {
+    int width = 40 + 2 * bitsOf(size) + buckets.bits();
+    long[] coins = codes.engine().publicRandom(FIELD, codes.width() + width - 1);
+    SecretWords padded = codes.bits(1 - width, codes.width() + width - 1);
+    SecretWords sum = padded.bits(0, width).xor(padded.bits(0, width));
+    for (int place = 0; place < coins.length; place++) {
+      sum = coins[place] % 2 == 1 ? sum.xor(padded.bits(place, place + width)) : sum;
+    }
+    return sum;
+  }
+
+  private static SecretWords atLeast(SecretWords x, long least) {
+    return x.lessThan(x.engine().words(bitsOf(least), least)).not();
+  }
+
+  private SecretWords reported(RunTotals totals, long minPeers) {
+    SecretWords flags =
+        minPeers > 1 ? totals.isLast().and(atLeast(totals.reports(), minPeers)) : totals.isLast();
+    return minWeight > 0 ? flags.and(atLeast(totals.weight(), minWeight)) : flags;
+  }
+
+  /** As it is opened, but with the bucket in place of the key's low bits. */
+  private SecretWords row(RunTotals totals) {
+    SecretWords row = totals.key();
+    for (Amount amount : Amount.values()) {
+      if (shown.contains(amount)) {
+        SecretWords bits =
+            switch (amount) {
+              case PEERS -> totals.reports();
+              case WEIGHT -> totals.weight();
+              case REPORTERS -> totals.reporters();
+            };
+        row = row.join(bits.bits(0, width(amount)));
+      }
+    }
+    return row;
+  }
+
+  /**
+   * The rows are shuffled first, since a flag's position would show how many smaller keys there
+   * are. Then the flags show only how many of the result's keys each bucket has.
+   */
+  @Override
+  public long[] openReported(Inputs inputs, long minPeers) {
+    List<long[]> opened =
+        slots.overBatches(
+            inputs.engine(),
+            first -> {
+              RunTotals totals = totals(inputs, first, minPeers > 1);
+              SecretWords rows =
+                  reported(totals, minPeers)
+                      .join(row(totals))
+                      .shuffle(inputs.count() * buckets.capacity());
+              long[] flags = rows.bits(0, 1).open();
+              int[] flagged = IntStream.range(0, flags.length).filter(i -> flags[i] == 1).toArray();
+              return List.of(open(rows.bits(1, rows.width()).at(flagged)));
+            },
+            (a, b) -> Stream.concat(a.stream(), b.stream()).toList());
+    return Longs.concat(opened.toArray(long[][]::new));
+  }
+
+  @Override
+  public long[] countReported(Inputs inputs, long minPeers) {
+    Field field = Field.holding((long) job.inputPeers() * buckets.count() * buckets.capacity());
+    return slots
+        .overBatches(
+            inputs.engine(),
+            first -> reported(totals(inputs, first, minPeers > 1), minPeers).toField(field).sum(),
+            SecretVector::plus)
+        .open();
+  }
+
+  /**
+   * Rows rank by weight and then by their key's rest, which leaves open only the order of keys with
+   * one weight and rest: at most one from each bucket. So that many more are kept, and the one such
+   * group that matters is put in order at the end. Its rest is that of the result's last key.
+   */
+  @Override
+  public long[] openHeaviest(Inputs inputs, long k) {
+    Engine engine = inputs.engine();
+    int keyBits = job.bounds().keyFormat().bits();
+    int rankBits = (isLong() ? RANDOM_TIE_BITS : keyBits) + width(Amount.WEIGHT) + 1;
+    long kept = k + (isLong() ? 0 : buckets.count() - 1);
+    UnaryOperator<SecretWords> best =
+        rows -> rows.smallest(rankBits, (int) Math.min(kept, rows.length()));
+    SecretWords ranked =
+        slots.overBatches(
+            engine,
+            first -> {
+              RunTotals totals = totals(inputs, first, false);
+              SecretWords key = totals.key();
+              SecretWords tie =
+                  isLong()
+                      ? key.join(engine.random(FIELD, key.length()).toWords(RANDOM_TIE_BITS))
+                      : key;
+              return best.apply(
+                  tie.join(
+                      totals.weight().bits(0, width(Amount.WEIGHT)).join(totals.isLast()).not()));
+            },
+            (a, b) -> best.apply(engine.concatWords(List.of(a, b))));
+    int top = ranked.width() - 1;
+    // The rows are in order, so their flags show only how many keys the result has.
+    int found =
+        (int)
+            Arrays.stream(
+                    ranked.bits(top, top + 1).slice(0, (int) Math.min(k, ranked.length())).open())
+                .filter(empty -> empty == 0)
+                .count();
+    if (found > 0 && found < ranked.length() && buckets.bits() > 0 && !isLong()) {
+      BigInteger rest =
+          numbers(ranked.bits(buckets.bits(), keyBits).slice(found - 1, found)).get(0);
+      SecretWords offset = engine.words(buckets.bits(), buckets.offset(rest));
+      ranked = ranked.xor(offset).sort(rankBits, ranked.length()).xor(offset);
+    }
+    return open(
+        ranked
+            .bits(0, keyBits)
+            .join(ranked.bits(top - width(Amount.WEIGHT), top).not())
+            .slice(0, found));
+  }
+
+  /** Opens words of any width. */
+  private static List<BigInteger> numbers(SecretWords words) {
+    int limbs = IntMath.divide(words.width(), LIMB_BITS, RoundingMode.CEILING);
+    List<SecretWords> parts =
+        IntStream.range(0, limbs)
+            .mapToObj(
+                limb ->
+                    words.bits(limb * LIMB_BITS, Math.min(words.width(), (limb + 1) * LIMB_BITS)))
+            .toList();
+    long[] opened = words.engine().concatWords(parts).open();
+    int length = words.length();
+    return IntStream.range(0, length)
+        .mapToObj(row -> join(limbs, limb -> opened[limb * length + row]))
+        .toList();
+  }
+
+  private static BigInteger join(int limbs, IntToLongFunction limb) {
+    BigInteger number = BigInteger.ZERO;
+    for (int i = limbs - 1; i >= 0; i--) {
+      number = number.shiftLeft(LIMB_BITS).or(BigInteger.valueOf(limb.applyAsLong(i)));
+    }
+    return number;
+  }
+
+  private static BigInteger bits(BigInteger number, int from, int width) {
+    return number.shiftRight(from).and(BigInteger.ONE.shiftLeft(width).subtract(BigInteger.ONE));
+  }
+
+  /** Opens rows, and gives each one's limbs with its key's low bits restored. */
+  private long[] open(SecretWords rows) {
+    LongStream.Builder cells = LongStream.builder();
+    int limbs = limbs();
+    for (BigInteger row : numbers(rows)) {
+      BigInteger restored =
+          row.xor(
+              BigInteger.valueOf(buckets.offset(bits(row, buckets.bits(), buckets.restBits()))));
+      for (int limb = 0; limb < limbs; limb++) {
+        cells.add(restored.shiftRight(limb * LIMB_BITS).longValue() & ((1L << LIMB_BITS) - 1));
+      }
+    }
+    return cells.build().toArray();
+  }
+
+  /** A row that is no key, which only input peers that cheat can have reported, is dropped. */
+  @Override
+  public Stream<ResultType.Row> read(long[] opened, List<String> inputPeers) {
+    KeyFormat format = job.bounds().keyFormat();
+    int limbs = limbs();
+    int weightFrom = format.bits() + width(Amount.PEERS);
+    int reportersFrom = weightFrom + width(Amount.WEIGHT);
+    return IntStream.range(0, opened.length / limbs)
+        .mapToObj(row -> join(limbs, limb -> opened[row * limbs + limb]))
+        .flatMap(
+            row ->
+                format.tryDecode(bits(row, 0, format.bits())).stream()
+                    .map(
+                        key ->
+                            new ResultType.Row(
+                                key,
+                                shown.contains(Amount.PEERS)
+                                    ? bits(row, format.bits(), width(Amount.PEERS)).intValue()
+                                    : null,
+                                shown.contains(Amount.WEIGHT)
+                                    ? bits(row, weightFrom, width(Amount.WEIGHT)).longValue()
+                                    : null,
+                                shown.contains(Amount.REPORTERS)
+                                    ? IntStream.range(0, inputPeers.size())
+                                        .filter(peer -> row.testBit(reportersFrom + peer))
+                                        .mapToObj(inputPeers::get)
+                                        .toList()
+                                    : null)));
+  }
+}
