@@ -6,31 +6,32 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
-import org.sepia.mpc.SecretBits;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
 
 /**
- * Sorts the input peers' values at each position of a vector. One sort serves a block of positions,
- * with the position as the high bits of the key. That costs the same for each value however many
- * peers there are, where comparing all pairs would grow with their number.
+ * Sorts the input peers' values at each position of a vector, a block of positions at a time. A
+ * value takes about 1.4 log n comparisons, where comparing all pairs would take n.
  */
 final class PositionSort {
   /** The most values in a block, which bounds the memory. */
-  private static final int BLOCK = 1 << 17;
+  private static final int BLOCK = 1 << 18;
+
+  /** The working memory for each value of a block. */
+  private static final int WORDS_EACH = 32;
 
   /**
-   * Some neighbouring positions, in each of which every input peer has a row.
+   * Some neighbouring positions, one after another, each with a row for every input peer.
    *
-   * @param values each less its position's minimum: by position, and within one ascending
-   * @param origins where each value was before the sort: by position, and within one by peer
+   * @param values each less its position's minimum, ascending within the position
+   * @param peers whose each value is
    */
-  record Block(SecretVector values, SecretVector origins) {}
+  record Block(SecretWords values, SecretWords peers) {}
 
   private final Job job;
   private final Bounds bounds;
@@ -41,7 +42,7 @@ final class PositionSort {
     this.job = job;
     bounds = job.bounds();
     long span = LongMath.saturatedSubtract(Math.max(0, bounds.max()), Math.min(0, bounds.min()));
-    field = Field.forComparison(Math.max(span, blockRows()));
+    field = Field.forComparison(span);
     valueBits =
         bitLength(
             IntStream.range(0, bounds.isUniform() ? 1 : bounds.length())
@@ -49,16 +50,8 @@ final class PositionSort {
                 .reduce(1, Math::max));
   }
 
-  private static int bitLength(long value) {
+  static int bitLength(long value) {
     return Long.SIZE - Long.numberOfLeadingZeros(value);
-  }
-
-  private long rows() {
-    return (long) job.inputPeers() * bounds.length();
-  }
-
-  private long blockRows() {
-    return Math.min(BLOCK, rows());
   }
 
   /** The input vector. */
@@ -66,42 +59,34 @@ final class PositionSort {
     return new Column(field, bounds);
   }
 
-  /** The inputs and the outputs twice over, and for one block its keys' bits and the sort's own. */
+  /** The inputs and the outputs twice over, and one block. */
   long memory() {
-    long wordsInARow = 2L * (valueBits + bitLength(blockRows())) + 64;
-    return Long.BYTES * (4 * rows() + blockRows() * wordsInARow);
+    long rows = (long) job.inputPeers() * bounds.length();
+    return Long.BYTES * (4 * rows + WORDS_EACH * Math.min(BLOCK, rows));
   }
 
-  /** What a step makes of each block in turn, one after another. */
-  SecretVector map(Inputs inputs, Function<Block, SecretVector> step) {
+  /** What a step makes of each block in turn. */
+  <T> List<T> map(Inputs inputs, Function<Block, T> step) {
     SecretVector all = inputs.column(0);
     int positions = BLOCK / inputs.count();
-    List<SecretVector> parts = new ArrayList<>();
+    List<T> parts = new ArrayList<>();
     for (int from = 0; from < bounds.length(); from += positions) {
       int count = Math.min(positions, bounds.length() - from);
       parts.add(step.apply(sorted(all, inputs.count(), from, count)));
     }
-    return inputs.engine().concat(parts);
+    return parts;
   }
 
   private Block sorted(SecretVector all, int peers, int from, int positions) {
-    Engine engine = all.engine();
     int[] places = new int[positions * peers];
     long[] shifts = new long[places.length];
+    long[] owners = new long[places.length];
     Arrays.setAll(places, row -> (row % peers) * bounds.length() + from + row / peers);
     Arrays.setAll(shifts, row -> -bounds.min(from + row / peers));
-    SecretVector values = all.at(places).plus(shifts);
-
-    List<SecretVector> key = new ArrayList<>(values.bits(valueBits).bits());
-    for (int bit = 0; bit < bitLength(positions - 1); bit++) {
-      int place = bit;
-      long[] digits = new long[places.length];
-      Arrays.setAll(digits, row -> ((row / peers) >> place) & 1);
-      key.add(engine.constant(field, digits));
-    }
-    SecretVector origins =
-        engine.constant(field, IntStream.range(0, places.length).asLongStream().toArray());
-    List<SecretVector> sorted = engine.sort(SecretBits.of(key), List.of(values, origins));
-    return new Block(sorted.get(0), sorted.get(1));
+    Arrays.setAll(owners, row -> row % peers);
+    int peerBits = bitLength(peers - 1);
+    SecretWords values = all.at(places).plus(shifts).toWords(valueBits);
+    SecretWords rows = all.engine().words(peerBits, owners).join(values).sort(valueBits, peers);
+    return new Block(rows.bits(peerBits, rows.width()), rows.bits(0, peerBits));
   }
 }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Disclosure;
@@ -74,17 +75,16 @@ public final class Quantile implements Protocol<Quantile.Quantiles> {
   public long[] compute(Job job, Inputs inputs) {
     int peers = inputs.count();
     int smaller = place(job, peers) - 1;
-    return new PositionSort(job)
-        .map(
-            inputs,
-            block ->
-                block
-                    .values()
-                    .at(
-                        IntStream.range(0, block.values().length() / peers)
-                            .map(position -> position * peers + smaller)
-                            .toArray()))
-        .open();
+    List<SecretWords> chosen =
+        new PositionSort(job)
+            .map(
+                inputs,
+                block -> {
+                  int[] rows = new int[block.values().length() / peers];
+                  Arrays.setAll(rows, position -> position * peers + smaller);
+                  return block.values().at(rows);
+                });
+    return inputs.engine().concatWords(chosen).open();
   }
 
   /** In exact arithmetic: as doubles, 0.07 times 100 is more than 7. */

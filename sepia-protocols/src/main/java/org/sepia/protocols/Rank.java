@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Inputs;
@@ -73,9 +74,12 @@ public final class Rank implements Protocol<Rank.Ranks> {
   public long[] compute(Job job, Inputs inputs) {
     int peers = inputs.count();
     Field field = rankField(job);
-    SecretVector ranks =
+    List<SecretVector> blocks =
         new PositionSort(job)
-            .map(inputs, block -> unsorted(ranks(block.values(), peers, field), block.origins()));
+            .map(
+                inputs,
+                block -> byPeer(ranks(block.values(), peers), block.peers(), peers).toField(field));
+    SecretVector ranks = inputs.engine().concat(blocks);
     for (int peer = 0; peer < peers; peer++) {
       int[] own = new int[job.bounds().length()];
       int first = peer;
@@ -85,39 +89,39 @@ public final class Rank implements Protocol<Rank.Ranks> {
     return new long[0];
   }
 
-  /** The ranks of ascending runs of so many values: those that follow, less the equal ones. */
-  private static SecretVector ranks(SecretVector sorted, int peers, Field field) {
+  /**
+   * The ranks of ascending runs of so many values. The last of some equal values has its place from
+   * the run's end, and the others copy that, from twice as far in each step.
+   */
+  private static SecretWords ranks(SecretWords sorted, int peers) {
     long[] fromTheEnd = new long[sorted.length()];
     Arrays.setAll(fromTheEnd, row -> peers - row % peers);
     long[] hasNext = Arrays.stream(fromTheEnd).map(left -> left > 1 ? 1 : 0).toArray();
+    SecretWords tied = sorted.equal(ahead(sorted, 1)).and(sorted.engine().words(1, hasNext));
 
-    // Of the next `reach` values, `equal` counts the equal ones, and `all` says whether all are.
-    SecretVector all = sorted.lessThanBounded(ahead(sorted, 1)).not().times(hasNext).convert(field);
-    SecretVector equal = all;
-    for (int reach = 1; reach < peers - 1; reach *= 2) {
-      SecretVector further = all.engine().concat(List.of(ahead(equal, reach), ahead(all, reach)));
-      SecretVector products = all.repeat(2).times(further);
-      equal = equal.plus(products.slice(0, sorted.length()));
-      all = products.slice(sorted.length(), products.length());
+    // A row's lowest bit says that its rank is still to be copied.
+    SecretWords rows = tied.join(sorted.engine().words(PositionSort.bitLength(peers), fromTheEnd));
+    for (int reach = 1; reach < peers; reach *= 2) {
+      rows = rows.bits(0, 1).select(ahead(rows, reach), rows);
     }
-    return equal.times(-1).plus(fromTheEnd);
+    return rows.bits(1, rows.width());
   }
 
   /** In each row the element so many rows on, or the last. */
-  private static SecretVector ahead(SecretVector vector, int rows) {
-    int last = vector.length() - 1;
-    return vector.at(IntStream.rangeClosed(0, last).map(i -> Math.min(i + rows, last)).toArray());
+  private static SecretWords ahead(SecretWords words, int rows) {
+    int last = words.length() - 1;
+    return words.at(IntStream.rangeClosed(0, last).map(i -> Math.min(i + rows, last)).toArray());
   }
 
-  /** Puts each value back at its origin. Once shuffled, the origins say nothing of the order. */
-  private static SecretVector unsorted(SecretVector values, SecretVector origins) {
-    List<SecretVector> shuffled = values.engine().shuffle(List.of(values, origins));
-    long[] opened = shuffled.get(1).open();
+  /** Each run in the order of its owners. Once shuffled, they say nothing of the values' order. */
+  private static SecretWords byPeer(SecretWords ranks, SecretWords owners, int peers) {
+    SecretWords shuffled = owners.join(ranks).shuffle(peers);
+    long[] opened = shuffled.bits(0, owners.width()).open();
     int[] rows = new int[opened.length];
     for (int row = 0; row < rows.length; row++) {
-      rows[(int) opened[row]] = row;
+      rows[row - row % peers + (int) opened[row]] = row;
     }
-    return shuffled.get(0).at(rows);
+    return shuffled.bits(owners.width(), shuffled.width()).at(rows);
   }
 
   @Override

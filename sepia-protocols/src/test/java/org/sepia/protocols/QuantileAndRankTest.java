@@ -107,7 +107,7 @@ class QuantileAndRankTest {
 
   @Test
   void aVectorLongerThanOneSortIsTakenInBlocks() {
-    Job job = Job.of(140, Bounds.vector(940, 3)).withVerification(false);
+    Job job = Job.of(140, Bounds.vector(1875, 3)).withVerification(false);
     check(Cluster.of(3), job, 900, values(job.bounds(), 140, new Random(1)));
   }
 
