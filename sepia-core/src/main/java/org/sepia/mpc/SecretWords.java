@@ -11,7 +11,7 @@ package org.sepia.mpc;
  * them apart.
  *
  * <p>Costs are for each element, where w is the width. An AND is one multiplication, and at three
- * privacy peers each sends two bits for it; they are made for 64 elements at a time. A <i>carry</i>
+ * privacy peers each sends one bit for it; they are made for 64 elements at a time. A <i>carry</i>
  * is w ANDs in w rounds for 65,536 elements or more, and for fewer under 3w ANDs in about log w + 2
  * rounds. <b>No operation opens anything that depends on a secret, except {@link #open}.</b>
  *

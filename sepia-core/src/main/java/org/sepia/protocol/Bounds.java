@@ -210,9 +210,7 @@ public final class Bounds {
       return false;
     }
     if (keys != null) {
-      return input.max() <= max
-          && input.size() <= length
-          && input.events().keySet().stream().allMatch(keys::admits);
+      return input.max() <= max && input.size() <= length && input.hasKeysOf(keys);
     }
     if (input.size() != length) {
       return false;

@@ -1,10 +1,13 @@
 package org.sepia.protocol;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +26,21 @@ public final class Input {
 
   private final int decimals;
 
+  /** Found once, since an input is held against its bounds several times before it is shared. */
+  private final Supplier<KeyFormat> keyFormat =
+      Suppliers.memoize(() -> KeyFormat.fitting(events().keySet()));
+
+  private final long max;
+
   private Input(long @Nullable [] values, @Nullable ImmutableMap<Key, Long> events, int decimals) {
     this.decimals = decimals;
     this.values = values;
     this.events = events;
+    LongStream all =
+        values != null
+            ? Arrays.stream(values)
+            : requireNonNull(events).values().stream().mapToLong(w -> w);
+    max = all.max().orElse(0);
   }
 
   /** A vector of non-negative integers. */
@@ -67,9 +81,16 @@ public final class Input {
 
   /** The largest value or weight, or 0 if there is none. */
   public long max() {
-    LongStream all =
-        values != null ? Arrays.stream(values) : events().values().stream().mapToLong(w -> w);
-    return all.max().orElse(0);
+    return max;
+  }
+
+  /** Whether a format admits every key. */
+  boolean hasKeysOf(KeyFormat format) {
+    KeyFormat own = keyFormat.get();
+    return size() == 0
+        || (format.kinds().containsAll(own.kinds())
+            && (own.valueBits() <= format.valueBits()
+                || events().keySet().stream().allMatch(format::admits)));
   }
 
   /** The decimal places by which {@link #values} and {@link #max} are scaled; 0 for integers. */

@@ -152,7 +152,12 @@ public final class Key implements Comparable<Key> {
 
   /** The bits needed for this key, which for an address is the width of its kind. */
   int width() {
-    return Math.max(kind.addressBits + kind.suffixBits, value().bitLength());
+    return Math.max(kind.addressBits + kind.suffixBits, bitLength());
+  }
+
+  /** The bits of its {@link #value}. */
+  int bitLength() {
+    return Byte.SIZE * (bytes.length - 1) + Integer.SIZE - Integer.numberOfLeadingZeros(bytes[0]);
   }
 
   /**

@@ -48,7 +48,7 @@ public record KeyFormat(Set<Key.Kind> kinds, int valueBits) {
 
   /** Whether this key can be encoded. */
   public boolean admits(Key key) {
-    return kinds.contains(key.kind()) && key.value().bitLength() <= valueBits;
+    return kinds.contains(key.kind()) && key.bitLength() <= valueBits;
   }
 
   /** The key as a number below 2^{@link #bits}. */

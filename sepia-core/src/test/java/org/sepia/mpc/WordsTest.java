@@ -244,6 +244,6 @@ class WordsTest {
             .value();
     assertThat(cost.multiplications()).isBetween(32L * length, (long) ands * length);
     assertThat(cost.rounds()).isLessThanOrEqualTo(rounds);
-    assertThat(cost.bytes()).isEqualTo(cost.multiplications() / 4 + 32 * cost.rounds());
+    assertThat(cost.bytes()).isEqualTo(cost.multiplications() / 8 + 32 * cost.rounds());
   }
 }

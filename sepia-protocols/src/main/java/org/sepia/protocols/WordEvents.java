@@ -1,15 +1,20 @@
 package org.sepia.protocols;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 import static org.sepia.protocols.BucketSlots.LIMB_BITS;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import com.google.common.math.IntMath;
+import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntToLongFunction;
@@ -18,6 +23,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
@@ -63,7 +69,12 @@ final class WordEvents implements Events {
             : Math.min(job.bounds().max(), minWeight);
     weighted = maxWeight > 0;
     buckets = new Buckets(job);
-    slots = new BucketSlots(job, buckets, maxWeight, rowBits());
+    slots =
+        new BucketSlots(
+            job,
+            buckets,
+            maxWeight,
+            job.bounds().keyFormat().bits() + bitsOf(maxWeight) + bitsOf(job.inputPeers()));
     checkArgument(
         Math.min(mostOpened, (long) job.inputPeers() * job.bounds().length()) * limbs()
             <= MAX_CELLS,
@@ -131,8 +142,20 @@ final class WordEvents implements Events {
         numbers.mapToObj(number -> zeros.xor(engine.words(width, number))).toList());
   }
 
-  /** A batch's totals, with the reports counted if they are shown or {@code counted}. */
-  private RunTotals totals(Inputs inputs, int first, boolean counted) {
+  /**
+   * A batch's rows, with each bucket's in the order of their codes.
+   *
+   * @param code with the bucket below the rest, where the key has its low bits
+   * @param peer the number of the row's input peer, if reporters are shown
+   */
+  private record Sorted(
+      SecretWords code, @Nullable SecretWords weight, @Nullable SecretWords peer) {
+    SecretWords key() {
+      return code.bits(0, code.width() - 1);
+    }
+  }
+
+  private Sorted sorted(Inputs inputs, int first) {
     Engine engine = inputs.engine();
     int size = inputs.count() * buckets.capacity();
     int codeBits = slots.codeBits();
@@ -161,10 +184,8 @@ final class WordEvents implements Events {
           numbered(engine, buckets.bits(), IntStream.range(first, first + slots.batch()), size)
               .join(code);
     }
-    return new RunTotals(
+    return new Sorted(
         code,
-        inputs.count(),
-        counted || shown.contains(Amount.PEERS),
         weighted ? rows.bits(peerBits, codeFrom) : null,
         peerBits > 0 ? rows.bits(0, peerBits) : null);
   }
@@ -187,32 +208,38 @@ final class WordEvents implements Events {
     return x.lessThan(x.engine().words(bitsOf(least), least)).not();
   }
 
-  private SecretWords reported(RunTotals totals, long minPeers) {
-    SecretWords flags =
-        minPeers > 1 ? totals.isLast().and(atLeast(totals.reports(), minPeers)) : totals.isLast();
-    return minWeight > 0 ? flags.and(atLeast(totals.weight(), minWeight)) : flags;
-  }
-
-  /** As it is opened, but with the bucket in place of the key's low bits. */
-  private SecretWords row(RunTotals totals) {
-    SecretWords row = totals.key();
-    for (Amount amount : Amount.values()) {
-      if (shown.contains(amount)) {
-        SecretWords bits =
-            switch (amount) {
-              case PEERS -> totals.reports();
-              case WEIGHT -> totals.weight();
-              case REPORTERS -> totals.reporters();
-            };
-        row = row.join(bits.bits(0, width(amount)));
-      }
+  /**
+   * Flags the last row of each key that is reported enough, or if amounts are shown all its rows.
+   */
+  private SecretWords reported(Sorted rows, int inputPeers, long minPeers) {
+    SecretWords code = rows.code();
+    List<SecretWords> amounts = new ArrayList<>();
+    if (minPeers > 1 || !shown.isEmpty()) {
+      amounts.add(code.bits(code.width() - 1, code.width()));
     }
-    return row;
+    if (minWeight > 0) {
+      // For the test, a weight counts only up to the threshold.
+      SecretWords weight = requireNonNull(rows.weight());
+      int width = bitsOf(minWeight);
+      amounts.add(
+          weight.width() <= width
+              ? weight
+              : weight
+                  .bits(width, weight.width())
+                  .isZero()
+                  .select(weight.bits(0, width), code.engine().words(width, minWeight)));
+    }
+    RunTotals totals = new RunTotals(code, inputPeers, amounts);
+    SecretWords flags =
+        minPeers > 1 ? totals.isLast().and(atLeast(totals.total(0), minPeers)) : totals.isLast();
+    flags = minWeight > 0 ? flags.and(atLeast(totals.total(amounts.size() - 1), minWeight)) : flags;
+    return shown.isEmpty() ? flags : totals.toRuns(flags);
   }
 
   /**
    * The rows are shuffled first, since a flag's position would show how many smaller keys there
-   * are. Then the flags show only how many of the result's keys each bucket has.
+   * are. Then the flags show only how many rows of the result each bucket has. Of those rows the
+   * key is opened, and any reporter; so the rows of one key are as many as its reports.
    */
   @Override
   public long[] openReported(Inputs inputs, long minPeers) {
@@ -220,17 +247,68 @@ final class WordEvents implements Events {
         slots.overBatches(
             inputs.engine(),
             first -> {
-              RunTotals totals = totals(inputs, first, minPeers > 1);
-              SecretWords rows =
-                  reported(totals, minPeers)
-                      .join(row(totals))
-                      .shuffle(inputs.count() * buckets.capacity());
+              Sorted sorted = sorted(inputs, first);
+              SecretWords visible =
+                  sorted.peer() == null ? sorted.key() : sorted.key().join(sorted.peer());
+              SecretWords rows = reported(sorted, inputs.count(), minPeers).join(visible);
+              rows =
+                  shown.contains(Amount.WEIGHT) ? rows.join(requireNonNull(sorted.weight())) : rows;
+              rows = rows.shuffle(inputs.count() * buckets.capacity());
               long[] flags = rows.bits(0, 1).open();
-              int[] flagged = IntStream.range(0, flags.length).filter(i -> flags[i] == 1).toArray();
-              return List.of(open(rows.bits(1, rows.width()).at(flagged)));
+              rows = rows.at(IntStream.range(0, flags.length).filter(i -> flags[i] == 1).toArray());
+              return List.of(cells(byKey(rows.bits(1, rows.width()), visible.width())));
             },
             (a, b) -> Stream.concat(a.stream(), b.stream()).toList());
     return Longs.concat(opened.toArray(long[][]::new));
+  }
+
+  /** Opens the lowest bits of rows, and the weights above them only as each key's total. */
+  private List<BigInteger> byKey(SecretWords rows, int visible) {
+    int keyBits = job.bounds().keyFormat().bits();
+    List<BigInteger> opened = numbers(rows.bits(0, visible));
+    ListMultimap<BigInteger, Integer> ofKey = MultimapBuilder.treeKeys().arrayListValues().build();
+    for (int row = 0; row < opened.size(); row++) {
+      ofKey.put(bits(opened.get(row), 0, keyBits), row);
+    }
+    long[] weights = new long[ofKey.keySet().size()];
+    if (rows.width() > visible) {
+      int[] ends = ofKey.asMap().values().stream().mapToInt(Collection::size).toArray();
+      for (int key = 0; key < ends.length; key++) {
+        ends[key] += key == 0 ? -1 : ends[key - 1];
+      }
+      Field field = Field.holding(job.maxTotal());
+      long[] sums =
+          rows.bits(visible, rows.width())
+              .toField(field)
+              .at(Ints.toArray(ofKey.values()))
+              .wrapping()
+              .prefixSums()
+              .at(ends)
+              .open();
+      Arrays.setAll(
+          weights,
+          key -> Math.floorMod(sums[key] - (key == 0 ? 0 : sums[key - 1]), field.modulus()));
+    }
+    List<BigInteger> result = new ArrayList<>();
+    ofKey
+        .asMap()
+        .forEach(
+            (key, reports) -> {
+              BigInteger reporters = BigInteger.ZERO;
+              for (int report : reports) {
+                reporters = reporters.setBit(opened.get(report).shiftRight(keyBits).intValue());
+              }
+              BigInteger row = BigInteger.ZERO;
+              row = below(row, reporters, width(Amount.REPORTERS));
+              row = below(row, BigInteger.valueOf(weights[result.size()]), width(Amount.WEIGHT));
+              row = below(row, BigInteger.valueOf(reports.size()), width(Amount.PEERS));
+              result.add(below(row, key, keyBits));
+            });
+    return result;
+  }
+
+  private static BigInteger below(BigInteger high, BigInteger low, int width) {
+    return high.shiftLeft(width).or(bits(low, 0, width));
   }
 
   @Override
@@ -239,7 +317,7 @@ final class WordEvents implements Events {
     return slots
         .overBatches(
             inputs.engine(),
-            first -> reported(totals(inputs, first, minPeers > 1), minPeers).toField(field).sum(),
+            first -> reported(sorted(inputs, first), inputs.count(), minPeers).toField(field).sum(),
             SecretVector::plus)
         .open();
   }
@@ -261,15 +339,18 @@ final class WordEvents implements Events {
         slots.overBatches(
             engine,
             first -> {
-              RunTotals totals = totals(inputs, first, false);
-              SecretWords key = totals.key();
+              Sorted rows = sorted(inputs, first);
+              RunTotals totals =
+                  new RunTotals(
+                      rows.code(), inputs.count(), List.of(requireNonNull(rows.weight())));
+              SecretWords key = rows.key();
               SecretWords tie =
                   isLong()
                       ? key.join(engine.random(FIELD, key.length()).toWords(RANDOM_TIE_BITS))
                       : key;
               return best.apply(
                   tie.join(
-                      totals.weight().bits(0, width(Amount.WEIGHT)).join(totals.isLast()).not()));
+                      totals.total(0).bits(0, width(Amount.WEIGHT)).join(totals.isLast()).not()));
             },
             (a, b) -> best.apply(engine.concatWords(List.of(a, b))));
     int top = ranked.width() - 1;
@@ -286,11 +367,12 @@ final class WordEvents implements Events {
       SecretWords offset = engine.words(buckets.bits(), buckets.offset(rest));
       ranked = ranked.xor(offset).sort(rankBits, ranked.length()).xor(offset);
     }
-    return open(
-        ranked
-            .bits(0, keyBits)
-            .join(ranked.bits(top - width(Amount.WEIGHT), top).not())
-            .slice(0, found));
+    return cells(
+        numbers(
+            ranked
+                .bits(0, keyBits)
+                .join(ranked.bits(top - width(Amount.WEIGHT), top).not())
+                .slice(0, found)));
   }
 
   /** Opens words of any width. */
@@ -321,11 +403,11 @@ final class WordEvents implements Events {
     return number.shiftRight(from).and(BigInteger.ONE.shiftLeft(width).subtract(BigInteger.ONE));
   }
 
-  /** Opens rows, and gives each one's limbs with its key's low bits restored. */
-  private long[] open(SecretWords rows) {
+  /** Each opened row's limbs, with its key's low bits restored. */
+  private long[] cells(List<BigInteger> rows) {
     LongStream.Builder cells = LongStream.builder();
     int limbs = limbs();
-    for (BigInteger row : numbers(rows)) {
+    for (BigInteger row : rows) {
       BigInteger restored =
           row.xor(
               BigInteger.valueOf(buckets.offset(bits(row, buckets.bits(), buckets.restBits()))));

@@ -36,22 +36,17 @@ public final class Transposition {
           }
         }
         transpose(columns, Long.SIZE);
-        for (int r = 0; r < Long.SIZE; r++) {
-          scatter(
-              matrices[r],
-              limbs[limb],
-              64 * first + r,
-              Math.min(length, 64 * (first + columns / k)));
-        }
+        scatter(limbs[limb], 64 * first, Math.min(length, 64 * (first + columns / k)));
       }
     }
     return limbs;
   }
 
-  private void scatter(long[] words, long[] limb, int first, int end) {
+  private void scatter(long[] limb, int first, int end) {
+    long[][] from = matrices;
     for (int plane = 0; plane < k; plane++) {
-      for (int row = first, column = plane; row < end; row += 64, column += k) {
-        limb[row * k + plane] = words[column];
+      for (int row = first; row < end; row++) {
+        limb[row * k + plane] = from[row & 63][((row - first) >> 6) * k + plane];
       }
     }
   }
@@ -72,9 +67,7 @@ public final class Transposition {
       for (int first = 0; first < words; first += COLUMNS / k) {
         int columns = reserve(words - first);
         int end = Math.min(length, 64 * (first + columns / k));
-        for (int r = 0; r < Long.SIZE; r++) {
-          gather(limbs[low / 64], rows, 64 * first + r, end, matrices[r], columns);
-        }
+        gather(limbs[low / 64], rows, 64 * first, end, columns);
         transpose(columns, wanted);
         for (int r = 0; r < wanted; r++) {
           System.arraycopy(matrices[r], 0, bits[low + r], first * k, columns);
@@ -84,15 +77,27 @@ public final class Transposition {
     return bits;
   }
 
-  private void gather(long[] limb, int[] rows, int first, int end, long[] into, int columns) {
-    int column = 0;
-    for (int i = first; i < end; i += 64) {
-      int from = rows[i] * k;
-      for (int plane = 0; plane < k; plane++) {
-        into[column++] = limb[from + plane];
+  /** The rows are read in order, which the cache needs more than writing in order. */
+  private void gather(long[] limb, int[] rows, int first, int end, int columns) {
+    long[][] into = matrices;
+    for (int column = 0, i = first; column < columns; column += k, i += 64) {
+      int count = Math.min(64, end - i);
+      if (k == 2) {
+        for (int r = 0; r < count; r++) {
+          int from = 2 * rows[i + r];
+          long[] words = into[r];
+          words[column] = limb[from];
+          words[column + 1] = limb[from + 1];
+        }
+      } else {
+        for (int r = 0; r < count; r++) {
+          System.arraycopy(limb, k * rows[i + r], into[r], column, k);
+        }
+      }
+      for (int r = count; r < 64; r++) {
+        Arrays.fill(into[r], column, column + k, 0);
       }
     }
-    Arrays.fill(into, column, columns, 0);
   }
 
   /** Makes room for a pass over at most so many words, and returns its columns. */

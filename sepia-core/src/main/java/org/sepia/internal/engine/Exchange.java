@@ -26,7 +26,15 @@ abstract class Exchange {
   final Committee committee;
   final Arithmetic field;
 
+  /** The words of a row for each that is sent. */
+  private final int wordsForOne;
+
   Exchange(Lane lane, Arithmetic field) {
+    this(lane, field, 1);
+  }
+
+  Exchange(Lane lane, Arithmetic field, int wordsForOne) {
+    this.wordsForOne = wordsForOne;
     this.lane = lane;
     this.committee = lane.session().committee();
     this.field = field;
@@ -57,9 +65,9 @@ abstract class Exchange {
 
     while (receiving.left > 0) {
       long ahead = receiving.left - sending.left;
-      boolean maySend = sending.left > 0 && ahead < (long) WINDOW * CHUNK;
+      boolean maySend = sending.left > 0 && ahead < (long) WINDOW * CHUNK * wordsForOne;
       if (maySend && (ahead == 0 || !lane.hasFrames(senders))) {
-        int body = sending.nextChunk() * field.bytes();
+        int body = bytes(sending.nextChunk());
         sending.advance(this::produce, outgoing);
         for (int member : receivers) {
           header.write(outgoing[member]);
@@ -69,8 +77,7 @@ abstract class Exchange {
       } else {
         int count = receiving.nextChunk();
         for (int member : senders) {
-          incoming[member] =
-              lane.receive(member, header, carries(member, self) ? count * field.bytes() : 0);
+          incoming[member] = lane.receive(member, header, carries(member, self) ? bytes(count) : 0);
         }
         receiving.advance(this::consume, incoming);
         for (int member : senders) {
@@ -83,6 +90,10 @@ abstract class Exchange {
       }
     }
     lane.countRound();
+  }
+
+  private int bytes(int words) {
+    return words / wordsForOne * field.bytes();
   }
 
   private boolean talks(int sender, int receiver) {
@@ -121,7 +132,7 @@ abstract class Exchange {
     }
 
     int nextChunk() {
-      return (int) Math.min(left, CHUNK - CHUNK % field.stride());
+      return (int) Math.min(left, CHUNK * wordsForOne / field.stride() * field.stride());
     }
 
     void advance(BlockStep step, byte[][] frames) {
@@ -136,7 +147,7 @@ abstract class Exchange {
           done = 0;
           continue;
         }
-        step.run(current, position, count, frames, Header.BYTES + filled * field.bytes());
+        step.run(current, position, count, frames, Header.BYTES + bytes(filled));
         done += count;
         filled += count;
       }

@@ -19,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.internal.field.Arithmetic;
+import org.sepia.internal.field.BinaryField;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.mpc.ComputationException;
@@ -81,7 +82,7 @@ public final class Lane {
         committee.size());
     int[] dealers = nextDealers(needed);
     long factor = field.multiply(weight(field, dealers), field.productScale());
-    new Dealing(this, field, dealers, factor).run(Header.Kind.MULTIPLY, rows);
+    dealing(field, dealers, factor).run(Header.Kind.MULTIPLY, rows);
   }
 
   /** The same in a prime field. */
@@ -91,7 +92,15 @@ public final class Lane {
 
   /** Shares the sum of the dealers' values, each times its own factor. One round. */
   public void deal(Arithmetic field, int[] dealers, long factor, List<Row> rows) {
-    new Dealing(this, field, dealers, factor).run(Header.Kind.DEAL, rows);
+    dealing(field, dealers, factor).run(Header.Kind.DEAL, rows);
+  }
+
+  private Exchange dealing(Arithmetic field, int[] dealers, long factor) {
+    return field instanceof BinaryField binary
+            && committee.size() == 3
+            && committee.threshold() == 1
+        ? new BitDealing(this, binary, dealers, factor)
+        : new Dealing(this, field, dealers, factor);
   }
 
   /** Passes additive terms from one group of t + 1 to the next, which differs in one. One round. */

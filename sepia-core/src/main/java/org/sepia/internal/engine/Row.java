@@ -43,7 +43,7 @@ public final class Row {
     this(source, into, 0, into.length);
   }
 
-  /** For a dealing that keeps each dealer's sharing apart, in an array for each of them. */
+  /** For a dealing that keeps each dealer's sharing apart, in an array of zeros for each. */
   public static Row apart(Source source, long[][] byDealer) {
     Row row = new Row(source, byDealer[0]);
     row.byDealer = byDealer;

@@ -213,14 +213,56 @@ public final class BinaryField implements Arithmetic {
   @Override
   public long[] terms(long[] shares, long weight) {
     long[] terms = new long[shares.length / k];
+    terms(shares, weight, terms, terms.length);
+    return terms;
+  }
+
+  /** Writes the first so many words of {@link #terms}. */
+  public void terms(long[] shares, long weight, long[] into, int count) {
+    long low = mask(weight, 0, 0);
+    if (k == 2) {
+      long high = mask(weight, 1, 0);
+      for (int i = 0; i < count; i++) {
+        into[i] = (shares[2 * i] & low) ^ (shares[2 * i + 1] & high);
+      }
+      return;
+    }
+    Arrays.fill(into, 0, count, 0);
     for (int plane = 0; plane < k; plane++) {
-      if (mask(weight, plane, 0) != 0) {
-        for (int i = 0; i < terms.length; i++) {
-          terms[i] ^= shares[i * k + plane];
-        }
+      long mask = mask(weight, plane, 0);
+      for (int i = 0; i < count; i++) {
+        into[i] ^= shares[i * k + plane] & mask;
       }
     }
-    return terms;
+  }
+
+  /** {@code into = a x + b y}, for elements a and b and so many words of plain bits x and y. */
+  public void setMultiples(long a, long[] x, long b, long[] y, long[] into, int at, int count) {
+    if (k != 2) {
+      Arrays.fill(into, at, at + count * k, 0);
+      addMultiples(a, x, into, at, count);
+      addMultiples(b, y, into, at, count);
+      return;
+    }
+    long a0 = -(a & 1);
+    long a1 = -(a >> 1);
+    long b0 = -(b & 1);
+    long b1 = -(b >> 1);
+    for (int i = 0; i < count; i++) {
+      long u = x[i];
+      long v = y[i];
+      into[at + 2 * i] = (u & a0) ^ (v & b0);
+      into[at + 2 * i + 1] = (u & a1) ^ (v & b1);
+    }
+  }
+
+  /** {@code into += a x}, for an element a and so many words of plain bits x. */
+  public void addMultiples(long a, long[] x, long[] into, int at, int count) {
+    for (long planes = a; planes != 0; planes &= planes - 1) {
+      for (int i = 0, n = at + Long.numberOfTrailingZeros(planes); i < count; i++, n += k) {
+        into[n] ^= x[i];
+      }
+    }
   }
 
   @Override

@@ -80,11 +80,11 @@ class WordViewTest {
     MemoryNetwork.Tap tap =
         (from, to, frame) -> {
           if (Header.read(frame).modulus() != 0 && frame.length > Header.BYTES) {
-            long[] words = new long[SAMPLES / 64 * k];
+            long[] words = new long[(frame.length - Header.BYTES) / Long.BYTES];
             field.unpack(frame, Header.BYTES, words, 0, words.length);
             seen.put(
                 Header.read(frame).step() + ":" + from + ">" + to,
-                planes(Set.of(from, to), words, k));
+                planes(Set.of(from, to), words, words.length * 64 / SAMPLES));
           }
         };
     List<long[][]> x = share(m, t, SAMPLES, 0);
