@@ -154,7 +154,7 @@ final class FederationCheckCommand implements Runnable {
         new TextTable(List.of("member", "role", "organisation", "address", "fingerprint"), members)
             .text(""),
         new TextTable(
-                List.of("job", "protocol", "data", "min-inputs", "to each privacy peer"), jobs)
+                List.of("job", "protocol", "data", "min-inputs", "most to a privacy peer"), jobs)
             .text(""));
   }
 }

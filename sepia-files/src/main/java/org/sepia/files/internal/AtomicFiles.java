@@ -104,7 +104,14 @@ public final class AtomicFiles {
     } finally {
       Files.deleteIfExists(draft);
     }
-    if (durable && isPosix(file)) { // elsewhere a folder cannot be opened
+    if (durable) {
+      syncFolder(file);
+    }
+  }
+
+  /** Puts a file's name on disk, after it was made or renamed. */
+  public static void syncFolder(Path file) throws IOException {
+    if (isPosix(file)) { // elsewhere a folder cannot be opened
       try (FileChannel folder = FileChannel.open(folder(file))) {
         folder.force(true);
       }

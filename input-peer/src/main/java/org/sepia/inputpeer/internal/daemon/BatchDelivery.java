@@ -20,7 +20,10 @@ import org.sepia.net.internal.link.SessionListener;
 public final class BatchDelivery {
   private static final Duration POLL = Duration.ofMillis(50);
 
-  /** How long the last privacy peers are waited for once enough have the shares. */
+  /**
+   * How long the last privacy peers are waited for once enough have the shares, and a second more
+   * for each megabyte: without the shares they could not replace a peer that fails.
+   */
   private static final Duration STRAGGLERS = Duration.ofSeconds(3);
 
   private final PeerSetup setup;
@@ -58,7 +61,7 @@ public final class BatchDelivery {
           return delivery;
         }
         if (!results && delivery.hasQuorum()) {
-          giveUp = Comparators.min(giveUp, now.plus(STRAGGLERS));
+          giveUp = Comparators.min(giveUp, now.plus(STRAGGLERS).plusSeconds(batch.size() >> 20));
         }
         if (daemon == null && !StateLock.isHeld(setup.file().state())) {
           daemon = start();

@@ -106,10 +106,22 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
 
   private Optional<StoredShares> read(String input, UUID id) {
     try {
-      return files.open(batch, input, id);
+      return files.open(batch, input, id).map(shares -> namingFailures(input, shares));
     } catch (StorageException e) {
       return Optional.empty();
     }
+  }
+
+  /** A failure ends this attempt, and the next one finds out whether the shares are lost. */
+  private StoredShares namingFailures(String input, StoredShares shares) {
+    return (from, to) -> {
+      try {
+        return shares.read(from, to);
+      } catch (StorageException e) {
+        throw new ComputationException(
+            "%s can no longer read the shares of %s from its disk.".formatted(self, input), e);
+      }
+    };
   }
 
   /** Whoever fails one job's checks is left out of them all, so that all have the same inputs. */

@@ -106,6 +106,7 @@ final class BatchRun {
   void unlinked(String member) {
     statusExchange.forget(member);
     attempts.unlinked(member);
+    submissions.discard(member);
   }
 
   /**
@@ -284,5 +285,6 @@ final class BatchRun {
   void stop() {
     isOver = true;
     attempts.stop();
+    submissions.discardUnfinished();
   }
 }

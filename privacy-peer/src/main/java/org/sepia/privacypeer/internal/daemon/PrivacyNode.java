@@ -91,6 +91,7 @@ public final class PrivacyNode implements Node {
     finished = new FinishedBatches(context);
     editions = world.editions().get();
     openedUntil = earliestAlive();
+    guarded(context.files()::deleteDrafts);
     // It sits these windows out, so no conclusion would delete the shares of a lost journal.
     guarded(
         () ->
@@ -268,7 +269,11 @@ public final class PrivacyNode implements Node {
     if (run.isOver() && letter instanceof Letter.Submission) {
       refuse(member, letter, true, "The window is over.");
     } else if (letter instanceof Letter.Submission submission) {
-      reply(member, run.submissions().take(member, submission, run.ledger().roster()));
+      Optional<Letter> answer = run.submissions().take(member, submission, run.ledger().roster());
+      if (answer.isEmpty()) {
+        return;
+      }
+      reply(member, answer.get());
     } else if (letter instanceof Letter.Abstention) {
       run.submissions().abstain(member);
     } else if (letter instanceof Letter.Memo memo) {
@@ -311,8 +316,14 @@ public final class PrivacyNode implements Node {
   }
 
   private void refuse(String member, Letter letter, boolean lasting, String sentence) {
-    if (letter instanceof Letter.Submission) {
-      reply(member, new Letter.Refusal(letter.batch(), lasting, sentence));
+    if (letter instanceof Letter.Submission piece) {
+      BatchRun run = runs.get(letter.batch());
+      if (run != null) {
+        run.submissions().discard(member);
+      }
+      if (piece.isLast()) {
+        reply(member, new Letter.Refusal(letter.batch(), lasting, sentence));
+      }
     } else if (letter instanceof Letter.Inquiry && lasting) {
       reply(member, new Letter.NoRecord(letter.batch(), sentence));
     }

@@ -1,22 +1,22 @@
 package org.sepia.privacypeer.internal.daemon;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.store.ShareStore;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.internal.window.StoredShares;
 import org.sepia.net.internal.letter.Letter;
 
 /** The submissions to one batch: at most one from each input peer, and each of the batch's size. */
@@ -29,7 +29,11 @@ final class ReceivedSubmissions {
   private final NavigableMap<String, UUID> held;
   private final Set<String> abstainers = new HashSet<>();
   private final Set<String> lost = new HashSet<>();
+  private final Map<String, Arriving> arriving = new HashMap<>();
   private boolean closed;
+
+  /** A submission that has been written up to an offset. */
+  private record Arriving(UUID id, ShareStore.Draft draft, int offset) {}
 
   ReceivedSubmissions(Batch batch, PeerContext context) {
     this.batch = batch;
@@ -38,12 +42,29 @@ final class ReceivedSubmissions {
     this.closed = context.journal().isClosed(batch);
   }
 
-  /** Stores a submission if it can still count, and answers it. */
-  Letter take(String member, Letter.Submission submission, @Nullable Map<String, UUID> roster) {
-    UUID id = submission.id();
-    Letter receipt = new Letter.Receipt(batch.id(), id);
+  /**
+   * Stores a submission, or a piece of one, if it can still count.
+   *
+   * @return the answer, once the last piece has come
+   */
+  Optional<Letter> take(
+      String member, Letter.Submission piece, @Nullable Map<String, UUID> roster) {
+    Letter answer = answerUnread(member, piece, roster);
+    if (answer == null) {
+      answer = store(member, piece);
+    }
+    if (answer != null) {
+      discard(member);
+    }
+    return piece.isLast() ? Optional.ofNullable(answer) : Optional.empty();
+  }
+
+  /** The answer, if it does not depend on the shares. */
+  private @Nullable Letter answerUnread(
+      String member, Letter.Submission piece, @Nullable Map<String, UUID> roster) {
+    UUID id = piece.id();
     if (id.equals(held.get(member))) {
-      return receipt;
+      return new Letter.Receipt(batch.id(), id);
     } else if (lost.contains(member)) {
       // The id is the sender's choice, so these need not be the shares that were verified.
       return refusal(
@@ -55,28 +76,56 @@ final class ReceivedSubmissions {
     } else if (roster == null && closed) {
       return refusal(false, context.self() + " has closed the window, and waits for its roster.");
     }
-    byte[] shares = submission.shares();
+    int size = batch.size(context.self());
+    return piece.size() == size
+        ? null
+        : refusal(
+            true,
+            "A submission to this window has %s bytes, not %s.".formatted(size, piece.size()));
+  }
+
+  /** The answer, or null while more is to come. */
+  private @Nullable Letter store(String member, Letter.Submission piece) {
+    UUID id = piece.id();
+    if (piece.offset() == 0) {
+      discard(member);
+      arriving.put(
+          member, new Arriving(id, context.files().draft(batch, member, id, piece.size()), 0));
+    }
+    Arriving soFar = arriving.get(member);
+    if (soFar == null || !soFar.id.equals(id) || soFar.offset != piece.offset()) {
+      return refusal(
+          false, context.self() + " could not store all of the submission; its disk may be full.");
+    }
+    soFar.draft.append(piece.shares());
+    if (!piece.isLast()) {
+      arriving.put(member, new Arriving(id, soFar.draft, soFar.offset + piece.shares().length));
+      return null;
+    }
     try {
-      checkForm(shares);
+      for (JobTerms job : batch.jobs()) {
+        job.layout().check(soFar.draft.from(batch.offset(job, context.self())));
+      }
     } catch (IllegalArgumentException e) {
       return refusal(true, String.valueOf(e.getMessage()));
     }
-    context.files().write(batch, member, id, shares);
+    soFar.draft.keep();
     context.journal().add(batch, member, id);
     held.put(member, id);
     context.metrics().submissions().labelValues("stored").inc();
-    return receipt;
+    return new Letter.Receipt(batch.id(), id);
   }
 
-  private void checkForm(byte[] shares) {
-    checkArgument(
-        shares.length == batch.size(context.self()),
-        "A submission to this window has %s bytes, not %s.",
-        batch.size(context.self()),
-        shares.length);
-    for (JobTerms job : batch.jobs()) {
-      job.layout().check(StoredShares.of(shares).from(batch.offset(job, context.self())));
+  /** Deletes what has come of a member's unfinished submission. */
+  void discard(String member) {
+    Arriving soFar = arriving.remove(member);
+    if (soFar != null) {
+      soFar.draft.close();
     }
+  }
+
+  void discardUnfinished() {
+    List.copyOf(arriving.keySet()).forEach(this::discard);
   }
 
   private Letter refusal(boolean lasting, String sentence) {

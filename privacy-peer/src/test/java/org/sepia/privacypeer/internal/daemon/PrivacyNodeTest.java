@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -126,6 +127,58 @@ class PrivacyNodeTest {
     Arrays.fill(ones, (byte) -1);
     assertRefused(answer("a", new Letter.Submission(BATCH.id(), ID, ones)), true, "not an element");
     assertThat(new ShareFiles(state).bytes()).isZero();
+  }
+
+  /** The answers to bytes of a submission of zeros. */
+  @CanIgnoreReturnValue
+  private List<Letter> piece(String member, int from, int to) {
+    sent.clear();
+    node.received(
+        member, new Letter.Submission(BATCH.id(), ID, BATCH.size(), from, new byte[to - from]));
+    return sent.stream().filter(Letter.ToInputPeer.class::isInstance).toList();
+  }
+
+  @Test
+  void piecesAreAnsweredOnceAndAStalledSenderHoldsUpNobody() {
+    assertThat(piece("a", 0, 1)).isEmpty();
+    for (int repeat = 0; repeat < 2; repeat++) {
+      assertThat(piece("b", 0, 2)).isEmpty();
+      assertThat(piece("b", 2, BATCH.size())).containsExactly(new Letter.Receipt(BATCH.id(), ID));
+    }
+    assertThat(new ShareFiles(state).read(BATCH, "b", ID).orElseThrow())
+        .isEqualTo(new byte[BATCH.size()]);
+    assertThat(new ShareFiles(state).read(BATCH, "a", ID)).isEmpty();
+  }
+
+  @Test
+  void anUnfinishedSubmissionGoesWithItsLinkARefusalOrACrash() {
+    ShareFiles files = new ShareFiles(state);
+    piece("a", 0, 1);
+    assertThat(files.bytes()).isPositive();
+    node.unlinked("a", "Gone.");
+    assertThat(files.bytes()).isZero();
+
+    piece("a", 0, 1);
+    database.close();
+    start(false);
+    assertThat(files.bytes()).isZero();
+
+    piece("a", 0, 1);
+    now = BATCH.deadline().plusSeconds(30);
+    node.tick();
+    assertThat(piece("a", 1, 2)).isEmpty();
+    assertThat(files.bytes()).isZero();
+    assertRefused(piece("a", 2, BATCH.size()).get(0), false, "has closed");
+  }
+
+  @Test
+  void aPieceThatCannotBeWrittenRefusesTheSubmissionForNow() {
+    piece("a", 0, 1);
+    new ShareFiles(state).delete(BATCH);
+    assertThat(piece("a", 1, 2)).isEmpty();
+    assertRefused(piece("a", 2, BATCH.size()).get(0), false, "disk");
+    assertThat(node.problems()).singleElement().asString().contains("free space");
+    assertThat(submit("a", BATCH, ID)).isInstanceOf(Letter.Receipt.class);
   }
 
   @Test

@@ -119,7 +119,7 @@ public record DryRun(
       text.append("Left out by the never-share list: ").append(Text.number(withheld)).append(".\n");
     }
     return text
-        + "Nothing was sent. For the window %s, each of %s would get %s of shares of the above.\n"
+        + "Nothing was sent. For the window %s, each of %s would get up to %s of shares of the above.\n"
             .formatted(window, String.join(", ", privacyPeers), Text.bytes(bytesPerPrivacyPeer));
   }
 }

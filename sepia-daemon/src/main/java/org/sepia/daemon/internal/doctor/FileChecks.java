@@ -15,6 +15,7 @@ import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Role;
+import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 
 /** Who can get at a peer's files, and whether its journal is intact and its disk has room. */
@@ -106,10 +107,7 @@ final class FileChecks {
     }
     try {
       long need =
-          editions.stream()
-              .mapToLong(edition -> need(edition, peer.role()))
-              .max()
-              .orElse(JOURNAL_BYTES);
+          editions.stream().mapToLong(edition -> need(edition, peer)).max().orElse(JOURNAL_BYTES);
       return disk(peer.state(), Files.getFileStore(folder).getUsableSpace(), need);
     } catch (IOException e) {
       return Finding.problem("disk", String.valueOf(new StorageException(folder, e).getMessage()));
@@ -134,11 +132,16 @@ final class FileChecks {
   }
 
   /** A privacy peer holds a share from each input peer, an input peer one for each privacy peer. */
-  private static long need(Edition edition, Role role) {
-    long window = edition.jobs().stream().mapToLong(job -> job.layout().size()).sum();
-    long copies =
-        (role == Role.PRIVACY_PEER ? edition.inputPeers() : edition.privacyPeers()).size();
+  private static long need(Edition edition, PeerFile peer) {
+    long window = 0;
+    for (String data : edition.data()) {
+      Batch batch = new Batch(edition, data, edition.effective());
+      window +=
+          peer.role() == Role.PRIVACY_PEER
+              ? (long) batch.size(peer.name()) * edition.inputPeers().size()
+              : edition.privacyPeers().stream().mapToLong(batch::size).sum();
+    }
     long windows = edition.timing().keepShares().dividedBy(edition.timing().window()) + 1;
-    return JOURNAL_BYTES + window * copies * windows;
+    return JOURNAL_BYTES + window * windows;
   }
 }

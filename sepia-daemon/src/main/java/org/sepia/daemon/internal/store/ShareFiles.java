@@ -1,12 +1,7 @@
 package org.sepia.daemon.internal.store;
 
-import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -16,8 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.internal.window.StoredShares;
 
@@ -26,13 +19,6 @@ import org.sepia.internal.window.StoredShares;
  * on time even if no journal or edition knows of them. Any thread may call.
  */
 public final class ShareFiles implements ShareStore {
-  private static final int VERSION = 1;
-
-  /** "SHR" and the version. A CRC-32C of the shares follows, and then they do. */
-  private static final int MAGIC = 0x53485200 | VERSION;
-
-  private static final int HEADER_BYTES = 2 * Integer.BYTES;
-
   private final Path root;
 
   /** In the folder {@code shares} of a peer's state. */
@@ -41,53 +27,26 @@ public final class ShareFiles implements ShareStore {
   }
 
   @Override
-  public void write(Batch batch, String member, UUID submission, byte[] shares) {
+  public Draft draft(Batch batch, String member, UUID submission, int size) {
     PrivateFiles.folder(folder(batch));
-    ByteBuffer content = ByteBuffer.allocate(HEADER_BYTES + shares.length);
-    content.putInt(MAGIC).putInt(Hashing.crc32c().hashBytes(shares).asInt()).put(shares);
-    PrivateFiles.write(file(batch, member, submission), content.array());
+    return new ShareFile.Writer(file(batch, member, submission));
+  }
+
+  @Override
+  public void deleteDrafts() {
+    for (Path folder : list(root)) {
+      list(folder).stream().filter(ShareFile::isDraft).forEach(ShareFiles::deletePath);
+    }
   }
 
   @Override
   public Optional<byte[]> read(Batch batch, String member, UUID submission) {
-    Path file = file(batch, member, submission);
-    return sizeIfWhole(file).map(size -> read(file, 0, size));
+    return ShareFile.open(file(batch, member, submission)).map(ShareFile::readAll);
   }
 
   @Override
   public Optional<StoredShares> open(Batch batch, String member, UUID submission) {
-    Path file = file(batch, member, submission);
-    return sizeIfWhole(file).map(size -> (from, to) -> read(file, from, to));
-  }
-
-  private static Optional<Integer> sizeIfWhole(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      ByteBuffer header = ByteBuffer.wrap(in.readNBytes(HEADER_BYTES));
-      int magic = header.remaining() == HEADER_BYTES ? header.getInt() : 0;
-      if (magic >>> Byte.SIZE == MAGIC >>> Byte.SIZE && magic > MAGIC) {
-        throw StorageException.ofLaterRelease(file, magic & 0xff);
-      }
-      CRC32C crc = new CRC32C();
-      long size = new CheckedInputStream(in, crc).transferTo(OutputStream.nullOutputStream());
-      return magic == MAGIC && size > 0 && header.getInt() == (int) crc.getValue()
-          ? Optional.of(Math.toIntExact(size))
-          : Optional.empty();
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    } catch (IOException e) {
-      throw new StorageException(file, e);
-    }
-  }
-
-  private static byte[] read(Path file, int from, int to) {
-    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-      byte[] shares = new byte[to - from];
-      in.seek(HEADER_BYTES + (long) from);
-      in.readFully(shares);
-      return shares;
-    } catch (IOException e) {
-      throw new StorageException(file, e);
-    }
+    return ShareFile.open(file(batch, member, submission)).map(StoredShares.class::cast);
   }
 
   @Override
@@ -138,13 +97,15 @@ public final class ShareFiles implements ShareStore {
   }
 
   private static void deleteFolder(Path folder) {
+    list(folder).forEach(ShareFiles::deletePath);
+    deletePath(folder);
+  }
+
+  private static void deletePath(Path path) {
     try {
-      for (Path file : list(folder)) {
-        Files.deleteIfExists(file);
-      }
-      Files.deleteIfExists(folder);
+      Files.deleteIfExists(path);
     } catch (IOException e) {
-      throw new StorageException(folder, e);
+      throw new StorageException(path, e);
     }
   }
 

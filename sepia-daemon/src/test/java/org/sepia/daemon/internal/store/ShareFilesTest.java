@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.internal.window.StoredShares;
 import org.sepia.testfederation.StoredFederation;
 
 class ShareFilesTest {
@@ -73,6 +74,34 @@ class ShareFilesTest {
       Files.write(file, changed);
       assertThat(files.read(first, "a", SUBMISSION)).as("changed at %d", at).isEmpty();
     }
+  }
+
+  @Test
+  void aChangeAfterTheFileWasOpenedFailsTheReadsThatItWouldFalsify() throws IOException {
+    byte[] large = new byte[20_000];
+    new Random(2).nextBytes(large);
+    files.write(first, "a", SUBMISSION, large);
+    StoredShares opened = files.open(first, "a", SUBMISSION).orElseThrow();
+    byte[] content = Files.readAllBytes(theFile());
+    content[10_000] ^= 1;
+    Files.write(theFile(), content);
+
+    assertThat(opened.read(100, 8192)).isEqualTo(Arrays.copyOfRange(large, 100, 8192));
+    assertThat(opened.read(15_001, 20_000)).isEqualTo(Arrays.copyOfRange(large, 15_001, 20_000));
+    assertThatThrownBy(() -> opened.read(9990, 9995)).hasMessageContaining("has changed");
+  }
+
+  @Test
+  void aDraftIsPrivateAndCountsOnlyOnceItIsKept() throws IOException {
+    files.delete(first);
+    try (ShareStore.Draft draft = files.draft(first, "a", SUBMISSION, shares.length)) {
+      draft.append(Arrays.copyOf(shares, 3));
+      draft.append(Arrays.copyOfRange(shares, 3, shares.length));
+      onlyTheOwnerCanReadThem();
+      assertThat(files.read(first, "a", SUBMISSION)).isEmpty();
+      draft.keep();
+    }
+    assertThat(files.read(first, "a", SUBMISSION).orElseThrow()).isEqualTo(shares);
   }
 
   @Test

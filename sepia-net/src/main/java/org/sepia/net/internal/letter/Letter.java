@@ -23,8 +23,26 @@ public sealed interface Letter {
   /**
    * The shares for every job of the batch, end to end. The id tells one sharing from another.
    * Answered by a {@link Receipt} or a {@link Refusal}.
+   *
+   * <p>It is sent whole. A large one is received in pieces, in order and with no other letter of
+   * its sender's between them; they stop short if the link ends. Only the last is answered.
+   *
+   * @param size the bytes of the whole
+   * @param offset where in the whole these shares begin
    */
-  record Submission(BatchId batch, UUID id, byte[] shares) implements FromInputPeer {}
+  record Submission(BatchId batch, UUID id, int size, int offset, byte[] shares)
+      implements FromInputPeer {
+    public static final int PIECE_BYTES = 256 << 10;
+
+    /** A whole one. */
+    public Submission(BatchId batch, UUID id, byte[] shares) {
+      this(batch, id, shares.length, 0, shares);
+    }
+
+    public boolean isLast() {
+      return offset + shares.length == size;
+    }
+  }
 
   /**
    * The sender will not submit, so nobody need wait for it. Why is its own affair. Not answered.

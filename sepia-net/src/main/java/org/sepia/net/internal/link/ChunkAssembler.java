@@ -4,12 +4,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.net.internal.wire.WireException;
 
-/** Puts chunks back together, one body at a time. A body that nobody wants takes no memory. */
+/**
+ * Puts chunks back together, one body at a time, whole or in pieces of one size. A body that nobody
+ * wants takes no memory.
+ */
 final class ChunkAssembler {
   private static final byte[] NOTHING = {};
 
   private @Nullable Consumer<byte[]> recipient;
-  private byte[] body = NOTHING;
+  private byte[] piece = NOTHING;
+  private int filled;
   private int missing;
 
   void checkIdle() {
@@ -18,14 +22,15 @@ final class ChunkAssembler {
     }
   }
 
-  void begin(int size, @Nullable Consumer<byte[]> to) {
+  void begin(int size, int pieceBytes, @Nullable Consumer<byte[]> to) {
     if (size == 0 && to != null) {
       to.accept(NOTHING);
       return;
     }
     recipient = to;
     missing = size;
-    body = to == null ? NOTHING : new byte[size];
+    piece = to == null ? NOTHING : new byte[Math.min(size, pieceBytes)];
+    filled = 0;
   }
 
   void add(byte[] chunk) {
@@ -33,19 +38,23 @@ final class ChunkAssembler {
       throw new WireException("sent a chunk that does not fit what it announced");
     }
     missing -= chunk.length;
-    if (recipient != null) {
-      System.arraycopy(chunk, 0, body, body.length - missing - chunk.length, chunk.length);
-      if (missing == 0) {
+    for (int at = 0; at < chunk.length && recipient != null; ) {
+      int count = Math.min(chunk.length - at, piece.length - filled);
+      System.arraycopy(chunk, at, piece, filled, count);
+      at += count;
+      filled += count;
+      if (filled == piece.length) {
         Consumer<byte[]> to = recipient;
-        byte[] whole = body;
-        drop();
-        to.accept(whole);
+        byte[] full = piece;
+        piece = new byte[Math.min(full.length, missing + chunk.length - at)];
+        filled = 0;
+        to.accept(full);
       }
     }
   }
 
   void drop() {
     recipient = null;
-    body = NOTHING;
+    piece = NOTHING;
   }
 }

@@ -17,7 +17,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.internal.engine.Failures;
+import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.wire.Frames;
+import org.sepia.net.internal.wire.LetterKind;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
 import org.slf4j.Logger;
@@ -37,7 +39,10 @@ public final class Link {
     /** A message without a body has come. */
     void received(Link link, Message message);
 
-    /** Says who gets the announced body, or null to skip it. Nothing is allocated before. */
+    /**
+     * Says who gets the announced body, or null to skip it. Nothing is allocated before. A
+     * submission is handed over a piece at a time, and any other body whole.
+     */
     @Nullable Consumer<byte[]> announced(Link link, Message.Announcement announcement);
 
     /** The link has ended. The sentence names both its ends, since either may be at fault. */
@@ -183,7 +188,12 @@ public final class Link {
       reassembly.add(chunk.bytes());
     } else if (message instanceof Message.Announcement announcement) {
       reassembly.checkIdle();
-      reassembly.begin(announcement.size(), listener.announced(this, announcement));
+      int piece =
+          announcement instanceof Message.Envelope envelope
+                  && envelope.kind() == LetterKind.SUBMISSION
+              ? Letter.Submission.PIECE_BYTES
+              : announcement.size();
+      reassembly.begin(announcement.size(), piece, listener.announced(this, announcement));
     } else {
       listener.received(this, message);
     }

@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Editions;
@@ -28,6 +29,7 @@ import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Network;
 import org.sepia.net.internal.link.PendingConnections;
 import org.sepia.net.internal.link.SessionListener;
+import org.sepia.net.internal.wire.LetterKind;
 import org.sepia.net.internal.wire.Letters;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
@@ -276,6 +278,18 @@ public final class PeerLinks implements Post, AutoCloseable {
       if (objection.isPresent()) {
         correspondent.send(new Letter.Refusal(envelope.batch(), false, objection.get()));
         return null;
+      } else if (envelope.kind() == LetterKind.SUBMISSION) {
+        AtomicInteger offset = new AtomicInteger();
+        return shares ->
+            correspondent.deliver(
+                line,
+                new Letter.Submission(
+                    envelope.batch(),
+                    envelope.id(),
+                    envelope.size(),
+                    offset.getAndAdd(shares.length),
+                    shares),
+                shares.length);
       }
       return body -> correspondent.deliver(line, Letters.open(envelope, body), body.length);
     }

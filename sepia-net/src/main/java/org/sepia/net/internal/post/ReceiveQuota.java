@@ -14,6 +14,9 @@ final class ReceiveQuota {
   /** What a connection counts as, in letters. */
   static final int CONNECTION = 200;
 
+  /** What a piece of a submission counts as, in bytes: all input peers send theirs at once. */
+  static final int PIECE = (int) MAX_BYTES / 2;
+
   /** The bytes of terms that count as a letter. They are compared on the event loop. */
   static final int TERMS_BYTES = 4096;
 

@@ -105,8 +105,9 @@ final class RemotePeer {
 
   synchronized void deliver(ActiveLink from, Letter letter, int size) {
     if (from.equals(line)) {
-      received++;
-      queue(size, () -> recipient.received(name, letter));
+      boolean more = letter instanceof Letter.Submission piece && !piece.isLast();
+      received += more ? 0 : 1;
+      queue(more ? ReceiveQuota.PIECE : size, () -> recipient.received(name, letter));
     }
   }
 

@@ -15,6 +15,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -101,9 +102,15 @@ class PeerLinksTest {
     new Random(1).nextBytes(shares);
     Letter submission = new Letter.Submission(batch.id(), new UUID(1, 2), shares);
     a.exchange.send("p", submission);
-    assertThat(p.letterFrom("a"))
-        .isInstanceOfSatisfying(
-            Letter.Submission.class, got -> assertThat(got.shares()).isEqualTo(shares));
+    assertThat(shares.length).isGreaterThan(Letter.Submission.PIECE_BYTES);
+    for (int from = 0, to; from < shares.length; from = to) {
+      to = Math.min(shares.length, from + Letter.Submission.PIECE_BYTES);
+      Letter.Submission piece = (Letter.Submission) p.letterFrom("a");
+      assertThat(piece.offset()).isEqualTo(from);
+      assertThat(piece.shares()).isEqualTo(Arrays.copyOfRange(shares, from, to));
+      assertThat(piece.isLast()).isEqualTo(to == shares.length);
+    }
+    assertThat(p.link("a").received()).isOne();
     Letter receipt = new Letter.Receipt(batch.id(), new UUID(1, 2));
     p.exchange.send("a", receipt);
     assertThat(a.letterFrom("p")).isEqualTo(receipt);

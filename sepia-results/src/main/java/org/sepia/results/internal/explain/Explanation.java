@@ -125,9 +125,10 @@ public record Explanation(
 
   private static List<String> sent(Edition edition, JobTerms job) {
     return List.of(
-        "No record leaves, and neither does that summary. It is split into %s secret shares of %s each, a size that does not depend on your data. One share goes, encrypted, to each privacy peer: %s."
+        "No record leaves, and neither does that summary. It is split into %s secret shares of %s%s each, a size that does not depend on your data. One share goes, encrypted, to each privacy peer: %s."
             .formatted(
                 edition.privacyPeers().size(),
+                job.layout().size(1) < job.layout().size() ? "at most " : "",
                 Text.bytes(job.layout().size()),
                 members(edition, edition.privacyPeers())),
         "With it go your peer's name, the window, and a random number that identifies the submission.");
