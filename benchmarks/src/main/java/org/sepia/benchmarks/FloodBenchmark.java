@@ -1,26 +1,22 @@
 package org.sepia.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
+import static org.sepia.benchmarks.SepiaProcesses.await;
+import static org.sepia.benchmarks.SepiaProcesses.freeAddress;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Five million generated sources, and a table of a million rows, in processes with a heap of 256
@@ -86,12 +82,6 @@ public final class FloodBenchmark {
         "federation add --job top protocol=top-k feature=src-ip max-events=1000 k=10 min-inputs=2");
     for (String name : collectors.keySet()) {
       run(0, "approve top --config " + name);
-    }
-  }
-
-  private static InetSocketAddress freeAddress() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return (InetSocketAddress) socket.getLocalSocketAddress();
     }
   }
 
@@ -180,29 +170,6 @@ public final class FloodBenchmark {
   }
 
   private Process start(String name, String words) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(
-        List.of("-Xmx256m", "-XX:+UseParallelGC", "-cp", classPath(), "org.sepia.cli.Sepia"));
-    command.addAll(List.of(words.split(" ", -1)));
-    return new ProcessBuilder(command)
-        .directory(folder.toFile())
-        .redirectOutput(folder.resolve(name + ".out").toFile())
-        .redirectError(folder.resolve(name + ".log").toFile())
-        .start();
-  }
-
-  /** The processes work in another folder. */
-  private static String classPath() {
-    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .map(entry -> Path.of(entry).toAbsolutePath().toString())
-        .collect(Collectors.joining(File.pathSeparator));
-  }
-
-  private static void await(Path file) throws InterruptedException {
-    for (int tenths = 0; !Files.exists(file); tenths++) {
-      checkState(tenths < 1200, "After two minutes there is no %s.", file);
-      Thread.sleep(100);
-    }
+    return SepiaProcesses.start(folder, name, words, "-Xmx256m");
   }
 }
