@@ -96,7 +96,7 @@ public interface SecretWords {
 
   /**
    * Each run of {@code size} elements in ascending order of their highest {@code keyWidth} bits;
-   * equal keys keep their order. One shuffle, then about 1.4 log(size) comparisons for each
+   * equal keys keep their order. One shuffle, then 1.1 to 1.4 log(size) comparisons for each
    * element, of keyWidth + log(size) bits, in about 2 log(size) levels or for a few hundred
    * elements in two. Their outcomes are opened, and are those of a uniformly random permutation.
    */

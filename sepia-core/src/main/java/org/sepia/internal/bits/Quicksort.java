@@ -15,10 +15,16 @@ import java.util.stream.IntStream;
  * were: they, and the sizes and number of the rounds, depend on the shuffle alone.
  *
  * <p>Each level compares the rows of every unsorted part with that part's first row, or with as
- * many of its first rows as make the level worth its rounds.
+ * many of its first rows as make the level worth its rounds. A long run starts better: a sample of
+ * it is sorted, and every other row finds its place among those by binary search.
  */
 public final class Quicksort {
   private static final int LEAST_COMPARISONS = 1 << 15;
+
+  private static final int SAMPLED_FROM = 1 << 12;
+
+  /** A sample is an eighth to a sixteenth of its run. */
+  private static final int SAMPLE_SHIFT = 3;
 
   private final Gates gates;
   private final Transposition transposition;
@@ -28,12 +34,14 @@ public final class Quicksort {
   /** The rows, as far as they are sorted. */
   private final int[] order;
 
-  /** Where each unsorted part starts and ends. */
-  private ImmutableIntArray parts;
+  private final int run;
 
   private int[] left = {};
   private int[] right = {};
+
+  /** Within a part, 2g for a row with g pivots below it, and 2g + 1 for a pivot with as many. */
   private final int[] places;
+
   private final int[] moved;
 
   /** For shuffled rows whose lowest bits are distinct within each run. */
@@ -43,9 +51,7 @@ public final class Quicksort {
     this.keyWidth = keyWidth;
     transposition = new Transposition(gates.field().stride());
     order = IntStream.range(0, rows).toArray();
-    parts =
-        ImmutableIntArray.copyOf(
-            IntStream.range(0, run > 1 ? 2 * (rows / run) : 0).map(i -> (i + 1) / 2 * run));
+    this.run = run;
     places = new int[run];
     moved = new int[run];
   }
@@ -79,8 +85,63 @@ public final class Quicksort {
 
   /** The rows' order, which is right for the first {@code keep}. */
   int[] order(int keep) {
+    if (run < SAMPLED_FROM || keep < order.length / 2) {
+      sortParts(firstOfEachRun(run), keep);
+    } else {
+      int sample = (Integer.highestOneBit(run) >> SAMPLE_SHIFT) - 1;
+      sortParts(firstOfEachRun(sample), order.length);
+      sortParts(mergeWithSample(sample, search(sample)), keep);
+    }
+    return order;
+  }
+
+  private ImmutableIntArray firstOfEachRun(int size) {
+    return ImmutableIntArray.copyOf(
+        IntStream.range(0, size > 1 ? 2 * (order.length / run) : 0)
+            .map(i -> i / 2 * run + i % 2 * size));
+  }
+
+  /** For each row after the samples, of 2^k - 1 sorted rows, how many of its run's are smaller. */
+  private int[] search(int sample) {
+    int others = run - sample;
+    int count = order.length / run * others;
+    int[] rows = new int[count];
+    Arrays.setAll(rows, i -> i + (i / others + 1) * sample);
+    long[][] keys = transposition.toBits(limbs, keyWidth, rows, count);
+    int[] smaller = new int[count];
+    for (int step = (sample + 1) / 2; step > 0; step /= 2) {
+      for (int first = 0, start = 0; first < count; first += others, start += run) {
+        for (int i = first; i < first + others; i++) {
+          rows[i] = order[start + smaller[i] + step - 1];
+        }
+      }
+      long[] less = isLess(keys, rows, count);
+      for (int i = 0; i < count; i++) {
+        smaller[i] += step & (((int) (less[i >> 6] >>> i) & 1) - 1);
+      }
+    }
+    return smaller;
+  }
+
+  /** Puts the other rows between those of the sample, and returns the parts that this makes. */
+  private ImmutableIntArray mergeWithSample(int sample, int[] smaller) {
+    ImmutableIntArray.Builder parts = ImmutableIntArray.builder();
+    for (int start = 0, first = 0; start < order.length; start += run, first += run - sample) {
+      for (int i = 0; i < run; i++) {
+        places[i] = i < sample ? 2 * i + 1 : 2 * smaller[first + i - sample];
+      }
+      arrange(start, run, sample, parts, order.length);
+    }
+    return parts.build();
+  }
+
+  /**
+   * Sorts parts, each given by where it starts and ends, as far as they start before {@code keep}.
+   */
+  private void sortParts(ImmutableIntArray first, int keep) {
+    ImmutableIntArray parts = first;
     // Distinct keys need more levels with a probability far below 2^-40.
-    int levels = 40 + 6 * IntMath.log2(places.length, RoundingMode.CEILING);
+    int levels = 40 + 6 * IntMath.log2(run, RoundingMode.CEILING);
     while (!parts.isEmpty()) {
       checkState(
           levels-- > 0,
@@ -94,18 +155,17 @@ public final class Quicksort {
         left = new int[Math.max(unsorted, LEAST_COMPARISONS)];
         right = new int[left.length];
       }
-      long[] less = compare(pivots);
+      long[] less = compare(parts, pivots);
       ImmutableIntArray.Builder next = ImmutableIntArray.builder();
       for (int p = 0, outcome = 0; p < parts.length(); p += 2) {
         outcome = partition(parts.get(p), parts.get(p + 1), pivots, less, outcome, next, keep);
       }
       parts = next.build();
     }
-    return order;
   }
 
   /** For each part and each of its pivots, whether each later row is smaller. */
-  private long[] compare(int pivots) {
+  private long[] compare(ImmutableIntArray parts, int pivots) {
     int count = 0;
     for (int p = 0; p < parts.length(); p += 2) {
       int from = parts.get(p);
@@ -117,11 +177,14 @@ public final class Quicksort {
         count += later;
       }
     }
+    return isLess(transposition.toBits(limbs, keyWidth, left, count), right, count);
+  }
+
+  /** Opens whether each key is smaller than that of a row. */
+  private long[] isLess(long[][] keys, int[] rows, int count) {
     long[] less =
         new Circuit(gates, count)
-            .lessThan(
-                transposition.toBits(limbs, keyWidth, left, count),
-                transposition.toBits(limbs, keyWidth, right, count));
+            .lessThan(keys, transposition.toBits(limbs, keyWidth, rows, count));
     return gates.open(new long[][] {less}, count)[0];
   }
 
@@ -136,7 +199,7 @@ public final class Quicksort {
       int keep) {
     int size = to - from;
     int pivots = Math.min(mostPivots, size - 1);
-    // A row with g pivots below it has the place 2g, and a pivot with as many 2g + 1.
+
     Arrays.fill(places, 0, pivots, 1);
     Arrays.fill(places, pivots, size, 0);
     int outcome = first;
@@ -149,6 +212,12 @@ public final class Quicksort {
         }
       }
     }
+    arrange(from, size, pivots, next, keep);
+    return outcome;
+  }
+
+  /** Orders a part's rows by their {@link #places}, and notes the parts that are left. */
+  private void arrange(int from, int size, int pivots, ImmutableIntArray.Builder next, int keep) {
     int[] starts = new int[2 * pivots + 2];
     for (int i = 0; i < size; i++) {
       starts[places[i] + 1]++;
@@ -163,6 +232,5 @@ public final class Quicksort {
       moved[starts[places[i]]++] = order[from + i];
     }
     System.arraycopy(moved, 0, order, from, size);
-    return outcome;
   }
 }
