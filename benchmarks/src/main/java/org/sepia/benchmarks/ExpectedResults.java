@@ -41,6 +41,19 @@ final class ExpectedResults {
       return distinct.exact()
           ? exact(distinct.count() == count)
           : estimate((double) distinct.count() / count);
+    } else if (result instanceof Entropy.Value entropy && entropy.q() == 1) {
+      long[] bins = totals(inputs);
+      double total = Arrays.stream(bins).asDoubleStream().sum();
+      double bits =
+          Arrays.stream(bins)
+                  .filter(bin -> bin > 0)
+                  .mapToDouble(bin -> bin * Math.log(total / bin))
+                  .sum()
+              / total
+              / Math.log(2);
+      double error = entropy.entropy().orElseThrow() - bits;
+      checkState(Math.abs(error) <= 0.001, "The entropy is off by %s bits.", error);
+      return String.format(Locale.ROOT, "off by %+.4f bit", error);
     } else if (result instanceof Entropy.Value entropy) {
       long[] bins = entropy.exact() ? totals(inputs) : Longs.toArray(weights(inputs).values());
       double total = Arrays.stream(bins).asDoubleStream().sum();

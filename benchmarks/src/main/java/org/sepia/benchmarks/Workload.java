@@ -60,6 +60,8 @@ record Workload(
             .verified(),
         bins(new Distinct(), 25, 3),
         bins(new Distinct(), 25, 5),
+        bins(new Entropy(), 25, 3)
+            .with(", Shannon", job -> job.with(Entropy.Q, 1).with(Entropy.PRECISION, 0.001)),
         bins(new Sum(), 140, 3).verified(),
         ipv4(new Correlate(), 25, 1_000, 3).verified(),
         ipv4(new Correlate(), 25, 10_000, 3).verified(),

@@ -47,6 +47,7 @@ public final class Workloads {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:+UseParallelGC", "-Xmx" + workload.heapGigabytes() + "g"));
+    command.add("-XX:MetaspaceSize=96m"); // as the launcher has it
     command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=error");
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(List.of(Workloads.class.getName(), CHILD, Integer.toString(index)));

@@ -46,13 +46,9 @@ public final class SharedGates implements Gates {
               long[] right = new long[left.length];
               List<Row> rows = new ArrayList<>();
               for (Gate gate : gates) {
-                Row.Source product =
-                    (position, count, block) -> {
-                      xor(gate.a, gate.b, position, left, count);
-                      xor(gate.c, gate.d, position, right, count);
-                      field.scaledProducts(left, 0, right, 0, block, count);
-                    };
-                rows.add(new Row(product, outputs[rows.size()], k * from, k * to));
+                rows.add(
+                    new Row(
+                        new Product(gate, left, right), outputs[rows.size()], k * from, k * to));
               }
               lane.multiply(field, rows);
               for (int g = 0; g < outputs.length; g++) {
@@ -60,6 +56,51 @@ public final class SharedGates implements Gates {
               }
             });
     return outputs;
+  }
+
+  /** A gate's local product, with two blocks to work in. */
+  private final class Product implements Row.Source {
+    private final Gate gate;
+    private final long[] left;
+    private final long[] right;
+
+    Product(Gate gate, long[] left, long[] right) {
+      this.gate = gate;
+      this.left = left;
+      this.right = right;
+    }
+
+    @Override
+    public void fill(int position, int count, long[] block) {
+      xor(gate.a, gate.b, position, left, count);
+      xor(gate.c, gate.d, position, right, count);
+      field.scaledProducts(left, 0, right, 0, block, count);
+    }
+
+    /** In GF(4), where a term is a bilinear form of two planes of each factor, in one pass. */
+    @Override
+    public void fillTerms(
+        BinaryField binary, long weight, int position, int count, long[] block, long[] terms) {
+      if (binary.stride() != 2) {
+        Row.Source.super.fillTerms(binary, weight, position, count, block, terms);
+        return;
+      }
+      long ofOne = -(weight & 1);
+      long ofX = -(binary.multiply(weight, 2) & 1);
+      long ofSquare = ofOne ^ ofX;
+      long[] a = gate.a;
+      long[] b = gate.b;
+      long[] c = gate.c;
+      long[] d = gate.d;
+      for (int i = 0; i < count / 2; i++) {
+        int n = position + 2 * i;
+        long low = c[n] ^ d[n];
+        long high = c[n + 1] ^ d[n + 1];
+        terms[i] =
+            ((a[n] ^ b[n]) & ((low & ofOne) ^ (high & ofX)))
+                ^ ((a[n + 1] ^ b[n + 1]) & ((low & ofX) ^ (high & ofSquare)));
+      }
+    }
   }
 
   private static void xor(long[] a, long[] b, int from, long[] into, int count) {

@@ -57,8 +57,7 @@ final class BitDealing extends Exchange {
     long[] kept = lane.blocks()[1];
     long[] derived = lane.moreBlocks()[0];
     if (ownPlace >= 0) {
-      row.source.fill(position, count, lane.spareBlock());
-      binary.terms(lane.spareBlock(), factor, sent, words);
+      row.source.fillTerms(binary, factor, position, count, lane.spareBlock(), sent);
       lane.stream(self, next).fill(field, kept, words);
       field.addTo(kept, sent, words);
       field.pack(sent, words, frames[previous], at);

@@ -3,6 +3,7 @@ package org.sepia.internal.engine;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
+import org.sepia.internal.field.BinaryField;
 
 /**
  * A run of values that goes through a round, and the place for what comes out.
@@ -17,6 +18,13 @@ public final class Row {
   public interface Source {
     /** Writes the values for {@code count} positions, numbers below 2^62, at the block's start. */
     void fill(int position, int count, long[] block);
+
+    /** Writes {@link BinaryField#terms} of those values, for which it may use the block. */
+    default void fillTerms(
+        BinaryField field, long weight, int position, int count, long[] block, long[] terms) {
+      fill(position, count, block);
+      field.terms(block, weight, terms, count / field.stride());
+    }
   }
 
   /** The most values a source is asked for at once: a few such blocks fit the first-level cache. */

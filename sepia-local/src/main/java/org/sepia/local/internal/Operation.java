@@ -25,9 +25,9 @@ public enum Operation {
   /** One sort of so many rows of three 32-bit values by the first, whose bits it must extract. */
   SORT(Field.forComparison(0xffff_ffffL), 25_000),
   /** Comparison of 32-bit values that are shared as words. */
-  LESS_THAN_BITS(Field.holding(0xffff_ffffL), 4_000_000),
+  LESS_THAN_BITS(Field.holding(0xffff_ffffL), 10_000_000),
   /** Equality of those. */
-  EQUAL_BITS(Field.holding(0xffff_ffffL), 4_000_000),
+  EQUAL_BITS(Field.holding(0xffff_ffffL), 10_000_000),
   /** One sort of so many rows of three of those by the first. */
   SORT_BITS(Field.holding(0xffff_ffffL), 200_000);
 
