@@ -70,7 +70,9 @@ final class ExampleFederation implements AutoCloseable {
       startPrivacyPeer(
               name, Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), first)))
           .close();
-      stops.add(PrivacyPeer.start(folder.resolve(name))::close);
+      Path peerFile = folder.resolve(name);
+      PrivacyPeer peer = PrivacyPeer.start(peerFile);
+      stops.add(peer::close);
     }
   }
 

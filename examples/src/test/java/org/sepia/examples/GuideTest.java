@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
+import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Input;
@@ -144,6 +145,32 @@ class GuideTest {
                 });
     assertThat(together.value()).containsExactly(19).isEqualTo(inTurn.value());
     assertThat(together.cost().rounds()).isLessThan(inTurn.cost().rounds());
+  }
+
+  @Test
+  void boundsScaleAnInputToTheirOwnDecimals() {
+    Bounds bounds =
+        Bounds.vector(2, 1000).withMin(-500, 0).withDecimals(2); // -5 to 10, and 0 to 10
+    Input input = Input.scaled(1, -15, 7); // -1.5 and 0.7, which share gets as -150 and 70
+    assertThat(bounds.clip(input).values()).containsExactly(-150, 70);
+  }
+
+  private static long[] portsByVolume(SecretVector port, SecretVector volume) {
+    SecretWords table = port.toWords(16).join(volume.toWords(40).not());
+    return table.smallest(40, 2).bits(0, 16).open();
+  }
+
+  @Test
+  void aTableOfWordsIsSortedByItsHighestBits() {
+    Field field = Field.holding(1L << 40);
+    assertThat(
+            Cluster.of(3)
+                .run(
+                    peer ->
+                        portsByVolume(
+                            peer.secret(field, 22, 80, 443), peer.secret(field, 5, 70, 900)))
+                .value())
+        .containsExactly(443, 80);
   }
 
   @Test

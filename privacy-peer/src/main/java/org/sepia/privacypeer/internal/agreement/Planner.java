@@ -133,7 +133,8 @@ public final class Planner {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(
-                    "The privacy peers found different results, so an input peer's shares do not fit"
+                    "The privacy peers found different results. Either the protocol takes different public"
+                        + " values in different processes, which format 2 detects, or some shares do not fit"
                         + " together. Set verify = true for the job to learn whose."));
       }
     }
