@@ -132,7 +132,7 @@ abstract class Exchange {
     }
 
     int nextChunk() {
-      return (int) Math.min(left, CHUNK * wordsForOne / field.stride() * field.stride());
+      return (int) Math.min(left, (long) CHUNK * wordsForOne / field.stride() * field.stride());
     }
 
     void advance(BlockStep step, byte[][] frames) {
