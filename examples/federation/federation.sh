@@ -202,6 +202,19 @@ figures() {
   esac | sort
 }
 
+# Whether a result file, named without its extension, has a job's expected figures.
+agrees() {
+  local job=$1 file=$2 expected=$3
+  [[ -f $file.csv ]] || return 1
+  if [[ $job == spread ]] && ! grep -q '"total"' "$file.json"; then
+    # Format 2 opens only a rounded entropy.
+    sed -n 's/.*"entropy": *\([0-9.eE-]*\).*/\1/p' "$file.json" |
+      awk -v exact="${expected#*,}" '{ near = ($1 - exact) ^ 2 < 0.0004 ^ 2 } END { exit !near }'
+  else
+    [[ $(figures "$job" <"$file.csv") == "$expected" ]]
+  fi
+}
+
 # Holds every input peer's results for a window against the cleartext.
 check_window() {
   local start=$1 stamp job name expected
@@ -211,7 +224,7 @@ check_window() {
   for job in "${jobs[@]}"; do
     expected=$(cleartext "$job" "$start")
     for name in "${input_peers[@]}"; do
-      [[ -f $name/results/$job/$stamp.csv && $(figures "$job" <"$name/results/$job/$stamp.csv") == "$expected" ]] ||
+      agrees "$job" "$name/results/$job/$stamp" "$expected" ||
         fail "$name's result of $job at $stamp differs from the cleartext."
     done
   done

@@ -67,8 +67,13 @@ public final class TopK extends EventProtocol<TopK.Ranking> {
 
   @Override
   public long memory(Job job) {
-    long bits = job.format() == 1 ? FieldEvents.weightBits(job) : 0;
-    return super.memory(job) + bits * Long.BYTES * job.inputPeers() * job.bounds().length();
+    long rows = (long) job.inputPeers() * job.bounds().length();
+    // Format 1 holds the bits of every total. On words, the best rows so far are sorted again.
+    long ranking =
+        job.format() == 1
+            ? Long.BYTES * rows * FieldEvents.weightBits(job)
+            : 4 * Math.min(job.get(K), rows) * (128 + job.bounds().keyFormat().bits());
+    return super.memory(job) + ranking;
   }
 
   @Override

@@ -18,6 +18,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.internal.bits.Circuit;
 import org.sepia.internal.bits.SharedGates;
 import org.sepia.internal.field.BinaryField;
@@ -184,6 +186,40 @@ class WordViewTest {
               .toArray();
       assertThat(Arrays.stream(words).distinct().count()).isEqualTo(words.length);
     }
+  }
+
+  /** An AND of zeros sends nothing but key stream. */
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4})
+  void noKeyStreamIsUsedTwiceAcrossChunksLanesOrSessions(int m) {
+    Queue<Long> sent = new ConcurrentLinkedQueue<>();
+    MemoryNetwork network =
+        new MemoryNetwork(
+            IntStream.rangeClosed(1, m).toArray(),
+            1,
+            Duration.ofMinutes(1),
+            (from, to, frame) -> {
+              boolean counted =
+                  Header.read(frame).kind() == Header.Kind.MULTIPLY && to == (from + 2) % m;
+              for (int at = Header.BYTES; counted && at < frame.length; at += 2 * Long.BYTES) {
+                sent.add(Packing.word(frame, at));
+              }
+            });
+    for (int attempt = 0; attempt < 2; attempt++) {
+      network.run(
+          session ->
+              session.run(
+                  () -> {
+                    SharedBackend engine = new SharedBackend(session);
+                    Supplier<SecretWords> and =
+                        () ->
+                            engine
+                                .wrap(new long[1][20_000], 640_000, 0)
+                                .and(engine.wrap(new long[1][20_000], 640_000, 1));
+                    return engine.together(and, and).size();
+                  }));
+    }
+    assertThat(Set.copyOf(sent).size()).isEqualTo(sent.size()).isGreaterThanOrEqualTo(60_000);
   }
 
   /** A slice of a vector leaves its neighbours in the last word, which must not travel. */

@@ -2,7 +2,7 @@ package org.sepia.local.internal.loopback;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.sepia.local.internal.loopback.Arithmetic.SUM;
+import static org.sepia.local.internal.loopback.FormulaProtocol.SUM;
 import static org.sepia.local.internal.loopback.LocalFederationTest.INPUTS;
 import static org.sepia.local.internal.loopback.LocalFederationTest.JOB;
 import static org.sepia.local.internal.loopback.LocalFederationTest.NAMES;
@@ -94,7 +94,7 @@ class FailureTest {
   @ParameterizedTest
   @ValueSource(strings = {"privacy-peer-1", "privacy-peer-3", "beta"})
   void aPeerThatDiesDuringTheComputationIsNamed(String victim) {
-    try (var local = start(Arithmetic.after(() -> kill(victim)), JOB, this::breakable)) {
+    try (var local = start(FormulaProtocol.after(() -> kill(victim)), JOB, this::breakable)) {
       failureOf(local).withMessageContaining(victim);
     }
   }
@@ -111,15 +111,15 @@ class FailureTest {
   @Test
   void aPrivacyPeerThatGoesSilentDuringTheComputationIsNamed() {
     try (var local =
-        start(Arithmetic.after(() -> silenced.add("privacy-peer-3")), JOB, this::breakable)) {
+        start(FormulaProtocol.after(() -> silenced.add("privacy-peer-3")), JOB, this::breakable)) {
       failureOf(local).withMessageContaining("privacy-peer-3");
     }
   }
 
   @Test
   void aComputationLongerThanTheSilenceAllowedSucceeds() {
-    Arithmetic slow =
-        Arithmetic.after(() -> Uninterruptibles.sleepUninterruptibly(SILENCE.multipliedBy(3)));
+    FormulaProtocol slow =
+        FormulaProtocol.after(() -> Uninterruptibles.sleepUninterruptibly(SILENCE.multipliedBy(3)));
     try (var local = start(slow, JOB, this::breakable)) {
       assertThat(compute(local, INPUTS)).containsExactly(36L, 0L, 90_000L);
     }
@@ -141,8 +141,8 @@ class FailureTest {
 
   @Test
   void aProtocolsExceptionFailsTheRunAndItsMessageStaysPrivate() {
-    Arithmetic throwing =
-        Arithmetic.after(
+    FormulaProtocol throwing =
+        FormulaProtocol.after(
             () -> {
               throw new IllegalStateException("the secret is 31337");
             });

@@ -3,9 +3,9 @@ package org.sepia.local.internal.loopback;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.sepia.local.internal.loopback.Arithmetic.FIELD;
-import static org.sepia.local.internal.loopback.Arithmetic.SQUARED_SUM;
-import static org.sepia.local.internal.loopback.Arithmetic.SUM;
+import static org.sepia.local.internal.loopback.FormulaProtocol.FIELD;
+import static org.sepia.local.internal.loopback.FormulaProtocol.SQUARED_SUM;
+import static org.sepia.local.internal.loopback.FormulaProtocol.SUM;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
@@ -46,7 +46,7 @@ class LocalFederationTest {
 
   /** The three input peers and their privacy peers, with one job. */
   static LocalFederation start(
-      Arithmetic protocol, Job job, UnaryOperator<Network.Settings> links) {
+      FormulaProtocol protocol, Job job, UnaryOperator<Network.Settings> links) {
     return new LocalFederation(
         LocalRun.plan(new Layout(protocol, job), NAMES, Duration.ZERO), links);
   }
@@ -106,8 +106,8 @@ class LocalFederationTest {
 
   @Test
   void theRosterKeepsTheOrderAndTheNamesGiven() {
-    Arithmetic first =
-        new Arithmetic(
+    FormulaProtocol first =
+        new FormulaProtocol(
             "first",
             inputs -> {
               assertThat(inputs.names()).containsExactly("z/9", "a, b", "m#2");
@@ -148,7 +148,8 @@ class LocalFederationTest {
   @CsvSource({"1, 0", "2, 3"})
   void eachPrivacyPeerPreparesUnlessOneMayBeOfTheFirstRelease(int format, int expected) {
     AtomicInteger prepared = new AtomicInteger();
-    Arithmetic preparing = new Arithmetic("preparing", SUM.formula(), prepared::incrementAndGet);
+    FormulaProtocol preparing =
+        new FormulaProtocol("preparing", SUM.formula(), prepared::incrementAndGet);
     assertThat(run(preparing, JOB.withFormat(format), INPUTS).value())
         .containsExactly(6L, 0L, 300L);
     assertThat(prepared).hasValue(expected);
@@ -192,7 +193,7 @@ class LocalFederationTest {
   @Test
   void tooFewInputsOrOneThatDoesNotFitComputeNothing() {
     AtomicInteger computed = new AtomicInteger();
-    Arithmetic counting = Arithmetic.after(computed::incrementAndGet);
+    FormulaProtocol counting = FormulaProtocol.after(computed::incrementAndGet);
     Input good = Input.vector(1, 2, 3);
     assertThatExceptionOfType(ComputationException.class)
         .isThrownBy(() -> run(counting, JOB, Map.of("alpha", good, "beta", good)))

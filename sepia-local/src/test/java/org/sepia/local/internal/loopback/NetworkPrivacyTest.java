@@ -1,8 +1,8 @@
 package org.sepia.local.internal.loopback;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.sepia.local.internal.loopback.Arithmetic.FIELD;
-import static org.sepia.local.internal.loopback.Arithmetic.SQUARED_SUM;
+import static org.sepia.local.internal.loopback.FormulaProtocol.FIELD;
+import static org.sepia.local.internal.loopback.FormulaProtocol.SQUARED_SUM;
 import static org.sepia.local.internal.loopback.LocalFederationTest.compute;
 import static org.sepia.local.internal.loopback.LocalFederationTest.start;
 
@@ -29,7 +29,7 @@ class NetworkPrivacyTest {
   /** At most 1,000 comparisons at this level: a false alarm has a chance below 1e-10. */
   private static final double ALARM = 1e-13;
 
-  private static Wiretap observe(Arithmetic protocol, long alpha, long beta) {
+  private static Wiretap observe(FormulaProtocol protocol, long alpha, long beta) {
     Wiretap tap = new Wiretap(LENGTH);
     try (var local = start(protocol, JOB, links -> links.withDecorator(tap::attach))) {
       var inputs = Map.of("alpha", all(alpha), "beta", all(beta), "gamma", all(1));
@@ -45,7 +45,7 @@ class NetworkPrivacyTest {
   }
 
   /** What tells the two windows apart. */
-  private static List<String> differences(Arithmetic protocol) {
+  private static List<String> differences(FormulaProtocol protocol) {
     Wiretap first = observe(protocol, 0, 100);
     Wiretap second = observe(protocol, 99, 1);
     if (!first.shapes().equals(second.shapes())) {
@@ -82,8 +82,8 @@ class NetworkPrivacyTest {
             < ALARM;
   }
 
-  private static Arithmetic leaking(Consumer<Inputs> leak) {
-    return new Arithmetic(
+  private static FormulaProtocol leaking(Consumer<Inputs> leak) {
+    return new FormulaProtocol(
         "leaky",
         inputs -> {
           leak.accept(inputs);
@@ -105,14 +105,14 @@ class NetworkPrivacyTest {
 
   @Test
   void sharesThatAreNotRandomAreCaught() {
-    Arithmetic inTheClear =
+    FormulaProtocol inTheClear =
         leaking(inputs -> inputs.engine().constant(FIELD, inputs.ofPeer(0, 0).open()).open());
     assertThat(differences(inTheClear)).anyMatch(stream -> stream.startsWith("privacy-peer"));
   }
 
   @Test
   void aSizeThatDependsOnAnInputIsCaught() {
-    Arithmetic telling =
+    FormulaProtocol telling =
         leaking(
             inputs -> {
               int secret = (int) inputs.ofPeer(0, 0).at(0).open()[0];

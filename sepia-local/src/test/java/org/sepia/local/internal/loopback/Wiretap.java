@@ -1,7 +1,7 @@
 package org.sepia.local.internal.loopback;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.sepia.local.internal.loopback.Arithmetic.FIELD;
+import static org.sepia.local.internal.loopback.FormulaProtocol.FIELD;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;

@@ -11,22 +11,22 @@ import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 
 /** Tiny protocols over one vector from each input peer. */
-record Arithmetic(String name, Function<Inputs, long[]> formula, Runnable preparation)
+record FormulaProtocol(String name, Function<Inputs, long[]> formula, Runnable preparation)
     implements Protocol<List<Long>> {
   static final Field FIELD = Field.of((1L << 31) - 1);
 
-  static final Arithmetic SUM = new Arithmetic("sum", inputs -> inputs.sum(0).open());
+  static final FormulaProtocol SUM = new FormulaProtocol("sum", inputs -> inputs.sum(0).open());
 
-  static final Arithmetic SQUARED_SUM =
-      new Arithmetic("squared-sum", inputs -> inputs.sum(0).times(inputs.sum(0)).open());
+  static final FormulaProtocol SQUARED_SUM =
+      new FormulaProtocol("squared-sum", inputs -> inputs.sum(0).times(inputs.sum(0)).open());
 
-  Arithmetic(String name, Function<Inputs, long[]> formula) {
+  FormulaProtocol(String name, Function<Inputs, long[]> formula) {
     this(name, formula, () -> {});
   }
 
   /** The squared sum, after each privacy peer has done something else first. */
-  static Arithmetic after(Runnable prelude) {
-    return new Arithmetic(
+  static FormulaProtocol after(Runnable prelude) {
+    return new FormulaProtocol(
         "prelude",
         inputs -> {
           prelude.run();
