@@ -20,6 +20,7 @@ import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
+import org.sepia.protocol.Result;
 import org.sepia.testing.Cluster;
 
 /** How full one input peer may make each level of the distinct sketch. */
@@ -90,7 +91,9 @@ class SketchLimitsTest {
     Input input = Input.events(crowded);
     assertThat(levelSums(new Distinct().share(job, input).get(0))[0])
         .isEqualTo(new DistinctSketch(job).limits()[0]);
-    assertThat(Cluster.of(3).run(new Distinct(), job, List.of(input, input)).disqualified())
-        .isEmpty();
+    Result<Distinct.Count> result =
+        Cluster.of(3).run(new Distinct(), job.withClipping(true), List.of(input, input));
+    assertThat(result.disqualified()).isEmpty();
+    assertThat(result.clipped()).isTrue();
   }
 }
