@@ -30,6 +30,7 @@ import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.inputpeer.InputPeer;
+import org.sepia.inputpeer.internal.daemon.Delivery;
 import org.sepia.inputpeer.internal.daemon.ManualSubmission;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
@@ -219,14 +220,12 @@ public final class DaemonsBenchmark {
   /** Returns the result's document. The phases are told by the last privacy peer's attempts. */
   private String compute(Batch batch) throws IOException, InterruptedException {
     long start = System.nanoTime();
-    List<InputPeer> peers =
-        INPUT_PEERS.stream().map(name -> InputPeer.of(folder.resolve(name))).toList();
-    Input journalled = Input.events(Map.of());
+    InputPeer first = InputPeer.of(folder.resolve(INPUT_PEERS.get(0)));
     CompletableFuture<String> result =
-        CompletableFuture.supplyAsync(() -> peers.get(0).awaitResult(JOB, batch.start()), THREADS);
-    for (InputPeer peer : peers.subList(1, peers.size())) {
+        CompletableFuture.supplyAsync(() -> first.awaitResult(JOB, batch.start()), THREADS);
+    for (String name : INPUT_PEERS.subList(1, INPUT_PEERS.size())) {
       var unused =
-          CompletableFuture.runAsync(() -> peer.submit(JOB, batch.start(), journalled), THREADS)
+          CompletableFuture.runAsync(() -> send(folder.resolve(name), batch), THREADS)
               .whenComplete(
                   (done, failure) -> {
                     if (failure != null) {
@@ -259,6 +258,16 @@ public final class DaemonsBenchmark {
     }
     row("attempts, of which two are due", "%d", attempts);
     return result.join();
+  }
+
+  /** A submit settles for a quorum, and a privacy peer left out would wait for the deadline. */
+  private static void send(Path peer, Batch batch) {
+    try (InputJournal journal = InputJournal.open(PeerFile.read(peer).state())) {
+      while (!Delivery.of(journal, batch).isAnswered()
+          && Instant.now().isBefore(batch.deadline())) {
+        InputPeer.of(peer).submit(JOB, batch.start(), Input.events(Map.of())); // shared already
+      }
+    }
   }
 
   private WatchedDaemon watched() {
