@@ -81,7 +81,7 @@ class BadInputTest {
     "sum --feature dst-port --own-prefixes 192.0.2.0/24, --own-prefixes",
     "sum --feature volume --own-prefixes z=192.0.2.0/24, no input peer is named \"z\"",
     "sum --colour, --colour",
-    "entropy --q 1, q must be from 2",
+    "entropy --q 0, q must be from 1",
     "correlate --min-peers 3, min-peers is 3",
     "average, \"average\" is not a protocol"
   })

@@ -39,6 +39,9 @@ class TrapsTest {
         (x, odd) -> x.plus(odd ? 1 : 2).open(),
         (x, odd) -> x.times(odd ? new long[] {1, 2, 3} : new long[] {3, 2, 1}).sum().open(),
         (x, odd) -> x.at(odd ? 0 : 1).pow(2).open(),
+        (x, odd) ->
+            x.engine().concat(List.of(x.slice(0, odd ? 1 : 2), x.slice(0, odd ? 2 : 1))).open(),
+        (x, odd) -> x.toWords(8).xor(x.engine().words(odd ? 3 : 4, 5).not()).open(),
         (x, odd) -> x.lookup(0, 1, 2, odd ? 3 : 4).open(),
         (x, odd) -> x.lessThanBounded(odd ? 1 : 2).open(),
         (x, odd) -> x.slice(odd ? 0 : 1, odd ? 2 : 3).isOdd().open(),
@@ -96,6 +99,12 @@ class TrapsTest {
                             : x.times(x.at(0).plus(x.times(2)).plus(5)))
                         .open()))
         .containsExactly(8, 20, 36);
+    assertThat(
+            differing(
+                3,
+                (x, odd) ->
+                    (odd ? x.at(0).plus(x.at(1)).plus(x) : x.plus(x.at(0)).plus(x.at(1))).open()))
+        .containsExactly(4, 5, 6);
   }
 
   @ParameterizedTest

@@ -24,7 +24,7 @@ import org.sepia.protocol.ResultType;
 /**
  * Event correlation, the paper's Figure 2: an event is revealed exactly when at least {@code
  * min-peers} input peers report its key and their weights add up to at least {@code min-weight}.
- * Opens those events, once each and in a random order, and nothing about any other.
+ * Opens those events, in a random order, and nothing about any other.
  */
 public final class Correlate extends EventProtocol<Correlate.Revealed> {
   /** How many input peers must report a key. At 2, a member can probe for guessed keys. */

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -32,6 +33,7 @@ import org.sepia.protocol.Column;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
 import org.sepia.protocol.ResultType;
 
@@ -52,6 +54,11 @@ final class WordEvents implements Events {
   private final Set<Amount> shown;
   private final long minWeight;
   private final boolean weighted;
+  private final boolean opensAll;
+
+  /** In which the weights of reported keys are added up, if they are shown. */
+  private final Field totalField;
+
   private final Buckets buckets;
   private final BucketSlots slots;
 
@@ -68,6 +75,9 @@ final class WordEvents implements Events {
             ? job.bounds().max()
             : Math.min(job.bounds().max(), minWeight);
     weighted = maxWeight > 0;
+    opensAll = mostOpened >= (long) job.inputPeers() * job.bounds().length();
+    totalField =
+        Field.holding(shown.containsAll(Set.of(Amount.PEERS, Amount.WEIGHT)) ? job.maxTotal() : 0);
     buckets = new Buckets(job);
     slots =
         new BucketSlots(
@@ -115,9 +125,11 @@ final class WordEvents implements Events {
     return slots.columns();
   }
 
+  /** The result counts too where one input peer can make it as large as it likes. */
   @Override
   public long memory() {
-    return slots.memory();
+    long result = 3L * Long.BYTES * limbs() * job.inputPeers() * job.bounds().length();
+    return opensAll ? 2 * slots.memory() + result : slots.memory();
   }
 
   @Override
@@ -276,10 +288,10 @@ final class WordEvents implements Events {
       for (int key = 0; key < ends.length; key++) {
         ends[key] += key == 0 ? -1 : ends[key - 1];
       }
-      Field field = Field.holding(job.maxTotal());
+
       long[] sums =
           rows.bits(visible, rows.width())
-              .toField(field)
+              .toField(totalField)
               .at(Ints.toArray(ofKey.values()))
               .wrapping()
               .prefixSums()
@@ -287,7 +299,7 @@ final class WordEvents implements Events {
               .open();
       Arrays.setAll(
           weights,
-          key -> Math.floorMod(sums[key] - (key == 0 ? 0 : sums[key - 1]), field.modulus()));
+          key -> Math.floorMod(sums[key] - (key == 0 ? 0 : sums[key - 1]), totalField.modulus()));
     }
     List<BigInteger> result = new ArrayList<>();
     ofKey
@@ -418,10 +430,17 @@ final class WordEvents implements Events {
     return cells.build().toArray();
   }
 
-  /** A row that is no key, which only input peers that cheat can have reported, is dropped. */
+  /**
+   * A row that is no key, which only input peers that cheat can have reported, is dropped; but in a
+   * ranking it has taken a key's place, and stands as text that says what it is.
+   */
   @Override
   public Stream<ResultType.Row> read(long[] opened, List<String> inputPeers) {
     KeyFormat format = job.bounds().keyFormat();
+    Function<BigInteger, Stream<Key>> keys =
+        shown.equals(Set.of(Amount.WEIGHT))
+            ? number -> Stream.of(format.decode(number))
+            : number -> format.tryDecode(number).stream();
     int limbs = limbs();
     int weightFrom = format.bits() + width(Amount.PEERS);
     int reportersFrom = weightFrom + width(Amount.WEIGHT);
@@ -429,7 +448,7 @@ final class WordEvents implements Events {
         .mapToObj(row -> join(limbs, limb -> opened[row * limbs + limb]))
         .flatMap(
             row ->
-                format.tryDecode(bits(row, 0, format.bits())).stream()
+                keys.apply(bits(row, 0, format.bits()))
                     .map(
                         key ->
                             new ResultType.Row(

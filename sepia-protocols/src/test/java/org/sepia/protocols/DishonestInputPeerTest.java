@@ -336,6 +336,14 @@ class DishonestInputPeerTest {
         .containsExactly(
             new Correlate.Event(Key.parse("a"), 2, 3L, null),
             new Correlate.Event(Key.parse("b"), 1, 3L, null));
+    // Top-k has the same columns. A ranking must not look shorter than it is.
+    assertThat(
+            Windows.run(new Layout(new TopK(), job), submissions, (from, to, frame) -> {})
+                .read(new TopK(), job, Cost.NONE)
+                .value()
+                .items())
+        .extracting(item -> item.key().toString())
+        .containsExactly("invalid key 0x37", "a", "b");
   }
 
   @Test

@@ -72,7 +72,7 @@ abstract class AbstractVector implements SecretVector, Preconditioned {
         to);
     return to - from == data.length
         ? this
-        : with(Arrays.copyOfRange(data, from, to), "slice", from);
+        : with(Arrays.copyOfRange(data, from, to), "slice", Derivation.of("range", from, to));
   }
 
   @Override
@@ -106,9 +106,14 @@ abstract class AbstractVector implements SecretVector, Preconditioned {
     return inField(other);
   }
 
+  /** The single element at so many positions. */
+  SecretVector spreadTo(int length) {
+    return repeat(length);
+  }
+
   /** This vector, repeated to the other's length if it has a single element. */
   final AbstractVector spread(SecretVector other) {
-    return data.length == 1 && other.length() != 1 ? backend.own(repeat(other.length())) : this;
+    return data.length == 1 && other.length() != 1 ? backend.own(spreadTo(other.length())) : this;
   }
 
   final void checkLength(int length) {

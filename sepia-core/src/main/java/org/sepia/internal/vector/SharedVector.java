@@ -57,6 +57,12 @@ final class SharedVector extends NumberOperations {
   @Override
   void requireUnlessWrapping(long max, String operation) {}
 
+  /** It keeps its derivation, since it may join a sum before or after that is spread. */
+  @Override
+  SecretVector spreadTo(int length) {
+    return backend.derived(field, backend.own(repeat(length)).data, derivation);
+  }
+
   private long[] blank() {
     return new long[data.length];
   }

@@ -52,7 +52,7 @@ final class Words implements SecretWords {
         backend,
         new Transposition(k).toBits(limbs, width),
         values.length,
-        Derivation.of("words", values));
+        Derivation.of("words" + width, values));
   }
 
   static Words concat(Backend backend, List<SecretWords> parts) {

@@ -28,7 +28,7 @@ final class SubmittedInputs extends RosterInputs {
   SecretWords wordsOfAll(int column, int from, int to) {
     Committee committee = engine.session().committee();
     long[][] bits = layout.words().read(words, committee.point(committee.self()), column, from, to);
-    return engine.wrap(bits, (to - from) * count(), origin(from, column));
+    return engine.wrap(bits, (to - from) * count(), 31 * origin(from, column) + to);
   }
 
   @Override

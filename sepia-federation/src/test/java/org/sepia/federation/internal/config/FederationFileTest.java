@@ -52,7 +52,7 @@ class FederationFileTest {
           protocol = "entropy" | protocol = "entorpy"        | did you mean 'entropy'?
           protocol = "entropy" | protokol = "entropy"        | did you mean 'protocol'?
           feature = "dst-port" | feature = "dst_port"        | did you mean 'dst-port'?
-          feature = "dst-port" | q = 1\\nfeature = "dst-port" | q must be from 2 to 32
+          feature = "dst-port" | q = 0\\nfeature = "dst-port" | q must be from 1 to 32
           max-value = 1000     | max_value = 1000            | did you mean 'max-value'?
           max-value = 1000     | max-events = 1000           | is for events
           max-value = 1000     | min-inputs = 1              | too low
