@@ -196,7 +196,10 @@ class InputJournalSampleTest {
   @Test
   void everyJobHasTheSeriesThatItHad() {
     for (JobHistory job : journal.history().load("a").jobs()) {
-      assertThat(job.terms()).isEqualTo(StoredTerms.of(stored.edition(), stored.job(job.name())));
+      assertThat(job.terms())
+          .usingRecursiveComparison()
+          .ignoringFields("description") // which a release may reword
+          .isEqualTo(StoredTerms.of(stored.edition(), stored.job(job.name())));
       if (!job.timeline().roster(0).failed()) {
         assertThat(job.series()).as(job.name()).isNotEmpty();
       }
