@@ -367,7 +367,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-XX:+UseParallelGC -Xmx3g</argLine>
+            <!-- Most tests wait for other threads, so two at a time fill two cores. Short-lived JVMs gain from compiling later. -->
+            <forkCount>2</forkCount>
+            <argLine>-XX:+UseParallelGC -Xmx3g -XX:MetaspaceSize=96m -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=10000 -XX:Tier4CompileThreshold=200000 -XX:Tier4BackEdgeThreshold=200000</argLine>
             <systemPropertyVariables>
               <sepia.root>${maven.multiModuleProjectDirectory}</sepia.root>
               <sepia.version>${project.version}</sepia.version>
