@@ -98,7 +98,7 @@ class BadInputTest {
   @Test
   void aJobTooLargeForTheHeapIsRefusedWithItsSize() throws IOException {
     sepia(
-            "run correlate --max-events 2000000 --privacy-peers 9",
+            "run correlate --max-events 60000000 --privacy-peers 9",
             files(folder, "192.0.2.1", "192.0.2.1"))
         .isRefused("need about", "MiB", "SEPIA_JAVA_OPTS=-Xmx");
   }

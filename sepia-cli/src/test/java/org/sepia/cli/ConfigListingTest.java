@@ -65,7 +65,14 @@ class ConfigListingTest {
     List<String> common = add(prefix, choices(reader, job + STRANGE_KEY));
     for (String protocol :
         add(prefix + "protocol = ", choices(reader, job + strange("protocol")))) {
-      List<String> own = choices(reader, job + "protocol = '" + protocol + "'\n" + STRANGE_KEY);
+      List<String> own =
+          choices(
+              reader,
+              job.replace("format = 1", "format = 2")
+                  + "protocol = '"
+                  + protocol
+                  + "'\n"
+                  + STRANGE_KEY);
       own.removeAll(common);
       add(prefix + "with " + protocol + ": ", own);
     }

@@ -291,7 +291,7 @@ public final class Entropy implements Protocol<Entropy.Value> {
             isRounded(job)
                 ? "one number, a measure of how evenly the total is spread, rounded to "
                     + job.getText(PRECISION)
-                    + " bits, but neither the total nor any single value"
+                    + " bits, but not the total, and no single value"
                 : "two numbers, the grand total and a measure of how evenly it is spread, but no single value",
             "An entropy near 0 says that one position holds nearly everything, though not which.",
             isRounded(job) || job.get(Q) == 1

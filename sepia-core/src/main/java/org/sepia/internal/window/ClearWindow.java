@@ -1,5 +1,6 @@
 package org.sepia.internal.window;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -10,12 +11,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
+import org.sepia.internal.sharing.KeyStream;
 import org.sepia.internal.vector.ClearBackend;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Engine;
+import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
 import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Bounds;
@@ -25,6 +27,8 @@ import org.sepia.protocol.Job;
 
 /** A window computed in the clear, for debugging a protocol. */
 public final class ClearWindow extends RosterInputs {
+  private static final Field LARGEST = Field.holding(1L << 61);
+
   private final ClearBackend engine;
   private final List<List<long[]>> values;
 
@@ -99,9 +103,12 @@ public final class ClearWindow extends RosterInputs {
         .forEach(input -> two.put(input.getKey(), layout.encode(input.getValue())));
     List<String> names = List.copyOf(two.keySet());
     List<Boolean> before = failures(layout, two).orElse(List.of());
-    SplittableRandom random = new SplittableRandom(1);
+    KeyStream random = new KeyStream("always this key.".getBytes(UTF_8)); // so that a test repeats
     List<LongBinaryOperator> fillings =
-        List.of(Math::min, Math::max, (min, max) -> random.nextLong(min, max + 1));
+        List.of(
+            Math::min,
+            Math::max,
+            (min, max) -> min + random.elements(LARGEST, 1)[0] % (max - min + 1));
     for (int cheat = 0; cheat < before.size(); cheat++) {
       int other = 1 - cheat;
       for (LongBinaryOperator filling : fillings) {

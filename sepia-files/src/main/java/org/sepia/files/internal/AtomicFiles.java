@@ -109,8 +109,14 @@ public final class AtomicFiles {
     }
   }
 
+  /** Replaces a file by a draft that is on disk. The new name is too, on return. */
+  public static void rename(Path draft, Path file) throws IOException {
+    Files.move(draft, file, REPLACING);
+    syncFolder(file);
+  }
+
   /** Puts a file's name on disk, after it was made or renamed. */
-  public static void syncFolder(Path file) throws IOException {
+  private static void syncFolder(Path file) throws IOException {
     if (isPosix(file)) { // elsewhere a folder cannot be opened
       try (FileChannel folder = FileChannel.open(folder(file))) {
         folder.force(true);

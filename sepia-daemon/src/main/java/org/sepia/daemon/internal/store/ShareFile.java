@@ -1,8 +1,6 @@
 package org.sepia.daemon.internal.store;
 
 import static com.google.common.base.Preconditions.checkPositionIndexes;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.io.ByteStreams;
@@ -159,8 +157,7 @@ final class ShareFile implements StoredShares {
       ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
       write(header.putInt(MAGIC).putInt((int) crc.getValue()).array(), 0, true);
       try {
-        Files.move(draft, file, ATOMIC_MOVE, REPLACE_EXISTING);
-        AtomicFiles.syncFolder(file);
+        AtomicFiles.rename(draft, file);
       } catch (IOException e) {
         throw new StorageException(file, e);
       }
