@@ -196,10 +196,20 @@ class InputJournalSampleTest {
   @Test
   void everyJobHasTheSeriesThatItHad() {
     for (JobHistory job : journal.history().load("a").jobs()) {
+      // A release may reword a protocol's description.
+      StoredTerms today = StoredTerms.of(stored.edition(), stored.job(job.name()));
       assertThat(job.terms())
-          .usingRecursiveComparison()
-          .ignoringFields("description") // which a release may reword
-          .isEqualTo(StoredTerms.of(stored.edition(), stored.job(job.name())));
+          .isEqualTo(
+              new StoredTerms(
+                  today.federation(),
+                  today.edition(),
+                  today.job(),
+                  today.protocol(),
+                  job.terms().description(),
+                  today.windowSeconds(),
+                  today.settings(),
+                  today.labels(),
+                  today.shape()));
       if (!job.timeline().roster(0).failed()) {
         assertThat(job.series()).as(job.name()).isNotEmpty();
       }
