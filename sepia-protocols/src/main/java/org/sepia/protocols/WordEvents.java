@@ -2,27 +2,17 @@ package org.sepia.protocols;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
-import static org.sepia.protocols.BucketSlots.LIMB_BITS;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.MultimapBuilder;
-import com.google.common.math.IntMath;
-import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.Engine;
@@ -33,8 +23,6 @@ import org.sepia.protocol.Column;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
-import org.sepia.protocol.Key;
-import org.sepia.protocol.KeyFormat;
 import org.sepia.protocol.ResultType;
 
 /**
@@ -56,11 +44,9 @@ final class WordEvents implements Events {
   private final boolean weighted;
   private final boolean opensAll;
 
-  /** In which the weights of reported keys are added up, if they are shown. */
-  private final Field totalField;
-
   private final Buckets buckets;
   private final BucketSlots slots;
+  private final OpenedRows result;
 
   /**
    * For a job's events, of which a reported key needs the least weight, and so many may be opened.
@@ -76,9 +62,9 @@ final class WordEvents implements Events {
             : Math.min(job.bounds().max(), minWeight);
     weighted = maxWeight > 0;
     opensAll = mostOpened >= (long) job.inputPeers() * job.bounds().length();
-    totalField =
-        Field.holding(shown.containsAll(Set.of(Amount.PEERS, Amount.WEIGHT)) ? job.maxTotal() : 0);
+
     buckets = new Buckets(job);
+    result = new OpenedRows(job, shown, buckets);
     slots =
         new BucketSlots(
             job,
@@ -86,38 +72,18 @@ final class WordEvents implements Events {
             maxWeight,
             job.bounds().keyFormat().bits() + bitsOf(maxWeight) + bitsOf(job.inputPeers()));
     checkArgument(
-        Math.min(mostOpened, (long) job.inputPeers() * job.bounds().length()) * limbs()
+        Math.min(mostOpened, (long) job.inputPeers() * job.bounds().length()) * result.limbs()
             <= MAX_CELLS,
         "With keys of this width, a result can have at most %s of them. Lower max-events.",
-        MAX_CELLS / limbs());
+        MAX_CELLS / result.limbs());
   }
 
-  private static int bitsOf(long max) {
+  static int bitsOf(long max) {
     return Long.SIZE - Long.numberOfLeadingZeros(max | 1);
   }
 
   private boolean isLong() {
     return job.bounds().keyFormat().bits() > SortedGrouping.MAX_SHORT_BITS;
-  }
-
-  private int width(Amount amount) {
-    if (!shown.contains(amount)) {
-      return 0;
-    }
-    return switch (amount) {
-      case PEERS -> bitsOf(job.inputPeers());
-      case WEIGHT -> bitsOf(job.maxTotal());
-      case REPORTERS -> job.inputPeers();
-    };
-  }
-
-  /** An opened row is its key, and above that each amount that is shown. */
-  private int rowBits() {
-    return job.bounds().keyFormat().bits() + shown.stream().mapToInt(this::width).sum();
-  }
-
-  private int limbs() {
-    return IntMath.divide(rowBits(), LIMB_BITS, RoundingMode.CEILING);
   }
 
   @Override
@@ -128,8 +94,8 @@ final class WordEvents implements Events {
   /** The result counts too where one input peer can make it as large as it likes. */
   @Override
   public long memory() {
-    long result = 3L * Long.BYTES * limbs() * job.inputPeers() * job.bounds().length();
-    return opensAll ? 2 * slots.memory() + result : slots.memory();
+    long outcome = 3L * Long.BYTES * result.limbs() * job.inputPeers() * job.bounds().length();
+    return opensAll ? 2 * slots.memory() + outcome : slots.memory();
   }
 
   @Override
@@ -268,59 +234,11 @@ final class WordEvents implements Events {
               rows = rows.shuffle(inputs.count() * buckets.capacity());
               long[] flags = rows.bits(0, 1).open();
               rows = rows.at(IntStream.range(0, flags.length).filter(i -> flags[i] == 1).toArray());
-              return List.of(cells(byKey(rows.bits(1, rows.width()), visible.width())));
+              return List.of(
+                  result.cells(result.byKey(rows.bits(1, rows.width()), visible.width())));
             },
             (a, b) -> Stream.concat(a.stream(), b.stream()).toList());
     return Longs.concat(opened.toArray(long[][]::new));
-  }
-
-  /** Opens the lowest bits of rows, and the weights above them only as each key's total. */
-  private List<BigInteger> byKey(SecretWords rows, int visible) {
-    int keyBits = job.bounds().keyFormat().bits();
-    List<BigInteger> opened = numbers(rows.bits(0, visible));
-    ListMultimap<BigInteger, Integer> ofKey = MultimapBuilder.treeKeys().arrayListValues().build();
-    for (int row = 0; row < opened.size(); row++) {
-      ofKey.put(bits(opened.get(row), 0, keyBits), row);
-    }
-    long[] weights = new long[ofKey.keySet().size()];
-    if (rows.width() > visible) {
-      int[] ends = ofKey.asMap().values().stream().mapToInt(Collection::size).toArray();
-      for (int key = 0; key < ends.length; key++) {
-        ends[key] += key == 0 ? -1 : ends[key - 1];
-      }
-
-      long[] sums =
-          rows.bits(visible, rows.width())
-              .toField(totalField)
-              .at(Ints.toArray(ofKey.values()))
-              .wrapping()
-              .prefixSums()
-              .at(ends)
-              .open();
-      Arrays.setAll(
-          weights,
-          key -> Math.floorMod(sums[key] - (key == 0 ? 0 : sums[key - 1]), totalField.modulus()));
-    }
-    List<BigInteger> result = new ArrayList<>();
-    ofKey
-        .asMap()
-        .forEach(
-            (key, reports) -> {
-              BigInteger reporters = BigInteger.ZERO;
-              for (int report : reports) {
-                reporters = reporters.setBit(opened.get(report).shiftRight(keyBits).intValue());
-              }
-              BigInteger row = BigInteger.ZERO;
-              row = below(row, reporters, width(Amount.REPORTERS));
-              row = below(row, BigInteger.valueOf(weights[result.size()]), width(Amount.WEIGHT));
-              row = below(row, BigInteger.valueOf(reports.size()), width(Amount.PEERS));
-              result.add(below(row, key, keyBits));
-            });
-    return result;
-  }
-
-  private static BigInteger below(BigInteger high, BigInteger low, int width) {
-    return high.shiftLeft(width).or(bits(low, 0, width));
   }
 
   @Override
@@ -343,7 +261,7 @@ final class WordEvents implements Events {
   public long[] openHeaviest(Inputs inputs, long k) {
     Engine engine = inputs.engine();
     int keyBits = job.bounds().keyFormat().bits();
-    int rankBits = (isLong() ? RANDOM_TIE_BITS : keyBits) + width(Amount.WEIGHT) + 1;
+    int rankBits = (isLong() ? RANDOM_TIE_BITS : keyBits) + result.width(Amount.WEIGHT) + 1;
     long kept = k + (isLong() ? 0 : buckets.count() - 1);
     UnaryOperator<SecretWords> best =
         rows -> rows.smallest(rankBits, (int) Math.min(kept, rows.length()));
@@ -362,7 +280,11 @@ final class WordEvents implements Events {
                       : key;
               return best.apply(
                   tie.join(
-                      totals.total(0).bits(0, width(Amount.WEIGHT)).join(totals.isLast()).not()));
+                      totals
+                          .total(0)
+                          .bits(0, result.width(Amount.WEIGHT))
+                          .join(totals.isLast())
+                          .not()));
             },
             (a, b) -> best.apply(engine.concatWords(List.of(a, b))));
     int top = ranked.width() - 1;
@@ -375,95 +297,20 @@ final class WordEvents implements Events {
                 .count();
     if (found > 0 && found < ranked.length() && buckets.bits() > 0 && !isLong()) {
       BigInteger rest =
-          numbers(ranked.bits(buckets.bits(), keyBits).slice(found - 1, found)).get(0);
+          OpenedRows.numbers(ranked.bits(buckets.bits(), keyBits).slice(found - 1, found)).get(0);
       SecretWords offset = engine.words(buckets.bits(), buckets.offset(rest));
       ranked = ranked.xor(offset).sort(rankBits, ranked.length()).xor(offset);
     }
-    return cells(
-        numbers(
+    return result.cells(
+        OpenedRows.numbers(
             ranked
                 .bits(0, keyBits)
-                .join(ranked.bits(top - width(Amount.WEIGHT), top).not())
+                .join(ranked.bits(top - result.width(Amount.WEIGHT), top).not())
                 .slice(0, found)));
   }
 
-  /** Opens words of any width. */
-  private static List<BigInteger> numbers(SecretWords words) {
-    int limbs = IntMath.divide(words.width(), LIMB_BITS, RoundingMode.CEILING);
-    List<SecretWords> parts =
-        IntStream.range(0, limbs)
-            .mapToObj(
-                limb ->
-                    words.bits(limb * LIMB_BITS, Math.min(words.width(), (limb + 1) * LIMB_BITS)))
-            .toList();
-    long[] opened = words.engine().concatWords(parts).open();
-    int length = words.length();
-    return IntStream.range(0, length)
-        .mapToObj(row -> join(limbs, limb -> opened[limb * length + row]))
-        .toList();
-  }
-
-  private static BigInteger join(int limbs, IntToLongFunction limb) {
-    BigInteger number = BigInteger.ZERO;
-    for (int i = limbs - 1; i >= 0; i--) {
-      number = number.shiftLeft(LIMB_BITS).or(BigInteger.valueOf(limb.applyAsLong(i)));
-    }
-    return number;
-  }
-
-  private static BigInteger bits(BigInteger number, int from, int width) {
-    return number.shiftRight(from).and(BigInteger.ONE.shiftLeft(width).subtract(BigInteger.ONE));
-  }
-
-  /** Each opened row's limbs, with its key's low bits restored. */
-  private long[] cells(List<BigInteger> rows) {
-    LongStream.Builder cells = LongStream.builder();
-    int limbs = limbs();
-    for (BigInteger row : rows) {
-      BigInteger restored =
-          row.xor(
-              BigInteger.valueOf(buckets.offset(bits(row, buckets.bits(), buckets.restBits()))));
-      for (int limb = 0; limb < limbs; limb++) {
-        cells.add(restored.shiftRight(limb * LIMB_BITS).longValue() & ((1L << LIMB_BITS) - 1));
-      }
-    }
-    return cells.build().toArray();
-  }
-
-  /**
-   * A row that is no key, which only input peers that cheat can have reported, is dropped; but in a
-   * ranking it has taken a key's place, and stands as text that says what it is.
-   */
   @Override
   public Stream<ResultType.Row> read(long[] opened, List<String> inputPeers) {
-    KeyFormat format = job.bounds().keyFormat();
-    Function<BigInteger, Stream<Key>> keys =
-        shown.equals(Set.of(Amount.WEIGHT))
-            ? number -> Stream.of(format.decode(number))
-            : number -> format.tryDecode(number).stream();
-    int limbs = limbs();
-    int weightFrom = format.bits() + width(Amount.PEERS);
-    int reportersFrom = weightFrom + width(Amount.WEIGHT);
-    return IntStream.range(0, opened.length / limbs)
-        .mapToObj(row -> join(limbs, limb -> opened[row * limbs + limb]))
-        .flatMap(
-            row ->
-                keys.apply(bits(row, 0, format.bits()))
-                    .map(
-                        key ->
-                            new ResultType.Row(
-                                key,
-                                shown.contains(Amount.PEERS)
-                                    ? bits(row, format.bits(), width(Amount.PEERS)).intValue()
-                                    : null,
-                                shown.contains(Amount.WEIGHT)
-                                    ? bits(row, weightFrom, width(Amount.WEIGHT)).longValue()
-                                    : null,
-                                shown.contains(Amount.REPORTERS)
-                                    ? IntStream.range(0, inputPeers.size())
-                                        .filter(peer -> row.testBit(reportersFrom + peer))
-                                        .mapToObj(inputPeers::get)
-                                        .toList()
-                                    : null)));
+    return result.read(opened, inputPeers);
   }
 }

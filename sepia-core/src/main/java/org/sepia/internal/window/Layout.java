@@ -3,15 +3,11 @@ package org.sepia.internal.window;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.hash.HashCode;
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import com.google.common.math.LongMath;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Modulus;
 import org.sepia.internal.field.Packing;
@@ -32,9 +28,6 @@ import org.sepia.protocol.Protocol;
 public final class Layout {
   /** The largest submission to one privacy peer. */
   public static final int MAX_BYTES = 1 << 30;
-
-  /** Changes whenever the same job would be laid out or computed differently. */
-  private static final int VERSION = 1;
 
   private static final String COUNTS_ONLY =
       "The protocol %s takes no negative numbers or decimals.";
@@ -149,7 +142,7 @@ public final class Layout {
     }
   }
 
-  private static boolean isPlain(Bounds bounds) {
+  static boolean isPlain(Bounds bounds) {
     return bounds.isUniform() && bounds.min() == 0 && bounds.decimals() == 0;
   }
 
@@ -189,6 +182,11 @@ public final class Layout {
     return words;
   }
 
+  /** A SHA-256 hash of everything that peers must agree on about the job, in any window. */
+  public HashCode digest() {
+    return JobDigest.of(this);
+  }
+
   /** The heap that one privacy peer needs for a window of this job, in bytes. */
   public long memory() {
     long checking = 0;
@@ -198,49 +196,6 @@ public final class Layout {
     return (long) job.inputPeers() * size
         + Math.max(
             checking, LongMath.saturatedAdd(protocol.memory(job), privateOutputs.memory(job)));
-  }
-
-  /** A SHA-256 hash of everything that peers must agree on about the job, in any window. */
-  public HashCode digest() {
-    Bounds bounds = job.bounds();
-    List<Object> terms = new ArrayList<>(List.of(VERSION, protocol.name()));
-    terms.addAll(List.of(job.inputPeers(), job.minInputs(), job.privacyPeers(), job.threshold()));
-    terms.addAll(List.of(job.isVerified(), job.isClipping(), bounds.length(), bounds.max()));
-    terms.add(bounds.kind() == Input.Kind.EVENTS ? bounds.keyFormat().kinds() : "vector");
-    terms.add(bounds.kind() == Input.Kind.EVENTS ? bounds.keyFormat().valueBits() : 0);
-    terms.add(bounds.labels().size());
-    terms.addAll(bounds.labels());
-    if (job.format() > 1) {
-      terms.add("format " + job.format());
-    }
-    protocol.options().stream()
-        .filter(option -> option.firstFormat() <= job.format())
-        .forEach(option -> terms.add(option.name() + "=" + job.getText(option)));
-    columns.forEach(
-        c ->
-            terms.add(
-                c.length() + " to " + c.max() + " in " + (c.isWords() ? "words" : c.field())));
-    if (!isPlain(bounds)) {
-      terms.add(describe(bounds));
-    }
-    for (int c = 0; c < columns.size(); c++) {
-      Bounds ranges = columns.get(c).ranges();
-      if (ranges != null) {
-        terms.add("column " + c + " " + describe(ranges));
-      }
-    }
-    privateOutputs.vectors().forEach(v -> terms.add("private " + v.length() + " in " + v.field()));
-    Hasher hasher = Hashing.sha256().newHasher();
-    for (Object term : terms) {
-      hasher.putInt(term.toString().length()).putUnencodedChars(term.toString());
-    }
-    return hasher.hash();
-  }
-
-  private static String describe(Bounds bounds) {
-    return IntStream.range(0, bounds.isUniform() ? 1 : bounds.length())
-        .mapToObj(i -> bounds.min(i) + " to " + bounds.max(i))
-        .collect(Collectors.joining(", ", "ranges ", " with " + bounds.decimals() + " decimals"));
   }
 
   /**
