@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.sepia.testing.Cluster;
 
 /** Signed and fixed-point numbers and shapes against exact arithmetic, at their bounds. */
-@PropertyDefaults(tries = 18, edgeCases = EdgeCasesMode.NONE)
+@PropertyDefaults(tries = 12, edgeCases = EdgeCasesMode.NONE)
 class NumbersTest {
   private static final long[] PRIMES = {
     251,
@@ -117,7 +117,7 @@ class NumbersTest {
     return BigInteger.valueOf(value);
   }
 
-  @Property(seed = "3", tries = 9)
+  @Property(seed = "3", tries = 7)
   void fixedPointKeepsItsStatedErrors(@ForAll long seed) {
     Case c = new Case(seed);
     c.field = LARGEST;

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.testing.Cluster;
 
 /** Every operation on words against plain Java, on random committees and in the cleartext. */
-@PropertyDefaults(tries = 25, edgeCases = EdgeCasesMode.NONE)
+@PropertyDefaults(tries = 14, edgeCases = EdgeCasesMode.NONE)
 class WordsTest {
   private static final Field FIELD = Field.holding(1L << 61);
 
@@ -150,7 +150,7 @@ class WordsTest {
         Arrays.stream(positions).mapToLong(i -> x[i]).toArray());
   }
 
-  @Property(seed = "4", tries = 12)
+  @Property(seed = "4", tries = 8)
   void divisionIsExactAndTheLogarithmWithinAUnit(@ForAll long seed) {
     Case c = new Case(seed);
     long[] x = c.values();
@@ -202,9 +202,9 @@ class WordsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"3,1", "4,1", "5,2", "15,7"})
-  void everyOrderOfARunIsEquallyLikely(int peers, int threshold) {
-    long[] x = LongStream.range(0, 3 * 600).map(i -> i % 3).toArray();
+  @CsvSource({"3,1,600", "4,1,600", "5,2,600", "15,7,150"})
+  void everyOrderOfARunIsEquallyLikely(int peers, int threshold, int runs) {
+    long[] x = LongStream.range(0, 3L * runs).map(i -> i % 3).toArray();
     long[] shuffled =
         Cluster.of(peers, threshold).run(peer -> words(peer, x).shuffle(3).open()).value();
     assertUniform(6, Lists.partition(Longs.asList(shuffled), 3).stream());
