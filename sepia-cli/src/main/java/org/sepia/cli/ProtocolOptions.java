@@ -31,7 +31,8 @@ final class ProtocolOptions {
 
   ProtocolOptions(Protocol<?> protocol) {
     this.protocol = protocol;
-    Term.options(protocol)
+    Term.options(protocol).stream()
+        .filter(option -> !option.equals(Term.TLP)) // a local run has no outputs to mark
         .forEach(option -> specs.put(option, spec(option, FIRST_IN_HELP + specs.size())));
   }
 

@@ -25,6 +25,18 @@ public sealed interface Term {
               "Read tables and compare keys as release 1.0.0 did, with no respelling.")
           .sinceFormat(2, "1");
 
+  /** How far members may pass the results on, by the Traffic Light Protocol. Outputs carry it. */
+  Option TLP =
+      Option.word(
+              "tlp",
+              "How far the results may be passed on.",
+              "amber",
+              "clear",
+              "green",
+              "amber-strict",
+              "red")
+          .sinceFormat(2, "amber");
+
   /**
    * The terms of every job. Add one as {@code new OfOption("", OPTION)}, with an option that has
    * {@link Option#sinceFormat}. It is then also an option of {@code sepia run}, and a peer reads it
@@ -42,6 +54,7 @@ public sealed interface Term {
         new OfSummary("filter"),
         new OfSummary("model"),
         new OfOption("", EXACT_KEYS),
+        new OfOption("", TLP),
         new OfBounds("length", Input.Kind.VECTOR, Bounds::length),
         new OfBounds("labels", Input.Kind.VECTOR, Syntax.LIST, "labels", Bounds::labels),
         new OfBounds(

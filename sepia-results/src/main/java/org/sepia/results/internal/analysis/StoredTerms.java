@@ -77,6 +77,7 @@ public record StoredTerms(
   private Map<String, String> measured() {
     Map<String, String> measured = new HashMap<>(settings);
     measured.remove("format");
+    measured.remove(Term.TLP.name());
     String exact = measured.remove(Term.EXACT_KEYS.name());
     if (settings.getOrDefault("keys", "").contains(Key.Kind.TEXT.name())) {
       measured.put(Term.EXACT_KEYS.name(), Objects.requireNonNullElse(exact, "1"));

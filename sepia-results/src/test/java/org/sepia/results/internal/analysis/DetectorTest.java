@@ -248,6 +248,7 @@ class DetectorTest {
           """
       length=8          | length=8;format=2;exact-keys=0;options.precision=30 | true
       keys=[IPV4]       | keys=[IPV4];format=2;exact-keys=0                   | true
+      format=2;tlp=red  | format=2;tlp=green                                  | true
       keys=[IPV4, TEXT] | keys=[IPV4, TEXT];format=2;exact-keys=1             | true
       keys=[IPV4, TEXT] | keys=[IPV4, TEXT];format=2;exact-keys=0             | false
       length=8          | length=9;format=2                                   | false
