@@ -52,6 +52,7 @@ final class Sepia {
           ResultsCommand.class,
           ReportCommand.class,
           AnomaliesCommand.class,
+          SightingsCommand.class,
           AuditCommand.class,
           StatusCommand.class,
           DoctorCommand.class,

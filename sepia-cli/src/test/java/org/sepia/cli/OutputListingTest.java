@@ -68,6 +68,7 @@ class OutputListingTest {
     settingUp();
     peers();
     anomalies();
+    fields.add("sightings", new SightingsTest(folder.resolve("stored")).sightings("--json"));
     assertThat(printingJson("", Sepia.model()))
         .as("the commands with --json, each of which must be run here")
         .filteredOn(command -> !command.equals("bench ")) // slow, so BenchTest's run serves

@@ -79,7 +79,7 @@ public final class HistoryStore {
   }
 
   /** Adds a window, or replaces its failure. The journal calls it within a transaction. */
-  public void put(Conclusion conclusion) {
+  WindowValues put(Conclusion conclusion) {
     Batch batch = conclusion.batch();
     String job = conclusion.job().name();
     long start = batch.start().getEpochSecond();
@@ -122,6 +122,7 @@ public final class HistoryStore {
     if (conclusion instanceof Conclusion.Computed) {
       database.update("DELETE FROM locals WHERE job = ? AND starts = ?", job, start);
     }
+    return values;
   }
 
   /** Removes a failed window, as if it had not ended. */

@@ -4,9 +4,11 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Instant;
 import java.util.List;
 import org.sepia.daemon.internal.store.Database;
+import org.sepia.results.internal.sightings.SightingStore;
 import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.PendingOutputs;
 import org.sepia.results.internal.store.ResultStore;
+import org.sepia.results.internal.store.Tlp;
 
 /** The tables of an input peer's journal that hold its results. They change together. */
 public class ResultJournal {
@@ -14,17 +16,22 @@ public class ResultJournal {
   public static final String SCHEMA =
       ResultStore.SCHEMA + HistoryStore.SCHEMA + PendingOutputs.SCHEMA;
 
+  /** The journal's third schema. */
+  public static final String SCHEMA_3 = SightingStore.SCHEMA;
+
   private final Database database;
   private final ResultStore results;
   private final HistoryStore history;
   private final PendingOutputs pending;
+  private final SightingStore sightings;
 
-  /** In a database that has the {@link #SCHEMA} and {@link HistoryStore#SCHEMA_2}. */
+  /** In a database that has all three steps of the schema. */
   public ResultJournal(Database database) {
     this.database = database;
     results = new ResultStore(database);
     history = new HistoryStore(database);
     pending = new PendingOutputs(database);
+    sightings = new SightingStore(database);
   }
 
   public ResultStore results() {
@@ -33,6 +40,15 @@ public class ResultJournal {
 
   public HistoryStore history() {
     return history;
+  }
+
+  public SightingStore sightings() {
+    return sightings;
+  }
+
+  /** Makes the sightings of any results that an earlier release stored. */
+  protected final void backfillSightings() {
+    SightingBackfill.run(this);
   }
 
   public PendingOutputs pending() {
@@ -48,7 +64,14 @@ public class ResultJournal {
     database.transaction(
         () -> {
           if (results.put(conclusion)) {
-            history.put(conclusion);
+            WindowValues values = history.put(conclusion);
+            if (conclusion instanceof Conclusion.Computed) {
+              sightings.add(
+                  conclusion.job().name(),
+                  conclusion.batch().start(),
+                  Tlp.of(values.terms().settings()),
+                  values.sightings());
+            }
           }
         });
     return true;

@@ -14,6 +14,7 @@ import org.sepia.protocol.ResultType.Kind;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.sightings.SightingStore;
 import org.sepia.results.internal.store.RevealedKey;
 import org.sepia.results.internal.store.TypedResult;
 
@@ -151,6 +152,18 @@ record WindowValues(StoredTerms terms, @Nullable TypedResult result, @Nullable L
             .sorted(Comparator.comparingLong(Snapshot.Bin::aggregate).reversed())
             .toList(),
         List.of());
+  }
+
+  /** The keys that were revealed to all. What was opened to this member alone is no sighting. */
+  List<SightingStore.Seen> sightings() {
+    if (result == null || terms.shape().own()) {
+      return List.of();
+    }
+    boolean known = local != null && terms.length() == 0;
+    return result.keys().stream()
+        .map(
+            key -> new SightingStore.Seen(key.key(), key.peers(), known ? event(key).ours() : null))
+        .toList();
   }
 
   private Snapshot.Event event(RevealedKey key) {

@@ -171,6 +171,7 @@ public final class ResultActions implements ResultSink {
           () -> {
             old.forEach(journal.results()::delete);
             journal.history().forget(before);
+            journal.sightings().forget(before);
           });
     }
   }

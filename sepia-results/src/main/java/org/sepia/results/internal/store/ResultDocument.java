@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Term;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.Result;
@@ -16,6 +17,7 @@ import org.sepia.protocol.ResultType.Kind;
 /**
  * A conclusion as scripts read it. They rely on its names.
  *
+ * @param tlp in format 2
  * @param status {@code result} or {@code failed}, which says which of the later parts are there
  * @param keys a plug-in's rows, unless the result has them where {@link ResultComponent} looks
  */
@@ -27,6 +29,7 @@ record ResultDocument(
     String protocol,
     String window,
     String windowEnd,
+    @Nullable Tlp tlp,
     String status,
     @Nullable String reason,
     @Nullable Boolean provisional,
@@ -66,6 +69,7 @@ record ResultDocument(
         protocol.name(),
         batch.start().toString(),
         batch.end().toString(),
+        job.format() < Term.TLP.firstFormat() ? null : Tlp.of(conclusion.job().terms()),
         result == null ? "failed" : "result",
         failed == null ? null : failed.reason(),
         failed == null ? null : failed.provisional(),

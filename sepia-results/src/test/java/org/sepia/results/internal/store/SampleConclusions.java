@@ -86,7 +86,7 @@ public final class SampleConclusions {
 
   /** With the tables of results alone. */
   public static ResultJournal journal(Database database) {
-    database.execute(ResultJournal.SCHEMA + HistoryStore.SCHEMA_2);
+    database.execute(ResultJournal.SCHEMA + HistoryStore.SCHEMA_2 + ResultJournal.SCHEMA_3);
     return new ResultJournal(database);
   }
 

@@ -40,7 +40,8 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
           """
               + AuditLog.SCHEMA
               + ResultJournal.SCHEMA,
-          HistoryStore.SCHEMA_2 + PadStore.SCHEMA);
+          HistoryStore.SCHEMA_2 + PadStore.SCHEMA,
+          ResultJournal.SCHEMA_3);
 
   private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
 
@@ -76,6 +77,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
     this.keepsResults = keepsResults;
     audit = new AuditLog(database);
     pads = new PadStore(database);
+    backfillSightings();
   }
 
   /** Where a state folder keeps the database. */

@@ -38,10 +38,12 @@ import org.sepia.results.internal.analysis.Roster;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.sightings.Sighting;
 import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.ResultCsv;
 import org.sepia.results.internal.store.ResultStore;
+import org.sepia.results.internal.store.RevealedKey;
 import org.sepia.results.internal.store.Span;
 import org.sepia.testfederation.StoredFederation;
 
@@ -85,6 +87,23 @@ class InputJournalSampleTest {
         .hasToString("{\"values\":[111,222,0],\"labels\":[\"x\",\"y\",\"z\"]}");
     assertThat(Json.parse(document("top")).at("/result/items/0"))
         .hasToString("{\"key\":\"192.0.2.1\",\"weight\":35}");
+  }
+
+  @Test
+  void eachRevealedKeyIsASightingOnceHoweverOftenTheJournalIsOpened() {
+    InputJournal.open(stored.peer("a").state()).close();
+    for (JobTerms job : stored.edition().jobs()) {
+      assertThat(journal.sightings().search(null, job.name(), Span.of(first), 100))
+          .extracting(Sighting::key)
+          .containsExactlyInAnyOrderElementsOf(
+              Lists.transform(RevealedKey.in(Json.parse(document(job.name()))), RevealedKey::key));
+    }
+    assertThat(journal.sightings().search(null, "any", Span.ALWAYS, 100))
+        .extracting(Sighting::key, Sighting::first, Sighting::windows, Sighting::ours)
+        .containsExactly(
+            tuple("192.0.2.1", first, 1, true),
+            tuple("192.0.2.2", first, 1, true),
+            tuple("192.0.2.3", first, 1, false));
   }
 
   @Test
