@@ -1,10 +1,12 @@
 package org.sepia.cli;
 
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.Progress;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.local.internal.Operation;
 import org.sepia.local.internal.OperationBenchmark;
 import org.sepia.local.internal.loopback.LocalFederation;
@@ -43,13 +45,32 @@ final class BenchCommand implements Callable<Void> {
       double multiplicationsPerOperation,
       long rounds) {}
 
+  enum Security {
+    PASSIVE,
+    ACTIVE;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
   @ParentCommand Sepia sepia;
 
   @Parameters(paramLabel = "OPERATION", description = "One of ${COMPLETION-CANDIDATES}.")
   Operation operation;
 
-  @Option(names = "--privacy-peers", paramLabel = "M", description = "How many (default: 3).")
-  int privacyPeers = 3;
+  @Option(
+      names = "--privacy-peers",
+      paramLabel = "M",
+      description = "How many (default: 3, or 4 if active).")
+  @Nullable Integer givenPeers;
+
+  @Option(
+      names = "--security",
+      paramLabel = "MODE",
+      description = "passive (the default), or active: the peers check each other.")
+  Security security = Security.PASSIVE;
 
   @Option(names = "--count", paramLabel = "N", description = "Operations in a pass; rows for sort.")
   @Nullable Integer count;
@@ -59,7 +80,12 @@ final class BenchCommand implements Callable<Void> {
 
   @Override
   public @Nullable Void call() throws BadInputException {
-    OptionRange.check("--privacy-peers", privacyPeers, 3, Job.MAX_PRIVACY_PEERS);
+    boolean active = security == Security.ACTIVE;
+    int fewest = active ? Threshold.activeCommittee(1) : 3;
+    int privacyPeers = givenPeers != null ? givenPeers : fewest;
+    OptionRange.check("--privacy-peers", privacyPeers, fewest, Job.MAX_PRIVACY_PEERS);
+    int threshold =
+        active ? Threshold.highestActive(privacyPeers) : Threshold.highest(privacyPeers);
     OptionRange.check("--count", count, 1, MAX_COUNT);
     int n = count != null ? count : operation.defaultCount(privacyPeers);
     long needed = OperationBenchmark.memory(operation, privacyPeers, n);
@@ -71,9 +97,10 @@ final class BenchCommand implements Callable<Void> {
     }
     OperationBenchmark.Pass pass;
     try (Progress progress = new Progress(sepia.terminal);
-        LocalFederation federation = LocalFederation.start(LocalRun.withoutInputs(privacyPeers))) {
+        LocalFederation federation =
+            LocalFederation.start(LocalRun.withoutInputs(privacyPeers, threshold))) {
       progress.show(() -> "Timing " + operation + ": " + Text.cost(federation.cost()));
-      pass = OperationBenchmark.run(federation, operation, n, LONGEST_WARM_UP);
+      pass = OperationBenchmark.run(federation, operation, n, active, LONGEST_WARM_UP);
     }
     Figures figures =
         new Figures(

@@ -31,7 +31,7 @@ class BenchTest {
     try (LocalFederation federation = LocalFederation.start(LocalRun.withoutInputs(3))) {
       for (Operation operation : Operation.values()) {
         assertThat(
-                OperationBenchmark.run(federation, operation, 200, Duration.ZERO)
+                OperationBenchmark.run(federation, operation, 200, false, Duration.ZERO)
                     .cost()
                     .multiplications())
             .isGreaterThanOrEqualTo(200);
@@ -40,7 +40,23 @@ class BenchTest {
   }
 
   @Test
+  void everyOperationPassesItUnderActiveSecurityWithASparePeer() {
+    try (LocalFederation federation = LocalFederation.start(LocalRun.withoutInputs(5, 1))) {
+      for (Operation operation : Operation.values()) {
+        // One round for a product, and two for its check.
+        assertThat(
+                OperationBenchmark.run(federation, operation, 20, true, Duration.ZERO)
+                    .cost()
+                    .rounds())
+            .isGreaterThanOrEqualTo(3);
+      }
+    }
+  }
+
+  @Test
   void badArgumentsAreRefused() {
+    sepia("bench equal --security active --privacy-peers 3").isRefused("--privacy-peers", "4");
+    sepia("bench equal --security some").isRefused("--security", "passive", "active");
     sepia("bench divide").isRefused("divide", "less-than");
     sepia("bench equal --count 0").isRefused("--count");
     sepia("bench equal --privacy-peers 2").isRefused("--privacy-peers");

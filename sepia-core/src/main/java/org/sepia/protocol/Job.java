@@ -28,6 +28,7 @@ public final class Job {
   private int threshold = 1;
   private boolean verified = true;
   private boolean clipping = true;
+  private boolean active;
   private int format = latestFormat();
   private byte[] hashKey = new byte[HASH_KEY_BYTES];
   private Map<OptionId, String> options = new HashMap<>();
@@ -66,6 +67,7 @@ public final class Job {
     job.threshold = threshold;
     job.verified = verified;
     job.clipping = clipping;
+    job.active = active;
     job.format = format;
     job.hashKey = hashKey;
     job.options = new HashMap<>(options);
@@ -109,6 +111,15 @@ public final class Job {
   /** With or without the privacy peers' check of each submission. */
   public Job withVerification(boolean on) {
     return copy(job -> job.verified = on);
+  }
+
+  /**
+   * With or without active security, under which up to t privacy peers that cheat can make the job
+   * fail, but cannot change its result or learn more. It needs 3t + 1 privacy peers with t up to 3,
+   * verification, and format 2.
+   */
+  public Job withActiveSecurity(boolean on) {
+    return copy(job -> job.active = on);
   }
 
   /**
@@ -225,6 +236,14 @@ public final class Job {
   /** Whether the privacy peers check each submission. */
   public boolean isVerified() {
     return verified;
+  }
+
+  /**
+   * Whether privacy peers may cheat. One that does can see a result and then force another attempt,
+   * so what {@link Protocol#compute} reveals must then follow from the inputs, and not from chance.
+   */
+  public boolean isActive() {
+    return active;
   }
 
   /** Whether inputs beyond the bounds are clipped rather than refused. */

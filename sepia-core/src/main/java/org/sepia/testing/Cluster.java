@@ -56,6 +56,7 @@ public final class Cluster {
   private final int size;
   private final int threshold;
   private final boolean cleartext;
+  private final boolean active;
   private final Duration patience;
 
   /** One privacy peer of a run. */
@@ -80,7 +81,8 @@ public final class Cluster {
    */
   public record Run<T>(T value, Cost cost) {}
 
-  private Cluster(int size, int threshold, boolean cleartext, Duration patience) {
+  private Cluster(int size, int threshold, boolean cleartext, boolean active, Duration patience) {
+    this.active = active;
     this.size = size;
     this.threshold = threshold;
     this.cleartext = cleartext;
@@ -95,7 +97,17 @@ public final class Cluster {
   /** So many privacy peers, with this threshold. */
   public static Cluster of(int privacyPeers, int threshold) {
     Threshold.check(privacyPeers, threshold);
-    return new Cluster(privacyPeers, threshold, false, Duration.ofMinutes(1));
+    return new Cluster(privacyPeers, threshold, false, false, Duration.ofMinutes(1));
+  }
+
+  /**
+   * 3t + 1 privacy peers that check each other, as in a job with {@linkplain Job#withActiveSecurity
+   * active security}, for a threshold t from 1 to 3. Every job that they run is verified.
+   */
+  public static Cluster active(int threshold) {
+    int size = Threshold.activeCommittee(threshold);
+    Threshold.checkActive(size, threshold);
+    return new Cluster(size, threshold, false, true, Duration.ofMinutes(1));
   }
 
   /**
@@ -105,18 +117,18 @@ public final class Cluster {
    * the job's threshold, or of 1 where there is no job.
    */
   public static Cluster cleartext() {
-    return new Cluster(AS_IN_THE_JOB, 1, true, Duration.ZERO);
+    return new Cluster(AS_IN_THE_JOB, 1, true, false, Duration.ZERO);
   }
 
   /** The same, standing for 2t + 1 privacy peers with this threshold. */
   public static Cluster cleartext(int threshold) {
     Threshold.check(Math.max(3, 2 * threshold + 1), threshold);
-    return new Cluster(2 * threshold + 1, threshold, true, Duration.ZERO);
+    return new Cluster(2 * threshold + 1, threshold, true, false, Duration.ZERO);
   }
 
   /** The same cluster, where a peer that waits this long for another fails. A minute by default. */
   public Cluster withPatience(Duration wait) {
-    return new Cluster(size, threshold, cleartext, wait);
+    return new Cluster(size, threshold, cleartext, active, wait);
   }
 
   /** Runs a computation at every peer. It must return something public, the same at each. */
@@ -125,37 +137,41 @@ public final class Cluster {
       ClearBackend engine = new ClearBackend(threshold);
       return new Run<>(computation.apply(new DealtPeer(engine, engine::wrap)), Cost.NONE);
     }
+    return runAll(member(computation));
+  }
+
+  /** Each peer's part in one run of a computation. */
+  <T> Function<Session, T> member(Function<Peer, T> computation) {
     Map<Integer, byte[][]> dealt = new ConcurrentHashMap<>();
-    return runAll(
-        session -> {
-          SharedBackend engine = new SharedBackend(session);
-          AtomicInteger asked = new AtomicInteger();
-          BiFunction<Field, long[], SecretVector> dealer =
-              (field, values) -> {
-                int number = asked.getAndIncrement();
-                byte[][] all = dealt.computeIfAbsent(number, k -> share(field, values));
-                byte[] own = all[session.committee().self()];
-                long[] shares = new long[values.length];
-                checkState(
-                    own.length == shares.length * field.bytes()
-                        && Packing.unpack(field, own, 0, shares, 0, shares.length),
-                    "The peers asked for different secrets.");
-                return engine.wrap(field, shares, number);
-              };
-          return session.run(() -> computation.apply(new DealtPeer(engine, dealer)));
-        });
+    return session -> {
+      SharedBackend engine = new SharedBackend(session);
+      AtomicInteger asked = new AtomicInteger();
+      BiFunction<Field, long[], SecretVector> dealer =
+          (field, values) -> {
+            int number = asked.getAndIncrement();
+            byte[][] all = dealt.computeIfAbsent(number, k -> share(field, values));
+            byte[] own = all[session.committee().self()];
+            long[] shares = new long[values.length];
+            checkState(
+                own.length == shares.length * field.bytes()
+                    && Packing.unpack(field, own, 0, shares, 0, shares.length),
+                "The peers asked for different secrets.");
+            return engine.wrap(field, shares, number);
+          };
+      return session.run(() -> computation.apply(new DealtPeer(engine, dealer)));
+    };
   }
 
   /**
    * Runs a window of a protocol, with the input peers named {@code input-1}, {@code input-2} and so
-   * on. This cluster's size and threshold replace the job's, unless it is {@link #cleartext()}.
+   * on. This cluster's size, threshold and security replace the job's, unless it is {@link
+   * #cleartext()}.
    *
    * @return the result of somebody who is handed no private output; see {@link #results}
    * @throws ComputationException also if {@link Protocol#violations} would blame the wrong peer
    */
   public <R> Result<R> run(Protocol<R> protocol, Job job, List<Input> inputs) {
-    Map<String, Input> named = new LinkedHashMap<>();
-    inputs.forEach(input -> named.put("input-" + (named.size() + 1), input));
+    Map<String, Input> named = named(inputs);
     Layout layout = layout(protocol, job);
     Run<Outcome> run = window(layout, named, Maps.toMap(named.keySet(), name -> Pad.fresh()));
     return run.value().read(protocol, layout.job(), run.cost());
@@ -180,9 +196,20 @@ public final class Cluster {
                 .orElseThrow());
   }
 
-  private Layout layout(Protocol<?> protocol, Job job) {
+  static Map<String, Input> named(List<Input> inputs) {
+    Map<String, Input> named = new LinkedHashMap<>();
+    inputs.forEach(input -> named.put("input-" + (named.size() + 1), input));
+    return named;
+  }
+
+  Layout layout(Protocol<?> protocol, Job job) {
     return new Layout(
-        protocol, size == AS_IN_THE_JOB ? job : job.withPrivacyPeers(size, threshold));
+        protocol,
+        size == AS_IN_THE_JOB
+            ? job
+            : job.withPrivacyPeers(size, threshold)
+                .withActiveSecurity(active)
+                .withVerification(active || job.isVerified()));
   }
 
   private Run<Outcome> window(Layout layout, Map<String, Input> inputs, Map<String, Pad> pads) {
@@ -190,25 +217,32 @@ public final class Cluster {
     if (cleartext) {
       return new Run<>(ClearWindow.run(layout, inputs, pads), Cost.NONE);
     }
+    return runAll(member(layout, inputs, pads));
+  }
+
+  /** Each peer's part in a window, on one sharing of the inputs. */
+  static Function<Session, Outcome> member(
+      Layout layout, Map<String, Input> inputs, Map<String, Pad> pads) {
     Map<String, List<byte[]>> submissions = new LinkedHashMap<>();
     inputs.forEach(
         (name, input) ->
             submissions.put(
                 name, layout.share(layout.encode(input), requireNonNull(pads.get(name)))));
-    return runAll(
-        session -> {
-          int self = session.committee().self();
-          Map<String, StoredShares> roster =
-              Maps.transformValues(submissions, all -> StoredShares.of(all.get(self)));
-          WindowRun window = new WindowRun(layout, session);
-          return window.compute(roster, window.verify(roster));
-        });
+    return session -> {
+      int self = session.committee().self();
+      return new WindowRun(layout, session)
+          .verifyAndCompute(
+              Maps.transformValues(submissions, all -> StoredShares.of(all.get(self))));
+    };
+  }
+
+  MemoryNetwork network(MemoryNetwork.Relay relay) {
+    return new MemoryNetwork(
+        IntStream.rangeClosed(1, size).toArray(), threshold, active, patience, relay);
   }
 
   private <T> Run<T> runAll(Function<Session, T> member) {
-    int[] points = IntStream.rangeClosed(1, size).toArray();
-    MemoryNetwork.Finish<T> finish =
-        new MemoryNetwork(points, threshold, patience, (from, to, frame) -> {}).run(member);
+    MemoryNetwork.Finish<T> finish = network((from, to, frame) -> List.of(frame)).run(member);
     T value = finish.values().get(0);
     if (!finish.values().stream().allMatch(other -> Equality.same(other, value))) {
       throw new ComputationException(

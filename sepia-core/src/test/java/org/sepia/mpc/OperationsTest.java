@@ -2,6 +2,7 @@ package org.sepia.mpc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -84,7 +85,12 @@ class OperationsTest {
     }
 
     void check(long[] x, long[] y, BinaryOperator<SecretVector> operation, long... expected) {
-      for (Cluster cluster : List.of(Cluster.of(peers, threshold), Cluster.cleartext())) {
+      List<Cluster> clusters =
+          Lists.newArrayList(Cluster.of(peers, threshold), Cluster.cleartext());
+      if (peers == 3 * threshold + 1) {
+        clusters.add(Cluster.active(threshold));
+      }
+      for (Cluster cluster : clusters) {
         long[] opened =
             cluster
                 .run(peer -> operation.apply(peer.secret(field, x), peer.secret(field, y)).open())

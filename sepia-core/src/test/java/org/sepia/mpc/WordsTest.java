@@ -57,7 +57,11 @@ class WordsTest {
     }
 
     void check(long[] x, long[] y, BinaryOperator<SecretWords> operation, long... expected) {
-      for (Cluster cluster : List.of(Cluster.of(peers), Cluster.cleartext())) {
+      List<Cluster> clusters = Lists.newArrayList(Cluster.of(peers), Cluster.cleartext());
+      if (peers % 3 == 1) {
+        clusters.add(Cluster.active(peers / 3));
+      }
+      for (Cluster cluster : clusters) {
         assertThat(
                 cluster.run(peer -> operation.apply(words(peer, x), words(peer, y)).open()).value())
             .as("m=%d", peers)

@@ -34,7 +34,8 @@ public final class TopK extends EventProtocol<TopK.Ranking> {
    * The heaviest keys: k of them, or all if there are fewer.
    *
    * @param items heaviest first, then by key. Of keys tied for the last place the lowest are
-   *     revealed, or random ones if the job's keys are wider than 192 bits.
+   *     revealed, or random ones if the job's keys are wider than 192 bits and its security is
+   *     passive.
    */
   public record Ranking(List<Item> items) {}
 

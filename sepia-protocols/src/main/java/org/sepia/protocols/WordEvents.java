@@ -261,8 +261,10 @@ final class WordEvents implements Events {
   public long[] openHeaviest(Inputs inputs, long k) {
     Engine engine = inputs.engine();
     int keyBits = job.bounds().keyFormat().bits();
-    int rankBits = (isLong() ? RANDOM_TIE_BITS : keyBits) + result.width(Amount.WEIGHT) + 1;
-    long kept = k + (isLong() ? 0 : buckets.count() - 1);
+    // A privacy peer that cheats could have random ties drawn again, and see more than k keys.
+    boolean randomTies = isLong() && !job.isActive();
+    int rankBits = (randomTies ? RANDOM_TIE_BITS : keyBits) + result.width(Amount.WEIGHT) + 1;
+    long kept = k + (randomTies ? 0 : buckets.count() - 1);
     UnaryOperator<SecretWords> best =
         rows -> rows.smallest(rankBits, (int) Math.min(kept, rows.length()));
     SecretWords ranked =
@@ -275,7 +277,7 @@ final class WordEvents implements Events {
                       rows.code(), inputs.count(), List.of(requireNonNull(rows.weight())));
               SecretWords key = rows.key();
               SecretWords tie =
-                  isLong()
+                  randomTies
                       ? key.join(engine.random(FIELD, key.length()).toWords(RANDOM_TIE_BITS))
                       : key;
               return best.apply(
@@ -295,7 +297,7 @@ final class WordEvents implements Events {
                     ranked.bits(top, top + 1).slice(0, (int) Math.min(k, ranked.length())).open())
                 .filter(empty -> empty == 0)
                 .count();
-    if (found > 0 && found < ranked.length() && buckets.bits() > 0 && !isLong()) {
+    if (found > 0 && found < ranked.length() && buckets.bits() > 0 && !randomTies) {
       BigInteger rest =
           OpenedRows.numbers(ranked.bits(buckets.bits(), keyBits).slice(found - 1, found)).get(0);
       SecretWords offset = engine.words(buckets.bits(), buckets.offset(rest));

@@ -2,14 +2,13 @@ package org.sepia.internal.bits;
 
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
-import com.google.common.primitives.Ints;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
-import org.sepia.internal.circuit.Randomness;
+import java.util.function.IntFunction;
+import org.sepia.internal.circuit.Holders;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.BinaryField;
@@ -19,10 +18,10 @@ import org.sepia.internal.field.Modulus;
 /**
  * Between shares in a prime field and shares of bits.
  *
- * <p>t + 1 members hold terms y of an element x, which over the integers add up to x + k p. Each
- * deals the bits of the fraction y / p. The fractions add up to k + x / p, so their sum's integer
- * part is k, and its first fraction bit says whether x is above p / 2. With k known on shares, x is
- * the sum of the terms less k p, modulo any other number. Nothing is opened.
+ * <p>Some {@link Holders} have terms y of an element x, which over the integers add up to x + k p.
+ * Each shares the bits of the fraction y / p. The fractions add up to k + x / p, so their sum's
+ * integer part is k, and its first fraction bit says whether x is above p / 2. With k known on
+ * shares, x is the sum of the terms less k p, modulo any other number. Nothing is opened.
  */
 public final class FieldConversion {
   /** Up to this width it is cheaper to convert each bit than to mask the number. */
@@ -30,27 +29,26 @@ public final class FieldConversion {
 
   private static final int LIMB_BITS = 62;
 
-  private final Lane lane;
   private final SharedGates gates;
   private final Circuit circuit;
   private final int length;
-  private final int[] dealers;
+  private final Holders holders;
   private final Transposition plain = new Transposition(1);
 
   /** For one conversion of so many elements. */
   public FieldConversion(Lane lane, SharedGates gates, int length) {
-    this.lane = lane;
+
     this.gates = gates;
     this.length = length;
     circuit = new Circuit(gates, length);
-    dealers = lane.nextDealers();
+    holders = Holders.next(lane);
   }
 
   /** Whether each element is above p / 2. */
   public long[] isNegative(Kernels field, long[] shares) {
     int width = fractionBits(field);
-    List<long[][]> two =
-        circuit.carrySave(deal(() -> fractions(field, terms(field, shares)), width), width);
+    long[][] terms = terms(field, shares);
+    List<long[][]> two = circuit.carrySave(deal(h -> fractions(field, h, terms[h]), width), width);
     long[] carry =
         circuit.carry(
             circuit.window(two.get(0), 0, width - 1), circuit.window(two.get(1), 0, width - 1));
@@ -59,16 +57,16 @@ public final class FieldConversion {
 
   /** The lowest bits, at most 64, of each element less a public number, in two's complement. */
   public long[][] toBits(Kernels field, long[] shares, long less, int width) {
-    long[] terms = terms(field, shares);
+    long[][] terms = terms(field, shares);
     int fractionBits = fractionBits(field);
-    long own = isFirstDealer() ? less : 0;
     List<long[][]> dealt =
         deal(
-            () ->
-                Circuit.join(
-                    fractions(field, terms),
-                    plain.toBits(
-                        new long[][] {Arrays.stream(terms).map(y -> y - own).toArray()}, width)),
+            h -> {
+              long own = h == 0 ? less : 0;
+              long[] low = Arrays.stream(terms[h]).map(y -> y - own).toArray();
+              return Circuit.join(
+                  fractions(field, h, terms[h]), plain.toBits(new long[][] {low}, width));
+            },
             fractionBits + width);
     List<long[][]> addends =
         new ArrayList<>(Lists.transform(dealt, x -> circuit.window(x, fractionBits, width)));
@@ -86,12 +84,12 @@ public final class FieldConversion {
 
   /** Shares in another prime field of the same numbers, or of their residues. */
   public long[] convert(Kernels field, long[] shares, Kernels target) {
-    long[] terms = terms(field, shares);
+    long[][] terms = terms(field, shares);
     long[] wraps =
-        weightedSum(target, wraps(deal(() -> fractions(field, terms), fractionBits(field))));
-    lane.deal(target, dealers, 1, List.of(new Row(Row.copying(terms), terms)));
+        weightedSum(target, wraps(deal(h -> fractions(field, h, terms[h]), fractionBits(field))));
+    long[] sum = holders.shareSum(target, terms, length);
     return target.subtract(
-        terms, target.multiply(wraps, target.modulus().reduce(field.id()), wraps), terms);
+        sum, target.multiply(wraps, target.modulus().reduce(field.id()), wraps), sum);
   }
 
   /** Shares in a prime field of a number, or of its residue. */
@@ -114,16 +112,14 @@ public final class FieldConversion {
   }
 
   /**
-   * Each dealer deals a random r as wide as x, in bits and in the field. The low bits c of x plus
+   * Each holder shares a random r as wide as x, in bits and in the field. The low bits c of x plus
    * all r are uniformly random, and are opened. Then x is c, plus the few bits above, less all r.
    */
   private long[] unmask(long[][] x, Kernels field) {
-    long[] masks = new long[length];
-    lane.ownRandom().fill(BinaryField.BITS, masks, length);
-    Arrays.setAll(masks, i -> masks[i] >>> (Long.SIZE - x.length));
+    long[][] own = holders.each(h -> random(h, x.length));
     List<long[][]> addends =
-        new ArrayList<>(deal(() -> plain.toBits(new long[][] {masks}, x.length), x.length));
-    lane.deal(field, dealers, 1, List.of(new Row(Row.copying(masks), masks)));
+        new ArrayList<>(deal(h -> plain.toBits(new long[][] {own[h]}, x.length), x.length));
+    long[] masks = holders.shareSum(field, own, length);
     addends.add(x);
     int carries = IntMath.log2(addends.size(), RoundingMode.CEILING);
     long[][] sum = circuit.sum(addends, x.length + carries);
@@ -134,45 +130,54 @@ public final class FieldConversion {
     return field.subtract(shares, masks, shares);
   }
 
-  /** The sum of some narrow numbers, bit by bit: the dealers deal their terms, whose XOR it is. */
+  private long[] random(int holder, int width) {
+    long[] numbers = new long[length];
+    holders.random(holder).fill(BinaryField.BITS, numbers, length);
+    Arrays.setAll(numbers, i -> numbers[i] >>> (Long.SIZE - width));
+    return numbers;
+  }
+
+  /** The sum of some narrow numbers, bit by bit: the holders share their terms, whose XOR it is. */
   private long[] weightedSum(Kernels field, List<long[][]> numbers) {
-    long weight = lane.weight(gates.field(), dealers);
-    List<Row> rows = new ArrayList<>();
-    List<long[]> bits = new ArrayList<>();
+    List<long[]> secret = new ArrayList<>();
     List<Integer> places = new ArrayList<>();
     for (long[][] number : numbers) {
       for (int place = 0; place < number.length; place++) {
         if (number[place] != circuit.zero()) {
-          long[] terms = gates.field().terms(number[place], weight);
-          long[] shares = new long[length];
-          Row.Source source =
-              (position, count, block) -> {
-                for (int i = 0; i < count; i++) {
-                  block[i] = (terms[(position + i) >> 6] >>> (position + i)) & 1;
-                }
-              };
-          rows.add(new Row(source, shares));
-          bits.add(shares);
+          secret.add(number[place]);
           places.add(place);
         }
       }
     }
-    Randomness.dealXor(lane, field.field(), dealers, rows, bits.toArray(long[][]::new));
+    List<IntFunction<Row.Source>> sources = new ArrayList<>();
+    for (long[][] terms : holders.terms(gates.field(), secret)) {
+      sources.add(h -> eachBit(terms[h]));
+    }
+    long[][] bits = new long[secret.size()][length];
+    holders.shareXor(field, sources, bits);
     if (places.equals(List.of(0))) {
-      return bits.get(0);
+      return bits[0];
     }
     long[] sum = new long[length];
-    for (int i = 0; i < bits.size(); i++) {
-      long[] bit = bits.get(i);
+    for (int i = 0; i < bits.length; i++) {
+      long[] bit = bits[i];
       field.add(sum, field.multiply(bit, field.modulus().reduce(1L << places.get(i)), bit), sum);
     }
     return sum;
   }
 
+  private static Row.Source eachBit(long[] words) {
+    return (position, count, block) -> {
+      for (int i = 0; i < count; i++) {
+        block[i] = (words[(position + i) >> 6] >>> (position + i)) & 1;
+      }
+    };
+  }
+
   /** Narrow numbers that add up to k. */
   private List<long[][]> wraps(List<long[][]> fractions) {
     int width = fractions.get(0).length;
-    int more = IntMath.log2(dealers.length, RoundingMode.CEILING);
+    int more = IntMath.log2(holders.count(), RoundingMode.CEILING);
     List<long[][]> two = circuit.carrySave(fractions, width + more);
     long[] carry =
         circuit.carry(circuit.window(two.get(0), 0, width), circuit.window(two.get(1), 0, width));
@@ -182,24 +187,20 @@ public final class FieldConversion {
         circuit.window(two.get(1), width, more));
   }
 
-  private long[] terms(Kernels field, long[] shares) {
-    return field.terms(shares, lane.weight(field, dealers));
+  private long[][] terms(Kernels field, long[] shares) {
+    return holders.terms(field, List.of(shares)).get(0);
   }
 
-  private boolean isFirstDealer() {
-    return dealers[0] == lane.session().committee().self();
-  }
-
-  /** So many that one unit for each dealer is less than 1 / (2 p). */
+  /** So many that one unit for each holder is less than 1 / (2 p). */
   private int fractionBits(Kernels field) {
-    return field.field().bits() + 1 + IntMath.log2(dealers.length, RoundingMode.CEILING);
+    return field.field().bits() + 1 + IntMath.log2(holders.count(), RoundingMode.CEILING);
   }
 
-  /** The bits of y / p, rounded down. The first dealer adds what all may have lost by that. */
-  private long[][] fractions(Kernels field, long[] terms) {
+  /** The bits of y / p, rounded down. The first holder adds what all may have lost by that. */
+  private long[][] fractions(Kernels field, int holder, long[] terms) {
     int width = fractionBits(field);
     Modulus modulus = field.modulus();
-    long raise = isFirstDealer() ? dealers.length : 0;
+    long raise = holder == 0 ? holders.count() : 0;
     long[] high = field.multiply(terms, modulus.productScale(), new long[length]);
     if (width <= Long.SIZE) {
       Arrays.setAll(high, i -> (modulus.quotient(high[i]) >>> (Long.SIZE - width)) + raise);
@@ -216,22 +217,8 @@ public final class FieldConversion {
     return plain.toBits(new long[][] {low, high}, width);
   }
 
-  /** Shares of each dealer's own plain number. One round. */
-  private List<long[][]> deal(Supplier<long[][]> own, int width) {
-    int k = gates.field().stride();
-    boolean deals = Ints.contains(dealers, lane.session().committee().self());
-    long[][] bits = deals ? own.get() : new long[width][0];
-    long[][][] shares = new long[dealers.length][width][circuit.zero().length];
-    List<Row> rows = new ArrayList<>();
-    for (int place = 0; place < width; place++) {
-      long[] bit = bits[place];
-      long[][] byDealer = new long[dealers.length][];
-      for (int dealer = 0; dealer < dealers.length; dealer++) {
-        byDealer[dealer] = shares[dealer][place];
-      }
-      rows.add(Row.apart(Row.widening(word -> bit[word], k), byDealer));
-    }
-    lane.deal(gates.field(), dealers, 1, rows);
-    return List.of(shares);
+  /** Shares of each holder's own plain number. */
+  private List<long[][]> deal(IntFunction<long[][]> own, int width) {
+    return holders.shareEach(gates.field(), own, width, Slices.words(length));
   }
 }

@@ -102,9 +102,7 @@ abstract class Exchange {
 
   /** The other members that pass a test, in ring order. */
   final int[] others(IntPredicate test) {
-    return Arrays.stream(committee.run(committee.self() + 1, committee.size() - 1))
-        .filter(test)
-        .toArray();
+    return Arrays.stream(committee.others()).filter(test).toArray();
   }
 
   /** Reads elements from a member's frame, refusing any that is not in the field. */

@@ -21,7 +21,8 @@ public final class Failures {
     if (failure instanceof OutOfMemoryError) {
       what =
           peer + " ran out of memory. Give Java a larger heap (-Xmx), or lower the job's bounds.";
-    } else if (message != null && failure instanceof ComputationException) {
+    } else if (message != null
+        && (failure instanceof ComputationException || failure instanceof FailedCheckException)) {
       what = message;
     } else if (message != null && isEnginesComplaint(failure)) {
       what = peer + " failed: " + message;

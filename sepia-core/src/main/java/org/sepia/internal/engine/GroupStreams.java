@@ -21,11 +21,16 @@ public final class GroupStreams {
    * member picks the key and sends it to the others. One round.
    */
   public static Map<Integer, KeyStream> agree(Lane lane, List<int[]> groups) {
+    return ImmutableMap.copyOf(Maps.transformValues(keys(lane, groups), KeyStream::new));
+  }
+
+  /** The keys of those streams. */
+  static Map<Integer, byte[]> keys(Lane lane, List<int[]> groups) {
     Session session = lane.session();
     Committee committee = session.committee();
     int self = committee.self();
     Header header = lane.step(Header.Kind.GROUP_KEYS, 0, groups.size());
-    int[] others = committee.run(self + 1, committee.size() - 1);
+    int[] others = committee.others();
     Map<Integer, byte[]> keys = new HashMap<>();
     for (int group : ledBy(self, self, groups)) {
       keys.put(group, KeyStream.freshBytes(KeyStream.KEY_BYTES));
@@ -43,7 +48,7 @@ public final class GroupStreams {
       }
     }
     lane.countRound();
-    return ImmutableMap.copyOf(Maps.transformValues(keys, KeyStream::new));
+    return keys;
   }
 
   private static List<Integer> ledBy(int leader, int member, List<int[]> groups) {

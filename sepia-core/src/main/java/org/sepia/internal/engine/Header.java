@@ -28,9 +28,14 @@ record Header(Kind kind, int step, long lane, long modulus, long length) {
     DEAL(6, "a dealing"),
     OPEN(7, "an opening"),
     BROADCAST(8, "a broadcast"),
-    GROUP_KEYS(9, "the start of a shuffle"),
+    GROUP_KEYS(9, "the choice of group keys"),
     HANDOVER(10, "a shuffle"),
-    AGREE(11, "the check before an opening");
+    AGREE(11, "the check before an opening"),
+    RESHARE(12, "a resharing"),
+    COMPARE(13, "a comparison of what was received"),
+    CHECK(14, "a check of products"),
+    REPAIR(15, "a repair of shares"),
+    ALARM(16, "an alarm");
 
     private final short code;
     private final String phrase;
@@ -82,9 +87,9 @@ record Header(Kind kind, int step, long lane, long modulus, long length) {
   @Override
   public String toString() {
     return switch (kind) {
-      case HELLO, FINISHED, ABORT, GROUP_KEYS -> kind.phrase;
+      case HELLO, FINISHED, ABORT, ALARM, GROUP_KEYS -> kind.phrase;
       case FORK -> "a fork into %d branches (step %d)".formatted(length, step);
-      case AGREE -> "%s (step %d)".formatted(kind.phrase, step);
+      case AGREE, COMPARE -> "%s (step %d)".formatted(kind.phrase, step);
       default ->
           "%s of %d%s in GF(%d) (step %d)"
               .formatted(kind.phrase, length, modulus < 0 ? " words" : "", Math.abs(modulus), step);

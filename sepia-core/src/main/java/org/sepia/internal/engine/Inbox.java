@@ -35,6 +35,7 @@ public final class Inbox {
   private final AtomicLongArray waitingBytes;
   private final Map<Integer, String> departures = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
+  private final AtomicReference<@Nullable String> alarm = new AtomicReference<>();
 
   /** An inbox for frames from the other members. */
   public Inbox(Committee committee) {
@@ -51,14 +52,16 @@ public final class Inbox {
   public void deliver(int member, byte[] frame) {
     Header header = Header.read(frame);
     String name = committee.name(member);
-    if (failure.get() != null) {
+    if (header != null && header.kind() == Header.Kind.ALARM && committee.active()) {
+      alarm(name + " reports that a check between the privacy peers has failed.");
+    } else if (failure.get() != null) {
       return;
     } else if (header == null || frame.length > Transport.MAX_FRAME_BYTES) {
       fail(name + " sent a frame that this version of SEPIA does not understand.");
     } else if (header.kind() == Header.Kind.ABORT) {
       int length = Math.min(frame.length - Header.BYTES, MAX_REASON_BYTES);
       String reason = new String(frame, Header.BYTES, length, UTF_8);
-      fail(CharMatcher.javaIsoControl().replaceFrom(reason, ' '));
+      aborted(member, CharMatcher.javaIsoControl().replaceFrom(reason, ' '));
     } else if (header.kind() == Header.Kind.FINISHED) {
       departures.putIfAbsent(member, "has finished the computation");
       mailboxes.values().forEach(Mailbox::wake);
@@ -67,6 +70,12 @@ public final class Inbox {
     } else {
       mailbox(header.lane()).put(member, frame);
     }
+  }
+
+  /** Fails the session for a member's reason. One that may cheat is quoted, and not believed. */
+  public void aborted(int member, String reason) {
+    fail(
+        committee.active() ? committee.name(member) + " has stopped, and says: " + reason : reason);
   }
 
   /** Fails the session, unless this member had already finished its part. */
@@ -84,6 +93,16 @@ public final class Inbox {
 
   @Nullable String failure() {
     return failure.get();
+  }
+
+  /** Fails the session for a failed check, which outranks any other reason. */
+  void alarm(String sentence) {
+    alarm.compareAndSet(null, sentence);
+    fail(sentence);
+  }
+
+  @Nullable String alarm() {
+    return alarm.get();
   }
 
   Mailbox mailbox(long lane) {

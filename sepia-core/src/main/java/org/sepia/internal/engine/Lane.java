@@ -4,10 +4,10 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
@@ -42,6 +42,7 @@ public final class Lane {
   private final long[][] moreBlocks;
   private final long[] spareBlock = new long[Row.BLOCK];
   private final byte[][] frames;
+  private final @Nullable ActiveLane active;
   private @Nullable KeyStream own;
   private int steps;
   private long depth;
@@ -55,7 +56,7 @@ public final class Lane {
     void run(Lane lane, int from, int to);
   }
 
-  Lane(Session session, PairKeys keys, HashCode path) {
+  Lane(Session session, PairKeys keys, HashCode path, @Nullable Lane parent) {
     this.session = session;
     this.committee = session.committee();
     this.keys = keys;
@@ -65,13 +66,17 @@ public final class Lane {
     this.blocks = new long[committee.threshold() + 1][Row.BLOCK];
     this.moreBlocks = new long[committee.threshold() + 1][Row.BLOCK];
     this.frames = new byte[committee.size()][0];
+    this.active =
+        committee.active()
+            ? new ActiveLane(this, path, parent == null ? null : parent.active)
+            : null;
   }
 
   /**
    * Turns local products into sharings of degree t: one round, one multiplication a position. The
    * sources give sums of {@link Arithmetic#scaledProducts}, which lie on polynomials of degree 2t.
    * So the secret is a weighted sum of any 2t + 1 members' values, and those members each deal
-   * their term (Gennaro, Rabin and Rabin, 1998).
+   * their term (Gennaro, Rabin and Rabin, 1998). In an active session it is a {@link Resharing}.
    */
   public void multiply(Arithmetic field, List<Row> rows) {
     int needed = 2 * committee.threshold() + 1;
@@ -80,7 +85,11 @@ public final class Lane {
         "Multiplying needs %s privacy peers, and only %s are live.",
         needed,
         committee.size());
-    int[] dealers = nextDealers(needed);
+    int[] dealers = nextQuorum();
+    if (active != null) {
+      active.multiply(field, dealers, rows);
+      return;
+    }
     long factor = field.multiply(weight(field, dealers), field.productScale());
     dealing(field, dealers, factor).run(Header.Kind.MULTIPLY, rows);
   }
@@ -92,6 +101,7 @@ public final class Lane {
 
   /** Shares the sum of the dealers' values, each times its own factor. One round. */
   public void deal(Arithmetic field, int[] dealers, long factor, List<Row> rows) {
+    checkState(active == null, "Nothing would check a dealing in an active session.");
     dealing(field, dealers, factor).run(Header.Kind.DEAL, rows);
   }
 
@@ -105,11 +115,25 @@ public final class Lane {
 
   /** Passes additive terms from one group of t + 1 to the next, which differs in one. One round. */
   public void handOver(Arithmetic field, int[] from, int[] to, List<Row> rows) {
+    checkState(active == null, "Nothing would check a handover in an active session.");
     new Handover(this, field, from, to).run(Header.Kind.HANDOVER, rows);
   }
 
-  /** Reveals sharings of degree t to every member. One round. */
+  /** Gives a member its shares of the rows, unchecked, from t + 1 who have theirs. One round. */
+  public void repair(Arithmetic field, int[] senders, int receiver, List<Row> rows) {
+    new Repair(this, field, senders, receiver).run(Header.Kind.REPAIR, rows);
+  }
+
+  /** In an active session, fails unless all that can have been computed for this lane is right. */
+  public void check() {
+    if (active != null) {
+      active.checks().run();
+    }
+  }
+
+  /** Reveals sharings of degree t to every member. One round, after any {@link #check}. */
   public void open(Arithmetic field, List<Row> rows) {
+    check();
     new Opening(this, field).run(Header.Kind.OPEN, rows);
   }
 
@@ -120,16 +144,25 @@ public final class Lane {
 
   /**
    * Fails unless all members derived a secret in the same way. It comes before an opening, and is
-   * not part of it, since shares of different secrets would give away more than either. One round.
+   * not part of it, since shares of different secrets would give away more than either. One round,
+   * which the first of any {@link #check} shares.
    */
   public void agree(long derivation) {
     Header header = step(Header.Kind.AGREE, 0, 0);
-    int[] others = committee.run(committee.self() + 1, committee.size() - 1);
     byte[] frame = header.frame(Longs.toByteArray(derivation));
-    for (int member : others) {
+    for (int member : committee.others()) {
       session.send(member, frame);
     }
-    for (int member : others) {
+    if (active != null && active.checks().arePending()) {
+      active.checks().run(() -> expect(header, frame));
+    } else {
+      expect(header, frame);
+      countRound();
+    }
+  }
+
+  private void expect(Header header, byte[] frame) {
+    for (int member : committee.others()) {
       if (!Arrays.equals(receive(member, header, Long.BYTES), frame)) {
         throw new ComputationException(
             ("The privacy peers have diverged: at %s, %s and %s have computed with different public values"
@@ -138,7 +171,6 @@ public final class Lane {
                 .formatted(header, committee.name(member), committee.name(committee.self())));
       }
     }
-    countRound();
   }
 
   /** A number for this lane and the steps that it has taken, the same at every member. */
@@ -146,18 +178,30 @@ public final class Lane {
     return path.asLong() + steps;
   }
 
-  /** Reveals each member's values to all; they come back by member. One round. */
+  /**
+   * Reveals each member's values to all; they come back by member. One round, and in an active
+   * session another, in which all confirm that they have seen the same.
+   */
   public long[][] broadcast(Arithmetic field, long[] values) {
+    check();
     long[][] all = new long[committee.size()][values.length];
     all[committee.self()] = values;
     new Broadcast(this, field, all)
         .run(Header.Kind.BROADCAST, List.of(new Row(Row.copying(values), values)));
+    if (active != null) {
+      active.confirm(all);
+    }
     return all;
   }
 
   /** t + 1 members, so that one at least is honest. They take turns, to spread the work. */
   public int[] nextDealers() {
     return nextDealers(committee.threshold() + 1);
+  }
+
+  /** 2t + 1 members, likewise. */
+  int[] nextQuorum() {
+    return nextDealers(2 * committee.threshold() + 1);
   }
 
   private int[] nextDealers(int count) {
@@ -167,8 +211,7 @@ public final class Lane {
 
   /** This member's weight in interpolating a secret from the given members, or 0 if not one. */
   public long weight(Arithmetic field, int[] members) {
-    int place = Ints.indexOf(members, committee.self());
-    return place < 0 ? 0 : field.weights(committee.points(members), 0)[place];
+    return committee.weight(field, members, 0);
   }
 
   /** Randomness that only this member knows. */
@@ -182,6 +225,16 @@ public final class Lane {
   /** The randomness prepared for this lane. */
   public Stock stock() {
     return stock;
+  }
+
+  /** Whether up to t members may cheat. */
+  public boolean isActive() {
+    return active != null;
+  }
+
+  /** What it has in an active session. */
+  public ActiveLane active() {
+    return requireNonNull(active);
   }
 
   /** The session. */
@@ -244,7 +297,7 @@ public final class Lane {
     long unshared = Arrays.stream(shares).asLongStream().sum();
     for (int k = 0; k < branches.size(); k++) {
       Hasher name = Hashing.sha256().newHasher().putBytes(path.asBytes());
-      Lane lane = new Lane(session, keys, name.putInt(header.step()).putInt(k).hash());
+      Lane lane = new Lane(session, keys, name.putInt(header.step()).putInt(k).hash(), this);
       lane.depth = depth;
       lane.turn = committee.after(turn, k);
       lane.isPart = asParts;
@@ -269,6 +322,9 @@ public final class Lane {
       depth = Math.max(depth, lane.depth);
       lane.stock.moveTo(stock, 1, 1);
       session.inbox().discard(lane.path.asLong());
+    }
+    if (active != null) {
+      active.checks().join(Lists.transform(lanes, lane -> lane.active().checks()));
     }
     turn = committee.after(turn, 1);
     receive(committee.after(committee.self(), 1), header, 0);
@@ -326,6 +382,23 @@ public final class Lane {
       streams[index] = stream;
     }
     return stream;
+  }
+
+  /**
+   * Adds masks that are uniformly random but for adding up to 0 over these members, of which this
+   * is one: every two have a stream, which one adds and the other subtracts. Uses the spare block.
+   */
+  void addPartOfZero(Arithmetic field, int[] members, long[] into, int count) {
+    int self = committee.self();
+    for (int member : members) {
+      if (member < self) {
+        stream(member, self).fill(field, spareBlock, count);
+        field.addTo(spareBlock, into, count);
+      } else if (member > self) {
+        stream(self, member).fill(field, spareBlock, count);
+        field.subtractFrom(spareBlock, into, count);
+      }
+    }
   }
 
   /** Working space: t + 1 blocks. */

@@ -3,13 +3,14 @@ package org.sepia.internal.engine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
@@ -23,6 +24,21 @@ public final class MemoryNetwork {
     void observe(int sender, int receiver, byte[] frame);
   }
 
+  /** Stands between the members, and decides what arrives. */
+  @FunctionalInterface
+  public interface Relay {
+    /** The frames to deliver in place of one. Called on the sender's thread. */
+    List<byte[]> pass(int sender, int receiver, byte[] frame);
+  }
+
+  /**
+   * How a run ended at one member.
+   *
+   * @param <T> what it computes
+   * @param value its result, unless it failed
+   */
+  public record Ending<T>(@Nullable T value, Cost cost, @Nullable ComputationException failure) {}
+
   /**
    * How a run ended.
    *
@@ -35,15 +51,31 @@ public final class MemoryNetwork {
   private final List<Committee.Member> members;
   private final int threshold;
   private final Duration patience;
-  private final Tap tap;
+  private final boolean active;
+  private final Relay relay;
 
   /** A network of the privacy peers at these points. */
   public MemoryNetwork(int[] points, int threshold, Duration patience, Tap tap) {
+    this(
+        points,
+        threshold,
+        false,
+        patience,
+        (sender, receiver, frame) -> {
+          tap.observe(sender, receiver, frame);
+          return List.of(frame);
+        });
+  }
+
+  /** The same, for a committee of either kind. */
+  public MemoryNetwork(
+      int[] points, int threshold, boolean active, Duration patience, Relay relay) {
     this.members =
         Arrays.stream(points).mapToObj(x -> new Committee.Member("privacy-peer-" + x, x)).toList();
     this.threshold = threshold;
     this.patience = patience;
-    this.tap = tap;
+    this.active = active;
+    this.relay = relay;
   }
 
   /**
@@ -52,33 +84,15 @@ public final class MemoryNetwork {
    * @throws ComputationException the first failure, with the exception behind it as its cause
    */
   public <T> Finish<T> run(Function<Session, T> member) {
-    List<Committee> committees =
-        IntStream.range(0, members.size())
-            .mapToObj(self -> new Committee(members, threshold, self))
-            .toList();
-    List<Inbox> inboxes = committees.stream().map(Inbox::new).toList();
-    List<CompletableFuture<Finish<T>>> runs = new ArrayList<>();
-    Queue<RuntimeException> failures = new ConcurrentLinkedQueue<>();
-    for (Committee committee : committees) {
-      CompletableFuture<Finish<T>> run = new CompletableFuture<>();
-      runs.add(run);
-      Runnable work =
-          () -> {
-            try {
-              run.complete(runMember(committee, inboxes, member));
-            } catch (RuntimeException | Error e) {
-              String sentence = Failures.describe(committee.name(committee.self()), e);
-              failures.add(
-                  e instanceof ComputationException c ? c : new ComputationException(sentence, e));
+    Queue<ComputationException> failures = new ConcurrentLinkedQueue<>();
+    List<Ending<T>> endings =
+        run(
+            member,
+            (failure, inboxes) -> {
+              failures.add(failure);
+              String sentence = String.valueOf(failure.getMessage());
               inboxes.forEach(inbox -> inbox.fail(sentence));
-              run.complete(new Finish<>(List.of(), Cost.NONE));
-            }
-          };
-      Thread thread = new Thread(work, committee.name(committee.self()));
-      thread.setDaemon(true);
-      thread.start();
-    }
-    List<Finish<T>> finishes = runs.stream().map(CompletableFuture::join).toList();
+            });
     if (!failures.isEmpty()) {
       // The others only heard of the failure; prefer the member whose own code threw.
       throw failures.stream()
@@ -87,24 +101,60 @@ public final class MemoryNetwork {
           .orElse(failures.element());
     }
     return new Finish<>(
-        finishes.stream().map(finish -> finish.values().get(0)).toList(),
-        finishes.stream().map(Finish::cost).reduce(Cost.NONE, Cost::max));
+        endings.stream().map(Ending::value).toList(),
+        endings.stream().map(Ending::cost).reduce(Cost.NONE, Cost::max));
   }
 
-  private <T> Finish<T> runMember(
+  /** The same where members may end differently, and hear of a failure only through the relay. */
+  public <T> List<Ending<T>> runEach(Function<Session, T> member) {
+    return run(member, (failure, inboxes) -> {});
+  }
+
+  private <T> List<Ending<T>> run(
+      Function<Session, T> member, BiConsumer<ComputationException, List<Inbox>> failed) {
+    List<Inbox> inboxes =
+        IntStream.range(0, members.size())
+            .mapToObj(self -> new Inbox(new Committee(members, threshold, self, active)))
+            .toList();
+    List<CompletableFuture<Ending<T>>> runs = new ArrayList<>();
+    for (Inbox inbox : inboxes) {
+      Committee committee = inbox.committee();
+      String name = committee.name(committee.self());
+      CompletableFuture<Ending<T>> run = new CompletableFuture<>();
+      runs.add(run);
+      Runnable work =
+          () -> {
+            try {
+              run.complete(runMember(committee, inboxes, member));
+            } catch (RuntimeException | Error e) {
+              ComputationException failure =
+                  e instanceof ComputationException c
+                      ? c
+                      : new ComputationException(Failures.describe(name, e), e);
+              failed.accept(failure, inboxes);
+              run.complete(new Ending<>(null, Cost.NONE, failure));
+            }
+          };
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      thread.start();
+    }
+    return runs.stream().map(CompletableFuture::join).toList();
+  }
+
+  private <T> Ending<T> runMember(
       Committee committee, List<Inbox> inboxes, Function<Session, T> member) {
     int self = committee.self();
     Transport transport =
-        (receiver, frame, length) -> {
-          byte[] copy = Arrays.copyOf(frame, length);
-          tap.observe(self, receiver, copy);
-          inboxes.get(receiver).deliver(self, copy);
-        };
+        (receiver, frame, length) ->
+            relay
+                .pass(self, receiver, Arrays.copyOf(frame, length))
+                .forEach(each -> inboxes.get(receiver).deliver(self, each));
     try (Session session =
         new Session(committee, new byte[0], transport, inboxes.get(self), patience)) {
       Cost greeting = session.cost();
       T value = member.apply(session);
-      return new Finish<>(Collections.singletonList(value), session.cost().minus(greeting));
+      return new Ending<>(value, session.cost().minus(greeting), null);
     }
   }
 }

@@ -38,6 +38,9 @@ final class PairKeys {
     Hasher hasher = Hashing.sha256().newHasher().putInt(context.length).putBytes(context);
     hasher.putInt(committee.threshold()).putInt(committee.size());
     committee.members().forEach(member -> hasher.putInt(member.point()));
+    if (committee.active()) {
+      hasher.putUnencodedChars("active");
+    }
     return hasher.hash().asBytes();
   }
 

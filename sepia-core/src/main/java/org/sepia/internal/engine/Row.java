@@ -38,6 +38,9 @@ public final class Row {
   /** Where a dealing puts each dealer's sharing, if it is not to add them up. */
   long @Nullable [][] byDealer;
 
+  /** Where a resharing puts the term of each group that this member is in, if they are wanted. */
+  long @Nullable [][] byGroup;
+
   /** The positions from {@code from} up to {@code to} of both the source and the output. */
   public Row(Source source, long[] into, int from, int to) {
     this.source = source;

@@ -1,5 +1,7 @@
 package org.sepia.internal.engine;
 
+import java.util.Arrays;
+import java.util.List;
 import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.Polynomials;
@@ -11,15 +13,23 @@ import org.sepia.internal.sharing.Polynomials;
  * @param field the field's arithmetic
  * @param dealing the polynomials through a secret and the t derived shares
  * @param opening gives the secret from this member's share and the next t
+ * @param redundant in an active committee, give from those shares each of the t after them
  */
-record Scheme(Arithmetic field, Polynomials dealing, Arithmetic.Combination opening) {
+record Scheme(
+    Arithmetic field,
+    Polynomials dealing,
+    Arithmetic.Combination opening,
+    List<Arithmetic.Combination> redundant) {
   static Scheme of(Arithmetic field, Committee committee) {
     int t = committee.threshold();
+    long[] first = committee.points(committee.run(committee.self(), t + 1));
+    long[] more =
+        committee.points(committee.run(committee.self() + t + 1, committee.active() ? t : 0));
     return new Scheme(
         field,
         new Polynomials(
             field, committee.points(committee.run(committee.self() + 1, t)), committee.lastPoint()),
-        field.combination(
-            field.weights(committee.points(committee.run(committee.self(), t + 1)), 0)));
+        field.combination(field.weights(first, 0)),
+        Arrays.stream(more).mapToObj(x -> field.combination(field.weights(first, x))).toList());
   }
 }

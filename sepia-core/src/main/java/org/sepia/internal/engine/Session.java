@@ -58,6 +58,7 @@ public final class Session implements AutoCloseable {
   private final ThreadLocal<@Nullable Lane> current = new ThreadLocal<>();
 
   private final Lane root;
+  private @Nullable GroupKeys groupKeys;
   private int parallelism = Math.min(Runtime.getRuntime().availableProcessors(), MAX_PARALLELISM);
 
   /**
@@ -76,8 +77,9 @@ public final class Session implements AutoCloseable {
     this.patience = patience;
     byte[] bound = PairKeys.bind(context, committee);
     try {
-      root = new Lane(this, greet(bound), HashCode.fromBytes(bound));
-    } catch (ComputationException e) {
+      root = new Lane(this, greet(bound), HashCode.fromBytes(bound), null);
+      groupKeys = committee.active() ? GroupKeys.agree(root) : null;
+    } catch (ComputationException | FailedCheckException e) {
       throw abort(e);
     }
   }
@@ -85,7 +87,7 @@ public final class Session implements AutoCloseable {
   private PairKeys greet(byte[] context) {
     Header hello = Header.control(Header.Kind.HELLO);
     int size = PairKeys.NONCE_BYTES + context.length + Integer.BYTES;
-    int[] others = committee.run(committee.self() + 1, committee.size() - 1);
+    int[] others = committee.others();
     byte[][] sent = new byte[committee.size()][];
     byte[][] received = new byte[committee.size()][PairKeys.NONCE_BYTES];
     for (int member : others) {
@@ -112,11 +114,17 @@ public final class Session implements AutoCloseable {
    * Runs part of the computation on this thread. One call at a time; later calls go on from where
    * this one ends.
    *
-   * @throws ComputationException for any failure, after telling the other members
+   * @throws ComputationException for any failure, after telling the other members. That of a failed
+   *     check has a {@link FailedCheckException} as its cause.
    */
   public <T> T run(Supplier<T> computation) {
     try {
-      return on(root, computation);
+      T result = on(root, computation);
+      String alarm = inbox.alarm();
+      if (alarm != null) { // which the computation has caught, or did not wait long enough to see
+        throw new FailedCheckException(alarm);
+      }
+      return result;
     } catch (RuntimeException | Error e) {
       throw abort(e);
     }
@@ -163,6 +171,15 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  /** Stops every lane here for a failed check, and returns what the calling one is to throw. */
+  public FailedCheckException alarm(String finding) {
+    String sentence =
+        "A check between the privacy peers has failed: %s. One of them cheats or is faulty, and the check does not say which."
+            .formatted(finding);
+    inbox.alarm(sentence);
+    return new FailedCheckException(sentence);
+  }
+
   /** Stops every lane here. What is said of a foreign exception leaves out its message. */
   String fail(Throwable cause) {
     inbox.fail(Failures.describe(committee.name(committee.self()), cause));
@@ -171,12 +188,18 @@ public final class Session implements AutoCloseable {
 
   private ComputationException abort(Throwable cause) {
     String reason = fail(cause);
+    String alarm = inbox.alarm();
+    if (alarm != null) {
+      tellAll(Header.control(Header.Kind.ALARM).frame(new byte[0]));
+      return new ComputationException(
+          alarm, cause instanceof FailedCheckException ? cause : new FailedCheckException(alarm));
+    }
     tellAll(Header.control(Header.Kind.ABORT).frame(reason.getBytes(UTF_8)));
     return new ComputationException(reason, cause);
   }
 
   private void tellAll(byte[] frame) {
-    for (int member : committee.run(committee.self() + 1, committee.size() - 1)) {
+    for (int member : committee.others()) {
       send(member, frame);
     }
   }
@@ -210,6 +233,10 @@ public final class Session implements AutoCloseable {
 
   void countRound(long depth) {
     rounds.accumulateAndGet(depth, Math::max);
+  }
+
+  GroupKeys groupKeys() {
+    return requireNonNull(groupKeys);
   }
 
   Scheme scheme(Arithmetic field) {

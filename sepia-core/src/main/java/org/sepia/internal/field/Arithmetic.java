@@ -54,6 +54,12 @@ public sealed interface Arithmetic permits Kernels, BinaryField {
   /** A member's additive terms, from its shares and its weight in interpolating the secrets. */
   long[] terms(long[] shares, long weight);
 
+  /** Writes the first so many words of those terms. */
+  void terms(long[] shares, long weight, long[] into, int count);
+
+  /** {@code into += a x}, for an element a and so many words of additive terms x. */
+  void addMultiples(long a, long[] x, long[] into, int at, int count);
+
   /** Writes the first {@code count} words. Up to 7 bytes after them may be overwritten. */
   void pack(long[] words, int count, byte[] into, int at);
 

@@ -217,7 +217,7 @@ public final class BinaryField implements Arithmetic {
     return terms;
   }
 
-  /** Writes the first so many words of {@link #terms}. */
+  @Override
   public void terms(long[] shares, long weight, long[] into, int count) {
     long low = mask(weight, 0, 0);
     if (k == 2) {
@@ -256,7 +256,7 @@ public final class BinaryField implements Arithmetic {
     }
   }
 
-  /** {@code into += a x}, for an element a and so many words of plain bits x. */
+  @Override
   public void addMultiples(long a, long[] x, long[] into, int at, int count) {
     for (long planes = a; planes != 0; planes &= planes - 1) {
       for (int i = 0, n = at + Long.numberOfTrailingZeros(planes); i < count; i++, n += k) {

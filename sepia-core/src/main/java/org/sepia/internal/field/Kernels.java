@@ -75,6 +75,24 @@ public final class Kernels implements Arithmetic {
   }
 
   @Override
+  public void terms(long[] shares, long weight, long[] into, int count) {
+    scale(modulus.factor(weight), shares, 0, into, 0, count);
+  }
+
+  /** The terms may be any numbers below 2^62. */
+  @Override
+  public void addMultiples(long a, long[] x, long[] into, int at, int count) {
+    long p = modulus.p();
+    Factor factor = modulus.factor(a);
+    long c = factor.value();
+    long q = factor.quotient();
+    for (int i = 0; i < count; i++) {
+      into[at + i] += x[i] * c - Math.multiplyHigh(x[i], q) * p;
+    }
+    reduceBelowFourP(into, at, count);
+  }
+
+  @Override
   public void pack(long[] words, int count, byte[] into, int at) {
     Packing.pack(field, words, count, into, at);
   }

@@ -102,7 +102,7 @@ final class RelayShuffle implements Shuffle {
     return terms;
   }
 
-  private static int[] inverse(int[] permutation) {
+  static int[] inverse(int[] permutation) {
     int[] inverse = new int[permutation.length];
     for (int i = 0; i < inverse.length; i++) {
       inverse[permutation[i]] = i;

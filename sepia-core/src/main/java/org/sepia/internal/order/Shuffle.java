@@ -20,6 +20,9 @@ public interface Shuffle {
 
   /** A supply of independent shuffles of so many rows, each of which stays within its run. */
   static Supplier<Shuffle> supply(Lane lane, int rows, int run) {
+    if (lane.isActive()) {
+      return () -> new GroupShuffle(lane.active(), rows, run);
+    }
     return lane.session().committee().threshold() <= MAX_RELAY_THRESHOLD
         ? RelayShuffle.supply(lane, rows, run)
         : () -> new NetworkShuffle(lane, rows, run);

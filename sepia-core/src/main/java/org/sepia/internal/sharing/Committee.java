@@ -2,9 +2,11 @@ package org.sepia.internal.sharing;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.sepia.internal.field.Arithmetic;
 
 /**
  * The privacy peers that run one computation, as one of them sees it. They may be fewer than the
@@ -13,8 +15,9 @@ import java.util.stream.IntStream;
  * @param members the live privacy peers, in the same order at each of them
  * @param threshold the degree t of the sharings
  * @param self the index in {@code members} of this privacy peer
+ * @param active whether up to t of them may cheat, which takes exactly 3t + 1
  */
-public record Committee(List<Member> members, int threshold, int self) {
+public record Committee(List<Member> members, int threshold, int self, boolean active) {
   /**
    * A privacy peer.
    *
@@ -36,6 +39,19 @@ public record Committee(List<Member> members, int threshold, int self) {
         members.stream().mapToInt(Member::point).filter(x -> x > 0).distinct().count()
             == members.size(),
         "The privacy peers' points must be distinct and positive.");
+    if (active) {
+      Threshold.checkActive(members.size(), threshold);
+      checkArgument(
+          members.size() == Threshold.activeCommittee(threshold),
+          "An active committee has exactly 3t + 1 members, not %s at t = %s.",
+          members.size(),
+          threshold);
+    }
+  }
+
+  /** A committee whose members are trusted to follow the protocol. */
+  public Committee(List<Member> members, int threshold, int self) {
+    this(members, threshold, self, false);
   }
 
   /** The committee of all a job's privacy peers, in the job's order. */
@@ -73,6 +89,11 @@ public record Committee(List<Member> members, int threshold, int self) {
     return run;
   }
 
+  /** The members other than this one, in ring order. */
+  public int[] others() {
+    return run(self + 1, size() - 1);
+  }
+
   /** A member's point. */
   public int point(int member) {
     return members.get(member).point();
@@ -81,6 +102,12 @@ public record Committee(List<Member> members, int threshold, int self) {
   /** The points of these members. */
   public long[] points(int... indices) {
     return Arrays.stream(indices).mapToLong(this::point).toArray();
+  }
+
+  /** This member's weight in interpolating from the given members to a point, or 0 if not one. */
+  public long weight(Arithmetic field, int[] from, long point) {
+    int place = Ints.indexOf(from, self);
+    return place < 0 ? 0 : field.weights(points(from), point)[place];
   }
 
   /** The highest point of a member. */

@@ -66,6 +66,12 @@ public final class KeyStream {
     return bytes;
   }
 
+  /** The key of another stream, which is known to whoever knows this one. */
+  public byte[] nextKey() {
+    advance(KEY_BYTES);
+    return Arrays.copyOf(buffer, KEY_BYTES);
+  }
+
   /** So many uniformly random elements. */
   public long[] elements(Field field, int count) {
     long[] elements = new long[count];

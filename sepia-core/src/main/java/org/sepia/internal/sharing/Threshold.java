@@ -7,6 +7,9 @@ public final class Threshold {
   /** The most privacy peers. */
   public static final int MAX_PRIVACY_PEERS = 64;
 
+  /** The highest threshold under active security, whose work grows with C(3t + 1, t). */
+  public static final int MAX_ACTIVE = 3;
+
   private Threshold() {}
 
   /** The highest threshold that so many privacy peers allow. */
@@ -27,5 +30,30 @@ public final class Threshold {
         privacyPeers,
         highest(privacyPeers),
         threshold);
+  }
+
+  /** The highest threshold that so many privacy peers allow under active security. */
+  public static int highestActive(int privacyPeers) {
+    return Math.min(MAX_ACTIVE, (privacyPeers - 1) / 3);
+  }
+
+  /** How many privacy peers compute together under active security. */
+  public static int activeCommittee(int threshold) {
+    return 3 * threshold + 1;
+  }
+
+  /** Throws {@link IllegalArgumentException} unless the two allow active security. */
+  public static void checkActive(int privacyPeers, int threshold) {
+    checkArgument(
+        threshold >= 1 && threshold <= MAX_ACTIVE,
+        "Active security needs a threshold from 1 to %s, not %s.",
+        MAX_ACTIVE,
+        threshold);
+    checkArgument(
+        privacyPeers >= activeCommittee(threshold),
+        "Active security with threshold %s needs %s privacy peers, and there are %s.",
+        threshold,
+        activeCommittee(threshold),
+        privacyPeers);
   }
 }

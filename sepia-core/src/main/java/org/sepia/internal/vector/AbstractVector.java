@@ -5,7 +5,9 @@ import static com.google.common.base.Preconditions.checkElementIndex;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.sepia.internal.check.Preconditioned;
+import org.sepia.internal.engine.Checks;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
@@ -18,19 +20,26 @@ abstract class AbstractVector implements SecretVector, Preconditioned {
   final Field field;
   final long[] data;
 
-  /** See {@link Derivation}. */
-  final long derivation;
+  private final long derivation;
+  private final @Nullable Checks responsible;
 
   AbstractVector(Backend backend, Field field, long[] data, long derivation) {
     this.derivation = derivation;
     this.backend = backend;
     this.field = field;
     this.data = data;
+    responsible = backend.responsible();
+  }
+
+  /** See {@link Derivation}. Every operation asks for it, so this is where a use is noticed. */
+  final long derivation() {
+    backend.checkUse(responsible);
+    return derivation;
   }
 
   /** A vector like this one around other numbers, which an operation made of it. */
   SecretVector with(long[] other, String operation, long operand) {
-    return backend.derived(field, other, Derivation.of(operation, derivation, operand));
+    return backend.derived(field, other, Derivation.of(operation, derivation(), operand));
   }
 
   /** The same elements, known to be numbers again rather than residues. */

@@ -5,7 +5,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.primitives.Longs;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.sepia.internal.bits.Gates;
+import org.sepia.internal.engine.Checks;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretBits;
@@ -57,6 +59,19 @@ public abstract class Backend implements Engine {
   /** Comes before an opening of so many elements; see {@link Derivation}. */
   abstract void agree(long derivation, int length);
 
+  /** In an active session, the checks that must pass before a secret made now is opened, if any. */
+  @Nullable Checks responsible() {
+    return null;
+  }
+
+  /** Fails if a secret that waits for those checks is used where they would not be made. */
+  void checkUse(@Nullable Checks responsible) {}
+
+  /** The elements in one batch of a conversion between elements and words: a multiple of 64. */
+  int conversionBatch() {
+    return 1 << 18;
+  }
+
   /** States a precondition: the flags must all be 0. Only the cleartext back end computes them. */
   abstract void forbid(Supplier<SecretWords> flags, String sentence);
 
@@ -107,7 +122,7 @@ public abstract class Backend implements Engine {
   /** Of several vectors together. */
   final long derivation(List<SecretVector> vectors) {
     return Derivation.of(
-        "all", vectors.stream().mapToLong(vector -> own(vector).derivation).toArray());
+        "all", vectors.stream().mapToLong(vector -> own(vector).derivation()).toArray());
   }
 
   final void checkTerms(List<SecretVector> left, List<SecretVector> right) {

@@ -20,9 +20,6 @@ abstract class DerivedOperations extends AbstractVector {
   /** Elements in one batch of an operation that keeps a few vectors for each bit of the field. */
   static final int MASK_BATCH = 1 << 13;
 
-  /** Elements in one batch of a conversion to words. */
-  static final int WORD_BATCH = 1 << 18;
-
   private static final int MAX_RANGE = 4096;
 
   DerivedOperations(Backend backend, Field field, long[] data, long derivation) {
@@ -158,7 +155,7 @@ abstract class DerivedOperations extends AbstractVector {
   }
 
   final int comparisonBatch() {
-    return backend.comparesByMasks(field) ? MASK_BATCH : WORD_BATCH;
+    return backend.comparesByMasks(field) ? MASK_BATCH : backend.conversionBatch();
   }
 
   /**

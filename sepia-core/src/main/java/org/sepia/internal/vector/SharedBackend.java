@@ -7,13 +7,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.sepia.internal.bits.FieldConversion;
 import org.sepia.internal.bits.SharedGates;
 import org.sepia.internal.circuit.MaskFactory;
 import org.sepia.internal.circuit.Products;
 import org.sepia.internal.circuit.Randomness;
+import org.sepia.internal.engine.Checks;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.order.RadixSort;
@@ -40,6 +43,7 @@ public final class SharedBackend extends Backend {
 
   /** The engine for a job of a format, whose inputs were shared among so many privacy peers. */
   public SharedBackend(Session session, int privacyPeers, int format) {
+    checkArgument(format > 1 || !session.committee().active(), "Active security needs format 2.");
     this.session = session;
     this.gates = new SharedGates(session, privacyPeers);
     this.format = format;
@@ -82,12 +86,54 @@ public final class SharedBackend extends Backend {
     // Shares say nothing about the values.
   }
 
+  @Override
+  @Nullable Checks responsible() {
+    return isActive() ? session.lane().active().checks().responsible() : null;
+  }
+
+  @Override
+  void checkUse(@Nullable Checks responsible) {
+    if (responsible != null) {
+      session.lane().active().checks().requireCovering(responsible);
+    }
+  }
+
+  private boolean isActive() {
+    return session.committee().active();
+  }
+
+  /** An active conversion keeps a number for each group. */
+  @Override
+  int conversionBatch() {
+    return isActive()
+        ? Integer.highestOneBit(
+            2 * super.conversionBatch() / session.lane().active().groups().count())
+        : super.conversionBatch();
+  }
+
+  boolean convertsInBatches(int length) {
+    return isActive() && length > conversionBatch();
+  }
+
+  <T> List<T> conversionBatches(int length, BiFunction<Integer, Integer, T> piece) {
+    List<T> pieces = new ArrayList<>();
+    for (long from = 0; from < length; from += conversionBatch()) {
+      pieces.add(piece.apply((int) from, (int) Math.min(length, from + conversionBatch())));
+    }
+    return pieces;
+  }
+
   FieldConversion conversion(int length) {
     return new FieldConversion(session.lane(), gates, length);
   }
 
   @Override
   SecretVector toField(Words words, Field field, long less) {
+    if (convertsInBatches(words.length())) {
+      return concat(
+          conversionBatches(
+              words.length(), (from, to) -> toField((Words) words.slice(from, to), field, less)));
+    }
     if (FieldConversion.opensMasked(words.width())) {
       agree(words.derivation(), words.length());
     }
@@ -213,7 +259,7 @@ public final class SharedBackend extends Backend {
                 after(
                     column.field(),
                     RadixSort.place(shares(column), places),
-                    own(column).derivation))
+                    own(column).derivation()))
         .toList();
   }
 
@@ -234,7 +280,7 @@ public final class SharedBackend extends Backend {
     List<SecretVector> result = new ArrayList<>();
     for (SecretVector column : columns) {
       int group = fields.indexOf(column.field());
-      long operand = Derivation.of("column", own(column).derivation, result.size());
+      long operand = Derivation.of("column", own(column).derivation(), result.size());
       result.add(after(column.field(), shuffled.get(group)[taken[group]++], operand));
     }
     return List.copyOf(result);
@@ -259,7 +305,7 @@ public final class SharedBackend extends Backend {
           List<SecretVector> pieces = batch.run(from, to);
           for (int k = 0; k < outputs; k++) {
             System.arraycopy(shares(pieces.get(k)), 0, results[k], from, to - from);
-            derivations.addAndGet(k, own(pieces.get(k)).derivation);
+            derivations.addAndGet(k, own(pieces.get(k)).derivation());
           }
         });
     return IntStream.range(0, outputs)

@@ -60,7 +60,7 @@ final class SharedVector extends NumberOperations {
   /** It keeps its derivation, since it may join a sum before or after that is spread. */
   @Override
   SecretVector spreadTo(int length) {
-    return backend.derived(field, backend.own(repeat(length)).data, derivation);
+    return backend.derived(field, backend.own(repeat(length)).data, derivation());
   }
 
   private long[] blank() {
@@ -76,7 +76,7 @@ final class SharedVector extends NumberOperations {
 
   @Override
   public long[] open() {
-    backend.agree(derivation, data.length);
+    backend.agree(derivation(), data.length);
     long[] values = blank();
     session
         .lane()
@@ -96,27 +96,27 @@ final class SharedVector extends NumberOperations {
   @Override
   SecretVector add(AbstractVector other) {
     return backend.derived(
-        field, kernels.add(data, other.data, blank()), derivation + other.derivation);
+        field, kernels.add(data, other.data, blank()), derivation() + other.derivation());
   }
 
   @Override
   public SecretVector plus(long constant) {
     long element = kernels.modulus().reduce(constant);
     return backend.derived(
-        field, kernels.add(data, element, blank()), derivation + constant * EACH_ONE);
+        field, kernels.add(data, element, blank()), derivation() + constant * EACH_ONE);
   }
 
   @Override
   public SecretVector plus(long[] constants) {
     long[] sum = reduced(constants);
     return backend.derived(
-        field, kernels.add(data, sum, sum), derivation + Derivation.of("plus", constants));
+        field, kernels.add(data, sum, sum), derivation() + Derivation.of("plus", constants));
   }
 
   @Override
   SecretVector subtract(AbstractVector other) {
     return backend.derived(
-        field, kernels.subtract(data, other.data, blank()), derivation - other.derivation);
+        field, kernels.subtract(data, other.data, blank()), derivation() - other.derivation());
   }
 
   @Override
@@ -141,7 +141,9 @@ final class SharedVector extends NumberOperations {
   /** The derivation of a local product, whose factors may come in either order. */
   long product(AbstractVector other) {
     return Derivation.of(
-        "product", Math.min(derivation, other.derivation), Math.max(derivation, other.derivation));
+        "product",
+        Math.min(derivation(), other.derivation()),
+        Math.max(derivation(), other.derivation()));
   }
 
   /** The sharings of degree t of these local products. */
@@ -218,7 +220,7 @@ final class SharedVector extends NumberOperations {
 
   @Override
   public SecretVector isOdd() {
-    backend.agree(derivation, data.length);
+    backend.agree(derivation(), data.length);
     return each(
         field, MASK_BATCH, 0, (lane, x) -> new MaskFactory(lane, field).take(x.length).isOdd(x));
   }
@@ -233,7 +235,7 @@ final class SharedVector extends NumberOperations {
         ? each(target, BATCH, 0, (lane, x) -> Conversion.convert(lane, field, x, target))
         : each(
             target,
-            WORD_BATCH,
+            backend.conversionBatch(),
             0,
             (lane, x) -> shared.conversion(x.length).convert(kernels, x, session.kernels(target)));
   }
@@ -242,14 +244,20 @@ final class SharedVector extends NumberOperations {
   SecretVector isAboveHalf() {
     long[][] negative = {shared.conversion(data.length).isNegative(kernels, data)};
     return shared.after(
-        field, shared.conversion(data.length).toField(negative, kernels), derivation);
+        field, shared.conversion(data.length).toField(negative, kernels), derivation());
   }
 
   @Override
   Words words(long less, int width) {
+    if (shared.convertsInBatches(data.length)) {
+      return Words.concat(
+          backend,
+          shared.conversionBatches(
+              data.length, (from, to) -> ((SharedVector) slice(from, to)).words(less, width)));
+    }
     long[][] bits = shared.conversion(data.length).toBits(kernels, data, less, width);
     return new Words(
-        backend, bits, data.length, Derivation.of("words", derivation, less, backend.position()));
+        backend, bits, data.length, Derivation.of("words", derivation(), less, backend.position()));
   }
 
   /** Runs a circuit, which must leave its argument as it is, on each batch. */
@@ -262,13 +270,13 @@ final class SharedVector extends NumberOperations {
             shared.after(
                 result,
                 circuit.apply(session.lane(), backend.own(slice(from, to)).data),
-                Derivation.of("each", derivation, operand)));
+                Derivation.of("each", derivation(), operand)));
   }
 
   @Override
   public SecretBits bits(int width) {
     checkWidth(width);
-    backend.agree(derivation, data.length);
+    backend.agree(derivation(), data.length);
     return SecretBits.of(
         backend.batched(
             field,
@@ -283,7 +291,7 @@ final class SharedVector extends NumberOperations {
     int n = x.length;
     Masks masks = new MaskFactory(session.lane(), field).take(n);
     long[] c = masks.openMasked(x);
-    SecretVector wrapped = shared.after(field, masks.exceed(c), derivation);
+    SecretVector wrapped = shared.after(field, masks.exceed(c), derivation());
     List<SecretVector> m = new ArrayList<>();
     List<SecretVector> r = new ArrayList<>();
     for (int place = 0; place < width; place++) {

@@ -6,11 +6,13 @@ import static com.google.common.base.Preconditions.checkElementIndex;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 import org.sepia.internal.bits.Circuit;
 import org.sepia.internal.bits.NumberFunctions;
 import org.sepia.internal.bits.Quicksort;
 import org.sepia.internal.bits.Slices;
 import org.sepia.internal.bits.Transposition;
+import org.sepia.internal.engine.Checks;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
@@ -22,12 +24,14 @@ final class Words implements SecretWords {
   private final long[][] bits;
   private final int length;
   private final long derivation;
+  private final @Nullable Checks responsible;
 
   Words(Backend backend, long[][] bits, int length, long derivation) {
     this.backend = backend;
     this.bits = bits;
     this.length = length;
     this.derivation = derivation;
+    responsible = backend.responsible();
   }
 
   static Words own(Backend backend, SecretWords words) {
@@ -83,7 +87,9 @@ final class Words implements SecretWords {
     return bits;
   }
 
+  /** As {@link AbstractVector#derivation}. */
   long derivation() {
+    backend.checkUse(responsible);
     return derivation;
   }
 
@@ -93,7 +99,7 @@ final class Words implements SecretWords {
 
   private Words local(long[][] other, int count, String operation, long... operands) {
     return new Words(
-        backend, other, count, Derivation.of(operation, Derivation.of("", operands), derivation));
+        backend, other, count, Derivation.of(operation, Derivation.of("", operands), derivation()));
   }
 
   /** What a circuit makes of these words, with a public number as its only other operand. */
@@ -116,7 +122,9 @@ final class Words implements SecretWords {
     Words y = own(backend, other);
     return spread(y)
         .map(
-            operation, y.derivation, (circuit, x) -> binary.apply(circuit, x, y.spread(this).bits));
+            operation,
+            y.derivation(),
+            (circuit, x) -> binary.apply(circuit, x, y.spread(this).bits));
   }
 
   /** These words at the other's length. */
@@ -148,7 +156,7 @@ final class Words implements SecretWords {
   @Override
   public long[] open() {
     checkArgument(width() < Long.SIZE, "Words of %s bits must be opened in parts.", width());
-    backend.agree(derivation, length);
+    backend.agree(derivation(), length);
     return new Transposition(1).toRows(backend.gates().open(bits, length), length)[0];
   }
 
@@ -195,7 +203,7 @@ final class Words implements SecretWords {
         Circuit.join(spread(y).bits, y.bits),
         y.length == 1 ? length : y.length,
         "join",
-        y.derivation);
+        y.derivation());
   }
 
   @Override
@@ -207,7 +215,8 @@ final class Words implements SecretWords {
   @Override
   public SecretWords xor(SecretWords other) {
     Words sum = zip("xor", other, Circuit::xor);
-    return new Words(backend, sum.bits, sum.length, derivation + own(backend, other).derivation);
+    return new Words(
+        backend, sum.bits, sum.length, derivation() + own(backend, other).derivation());
   }
 
   @Override
@@ -314,7 +323,7 @@ final class Words implements SecretWords {
         "Words of %s bits have no key of %s.",
         width(),
         keyWidth);
-    backend.agree(Derivation.of("sort", derivation, keyWidth, size, keep), length);
+    backend.agree(Derivation.of("sort", derivation(), keyWidth, size, keep), length);
     return after(
         Quicksort.sort(backend.gates(), bits, keyWidth, length, size, keep), keep, "sort", size);
   }

@@ -12,7 +12,7 @@ final class HeldSubmission {
   final byte[] elements;
   final StoredShares words;
 
-  private HeldSubmission(Layout layout, StoredShares stored) {
+  HeldSubmission(Layout layout, StoredShares stored) {
     elements = stored.read(0, layout.elementBytes());
     words = stored.from(layout.elementBytes());
   }

@@ -35,6 +35,9 @@ final class JobDigest {
     if (job.format() > 1) {
       terms.add("format " + job.format());
     }
+    if (job.isActive()) {
+      terms.add("active");
+    }
     protocol.options().stream()
         .filter(option -> option.firstFormat() <= job.format())
         .forEach(option -> terms.add(option.name() + "=" + job.getText(option)));

@@ -12,6 +12,7 @@ import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Modulus;
 import org.sepia.internal.field.Packing;
 import org.sepia.internal.sharing.Shamir;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.mpc.Field;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
@@ -75,6 +76,11 @@ public final class Layout {
         protocol.name(),
         protocol.firstFormat(),
         job.format());
+    if (job.isActive()) {
+      Threshold.checkActive(job.privacyPeers(), job.threshold());
+      checkArgument(job.format() > 1, "Active security needs format 2.");
+      checkArgument(job.isVerified(), "Active security needs verification.");
+    }
     this.protocol = protocol;
     this.job = job;
     columns = new ArrayList<>(protocol.columns(job));
@@ -84,7 +90,7 @@ public final class Layout {
     if (job.isClipping()) {
       columns.add(new Column(Field.holding(1L << 60), 1, 1));
     }
-    proofs = job.isVerified() ? columns.stream().map(Layout::proofOf).toList() : List.of();
+    proofs = job.isVerified() ? columns.stream().map(this::proofOf).toList() : List.of();
     columns.forEach(column -> append(column.field(), column.isWords() ? 0 : column.length()));
     for (int c = 0; c < proofs.size(); c++) {
       append(columns.get(c).field(), proofs.get(c).witnessLength());
@@ -97,9 +103,10 @@ public final class Layout {
   }
 
   /** Words are compared with their bound instead, so theirs is the proof that proves nothing. */
-  private static RangeProof proofOf(Column column) {
+  private RangeProof proofOf(Column column) {
     return RangeProof.of(
-        column.isWords() ? new Column(column.field(), 1, column.field().modulus() - 1) : column);
+        column.isWords() ? new Column(column.field(), 1, column.field().modulus() - 1) : column,
+        Soundness.of(job));
   }
 
   private void checkSize(long more) {
@@ -356,6 +363,15 @@ public final class Layout {
 
   List<Section> sections() {
     return sections;
+  }
+
+  /** The prime fields that a submission has shares in. */
+  List<Field> fields() {
+    return sections.stream()
+        .filter(section -> section.length() > 0)
+        .map(Section::field)
+        .distinct()
+        .toList();
   }
 
   PrivateOutputs privateOutputs() {

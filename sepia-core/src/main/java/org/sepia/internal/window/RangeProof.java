@@ -35,6 +35,7 @@ final class RangeProof {
 
   private final Column column;
   private final int base;
+  private final Soundness soundness;
   private final List<Run> runs;
 
   /** How a range is split into digits, for each width that the column has. */
@@ -53,7 +54,8 @@ final class RangeProof {
    */
   private record Split(ImmutableLongArray weights, long shift) {}
 
-  private RangeProof(Column column, List<Run> runs, int base) {
+  private RangeProof(Column column, List<Run> runs, int base, Soundness soundness) {
+    this.soundness = soundness;
     this.column = column;
     this.runs = runs;
     this.base = base;
@@ -93,10 +95,10 @@ final class RangeProof {
   }
 
   /** The cheapest proof for a column, counting an element shared like one multiplied. */
-  static RangeProof of(Column column) {
+  static RangeProof of(Column column, Soundness soundness) {
     List<Run> runs = runs(column);
     return IntStream.rangeClosed(1, MAX_DIGIT_BITS)
-        .mapToObj(bits -> new RangeProof(column, runs, 1 << bits))
+        .mapToObj(bits -> new RangeProof(column, runs, 1 << bits, soundness))
         .filter(proof -> proof.base == 2 || (proof.isNeeded() && proof.lookupError() < 1.0 / 256))
         .min(Comparator.comparingDouble(RangeProof::cost))
         .orElseThrow();
@@ -118,7 +120,7 @@ final class RangeProof {
 
   /** How often the check is made. */
   int repetitions() {
-    return base == 2 ? Soundness.repetitions(column.field()) : Soundness.repetitions(lookupError());
+    return base == 2 ? soundness.repetitions(column.field()) : soundness.repetitions(lookupError());
   }
 
   int base() {

@@ -15,9 +15,7 @@ import java.util.stream.Stream;
 import org.sepia.internal.circuit.Randomness;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Row;
-import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.field.Kernels;
-import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Field;
@@ -34,6 +32,8 @@ import org.sepia.protocol.Job;
  * dishonest one uniformly random: the verdict, and nothing more.
  */
 final class Verification {
+  static final String NOT_A_POLYNOMIAL = "its shares do not lie on one polynomial";
+
   /** Digits are checked for as many input peers at once as keep to this many. */
   private static final long DIGITS_AT_ONCE = 1 << 22;
 
@@ -72,7 +72,7 @@ final class Verification {
   static Map<String, String> run(
       SharedBackend engine, Layout layout, Map<String, HeldSubmission> submissions) {
     Verification verification = new Verification(engine, layout, submissions);
-    verification.check("its shares do not lie on one polynomial", verification::polynomials);
+    verification.check(NOT_A_POLYNOMIAL, verification::polynomials);
     verification.check("its shares are not of bits", verification::bits);
     verification.check("a value is outside the job's bounds", verification::bounds);
     verification.check("its input breaks the protocol's rules", verification::violations);
@@ -91,36 +91,13 @@ final class Verification {
     return remaining.values().stream().map(held -> held.elements).toList();
   }
 
-  /** A combination of sharings of degree t, masked by a random one, is again of degree t. */
+  /** In an active job the inputs have been decoded, so a misfit is a privacy peer's doing. */
   private BitSet polynomials() {
-    List<byte[]> submissions = submissions();
-    int peers = submissions.size();
-    BitSet failed = new BitSet();
-    for (Field field :
-        layout.sections().stream()
-            .filter(section -> section.length() > 0)
-            .map(Layout.Section::field)
-            .distinct()
-            .toList()) {
-      Kernels kernels = engine.session().kernels(field);
-      int repetitions = Soundness.repetitions(field);
-      long[] folded = Randomness.elements(lane, field, repetitions * peers);
-      for (Layout.Section section : layout.sections()) {
-        if (section.field().equals(field)) {
-          IntFunction<long[]> shares = peer -> section.read(submissions.get(peer));
-          kernels.add(folded, fold(field, peers, section.length(), shares), folded);
-        }
-      }
-      offPolynomial(kernels, lane.broadcast(kernels, folded)).forEach(i -> failed.set(i % peers));
-    }
-    if (layout.words().words() > 0) {
-      long[][] folds =
-          words.folds(remaining.values().stream().map(held -> held.words).toList(), coins);
-      offPolynomial(engine.gates().field(), folds)
-          .forEach(i -> failed.set(i / words.wordsOfPeer()));
-      words.notBits(folds).stream()
-          .mapToObj(List.copyOf(remaining.keySet())::get)
-          .forEach(notBits::add);
+    MaskedFolds folds = new MaskedFolds(engine, layout, coins, new ArrayList<>(remaining.values()));
+    folds.notBits().stream().mapToObj(List.copyOf(remaining.keySet())::get).forEach(notBits::add);
+    BitSet failed = folds.misfits();
+    if (lane.isActive() && !failed.isEmpty()) {
+      throw engine.session().alarm(InputDecoding.MISFIT);
     }
     return failed;
   }
@@ -134,38 +111,10 @@ final class Verification {
     return failed;
   }
 
-  /** The positions at which the members' shares do not lie on a polynomial of degree t. */
-  private IntStream offPolynomial(Arithmetic field, long[][] shares) {
-    Committee committee = engine.session().committee();
-    long[] first = committee.points(committee.run(0, committee.threshold() + 1));
-    long[] expected = new long[shares[0].length];
-    BitSet off = new BitSet();
-    for (int member = first.length; member < committee.size(); member++) {
-      field
-          .combination(field.weights(first, committee.point(member)))
-          .apply(shares, 0, expected, 0, expected.length);
-      for (int i = 0; i < expected.length; i++) {
-        if (expected[i] != shares[member][i]) {
-          off.set(i);
-        }
-      }
-    }
-    return off.stream();
-  }
-
-  /** Random combinations of each peer's shares: repetition after repetition, peer after peer. */
   private long[] fold(Field field, int peers, int length, IntFunction<long[]> sharesOfPeer) {
-    Kernels kernels = engine.session().kernels(field);
-    long[][] coefficients = new long[Soundness.repetitions(field)][];
-    Arrays.setAll(coefficients, k -> coins.elements(field, length));
-    long[] folded = new long[coefficients.length * peers];
-    for (int peer = 0; peer < peers; peer++) {
-      long[] shares = sharesOfPeer.apply(peer);
-      for (int k = 0; k < coefficients.length; k++) {
-        folded[k * peers + peer] = kernels.scaledDot(shares, 0, coefficients[k], 0, length);
-      }
-    }
-    return folded;
+    int repetitions = Soundness.of(layout.job()).repetitions(field);
+    return MaskedFolds.fold(
+        engine.session().kernels(field), coins, repetitions, peers, length, sharesOfPeer);
   }
 
   private BitSet bounds() {

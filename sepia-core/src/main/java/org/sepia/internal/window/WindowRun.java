@@ -1,11 +1,21 @@
 package org.sepia.internal.window;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Maps;
 import com.google.common.primitives.ImmutableLongArray;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.sepia.internal.circuit.Randomness;
 import org.sepia.internal.engine.Session;
+import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.SecretVector;
@@ -17,6 +27,9 @@ import org.sepia.protocol.Job;
  * #compute}. Every member must be given the same roster, as a map in the roster's order from each
  * input peer's name to its checked submission.
  *
+ * <p>In an active job {@link #admit} takes the place of {@code verify}. In either kind, a committee
+ * with members that had no part in that step calls {@link #restore} before it computes.
+ *
  * <p>Each method throws {@link ComputationException} if the session fails.
  */
 public final class WindowRun {
@@ -26,6 +39,9 @@ public final class WindowRun {
 
   /** A run on a session that is used for nothing else. */
   public WindowRun(Layout layout, Session session) {
+    checkArgument(
+        layout.job().isActive() == session.committee().active(),
+        "The job and the committee differ on whether security is active.");
     this.layout = layout;
     this.session = session;
     this.engine = new SharedBackend(session, layout.job().privacyPeers(), layout.job().format());
@@ -36,9 +52,92 @@ public final class WindowRun {
    * this committee and its subsets only: no other privacy peer's shares have been checked.
    */
   public Map<String, String> verify(Map<String, StoredShares> roster) {
+    checkState(!layout.job().isActive(), "An active job's inputs must be admitted.");
     return layout.job().isVerified()
         ? session.run(() -> Verification.run(engine, layout, HeldSubmission.of(layout, roster)))
         : Map.of();
+  }
+
+  /**
+   * Decodes an active job's submissions, repairs the shares of members that disagree, and verifies
+   * them. Once any member may have computed on an admission there must be no other of that roster:
+   * a cheat could choose a second decoding, and subtract the two results.
+   *
+   * @param roster the input peers, in the same order at every member
+   * @param held this member's shares of those submissions that it has
+   */
+  public Admission admit(List<String> roster, Map<String, StoredShares> held, RepairStore store) {
+    checkState(layout.job().isActive(), "Only an active job's inputs are admitted.");
+    return session.run(
+        () -> {
+          InputDecoding decoding = new InputDecoding(engine, layout, roster, held);
+          Map<String, StoredShares> shares =
+              new SubmissionRepair(engine, layout, held).run(decoding.accepted, store);
+          // With new coins, since a cheat has chosen the decoding after seeing the first ones.
+          Map<String, String> failed =
+              new LinkedHashMap<>(
+                  Maps.toMap(decoding.atFault, name -> Verification.NOT_A_POLYNOMIAL));
+          failed.putAll(Verification.run(engine, layout, HeldSubmission.of(layout, shares)));
+          return new Admission(
+              Maps.filterKeys(shares, name -> !failed.containsKey(name)), failed, decoding.absent);
+        });
+  }
+
+  /**
+   * This member's shares of the accepted submissions, in a committee with newcomers. A newcomer's
+   * own copies are ignored, and it is repaired from the others. In a verified job all shares must
+   * then fit together; in an active one it is an alarm if they do not, and never a new decoding.
+   *
+   * @param accepted the input peers, in the same order at every member
+   * @param verified the privacy peers that stored verified shares of them all. 2t + 1 must be
+   *     members, or in a passive job t + 1.
+   * @param held this member's shares, if it is one of those
+   */
+  public Map<String, StoredShares> restore(
+      List<String> accepted,
+      Set<String> verified,
+      Map<String, StoredShares> held,
+      RepairStore store) {
+    Committee committee = session.committee();
+    int[] sources =
+        IntStream.range(0, committee.size())
+            .filter(m -> verified.contains(committee.name(m)))
+            .toArray();
+    int needed = (committee.active() ? 2 : 1) * committee.threshold() + 1;
+    return session.run(
+        () -> {
+          checkArgument(
+              sources.length >= needed,
+              "A repair needs %s privacy peers with verified shares, and there are %s.",
+              needed,
+              sources.length);
+          Map<String, StoredShares> shares =
+              new SubmissionRepair(engine, layout, held)
+                  .run(Maps.toMap(accepted, name -> sources), store);
+          if (layout.job().isVerified() && sources.length < committee.size() && !fit(shares)) {
+            throw committee.active()
+                ? session.alarm(InputDecoding.MISFIT)
+                : new ComputationException("The repaired shares do not fit the others.");
+          }
+          return shares;
+        });
+  }
+
+  private boolean fit(Map<String, StoredShares> shares) {
+    List<@Nullable HeldSubmission> all =
+        new ArrayList<>(HeldSubmission.of(layout, shares).values());
+    return new MaskedFolds(engine, layout, Randomness.coins(session.lane()), all)
+        .misfits()
+        .isEmpty();
+  }
+
+  /** Verifies or admits submissions that every member holds, and computes on them. */
+  public Outcome verifyAndCompute(Map<String, StoredShares> roster) {
+    if (!layout.job().isActive()) {
+      return compute(roster, verify(roster));
+    }
+    Admission admission = admit(List.copyOf(roster.keySet()), roster, RepairStore.IN_MEMORY);
+    return compute(admission.shares(), admission.disqualified());
   }
 
   /** Runs the protocol over the roster less those left out, if enough remain. */

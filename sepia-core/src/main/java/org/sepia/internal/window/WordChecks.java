@@ -3,10 +3,9 @@ package org.sepia.internal.window;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
-import org.sepia.internal.engine.Lane;
-import org.sepia.internal.engine.Row;
+import org.jspecify.annotations.Nullable;
+import org.sepia.internal.circuit.Randomness;
 import org.sepia.internal.field.BinaryField;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
@@ -21,48 +20,44 @@ import org.sepia.protocol.Inputs;
  * The part of {@link Verification} that is about {@link WordColumns}, which it reads a piece at a
  * time.
  *
- * <p>A submission is folded into {@value #FOLDS} sums of random subsets of its words, every plane
- * alike. Sharings of degree t of bits are closed under sums, so if any one is not that, each fold
- * is not with probability one half. The folds are masked with sharings of random bits and shown to
- * all.
+ * <p>A submission is folded into 48 or more sums of random subsets of its words, every plane alike.
+ * Sharings of degree t of bits are closed under sums, so if any one is not that, each fold is not
+ * with probability one half. The folds are masked with sharings of random bits and shown to all.
  */
 final class WordChecks {
-  private static final int FOLDS = 48;
+
   private static final int WORDS_AT_ONCE = 1 << 13;
   private static final int VALUES_AT_ONCE = 1 << 20;
 
   private final SharedBackend engine;
   private final Layout layout;
   private final BinaryField field;
+  private final int foldCount;
 
   WordChecks(SharedBackend engine, Layout layout) {
     this.engine = engine;
     this.layout = layout;
     field = engine.gates().field();
+    foldCount = (Soundness.of(layout.job()).bits() + 7) / Byte.SIZE * Byte.SIZE;
   }
 
-  /** Every member's shares of the masked folds: peer after peer, each of {@link #wordsOfPeer}. */
-  long[][] folds(List<StoredShares> submissions, KeyStream coins) {
-    Lane lane = engine.session().lane();
-    long[] folds = new long[submissions.size() * wordsOfPeer()];
-    long[] masks = new long[submissions.size() * FOLDS];
-    lane.ownRandom().fill(BinaryField.BITS, masks, masks.length);
-    lane.deal(
-        field,
-        lane.nextDealers(),
-        1,
-        List.of(new Row(Row.widening(i -> masks[i], field.stride()), folds)));
+  /** This member's shares of the masked folds: peer after peer, each of {@link #wordsOfPeer}. */
+  long[] folds(List<@Nullable HeldSubmission> submissions, KeyStream coins) {
+    long[] folds = Randomness.words(engine.session().lane(), field, submissions.size() * foldCount);
     long[] seed = new long[2];
     coins.fill(BinaryField.BITS, seed, seed.length);
     byte[] key = Bytes.concat(Longs.toByteArray(seed[0]), Longs.toByteArray(seed[1]));
     for (int peer = 0; peer < submissions.size(); peer++) {
-      fold(submissions.get(peer), new KeyStream(key), folds, peer * wordsOfPeer());
+      HeldSubmission held = submissions.get(peer);
+      if (held != null) {
+        fold(held.words, new KeyStream(key), folds, peer * wordsOfPeer());
+      }
     }
-    return lane.broadcast(field, folds);
+    return folds;
   }
 
   int wordsOfPeer() {
-    return FOLDS * field.stride();
+    return foldCount * field.stride();
   }
 
   /**
@@ -71,7 +66,7 @@ final class WordChecks {
   private void fold(StoredShares stored, KeyStream coins, long[] folds, int at) {
     int k = field.stride();
     Committee committee = engine.session().committee();
-    long[][] byByte = new long[FOLDS / Byte.SIZE][k << Byte.SIZE];
+    long[][] byByte = new long[foldCount / Byte.SIZE][k << Byte.SIZE];
     long[] subsets = new long[WORDS_AT_ONCE];
     long total = layout.words().words() / k;
     for (long from = 0; from < total; from += WORDS_AT_ONCE) {
@@ -89,7 +84,7 @@ final class WordChecks {
         }
       }
     }
-    for (int fold = 0; fold < FOLDS; fold++) {
+    for (int fold = 0; fold < foldCount; fold++) {
       long[] sums = byByte[fold / Byte.SIZE];
       int bit = 1 << (fold % Byte.SIZE);
       for (int subset = bit; subset < 1 << Byte.SIZE; subset = (subset + 1) | bit) {
@@ -98,23 +93,6 @@ final class WordChecks {
         }
       }
     }
-  }
-
-  /** The peers whose folds, if they are sharings at all, are of elements other than 0 and 1. */
-  BitSet notBits(long[][] folds) {
-    Committee committee = engine.session().committee();
-    long[] secrets = new long[folds[0].length];
-    field
-        .combination(
-            field.weights(committee.points(committee.run(0, committee.threshold() + 1)), 0))
-        .apply(folds, 0, secrets, 0, secrets.length);
-    BitSet failed = new BitSet();
-    for (int i = 0; i < secrets.length; i++) {
-      if (i % field.stride() > 0 && secrets[i] != 0) {
-        failed.set(i / wordsOfPeer());
-      }
-    }
-    return failed;
   }
 
   /** For each column that is wide enough to pass its bound, each peer's count of what does. */

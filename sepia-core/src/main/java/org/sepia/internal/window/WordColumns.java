@@ -112,7 +112,7 @@ public final class WordColumns {
   /** So many of the words that the privacy peer with this point holds. */
   long[] read(StoredShares stored, int point, long first, int count) {
     long[] words = new long[count];
-    if (point <= threshold) {
+    if (point <= threshold && !stored.areRepaired()) {
       stream(stored.read(0, SEED_BYTES), first).fill(field, words, count);
     } else {
       int from = Math.toIntExact(first * Long.BYTES);

@@ -12,11 +12,16 @@ import org.sepia.testsupport.Samples;
 
 class HeaderSampleTest {
   @ParameterizedTest
-  @CsvSource({"headers.txt,false", "format-2-headers.txt,true"})
-  void everyKindIsWrittenAndReadAsInTheSamples(String file, boolean later) throws IOException {
+  @CsvSource({
+    "headers.txt,HELLO,HANDOVER",
+    "format-2-headers.txt,AGREE,AGREE",
+    "active-headers.txt,RESHARE,"
+  })
+  void everyKindIsWrittenAndReadAsInTheSamples(String file, Header.Kind first, Header.Kind last)
+      throws IOException {
     Map<String, Header> headers = new TreeMap<>();
     for (Header.Kind kind : Header.Kind.values()) {
-      if ((kind == Header.Kind.AGREE) == later) {
+      if (kind.compareTo(first) >= 0 && (last == null || kind.compareTo(last) <= 0)) {
         headers.put(kind.name(), new Header(kind, 258, -3, (1L << 61) - 1, 70_000));
       }
     }

@@ -19,22 +19,23 @@ import java.util.stream.Stream;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.field.Packing;
 import org.sepia.internal.sharing.Shamir;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.internal.window.StoredShares;
 import org.sepia.internal.window.WordColumns;
 import org.sepia.local.internal.loopback.LocalFederation;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
-import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
 import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Column;
+import org.sepia.protocol.Job;
 
 /**
  * Times an operation among a local federation's privacy peers. The operands are shared beforehand,
  * and the results opened and checked afterwards; all randomness that the operation needs is made
- * within the time.
+ * within the time, and so are the checks of active security.
  */
 public final class OperationBenchmark {
   /** The timed passes, of which the median is reported. */
@@ -56,11 +57,14 @@ public final class OperationBenchmark {
   private final long[] expected;
 
   private final int count;
+  private final boolean active;
 
   /** By privacy peer, then by operand: its bits, or as the only one its elements. */
   private final List<List<long[][]>> shares = new ArrayList<>();
 
-  private OperationBenchmark(LocalFederation federation, Operation operation, int count) {
+  private OperationBenchmark(
+      LocalFederation federation, Operation operation, int count, boolean active) {
+    this.active = active;
     this.federation = federation;
     this.operation = operation;
     this.count = count;
@@ -109,11 +113,16 @@ public final class OperationBenchmark {
    * @throws ComputationException if a pass fails or gives a wrong answer
    */
   public static Pass run(
-      LocalFederation federation, Operation operation, int count, Duration longestWarmUp) {
+      LocalFederation federation,
+      Operation operation,
+      int count,
+      boolean active,
+      Duration longestWarmUp) {
     int few = operation.defaultCount(federation.edition().members().privacyPeers().size()) / 4;
-    OperationBenchmark small = new OperationBenchmark(federation, operation, Math.min(count, few));
+    OperationBenchmark small =
+        new OperationBenchmark(federation, operation, Math.min(count, few), active);
     small.warmUp(longestWarmUp);
-    OperationBenchmark benchmark = new OperationBenchmark(federation, operation, count);
+    OperationBenchmark benchmark = new OperationBenchmark(federation, operation, count, active);
     List<Pass> passes = Stream.generate(benchmark::pass).limit(PASSES).toList();
     return passes.stream()
         .sorted(Comparator.comparingDouble(Pass::seconds))
@@ -137,9 +146,14 @@ public final class OperationBenchmark {
 
   @CanIgnoreReturnValue
   private Pass pass() {
-    Phaser together = new Phaser(shares.size());
+    Phaser together =
+        new Phaser(
+            active
+                ? Threshold.activeCommittee(federation.edition().members().threshold())
+                : shares.size());
     List<Span> spans =
-        federation.onEachPrivacyPeer(
+        federation.onEachMember(
+            active,
             session -> {
               try {
                 return session.run(() -> span(session, together));
@@ -157,7 +171,7 @@ public final class OperationBenchmark {
   }
 
   private Span span(Session session, Phaser together) {
-    SharedBackend engine = new SharedBackend(session);
+    SharedBackend engine = new SharedBackend(session, shares.size(), Job.latestFormat());
     List<long[][]> own = shares.get(session.committee().self());
     if (operation.takesWords()) {
       List<SecretWords> operands = own.stream().map(bits -> engine.wrap(bits, count, 0)).toList();
@@ -177,11 +191,12 @@ public final class OperationBenchmark {
   }
 
   private <T> Span timed(
-      Engine engine, Phaser together, Supplier<T> work, Function<T, long[]> opening) {
+      SharedBackend engine, Phaser together, Supplier<T> work, Function<T, long[]> opening) {
     Cost before = engine.cost();
     together.arriveAndAwaitAdvance();
     long start = System.nanoTime();
     T results = work.get();
+    engine.session().lane().check(); // which would otherwise wait for the opening
     long end = System.nanoTime();
     Cost cost = engine.cost().minus(before);
     together.arriveAndAwaitAdvance(); // or one peer's checking would slow another's last steps

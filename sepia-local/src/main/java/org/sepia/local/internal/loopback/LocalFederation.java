@@ -57,6 +57,7 @@ import org.sepia.internal.engine.Failures;
 import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.sharing.Committee;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
@@ -317,11 +318,19 @@ public final class LocalFederation implements AutoCloseable {
    * Runs a function at each privacy peer, on a fresh session, and returns their values in order.
    */
   public <T> List<T> onEachPrivacyPeer(Function<Session, T> work) {
+    return onEachMember(false, work);
+  }
+
+  /** The same in a committee of either kind. An active one is the first 3t + 1 privacy peers. */
+  public <T> List<T> onEachMember(boolean active, Function<Session, T> work) {
+    int threshold = edition.members().threshold();
+    int size = active ? Threshold.activeCommittee(threshold) : meshes.size();
+    List<Committee.Member> members =
+        Committee.ofAll(edition.privacyPeers(), threshold, 0).members().subList(0, size);
     HashCode context = Hashing.sha256().hashLong(computations.incrementAndGet());
     List<CompletableFuture<T>> values = new ArrayList<>();
-    for (Mesh mesh : meshes) {
-      Committee committee =
-          Committee.ofAll(edition.privacyPeers(), edition.members().threshold(), values.size());
+    for (Mesh mesh : meshes.subList(0, size)) {
+      Committee committee = new Committee(members, threshold, values.size(), active);
       values.add(
           CompletableFuture.supplyAsync(
               () -> mesh.run(new Inbox(committee), context, work), network.workers()));

@@ -42,10 +42,15 @@ public record LocalRun<R>(Result<R> result, Map<String, Object> members, Duratio
 
   /** Privacy peers alone, with the highest threshold that they allow. */
   public static LocalFederation.Plan withoutInputs(int privacyPeers) {
+    return withoutInputs(privacyPeers, Threshold.highest(privacyPeers));
+  }
+
+  /** The same with this threshold. */
+  public static LocalFederation.Plan withoutInputs(int privacyPeers, int threshold) {
     return new LocalFederation.Plan(
         NAME,
         privacyPeers,
-        Threshold.highest(privacyPeers),
+        threshold,
         List.of(),
         Set.of(),
         Instant.EPOCH,

@@ -1,0 +1,77 @@
+package org.sepia.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.sepia.internal.field.Arithmetic;
+import org.sepia.internal.sharing.Committee;
+import org.sepia.internal.sharing.Groups;
+import org.sepia.internal.sharing.KeyStream;
+
+/**
+ * The keys of the {@link Groups} that this member is in, for one active session. The key of a
+ * wholly honest group is what the cheats lack, and everything that is hidden from them rests on it.
+ */
+final class GroupKeys {
+  /** What a stream is for. Terms and coefficients are drawn in no fixed order between them. */
+  enum Use {
+    TERMS,
+    COEFFICIENTS
+  }
+
+  private final Groups groups;
+  private final Map<Integer, byte[]> keys;
+  private final Map<ResharingPlan.Name, ResharingPlan> plans = new ConcurrentHashMap<>();
+  private final Committee committee;
+
+  private GroupKeys(Committee committee, Groups groups, Map<Integer, byte[]> keys) {
+    this.committee = committee;
+    this.groups = groups;
+    this.keys = keys;
+  }
+
+  /**
+   * Each group's first member picks its key. Then every two members compare the keys that both
+   * should have, and the number of cores, which a cheat could also have told them differently. Two
+   * rounds.
+   */
+  static GroupKeys agree(Lane lane) {
+    Session session = lane.session();
+    Groups groups = new Groups(session.committee());
+    Map<Integer, byte[]> keys = GroupStreams.keys(lane, groups.members());
+    HashComparison.start(
+            lane,
+            member -> {
+              Hasher hasher = Hashing.sha256().newHasher().putInt(session.parallelism());
+              Arrays.stream(groups.own())
+                  .filter(group -> groups.contains(group, member))
+                  .forEach(group -> hasher.putBytes(requireNonNull(keys.get(group))));
+              return hasher.hash();
+            })
+        .finish("they began the session with different keys or settings");
+    return new GroupKeys(session.committee(), groups, keys);
+  }
+
+  Groups groups() {
+    return groups;
+  }
+
+  /** A stream of one of this member's groups, with a key of its own for each lane and use. */
+  KeyStream stream(HashCode lane, int group, Use use) {
+    Hasher hasher = Hashing.hmacSha256(requireNonNull(keys.get(group))).newHasher();
+    HashCode key =
+        hasher.putBytes(lane.asBytes()).putInt(group).putUnencodedChars(use.name()).hash();
+    return new KeyStream(Arrays.copyOf(key.asBytes(), KeyStream.KEY_BYTES));
+  }
+
+  ResharingPlan plan(Arithmetic field, int group, ResharingPlan.Values values) {
+    return plans.computeIfAbsent(
+        new ResharingPlan.Name(field.id(), group, values),
+        unused -> new ResharingPlan(committee, groups, field, group, values));
+  }
+}
