@@ -217,23 +217,23 @@ public final class Cluster {
     if (cleartext) {
       return new Run<>(ClearWindow.run(layout, inputs, pads), Cost.NONE);
     }
-    return runAll(member(layout, inputs, pads));
+    Map<String, List<byte[]>> submissions = share(layout, inputs, pads);
+    return runAll(
+        session -> {
+          int self = session.committee().self();
+          return new WindowRun(layout, session)
+              .verifyAndCompute(
+                  Maps.transformValues(submissions, all -> StoredShares.of(all.get(self))));
+        });
   }
 
-  /** Each peer's part in a window, on one sharing of the inputs. */
-  static Function<Session, Outcome> member(
+  static Map<String, List<byte[]>> share(
       Layout layout, Map<String, Input> inputs, Map<String, Pad> pads) {
-    Map<String, List<byte[]>> submissions = new LinkedHashMap<>();
-    inputs.forEach(
-        (name, input) ->
-            submissions.put(
-                name, layout.share(layout.encode(input), requireNonNull(pads.get(name)))));
-    return session -> {
-      int self = session.committee().self();
-      return new WindowRun(layout, session)
-          .verifyAndCompute(
-              Maps.transformValues(submissions, all -> StoredShares.of(all.get(self))));
-    };
+    return Maps.toMap(
+        inputs.keySet(),
+        name ->
+            layout.share(
+                layout.encode(requireNonNull(inputs.get(name))), requireNonNull(pads.get(name))));
   }
 
   MemoryNetwork network(MemoryNetwork.Relay relay) {

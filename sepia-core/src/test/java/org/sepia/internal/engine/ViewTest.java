@@ -107,7 +107,10 @@ class ViewTest {
   }
 
   private static int rank(List<long[]> rows) {
-    Kernels kernels = new Kernels(FIELD);
+    return rank(new Kernels(FIELD), rows);
+  }
+
+  static int rank(Kernels kernels, List<long[]> rows) {
     Map<Integer, long[]> pivots = new LinkedHashMap<>();
     for (long[] original : rows) {
       long[] row = original.clone();
