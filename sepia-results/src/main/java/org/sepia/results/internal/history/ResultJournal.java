@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Instant;
 import java.util.List;
 import org.sepia.daemon.internal.store.Database;
+import org.sepia.results.internal.sightings.AnnouncementStore;
 import org.sepia.results.internal.sightings.SightingStore;
 import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.PendingOutputs;
@@ -17,13 +18,14 @@ public class ResultJournal {
       ResultStore.SCHEMA + HistoryStore.SCHEMA + PendingOutputs.SCHEMA;
 
   /** The journal's third schema. */
-  public static final String SCHEMA_3 = SightingStore.SCHEMA;
+  public static final String SCHEMA_3 = SightingStore.SCHEMA + AnnouncementStore.SCHEMA;
 
   private final Database database;
   private final ResultStore results;
   private final HistoryStore history;
   private final PendingOutputs pending;
   private final SightingStore sightings;
+  private final AnnouncementStore announcements;
 
   /** In a database that has all three steps of the schema. */
   public ResultJournal(Database database) {
@@ -32,6 +34,7 @@ public class ResultJournal {
     history = new HistoryStore(database);
     pending = new PendingOutputs(database);
     sightings = new SightingStore(database);
+    announcements = new AnnouncementStore(database);
   }
 
   public ResultStore results() {
@@ -49,6 +52,10 @@ public class ResultJournal {
   /** Makes the sightings of any results that an earlier release stored. */
   protected final void backfillSightings() {
     SightingBackfill.run(this);
+  }
+
+  public AnnouncementStore announcements() {
+    return announcements;
   }
 
   public PendingOutputs pending() {

@@ -63,6 +63,8 @@ final class AggregateMetrics {
         .results()
         .latestResult(job, Span.ALWAYS)
         .flatMap(window -> journal.history().job(job, Span.of(window)))
+        .filter(
+            history -> !(history.terms().shape().own() && history.terms().length() == 0)) // answers
         .ifPresent(history -> jobs.put(job, latest(history, named)));
   }
 

@@ -1,11 +1,10 @@
 package org.sepia.results.internal.outputs;
 
-import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.internal.flow.Prefix;
 
 /** One {@code [outputs.NAME]} of a peer's file. */
 public sealed interface Output {
@@ -18,50 +17,43 @@ public sealed interface Output {
     return jobs().isEmpty() || jobs().contains(job);
   }
 
-  /** One that gets each conclusion, in order and at least once. */
-  sealed interface Queued extends Output {
-    Destination open();
-  }
+  /**
+   * What an output is told in place of results.
+   *
+   * @param expiry how long after the end of a window what it showed is still news
+   * @param minPeers how many input peers must have reported a key
+   */
+  record News(boolean sightings, boolean anomalies, Duration expiry, int minPeers) {}
 
-  /** A file that grows. */
-  record Lines(String name, List<String> jobs, Path path, LineFormat format) implements Queued {
-    @Override
-    public Destination open() {
-      return new LineFile(path, format);
-    }
-  }
-
-  /** A URL to post to. It may hold a secret, so it is never shown. */
-  record Webhook(String name, List<String> jobs, URI url, @Nullable Path tokenFile)
-      implements Queued {
-    @Override
-    public Destination open() {
-      return new WebhookClient(url, tokenFile);
-    }
-
-    @Override
-    public String toString() {
-      return "Webhook " + name;
-    }
-  }
+  /**
+   * One that gets each conclusion or announcement, in order and at least once.
+   *
+   * @param news null if it gets the conclusions
+   * @param destination made only by a running peer
+   */
+  record Queued(
+      String name,
+      List<String> jobs,
+      @Nullable News news,
+      Function<InstantSource, Destination> destination)
+      implements Output {}
 
   /** The latest aggregates, on the monitor's port. */
   record Metrics(String name, List<String> jobs) implements Output {}
 
   /**
-   * A file of the addresses revealed lately.
+   * The keys revealed lately, for something that may block them.
    *
-   * @param expiry how long after the end of the last window that revealed it an address stays
+   * @param expiry how long after the end of the last window that revealed it a key stays
    * @param minPeers how many input peers must have reported it
-   * @param spared what is never listed: the allow-list and the peer's own prefixes
    */
-  record Addresses(
+  record Keys(
       String name,
       List<String> jobs,
-      Path path,
       Duration expiry,
       int minPeers,
       int maxEntries,
-      List<Prefix> spared)
+      Safeguards safeguards,
+      KeyListFormat format)
       implements Output {}
 }

@@ -1,11 +1,7 @@
 package org.sepia.results.internal.outputs;
 
-import com.google.common.collect.Lists;
-import com.google.common.net.InetAddresses;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,9 +9,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.indicator.AddressRange;
 import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Edition;
@@ -28,6 +23,10 @@ import org.sepia.results.internal.store.TypedResult;
 
 /** Reads the {@code [outputs.NAME]} of a peer's file. Every complaint names the line. */
 public final class Outputs {
+
+  private static final String[] TYPES = {
+    "json-lines", "csv", "webhook", "syslog", "metrics", "address-list", "rpz", "stix", "misp"
+  };
 
   private Outputs() {}
 
@@ -42,10 +41,16 @@ public final class Outputs {
             .map(path -> path.toAbsolutePath().normalize())
             .toList();
     for (ConfigTable table : file.outputs().values()) {
-      String name = table.name();
-      outputs.add(read(file, name, table));
+      outputs.add(read(file, table));
       if (table.path("path").filter(path -> own.stream().anyMatch(path::startsWith)).isPresent()) {
         throw table.error("path", "this is one of the peer's own files", "name another");
+      }
+      // A feed's folder is there to be served.
+      if (table
+          .path("path")
+          .filter(path -> own.stream().anyMatch(one -> one.startsWith(path)))
+          .isPresent()) {
+        throw table.error("path", "this folder holds the peer's own files", "name another");
       }
       if (table.path("path").filter(path -> !paths.add(path)).isPresent()) {
         throw table.error("path", "another output writes this file", "give each its own");
@@ -58,10 +63,13 @@ public final class Outputs {
   public static void check(PeerFile file, Editions editions) {
     Set<String> jobs = new TreeSet<>();
     Set<String> keyed = new TreeSet<>();
+    Set<String> answering = new TreeSet<>();
     for (Edition edition : editions.all()) {
       for (JobTerms job : edition.jobs()) {
         jobs.add(job.name());
-        if (mayRevealKeys(job)) {
+        if (givesAnswers(job)) {
+          answering.add(job.name());
+        } else if (mayRevealKeys(job)) {
           keyed.add(job.name());
         }
       }
@@ -74,10 +82,17 @@ public final class Outputs {
               "there is no job " + BadInputException.quote(job),
               "name one of " + String.join(", ", jobs));
         }
-        if (!keyed.contains(job) && table.texts("type").contains("address-list")) {
+        if (answering.contains(job) && !keyed.contains(job)) {
+          throw table.error(
+              "jobs", "the job " + job + " gives answers, which no output carries", "leave it out");
+        }
+        boolean keysAlone =
+            KeyListTable.TYPES.contains(table.text("type"))
+                || table.texts("carry").equals(List.of("sightings"));
+        if (!keyed.contains(job) && keysAlone) {
           throw table.error(
               "jobs",
-              "the job " + job + " reveals no addresses",
+              "the job " + job + " reveals no addresses or other keys",
               "name one that reveals keys, such as a correlation");
         }
       }
@@ -95,101 +110,75 @@ public final class Outputs {
             .orElse(true);
   }
 
-  private static Output read(PeerFile file, String name, ConfigTable table) {
-    require(
-        table,
-        "type",
-        "add type = \"json-lines\", \"csv\", \"webhook\", \"metrics\" or \"address-list\"");
-    String type = table.choice("type", "json-lines", "csv", "webhook", "metrics", "address-list");
+  private static Output read(PeerFile file, ConfigTable table) {
+    OutputTable common = new OutputTable(table);
+    common.require("type", "add one of " + String.join(", ", TYPES));
+    String type = table.choice("type", TYPES);
+    String name = table.name();
     List<String> jobs = table.texts("jobs");
     return switch (type) {
-      case "webhook" -> {
-        allow(table, "url", "token-file");
-        yield new Output.Webhook(name, jobs, url(table), table.path("token-file").orElse(null));
+      case "json-lines" -> {
+        common.allow("path", "carry", "expiry", "min-peers");
+        Output.News news = common.news("results");
+        LineFile lines =
+            new LineFile(
+                common.path(), news == null ? LineFormat.JSON_LINES : LineFormat.ANNOUNCEMENTS);
+        yield new Output.Queued(name, jobs, news, clock -> lines);
       }
+      case "csv" -> {
+        common.allow("path");
+        LineFile lines = new LineFile(common.path(), LineFormat.CSV);
+        yield new Output.Queued(name, jobs, null, clock -> lines);
+      }
+      case "webhook" -> webhook(table);
+      case "syslog" -> syslog(file, table);
       case "metrics" -> {
-        allow(table);
+        common.allow();
         if (file.monitor() == null) {
           throw table.error(
               "type", "metrics need the monitor, which is off", "give monitor an address");
         }
         yield new Output.Metrics(name, jobs);
       }
-      case "address-list" -> addresses(file, name, table);
-      default -> {
-        allow(table, "path");
-        yield new Output.Lines(
-            name, jobs, path(table), type.equals("csv") ? LineFormat.CSV : LineFormat.JSON_LINES);
-      }
+      default -> new KeyListTable(file, table).read(type);
     };
   }
 
-  private static Output addresses(PeerFile file, String name, ConfigTable table) {
-    allow(table, "path", "expiry", "allow", "min-peers", "max-entries");
-    require(table, "jobs", "name the jobs whose keys are to be listed, as some reveal victims");
-    if (file.ownPrefixes().isEmpty()) {
-      throw table.error(
-          "type",
-          "an address list could hold your own addresses",
-          "set own-prefixes at the top of this file");
-    }
-    Duration expiry = table.duration("expiry").orElse(Duration.ofHours(1));
-    if (expiry.compareTo(Duration.ofDays(30)) > 0) {
-      throw table.error("expiry", "addresses change hands sooner", "give at most \"30d\"");
-    }
-    List<Prefix> spared = new ArrayList<>(table.list("allow", Prefix::parse));
-    spared.addAll(file.table().list("own-prefixes", Prefix::parse));
-    file.table().list("never-share", AddressRange::prefixesOf).forEach(spared::addAll);
-    return new Output.Addresses(
-        name,
+  private static Output webhook(ConfigTable table) {
+    OutputTable common = new OutputTable(table);
+    common.allow("url", "token-file", "headers-file", "ca-file", "carry", "expiry", "min-peers");
+    URI url = common.url("https://host.example.org/sepia", "https", "http");
+    SSLContext tls = common.tls();
+    WebhookHeaders headers =
+        new WebhookHeaders(
+            table.path("token-file").orElse(null), table.path("headers-file").orElse(null));
+    return new Output.Queued(
+        table.name(),
         table.texts("jobs"),
-        path(table),
-        expiry,
-        (int) table.number("min-peers", 1, 4096, 1),
-        (int) table.number("max-entries", 1, 1_000_000, 65_536),
-        List.copyOf(spared));
+        common.news("results"),
+        clock -> new WebhookClient(url, tls, headers, clock));
   }
 
-  private static void allow(ConfigTable table, String... own) {
-    table.allow(Lists.asList("type", "jobs", own));
-  }
-
-  private static void require(ConfigTable table, String key, String remedy) {
-    if (table.texts(key).isEmpty()) {
-      throw table.error(key, "this output has no " + key, remedy);
-    }
-  }
-
-  private static Path path(ConfigTable table) {
-    require(table, "path", "name the file to write");
-    return table.path("path").orElseThrow();
-  }
-
-  private static URI url(ConfigTable table) {
-    require(table, "url", "add the URL to post to");
-    try {
-      URI url = new URI(table.text("url"));
-      String host = url.getHost();
-      if (host != null
-          && url.getUserInfo() == null
-          && url.getPort() <= 65_535
-          && ("https".equals(url.getScheme())
-              || ("http".equals(url.getScheme()) && isLoopback(host)))) {
-        return url;
-      }
-    } catch (URISyntaxException e) {
+  private static Output syslog(PeerFile file, ConfigTable table) {
+    OutputTable common = new OutputTable(table);
+    common.allow("url", "ca-file", "carry", "expiry", "min-peers");
+    URI url = common.url("tls://siem.example.org:6514", "tls", "tcp", "udp");
+    if (url.getPort() <= 0) {
       throw table.error(
-          "url", "this is no URL", "write it like \"https://host.example.org/sepia\"");
+          "url", "this URL has no port", "add it: usually 6514 for TLS, and otherwise 514");
     }
-    throw table.error(
-        "url",
-        "results cannot be posted to this URL",
-        "use https://, or http:// to a loopback address, and put any secret in token-file");
+    SSLContext tls = common.tls();
+    return new Output.Queued(
+        table.name(),
+        table.texts("jobs"),
+        common.news("sightings", "anomalies"),
+        clock -> new SyslogClient(url, tls, file.name(), clock));
   }
 
-  private static boolean isLoopback(String host) {
-    return host.equals("localhost")
-        || (InetAddresses.isUriInetAddress(host)
-            && InetAddresses.forUriString(host).isLoopbackAddress());
+  /**
+   * Whether a job opens keys to one member alone, as the answer to a question. No output gets that.
+   */
+  static boolean givesAnswers(JobTerms job) {
+    return job.layout().hasPrivateOutputs() && job.job().bounds().kind() == Input.Kind.EVENTS;
   }
 }

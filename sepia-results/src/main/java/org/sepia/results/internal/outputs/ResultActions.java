@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.federation.internal.config.PeerFile;
@@ -34,7 +35,8 @@ public final class ResultActions implements ResultSink {
   private final List<Output> outputs;
   private final Problems problems = new Problems();
   private final Map<Output, OutputQueue> queues = new LinkedHashMap<>();
-  private final Map<Output.Addresses, AddressList> lists = new LinkedHashMap<>();
+  private final Map<Output, KeyList> lists = new LinkedHashMap<>();
+  private final Supplier<Publisher> publisher;
   private final AggregateMetrics aggregates;
   private final Gauge pending;
   private final Counter dropped;
@@ -46,24 +48,34 @@ public final class ResultActions implements ResultSink {
     this.journal = journal;
     this.outputs = outputs;
     clock = environment.clock();
+    publisher = () -> new Publisher(environment.self(), environment.editions().get());
     files = new ResultFiles(file.results());
     retention = file.retention();
     aggregates = new AggregateMetrics(journal, environment.metrics());
     pending =
         Gauge.builder()
             .name("sepia_input_output_pending")
-            .help("Conclusions that an output has yet to take.")
+            .help("Conclusions or announcements that an output has yet to take.")
             .labelNames("output")
             .register(environment.metrics());
     dropped =
         Counter.builder()
             .name("sepia_input_output_dropped_total")
-            .help("Conclusions that an output refused for good, or that waited too long.")
+            .help(
+                "Conclusions or announcements that an output refused for good, or that waited too long.")
             .labelNames("output")
             .register(environment.metrics());
     for (Output output : outputs) {
       if (output instanceof Output.Queued queued) {
-        queues.put(output, new OutputQueue(output.name(), queued.open(), journal, problems));
+        Backlog backlog =
+            queued.news() == null
+                ? new ResultBacklog(output.name(), journal)
+                : new NewsBacklog(output.name(), queued.news(), journal, publisher);
+        queues.put(
+            output,
+            new OutputQueue(output.name(), backlog, queued.destination().apply(clock), problems));
+      } else if (output instanceof Output.Keys keys) {
+        lists.put(output, new KeyList(keys, journal.sightings(), problems));
       }
     }
   }
@@ -71,27 +83,27 @@ public final class ResultActions implements ResultSink {
   @Override
   public void accept(Conclusion conclusion) {
     files.accept(conclusion);
-    if (conclusion instanceof Conclusion.Failed failed && failed.provisional()) {
+    if ((conclusion instanceof Conclusion.Failed failed && failed.provisional())
+        || Outputs.givesAnswers(conclusion.job())) {
       return;
     }
     String job = conclusion.job().name();
     Instant window = conclusion.batch().start();
-    ResultStore results = journal.results();
+    Instant now = clock.instant();
     queues.forEach(
         (output, queue) -> {
           if (output.takes(job)) {
-            queue.add(job, window);
+            queue.add(job, window, now);
           }
         });
     lists.forEach(
         (output, list) -> {
           if (output.takes(job)) {
-            results.find(job, window).map(results::document).ifPresent(list::add);
+            journal.results().resultEnd(job, window).ifPresent(end -> list.revealed(end, now));
           }
         });
     show(job);
     // At once, since 'sepia submit' stops as soon as the window has ended.
-    Instant now = clock.instant();
     advanceQueues(now);
     writeLists(now);
   }
@@ -128,16 +140,7 @@ public final class ResultActions implements ResultSink {
   }
 
   private void writeLists(Instant now) {
-    for (Output output : outputs) {
-      if (output instanceof Output.Addresses addresses) {
-        problems.attempt(
-            "output " + output.name(),
-            () ->
-                lists
-                    .computeIfAbsent(addresses, key -> new AddressList(key, journal.results(), now))
-                    .write(now));
-      }
-    }
+    lists.values().forEach(list -> list.refresh(publisher.get(), now));
   }
 
   private void count() {

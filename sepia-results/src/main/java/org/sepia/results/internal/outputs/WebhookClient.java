@@ -2,43 +2,50 @@ package org.sepia.results.internal.outputs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
 import com.google.common.hash.Hashing;
-import java.io.IOException;
-import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import javax.net.ssl.SSLException;
-import org.jspecify.annotations.Nullable;
-import org.sepia.files.internal.Unicode;
+import javax.net.ssl.SSLContext;
 
 /**
- * Posts conclusions. It follows no redirect, which could lead the token and the results anywhere.
+ * Posts deliveries. It follows no redirect, which could lead the token and the results anywhere.
  */
 final class WebhookClient implements Destination {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
+  /** So that one wrong answer does not silence the output for days. */
+  private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+
   /** These refuse the one body. Any other status may pass, or be put right by the operator. */
   private static final Set<Integer> LASTING = Set.of(400, 413, 422);
 
-  private final HttpClient client =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
+  private final HttpClient client;
   private final URI url;
-  private final @Nullable Path tokenFile;
+  private final WebhookHeaders headers;
+  private final InstantSource clock;
 
-  WebhookClient(URI url, @Nullable Path tokenFile) {
+  WebhookClient(URI url, SSLContext tls, WebhookHeaders headers, InstantSource clock) {
     this.url = url;
-    this.tokenFile = tokenFile;
+    this.headers = headers;
+    this.clock = clock;
+    client =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .sslContext(tls)
+            .connectTimeout(TIMEOUT)
+            .build();
   }
 
   @Override
@@ -49,43 +56,48 @@ final class WebhookClient implements Destination {
             .header("Content-Type", "application/json")
             .header("Idempotency-Key", "\"" + Hashing.sha256().hashString(json, UTF_8) + "\"")
             .POST(HttpRequest.BodyPublishers.ofString(json));
-    if (tokenFile != null) {
-      try {
-        request.header(
-            "Authorization", "Bearer " + Unicode.decode(Files.readAllBytes(tokenFile)).strip());
-      } catch (IOException | IllegalArgumentException e) { // whose message would quote the token
-        String problem = tokenFile + " cannot be read, or is not one line of text.";
-        return CompletableFuture.completedFuture(new Answer(problem, false));
-      }
+    Optional<String> problem = headers.addTo(request);
+    if (problem.isPresent()) {
+      return CompletableFuture.completedFuture(new Answer(problem.get(), false));
     }
     CompletableFuture<HttpResponse<Void>> exchange =
         client.sendAsync(request.build(), HttpResponse.BodyHandlers.discarding());
     return exchange
-        .thenApply(response -> answer(response.statusCode()))
+        .thenApply(this::answer)
         .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS) // the request's own ends with the headers
         .exceptionally(
             failure -> {
               exchange.cancel(true);
-              return new Answer(explain(failure), false);
+              return Answer.of(failure, TIMEOUT);
             });
   }
 
-  private static Answer answer(int status) {
-    return status / 100 == 2
-        ? Answer.TAKEN
-        : new Answer("The server answered with status " + status + ".", LASTING.contains(status));
+  private Answer answer(HttpResponse<Void> response) {
+    int status = response.statusCode();
+    if (status / 100 == 2) {
+      return Answer.TAKEN;
+    }
+    Duration pause =
+        response.headers().firstValue("Retry-After").map(this::pause).orElse(Duration.ZERO);
+    return new Answer(
+        "The server answered with status " + status + ".",
+        // With this header, RFC 9110 makes a 413 a passing condition.
+        LASTING.contains(status) && !(status == 413 && !pause.isZero()),
+        Comparators.min(pause, LONGEST_PAUSE));
   }
 
-  private static String explain(Throwable failure) {
-    for (Throwable cause : Throwables.getCausalChain(failure)) {
-      if (cause instanceof TimeoutException || cause instanceof HttpTimeoutException) {
-        return "The server did not answer within " + TIMEOUT.toSeconds() + " s.";
-      } else if (cause instanceof SSLException) {
-        return "TLS failed; check that Java trusts the server's certificate.";
-      } else if (cause instanceof ConnectException) {
-        return "There is no connection to the server; check the url.";
-      }
+  /** From seconds or a date. Anything else asks for no pause. */
+  private Duration pause(String retryAfter) {
+    if (retryAfter.matches("\\d+")) {
+      return retryAfter.length() > 9
+          ? LONGEST_PAUSE
+          : Duration.ofSeconds(Long.parseLong(retryAfter));
     }
-    return "The connection broke.";
+    try {
+      Instant then = DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter, Instant::from);
+      return Comparators.max(Duration.ZERO, Duration.between(clock.instant(), then));
+    } catch (DateTimeParseException e) {
+      return Duration.ZERO;
+    }
   }
 }

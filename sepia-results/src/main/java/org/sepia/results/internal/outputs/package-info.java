@@ -1,4 +1,7 @@
-/** Acting on results: files, a webhook, metrics and address lists, as the peer's file sets them. */
+/**
+ * Acting on results, as the peer's file sets it. A queued output takes results or announcements in
+ * turn; a list shows the keys that have not expired.
+ */
 @NullMarked
 package org.sepia.results.internal.outputs;
 

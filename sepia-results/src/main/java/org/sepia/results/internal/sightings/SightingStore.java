@@ -41,7 +41,7 @@ public final class SightingStore {
       CREATE INDEX results_unsighted ON results (job, starts) WHERE sighted = 0 AND reason IS NULL;
       """;
 
-  private static final String COLUMNS =
+  static final String COLUMNS =
       "job, key, first, last, windows, peers, ours, tlp, created, modified";
 
   /** The values of the column {@code ours}, of which the larger prevails. */
@@ -125,17 +125,6 @@ public final class SightingStore {
         limit);
   }
 
-  public Optional<Sighting> find(String job, String key) {
-    return database
-        .query(
-            "SELECT " + COLUMNS + " FROM sightings WHERE key = ? AND job = ?",
-            SightingStore::sighting,
-            key,
-            job)
-        .stream()
-        .findAny();
-  }
-
   /**
    * Those that were revealed in a span, the latest and most widely seen first.
    *
@@ -217,7 +206,7 @@ public final class SightingStore {
         .flatMap(List::stream);
   }
 
-  private static Sighting sighting(ResultSet row) throws SQLException {
+  static Sighting sighting(ResultSet row) throws SQLException {
     return new Sighting(
         row.getString(1),
         row.getString(2),

@@ -113,6 +113,18 @@ public final class ResultStore {
     return find(job, window).filter(entry -> entry.reason() == null).isPresent();
   }
 
+  /** The end of the window that starts then, if it has a result. */
+  public Optional<Instant> resultEnd(String job, Instant window) {
+    return database
+        .query(
+            "SELECT ends FROM results WHERE job = ? AND starts = ? AND reason IS NULL",
+            row -> Instant.ofEpochSecond(row.getLong(1)),
+            job,
+            window.getEpochSecond())
+        .stream()
+        .findAny();
+  }
+
   public Optional<Entry> find(String job, Instant window) {
     return list(job, Span.of(window), 1).stream().findAny();
   }

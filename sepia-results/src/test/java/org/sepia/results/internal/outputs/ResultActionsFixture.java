@@ -3,6 +3,7 @@ package org.sepia.results.internal.outputs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.prometheus.metrics.expositionformats.ExpositionFormats;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -22,17 +23,36 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Term;
+import org.sepia.internal.window.Layout;
+import org.sepia.protocol.Key;
+import org.sepia.protocols.Correlate;
 import org.sepia.results.internal.history.ResultJournal;
 import org.sepia.results.internal.store.Conclusion;
+import org.sepia.results.internal.store.PrivateRows;
 import org.sepia.results.internal.store.SampleConclusions;
 
 /**
  * What an input peer does with results under some lines of its file, on a clock that a test moves.
  */
 final class ResultActionsFixture {
+  private static final JobTerms SOURCES =
+      new JobTerms(
+          "sources",
+          "flows",
+          new Layout(
+              new Correlate(), SampleConclusions.SCANNERS.job().with(Term.TLP, "amber-strict")),
+          ImmutableSortedMap.of("feature", "src-ip"));
   static final Edition EDITION =
       SampleConclusions.edition(
-          1, SampleConclusions.START, 3600, SampleConclusions.TOTAL, SampleConclusions.SCANNERS);
+          1,
+          SampleConclusions.START,
+          3600,
+          SampleConclusions.TOTAL,
+          SampleConclusions.SCANNERS,
+          SOURCES,
+          PrivateRows.JOB);
 
   final Path folder;
   final ResultJournal journal;
@@ -79,6 +99,14 @@ final class ResultActionsFixture {
 
   static Batch hour(int hour) {
     return SampleConclusions.batch(EDITION, hour);
+  }
+
+  /** A result of a job over source addresses, which is marked TLP:AMBER+STRICT. */
+  static Conclusion sources(int hour, String address) {
+    return SampleConclusions.value(
+        hour(hour),
+        SOURCES,
+        new Correlate.Revealed(List.of(new Correlate.Event(Key.parse(address), 3, null, null))));
   }
 
   /** At the end of its window, unless that has passed. */

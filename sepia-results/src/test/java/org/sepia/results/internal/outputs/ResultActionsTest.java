@@ -239,6 +239,21 @@ class ResultActionsTest {
           [outputs.x]; type = 'address-list'; path = 'a'                    | 4 | has no jobs
           [outputs.x]; type = 'address-list'; path = 'a'; jobs = 'scanners' | 5 | own-prefixes
           own-prefixes = '192.0.2.0/24'; [outputs.x]; type = 'address-list'; path = 'a'; jobs = 'total' | 8 | reveals no addresses
+          [outputs.x]; type = 'csv'; path = 'a'; jobs = 'answers'           | 7 | gives answers
+          [outputs.x]; type = 'csv'; path = 'a'; carry = 'sightings'        | 7 | there is no key
+          [outputs.x]; type = 'json-lines'; path = 'a'; expiry = '1h'       | 7 | no effect
+          [outputs.x]; type = 'json-lines'; path = 'a'; carry = ['results', 'anomalies'] | 7 | alone
+          [outputs.x]; type = 'json-lines'; path = 'a'; carry = 'sightings'; jobs = 'total' | 8 | reveals no
+          [outputs.x]; type = 'syslog'; url = 'tcp://host.invalid:514'      | 6 | use tls://
+          [outputs.x]; type = 'syslog'; url = 'localhost'                   | 6 | use tls://
+          [outputs.x]; type = 'syslog'; url = 'tcp://localhost'             | 6 | no port
+          [outputs.x]; type = 'syslog'; url = 'tls://localhost:1'; carry = 'results' | 7 | cannot carry
+          [outputs.x]; type = 'webhook'; url = 'https://host.invalid'; ca-file = 'peer.toml' | 7 | no certificate
+          [outputs.x]; type = 'stix'; path = 'a'; jobs = 'scanners'         | 5 | own-prefixes
+          own-prefixes = '192.0.2.0/24'; [outputs.x]; type = 'misp'; jobs = 'scanners'; path = '.' | 8 | own files
+          own-prefixes = '192.0.2.0/24'; [outputs.x]; type = 'misp'; jobs = 'scanners'; path = 'a'; allow = '*.a.org' | 9 | neither
+          own-prefixes = '192.0.2.0/24'; [outputs.x]; type = 'rpz'; jobs = 'scanners'; path = 'a'; zone = 'a b' | 9 | no name
+          own-prefixes = '192.0.2.0/24'; [outputs.x]; type = 'rpz'; jobs = 'scanners'; path = 'a'; zone = 'a' | 5 | your own names
           """)
   void aMistakeIsRefusedWithItsLine(String lines, int line, String cause) {
     assertThatThrownBy(() -> new ResultActionsFixture(folder, lines.replace("; ", "\n")))

@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against a server of its own on loopback. */
@@ -33,20 +35,25 @@ class WebhookTest {
   private final List<Request> requests = new CopyOnWriteArrayList<>();
   private final ResultActionsFixture fixture;
   private volatile int status = 204;
+  private volatile String retryAfter = "soon";
+  private volatile Map<String, List<String>> headers = Map.of();
 
   WebhookTest(@TempDir Path folder) throws IOException {
     server.createContext("/", this::answer);
     server.start();
     Files.writeString(folder.resolve("token"), "t0ken\n");
+    Files.writeString(folder.resolve("headers"), "");
     fixture =
         new ResultActionsFixture(
             folder,
-            "[outputs.hook]\ntype = 'webhook'\ntoken-file = 'token'\nurl = 'http://127.0.0.1:%d/s3cret'"
+            "[outputs.hook]\ntype = 'webhook'\ntoken-file = 'token'\nheaders-file = 'headers'\nurl = 'http://127.0.0.1:%d/s3cret'"
                 .formatted(server.getAddress().getPort()));
   }
 
   private void answer(HttpExchange exchange) throws IOException {
     int answer = status;
+    headers = exchange.getRequestHeaders();
+    exchange.getResponseHeaders().add("Retry-After", retryAfter);
     requests.add(
         new Request(
             exchange.getRequestURI().getPath(),
@@ -149,5 +156,53 @@ class WebhookTest {
     fixture.pass(1);
     awaitDelivery();
     assertThat(requests).extracting(Request::token).containsExactly("Bearer new");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "429 | 90 | 90",
+        "413 | 90 | 90",
+        "503 | Thu, 01 Jan 2026 01:10:00 GMT | 600",
+        "503 | 99999999999999999999 | 3600"
+      })
+  void waitsAsLongAsTheServerAsks(int refusal, String header, int seconds) {
+    status = refusal;
+    retryAfter = header;
+    fixture.sum(0, 1, 2, 3);
+    awaitProblem("tried again");
+    // An attempt would now fail at once, on this thread.
+    Path token = fixture.folder.resolve("token");
+    assertThat(token.toFile().delete()).isTrue();
+    fixture.pass(seconds - 1);
+    assertThat(fixture.problems()).singleElement().asString().contains("status " + refusal);
+    fixture.pass(1);
+    assertThat(fixture.problems()).singleElement().asString().contains("cannot be read");
+  }
+
+  @Test
+  void sendsTheHeadersOfItsFile() throws IOException {
+    Files.writeString(
+        fixture.folder.resolve("headers"),
+        "\ufeff# For the SOAR\r\nX-Api-Key: a:b \r\n\r\ncontent-type: text/plain\r\n");
+    fixture.sum(0, 1, 2, 3);
+    awaitDelivery();
+    assertThat(headers.get("X-Api-Key")).containsExactly("a:b");
+    assertThat(headers.get("Content-Type")).containsExactly("text/plain");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"s3cret", "Host: s3cret", "X s3cret: a", "authorization: s3cret", "x-a: s3cret"})
+  void aBadHeaderIsNamedByItsLineAndNothingIsSent(String line) throws IOException {
+    Files.writeString(fixture.folder.resolve("headers"), "X-A: 1\n" + line);
+    fixture.sum(0, 1, 2, 3);
+    assertThat(fixture.problems())
+        .singleElement()
+        .asString()
+        .contains("headers, line 2")
+        .doesNotContain("s3cret");
+    assertThat(requests).isEmpty();
   }
 }

@@ -5,6 +5,7 @@ import static org.sepia.results.internal.store.SampleConclusions.SCANNERS;
 import static org.sepia.results.internal.store.SampleConclusions.START;
 import static org.sepia.results.internal.store.SampleConclusions.events;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.collect.TreeMultimap;
 import java.time.Instant;
@@ -66,7 +67,7 @@ class SightingStoreTest {
   }
 
   private Sighting one(String key) {
-    return store.find("scanners", key).orElseThrow();
+    return Iterables.getOnlyElement(store.search(key, "scanners", Span.ALWAYS, 2));
   }
 
   @Test
