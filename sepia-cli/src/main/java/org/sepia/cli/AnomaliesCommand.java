@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
@@ -8,7 +7,6 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.History;
-import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.text.AnomalyReport;
 import picocli.CommandLine.Command;
@@ -50,18 +48,13 @@ final class AnomaliesCommand implements Callable<Void> {
     try (InputJournal journal = SpanOptions.journal(file)) {
       history = journal.history().series(file.name());
     }
-    if (job != null) {
-      Optional<JobHistory> one = history.job(job);
-      if (one.isEmpty()) {
-        SpanOptions.checkJob(file, job);
-      }
-      history = new History(history.federation(), history.self(), one.stream().toList());
+    boolean none = job == null ? history.jobs().isEmpty() : history.job(job).isEmpty();
+    if (job != null && none) {
+      SpanOptions.checkJob(file, job);
     }
-    AnomalyReport report = AnomalyReport.of(history, chosen, windows.span(), windows.limit());
+    AnomalyReport report = AnomalyReport.of(history, job, chosen, windows.span(), windows.limit());
     sepia.terminal.print(
-        json
-            ? Json.line(report)
-            : history.jobs().isEmpty() ? "No window has ended yet.\n" : report.text());
+        json ? Json.line(report) : none ? "No window has ended yet.\n" : report.text());
     return null;
   }
 }

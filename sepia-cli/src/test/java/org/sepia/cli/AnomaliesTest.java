@@ -91,6 +91,19 @@ class AnomaliesTest {
   }
 
   @Test
+  void eachViewHasItsOwnState() throws IOException {
+    record(122);
+    assertThat(anomalies("").text()).containsPattern("global only +up +normal +3.\\d+x ongoing");
+
+    record(131);
+    assertThat(anomalies("").text())
+        .containsPattern("x ended .*x ended")
+        .contains("Not all of the latest window was judged: counts.");
+    assertThat(anomalies("--json").json().at("/anomalies/0/local_state").asText())
+        .isEqualTo("ended");
+  }
+
+  @Test
   void saysWhenItIsTooEarlyAndRefusesMistakes() {
     anomalies("").isRefused("no input peer has run");
     record(0);

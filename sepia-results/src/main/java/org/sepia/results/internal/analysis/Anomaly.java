@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A span in which one series left its normal range, in our view, in everyone's or in both.
  *
- * @param local null if our own values stayed normal, or we have none
- * @param aggregate null if the aggregate stayed normal
+ * @param local null if our own values do not show it, which {@link Verdicts#state} tells from their
+ *     being normal
+ * @param aggregate null if the aggregate does not show it
  */
 public record Anomaly(
     String job,
@@ -41,6 +42,11 @@ public record Anomaly(
    */
   public record Excursion(
       Instant start, Instant end, Instant peak, double value, double threshold, double size) {}
+
+  /** The anomaly in one view, or null if that view does not show it. */
+  public @Nullable Excursion in(View view) {
+    return view == View.LOCAL ? local : aggregate;
+  }
 
   public Scope scope() {
     return aggregate == null ? Scope.LOCAL_ONLY : local == null ? Scope.GLOBAL_ONLY : Scope.BOTH;

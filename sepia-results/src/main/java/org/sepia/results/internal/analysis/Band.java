@@ -2,19 +2,23 @@ package org.sepia.results.internal.analysis;
 
 import java.util.Arrays;
 
-/** A series' normal range in each window, for drawing; NaN where the detector gave no verdict. */
+/** A series' normal range in each window, NaN where the detector gave no verdict. */
 public final class Band {
   private final double[] low;
   private final double[] high;
+  private final Verdict[] each;
+  private final Verdicts verdicts;
 
-  private Band(int size) {
-    low = new double[size];
+  private Band(Timeline timeline, View view) {
+    low = new double[timeline.size()];
     Arrays.fill(low, Double.NaN);
     high = low.clone();
+    each = new Verdict[timeline.size()];
+    verdicts = new Verdicts(timeline, view, each);
   }
 
   public static Band of(JobHistory job, Series series, View view, Detector detector) {
-    Band band = new Band(series.size());
+    Band band = new Band(job.timeline(), view);
     new DetectorRun(job.timeline(), detector).run(series, view, band);
     return band;
   }
@@ -22,6 +26,15 @@ public final class Band {
   void set(int window, double from, double to) {
     low[window] = from;
     high[window] = to;
+  }
+
+  void set(int window, Verdict verdict) {
+    each[window] = verdict;
+  }
+
+  /** They do not hold on to the ranges, which take most of the memory. */
+  public Verdicts verdicts() {
+    return verdicts;
   }
 
   public double low(int window) {

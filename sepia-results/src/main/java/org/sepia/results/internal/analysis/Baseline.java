@@ -10,9 +10,10 @@ interface Baseline {
   /** Turns to the window that starts then, and says whether it has a normal range. */
   boolean moveTo(long second);
 
-  double low();
+  /** The ends of the normal range, widened by the slack. No level between them is unusual. */
+  double low(double slack);
 
-  double high();
+  double high(double slack);
 
   /** The level about which the window is expected; if it has no range, any constant. */
   double centre();

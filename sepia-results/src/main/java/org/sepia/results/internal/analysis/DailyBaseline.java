@@ -15,7 +15,7 @@ final class DailyBaseline implements Baseline {
   private static final double NORMAL = Math.sqrt(Math.PI / 2);
 
   /** How many windows are compared with the profile before the first verdict. */
-  private static final int WARM_UP = 12;
+  static final int WARM_UP = 12;
 
   private static final int PARTS_OF_DAY = 8;
 
@@ -68,13 +68,13 @@ final class DailyBaseline implements Baseline {
   }
 
   @Override
-  public double low() {
-    return profile.low() - margin;
+  public double low(double slack) {
+    return Math.min(profile.low() - margin - slack, byChance(profile.low(), -1));
   }
 
   @Override
-  public double high() {
-    return profile.high() + margin;
+  public double high(double slack) {
+    return Math.max(profile.high() + margin + slack, byChance(profile.high(), 1));
   }
 
   @Override
@@ -86,20 +86,22 @@ final class DailyBaseline implements Baseline {
   @Override
   public @Nullable Direction judge(double level, double slack) {
     Direction before = outside;
-    double above = level - high() - slack;
-    double below = low() - slack - level;
+    double above = level - profile.high() - margin - slack;
+    double below = profile.low() - margin - slack - level;
     outside = above > 0 ? Direction.UP : below > 0 ? Direction.DOWN : null;
-    if (outside != null && isChance(level, above > 0 ? profile.high() : profile.low())) {
+    if (outside != null && level > low(slack) && level < high(slack)) {
       outside = null;
     }
     return outside == before || Math.max(above, below) > margin ? outside : null;
   }
 
   /** Small counts vary by their square root, however steady they have been. */
-  private boolean isChance(double level, double usual) {
+  private double byChance(double usual, int sign) {
+    if (!scale.counts()) {
+      return usual;
+    }
     double expected = scale.value(usual);
-    return scale.counts()
-        && Math.abs(scale.value(level) - expected) < SIGMAS * Math.sqrt(expected + 1);
+    return scale.level(expected + sign * SIGMAS * Math.sqrt(expected + 1));
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.sepia.results.internal.analysis;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 
 /** How a series' normal range is found. A window's verdict depends on no later window. */
@@ -16,7 +17,7 @@ public sealed interface Detector {
     return new Paper(Duration.ofDays(4));
   }
 
-  /** How long a series runs before its first verdict. */
+  /** How long it takes to learn a normal range. */
   Duration training();
 
   /** Compares each window with the same time on the last seven days. */
@@ -32,5 +33,12 @@ public sealed interface Detector {
     public Paper {
       checkArgument(training.toSeconds() > 0, "The training period must be a second at least.");
     }
+  }
+
+  /** About how long a series with windows of this length runs before its first verdict. */
+  default Duration firstVerdict(Duration window) {
+    return this instanceof Daily
+        ? Comparators.max(training(), window).plus(window.multipliedBy(DailyBaseline.WARM_UP))
+        : Comparators.max(training(), window.multipliedBy(2));
   }
 }

@@ -43,7 +43,7 @@ final class DetectorRun {
     }
   }
 
-  /** The unusual windows in order. The band, if there is one, gets each window's range. */
+  /** The unusual windows in order. The band, if there is one, gets each range and verdict. */
   List<Outlier> run(Series series, View view, @Nullable Band band) {
     List<Outlier> outliers = new ArrayList<>();
     int from = 0;
@@ -70,30 +70,45 @@ final class DetectorRun {
     RosterShifts shifts = new RosterShifts();
     for (int i = from; i < to; i++) {
       if (Double.isNaN(values[i]) || rosters[i] == FAILED) {
+        note(band, i, rosters[i] == FAILED ? Verdict.NO_RESULT : Verdict.NO_VALUE);
         continue;
       }
       long second = timeline.startSecond(i);
       double level = scale.level(values[i]);
       boolean ranged = baseline.moveTo(second);
+      note(band, i, ranged ? Verdict.NEW_ROSTER : Verdict.LEARNING); // unless it is judged below
+
       if (!shifts.take(shared ? rosters[i] : 0, second, level, baseline.centre(), ranged)) {
         continue;
       }
       double shift = shifts.amount();
       Direction direction = null;
       if (ranged && !shifts.changed()) {
-        double low = baseline.low() + shift - shifts.doubt();
-        double high = baseline.high() + shift + shifts.doubt();
         direction = baseline.judge(level - shift, shifts.doubt());
-        if (direction != null) {
-          double edge = direction == Direction.UP ? high : low;
-          outliers.add(
-              new Outlier(i, view, direction, scale.value(edge), Math.exp(Math.abs(level - edge))));
-        }
-        if (band != null) {
-          band.set(i, scale.value(low), scale.value(high));
+        if (direction != null || band != null) {
+          double low = baseline.low(shifts.doubt()) + shift;
+          double high = baseline.high(shifts.doubt()) + shift;
+          Verdict verdict = level < low || level > high ? Verdict.BORDERLINE : Verdict.NORMAL;
+          if (direction != null) {
+            verdict = Verdict.of(direction);
+            double edge = direction == Direction.UP ? high : low;
+            outliers.add(
+                new Outlier(
+                    i, view, direction, scale.value(edge), Math.exp(Math.abs(level - edge))));
+          }
+          if (band != null) {
+            band.set(i, scale.value(low), scale.value(high));
+            band.set(i, verdict);
+          }
         }
       }
       baseline.learn(level - shift, direction != null);
+    }
+  }
+
+  private static void note(@Nullable Band band, int window, Verdict verdict) {
+    if (band != null) {
+      band.set(window, verdict);
     }
   }
 }

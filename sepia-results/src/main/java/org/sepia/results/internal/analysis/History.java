@@ -1,5 +1,6 @@
 package org.sepia.results.internal.analysis;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,5 +18,21 @@ public record History(String federation, String self, List<JobHistory> jobs) {
 
   public Optional<JobHistory> job(String name) {
     return jobs.stream().filter(job -> job.name().equals(name)).findAny();
+  }
+
+  /** As it was with only the windows that start before then. */
+  public History before(Instant time) {
+    return new History(
+        federation, self, jobs.stream().flatMap(job -> job.before(time).stream()).toList());
+  }
+
+  /** Whether a job keeps up with the others, so that its latest window speaks of the present. */
+  public boolean isCurrent(JobHistory job) {
+    return periodic().stream().allMatch(other -> other.latest().isBefore(job.overdue()));
+  }
+
+  /** The jobs that should have a result for each of their windows. Only those are judged. */
+  public List<JobHistory> periodic() {
+    return jobs.stream().filter(job -> !job.terms().runsOnDemand()).toList();
   }
 }

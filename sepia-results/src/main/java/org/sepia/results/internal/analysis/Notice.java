@@ -2,9 +2,7 @@ package org.sepia.results.internal.analysis;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /**
  * A span in which a job's aggregate is absent or means something else, which is no anomaly.
@@ -55,7 +53,7 @@ public record Notice(String job, Kind kind, Instant start, Instant end, String d
         if (!absent.isEmpty()) {
           String detail = "The result is without " + String.join(", ", absent) + ".";
           notices.add(new Notice(job.name(), Kind.ROSTER, start, end, detail));
-        } else if (before != null && !members(before).equals(members(roster))) {
+        } else if (before != null && !before.members().equals(roster.members())) {
           String detail = "The input peers are now " + String.join(", ", roster.inputs()) + ".";
           notices.add(new Notice(job.name(), Kind.ROSTER, start, timeline.end(from), detail));
         }
@@ -71,12 +69,5 @@ public record Notice(String job, Kind kind, Instant start, Instant end, String d
     return timeline.startSecond(window) == timeline.startSecond(window - 1) + terms.windowSeconds()
         && timeline.roster(window).equals(timeline.roster(window - 1))
         && terms.equals(timeline.terms(window - 1));
-  }
-
-  private static Set<String> members(Roster roster) {
-    Set<String> members = new HashSet<>(roster.inputs());
-    members.addAll(roster.missing());
-    members.addAll(roster.disqualified());
-    return members;
   }
 }

@@ -37,13 +37,13 @@ final class PaperBaseline implements Baseline {
   }
 
   @Override
-  public double low() {
-    return low;
+  public double low(double slack) {
+    return low - slack;
   }
 
   @Override
-  public double high() {
-    return high;
+  public double high(double slack) {
+    return high + slack;
   }
 
   @Override

@@ -1,6 +1,9 @@
 package org.sepia.results.internal.analysis;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,5 +20,12 @@ public record Roster(
     @Nullable String failure) {
   public boolean failed() {
     return failure != null;
+  }
+
+  /** The input peers of the window's edition; none if it failed. */
+  public Set<String> members() {
+    return Stream.of(inputs, missing, disqualified)
+        .flatMap(List::stream)
+        .collect(Collectors.toSet());
   }
 }

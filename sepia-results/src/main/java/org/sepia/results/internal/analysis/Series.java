@@ -1,5 +1,7 @@
 package org.sepia.results.internal.analysis;
 
+import java.util.Arrays;
+
 /**
  * One number in each window of a {@link Timeline}: ours and everyone's, NaN where there is none.
  */
@@ -39,6 +41,14 @@ public final class Series {
 
   public double aggregate(int window) {
     return aggregate[window];
+  }
+
+  public double value(View view, int window) {
+    return values(view)[window];
+  }
+
+  Series first(int size) {
+    return new Series(name, Arrays.copyOf(local, size), Arrays.copyOf(aggregate, size));
   }
 
   double[] values(View view) {

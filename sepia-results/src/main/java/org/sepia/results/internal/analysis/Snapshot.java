@@ -11,12 +11,24 @@ import org.jspecify.annotations.Nullable;
  * @param events of a job that reveals keys: the first of them, in the result's order
  */
 public record Snapshot(Instant window, List<Bin> bins, List<Event> events) {
+  /** Of a long vector, so many of the aggregate's busiest positions are kept, and of ours. */
+  public static final int AGGREGATE_BINS = 20;
+
+  public static final int LOCAL_BINS = 10;
+
   /**
    * One position of a vector.
    *
    * @param local null if we have no value for the window
    */
-  public record Bin(int position, String label, @Nullable Long local, long aggregate) {}
+  public record Bin(int position, String label, @Nullable Long local, long aggregate) {
+    /** NaN if there is none. */
+    public double value(View view) {
+      return view == View.AGGREGATE
+          ? (double) aggregate
+          : local == null ? Double.NaN : local.doubleValue();
+    }
+  }
 
   /**
    * A revealed key, with as much as the job reveals of it.

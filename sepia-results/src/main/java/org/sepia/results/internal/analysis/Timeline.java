@@ -2,6 +2,7 @@ package org.sepia.results.internal.analysis;
 
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** The windows of a job that have ended, oldest first. There may be gaps between them. */
 public final class Timeline {
@@ -44,5 +45,17 @@ public final class Timeline {
   public int indexOf(Instant time) {
     int found = Arrays.binarySearch(starts, time.getEpochSecond());
     return found >= 0 ? found : -found - 1;
+  }
+
+  /** The windows that reach into a span. */
+  public IntStream overlapping(Instant from, Instant to) {
+    int first = indexOf(from);
+    return IntStream.range(
+        first > 0 && end(first - 1).isAfter(from) ? first - 1 : first, indexOf(to));
+  }
+
+  Timeline first(int size) {
+    return new Timeline(
+        Arrays.copyOf(starts, size), Arrays.copyOf(rosters, size), Arrays.copyOf(terms, size));
   }
 }

@@ -28,8 +28,7 @@ import org.sepia.results.internal.store.TypedResult;
 record WindowValues(StoredTerms terms, @Nullable TypedResult result, @Nullable LocalValue local) {
   static final int MOST_SERIES = ResultType.MAX_SCALARS;
   private static final int FOLLOWED = 8;
-  private static final int AGGREGATE_BINS = 20;
-  private static final int LOCAL_BINS = 10;
+
   private static final int MOST_EVENTS = 1000;
 
   /** A {@link Snapshot} as it is stored. */
@@ -138,9 +137,9 @@ record WindowValues(StoredTerms terms, @Nullable TypedResult result, @Nullable L
         terms.shape().own()
             ? all
             : local == null || local.vector().size() != all.size() ? List.of() : local.vector();
-    int most = isLongVector(terms) ? AGGREGATE_BINS : MOST_SERIES;
+    int most = isLongVector(terms) ? Snapshot.AGGREGATE_BINS : MOST_SERIES;
     return new StoredSnapshot(
-        Stream.concat(busiest(all, most).stream(), busiest(ours, LOCAL_BINS).stream())
+        Stream.concat(busiest(all, most).stream(), busiest(ours, Snapshot.LOCAL_BINS).stream())
             .distinct()
             .map(
                 at ->

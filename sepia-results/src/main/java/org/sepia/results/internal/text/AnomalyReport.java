@@ -1,9 +1,15 @@
 package org.sepia.results.internal.text;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.Values;
@@ -14,7 +20,10 @@ import org.sepia.results.internal.analysis.Findings;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.analysis.Notice;
+import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Timeline;
+import org.sepia.results.internal.analysis.Verdict;
+import org.sepia.results.internal.analysis.Verdicts;
 import org.sepia.results.internal.analysis.View;
 import org.sepia.results.internal.store.Span;
 
@@ -23,6 +32,7 @@ import org.sepia.results.internal.store.Span;
  *
  * @param earlier how many anomalies before these were left out for brevity
  * @param learning the jobs for which it is too early for a verdict
+ * @param unjudged the other jobs of whose latest window some value has no verdict
  */
 public record AnomalyReport(
     int version,
@@ -30,8 +40,9 @@ public record AnomalyReport(
     List<Row> anomalies,
     int earlier,
     List<Note> notices,
-    List<String> learning) {
-  /** An {@link Anomaly}. */
+    List<String> learning,
+    List<String> unjudged) {
+  /** An {@link Anomaly}, with each view's {@link Verdicts.State}. A private result has one view. */
   public record Row(
       String job,
       String series,
@@ -41,6 +52,8 @@ public record AnomalyReport(
       String direction,
       double size,
       long leadSeconds,
+      String localState,
+      @Nullable String aggregateState,
       @Nullable Side local,
       @Nullable Side aggregate) {}
 
@@ -51,9 +64,40 @@ public record AnomalyReport(
   /** A {@link Notice}. */
   public record Note(String job, String kind, String start, String end, String detail) {}
 
-  /** The last so many anomalies and notices that reach into a span. */
-  public static AnomalyReport of(History history, Detector detector, Span span, int limit) {
-    Findings findings = Findings.of(history, detector);
+  /**
+   * The last so many anomalies and notices that reach into a span.
+   *
+   * @param only the one job to look at, or null for all
+   */
+  public static AnomalyReport of(
+      History history, @Nullable String only, Detector detector, Span span, int limit) {
+    List<JobHistory> jobs =
+        history.periodic().stream().filter(job -> only == null || job.name().equals(only)).toList();
+    Findings findings =
+        Findings.of(new History(history.federation(), history.self(), jobs), detector);
+    Map<List<Object>, Verdicts> verdicts = new HashMap<>();
+    List<String> learning = new ArrayList<>();
+    List<String> unjudged = new ArrayList<>();
+    for (JobHistory job : jobs) {
+      List<Verdict> latest = new ArrayList<>();
+      boolean young = !job.series().isEmpty();
+      View result = job.terms().shape().own() ? View.LOCAL : View.AGGREGATE;
+      for (Series series : job.series()) {
+        for (View view : job.views()) {
+          Verdicts each = Band.of(job, series, view, detector).verdicts();
+          verdicts.put(List.of(job.name(), series.name(), view), each);
+          young &= view != result || !hasVerdict(job, each);
+          if (job.follows(series)) {
+            latest.add(each.latest());
+          }
+        }
+      }
+      if (young) {
+        learning.add(job.name());
+      } else if (!latest.stream().allMatch(Verdict::isJudged)) {
+        unjudged.add(job.name());
+      }
+    }
     List<Anomaly> anomalies =
         findings.anomalies().stream().filter(one -> reaches(span, one.start(), one.end())).toList();
     List<Notice> notices =
@@ -62,7 +106,7 @@ public record AnomalyReport(
     return new AnomalyReport(
         1,
         detector instanceof Detector.Paper ? "paper" : "daily",
-        anomalies.stream().skip(earlier).map(AnomalyReport::row).toList(),
+        anomalies.stream().skip(earlier).map(anomaly -> row(history, verdicts, anomaly)).toList(),
         earlier,
         notices.stream()
             .skip(Math.max(0, notices.size() - limit))
@@ -75,34 +119,31 @@ public record AnomalyReport(
                         n.end().toString(),
                         n.detail()))
             .toList(),
-        history.jobs().stream()
-            .filter(job -> isLearning(job, detector))
-            .map(JobHistory::name)
-            .toList());
+        learning,
+        unjudged);
   }
 
   private static boolean reaches(Span span, Instant start, Instant end) {
     return end.isAfter(span.since()) && start.isBefore(span.until());
   }
 
-  private static boolean isLearning(JobHistory job, Detector detector) {
+  /** Under the job's latest terms, with which the detector started afresh. */
+  private static boolean hasVerdict(JobHistory job, Verdicts verdicts) {
     Timeline timeline = job.timeline();
-    int last = timeline.size() - 1;
-    View view = job.terms().shape().own() ? View.LOCAL : View.AGGREGATE;
-    return !job.series().isEmpty()
-        && job.series().stream()
-            .noneMatch(
-                series -> {
-                  Band band = Band.of(job, series, view, detector);
-                  return IntStream.iterate(
-                          last,
-                          i -> i >= 0 && timeline.terms(i).measuresAs(job.terms()),
-                          i -> i - 1)
-                      .anyMatch(i -> !Double.isNaN(band.high(i)));
-                });
+    return IntStream.iterate(
+            timeline.size() - 1,
+            i -> i >= 0 && timeline.terms(i).measuresAs(job.terms()),
+            i -> i - 1)
+        .anyMatch(i -> verdicts.at(i).isJudged());
   }
 
-  private static Row row(Anomaly anomaly) {
+  private static Row row(History history, Map<List<Object>, Verdicts> verdicts, Anomaly anomaly) {
+    JobHistory job = history.job(anomaly.job()).orElseThrow();
+    List<String> states =
+        job.views().stream()
+            .map(view -> requireNonNull(verdicts.get(List.of(job.name(), anomaly.series(), view))))
+            .map(each -> word(each.state(anomaly, history.isCurrent(job))))
+            .toList();
     return new Row(
         anomaly.job(),
         anomaly.series(),
@@ -112,6 +153,8 @@ public record AnomalyReport(
         word(anomaly.direction()),
         anomaly.size(),
         anomaly.lead().toSeconds(),
+        states.get(0),
+        states.size() > 1 ? states.get(1) : null,
         side(anomaly.local()),
         side(anomaly.aggregate()));
   }
@@ -136,7 +179,7 @@ public record AnomalyReport(
   public String text() {
     StringBuilder text = new StringBuilder();
     if (anomalies.isEmpty()) {
-      text.append("No anomaly was found.\n");
+      text.append("No anomaly was found in the windows that were judged.\n");
     } else {
       List<String> heading =
           List.of(
@@ -158,6 +201,10 @@ public record AnomalyReport(
     if (!learning.isEmpty()) {
       text.append("Too few results for a verdict so far: " + String.join(", ", learning) + ".\n");
     }
+    if (!unjudged.isEmpty()) {
+      text.append(
+          "Not all of the latest window was judged: " + String.join(", ", unjudged) + ".\n");
+    }
     if (!notices.isEmpty()) {
       List<List<String>> rows =
           notices.stream()
@@ -178,10 +225,10 @@ public record AnomalyReport(
         lasted(row.start(), row.end()),
         row.job(),
         row.series(),
-        row.scope().replace('_', ' '),
+        where(row),
         row.direction(),
-        times(row.local()),
-        times(row.aggregate()),
+        size(row.local(), row.localState()),
+        size(row.aggregate(), row.aggregateState()),
         row.leadSeconds() == 0
             ? ""
             : Values.spell(Duration.ofSeconds(row.leadSeconds())) + " early");
@@ -191,7 +238,15 @@ public record AnomalyReport(
     return Values.spell(Duration.between(Instant.parse(start), Instant.parse(end)));
   }
 
-  private static String times(@Nullable Side side) {
-    return side == null ? "" : String.format(Locale.ROOT, "%.2fx", side.size());
+  /** It is in one view "only" if the other is known to be normal. */
+  private static String where(Row row) {
+    boolean sure = "normal".equals(row.local() == null ? row.localState() : row.aggregateState());
+    return row.scope().replace("_only", sure ? " only" : "");
+  }
+
+  private static String size(@Nullable Side side, @Nullable String state) {
+    return side == null
+        ? Strings.nullToEmpty(state)
+        : String.format(Locale.ROOT, "%.2fx %s", side.size(), state);
   }
 }

@@ -56,7 +56,7 @@ class OwnResultsTest {
         .contains("Our own result: rank for spam up", "\"own\":true")
         .doesNotContain("Look inside", "Everyone together stayed", "Everyone together reached");
     AnomalyReport anomalies =
-        AnomalyReport.of(journal.history().load("a"), Detector.daily(), Span.ALWAYS, 10);
+        AnomalyReport.of(journal.history().load("a"), null, Detector.daily(), Span.ALWAYS, 10);
     assertThat(anomalies.anomalies())
         .extracting(AnomalyReport.Row::scope)
         .containsExactly("local_only");
