@@ -6,6 +6,7 @@ import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.monitor.Pages;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.inputpeer.internal.daemon.journal.AuditAccounts;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.results.internal.report.LiveReport;
@@ -40,6 +41,9 @@ final class InputPeerCommand implements Callable<Integer> {
                 noReport
                     ? Pages.NONE
                     : LiveReport.serve(
-                        setup.file(), InputJournal.file(setup.file().state()), world)));
+                        setup.file(),
+                        InputJournal.file(setup.file().state()),
+                        AuditAccounts::in,
+                        world)));
   }
 }

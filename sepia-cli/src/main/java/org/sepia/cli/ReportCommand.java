@@ -16,6 +16,7 @@ import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.inputpeer.internal.daemon.journal.AuditAccounts;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.History;
@@ -75,20 +76,24 @@ final class ReportCommand implements Callable<Void> {
     Detector chosen = detector.chosen();
     Path page = destination();
     PeerFile file = peer.read();
-    History history;
+    Report.Written written;
     try (InputJournal journal = SpanOptions.journal(file)) {
-      history = journal.history().load(file.name(), new Span(Instant.MIN, until));
+      History history = journal.history().load(file.name(), new Span(Instant.MIN, until));
+      Instant now = Instant.now();
+      Report report =
+          new Report(history, chosen)
+              .within(new Span(since, until))
+              .auditedBy(new AuditAccounts(journal.audit()))
+              .madeAt(now);
+      try {
+        Editions editions = EditionArchive.view(file);
+        Instant last = until.isBefore(now) ? until.minusSeconds(1) : now;
+        report.explaining(editions.atOrLatest(last), file);
+      } catch (ConfigException e) {
+        sepia.terminal.warn(e.getMessage() + " The page does not say what each job reveals.");
+      }
+      written = report.write();
     }
-    Instant now = Instant.now();
-    Report report = new Report(history, chosen).within(new Span(since, until)).madeAt(now);
-    try {
-      Editions editions = EditionArchive.view(file);
-      Instant last = until.isBefore(now) ? until.minusSeconds(1) : now;
-      report.explaining(editions.atOrLatest(last), file);
-    } catch (ConfigException e) {
-      sepia.terminal.warn(e.getMessage() + " The page does not say what each job reveals.");
-    }
-    Report.Written written = report.write();
     PrivateFiles.write(page, written.html().getBytes(UTF_8));
     if (json) {
       sepia.terminal.print(Json.line(new Printed(page.toString(), written.summary())));

@@ -18,6 +18,7 @@ import org.sepia.daemon.internal.monitor.Requester;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.inputpeer.internal.daemon.journal.AuditAccounts;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.results.internal.report.LiveReport;
@@ -83,7 +84,8 @@ class ReportTest {
             Clock.systemUTC(),
             SessionListener.NONE,
             world -> InputNodes.daemon(new PeerSetup(peer), world),
-            world -> LiveReport.serve(peer, InputJournal.file(peer.state()), world));
+            world ->
+                LiveReport.serve(peer, InputJournal.file(peer.state()), AuditAccounts::in, world));
     try (daemon) {
       assertThat(folders.get("a", "/"))
           .startsWith("HTTP/1.1 200")
@@ -93,6 +95,11 @@ class ReportTest {
               "frame-ancestors 'none'",
               "\"live\":true",
               "Who learns what");
+      assertThat(folders.get("a", "/report.json"))
+          .startsWith("HTTP/1.1 200")
+          .contains("application/json", "no-store", "Who learns what");
+      assertThat(folders.http("a", "GET /report.json HTTP/1.1\r\nHost: rebound.example:9742"))
+          .startsWith("HTTP/1.1 403");
       assertThat(folders.get("a", "/report")).startsWith("HTTP/1.1 404");
       assertThat(folders.http("a", "GET / HTTP/1.1\r\nHost: rebound.example:9742"))
           .startsWith("HTTP/1.1 403")

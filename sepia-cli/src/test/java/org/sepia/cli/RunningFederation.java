@@ -30,6 +30,7 @@ import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
+import org.sepia.inputpeer.internal.daemon.journal.AuditAccounts;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
@@ -131,7 +132,8 @@ final class RunningFederation implements AutoCloseable {
             Clock.systemUTC(),
             SessionListener.NONE,
             world -> InputNodes.daemon(new PeerSetup(peer), noted(world)),
-            world -> LiveReport.serve(peer, InputJournal.file(peer.state()), world)));
+            world ->
+                LiveReport.serve(peer, InputJournal.file(peer.state()), AuditAccounts::in, world)));
   }
 
   private NodeEnvironment noted(NodeEnvironment world) {

@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.sepia.results.internal.analysis.Anomaly;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Findings;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.Notice;
 import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.View;
 import org.sepia.results.internal.text.Text;
 
 /** The demo's summary. It is told from one member's history, and knows nothing of the plot. */
@@ -91,6 +93,13 @@ public final class DemoSummary {
     return incidents;
   }
 
+  private static Instant start(List<Anomaly> incident, View view) {
+    return incident.stream()
+        .flatMap(anomaly -> Stream.ofNullable(anomaly.in(view)))
+        .map(Anomaly.Excursion::start)
+        .reduce(Instant.MAX, Comparators::min);
+  }
+
   private static Instant end(List<Anomaly> incident) {
     return incident.stream().map(Anomaly::end).reduce(Instant.MIN, Comparators::max);
   }
@@ -108,7 +117,11 @@ public final class DemoSummary {
         switch (main.scope()) {
           case LOCAL_ONLY -> "Just us.";
           case GLOBAL_ONLY -> "The others, but not us.";
-          case BOTH -> "Everyone, and us too." + warning(main.lead());
+          case BOTH ->
+              "Everyone, and us too."
+                  + warning(
+                      Duration.between(
+                          start(incident, View.AGGREGATE), start(incident, View.LOCAL)));
         };
     List<String> views = new ArrayList<>();
     if (main.local() != null) {
@@ -125,11 +138,11 @@ public final class DemoSummary {
                 main.direction() == Anomaly.Direction.UP ? "upper" : "lower",
                 String.join(", ", views),
                 incident.size() == 1 ? "" : " " + (incident.size() - 1) + " more series moved.");
-    return new Paragraph(main.start(), main.end(), headline, detail);
+    return new Paragraph(incident.get(0).start(), end(incident), headline, detail);
   }
 
   private static String warning(Duration lead) {
-    return lead.isZero()
+    return lead.toSeconds() <= 0
         ? ""
         : " The aggregate showed it " + Text.count(lead.toHours(), "hour") + " earlier.";
   }

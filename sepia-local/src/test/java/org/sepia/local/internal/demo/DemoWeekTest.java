@@ -33,10 +33,11 @@ class DemoWeekTest {
         .withEqualsForType(StoredTerms::equals, StoredTerms.class)
         .withEqualsForType((a, b) -> Math.abs(a - b) < 1e-9, Double.class)
         .isEqualTo(clear);
-    String scanners = DemoJobs.SCANNERS.name();
-    assertThat(overTls.job(scanners).orElseThrow().snapshots())
-        .isNotEmpty()
-        .isEqualTo(clear.job(scanners).orElseThrow().snapshots());
+    for (String job : List.of(DemoJobs.SCANNERS.name(), DemoJobs.PORT_FLOWS.name())) {
+      assertThat(overTls.job(job).orElseThrow().snapshots())
+          .isNotEmpty()
+          .isEqualTo(clear.job(job).orElseThrow().snapshots());
+    }
     assertThat(progress).containsExactly(1, 2, 3, 4, 5);
   }
 }

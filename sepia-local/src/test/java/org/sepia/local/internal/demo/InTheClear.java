@@ -2,6 +2,7 @@ package org.sepia.local.internal.demo;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.MultimapBuilder;
@@ -13,7 +14,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Edition;
@@ -38,6 +41,7 @@ final class InTheClear {
   private static final String EVERYONE = "";
 
   private static final Edition EDITION = edition();
+  private static final Map<Integer, Map<DemoNetwork, History>> PLANTED = new ConcurrentHashMap<>();
 
   private static Edition edition() {
     try (LocalFederation federation = LocalFederation.start(DemoWeek.plan(PlantedEvents.FLOODED))) {
@@ -53,6 +57,10 @@ final class InTheClear {
 
   private final ListMultimap<String, Snapshot> sightings =
       MultimapBuilder.hashKeys().arrayListValues().build();
+
+  /** Only as the demo's viewer has them, to save time. */
+  private final List<Snapshot> busiestPorts = new ArrayList<>();
+
   private List<Integer> followed = List.of();
   private int row;
 
@@ -70,13 +78,30 @@ final class InTheClear {
     return Maps.toMap(List.of(DemoNetwork.values()), network -> week.history(network.peerName()));
   }
 
+  /** The whole week with its planted events. It is made once, for several tests. */
+  static Map<DemoNetwork, History> planted(int seed) {
+    return PLANTED.computeIfAbsent(
+        seed,
+        unused -> {
+          try {
+            return week(new DemoTraffic(seed, true), PlantedEvents.windows());
+          } catch (BadInputException e) {
+            throw new IllegalStateException(e);
+          }
+        });
+  }
+
   private void add(Map<String, Reading> present) {
     List<String> missing =
         DemoNetwork.peerNames().stream().filter(name -> !present.containsKey(name)).toList();
     rosters[row] =
         new Roster(present.keySet().stream().sorted().toList(), missing, List.of(), null);
     vectors(present, DemoJobs.VOLUME).forEach(this::volume);
-    vectors(present, DemoJobs.PORT_FLOWS).forEach(this::ports);
+    Map<String, long[]> ports = vectors(present, DemoJobs.PORT_FLOWS);
+    ports.forEach(this::ports);
+    snapshot(
+        requireNonNull(ports.get(EVERYONE)),
+        requireNonNull(ports.get(PlantedEvents.FLOODED.peerName())));
     scanners(Maps.transformValues(present, all -> all.shared(DemoJobs.SCANNERS).events()));
     row++;
   }
@@ -103,12 +128,7 @@ final class InTheClear {
 
   private void ports(String who, long[] bins) {
     if (followed.isEmpty()) {
-      followed =
-          IntStream.range(0, bins.length)
-              .boxed()
-              .sorted(Comparator.comparing(port -> -bins[port]))
-              .limit(FOLLOWED_PORTS)
-              .toList();
+      followed = busiest(bins, FOLLOWED_PORTS).toList();
     }
     long total = 0;
     long squares = 0;
@@ -125,6 +145,28 @@ final class InTheClear {
     followed.forEach(port -> put(DemoJobs.PORT_FLOWS, "port " + port, who, bins[port]));
     put(DemoJobs.DISTINCT, "distinct", who, distinct);
     put(DemoJobs.ENTROPY, "entropy", who, 1 - (double) squares / total / total);
+  }
+
+  private static Stream<Integer> busiest(long[] bins, int most) {
+    return IntStream.range(0, bins.length)
+        .filter(port -> bins[port] > 0)
+        .boxed()
+        .collect(
+            Comparators.least(
+                most,
+                Comparator.comparingLong((Integer port) -> -bins[port])
+                    .thenComparing(port -> port)))
+        .stream();
+  }
+
+  private void snapshot(long[] all, long[] ours) {
+    List<Snapshot.Bin> bins =
+        Stream.concat(busiest(all, Snapshot.AGGREGATE_BINS), busiest(ours, Snapshot.LOCAL_BINS))
+            .distinct()
+            .sorted(Comparator.comparingLong(port -> -all[port]))
+            .map(port -> new Snapshot.Bin(port, "port " + port, ours[port], all[port]))
+            .toList();
+    busiestPorts.add(new Snapshot(PlantedEvents.start(row), bins, List.of()));
   }
 
   private void scanners(Map<String, Map<Key, Long>> probes) {
@@ -185,7 +227,11 @@ final class InTheClear {
               terms[0],
               new Timeline(starts, rosters, terms),
               series,
-              job.equals(DemoJobs.SCANNERS) ? sightings.get(self) : List.of()));
+              job.equals(DemoJobs.SCANNERS)
+                  ? sightings.get(self)
+                  : job.equals(DemoJobs.PORT_FLOWS) && self.equals(PlantedEvents.FLOODED.peerName())
+                      ? busiestPorts
+                      : List.of()));
     }
     jobs.sort(Comparator.comparing(JobHistory::name));
     return new History(EDITION.name(), self, jobs);

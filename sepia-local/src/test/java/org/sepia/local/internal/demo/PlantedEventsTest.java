@@ -73,9 +73,9 @@ class PlantedEventsTest {
   }
 
   @BeforeAll
-  static void generate() throws BadInputException {
+  static void generate() {
     for (int seed = 1; seed <= SEEDS; seed++) {
-      WEEKS.add(InTheClear.week(new DemoTraffic(seed, true), PlantedEvents.windows()));
+      WEEKS.add(InTheClear.planted(seed));
     }
   }
 

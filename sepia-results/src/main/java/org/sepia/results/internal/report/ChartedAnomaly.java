@@ -2,83 +2,80 @@ package org.sepia.results.internal.report;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Comparator;
-import java.util.Objects;
+import java.time.Duration;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.sepia.results.internal.analysis.Anomaly;
-import org.sepia.results.internal.analysis.Anomaly.Excursion;
-import org.sepia.results.internal.analysis.Series;
-import org.sepia.results.internal.analysis.Snapshot;
+import org.sepia.results.internal.analysis.Verdicts.State;
+import org.sepia.results.internal.analysis.View;
 
-/**
- * An anomaly in its surroundings.
- *
- * @param line the number of its series on the page
- */
-record ChartedAnomaly(Excerpt job, Series series, int line, Anomaly anomaly, Reach reach) {
-  static ChartedAnomaly of(Excerpt job, Series series, int line, Anomaly anomaly) {
-    Reach reach =
-        switch (anomaly.scope()) {
-          case LOCAL_ONLY -> Reach.LOCAL;
-          case GLOBAL_ONLY -> Reach.GLOBAL;
-          case BOTH -> isOurDoing(job, series, anomaly) ? Reach.LOCAL : Reach.BOTH;
-        };
-    return new ChartedAnomaly(job, series, line, anomaly, reach);
+/** An anomaly in its surroundings. */
+record ChartedAnomaly(JudgedSeries series, Anomaly anomaly) {
+  Excerpt job() {
+    return series.job();
   }
 
-  /**
-   * A large member's own incident moves the total too. It is that if the total gave no warning and,
-   * at its worst, would have been normal without our excess. Only additive values can be
-   * subtracted.
-   */
-  private static boolean isOurDoing(Excerpt job, Series series, Anomaly anomaly) {
-    Excursion ours = requireNonNull(anomaly.local());
-    Excursion all = requireNonNull(anomaly.aggregate());
-    double ourExcess = series.local(job.timeline().indexOf(all.peak())) - ours.threshold();
-    return job.terms().shape().additive()
-        && anomaly.lead().isZero()
-        && ourExcess / (all.value() - all.threshold()) >= 1;
+  boolean shows(View view) {
+    return anomaly.in(view) != null;
   }
 
-  long from() {
-    return anomaly.start().getEpochSecond();
+  /** In a view that {@link #shows} it. */
+  Anomaly.Excursion in(View view) {
+    return requireNonNull(anomaly.in(view));
   }
 
-  long to() {
-    return anomaly.end().getEpochSecond();
+  /** The unusual windows of a view. */
+  IntStream windows(View view) {
+    return series.verdicts(view).windows(anomaly);
+  }
+
+  boolean is(State state, View view) {
+    return shows(view) && series.verdicts(view).state(anomaly, job().current()) == state;
+  }
+
+  /** Whether either view is unusual in the job's latest window. */
+  boolean isOngoing() {
+    return job().current() && anomaly.end().equals(job().end());
+  }
+
+  /** Whether nothing in it points to the others. */
+  boolean isOurs() {
+    return windows(View.AGGREGATE).allMatch(series::mayBeOurDoing);
   }
 
   /** How much it matters: both its size and its length count. */
   double weight() {
-    return Math.log(anomaly.size()) * (double) (to() - from());
+    return Math.log(anomaly.size())
+        * (double) Duration.between(anomaly.start(), anomaly.end()).toSeconds();
   }
 
-  /** Whether it lasted into the job's latest result. */
-  boolean isOngoing() {
-    return job.lastResult().stream()
-        .anyMatch(window -> job.timeline().start(window).isBefore(anomaly.end()));
+  /** The position that it is about at a view's peak. A drop in the busiest one names none. */
+  String position(View view) {
+    return anomaly.direction() == Anomaly.Direction.UP
+        ? series.position(view, job().timeline().indexOf(in(view).peak()))
+        : series.series().name();
   }
 
-  /** Its series in words, or the very position if the series is whichever is busiest. */
+  String subject(View view) {
+    return Wording.series(job().terms(), position(view));
+  }
+
+  /** The series in words, as the views that show it name it. */
   String subject() {
-    String name = series.name();
-    if (name.equals(Series.BUSIEST_OTHER)) {
-      Excursion ours = anomaly.local();
-      Excursion seen = ours != null ? ours : requireNonNull(anomaly.aggregate());
-      name =
-          job.job().snapshots().stream()
-              .filter(snapshot -> snapshot.window().equals(seen.peak()))
-              .flatMap(snapshot -> snapshot.bins().stream())
-              .filter(bin -> job.job().series(bin.label()).isEmpty())
-              .max(
-                  Comparator.comparingLong(
-                      bin ->
-                          ours == null
-                              ? bin.aggregate()
-                              : Objects.requireNonNullElse(bin.local(), 0L)))
-              .filter(bin -> anomaly.direction() == Anomaly.Direction.UP)
-              .map(Snapshot.Bin::label)
-              .orElse(name);
-    }
-    return Wording.series(job.terms(), name);
+    return Stream.of(View.values())
+        .filter(this::shows)
+        .map(this::subject)
+        .distinct()
+        .collect(Collectors.joining(" and "));
+  }
+
+  String way() {
+    return anomaly.direction() == Anomaly.Direction.UP ? "up" : "down";
+  }
+
+  OverviewCard.Chart chart() {
+    return new OverviewCard.Chart(
+        series.line(), anomaly.start().getEpochSecond(), anomaly.end().getEpochSecond());
   }
 }

@@ -1,22 +1,21 @@
 package org.sepia.results.internal.report;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.OptionalInt;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
 import org.sepia.results.internal.analysis.Timeline;
-import org.sepia.results.internal.store.Span;
 
-/** The windows of a job that are shown, by their numbers in its timeline, {@code to} excluded. */
-record Excerpt(JobHistory job, int from, int to) {
-  static Excerpt of(JobHistory job, Span span) {
-    Timeline timeline = job.timeline();
-    return new Excerpt(job, timeline.indexOf(span.since()), timeline.indexOf(span.until()));
-  }
-
+/**
+ * The windows of a job that are shown: from one, by its number in the timeline, to the last.
+ *
+ * @param current whether the job keeps up with the others
+ */
+record Excerpt(JobHistory job, int from, boolean current) {
   String name() {
     return job.name();
   }
@@ -29,12 +28,24 @@ record Excerpt(JobHistory job, int from, int to) {
     return job.timeline();
   }
 
+  int last() {
+    return timeline().size() - 1;
+  }
+
+  IntStream windows() {
+    return IntStream.rangeClosed(from, last());
+  }
+
   Instant start() {
     return timeline().start(from);
   }
 
   Instant end() {
-    return timeline().end(to - 1);
+    return timeline().end(last());
+  }
+
+  Duration period() {
+    return Duration.ofSeconds(terms().windowSeconds());
   }
 
   /** Whether the peer has no record of the time just before a window. */
@@ -42,17 +53,15 @@ record Excerpt(JobHistory job, int from, int to) {
     return window > from && timeline().end(window - 1).isBefore(timeline().start(window));
   }
 
-  /** The last window that has a result. */
-  OptionalInt lastResult() {
-    return IntStream.iterate(to - 1, window -> window >= from, window -> window - 1)
-        .filter(window -> !timeline().roster(window).failed())
-        .findFirst();
-  }
-
-  List<Snapshot> snapshots() {
+  /** The snapshots by window. A question's starts when it was asked, which may be within one. */
+  List<Map.Entry<Integer, Snapshot>> snapshots() {
     return job.snapshots().stream()
-        .filter(
-            snapshot -> !snapshot.window().isBefore(start()) && snapshot.window().isBefore(end()))
+        .flatMap(
+            snapshot ->
+                timeline()
+                    .overlapping(snapshot.window(), snapshot.window().plusSeconds(1))
+                    .filter(window -> window >= from)
+                    .mapToObj(window -> Map.entry(window, snapshot)))
         .toList();
   }
 }

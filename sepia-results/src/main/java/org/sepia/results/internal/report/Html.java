@@ -19,7 +19,8 @@ import org.sepia.results.internal.store.Json;
 /**
  * Puts the page's parts into one file. No one's text is ever written as markup: it travels in JSON
  * without a {@code <}, and the scripts set it as text. Beyond that, the policy runs no other
- * script, forbids the calls that parse markup, and allows no request.
+ * script, forbids the calls that parse markup, and allows no request but a live page's to its own
+ * peer.
  */
 final class Html {
   private static final String OWN = "org/sepia/results/internal/report/";
@@ -28,34 +29,46 @@ final class Html {
   private static final String SCRIPT =
       "/* uPlot\n%s*/\n".formatted(read(UPLOT + "LICENSE"))
           + read(UPLOT + "dist/uPlot.iife.min.js")
-          + Stream.of("text", "charts", "rosters", "tables", "page")
+          + Stream.of(
+                  "text",
+                  "charts",
+                  "rosters",
+                  "traffic",
+                  "search",
+                  "keys",
+                  "attention",
+                  "live",
+                  "page")
               .map(name -> read(OWN + name + ".js"))
               .collect(joining("\n", "{\n", "}"));
+  static final String SCRIPT_HASH = hash(SCRIPT);
   private static final String POLICY =
       "default-src 'none'; script-src %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
-          .formatted(hash(SCRIPT), hash(STYLE));
+          .formatted(SCRIPT_HASH, hash(STYLE));
   private static final Pattern SLOT = Pattern.compile("\\{\\{(\\w+)}}");
 
   private Html() {}
 
   /** Each column is an element of its own, so that the page decodes only those that it shows. */
-  static String of(PageData content, List<byte[]> columns) {
+  static String of(PageContent content) {
     StringBuilder page = new StringBuilder();
     Matcher slots = SLOT.matcher(read(OWN + "page.html"));
     while (slots.find()) {
       slots.appendReplacement(page, "");
       switch (slots.group(1)) {
-        case "policy" -> page.append(POLICY);
+        case "policy" ->
+            page.append(POLICY + (content.report().live() ? "; connect-src 'self'" : ""));
         case "style" -> page.append(STYLE);
         case "script" -> page.append(SCRIPT);
-        default -> appendData(page, content, columns);
+        default -> appendData(page, content.report(), content.columns());
       }
     }
     return slots.appendTail(page).toString();
   }
 
   private static void appendData(StringBuilder page, PageData content, List<byte[]> columns) {
-    page.append("<script type=\"application/json\" id=\"report\">")
+    page.append(
+            "<script type=\"application/json\" id=\"report\" data-script=\"" + SCRIPT_HASH + "\">")
         .append(Json.line(content).replace("<", "\\u003c"))
         .append("</script>");
     for (int i = 0; i < columns.size(); i++) {

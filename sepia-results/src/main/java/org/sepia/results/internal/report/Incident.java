@@ -1,163 +1,219 @@
 package org.sepia.results.internal.report;
 
-import static java.util.Comparator.comparingDouble;
-import static java.util.Comparator.comparingLong;
+import static java.util.Comparator.comparing;
 
-import java.time.Duration;
-import java.util.ArrayList;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import org.sepia.results.internal.analysis.Anomaly;
-import org.sepia.results.internal.analysis.Anomaly.Excursion;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.sepia.results.internal.analysis.Timeline;
+import org.sepia.results.internal.analysis.Verdict;
+import org.sepia.results.internal.analysis.Verdicts.State;
+import org.sepia.results.internal.analysis.View;
 
 /**
- * One event shows in many series at once, and is told once.
- *
- * @param anomalies the weightiest first
+ * Anomalies that are told as one event, and whom it reaches: in the latest windows while it is
+ * going on, and otherwise at any time. A side is spared only if it is known to be normal.
  */
-record Incident(List<ChartedAnomaly> anomalies) {
-  /** An anomaly of this size is told apart from a much longer one that has another reach. */
-  private static final double STRIKING = 2;
-
-  private static final int NAMED = 3;
-
-  /** Groups anomalies by when they happened. */
-  static List<Incident> of(List<ChartedAnomaly> all) {
-    List<Incident> incidents = new ArrayList<>();
-    List<ChartedAnomaly> chain = new ArrayList<>();
-    long end = Long.MIN_VALUE;
-    for (ChartedAnomaly next : all.stream().sorted(comparingLong(ChartedAnomaly::from)).toList()) {
-      if (next.from() >= end) {
-        incidents.addAll(split(chain));
-        chain.clear();
-      }
-      chain.add(next);
-      end = Math.max(end, next.to());
-    }
-    incidents.addAll(split(chain));
-    return incidents;
+final class Incident {
+  /** Whether a side is affected, the strongest answer last. */
+  enum Affected {
+    NO,
+    PERHAPS,
+    YES
   }
 
-  private static List<Incident> split(List<ChartedAnomaly> overlapping) {
-    List<Incident> incidents = new ArrayList<>();
-    overlapping.sort(comparingDouble(ChartedAnomaly::weight).reversed());
-    for (ChartedAnomaly next : overlapping) {
-      incidents.stream()
-          .filter(incident -> incident.takes(next))
-          .findFirst()
-          .ifPresentOrElse(
-              incident -> incident.anomalies.add(next),
-              () -> incidents.add(new Incident(new ArrayList<>(List.of(next)))));
-    }
-    return incidents;
+  private final List<ChartedAnomaly> anomalies;
+  private final List<ChartedAnomaly> overlapping;
+  private final boolean ongoing;
+  private final Instant start;
+  private final Instant end;
+
+  /**
+   * Of some anomalies, the weightiest first.
+   *
+   * @param overlapping these, and all that may be of the same time
+   */
+  Incident(List<ChartedAnomaly> anomalies, List<ChartedAnomaly> overlapping) {
+    this.anomalies = anomalies;
+    this.overlapping = overlapping;
+    ongoing = anomalies.stream().anyMatch(ChartedAnomaly::isOngoing);
+    start = Collections.min(Lists.transform(anomalies, each -> each.anomaly().start()));
+    end = Collections.max(Lists.transform(anomalies, each -> each.anomaly().end()));
   }
 
-  private boolean takes(ChartedAnomaly other) {
-    ChartedAnomaly first = anomalies.get(0);
-    long shared = Math.min(first.to(), other.to()) - Math.max(first.from(), other.from());
-    boolean ownStory =
-        (first.reach() == Reach.LOCAL) != (other.reach() == Reach.LOCAL)
-            && 3 * shared < first.to() - first.from()
-            && other.anomaly().size() >= STRIKING;
-    return 2 * shared >= other.to() - other.from() && !ownStory;
+  List<ChartedAnomaly> anomalies() {
+    return anomalies;
   }
 
-  /** The anomaly that tells it best. Sums are the easiest to read, and show whose doing it is. */
-  ChartedAnomaly lead() {
-    List<ChartedAnomaly> sums =
-        anomalies.stream().filter(each -> each.job().terms().shape().hasTotal()).toList();
-    List<ChartedAnomaly> choice = sums.isEmpty() ? anomalies : sums;
-    ChartedAnomaly first = choice.get(0);
-    return first.reach() == Reach.GLOBAL
-        ? choice.stream().filter(each -> each.reach() == Reach.BOTH).findFirst().orElse(first)
-        : first;
+  Instant start() {
+    return start;
+  }
+
+  Instant end() {
+    return end;
+  }
+
+  boolean isOngoing() {
+    return ongoing;
+  }
+
+  /** Whether it has dropped out of sight rather than ended. */
+  boolean isUnresolved() {
+    return !ongoing && Stream.of(View.values()).anyMatch(view -> side(view).is(State.UNRESOLVED));
   }
 
   double weight() {
     return anomalies.get(0).weight();
   }
 
-  boolean isOngoing() {
-    return anomalies.stream().anyMatch(ChartedAnomaly::isOngoing);
+  IncidentSide side(View view) {
+    return IncidentSide.of(view, anomalies);
   }
 
-  OverviewCard card() {
-    ChartedAnomaly lead = lead();
-    Anomaly anomaly = lead.anomaly();
-    boolean up = anomaly.direction() == Anomaly.Direction.UP;
-    boolean blind =
-        Double.isNaN(lead.series().local(lead.job().timeline().indexOf(anomaly.start())));
-    boolean unknown = blind && anomaly.local() == null;
-    List<Sentence> story = new ArrayList<>();
-    story.add(
-        Sentence.of(
-            lead.isOngoing() ? "Since %s, %s so far." : "From %s, for %s.",
-            anomaly.start(),
-            Wording.duration(Duration.between(anomaly.start(), anomaly.end()))));
-    story.add(
-        unknown
-            ? Sentence.of("We have no values of our own to compare.")
-            : size("We", anomaly.local(), up));
-    boolean own = lead.job().terms().shape().own();
-    if (!own) {
-      story.addAll(comparison(lead));
+  Reach reach() {
+    if (series(View.AGGREGATE).findAny().isEmpty()) {
+      return Reach.OWN;
     }
-    if (!own && !unknown) {
-      story.add(Sentence.of("%s", lead.reach().advice));
+    Affected us = affected(View.LOCAL);
+    Affected others = affected(View.AGGREGATE);
+    if (us != Affected.YES) {
+      return us == Affected.NO && others == Affected.YES
+          ? Reach.GLOBAL
+          : Reach.GLOBAL_PERHAPS_LOCAL;
     }
-    List<String> others =
-        anomalies.stream()
-            .filter(other -> other.line() != lead.line())
-            .map(ChartedAnomaly::subject)
-            .distinct()
-            .toList();
-    return new OverviewCard(
-        "%s: %s %s"
-            .formatted(
-                own ? "Our own result" : unknown ? "Others, perhaps us" : lead.reach().answer,
-                lead.subject(),
-                up ? "up" : "down"),
-        lead.reach(),
-        isOngoing(),
-        story,
-        others.isEmpty() ? null : "Also in " + Wording.some(others, NAMED) + ".",
-        new OverviewCard.Chart(lead.line(), lead.from(), lead.to()),
-        null);
+    return switch (others) {
+      case YES -> Reach.BOTH;
+      case PERHAPS -> Reach.LOCAL_PERHAPS_GLOBAL;
+      case NO -> Reach.LOCAL;
+    };
   }
 
-  /** What the joint result did, and whether before our own value. */
-  private static List<Sentence> comparison(ChartedAnomaly lead) {
-    Anomaly anomaly = lead.anomaly();
-    String joint = lead.job().terms().shape().additive() ? "total" : "joint result";
-    List<Sentence> story = new ArrayList<>();
-    story.add(
-        size(
-            "Everyone together", anomaly.aggregate(), anomaly.direction() == Anomaly.Direction.UP));
-    if (!anomaly.lead().isZero()) {
-      story.add(
-          Sentence.of(
-              "The %s gave %s of warning before we saw it ourselves.",
-              joint, Wording.duration(anomaly.lead())));
-    } else if (anomaly.scope() == Anomaly.Scope.BOTH) {
-      story.add(
-          lead.reach() == Reach.LOCAL
-              ? Sentence.of("Our own traffic is enough to explain that.")
-              : Sentence.of("We saw it no later than the %s did.", joint));
+  private Affected affected(View view) {
+    Affected shown = shown(view, ongoing);
+    if (shown != Affected.NO) {
+      return shown;
     }
-    return story;
+    // What is unusual here is our doing, or else it is found elsewhere.
+    Set<Verdict> verdicts = ongoing ? latest(view) : during(view, start, end);
+    return verdicts.stream().allMatch(verdict -> verdict == Verdict.NORMAL || verdict.isUnusual())
+            && !verdicts.isEmpty()
+            && elsewhere(view, ongoing).isEmpty()
+        ? Affected.NO
+        : Affected.PERHAPS;
   }
 
-  private static Sentence size(String who, @Nullable Excursion excursion, boolean up) {
-    return excursion == null
-        ? Sentence.of("%s stayed normal.", who)
-        : Sentence.of(
-            up
-                ? "%s reached %s\u00d7 the normal limit (%s against %s)."
-                : "%s fell %s\u00d7 below the normal limit (%s against %s).",
-            who,
-            String.format(Locale.ROOT, excursion.size() < 1.1 ? "%.2f" : "%,.1f", excursion.size()),
-            Wording.amount(excursion.value()),
-            Wording.amount(excursion.threshold()));
+  /** What its own anomalies show of a side: in the latest windows, or in all. */
+  Affected shown(View view, boolean latest) {
+    return anomalies.stream()
+        .map(each -> shown(each, view, latest))
+        .reduce(Affected.NO, Comparators::max);
+  }
+
+  private Affected shown(ChartedAnomaly anomaly, View view, boolean latest) {
+    return windows(anomaly, view, latest)
+        .mapToObj(window -> view == View.LOCAL ? Affected.YES : others(anomaly, window))
+        .reduce(Affected.NO, Comparators::max);
+  }
+
+  private IntStream windows(ChartedAnomaly anomaly, View view, boolean latest) {
+    if (latest) {
+      return anomaly.is(State.ONGOING, view)
+          ? IntStream.of(anomaly.job().last())
+          : IntStream.empty();
+    }
+    Timeline timeline = anomaly.job().timeline();
+    return anomaly
+        .windows(view)
+        .filter(
+            window -> timeline.end(window).isAfter(start) && timeline.start(window).isBefore(end));
+  }
+
+  /**
+   * What an unusual aggregate says of the others. We cannot be subtracted from an entropy, so one
+   * that moved only along with our own sums may be our doing.
+   */
+  private Affected others(ChartedAnomaly anomaly, int window) {
+    JudgedSeries series = anomaly.series();
+    if (series.isAdditive()) {
+      return series.isOurDoing(window)
+          ? Affected.NO
+          : series.mayBeOurDoing(window) ? Affected.PERHAPS : Affected.YES;
+    }
+    Timeline timeline = anomaly.job().timeline();
+    int first = timeline.indexOf(anomaly.in(View.AGGREGATE).start());
+    return ourSumsMoved(timeline, first) && ourSumsMoved(timeline, window)
+        ? Affected.PERHAPS
+        : Affected.YES;
+  }
+
+  private boolean ourSumsMoved(Timeline timeline, int window) {
+    return series(View.LOCAL)
+        .filter(JudgedSeries::isAdditive)
+        .flatMap(
+            each ->
+                each
+                    .verdicts(View.LOCAL)
+                    .during(timeline.start(window), timeline.end(window))
+                    .stream())
+        .anyMatch(Verdict::isUnusual);
+  }
+
+  /** The anomalies of other incidents that show a side as unusual at the same time. */
+  List<ChartedAnomaly> elsewhere(View view, boolean latest) {
+    return overlapping.stream()
+        .filter(
+            other ->
+                windows(other, view, latest)
+                    .anyMatch(window -> view == View.LOCAL || !other.series().isOurDoing(window)))
+        .filter(other -> !anomalies.contains(other))
+        .toList();
+  }
+
+  /** The verdicts on a view of its series in a span, as far as each has come. */
+  Set<Verdict> during(View view, Instant from, Instant to) {
+    Set<Verdict> verdicts = EnumSet.noneOf(Verdict.class);
+    series(view)
+        .forEach(
+            each ->
+                verdicts.addAll(
+                    each.verdicts(view).during(from, Comparators.min(to, each.job().end()))));
+    return verdicts;
+  }
+
+  /** The verdicts on a view of its series in the latest windows. */
+  Set<Verdict> latest(View view) {
+    return series(view)
+        .filter(each -> each.job().current())
+        .map(each -> each.verdicts(view).latest())
+        .collect(Collectors.toSet());
+  }
+
+  /** Those of its series that have a view. */
+  Stream<JudgedSeries> series(View view) {
+    return anomalies.stream()
+        .map(ChartedAnomaly::series)
+        .distinct()
+        .filter(each -> each.job().job().views().contains(view));
+  }
+
+  /** The anomaly that tells it best: one that bears out its reach, and then a sum. */
+  ChartedAnomaly lead() {
+    return Collections.max(
+        anomalies,
+        comparing(
+                (ChartedAnomaly each) ->
+                    Stream.of(View.values())
+                        .filter(view -> shown(each, view, ongoing) == Affected.YES)
+                        .count())
+            .thenComparing(ChartedAnomaly::isOngoing)
+            .thenComparing(each -> each.series().isSum())
+            .thenComparingDouble(ChartedAnomaly::weight));
   }
 }

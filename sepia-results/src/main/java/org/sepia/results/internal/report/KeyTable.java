@@ -1,14 +1,13 @@
 package org.sepia.results.internal.report;
 
-import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,44 +16,63 @@ import org.sepia.protocol.ResultType;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.analysis.View;
 import org.sepia.results.internal.text.Text;
 
 /**
  * The keys that a job revealed, each once.
  *
  * @param from the first window whose keys are here, which may be later than the report's first
- * @param latest the start of the last window that has a result
- * @param rows by the most networks, then by weight
+ * @param threshold which keys the job reveals, and so why another is not here
+ * @param partial whether some window revealed more keys than a history holds
+ * @param own whether they were revealed to us alone
+ * @param rows the last seen first, then by the most networks and by weight
  */
-record KeyTable(String job, String protocol, long from, long to, long latest, List<Row> rows) {
-
+record KeyTable(
+    String job,
+    String protocol,
+    long from,
+    long to,
+    String threshold,
+    boolean partial,
+    boolean own,
+    List<Row> rows) {
   /**
    * One key over all the windows that revealed it. What the job withholds is null.
    *
+   * @param active whether the last of them is the latest window of a job that is still running
    * @param ours in how many of them we reported it
+   * @param unknown in how many of them we have no input of our own to look it up in
    * @param peers the most that reported it in one window
+   * @param lastPeers how many did in the last
    */
   record Row(
       String key,
       long first,
       long last,
+      boolean active,
       int windows,
       int ours,
+      int unknown,
       double ourWeight,
       @Nullable Integer peers,
+      @Nullable Integer lastPeers,
       @Nullable Double weight,
       Set<String> reporters) {
-    static Row of(Snapshot.Event event, long window) {
+    static Row of(Snapshot.Event event, long window, boolean active, boolean known) {
       return new Row(
           event.key(),
           window,
           window,
+          active,
           1,
           event.ours() ? 1 : 0,
-          Objects.requireNonNullElse(event.localWeight(), 0L).doubleValue(),
+          event.ours() || known ? 0 : 1,
+          requireNonNullElse(event.localWeight(), 0L).doubleValue(),
+          event.peers(),
           event.peers(),
           event.weight() == null ? null : event.weight().doubleValue(),
-          new TreeSet<>(Objects.requireNonNullElse(event.reporters(), List.of())));
+          new TreeSet<>(requireNonNullElse(event.reporters(), List.of())));
     }
 
     Row plus(Row later) {
@@ -62,91 +80,140 @@ record KeyTable(String job, String protocol, long from, long to, long latest, Li
           key,
           first,
           later.last,
+          later.active,
           windows + later.windows,
           ours + later.ours,
+          unknown + later.unknown,
           ourWeight + later.ourWeight,
           peers == null || later.peers == null
               ? later.peers
               : Integer.valueOf(Math.max(peers, later.peers)),
+          later.lastPeers,
           weight == null || later.weight == null
               ? later.weight
               : Double.valueOf(weight + later.weight),
           Sets.newTreeSet(Sets.union(reporters, later.reporters)));
     }
+
+    Sentence when() {
+      return Sentence.of(
+          "Reported by %s %s %s.",
+          Text.count(requireNonNullElse(lastPeers, 0), "network"),
+          active ? "in the latest result, of" : "when last seen, at",
+          Instant.ofEpochSecond(last));
+    }
+
+    Sentence ourPart() {
+      if (ours > 0) {
+        return Sentence.of(
+            "We reported it in %s, with a mean weight of %s.",
+            Text.count(ours, "window"), Wording.amount(ourWeight / ours));
+      }
+      return unknown == 0
+          ? Sentence.of("We did not report it.")
+          : Sentence.of(
+              "Whether we saw it is not known: we have no input for %s.",
+              Text.count(unknown, "window"));
+    }
   }
 
-  static Optional<KeyTable> of(Excerpt job) {
+  static Optional<KeyTable> of(Excerpt job, String self) {
     StoredTerms terms = job.terms();
     if (terms.shape().kind() != ResultType.Kind.ROWS) {
       return Optional.empty();
     }
+    Optional<Series> counts = job.job().series(Series.EVENTS);
     Map<String, Row> rows = new LinkedHashMap<>();
-    List<Snapshot> snapshots = job.snapshots();
-    for (Snapshot snapshot : snapshots) {
+    List<Map.Entry<Integer, Snapshot>> snapshots = job.snapshots();
+    View view = revealedIn(terms);
+    boolean partial = false;
+    for (Map.Entry<Integer, Snapshot> entry : snapshots) {
+      int at = entry.getKey();
+      Snapshot snapshot = entry.getValue();
+      boolean active = job.current() && at == job.last() && !terms.runsOnDemand();
+      boolean known =
+          job.timeline().roster(at).inputs().contains(self)
+              && counts.filter(series -> Double.isNaN(series.local(at))).isEmpty();
+      partial |=
+          counts.filter(series -> series.value(view, at) > snapshot.events().size()).isPresent();
       for (Snapshot.Event event : snapshot.events()) {
-        rows.merge(event.key(), Row.of(event, snapshot.window().getEpochSecond()), Row::plus);
+        rows.merge(
+            event.key(), Row.of(event, job.timeline().startSecond(at), active, known), Row::plus);
       }
     }
     return Optional.of(
         new KeyTable(
             job.name(),
             terms.protocol(),
-            job.timeline().startSecond(firstCovered(job, snapshots)),
+            job.timeline()
+                .startSecond(
+                    firstCovered(
+                        job, snapshots.isEmpty() ? job.last() : snapshots.get(0).getKey())),
             job.end().getEpochSecond(),
-            job.timeline().startSecond(job.lastResult().orElse(job.from())),
+            Wording.threshold(terms),
+            partial,
+            terms.shape().own(),
             rows.values().stream()
                 .sorted(
-                    comparingInt((Row row) -> Objects.requireNonNullElse(row.peers(), 0))
-                        .thenComparingDouble(row -> Objects.requireNonNullElse(row.weight(), 0.0))
-                        .thenComparingInt(Row::windows)
+                    comparing(Row::last)
+                        .thenComparingInt(row -> requireNonNullElse(row.lastPeers(), 0))
+                        .thenComparingDouble(row -> requireNonNullElse(row.weight(), 0.0))
+                        .thenComparingLong(Row::first)
                         .reversed())
                 .toList()));
   }
 
+  private static View revealedIn(StoredTerms terms) {
+    return terms.shape().own() ? View.LOCAL : View.AGGREGATE;
+  }
+
   /** A window without keys has no snapshot, and is covered all the same. */
-  private static int firstCovered(Excerpt job, List<Snapshot> snapshots) {
-    int first =
-        snapshots.isEmpty() ? job.to() - 1 : job.timeline().indexOf(snapshots.get(0).window());
+  private static int firstCovered(Excerpt job, int firstSnapshot) {
+    int first = firstSnapshot;
     Optional<Series> counts = job.job().series(Series.EVENTS);
-    while (first > job.from() && counts.isPresent() && !(counts.get().aggregate(first - 1) > 0)) {
+    View view = revealedIn(job.terms());
+    while (first > job.from() && counts.isPresent() && !(counts.get().value(view, first - 1) > 0)) {
       first--;
     }
     return first;
   }
 
-  /** The key that the most networks reported, if the job reveals how many did. */
-  Optional<OverviewCard> card() {
-    if (rows.isEmpty() || rows.get(0).peers() == null) {
-      return Optional.empty();
-    }
+  /** Whether it has keys that were revealed to all for how many reported them. */
+  boolean isOfCommonKeys() {
+    return !own && !rows.isEmpty() && rows.get(0).lastPeers() != null;
+  }
+
+  List<Row> active() {
+    return rows.stream().filter(Row::active).toList();
+  }
+
+  /** For a table {@link #isOfCommonKeys of common keys}: the first, and all that are active. */
+  OverviewCard card() {
     Row top = rows.get(0);
-    List<Sentence> story = new ArrayList<>();
-    story.add(
-        Sentence.of(
-            "Up to %s reported it at once, in %s from %s to %s.",
-            Text.count(Objects.requireNonNullElse(top.peers(), 0), "network"),
-            Text.count(top.windows(), "window"),
-            Instant.ofEpochSecond(top.first()),
-            Instant.ofEpochSecond(top.last())));
-    story.add(
-        top.ours() == 0
-            ? Sentence.of("We did not report it.")
-            : Sentence.of(
-                "We reported it in %s of them, with a mean weight of %s.",
-                Text.number(top.ours()), Wording.amount(top.ourWeight() / top.ours())));
-    String aside =
-        rows.size() == 1
-            ? "The only key that the job %s revealed.".formatted(job)
-            : "The most widely seen of %s that the job %s revealed."
-                .formatted(Text.count(rows.size(), "key"), job);
-    return Optional.of(
-        new OverviewCard(
-            "Seen by several networks: " + top.key(),
-            null,
-            top.last() == latest,
-            story,
-            aside,
-            null,
-            top.key()));
+    List<Row> active = active();
+    return new OverviewCard(
+        (requireNonNullElse(top.lastPeers(), 0) > 1
+                ? "Seen by several networks: "
+                : "Seen by one network: ")
+            + top.key(),
+        "seen",
+        top.active() ? OverviewCard.ONGOING : null,
+        top.when(),
+        List.of(),
+        List.of(
+            Sentence.of(
+                "This page has it in %s of the job %s, from %s.",
+                Text.count(top.windows(), "window"), job, Instant.ofEpochSecond(top.first())),
+            top.ourPart()),
+        "All " + Text.count(active.size(), "key") + " in the latest result",
+        active.stream()
+            .filter(row -> active.size() > 1)
+            .map(
+                row ->
+                    new OverviewCard.Part(
+                        row.key(), row.when().then(row.ourPart()), null, row.key()))
+            .toList(),
+        null,
+        top.key());
   }
 }

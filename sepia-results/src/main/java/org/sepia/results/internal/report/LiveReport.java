@@ -12,10 +12,13 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.NodeEnvironment;
@@ -28,7 +31,9 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.history.HistoryStore;
+import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.Span;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,24 +50,37 @@ public final class LiveReport implements Pages {
   /** However many ask, the page is made no more often. */
   private static final Duration FRESH = Duration.ofSeconds(2);
 
+  /** Enough for a first verdict, however long a job's period is. */
+  private static final int LEARNING_WINDOWS = 32;
+
   private final PeerFile peer;
   private final Path journal;
+  private final Function<Database, OwnAudit> audit;
   private final Supplier<Editions> editions;
   private final Clock clock;
-  private final Supplier<Page> page = Suppliers.memoizeWithExpiration(this::make, FRESH);
+  private final Supplier<PageContent> content = Suppliers.memoizeWithExpiration(this::make, FRESH);
   private final ExecutorService maker =
       Executors.newSingleThreadExecutor(
           new ThreadFactoryBuilder().setNameFormat("sepia-report").setDaemon(true).build());
 
-  private LiveReport(PeerFile peer, Path journal, Supplier<Editions> editions, Clock clock) {
+  private LiveReport(
+      PeerFile peer,
+      Path journal,
+      Function<Database, OwnAudit> audit,
+      NodeEnvironment environment) {
     this.peer = peer;
     this.journal = journal;
-    this.editions = editions;
-    this.clock = clock;
+    this.audit = audit;
+    editions = environment.editions();
+    clock = environment.clock();
   }
 
   /** For a peer that has a monitor. The log says where the page is. */
-  public static Pages serve(PeerFile peer, Path journal, NodeEnvironment environment) {
+  public static Pages serve(
+      PeerFile peer,
+      Path journal,
+      Function<Database, OwnAudit> audit,
+      NodeEnvironment environment) {
     InetSocketAddress monitor = requireNonNull(peer.monitor());
     InetAddress address = monitor.getAddress();
     if (address.isLoopbackAddress() || address.isAnyLocalAddress()) {
@@ -72,35 +90,59 @@ public final class LiveReport implements Pages {
       LOG.info(
           "The monitor does not listen on loopback, so it serves no report; use 'sepia report'.");
     }
-    return new LiveReport(peer, journal, environment.editions(), environment.clock());
+    return new LiveReport(peer, journal, audit, environment);
   }
 
   @Override
   public Optional<CompletableFuture<Page>> get(String path) {
-    return path.equals("/")
-        ? Optional.of(CompletableFuture.supplyAsync(page, maker))
-        : Optional.empty();
+    return switch (path) {
+      case "/" -> page("text/html; charset=utf-8", Html::of);
+      case "/report.json" -> page("application/json", Json::line);
+      default -> Optional.empty();
+    };
   }
 
-  private Page make() {
+  private Optional<CompletableFuture<Page>> page(String type, Function<PageContent, String> text) {
+    return Optional.of(
+        CompletableFuture.supplyAsync(() -> new Page(200, type, text.apply(content.get())), maker));
+  }
+
+  private PageContent make() {
     Instant now = clock.instant();
-    Editions held = editions.get();
-    Edition edition = held.atOrLatest(now);
+    Edition edition = editions.get().atOrLatest(now);
     Duration shown = Comparators.min(SHOWN, edition.timing().window().multipliedBy(MOST_WINDOWS));
-    History history;
     try (Database database = Database.open(journal)) {
-      // As long again before, for the detector to learn from.
-      Instant learning = now.minus(shown.multipliedBy(2));
-      history = new HistoryStore(database).load(peer.name(), new Span(learning, Instant.MAX));
+      HistoryStore store = new HistoryStore(database);
+      // As long again before, for the detector to learn from, or more for a slow job.
+      History history =
+          store.load(peer.name(), new Span(now.minus(shown.multipliedBy(2)), Instant.MAX));
+      List<JobHistory> jobs = new ArrayList<>();
+      for (JobHistory job : history.jobs()) {
+        Duration needed = Duration.ofSeconds(LEARNING_WINDOWS * job.terms().windowSeconds());
+        jobs.add(
+            needed.compareTo(shown) <= 0
+                ? job
+                : store
+                    .job(
+                        job.name(),
+                        new Span(now.minus(shown).minus(needed), job.latest().plusSeconds(1)))
+                    .map(
+                        longer ->
+                            new JobHistory(
+                                longer.terms(),
+                                longer.timeline(),
+                                longer.series(),
+                                job.snapshots()))
+                    .orElse(job));
+      }
+      return new Report(new History(history.federation(), history.self(), jobs), Detector.daily())
+          .within(new Span(now.minus(shown), Instant.MAX))
+          .explaining(edition, current())
+          .auditedBy(audit.apply(database))
+          .madeAt(now)
+          .live()
+          .content();
     }
-    String html =
-        new Report(history, Detector.daily())
-            .within(new Span(now.minus(shown), Instant.MAX))
-            .explaining(edition, current())
-            .madeAt(now)
-            .live()
-            .html();
-    return new Page(200, "text/html; charset=utf-8", html);
   }
 
   /** Approvals change without a restart. While the file cannot be read, the page names none. */

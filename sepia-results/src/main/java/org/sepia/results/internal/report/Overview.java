@@ -1,178 +1,154 @@
 package org.sepia.results.internal.report;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
+import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.sepia.results.internal.analysis.Detector;
-import org.sepia.results.internal.analysis.Roster;
-import org.sepia.results.internal.analysis.Timeline;
 import org.sepia.results.internal.text.Text;
 
 /**
  * What the page opens with.
  *
- * @param verdict how things stand
+ * @param verdict how things stand, the answer first
  * @param troubles why the rest may not be the whole picture
- * @param cards the most pressing first
+ * @param cards what is or may be going on, and then the rest
  */
 record Overview(List<Sentence> verdict, List<Sentence> troubles, List<OverviewCard> cards) {
+
   static final int MOST_CARDS = 500;
 
   /** Incidents of this last stretch come before older ones of any size. */
-  private static final Duration RECENT = Duration.ofDays(7);
+  static final Duration RECENT = Duration.ofDays(7);
+
+  /** For so long, what has dropped out of sight is still among what may be going on. */
+  private static final Duration LINGERING = Duration.ofDays(1);
 
   private static final int SUMMARISED = 3;
-  private static final int LATE_WINDOWS = 3;
+
+  /** For a page without a periodic job. */
+  static Overview without(String why) {
+    return new Overview(List.of(Sentence.of("%s", why)), List.of(), List.of());
+  }
 
   static Overview of(
-      String self,
-      List<Excerpt> jobs,
+      LatestWindows latest,
       List<ChartedAnomaly> anomalies,
       List<KeyTable> events,
       Detector detector,
+      OwnAudit audit,
       @Nullable Instant now) {
-    if (jobs.isEmpty()) {
-      return new Overview(
-          List.of(Sentence.of("No window has ended in this span, so there is nothing to show.")),
-          List.of(),
-          List.of());
-    }
-    Excerpt latest = Collections.max(jobs, comparing(Excerpt::end));
-    long recently = latest.end().minus(RECENT).getEpochSecond();
-    List<Incident> incidents =
-        Incident.of(anomalies).stream()
+    Instant present = Collections.max(Lists.transform(latest.jobs(), Excerpt::end));
+    List<Incident> ongoing = new ArrayList<>();
+    List<Incident> open = new ArrayList<>();
+    List<Incident> past = new ArrayList<>();
+    new IncidentGrouping(present)
+        .of(anomalies).stream()
             .sorted(
-                comparing(Incident::isOngoing)
-                    .thenComparing(incident -> incident.lead().to() > recently)
+                comparing((Incident incident) -> incident.end().isAfter(present.minus(RECENT)))
                     .thenComparingDouble(Incident::weight)
                     .reversed())
-            .toList();
-    List<OverviewCard> cards =
-        new ArrayList<>(incidents.stream().limit(MOST_CARDS).map(Incident::card).toList());
-    cards.addAll(
-        Math.min(cards.size(), SUMMARISED),
-        events.stream().flatMap(table -> table.card().stream()).toList());
-    return new Overview(
-        verdict(jobs, incidents, detector), troubles(self, jobs, latest, now), cards);
-  }
+            .forEachOrdered(
+                incident -> {
+                  boolean lingers =
+                      incident.isUnresolved() && !incident.end().isBefore(present.minus(LINGERING));
+                  (incident.isOngoing() ? ongoing : lingers ? open : past).add(incident);
+                });
 
-  private static List<Sentence> verdict(
-      List<Excerpt> jobs, List<Incident> incidents, Detector detector) {
-    List<Incident> ongoing = incidents.stream().filter(Incident::isOngoing).toList();
-    List<Excerpt> charted = jobs.stream().filter(job -> !job.job().series().isEmpty()).toList();
-    List<Excerpt> learning = charted.stream().filter(job -> isLearning(job, detector)).toList();
-    Optional<Instant> judged =
-        charted.stream()
-            .filter(job -> !learning.contains(job))
-            .flatMap(job -> job.lastResult().stream().mapToObj(job.timeline()::start))
-            .max(Comparator.naturalOrder());
-    List<Sentence> verdict = new ArrayList<>();
-    if (!ongoing.isEmpty()) {
-      verdict.add(Sentence.of("Going on in the latest result: %s.", tally(ongoing)));
-    } else if (judged.isPresent()) {
-      verdict.add(Sentence.of("No anomaly in the latest result, of %s.", judged.get()));
-    } else {
-      verdict.add(Sentence.of("Nothing can be judged yet."));
+    List<OverviewCard> cards = new ArrayList<>();
+    List<KeyTable> keys =
+        events.stream()
+            .filter(KeyTable::isOfCommonKeys)
+            .sorted(comparing(table -> -table.rows().get(0).last()))
+            .toList();
+    add(cards, ongoing, OverviewCard.ONGOING);
+    keys.stream()
+        .filter(table -> !table.active().isEmpty())
+        .forEach(table -> cards.add(table.card()));
+    add(cards, open, "not known to be over");
+    int lingering = cards.size();
+    add(cards, past, null);
+    for (KeyTable table : Lists.reverse(keys)) {
+      if (table.active().isEmpty()) {
+        boolean lately = table.rows().get(0).last() >= present.minus(LINGERING).getEpochSecond();
+        cards.add(Math.min(cards.size(), lingering + (lately ? 0 : SUMMARISED)), table.card());
+      }
     }
-    List<Incident> past = incidents.stream().filter(incident -> !incident.isOngoing()).toList();
+
+    List<String> goingOn = new ArrayList<>(ongoing.isEmpty() ? List.of() : List.of(tally(ongoing)));
+    long active =
+        keys.stream()
+            .flatMap(table -> table.active().stream())
+            .map(KeyTable.Row::key)
+            .distinct()
+            .count();
+    if (active > 0) {
+      goingOn.add(Text.count(active, "correlated key"));
+    }
+    List<Sentence> verdict = new ArrayList<>();
+    if (!goingOn.isEmpty()) {
+      verdict.add(Sentence.of("Going on in the latest result: %s.", String.join("; ", goingOn)));
+    }
+    if (!open.isEmpty()) {
+      verdict.add(Sentence.of("Not known to be over: %s.", tally(open)));
+    }
+    verdict.add(
+        ongoing.isEmpty()
+            ? latest.withoutIncident()
+            : Sentence.of("The latest window is of %s.", latest.latest()));
+    verdict.addAll(latest.notes(detector));
     if (!past.isEmpty()) {
       verdict.add(Sentence.of("Earlier: %s.", tally(past)));
     }
-    if (incidents.size() > MOST_CARDS) {
+    if (past.size() > MOST_CARDS) {
       verdict.add(Sentence.of("The first %s are listed.", MOST_CARDS));
     }
-    if (!learning.isEmpty()) {
-      verdict.add(
-          Sentence.of(
-              "The detector needs %s of results to learn what is normal for %s.",
-              Wording.duration(detector.training()), Wording.jobs(learning)));
-    }
-    return verdict;
+    return new Overview(verdict, latest.troubles(audit, now), cards);
   }
 
-  /** A detector starts afresh when a job's terms change. */
-  private static boolean isLearning(Excerpt job, Detector detector) {
-    Timeline timeline = job.timeline();
-    int last = job.lastResult().orElse(job.from());
-    Instant trained = timeline.start(last).minus(detector.training());
-    for (int i = last; i >= 0 && timeline.terms(i).measuresAs(timeline.terms(last)); i--) {
-      if (!timeline.roster(i).failed() && !timeline.start(i).isAfter(trained)) {
-        return false;
-      }
-    }
-    return true;
+  private static void add(
+      List<OverviewCard> cards, List<Incident> incidents, @Nullable String tag) {
+    incidents.stream()
+        .limit(MOST_CARDS)
+        .forEach(incident -> cards.add(new IncidentCard(incident).card(tag)));
   }
 
   private static String tally(List<Incident> incidents) {
     List<String> parts = new ArrayList<>();
-    for (Reach reach : Reach.values()) {
-      long count = incidents.stream().filter(incident -> incident.lead().reach() == reach).count();
-      String where =
-          switch (reach) {
-            case BOTH -> " for us and everyone";
-            case LOCAL -> " just for us";
-            case GLOBAL -> " for others but not us";
-          };
-      if (count > 0) {
-        parts.add((parts.isEmpty() ? Text.count(count, "incident") : Text.number(count)) + where);
-      }
-    }
+    incidents.stream()
+        .collect(groupingBy(Incident::reach, TreeMap::new, counting()))
+        .forEach(
+            (reach, count) ->
+                parts.add(
+                    (parts.isEmpty() ? Text.count(count, "incident") : Text.number(count))
+                        + " "
+                        + reach.where));
     return String.join(", ", parts);
   }
 
-  private static List<Sentence> troubles(
-      String self, List<Excerpt> jobs, Excerpt latest, @Nullable Instant now) {
-    List<Sentence> troubles = new ArrayList<>();
-    if (now != null
-        && now.isAfter(latest.end().plusSeconds(LATE_WINDOWS * latest.terms().windowSeconds()))) {
-      troubles.add(
-          Sentence.of(
-              "The latest window ended %s before this page was made. If the peer should be running, see 'sepia status'.",
-              Wording.duration(Duration.between(latest.end(), now))));
-    }
-    // A job that has left the federation stopped earlier than the others, and is no trouble.
-    Instant lately = latest.end().minusSeconds(LATE_WINDOWS * latest.terms().windowSeconds());
-    ListMultimap<Roster, Excerpt> endings =
-        Multimaps.index(
-            jobs.stream().filter(job -> job.end().isAfter(lately)).toList(),
-            job -> job.timeline().roster(job.to() - 1));
-    for (Roster roster : endings.keySet()) {
-      String which = Wording.jobs(endings.get(roster));
-      if (roster.failure() != null) {
-        troubles.add(
-            Sentence.of(
-                "The latest window has no result for %s: %s",
-                which, Wording.closed(roster.failure())));
-      } else if (!roster.inputs().contains(self)) {
-        troubles.add(
-            Sentence.of(
-                "We are not in the latest result of %s; 'sepia audit' shows what we submitted.",
-                which));
-      }
-    }
-    return troubles;
-  }
-
+  /** All that is or may be going on, with its sides, and enough of the rest to make a few cards. */
   List<String> summary() {
-    List<String> lines = new ArrayList<>(List.of(text(verdict)));
+    List<String> lines = new ArrayList<>();
+    lines.add(verdict.stream().map(Sentence::text).collect(joining(" ")));
     troubles.forEach(trouble -> lines.add(trouble.text()));
-    cards.stream()
-        .limit(SUMMARISED)
-        .forEach(card -> lines.add("- " + card.heading() + ". " + card.story().get(0).text()));
+    for (int i = 0; i < cards.size() && (i < SUMMARISED || cards.get(i).tag() != null); i++) {
+      OverviewCard card = cards.get(i);
+      String sides =
+          card.sides().stream()
+              .map(side -> " " + side.name() + ": " + side.text().text())
+              .collect(joining());
+      lines.add(
+          "- " + card.heading() + ". " + card.when().text() + (card.tag() == null ? "" : sides));
+    }
     return lines;
-  }
-
-  private static String text(List<Sentence> sentences) {
-    return sentences.stream().map(Sentence::text).collect(joining(" "));
   }
 }

@@ -27,5 +27,5 @@ record PageData(
     List<Distribution> distributions,
     List<KeyTable> events,
     List<Explanation> explanations) {
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 }

@@ -17,6 +17,7 @@ public final class Report {
   private final History history;
   private final Detector detector;
   private Span span = Span.ALWAYS;
+  private OwnAudit audit = OwnAudit.NONE;
   private List<Explanation> explanations = List.of();
   private @Nullable String notice;
   private @Nullable Instant now;
@@ -41,6 +42,13 @@ public final class Report {
     return this;
   }
 
+  /** Gives our own absences their reasons. The log is read while the page is written. */
+  @CanIgnoreReturnValue
+  public Report auditedBy(OwnAudit log) {
+    audit = log;
+    return this;
+  }
+
   /** Puts a sentence above everything else, such as that the traffic is generated. */
   @CanIgnoreReturnValue
   public Report withNotice(String sentence) {
@@ -55,7 +63,7 @@ public final class Report {
     return this;
   }
 
-  /** Has the page reload itself. */
+  /** Has the page keep itself up to date, from {@link LiveReport}. */
   @CanIgnoreReturnValue
   Report live() {
     live = true;
@@ -74,34 +82,55 @@ public final class Report {
   }
 
   public Written write() {
-    List<Excerpt> jobs =
-        history.jobs().stream()
-            .map(job -> Excerpt.of(job, span))
-            .filter(excerpt -> excerpt.from() < excerpt.to())
+    PageContent content = content();
+    return new Written(Html.of(content), content.report().overview().summary());
+  }
+
+  PageContent content() {
+    // Nothing later may show, such as how an incident that is going on will end.
+    History known = history.before(span.until());
+    String self = known.self();
+    List<Excerpt> all =
+        known.jobs().stream()
+            .map(
+                job -> new Excerpt(job, job.timeline().indexOf(span.since()), known.isCurrent(job)))
+            .filter(excerpt -> excerpt.from() <= excerpt.last())
             .toList();
-    Charts charts = new Charts(jobs, Findings.of(history, detector).anomalies(), detector);
-    List<KeyTable> events = jobs.stream().flatMap(job -> KeyTable.of(job).stream()).toList();
+    List<Excerpt> jobs = all.stream().filter(job -> !job.terms().runsOnDemand()).toList();
+    Charts charts = new Charts(self, jobs, Findings.of(known, detector).anomalies(), detector);
+    List<KeyTable> events = all.stream().flatMap(job -> KeyTable.of(job, self).stream()).toList();
     Instant present = now != null && now.isBefore(span.until()) ? now : null;
     Overview overview =
-        Overview.of(history.self(), jobs, charts.charted(), events, detector, present);
-    PageData content =
+        jobs.isEmpty()
+            ? Overview.without(
+                all.isEmpty()
+                    ? "No window has ended in this span, so there is nothing to show."
+                    : "No job runs by itself in this span, so nothing is judged.")
+            : Overview.of(
+                new LatestWindows(self, jobs, charts.judged()),
+                charts.charted(),
+                events,
+                detector,
+                audit,
+                present);
+    PageData data =
         new PageData(
             PageData.VERSION,
-            history.self(),
-            history.federation(),
+            self,
+            known.federation(),
             notice,
             live,
             now == null ? null : now.getEpochSecond(),
-            jobs.stream().mapToLong(job -> job.start().getEpochSecond()).min().orElse(0),
-            jobs.stream().mapToLong(job -> job.end().getEpochSecond()).max().orElse(0),
-            jobs.stream().mapToLong(job -> job.terms().windowSeconds()).min().orElse(0),
+            all.stream().mapToLong(job -> job.start().getEpochSecond()).min().orElse(0),
+            all.stream().mapToLong(job -> job.end().getEpochSecond()).max().orElse(0),
+            all.stream().mapToLong(job -> job.terms().windowSeconds()).min().orElse(0),
             Wording.method(detector),
             overview,
-            jobs.stream().map(RosterRuns::of).toList(),
+            jobs.stream().map(job -> RosterRuns.of(job, self, audit)).toList(),
             charts.lines(),
-            jobs.stream().flatMap(job -> Distribution.of(job).stream()).toList(),
+            jobs.stream().flatMap(job -> Distribution.of(job, charts.charted()).stream()).toList(),
             events,
             explanations);
-    return new Written(Html.of(content, charts.columns()), overview.summary());
+    return new PageContent(Html.SCRIPT_HASH, data, charts.columns());
   }
 }

@@ -10,6 +10,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * A sentence whose times are left for the page to spell, in the zone that its reader chooses.
@@ -29,6 +30,11 @@ record Sentence(@JsonValue List<Object> pieces) {
       pieces.add(between.get(i + 1));
     }
     return new Sentence(pieces);
+  }
+
+  Sentence then(Sentence next) {
+    return new Sentence(
+        Stream.of(pieces, List.<Object>of(" "), next.pieces).flatMap(List::stream).toList());
   }
 
   String text() {

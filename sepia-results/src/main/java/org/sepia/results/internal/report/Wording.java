@@ -4,13 +4,18 @@ import com.google.common.base.Ascii;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.StoredTerms;
+import org.sepia.results.internal.analysis.Verdict;
 import org.sepia.results.internal.store.ResultShape;
 import org.sepia.results.internal.text.Text;
 
@@ -18,6 +23,13 @@ import org.sepia.results.internal.text.Text;
 final class Wording {
   private static final Pattern VOLUME =
       Pattern.compile("(flows|packets|bytes)_(?:total|(tcp|udp|icmp)_(in|out))");
+
+  /** The terms that keep a key from being revealed, with N for their value. */
+  private static final List<Map.Entry<String, String>> CONDITIONS =
+      List.of(
+          Map.entry("options.min-peers", "N or more networks reported it"),
+          Map.entry("options.min-weight", "its total weight reached N"),
+          Map.entry("options.k", "it was among the N heaviest"));
 
   private Wording() {}
 
@@ -50,6 +62,21 @@ final class Wording {
           default -> shape.hasTotal() && !traffic ? name : what + " for " + name;
         };
       }
+    };
+  }
+
+  /** What follows a value of a series, if anything. */
+  static String unit(StoredTerms terms, String series) {
+    Matcher volume = VOLUME.matcher(series);
+    if (volume.matches()) {
+      return volume.group(1);
+    }
+    ResultShape shape = terms.shape();
+    boolean traffic = terms.settings().containsKey("feature");
+    return switch (shape.kind()) {
+      case ROWS -> "keys";
+      case SCALARS -> shape.count() ? series + (traffic ? " values" : "") : "(" + series + ")";
+      case VECTOR -> traffic && !shape.own() ? unit(terms) : "(" + shape.names().get(0) + ")";
     };
   }
 
@@ -86,6 +113,12 @@ final class Wording {
     return rounded(value, value > 0.9 && value < 1 ? 2 - (int) Math.log10(1 - value) : 3);
   }
 
+  /** Such as 2.4 times, or 0.13 times. */
+  static String times(double ratio) {
+    return (ratio >= 100 ? amount(ratio) : rounded(ratio, ratio > 0.9 && ratio < 1.1 ? 3 : 2))
+        + "\u00d7";
+  }
+
   private static String rounded(double value, int digits) {
     return new BigDecimal(value, new MathContext(digits)).stripTrailingZeros().toPlainString();
   }
@@ -106,15 +139,47 @@ final class Wording {
         : text;
   }
 
-  /** The first few of a list, and how many more there are. */
-  static String some(List<String> names, int most) {
-    return String.join(", ", names.subList(0, Math.min(most, names.size())))
-        + (names.size() > most ? " and " + (names.size() - most) + " more" : "");
+  static String jobs(Collection<Excerpt> jobs) {
+    return (jobs.size() == 1 ? "the job " : "the jobs ")
+        + String.join(", ", jobs.stream().map(Excerpt::name).toList());
   }
 
-  static String jobs(List<Excerpt> jobs) {
-    return (jobs.size() == 1 ? "the job " : "the jobs ")
-        + some(jobs.stream().map(Excerpt::name).toList(), 4);
+  /** Why a window has no verdict. */
+  static String unjudged(Verdict verdict) {
+    return switch (verdict) {
+      case NO_RESULT -> "no result";
+      case NO_VALUE -> "no values";
+      case LEARNING -> "the detector was still learning";
+      case NEW_ROSTER -> "the participants had just changed";
+      case NORMAL, BORDERLINE, HIGH, LOW ->
+          throw new IllegalArgumentException(verdict + " is a verdict.");
+    };
+  }
+
+  /** Which keys a job reveals, from its terms, or else in its protocol's own words. */
+  static String threshold(StoredTerms terms) {
+    Map<String, String> settings = terms.settings();
+    List<String> conditions = new ArrayList<>();
+    if (terms.runsOnDemand()) {
+      conditions.add("we asked about it");
+    }
+    for (Map.Entry<String, String> condition : CONDITIONS) {
+      Optional.ofNullable(settings.get(condition.getKey()))
+          .filter(
+              value ->
+                  !value.equals("0")
+                      && !(value.equals("1") && condition.getKey().endsWith("weight")))
+          .ifPresent(value -> conditions.add(condition.getValue().replace("N", value)));
+    }
+    String span =
+        settings.getOrDefault("over", duration(Duration.ofSeconds(terms.windowSeconds())));
+    String rule =
+        conditions.isEmpty()
+            ? terms.description()
+            : "This job reveals a key only if, within %s, %s."
+                .formatted(span, String.join(", and ", conditions));
+    String most = settings.get("max-events");
+    return most == null ? rule : rule + " Each member submits at most " + most + " keys at a time.";
   }
 
   static String closed(String sentence) {
@@ -127,7 +192,7 @@ final class Wording {
             ? "the mean of the first %s, plus or minus three standard deviations"
                 .formatted(duration(detector.training()))
             : "what the same time of day looked like in the week before, with a margin for noise";
-    return "Normal is %s. A size such as 3.0\u00d7 says how far the worst window lay beyond it. A change of participants or a window without a result is marked as that, and is no anomaly."
+    return "Normal is %s. A change of participants or a window without a result is marked as that, and is no anomaly."
         .formatted(normal);
   }
 }

@@ -1,25 +1,47 @@
 // Our series above everyone's. They differ in size, so each has its own plot; they share the time.
 
-const REACHES = { both: "us and everyone", local: "just us", global: "others, not us" };
+const VERDICTS = {
+  NO_RESULT: "not judged", LEARNING: "not judged, as the detector is still learning",
+  NEW_ROSTER: "not judged, as the participants have just changed", NORMAL: "normal",
+  BORDERLINE: "outside the normal range, too briefly to count", HIGH: "unusually high", LOW: "unusually low",
+};
+const isUnusual = (verdict) => verdict === "HIGH" || verdict === "LOW";
 const SIDES = ["local", "aggregate"];
+const PAPER_WIDTH = 640; // of a plot that fits A4 and Letter, whose layout no script can measure
 const MARGIN = 14; // above a plot, for the marks
 
-/** The stretch of time on view, and who must hear when it changes. */
-const view = { from: report.since, to: report.until, listeners: [] };
+/** The stretch of time on view. */
+const view = { from: 0, to: 0 };
 const plots = {};
-let shown; // the series on view: its job, the windows' starts and each side's values, lows and highs
+let shown; // the series on view: its job, the windows' starts, its states and each side's values, lows and highs
 
-function zoom(from, to) {
-  const whole = report.until - report.since;
-  const length = Math.min(whole, Math.max(to - from, 6 * report.window));
+function clamp(from, to) {
+  const length = Math.min(report.until - report.since, Math.max(to - from, 6 * report.window));
   view.from = Math.round(Math.max(report.since, Math.min((from + to - length) / 2, report.until - length)));
   view.to = Math.round(view.from + length);
-  choose(length === whole ? { from: null, to: null } : { from: view.from, to: view.to });
+}
+
+/** The address has a start and an end, or the length of the last stretch. What it leaves open grows with a live page. */
+function readView() {
+  const [from, to, last] = ["from", "to", "last"].map((name) => Number(chosen.get(name)));
+  clamp(last ? report.until - last : from || report.since, to || report.until);
+}
+
+function zoom(from, to) {
+  clamp(from, to);
+  chooseView({ from: view.from > report.since ? view.from : null, to: view.to < report.until ? view.to : null });
+}
+
+function chooseView(choices) {
+  choose({ from: null, to: null, last: null, ...choices });
+  readView();
   for (const plot of Object.values(plots)) {
     plot.setCursor({ left: -10, top: -10 }); // it would come to stand on another window
     plot.setScale("x", { min: view.from, max: view.to });
   }
-  view.listeners.forEach((listener) => listener());
+  readOut(null);
+  showTraffic();
+  showRosters();
 }
 
 function scale(factor, centre = (view.from + view.to) / 2) {
@@ -70,12 +92,10 @@ function shade(plot, side) {
     taken.add(place);
   };
   ctx.save();
-  for (const anomaly of shown.series.anomalies) {
-    const span = anomaly[side];
-    if (span && isOnView(span)) {
-      band(span, fills[anomaly.reach]);
-      band(span, colour(anomaly.reach), 3 * devicePixelRatio);
-    }
+  for (const state of shown.states.filter((each) => isUnusual(each[side]) && isOnView(each))) {
+    const kind = !isUnusual(state.local) ? "global" : isUnusual(state.aggregate) && !state.ourDoing ? "both" : "local";
+    band(state, fills[kind]);
+    band(state, colour(kind), 3 * devicePixelRatio);
   }
   if (side === "aggregate") {
     const runs = shown.job.runs.filter(isOnView);
@@ -117,7 +137,8 @@ function tick(instant, index, ticks) {
 
 function size(side) {
   const height = innerWidth < 640 ? 140 : 180;
-  return { width: byId("charts").clientWidth, height: height + (side === "aggregate" ? 36 : 0) };
+  const paper = document.documentElement.classList.contains("printing");
+  return { width: paper ? PAPER_WIDTH : byId("charts").clientWidth, height: height + (side === "aggregate" ? 36 : 0) };
 }
 
 function plot(side) {
@@ -146,12 +167,13 @@ function plot(side) {
       sync: { key: "series", scales: ["x", null] },
       points: { size: (_, series) => (series === 1 ? 7 : 0), width: 0, fill: line },
       drag: { setScale: false, dist: 6 },
-      bind: { dblclick: () => () => zoom(report.since, report.until) },
+      bind: { dblclick: () => () => chooseView({}) },
     },
     hooks: {
       drawAxes: [(self) => shade(self, side)],
       setCursor: [(self) => dated && readOut(self.cursor.idx)],
       setSelect: [zoomToSelection],
+      init: [selectByTouch],
     },
   };
   return new uPlot(options, [shown.starts, ...shown[side]], byId(side + "-plot"));
@@ -169,6 +191,21 @@ function zoomToSelection(plot) {
   }
 }
 
+/** uPlot follows only a mouse. A finger that moves up or down is the browser's, which cancels it here. */
+function selectByTouch(plot) {
+  let start = null;
+  const x = (event) => Math.max(0, Math.min(plot.over.clientWidth, event.clientX - plot.over.getBoundingClientRect().left));
+  const select = (from, to, done) => {
+    const width = Math.abs(to - from) < 12 ? 0 : Math.abs(to - from); // less is a tap
+    plot.setSelect({ left: Math.min(from, to), width, top: 0, height: plot.over.clientHeight }, done);
+    if (done) start = null;
+  };
+  plot.over.onpointerdown = (event) => (start = event.pointerType === "touch" && event.isPrimary ? x(event) : null);
+  plot.over.onpointermove = (event) => start !== null && select(start, x(event), false);
+  plot.over.onpointerup = (event) => start !== null && select(start, x(event), true);
+  plot.over.onpointercancel = () => select(0, 0, true);
+}
+
 /** All that is known of one window, in words. */
 function readOut(index) {
   if (index == null) {
@@ -176,19 +213,23 @@ function readOut(index) {
       `Showing ${time(view.from)} to ${time(view.to)}. Point at a window or tap it for its values and participants.`;
     return;
   }
-  const start = shown.starts[index];
-  const value = (side) => {
+  const { series, job, starts, states } = shown;
+  const state = states.find((each) => covers(each, starts[index]));
+  const round = (edge) => number(Math.abs(edge) < 100 ? Number(edge.toPrecision(Math.abs(edge) < 1 ? 5 : 3)) : Math.round(edge));
+  const line = (side, who) => {
     const [amount, low, high] = shown[side].map((values) => values[index]);
-    const round = (edge) => number(edge < 100 ? Number(edge.toPrecision(edge < 1 ? 5 : 2)) : Math.round(edge));
-    return amount == null ? "no value" : number(amount) + (low == null ? "" : ` (normal: ${round(low)} to ${round(high)})`);
+    if (amount == null) return make("span", {}, `${who}: no value. `);
+    const position = series.positions[index]?.[SIDES.indexOf(side)];
+    const range = low == null ? "" : ` (range ${round(low)} to ${round(high)})`;
+    const cause = side === "aggregate" && state.ourDoing ? ", which our own traffic explains" : "";
+    return make("span", {},
+      `${who}: ${number(amount)} ${series.unit}${position ? " for " + position : ""}, ${VERDICTS[state[side]]}${range}${cause}. `);
   };
-  const run = shown.job.runs.find((each) => covers(each, start));
-  const anomaly = shown.series.anomalies.find((each) => SIDES.some((side) => each[side] && covers(each[side], start)));
   byId("readout").replaceChildren(
-    make("b", {}, time(start)),
-    `: we had ${value("local")}${shown.series.own ? "" : `, everyone ${value("aggregate")}`}. `,
-    anomaly ? `Unusual: ${REACHES[anomaly.reach]}. ` : "",
-    run ? participation(shown.job, run) : "",
+    make("b", {}, time(starts[index]) + " "),
+    line("local", "Us"),
+    series.own ? "" : line("aggregate", "Everyone together"),
+    participation(job, job.runs.find((each) => covers(each, starts[index]))),
   );
 }
 
@@ -208,7 +249,9 @@ function showSeries(index) {
     for (let i = 0; i < points; i++) starts.push(from + (i * (to - from)) / points);
   }
   const columns = (side) => series[side].map((index) => column(index, starts.length));
-  shown = { series, job, starts, local: columns("local"), aggregate: columns("aggregate") };
+  const states = series.states.map(([point, local, aggregate, ourDoing], at, all) =>
+    ({ from: starts[point], to: starts[all[at + 1]?.[0]] ?? job.runs.at(-1).to, local, aggregate, ourDoing }));
+  shown = { series, job, starts, states, local: columns("local"), aggregate: columns("aggregate") };
   byId("choice").value = index;
   const none = shown.local[0].every((value) => value === null) ? " (no values of our own)" : "";
   byId("local-title").textContent = `Us: ${series.name}${none}`;
@@ -216,6 +259,7 @@ function showSeries(index) {
     ? "Everyone together: nothing, since each member learns only its own"
     : `Everyone together: ${series.name}`;
   drawPlots();
+  readOut(null);
 }
 
 const seriesId = (series) => report.jobs[series.job].name + "/" + series.name;
@@ -226,8 +270,8 @@ function chooseSeries(index) {
 }
 
 /** Shows a finding with as much again on each side, to compare it with. */
-function showSpan(index, from, to) {
-  const around = Math.max(to - from, 36 * report.window);
+function showSpan({ series: index, from, to }) {
+  const around = Math.max(to - from, 36 * report.jobs[report.series[index].job].window);
   zoom(from - around, to + around);
   chooseSeries(index);
   byId("series").scrollIntoView();
@@ -244,29 +288,35 @@ function stepCursor(steps) {
   });
 }
 
-function startCharts() {
+function showCharts() {
+  byId("choice").replaceChildren();
   report.jobs.forEach((job, number) => {
     const options = report.series.flatMap((series, value) => {
-      const found = series.anomalies.length ? ` (${series.anomalies.length} unusual)` : "";
+      const found = series.anomalies ? ` (${series.anomalies} unusual)` : "";
       return series.job === number ? [make("option", { value }, series.name + found)] : [];
     });
     if (options.length) byId("choice").append(make("optgroup", { label: job.name }, options));
   });
+  byId("week").hidden = report.until - report.since <= 7 * 86400;
+  byId("day").hidden = report.until - report.since <= 86400;
+  const wanted = report.series.findIndex((series) => seriesId(series) === chosen.get("series"));
+  showSeries(wanted >= 0 ? wanted : (report.overview.cards.find((card) => card.chart)?.chart.series ?? 0));
+}
+
+function startCharts() {
   byId("choice").onchange = (event) => chooseSeries(Number(event.target.value));
 
   const cursor = () => shown.starts[plots.aggregate.cursor.idx];
   const actions = {
-    all: () => zoom(report.since, report.until),
-    week: () => zoom(report.until - 7 * 86400, report.until),
-    day: () => zoom(report.until - 86400, report.until),
+    all: () => chooseView({}),
+    week: () => chooseView({ last: 7 * 86400 }),
+    day: () => chooseView({ last: 86400 }),
     closer: () => scale(0.5, cursor()),
     wider: () => scale(2),
     earlier: () => pan(-0.5),
     later: () => pan(0.5),
   };
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
-  byId("week").hidden = report.until - report.since <= 7 * 86400;
-  byId("day").hidden = report.until - report.since <= 86400;
   const keys = {
     ArrowLeft: () => stepCursor(-1), ArrowRight: () => stepCursor(1),
     "+": actions.closer, "=": actions.closer, "-": actions.wider, 0: actions.all,
@@ -278,10 +328,4 @@ function startCharts() {
       keys[event.key]();
     }
   };
-
-  const wanted = report.series.findIndex((series) => seriesId(series) === chosen.get("series"));
-  showSeries(wanted >= 0 ? wanted : (report.overview.cards.find((card) => card.chart)?.chart.series ?? 0));
-  view.listeners.push(() => readOut(null));
-  addEventListener("resize", () => SIDES.forEach((side) => plots[side].setSize(size(side))));
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawPlots);
 }

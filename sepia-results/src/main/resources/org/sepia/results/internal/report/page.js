@@ -1,94 +1,96 @@
-// The opening, the jobs' explanations, and the start of every section that has something to show.
+// Draws the page from the report and the address, and again whenever either changes.
 
-const IDLE_MILLISECONDS = 60_000;
+/** For each section: whether it has something to show, and how it is drawn. */
+const SECTIONS = {
+  attention: [() => true, showAttention],
+  series: [() => report.series.length, showCharts],
+  distributions: [() => report.distributions.length, showTraffic],
+  events: [() => report.events.length, showKeys],
+  rosters: [() => report.jobs.length, showRosters],
+  jobs: [() => report.explanations.length, showJobs],
+};
 
-function card({ heading, reach, ongoing, story, aside, chart, key }) {
-  const button = chart
-    ? make("button", { onclick: () => showSpan(chart.series, chart.from, chart.to) }, "Show chart")
-    : make("button", { onclick: () => searchFor(key) }, "Show key");
-  button.ariaLabel = `${button.textContent}: ${heading}`;
-  const [when, ...rest] = story.map(sentence);
-  return make("article", { className: `card finding ${reach ?? "seen"}` },
-    make("h3", {}, heading, ongoing ? make("span", { className: "tag" }, "ongoing") : null),
-    make("p", {}, chart ? make("b", {}, when) : when),
-    rest.map((line) => make("p", {}, line)),
-    make("div", { className: "split" }, make("span", { className: "quiet" }, aside), button));
-}
-
-function startAttention() {
-  const { verdict, troubles, cards } = report.overview;
-  const [now, ...rest] = verdict.map(sentence);
-  byId("verdict").append(make("b", {}, now), " " + rest.join(" "));
-  byId("troubles").append(...troubles.map((trouble) => make("p", { className: "notice" }, sentence(trouble))));
-  showSome(cards, innerWidth < 1100 ? 4 : 6, byId("findings"), byId("more-findings"), card);
-}
-
-function startJobs() {
-  const approval = { true: ", approved by us", false: ", not approved by us" };
-  for (const { job, edition, approved, parts, terms } of report.explanations) {
-    byId("explanations").append(
-      make("details", { className: "card" },
-        make("summary", {}, job + " ", make("span", { className: "quiet" }, `${terms.protocol}, edition ${edition}${approval[approved] ?? ""}`)),
-        parts.flatMap(({ heading, paragraphs }) => [
-          make("h4", {}, heading),
-          make("ul", {}, paragraphs.map((paragraph) => make("li", {}, paragraph))),
-        ]),
-        make("h4", {}, "The exact terms"),
-        make("p", {}, Object.entries(terms).map(([name, value]) => `${name}: ${value}`).join("; "))));
-  }
-}
-
-function reloadWhenIdle() {
-  let timer;
-  const wait = () => {
-    clearTimeout(timer);
-    const reading = () => byId("search").value || document.querySelector("details[open]");
-    timer = setTimeout(() => (byId("reload").checked && !reading() ? location.reload() : wait()), IDLE_MILLISECONDS);
-  };
-  for (const event of ["pointermove", "pointerdown", "keydown", "scroll"]) addEventListener(event, wait);
-  byId("reloading").hidden = false;
-  wait();
-}
-
-function startHeader() {
+function showHeader() {
   const title = report.federation ? `${report.member} in ${report.federation}` : report.member;
   document.title = byId("title").textContent = "SEPIA report: " + title;
   byId("covered").textContent =
-    (report.jobs.length ? `${time(report.since, true)} to ${time(report.until, true)}.` : "") +
+    (report.until ? `${time(report.since, true)} to ${time(report.until, true)}.` : "") +
     (report.made ? ` Made ${time(report.made, true)}.` : "") +
     (report.live ? " For older windows, run 'sepia report'." : "");
-  byId("notice").textContent = report.notice ?? "";
-  byId("notice").hidden = !report.notice;
+  for (const [id, text] of Object.entries({ notice: report.notice, stale: stale && `Not updated since ${time(report.made)}. ${stale}` })) {
+    if (byId(id).textContent !== (text ?? "")) byId(id).textContent = text ?? ""; // or it is announced again
+    byId(id).hidden = !text;
+  }
   byId("method").textContent = report.method;
-  byId("zone").append(make("option", { value: "" }, "UTC"));
-  if (ownZone !== "UTC") byId("zone").append(make("option", { value: "own", selected: zone === ownZone }, ownZone));
+  if (![...byId("zone").options].some((option) => option.value === zone)) byId("zone").append(make("option", {}, zone));
+  byId("zone").value = zone;
+}
+
+/** The focus and the section in sight stay where they are. */
+function show() {
+  const focused = document.activeElement;
+  const anchor = scrollY > 0 && Object.keys(SECTIONS).map(byId).find((section) => section.getBoundingClientRect().bottom > innerHeight / 3);
+  const top = anchor && anchor.getBoundingClientRect().top;
+  chosen = new URLSearchParams(location.hash.slice(1));
+  useZone(chosen.get("zone") === "own" ? ownZone : (chosen.get("zone") ?? "UTC")); // 1.0.0 wrote "own"
+  readView();
+  showHeader();
+  for (const [id, [wanted, draw]] of Object.entries(SECTIONS)) {
+    byId(id).hidden = byId("link " + id).hidden = !wanted();
+    if (wanted()) draw();
+  }
+  if (anchor) scrollBy(0, anchor.getBoundingClientRect().top - top);
+  if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
+}
+
+function startLinks() {
+  for (const section of Object.keys(SECTIONS).map(byId)) {
+    section.tabIndex = -1;
+    // Not by the address, which holds the reader's choices.
+    const onclick = (event) => {
+      event.preventDefault();
+      section.scrollIntoView();
+      section.focus({ preventScroll: true });
+    };
+    byId("links").append(make("a", { id: "link " + section.id, href: "#" + section.id, onclick }, section.dataset.link));
+  }
+}
+
+function startZones() {
+  byId("zone").append(...[...new Set(["UTC", ownZone, ...Intl.supportedValuesOf("timeZone")])].map((name) => make("option", {}, name)));
   byId("zone").onchange = (event) => {
-    choose({ zone: event.target.value || null });
-    location.reload();
+    choose({ zone: event.target.value });
+    show();
   };
-  if (report.live) reloadWhenIdle();
 }
 
-function startSection(id, wanted, start) {
-  if (!wanted) return;
-  const section = byId(id);
-  section.hidden = false;
-  section.tabIndex = -1;
-  // Not by the address, which holds the reader's choices.
-  const onclick = (event) => {
-    event.preventDefault();
-    section.scrollIntoView();
-    section.focus({ preventScroll: true });
-  };
-  byId("links").append(make("a", { href: "#" + id, onclick }, section.dataset.link));
-  start();
+/** Paper cannot be unfolded, and is light whatever the screen is. */
+function startPrinting() {
+  addEventListener("beforeprint", () => {
+    document.documentElement.classList.add("printing");
+    show();
+    document.querySelectorAll("details").forEach((each) => Object.assign(each, { ontoggle: null, open: true }));
+  });
+  addEventListener("afterprint", () => {
+    document.documentElement.classList.remove("printing");
+    show();
+  });
 }
 
-startHeader();
-startSection("attention", true, startAttention);
-startSection("series", report.series.length, startCharts);
-startSection("distributions", report.distributions.length, startDistributions);
-startSection("events", report.events.length, startEvents);
-startSection("rosters", report.jobs.length, startRosters);
-startSection("jobs", report.explanations.length, startJobs);
-zoom(Number(chosen.get("from")) || report.since, Number(chosen.get("to")) || report.until);
+startLinks();
+startZones();
+startCharts();
+startKeys();
+startPrinting();
+if (report.live) startLive();
+show();
+
+const redraw = () => document.documentElement.classList.contains("printing") || show();
+addEventListener("hashchange", show);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+// A phone also says "resize" when its address bar slides away.
+let width = innerWidth;
+addEventListener("resize", () => {
+  if (innerWidth !== width) redraw();
+  width = innerWidth;
+});

@@ -1,14 +1,17 @@
 // The page's data, and how it becomes text. Nothing here or elsewhere parses a string as markup.
 
 const byId = (id) => document.getElementById(id);
-const report = JSON.parse(byId("report").textContent);
+let report = JSON.parse(byId("report").textContent);
+
+/** A column in Base64. A live page replaces this along with the report. */
+let encodedColumn = (index) => byId("column-" + index).textContent;
 
 /** What the reader has chosen. It is kept in the address, so that it outlasts a reload. */
-const chosen = new URLSearchParams(location.hash.slice(1));
+let chosen;
 
 function choose(choices) {
   for (const [name, value] of Object.entries(choices)) {
-    if (value === null) chosen.delete(name);
+    if (value === null || value === "") chosen.delete(name);
     else chosen.set(name, value);
   }
   history.replaceState(null, "", "#" + chosen);
@@ -23,7 +26,7 @@ function make(tag, properties, ...children) {
 
 /** A column of numbers, null where there is none. One that is too short is of the latest windows. */
 function column(index, length) {
-  const text = atob(byId("column-" + index).textContent);
+  const text = atob(encodedColumn(index));
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   const floats = new DataView(bytes.buffer);
@@ -36,17 +39,26 @@ function column(index, length) {
 }
 
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-const zone = chosen.get("zone") === "own" ? ownZone : "UTC";
-const calendar = new Intl.DateTimeFormat("en-GB", {
-  timeZone: zone, timeZoneName: "short", hourCycle: "h23", weekday: "short",
-  year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", second: "2-digit",
-});
+let zone, calendar, lastYear;
+
+/** By its name, such as Europe/Zurich. One that this browser does not know becomes UTC. */
+function useZone(name) {
+  try {
+    calendar = new Intl.DateTimeFormat("en-GB", {
+      timeZone: name, timeZoneName: "short", hourCycle: "h23", weekday: "short",
+      year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", second: "2-digit",
+    });
+    zone = name;
+    lastYear = fields(report.until - 1).year;
+  } catch (error) {
+    if (name === "UTC") throw error;
+    useZone("UTC");
+  }
+}
 
 function fields(seconds) {
   return Object.fromEntries(calendar.formatToParts(seconds * 1000).map((part) => [part.type, part.value]));
 }
-
-const lastYear = fields(report.until - 1).year;
 
 /** Such as "Thu 16 Aug 09:05 UTC", with the year if it is not the one in which the report ends. */
 function time(seconds, withYear = false) {
@@ -79,16 +91,37 @@ function table(className, headings, rows) {
   return make("table", { className }, make("thead", {}, make("tr", {}, cells)), make("tbody", {}, rows));
 }
 
-/** Shows the first few items, and more each time that the button is pressed. */
-function showSome(items, first, holder, button, render) {
+const numeric = (tag, text) => make(tag, { className: "number" }, text);
+
+/** A word beside a name. It is left out when the name is copied. */
+const tag = (text, className = "") => make("span", { className: "tag " + className }, text);
+
+/** By name, what the reader has unfolded. It stays so when the page is drawn again. */
+const unfolded = new Map();
+
+/** Puts the first few items in a holder, and returns the button that adds more. */
+function showSome(name, items, first, holder, render) {
+  const button = make("button", { id: "more " + name, className: "more" });
   let shown = 0;
-  const show = (more) => {
-    holder.append(...items.slice(shown, shown + more).map(render));
-    shown += more;
+  const show = (length) => {
+    holder.append(...items.slice(shown, length).map((item, index) => render(item, shown + index)));
+    shown = length;
     button.hidden = shown >= items.length;
     button.textContent = `Show more (${number(items.length - shown)} left)`;
   };
+  button.onclick = () => {
+    const next = shown;
+    unfolded.set(button.id, shown + 50);
+    show(shown + 50);
+    if (button.hidden) Object.assign(holder.children[next], { tabIndex: -1 }).focus({ preventScroll: true });
+  };
   holder.replaceChildren();
-  button.onclick = () => show(50);
-  show(first);
+  show(unfolded.get(button.id) ?? first);
+  return button;
+}
+
+function folded(name, className, summary, ...children) {
+  const ontoggle = (event) => unfolded.set(name, event.target.open);
+  return make("details", { className, open: unfolded.get(name) === true, ontoggle },
+    make("summary", { id: "summary " + name }, summary), ...children);
 }

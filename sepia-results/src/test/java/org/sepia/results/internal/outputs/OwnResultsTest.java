@@ -76,7 +76,7 @@ class OwnResultsTest {
               batch, job, new Quantile.Quantiles(Collections.nCopies(70, new BigDecimal(value)))));
     }
     assertThat(page())
-        .contains("highest median for any other position", "\"joint result\"")
+        .contains("highest median for any other position", "Everyone, including us")
         .doesNotContain("busiest other");
   }
 

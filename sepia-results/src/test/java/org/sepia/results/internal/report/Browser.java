@@ -1,5 +1,6 @@
 package org.sepia.results.internal.report;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Point;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.AddHasCdp;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -84,8 +86,37 @@ final class Browser implements AutoCloseable {
         Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
   }
 
-  private void command(String name, Map<String, Object> parameters) {
-    new AddHasCdp()
+  /** With a touch screen. */
+  void emulatePhone() {
+    command(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", 360, "height", 640, "deviceScaleFactor", 1, "mobile", true));
+  }
+
+  /** Moves a finger from one point of the screen to another. */
+  void swipe(Point from, Point to) {
+    for (int step = 0; step <= 4; step++) {
+      Map<String, Integer> at =
+          Map.of(
+              "x", from.x + (to.x - from.x) * step / 4, "y", from.y + (to.y - from.y) * step / 4);
+      command(
+          "Input.dispatchTouchEvent",
+          Map.of("type", step == 0 ? "touchStart" : "touchMove", "touchPoints", List.of(at)));
+    }
+    command("Input.dispatchTouchEvent", Map.of("type", "touchEnd", "touchPoints", List.of()));
+  }
+
+  /** Waits until a script's expression is true. */
+  void await(String condition) {
+    driver.executeAsyncScript(
+        "const look = () => ("
+            + condition
+            + ") ? arguments[0]() : requestAnimationFrame(look); look();");
+  }
+
+  @CanIgnoreReturnValue
+  Map<String, Object> command(String name, Map<String, Object> parameters) {
+    return new AddHasCdp()
         .getImplementation(driver.getCapabilities(), new RemoteExecuteMethod(driver))
         .executeCdpCommand(name, parameters);
   }

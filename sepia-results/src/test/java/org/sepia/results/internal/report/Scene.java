@@ -4,12 +4,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocols.Correlate;
+import org.sepia.protocols.Distinct;
 import org.sepia.protocols.Sum;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.History;
@@ -35,6 +40,8 @@ final class Scene {
   private final List<Snapshot> keys = new ArrayList<>();
   private final String federation;
   private final List<String> members;
+  private final List<JobHistory> more = new ArrayList<>();
+  private final Set<Integer> blind = new HashSet<>();
   private int[] recorded = IntStream.range(0, HOURS).toArray();
 
   Scene() {
@@ -83,6 +90,39 @@ final class Scene {
     return this;
   }
 
+  /** Hours for which we have no values of our own. */
+  Scene blind(int from, int to) {
+    IntStream.range(from, to).forEach(blind::add);
+    return without(members.get(0), from, to);
+  }
+
+  Scene joining(String member, int hour) {
+    List<String> before = members.stream().filter(name -> !name.equals(member)).toList();
+    Arrays.fill(rosters, 0, hour, new Roster(before, List.of(), List.of(), null));
+    return this;
+  }
+
+  /** Adds a count of distinct sources, which has a result every few hours until some hour. */
+  Scene distinct(int every, int until, IntToDoubleFunction local, IntToDoubleFunction aggregate) {
+    StoredTerms terms = terms("sources", new Distinct(), Map.of("feature", "src-ip"), every);
+    int[] hours =
+        IntStream.iterate(0, hour -> hour + every <= until, hour -> hour + every).toArray();
+    Series series =
+        new Series(
+            "distinct",
+            Arrays.stream(hours).mapToDouble(local).toArray(),
+            Arrays.stream(hours).mapToDouble(aggregate).toArray());
+    more.add(new JobHistory(terms, timeline(terms, hours), List.of(series), List.of()));
+    return this;
+  }
+
+  /** Adds a job that has a result only in these hours, in which somebody asked. */
+  Scene asked(int... hours) {
+    StoredTerms terms = terms("seen", new Correlate(), Map.of("per-day", "24"), 1);
+    more.add(new JobHistory(terms, timeline(terms, hours), List.of(), List.of()));
+    return this;
+  }
+
   /** Hours of which the peer has no record. */
   Scene stopped(int from, int to) {
     recorded = Arrays.stream(recorded).filter(hour -> hour < from || hour >= to).toArray();
@@ -94,20 +134,28 @@ final class Scene {
     return this;
   }
 
+  History history() {
+    return new History(
+        federation,
+        members.get(0),
+        Stream.concat(Stream.of(ports(), scanners()), more.stream()).toList());
+  }
+
   Report report() {
-    return new Report(
-        new History(federation, members.get(0), List.of(ports(), scanners())), Detector.daily());
+    return new Report(history(), Detector.daily());
   }
 
   private JobHistory ports() {
-    StoredTerms terms = terms("ports", new Sum(), Map.of("feature", "dst-port"));
+    StoredTerms terms = terms("ports", new Sum(), Map.of("feature", "dst-port"), 1);
     List<String> labels = List.of("port 443", "port 53");
     List<Series> series = new ArrayList<>();
     for (int port : List.of(0, 1)) {
       series.add(
           new Series(
               labels.get(port),
-              Arrays.stream(recorded).mapToDouble(hour -> ours[port][hour]).toArray(),
+              Arrays.stream(recorded)
+                  .mapToDouble(hour -> blind.contains(hour) ? Double.NaN : ours[port][hour])
+                  .toArray(),
               Arrays.stream(recorded).mapToDouble(hour -> total(port, hour)).toArray()));
     }
     List<Snapshot> snapshots = new ArrayList<>();
@@ -119,14 +167,14 @@ final class Scene {
                       new Snapshot.Bin(
                           port,
                           labels.get(port),
-                          (long) ours[port][hour],
+                          blind.contains(hour) ? null : (long) ours[port][hour],
                           (long) total(port, hour)))
               .toList();
       if (!rosters[hour].failed()) {
         snapshots.add(new Snapshot(hour(hour), bins, List.of()));
       }
     }
-    return new JobHistory(terms, timeline(terms), series, snapshots);
+    return new JobHistory(terms, timeline(terms, recorded), series, snapshots);
   }
 
   private double total(int port, int hour) {
@@ -134,27 +182,30 @@ final class Scene {
   }
 
   private JobHistory scanners() {
-    StoredTerms terms = terms("scanners", new Correlate(), Map.of("feature", "src-ip"));
-    return new JobHistory(terms, timeline(terms), List.of(), keys);
+    StoredTerms terms =
+        terms(
+            "scanners", new Correlate(), Map.of("feature", "src-ip", "options.min-peers", "3"), 1);
+    return new JobHistory(terms, timeline(terms, recorded), List.of(), keys);
   }
 
-  private StoredTerms terms(String job, Protocol<?> protocol, Map<String, String> settings) {
+  private StoredTerms terms(
+      String job, Protocol<?> protocol, Map<String, String> settings, int hours) {
     return new StoredTerms(
         federation,
         1,
         job,
         protocol.name(),
         "",
-        3600,
+        3600L * hours,
         settings,
         List.of(),
         SampleConclusions.shape(protocol));
   }
 
-  private Timeline timeline(StoredTerms terms) {
+  private Timeline timeline(StoredTerms terms, int[] hours) {
     return new Timeline(
-        Arrays.stream(recorded).mapToLong(hour -> hour(hour).getEpochSecond()).toArray(),
-        Arrays.stream(recorded).mapToObj(hour -> rosters[hour]).toArray(Roster[]::new),
-        Arrays.stream(recorded).mapToObj(hour -> terms).toArray(StoredTerms[]::new));
+        Arrays.stream(hours).mapToLong(hour -> hour(hour).getEpochSecond()).toArray(),
+        Arrays.stream(hours).mapToObj(hour -> rosters[hour]).toArray(Roster[]::new),
+        Arrays.stream(hours).mapToObj(hour -> terms).toArray(StoredTerms[]::new));
   }
 }
