@@ -1,5 +1,8 @@
 package org.sepia.results.internal.history;
 
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,30 +22,40 @@ import org.sepia.results.internal.history.Eras.Era;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.Span;
 
-/** Lays one job's blocks end to end. Series of the same name continue across editions. */
+/**
+ * Lays one job's windows in the order of time, which is not that of their editions after a replay.
+ * Series of the same name continue across editions.
+ */
 final class SeriesAssembler {
   /** Consecutive windows of a block, the first of which is in this slot and starts then. */
   private record Run(
       StoredTerms terms, List<String> names, SeriesBlock block, int slot, long start, int count) {}
 
   private final Database database;
+  private final long since;
   private final long until;
   private final List<Run> runs = new ArrayList<>();
   private final Map<Integer, Roster> rosters = new HashMap<>();
 
-  /** The earliest start that the next window may have. */
-  private long next;
+  /** The seconds that the runs cover. */
+  private final RangeSet<Long> taken = TreeRangeSet.create();
 
   SeriesAssembler(Database database, Span span) {
     this.database = database;
-    next = span.since().getEpochSecond();
+    since = span.since().getEpochSecond();
     until = span.until().getEpochSecond();
   }
 
   Optional<JobHistory> of(List<Era> eras, List<Snapshot> snapshots) {
-    eras.stream()
-        .sorted(Comparator.comparingInt(era -> era.terms().edition()))
-        .forEachOrdered(this::read);
+    List<Run> blocks =
+        eras.stream()
+            .sorted(Comparator.comparingInt(era -> era.terms().edition()))
+            .flatMap(era -> blocks(era).stream())
+            .toList();
+    // Where editions overlap, a result prevails over a failure, and otherwise the earlier edition.
+    blocks.forEach(block -> take(block, false));
+    blocks.forEach(block -> take(block, true));
+    runs.sort(Comparator.comparingLong(Run::start));
     if (runs.isEmpty()) {
       return Optional.empty();
     }
@@ -70,32 +83,40 @@ final class SeriesAssembler {
         new JobHistory(terms[size - 1], new Timeline(starts, who, terms), series, snapshots));
   }
 
-  private void read(Era era) {
-    StoredTerms terms = era.terms();
-    List<String> names = era.series();
-    long window = terms.windowSeconds();
-    for (Map.Entry<Long, SeriesBlock> stored :
-        database.query(
-            "SELECT starts, block FROM blocks WHERE era = ? AND ends > ? AND starts < ? ORDER BY starts",
-            row -> Map.entry(row.getLong(1), new SeriesBlock(row.getBytes(2))),
-            era.id(),
-            next,
-            until)) {
-      long first = stored.getKey();
-      SeriesBlock block = stored.getValue();
-      int from = 0;
-      for (int slot = 0; slot <= SeriesBlock.WINDOWS; slot++) {
-        long start = first + slot * window;
-        if (slot == SeriesBlock.WINDOWS
-            || block.roster(slot) == 0
-            || start < next
-            || start >= until) {
-          if (slot > from) {
-            runs.add(new Run(terms, names, block, from, first + from * window, slot - from));
-            next = start;
-          }
-          from = slot + 1;
+  private List<Run> blocks(Era era) {
+    return database.query(
+        "SELECT starts, block FROM blocks WHERE era = ? AND ends > ? AND starts < ? ORDER BY starts",
+        row ->
+            new Run(
+                era.terms(),
+                era.series(),
+                new SeriesBlock(row.getBytes(2)),
+                0,
+                row.getLong(1),
+                SeriesBlock.WINDOWS),
+        era.id(),
+        since,
+        until);
+  }
+
+  /** Adds the failures or the results of a whole block, as far as their time is free. */
+  private void take(Run whole, boolean failures) {
+    long window = whole.terms().windowSeconds();
+    int from = 0;
+    for (int slot = 0; slot <= whole.count(); slot++) {
+      long start = whole.start() + slot * window;
+      int roster = slot == whole.count() ? 0 : whole.block().roster(slot);
+      if (roster == 0
+          || start < since
+          || start >= until
+          || rosters.computeIfAbsent(roster, this::roster).failed() != failures
+          || taken.intersects(Range.closedOpen(start, start + window))) {
+        if (slot > from) {
+          long first = whole.start() + from * window;
+          runs.add(new Run(whole.terms(), whole.names(), whole.block(), from, first, slot - from));
+          taken.add(Range.closedOpen(first, start));
         }
+        from = slot + 1;
       }
     }
   }

@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes the sightings of results that an earlier release stored. It works in short transactions, so
- * other processes can use the journal meanwhile, and after a crash it goes on where it was.
+ * Makes the sightings of results that an earlier release stored. It works in short transactions,
+ * and after a crash it goes on where it was.
  */
 final class SightingBackfill {
   private static final Logger LOG = LoggerFactory.getLogger(SightingBackfill.class);
@@ -44,27 +44,36 @@ final class SightingBackfill {
   }
 
   private static void add(ResultJournal journal, String job, List<Instant> windows) {
+    if (windows.isEmpty()) {
+      return; // another process was quicker
+    }
+    Span span = new Span(windows.get(0), windows.get(windows.size() - 1).plusSeconds(1));
+    Optional<JobHistory> history = journal.history().job(job, span);
     for (Instant window : windows) {
-      Optional<JobHistory> history = journal.history().job(job, Span.of(window));
-      Optional<StoredTerms> terms = history.map(JobHistory::terms);
-      ResultShape shape = terms.map(StoredTerms::shape).orElse(ResultShape.NONE);
-      boolean keyed =
-          shape.equals(ResultShape.NONE) || (shape.kind() == ResultType.Kind.ROWS && !shape.own());
+      int at = history.map(all -> all.timeline().indexOf(window)).orElse(0);
+      Optional<JobHistory> known =
+          history.filter(
+              all -> at < all.timeline().size() && all.timeline().start(at).equals(window));
+      Optional<StoredTerms> terms = known.map(all -> all.timeline().terms(at));
+      boolean hadInput =
+          known
+              .flatMap(all -> all.series(Series.EVENTS))
+              .filter(keys -> !Double.isNaN(keys.local(at)))
+              .isPresent();
+      boolean keyed = mayHaveKeys(terms.map(StoredTerms::shape).orElse(ResultShape.NONE));
       journal
           .sightings()
           .add(
               job,
               window,
               Tlp.of(terms.map(StoredTerms::settings).orElse(Map.of())),
-              keyed
-                  ? keys(
-                      journal, job, window, history.filter(SightingBackfill::hadInput).isPresent())
-                  : List.of());
+              keyed ? keys(journal, job, window, hadInput) : List.of());
     }
   }
 
-  private static boolean hadInput(JobHistory window) {
-    return window.series(Series.EVENTS).filter(keys -> !Double.isNaN(keys.local(0))).isPresent();
+  /** 1.0.0 knew no shape of a plug-in's results. */
+  private static boolean mayHaveKeys(ResultShape shape) {
+    return shape.equals(ResultShape.NONE) || (shape.kind() == ResultType.Kind.ROWS && !shape.own());
   }
 
   /** The document has every key. Which were ours is known only of those in the snapshot. */

@@ -15,6 +15,7 @@ import org.sepia.results.internal.analysis.Findings;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.analysis.Series;
+import org.sepia.results.internal.analysis.Verdicts;
 import org.sepia.results.internal.analysis.View;
 import org.sepia.results.internal.store.Tlp;
 
@@ -81,7 +82,7 @@ final class AnomalyChanges {
     List<AnomalyChange> found = new ArrayList<>();
     for (Anomaly anomaly : Findings.of(history, DETECTOR).anomalies()) {
       for (View view : View.values()) {
-        Anomaly.Excursion side = view == View.LOCAL ? anomaly.local() : anomaly.aggregate();
+        Anomaly.Excursion side = anomaly.in(view);
         if (side != null) {
           found.add(began(anomaly, word(view), side));
         }
@@ -121,10 +122,9 @@ final class AnomalyChanges {
     if (windowsAfter(anomaly).count() < QUIET_WINDOWS) {
       return false;
     }
-    Band band =
-        Band.of(job, series.get(), View.valueOf(Ascii.toUpperCase(anomaly.view())), DETECTOR);
-    return windowsAfter(anomaly).filter(at -> !Double.isNaN(band.high(at))).count()
-        >= QUIET_WINDOWS;
+    View view = View.valueOf(Ascii.toUpperCase(anomaly.view()));
+    Verdicts verdicts = Band.of(job, series.get(), view, DETECTOR).verdicts();
+    return windowsAfter(anomaly).filter(at -> verdicts.at(at).isJudged()).count() >= QUIET_WINDOWS;
   }
 
   private IntStream windowsAfter(AnomalyChange anomaly) {

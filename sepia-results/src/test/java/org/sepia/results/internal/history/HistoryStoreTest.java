@@ -173,6 +173,21 @@ class HistoryStoreTest {
     assertThat(job("total").timeline().end(1)).isEqualTo(SampleConclusions.START.plusSeconds(360));
   }
 
+  @Test
+  void windowsReplayedUnderALaterEditionTakeTheirPlaceInTime() {
+    journal.conclude(new Conclusion.Failed(batch(2), TOTAL, "Too few.", false));
+    journal.conclude(SampleConclusions.sum(batch(3), TOTAL, ALL, 3, 0, 0));
+    Edition next = SampleConclusions.edition(2, batch(3).end(), 300, TOTAL);
+    for (int window : List.of(4, -70, 1, 2)) {
+      journal.conclude(
+          SampleConclusions.sum(
+              SampleConclusions.batch(next, window), TOTAL, ALL, 100 + window, 0, 0));
+    }
+    assertThat(pairs("total", "position 0"))
+        .containsExactly(
+            "NaN of 30.0", "NaN of 101.0", "NaN of 102.0", "NaN of 3.0", "NaN of 104.0");
+  }
+
   /** The stored format: a change to it needs a step in the journal's schema. */
   @Test
   void aBlockIsLaidOutAsDocumented() {
