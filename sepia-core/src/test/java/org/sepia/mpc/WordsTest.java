@@ -135,6 +135,18 @@ class WordsTest {
                 .toArray());
   }
 
+  /** At t = 2 an active conversion takes 16,384 elements at a time. */
+  @Test
+  void anActiveConversionJoinsItsBatches() {
+    Field field = Field.of(17);
+    long[] x = new SplittableRandom(1).longs(16_384 + 70, 0, 2).toArray();
+    assertThat(
+            Cluster.active(2)
+                .run(peer -> peer.secret(field, x).toWords(1).toField(FIELD).open())
+                .value())
+        .isEqualTo(x);
+  }
+
   @Property(seed = "3")
   void movesKeepEveryBit(@ForAll long seed) {
     Case c = new Case(seed);

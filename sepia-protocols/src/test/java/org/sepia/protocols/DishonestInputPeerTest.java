@@ -346,6 +346,31 @@ class DishonestInputPeerTest {
         .containsExactly("invalid key 0x37", "a", "b");
   }
 
+  /** An input peer alone can raise no alarm, and what is no bit never reaches a product's check. */
+  @Test
+  void underActiveSecurityItIsNamedAsBefore() {
+    List<Input> inputs =
+        List.of(events(1, 1, 2, 1), events(1, 1, 2, 1), events(1, 2), events(3, 2));
+    Job job =
+        Cleartext.job(inputs).withPrivacyPeers(4).withActiveSecurity(true).withClipping(false);
+    assertCaught(new TopK(), job, inputs, BOUNDS, altering(inputs.get(1), s -> s.get(1)[1] = 3));
+    assertCaught(
+        new TopK(), job, inputs, RULES, altering(inputs.get(1), s -> s.get(0)[0] = s.get(0)[1]));
+    assertCaught(
+        new TopK(),
+        job,
+        inputs,
+        "its shares are not of bits",
+        layout -> {
+          // Three shares gain x z + x, as above, and the fourth is repaired to match.
+          List<byte[]> shares = layout.share(inputs.get(1));
+          shares.get(1)[0] ^= 1;
+          shares.get(2)[0] ^= 1;
+          shares.get(2)[Long.BYTES] ^= 1;
+          return shares;
+        });
+  }
+
   @Test
   void minInputsAppliesAgainOnceACheatIsLeftOut() {
     List<Input> inputs = vectors(3, 9);

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.commons.math3.special.Gamma;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -231,6 +232,22 @@ class PrivacyTest {
                   other.stream().map(raise).toList()))
           .isGreaterThan(1e-9);
     }
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "sepia.cheats", matches = ".+")
+  void activeJobsShowNoMore() {
+    List<Input> otherBins =
+        List.of(Input.vector(0, 1, 4), Input.vector(0, 1, 4), Input.vector(0, 0, 1));
+    Job wide = vectorJob(4).withActiveSecurity(true).with(Entropy.Q, 20);
+    assertThat(sameness(new Entropy(), wide, VECTORS, otherBins)).isGreaterThan(1e-9);
+    Job job =
+        eventJob(4)
+            .withActiveSecurity(true)
+            .with(Correlate.MIN_PEERS, 2)
+            .with(Correlate.MIN_WEIGHT, 10);
+    assertThat(sameness(new Correlate(), job.with(Correlate.SORTED, 1), FEW, MANY))
+        .isGreaterThan(1e-9);
   }
 
   @Test

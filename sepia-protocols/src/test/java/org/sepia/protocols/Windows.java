@@ -25,14 +25,14 @@ final class Windows {
     Job job = layout.job();
     int[] points = IntStream.rangeClosed(1, job.privacyPeers()).toArray();
     List<Outcome> outcomes =
-        new MemoryNetwork(points, job.threshold(), Duration.ofMinutes(1), tap)
+        new MemoryNetwork(
+                points, job.threshold(), job.isActive(), Duration.ofMinutes(1), tap.relay())
             .run(
                 session -> {
                   Map<String, StoredShares> roster =
                       Maps.transformValues(
                           named, shares -> StoredShares.of(shares.get(session.committee().self())));
-                  WindowRun window = new WindowRun(layout, session);
-                  return window.compute(roster, window.verify(roster));
+                  return new WindowRun(layout, session).verifyAndCompute(roster);
                 })
             .values();
     assertThat(outcomes).containsOnly(outcomes.get(0));

@@ -72,9 +72,29 @@ public final class SharedGates implements Gates {
 
     @Override
     public void fill(int position, int count, long[] block) {
+      if (field.stride() == 2) {
+        fillInOnePass(position, count, block);
+        return;
+      }
       xor(gate.a, gate.b, position, left, count);
       xor(gate.c, gate.d, position, right, count);
       field.scaledProducts(left, 0, right, 0, block, count);
+    }
+
+    private void fillInOnePass(int position, int count, long[] block) {
+      long[] a = gate.a;
+      long[] b = gate.b;
+      long[] c = gate.c;
+      long[] d = gate.d;
+      for (int i = 0; i < count; i += 2) {
+        int n = position + i;
+        long x0 = a[n] ^ b[n];
+        long x1 = a[n + 1] ^ b[n + 1];
+        long y0 = c[n] ^ d[n];
+        long y1 = c[n + 1] ^ d[n + 1];
+        block[i] = (x0 & y0) ^ (x1 & y1);
+        block[i + 1] = (x0 & y0) ^ ((x0 ^ x1) & (y0 ^ y1));
+      }
     }
 
     /** In GF(4), where a term is a bilinear form of two planes of each factor, in one pass. */

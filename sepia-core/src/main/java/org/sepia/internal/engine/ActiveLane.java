@@ -3,13 +3,13 @@ package org.sepia.internal.engine;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import com.google.common.math.IntMath;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sepia.internal.field.Arithmetic;
+import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.Groups;
 import org.sepia.internal.sharing.KeyStream;
 
@@ -22,12 +22,13 @@ public final class ActiveLane {
   private final Lane lane;
   private final HashCode path;
   private final Checks checks;
-  private final Map<Integer, KeyStream> streams = new HashMap<>();
-  private final Map<Integer, KeyStream> coefficients = new HashMap<>();
+  private final @Nullable KeyStream[][] streams;
 
   ActiveLane(Lane lane, HashCode path, @Nullable ActiveLane parent) {
     this.lane = lane;
     this.path = path;
+    Committee committee = lane.session().committee();
+    streams = new KeyStream[2][IntMath.binomial(committee.size(), committee.threshold())];
     checks = new Checks(lane, parent == null ? null : parent.checks);
   }
 
@@ -47,13 +48,21 @@ public final class ActiveLane {
 
   /** What one of this member's groups knows. All its members must draw from it alike. */
   public KeyStream stream(int group) {
-    return streams.computeIfAbsent(
-        group, unused -> keys().stream(path, group, GroupKeys.Use.TERMS));
+    return stream(streams[0], group, GroupKeys.Use.TERMS);
   }
 
-  KeyStream coefficients(int group) {
-    return coefficients.computeIfAbsent(
-        group, unused -> keys().stream(path, group, GroupKeys.Use.COEFFICIENTS));
+  /** The coefficients of the group with this place among this member's. */
+  KeyStream coefficients(int place) {
+    return stream(streams[1], groups().own()[place], GroupKeys.Use.COEFFICIENTS);
+  }
+
+  private KeyStream stream(@Nullable KeyStream[] made, int group, GroupKeys.Use use) {
+    KeyStream stream = made[group];
+    if (stream == null) {
+      stream = keys().stream(path, group, use);
+      made[group] = stream;
+    }
+    return stream;
   }
 
   /**

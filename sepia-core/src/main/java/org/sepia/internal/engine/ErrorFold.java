@@ -1,28 +1,18 @@
 package org.sepia.internal.engine;
 
+import com.google.common.primitives.Longs;
 import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.field.BinaryField;
 import org.sepia.internal.field.Kernels;
+import org.sepia.internal.field.SubsetSums;
 
 /**
  * Random linear combinations of a lane's errors in one field: of what was reshared, less what came
  * out. Each group has its own coefficients, from its key, and each member keeps an additive part of
  * each of its groups' combinations. If any error is not 0, a wholly honest group's combinations are
- * all 0 with probability under 2^-55.
+ * all 0 with probability at most 2^-55.
  */
-abstract sealed class ErrorFold {
-  /** A cheat has one try in each lane that runs beside the others, and in each attempt. */
-  private static final int SOUNDNESS_BITS = 55;
-
-  final ActiveLane lane;
-  final int[] groups;
-  final long[] coefficients = new long[Row.BLOCK];
-
-  private ErrorFold(ActiveLane lane) {
-    this.lane = lane;
-    groups = lane.groups().own();
-  }
-
+sealed interface ErrorFold {
   static ErrorFold of(ActiveLane lane, Arithmetic field) {
     return field instanceof Kernels prime
         ? new OfElements(lane, prime)
@@ -30,102 +20,111 @@ abstract sealed class ErrorFold {
   }
 
   /**
-   * Takes this member's shares of so many words of errors, with its weight in each group. Where
-   * that is 0 it still draws the coefficients, to keep in step with the group.
+   * Takes this member's shares of a block of errors.
+   *
+   * @param place of the group among this member's
+   * @param weight of its shares in that group. If 0 it still draws, to keep in step with the group.
    */
-  abstract void add(long[] errors, int count, long[] weights);
+  void add(int place, long weight, long[] errors, int count);
 
-  /** Its parts of the combinations, equally many for each of its groups in turn. */
-  abstract Claims.Parts parts();
+  /** Its parts of the combinations. Nothing can be added afterwards. */
+  Claims.Parts parts();
 
   /** Inner products with uniformly random elements, each of which misses once in p times. */
-  private static final class OfElements extends ErrorFold {
-    private final Kernels field;
-    private final int repetitions;
-    private final long[] sums;
+  final class OfElements implements ErrorFold {
+    private static final int SOUNDNESS_BITS = 55;
 
-    OfElements(ActiveLane lane, Kernels field) {
-      super(lane);
+    private final ActiveLane lane;
+    private final Kernels field;
+    private final long[] coefficients = new long[Row.BLOCK];
+    private final long[][] sums;
+
+    private OfElements(ActiveLane lane, Kernels field) {
+      this.lane = lane;
       this.field = field;
-      repetitions =
-          (int)
-              StrictMath.ceil(
-                  SOUNDNESS_BITS * StrictMath.log(2) / StrictMath.log((double) field.id()));
-      sums = new long[groups.length * repetitions];
+      double repetitions = SOUNDNESS_BITS * StrictMath.log(2) / StrictMath.log((double) field.id());
+      sums = new long[lane.groups().own().length][(int) StrictMath.ceil(repetitions)];
     }
 
     @Override
-    void add(long[] errors, int count, long[] weights) {
-      for (int i = 0; i < sums.length; i++) {
-        int group = groups[i / repetitions];
-        lane.coefficients(group).fill(field, coefficients, count);
-        if (weights[group] != 0) {
+    public void add(int place, long weight, long[] errors, int count) {
+      long[] own = sums[place];
+      for (int i = 0; i < own.length; i++) {
+        lane.coefficients(place).fill(field, coefficients, count);
+        if (weight != 0) {
           long product = field.scaledDot(errors, 0, coefficients, 0, count);
-          sums[i] = field.modulus().add(sums[i], field.multiply(product, weights[group]));
+          own[i] = field.modulus().add(own[i], field.multiply(product, weight));
         }
       }
     }
 
     @Override
-    Claims.Parts parts() {
-      return new Claims.Parts(field, sums);
+    public Claims.Parts parts() {
+      return new Claims.Parts(field, Longs.concat(sums));
     }
   }
 
   /**
-   * Sums of random subsets of the words, each of which misses half the time. The errors are bits,
-   * so one plane holds them. A random byte says which of eight sums a word goes into, so the words
-   * are first added up by that byte.
+   * The errors are bits, so one plane holds them. They are folded in two stages, each of which
+   * misses with probability 2^-56.
+   *
+   * <p>First each block, as a string of bits, is added to a longer string at one of 2^14 random
+   * offsets. A string other than 0 is different at every offset, so at most one makes the sum 0.
+   * That is done four times. At the end, 56 random subsets of those strings' words are added up.
    */
-  private static final class OfBits extends ErrorFold {
-    private static final int BYTES = (SOUNDNESS_BITS + 7) / 8;
+  final class OfBits implements ErrorFold {
+    private static final int STRINGS = 4;
+    private static final int OFFSET_BITS = 14;
+    private static final int STRING_WORDS = (1 << OFFSET_BITS) / Long.SIZE + Row.BLOCK / 2;
+    private static final int SUBSETS = 56;
 
+    private final ActiveLane lane;
     private final BinaryField field;
-    private final long[][] byByte;
-    private final long[] terms = new long[Row.BLOCK];
+    private final long[][] strings;
+    private final long[] terms = new long[Row.BLOCK / 2];
 
-    OfBits(ActiveLane lane, BinaryField field) {
-      super(lane);
+    private OfBits(ActiveLane lane, BinaryField field) {
+      this.lane = lane;
       this.field = field;
-      byByte = new long[groups.length][BYTES << Byte.SIZE];
+      strings = new long[lane.groups().own().length][STRINGS * STRING_WORDS];
     }
 
     @Override
-    void add(long[] errors, int count, long[] weights) {
-      int words = count / field.stride();
-      for (int g = 0; g < groups.length; g++) {
-        lane.coefficients(groups[g]).fill(BinaryField.BITS, coefficients, words);
-        if (weights[groups[g]] != 0) {
-          field.terms(errors, weights[groups[g]], terms, words);
-          scatter(terms, coefficients, byByte[g], words);
+    public void add(int place, long weight, long[] errors, int count) {
+      long offsets = lane.coefficients(place).nextWord();
+      if (weight != 0) {
+        int words = count / field.stride();
+        field.terms(errors, weight, terms, words);
+
+        for (int k = 0; k < STRINGS; k++, offsets >>>= OFFSET_BITS) {
+          int offset = (int) offsets & ((1 << OFFSET_BITS) - 1);
+          int at = k * STRING_WORDS + offset / Long.SIZE;
+          addShifted(terms, words, offset % Long.SIZE, strings[place], at);
         }
       }
     }
 
-    private static void scatter(long[] words, long[] subsets, long[] sums, int count) {
+    static void addShifted(long[] words, int count, int shift, long[] into, int at) {
+      long wrapping = (1L << shift) - 1;
+      long carried = 0;
       for (int i = 0; i < count; i++) {
-        long word = words[i];
-        long subset = subsets[i];
-        for (int b = 0; b < BYTES; b++) {
-          sums[(b << Byte.SIZE) + ((int) (subset >>> (Byte.SIZE * b)) & 0xff)] ^= word;
-        }
+        long rotated = Long.rotateLeft(words[i], shift);
+        long carry = rotated & wrapping;
+        into[at + i] ^= rotated ^ carry ^ carried;
+        carried = carry;
       }
+      into[at + count] ^= carried;
     }
 
-    /** A byte's highest bit picks the upper half of its table, which then joins the lower half. */
     @Override
-    Claims.Parts parts() {
-      long[] sums = new long[groups.length * BYTES * Byte.SIZE];
-      int next = 0;
-      for (long[] tables : byByte) {
-        for (int start = 0; start < tables.length; start += 1 << Byte.SIZE) {
-          for (int half = 1 << (Byte.SIZE - 1); half > 0; half /= 2, next++) {
-            for (int i = start; i < start + half; i++) {
-              sums[next] ^= tables[i + half];
-              tables[i] ^= tables[i + half];
-            }
-          }
-        }
+    public Claims.Parts parts() {
+      long[] sums = new long[strings.length * SUBSETS];
+      long[] choices = new long[STRINGS * STRING_WORDS];
+      for (int place = 0; place < strings.length; place++) {
+        lane.coefficients(place).fill(BinaryField.BITS, choices, choices.length);
+        SubsetSums subsets = new SubsetSums(SUBSETS, 1);
+        subsets.add(strings[place], choices, choices.length);
+        subsets.addTo(sums, place * SUBSETS);
       }
       return new Claims.Parts(BinaryField.BITS, sums);
     }

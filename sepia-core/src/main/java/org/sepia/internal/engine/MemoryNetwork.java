@@ -22,6 +22,14 @@ public final class MemoryNetwork {
   public interface Tap {
     /** Called on the sender's thread. */
     void observe(int sender, int receiver, byte[] frame);
+
+    /** The relay that shows it every frame. */
+    default Relay relay() {
+      return (sender, receiver, frame) -> {
+        observe(sender, receiver, frame);
+        return List.of(frame);
+      };
+    }
   }
 
   /** Stands between the members, and decides what arrives. */
@@ -56,15 +64,7 @@ public final class MemoryNetwork {
 
   /** A network of the privacy peers at these points. */
   public MemoryNetwork(int[] points, int threshold, Duration patience, Tap tap) {
-    this(
-        points,
-        threshold,
-        false,
-        patience,
-        (sender, receiver, frame) -> {
-          tap.observe(sender, receiver, frame);
-          return List.of(frame);
-        });
+    this(points, threshold, false, patience, tap.relay());
   }
 
   /** The same, for a committee of either kind. */

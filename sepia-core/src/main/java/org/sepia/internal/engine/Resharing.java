@@ -28,7 +28,10 @@ final class Resharing extends Exchange {
   private final ResharingPlan plan;
   private final Arithmetic additive;
   private final boolean sends;
-  private final boolean learns;
+
+  /** The place of the group that learns its term among this member's, or -1. */
+  private final int learning;
+
   private final int[] receivers;
   private final int[] senders;
   private final Hasher learnt = Hashing.sha256().newHasher();
@@ -49,7 +52,7 @@ final class Resharing extends Exchange {
     groups = active.groups();
     additive = field.additive();
     sends = Ints.contains(plan.senders, committee.self());
-    learns = groups.contains(plan.group, committee.self());
+    learning = Ints.indexOf(groups.own(), plan.group);
     receivers = others(member -> carries(committee.self(), member));
     senders = others(member -> carries(member, committee.self()));
   }
@@ -59,7 +62,7 @@ final class Resharing extends Exchange {
       Lane lane, Arithmetic field, ResharingPlan plan, Header.Kind kind, List<Row> rows) {
     Resharing resharing = new Resharing(lane, field, plan);
     resharing.run(kind, rows);
-    if (resharing.learns && !resharing.free.isEmpty()) {
+    if (resharing.learning >= 0 && !resharing.free.isEmpty()) {
       resharing
           .active
           .checks()
@@ -91,11 +94,11 @@ final class Resharing extends Exchange {
     }
     long[] term = lane.blocks()[0];
     Arrays.fill(row.into, position, position + count, 0);
-    for (int group : groups.own()) {
-      if (group != plan.group) {
-        active.stream(group).fill(additive, term, words);
-        take(group, term, row, position, words);
-        if (plan.masks[group]) {
+    for (int place = 0; place < groups.own().length; place++) {
+      if (place != learning) {
+        active.stream(groups.own()[place]).fill(additive, term, words);
+        take(place, term, row, position, words);
+        if (plan.masks[place]) {
           additive.subtractFrom(term, block.part, words);
         }
       }
@@ -110,27 +113,32 @@ final class Resharing extends Exchange {
     int words = count / field.stride();
     Block block = waiting.remove();
     long[] spare = lane.blocks()[0];
-    if (learns) {
+    if (learning >= 0) {
       for (int member : senders) {
         unpack(member, frames[member], at, spare, 0, words);
         additive.addTo(spare, block.part, words);
       }
       field.pack(block.part, words, packed, 0);
       learnt.putBytes(packed, 0, words * field.bytes());
-      take(plan.group, block.part, row, position, words);
+      take(learning, block.part, row, position, words);
     }
     if (plan.holds && plan.subtractsShare) {
       System.arraycopy(row.into, position, spare, 0, count);
       field.subtractFrom(spare, block.values, count);
     }
-    active.checks().fold(field).add(block.values, count, plan.checkWeights);
+    ErrorFold fold = active.checks().fold(field);
+    for (int place = 0; place < plan.checks.length; place++) {
+      if (plan.checks[place]) {
+        fold.add(place, plan.checkWeights[place], block.values, count);
+      }
+    }
     free.push(block);
   }
 
-  private void take(int group, long[] term, Row row, int position, int words) {
-    field.addMultiples(groups.shareOfOne(field, group), term, row.into, position, words);
+  private void take(int place, long[] term, Row row, int position, int words) {
+    field.addMultiples(plan.sharesOfOne[place], term, row.into, position, words);
     if (row.byGroup != null) {
-      System.arraycopy(term, 0, row.byGroup[group], position / field.stride(), words);
+      System.arraycopy(term, 0, row.byGroup[groups.own()[place]], position / field.stride(), words);
     }
   }
 }

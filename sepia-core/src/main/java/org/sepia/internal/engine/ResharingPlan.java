@@ -41,10 +41,18 @@ final class ResharingPlan {
    */
   final boolean subtractsShare;
 
-  /** For each of its groups, whether it is the one sender that takes that group's term off. */
+  /** For each of its groups in turn, its share of a 1 that the group knows. */
+  final long[] sharesOfOne;
+
+  /** Likewise, whether it is the one sender that takes that group's term off. */
   final boolean[] masks;
 
-  /** For each of its groups, its weight when that group interpolates the error, or 0. */
+  /**
+   * Likewise, whether the group checks this step. If it has every sender and is honest, so is that.
+   */
+  final boolean[] checks;
+
+  /** Likewise, its weight when the group interpolates the error, or 0. */
   final long[] checkWeights;
 
   ResharingPlan(Committee committee, Groups groups, Arithmetic field, int group, Values values) {
@@ -61,16 +69,22 @@ final class ResharingPlan {
         !(products
             && field instanceof BinaryField binary
             && binary.isInfinite(committee.point(self)));
-    masks = new boolean[groups.count()];
-    checkWeights = new long[groups.count()];
-    for (int own : groups.own()) {
+    int count = groups.own().length;
+    sharesOfOne = new long[count];
+    masks = new boolean[count];
+    checks = new boolean[count];
+    checkWeights = new long[count];
+    for (int place = 0; place < count; place++) {
+      int own = groups.own()[place];
+      sharesOfOne[place] = groups.shareOfOne(field, own);
       // A group lacks only t members, so it has one of any t + 1, and t + 1 of any other group.
       int[] knowing =
           Arrays.stream(senders).filter(sender -> groups.contains(own, sender)).toArray();
-      masks[own] = knowing[own % knowing.length] == self;
+      masks[place] = knowing[own % knowing.length] == self;
+      checks[place] = knowing.length < senders.length;
       int[] checking =
           Arrays.stream(groups.members().get(own)).filter(hasShares).limit(needed).toArray();
-      checkWeights[own] = committee.weight(field, checking, 0);
+      checkWeights[place] = committee.weight(field, checking, 0);
     }
   }
 }

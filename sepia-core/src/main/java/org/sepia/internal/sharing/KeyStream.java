@@ -66,6 +66,12 @@ public final class KeyStream {
     return bytes;
   }
 
+  /** 64 uniformly random bits. */
+  public long nextWord() {
+    advance(Long.BYTES);
+    return Packing.word(buffer, 0);
+  }
+
   /** The key of another stream, which is known to whoever knows this one. */
   public byte[] nextKey() {
     advance(KEY_BYTES);

@@ -7,6 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.internal.circuit.Randomness;
 import org.sepia.internal.field.BinaryField;
+import org.sepia.internal.field.SubsetSums;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.internal.vector.SharedBackend;
@@ -60,13 +61,10 @@ final class WordChecks {
     return foldCount * field.stride();
   }
 
-  /**
-   * A random byte says which of eight folds a word goes into, so it is first added up by that byte.
-   */
   private void fold(StoredShares stored, KeyStream coins, long[] folds, int at) {
     int k = field.stride();
     Committee committee = engine.session().committee();
-    long[][] byByte = new long[foldCount / Byte.SIZE][k << Byte.SIZE];
+    SubsetSums sums = new SubsetSums(foldCount, k);
     long[] subsets = new long[WORDS_AT_ONCE];
     long total = layout.words().words() / k;
     for (long from = 0; from < total; from += WORDS_AT_ONCE) {
@@ -74,25 +72,9 @@ final class WordChecks {
       long[] words =
           layout.words().read(stored, committee.point(committee.self()), from * k, count * k);
       coins.fill(BinaryField.BITS, subsets, count);
-      for (int b = 0; b < byByte.length; b++) {
-        long[] sums = byByte[b];
-        for (int plane = 0; plane < k; plane++) {
-          for (int i = 0; i < count; i++) {
-            sums[((int) (subsets[i] >>> (Byte.SIZE * b)) & 0xff) * k + plane] ^=
-                words[i * k + plane];
-          }
-        }
-      }
+      sums.add(words, subsets, count);
     }
-    for (int fold = 0; fold < foldCount; fold++) {
-      long[] sums = byByte[fold / Byte.SIZE];
-      int bit = 1 << (fold % Byte.SIZE);
-      for (int subset = bit; subset < 1 << Byte.SIZE; subset = (subset + 1) | bit) {
-        for (int plane = 0; plane < k; plane++) {
-          folds[at + fold * k + plane] ^= sums[subset * k + plane];
-        }
-      }
-    }
+    sums.addTo(folds, at);
   }
 
   /** For each column that is wide enough to pass its bound, each peer's count of what does. */

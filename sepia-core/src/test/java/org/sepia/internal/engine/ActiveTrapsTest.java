@@ -14,6 +14,7 @@ import static org.sepia.internal.engine.Header.Kind.HELLO;
 import static org.sepia.internal.engine.Header.Kind.MULTIPLY;
 import static org.sepia.internal.engine.Header.Kind.OPEN;
 import static org.sepia.internal.engine.Header.Kind.RESHARE;
+import static org.sepia.internal.engine.Lie.Manner.ALTERS_AND_BELIEVES;
 import static org.sepia.internal.engine.Lie.Manner.EQUIVOCATES;
 
 import com.google.common.collect.Iterables;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
@@ -87,6 +89,20 @@ class ActiveTrapsTest {
     }
   }
 
+  /** It has many chunks, in parts on lanes of their own. */
+  @Test
+  void aWrongValueIsCaughtAtTheEndOfALongVector() {
+    long[] values = LongStream.range(0, 270_000).map(i -> i % 16).toArray();
+    Attack<long[]> attack =
+        Attack.on(
+            1, engine -> engine.constant(SMALL, values).times(engine.constant(SMALL, 1)).open());
+    assertThat(attack.expected).isEqualTo(values);
+    attack
+        .with(new Lie(Iterables.getLast(attack.steps(MULTIPLY)), ALTERS_AND_BELIEVES, 3000, 1))
+        .raisesTheAlarm(WRONG)
+        .opensNothing();
+  }
+
   /** One combination in GF(5) would let a fifth of these through. */
   @Test
   void aTinyFieldIsCheckedOftenEnough() {
@@ -133,15 +149,21 @@ class ActiveTrapsTest {
   }
 
   /** The error is added to a row in one turn, and taken off in another where it must be. */
-  @Test
-  void aShufflesErrorsDoNotCancel() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aShufflesErrorsDoNotCancel(boolean ofWords) {
     Attack<long[]> attack =
-        Attack.on(1, engine -> engine.shuffle(List.of(engine.constant(FIELD, 9))).get(0).open());
+        Attack.on(
+            1,
+            engine ->
+                ofWords
+                    ? engine.words(4, 9).shuffle(1).open()
+                    : engine.shuffle(List.of(engine.constant(FIELD, 9))).get(0).open());
     List<FrameLog.Entry> turns =
         attack.steps(RESHARE).stream().filter(frame -> frame.sender() == 0).toList();
     assertThat(turns).hasSize(3);
     attack
-        .with(adding(turns.get(0), 5), adding(turns.get(2), -5))
+        .with(adding(turns.get(0), 5), adding(turns.get(2), ofWords ? 5 : -5))
         .raisesTheAlarm(WRONG)
         .opensNothing();
   }
