@@ -179,6 +179,12 @@ public record AddressRange(int width, BigInteger first, BigInteger last) {
   }
 
   private String text(BigInteger address) {
+    if (width == 128
+        && address
+            .shiftRight(32)
+            .equals(MAPPED)) { // one end of a range, which the JDK would take for IPv4
+      return "::ffff:" + InetAddresses.toAddrString(InetAddresses.fromInteger(address.intValue()));
+    }
     return InetAddresses.toAddrString(
         width == 32
             ? InetAddresses.fromInteger(address.intValue())

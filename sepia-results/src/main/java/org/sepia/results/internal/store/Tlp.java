@@ -3,6 +3,7 @@ package org.sepia.results.internal.store;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.base.Ascii;
 import java.util.Map;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
 
 /** A marking of the Traffic Light Protocol, version 2.0: how far a result may be passed on. */

@@ -64,6 +64,7 @@ class ConsumersTest {
           "ns.example.net.rpz-nsdname",
           "a|b src=198.51.100.1 cs2=other",
           "\"quoted\" Z\u00fcrich",
+          "::1-::ffff:192.0.2.1",
           "443");
 
   private final Path folder;

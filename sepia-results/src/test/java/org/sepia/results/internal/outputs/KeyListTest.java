@@ -11,13 +11,19 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sepia.results.internal.sightings.Sighting;
+import org.sepia.results.internal.sightings.TypedKey;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.Span;
 
 /** What the lists of keys have in common. {@link ConsumersTest} has their syntax. */
 class KeyListTest {
@@ -146,6 +152,69 @@ class KeyListTest {
     peer.pass(1);
     assertThat(peer.problems()).isEmpty();
     assertThat(attributes()).hasSize(1);
+  }
+
+  /** Others choose the keys, and one that threw would stop the peer at every start. */
+  @Test
+  void anyTextHasAKindAndGivesAZoneNothingButAPlainName() {
+    List<String> pieces =
+        List.of(
+            "192.0.2.1",
+            "2001:db8:",
+            "example.net",
+            "http://",
+            "::ffff:",
+            "ab".repeat(16),
+            "sha1:",
+            "rpz-ip",
+            "[.]",
+            "\u00df",
+            "\ud800",
+            "1",
+            "99999",
+            "/24",
+            ".",
+            ":",
+            "/",
+            "[",
+            "]",
+            "@",
+            "*",
+            "-",
+            "_",
+            " ",
+            "\n",
+            "\0",
+            "\\",
+            "%",
+            "?",
+            ";");
+    Safeguards safeguards = new Safeguards(List.of(), List.of());
+    PolicyZone zone = new PolicyZone(peer.folder, "sepia.rpz");
+    peer.conclude(events(hour(0), 3, "a"));
+    Sighting any = peer.journal.sightings().search(null, null, Span.ALWAYS, 1).get(0);
+    Random random = new Random(18);
+    Set<TypedKey.Kind> kinds = EnumSet.noneOf(TypedKey.Kind.class);
+    for (int i = 0; i < Integer.getInteger("sepia.keys", 5000); i++) {
+      String text =
+          random
+              .ints(random.nextInt(7), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(Collectors.joining());
+      TypedKey key = TypedKey.of(text);
+      kinds.add(key.kind());
+
+      if (safeguards.permit(key)) {
+        zone.entry(any, key)
+            .ifPresent(
+                owner ->
+                    assertThat(owner)
+                        .matches(
+                            "([a-z0-9_-]{1,63}\\.)+"
+                                + (key.kind() == TypedKey.Kind.ADDRESS ? "rpz-ip" : "[a-z]+")));
+      }
+    }
+    assertThat(kinds).containsExactly(TypedKey.Kind.values());
   }
 
   private long serial() throws IOException {
