@@ -156,13 +156,24 @@ final class CardClaims {
 
   private ReportClaims side(View view, List<WindowFact> unusual, List<WindowFact> all) {
     List<WindowFact> during = only(all, fact -> fact.overlaps(start, end));
+    long[] breaks =
+        LongStream.iterate(first(unusual), at -> at < last(unusual), at -> at + 3600)
+            .filter(at -> unusual.stream().noneMatch(fact -> fact.overlaps(at, at + 1)))
+            .toArray();
+    Set<Integer> lines = unusual.stream().map(WindowFact::line).collect(Collectors.toSet());
+    boolean seenOff =
+        LongStream.of(breaks)
+            .anyMatch(
+                at ->
+                    all.stream()
+                        .anyMatch(
+                            fact ->
+                                fact.overlaps(at, at + 1)
+                                    && fact.judged()
+                                    && lines.contains(fact.line())));
+    String how = breaks.length == 0 ? "" : seenOff ? " on and off" : " whenever judged";
     Predicate<Matcher> course =
-        found ->
-            time(found, 2) == first(unusual)
-                && (found.group(1) == null)
-                    == LongStream.iterate(first(unusual), at -> at < last(unusual), at -> at + 3600)
-                        .allMatch(
-                            at -> unusual.stream().anyMatch(fact -> fact.overlaps(at, at + 1)));
+        found -> found.group(1).equals(how) && time(found, 2) == first(unusual);
     Predicate<Matcher> past =
         course.and(found -> time(found, 3) == last(unusual) && unusual.stream().noneMatch(latest));
     Predicate<WindowFact> seenAgain =
@@ -180,20 +191,20 @@ final class CardClaims {
     List<WindowFact> lasts = only(unusual, fact -> fact.to() == last(unusual));
     ReportClaims claims = new ReportClaims(met);
     claims.rule(
-        "unusual( on and off)? since <time>, <span> so far.",
+        "unusual(| on and off| whenever judged) since <time>, <span> so far.",
         course.and(
             found ->
                 unusual.stream().anyMatch(latest)
                     && span(found, 3) == last(unusual) - first(unusual)));
     claims.rule(
-        "unusual( on and off)? from <time> to <time>.",
+        "unusual(| on and off| whenever judged) from <time> to <time>.",
         past.and(
             found -> lasts.stream().allMatch(seenNext) && unusual.stream().allMatch(seenAgain)));
     claims.rule(
-        "unusual( on and off)? from <time> to <time> at least.",
+        "unusual(| on and off| whenever judged) from <time> to <time> at least.",
         past.and(found -> !lasts.stream().allMatch(seenNext)));
     claims.rule(
-        "unusual( on and off)? from <time> to <time>, and not known to be over.",
+        "unusual(| on and off| whenever judged) from <time> to <time>, and not known to be over.",
         past.and(found -> !unusual.stream().allMatch(seenAgain)));
     claims.rule(
         "Back to normal.", found -> all.stream().filter(latest).allMatch(WindowFact::normal));

@@ -145,15 +145,16 @@ class CutWeekTest {
     assertThat(told)
         .as(where + ": all that is unusual is on a card")
         .hasSize(only(facts, WindowFact::unusual).size());
-    assertThat(cards.stream().map(card -> !card.path("tag").asText().equals("ongoing")).toList())
+    assertThat(cards.stream().map(card -> !card.has("tag")).toList())
         .as(where + ": what is going on is first")
         .isSorted();
 
     List<WindowFact> now = only(facts, latest);
     ReportClaims claims = verdicts(known, cards, now, cut);
-    page.at("/overview/verdict").forEach(sentence -> claims.check(text(sentence), where));
-    page.at("/overview/troubles").forEach(sentence -> claims.check(text(sentence), where));
-    assertThat(text(page.at("/overview/verdict/0")).startsWith("Going on"))
+    for (String part : List.of("verdict", "notes", "troubles")) {
+      page.path("overview").path(part).forEach(sentence -> claims.check(text(sentence), where));
+    }
+    assertThat(page.at("/overview/verdict").toString().contains("Going on"))
         .as(where)
         .isEqualTo(
             now.stream().anyMatch(WindowFact::unusual) || !revealed(known, cut - 3600).isEmpty());

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.sepia.results.internal.analysis.Anomaly;
 import org.sepia.results.internal.analysis.Timeline;
 import org.sepia.results.internal.analysis.Verdict;
@@ -70,7 +71,7 @@ record IncidentSide(View view, List<ChartedAnomaly> anomalies) {
     RangeSet<Instant> times = times();
     Instant start = times.span().lowerEndpoint();
     Instant end = times.span().upperEndpoint();
-    String how = times.asRanges().size() > 1 ? "unusual on and off" : "unusual";
+    String how = how(times);
     if (is(State.ONGOING)) {
       return Sentence.of(
           "%s since %s, %s so far.", how, start, Wording.duration(Duration.between(start, end)));
@@ -83,6 +84,24 @@ record IncidentSide(View view, List<ChartedAnomaly> anomalies) {
     String rest =
         is(State.UNRESOLVED) ? ", and not known to be over" : seenToEnd ? "" : " at least";
     return Sentence.of("%s from %s to %s%s.", how, start, end, rest);
+  }
+
+  /** A break in which nothing was judged is not known to be one. */
+  private String how(RangeSet<Instant> times) {
+    Set<Range<Instant>> breaks = times.complement().subRangeSet(times.span()).asRanges();
+    boolean seen =
+        breaks.stream()
+            .flatMap(
+                pause ->
+                    anomalies.stream()
+                        .map(
+                            each ->
+                                each.series()
+                                    .verdicts(view)
+                                    .during(pause.lowerEndpoint(), pause.upperEndpoint())))
+            .flatMap(Set::stream)
+            .anyMatch(Verdict::isJudged);
+    return breaks.isEmpty() ? "unusual" : seen ? "unusual on and off" : "unusual whenever judged";
   }
 
   /** How far out its first series went. */

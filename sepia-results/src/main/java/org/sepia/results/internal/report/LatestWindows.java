@@ -52,9 +52,9 @@ record LatestWindows(String self, List<Excerpt> jobs, List<JudgedSeries> series)
   /** How things stand when no incident is going on. All is clear only if all was judged. */
   Sentence withoutIncident() {
     if (having((view, verdict) -> verdict.isJudged()).isEmpty()) {
-      return having(Verdict.LEARNING).isEmpty()
-          ? Sentence.of("Nothing could be judged in the latest window, of %s.", latest())
-          : Sentence.of("Nothing can be judged yet.");
+      return having((view, verdict) -> verdict != Verdict.LEARNING).isEmpty()
+          ? Sentence.of("Nothing can be judged yet.")
+          : Sentence.of("Nothing could be judged in the latest window, of %s.", latest());
     }
     if (!having(Verdict.BORDERLINE).isEmpty()) {
       return Sentence.of("Too early to tell in the latest result, of %s.", latest());

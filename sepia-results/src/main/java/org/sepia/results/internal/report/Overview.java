@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.text.Text;
@@ -20,10 +21,15 @@ import org.sepia.results.internal.text.Text;
  * What the page opens with.
  *
  * @param verdict how things stand, the answer first
+ * @param notes what was not judged, and what happened earlier
  * @param troubles why the rest may not be the whole picture
  * @param cards what is or may be going on, and then the rest
  */
-record Overview(List<Sentence> verdict, List<Sentence> troubles, List<OverviewCard> cards) {
+record Overview(
+    List<Sentence> verdict,
+    List<Sentence> notes,
+    List<Sentence> troubles,
+    List<OverviewCard> cards) {
 
   static final int MOST_CARDS = 500;
 
@@ -37,7 +43,7 @@ record Overview(List<Sentence> verdict, List<Sentence> troubles, List<OverviewCa
 
   /** For a page without a periodic job. */
   static Overview without(String why) {
-    return new Overview(List.of(Sentence.of("%s", why)), List.of(), List.of());
+    return new Overview(List.of(Sentence.of("%s", why)), List.of(), List.of(), List.of());
   }
 
   static Overview of(
@@ -71,10 +77,11 @@ record Overview(List<Sentence> verdict, List<Sentence> troubles, List<OverviewCa
             .sorted(comparing(table -> -table.rows().get(0).last()))
             .toList();
     add(cards, ongoing, OverviewCard.ONGOING);
+    add(cards, open, "not known to be over");
     keys.stream()
         .filter(table -> !table.active().isEmpty())
         .forEach(table -> cards.add(table.card()));
-    add(cards, open, "not known to be over");
+
     int lingering = cards.size();
     add(cards, past, null);
     for (KeyTable table : Lists.reverse(keys)) {
@@ -99,20 +106,20 @@ record Overview(List<Sentence> verdict, List<Sentence> troubles, List<OverviewCa
       verdict.add(Sentence.of("Going on in the latest result: %s.", String.join("; ", goingOn)));
     }
     if (!open.isEmpty()) {
-      verdict.add(Sentence.of("Not known to be over: %s.", tally(open)));
+      verdict.add(ongoing.isEmpty() ? 0 : 1, Sentence.of("Not known to be over: %s.", tally(open)));
     }
     verdict.add(
         ongoing.isEmpty()
             ? latest.withoutIncident()
             : Sentence.of("The latest window is of %s.", latest.latest()));
-    verdict.addAll(latest.notes(detector));
+    List<Sentence> notes = new ArrayList<>(latest.notes(detector));
     if (!past.isEmpty()) {
-      verdict.add(Sentence.of("Earlier: %s.", tally(past)));
+      notes.add(Sentence.of("Earlier: %s.", tally(past)));
     }
     if (past.size() > MOST_CARDS) {
-      verdict.add(Sentence.of("The first %s are listed.", MOST_CARDS));
+      notes.add(Sentence.of("The first %s are listed.", MOST_CARDS));
     }
-    return new Overview(verdict, latest.troubles(audit, now), cards);
+    return new Overview(verdict, notes, latest.troubles(audit, now), cards);
   }
 
   private static void add(
@@ -138,7 +145,8 @@ record Overview(List<Sentence> verdict, List<Sentence> troubles, List<OverviewCa
   /** All that is or may be going on, with its sides, and enough of the rest to make a few cards. */
   List<String> summary() {
     List<String> lines = new ArrayList<>();
-    lines.add(verdict.stream().map(Sentence::text).collect(joining(" ")));
+    lines.add(
+        Stream.concat(verdict.stream(), notes.stream()).map(Sentence::text).collect(joining(" ")));
     troubles.forEach(trouble -> lines.add(trouble.text()));
     for (int i = 0; i < cards.size() && (i < SUMMARISED || cards.get(i).tag() != null); i++) {
       OverviewCard card = cards.get(i);

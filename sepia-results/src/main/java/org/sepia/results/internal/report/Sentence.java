@@ -19,7 +19,8 @@ import java.util.stream.Stream;
  */
 record Sentence(@JsonValue List<Object> pieces) {
   private static final DateTimeFormatter UTC =
-      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
 
   /** Fills each {@code %s} of a pattern. */
   static Sentence of(String pattern, Object... values) {
@@ -42,7 +43,7 @@ record Sentence(@JsonValue List<Object> pieces) {
         .map(
             piece ->
                 piece instanceof Long time
-                    ? UTC.format(Instant.ofEpochSecond(time))
+                    ? UTC.format(Instant.ofEpochSecond(time)).replace(":00 UTC", " UTC")
                     : piece.toString())
         .collect(joining());
   }

@@ -13,7 +13,7 @@ function card(finding) {
   const list = make("ul");
   const rest = showSome(name, parts, 20, list, (part) =>
     make("li", {}, link(part, `part ${name} ${part.name}`, "link", part.name), " ", sentence(part.text)));
-  return make("article", { className: `card finding ${kind}` },
+  return make("article", { className: `card finding ${kind}${finding.tag ? " pressing" : ""}` },
     make("h3", {}, heading, finding.tag ? tag(finding.tag) : null),
     make("p", {}, sentence(when)),
     sides.map((side) => make("p", { className: "side" }, make("b", {}, side.name + ": "), sentence(side.text))),
@@ -23,9 +23,10 @@ function card(finding) {
 }
 
 function showAttention() {
-  const { verdict, troubles, cards } = report.overview;
+  const { verdict, notes, troubles, cards } = report.overview;
   const [now, ...rest] = verdict.map(sentence);
-  byId("verdict").replaceChildren(make("b", {}, now), " ", make("span", {}, rest.join(" ")));
+  byId("verdict").replaceChildren(make("b", {}, now), " " + rest.join(" "));
+  byId("notes").textContent = notes.map(sentence).join(" ");
   byId("troubles").replaceChildren(...troubles.map((trouble) => make("p", { className: "notice" }, sentence(trouble))));
   // Nothing that is or may be going on waits behind the button.
   const first = Math.max(innerWidth < 1100 ? 4 : 6, cards.findLastIndex((each) => each.tag) + 1);

@@ -36,6 +36,9 @@ function keyTable({ job, protocol, from, to, threshold, partial, rows, matching,
     make("tr", {}, rowHeading(row.key), columns.map((column) => cell(row, column))));
   list.hidden = !found.length;
   const amount = found.length === rows.length ? count(rows.length, "key") : `${number(found.length)} of ${count(rows.length, "key")}`;
+  const filters = [
+    chosen.has("search") && `matching ${chosen.get("search")}`, chosen.has("ours") && "reported by us", chosen.has("active") && "in the latest result",
+  ].filter(Boolean).join(", ");
   const older = from > report.since ? " For older keys, see 'sepia sightings'." : "";
   const cut = partial ? " Some windows revealed more keys than this page holds; 'sepia results' has all." : "";
   const miss = matching.length
@@ -43,7 +46,7 @@ function keyTable({ job, protocol, from, to, threshold, partial, rows, matching,
     : `${rows.length ? "No match, which does not mean that nobody saw it" : "No key was revealed"}. ${threshold}`;
   return make("div", { className: "card" },
     make("h3", {}, job + " ", make("span", { className: "quiet" }, protocol)),
-    make("p", { className: "quiet" }, `${amount} from ${time(from)} to ${time(to)}.${older}${cut}`),
+    make("p", { className: "quiet" }, `${amount} from ${time(from)} to ${time(to)}${filters && ", " + filters}.${older}${cut}`),
     found.length ? null : make("p", { className: "miss" }, miss), list, more);
 }
 

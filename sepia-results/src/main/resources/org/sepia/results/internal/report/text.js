@@ -94,7 +94,11 @@ function table(className, headings, rows) {
 const numeric = (tag, text) => make(tag, { className: "number" }, text);
 
 /** A word beside a name. It is left out when the name is copied. */
-const tag = (text, className = "") => make("span", { className: "tag " + className }, text);
+function tag(text, className = "") {
+  const spaced = document.createDocumentFragment();
+  spaced.append(" ", make("span", { className: "tag " + className }, text));
+  return spaced;
+}
 
 /** By name, what the reader has unfolded. It stays so when the page is drawn again. */
 const unfolded = new Map();

@@ -264,6 +264,7 @@ class PageTest {
             .others(100, 110, 9)
             .others(214, 218, 3)
             .ours(214, Scene.HOURS, 4)
+            .distinct(24, 239, hour -> 10, hour -> 50)
             .report()
             .html());
 
