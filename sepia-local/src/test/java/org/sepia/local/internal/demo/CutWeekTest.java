@@ -59,7 +59,7 @@ class CutWeekTest {
   @Test
   void everySentenceOfTheDemoIsTrueAfterEveryWindow() {
     History week = InTheClear.planted(1).get(PlantedEvents.FLOODED);
-    cutEverywhere(week);
+    cutEverywhere(week, 1);
     assertThat(met)
         .contains(
             "Just us: .*",
@@ -75,7 +75,8 @@ class CutWeekTest {
 
   @Test
   void andWithFailuresADeadFeedAndASlowJob() {
-    cutEverywhere(troubled(InTheClear.planted(1).get(PlantedEvents.FLOODED)));
+    cutEverywhere(
+        troubled(InTheClear.planted(1).get(PlantedEvents.FLOODED)), PlantedEvents.FLOOD.first());
     assertThat(met)
         .contains(
             "Us, perhaps others: .*",
@@ -89,8 +90,8 @@ class CutWeekTest {
   void andForEveryNetworkOfMoreWeeks() {
     for (int seed = 1; seed <= Integer.getInteger("sepia.seeds"); seed++) {
       for (History week : InTheClear.planted(seed).values()) {
-        cutEverywhere(week);
-        cutEverywhere(troubled(week));
+        cutEverywhere(week, 1);
+        cutEverywhere(troubled(week), 1);
       }
     }
     System.out.println(met.size() + " forms of sentence were checked.");
@@ -105,9 +106,9 @@ class CutWeekTest {
     return Json.parse(html.substring(start, html.indexOf("</script>", start)));
   }
 
-  private void cutEverywhere(History week) {
+  private void cutEverywhere(History week, int first) {
     List<WindowFact> all = WindowFact.all(week);
-    for (int windows = 1; windows <= PlantedEvents.WINDOWS; windows++) {
+    for (int windows = first; windows <= PlantedEvents.WINDOWS; windows++) {
       long cut = PlantedEvents.start(windows).getEpochSecond();
       // A slow job's result comes when its period has ended.
       List<WindowFact> facts = only(all, fact -> fact.to() <= cut);

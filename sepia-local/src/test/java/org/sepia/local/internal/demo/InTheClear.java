@@ -94,8 +94,10 @@ final class InTheClear {
   private void add(Map<String, Reading> present) {
     List<String> missing =
         DemoNetwork.peerNames().stream().filter(name -> !present.containsKey(name)).toList();
-    rosters[row] =
+    Roster roster =
         new Roster(present.keySet().stream().sorted().toList(), missing, List.of(), null);
+    // One object, as from a journal, which is far quicker to compare.
+    rosters[row] = row > 0 && roster.equals(rosters[row - 1]) ? rosters[row - 1] : roster;
     vectors(present, DemoJobs.VOLUME).forEach(this::volume);
     Map<String, long[]> ports = vectors(present, DemoJobs.PORT_FLOWS);
     ports.forEach(this::ports);

@@ -1,6 +1,7 @@
 package org.sepia.results.internal.analysis;
 
 import java.util.Arrays;
+import java.util.List;
 
 /** A series' normal range in each window, NaN where the detector gave no verdict. */
 public final class Band {
@@ -8,6 +9,7 @@ public final class Band {
   private final double[] high;
   private final Verdict[] each;
   private final Verdicts verdicts;
+  private List<DetectorRun.Outlier> outliers = List.of();
 
   private Band(Timeline timeline, View view) {
     low = new double[timeline.size()];
@@ -19,8 +21,13 @@ public final class Band {
 
   public static Band of(JobHistory job, Series series, View view, Detector detector) {
     Band band = new Band(job.timeline(), view);
-    new DetectorRun(job.timeline(), detector).run(series, view, band);
+    band.outliers = new DetectorRun(job.timeline(), detector).run(series, view, band);
     return band;
+  }
+
+  /** The anomalies of a series, as in {@link Findings}, for a caller that has its bands already. */
+  public static List<Anomaly> anomalies(JobHistory job, Series series, Band local, Band aggregate) {
+    return Episodes.join(job, series, local.outliers, aggregate.outliers);
   }
 
   void set(int window, double from, double to) {

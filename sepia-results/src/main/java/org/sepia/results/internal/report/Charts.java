@@ -1,8 +1,6 @@
 package org.sepia.results.internal.report;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +10,6 @@ import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.sepia.results.internal.analysis.Anomaly;
 import org.sepia.results.internal.analysis.Band;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Series;
@@ -53,9 +50,7 @@ final class Charts {
   private final List<JudgedSeries> judged = new ArrayList<>();
   private final List<ChartedAnomaly> charted = new ArrayList<>();
 
-  Charts(String self, List<Excerpt> jobs, List<Anomaly> anomalies, Detector detector) {
-    ListMultimap<List<String>, Anomaly> bySeries =
-        Multimaps.index(anomalies, anomaly -> List.of(anomaly.job(), anomaly.series()));
+  Charts(String self, List<Excerpt> jobs, Detector detector) {
     for (int number = 0; number < jobs.size(); number++) {
       Excerpt job = jobs.get(number);
       int[] points = points(job);
@@ -64,7 +59,7 @@ final class Charts {
         Band all = Band.of(job.job(), series, View.AGGREGATE, detector);
         JudgedSeries one = new JudgedSeries(self, job, series, lines.size(), ours, all);
         List<ChartedAnomaly> shown =
-            bySeries.get(List.of(job.name(), series.name())).stream()
+            Band.anomalies(job.job(), series, ours, all).stream()
                 .filter(anomaly -> anomaly.end().isAfter(job.start()))
                 .map(anomaly -> new ChartedAnomaly(one, anomaly))
                 .toList();

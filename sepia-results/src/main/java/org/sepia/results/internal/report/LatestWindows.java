@@ -9,7 +9,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.results.internal.analysis.Detector;
@@ -34,15 +36,16 @@ record LatestWindows(String self, List<Excerpt> jobs, List<JudgedSeries> series)
 
   /** The jobs in whose latest window some value has such a verdict. */
   private List<Excerpt> having(BiPredicate<View, Verdict> verdict) {
-    return series.stream()
-        .filter(each -> each.job().current() && each.job().job().follows(each.series()))
-        .filter(
-            each ->
-                each.job().job().views().stream()
-                    .anyMatch(view -> verdict.test(view, each.verdicts(view).latest())))
-        .map(JudgedSeries::job)
-        .distinct()
-        .toList();
+    Set<String> names =
+        series.stream()
+            .filter(each -> each.job().job().follows(each.series()))
+            .filter(
+                each ->
+                    each.job().job().views().stream()
+                        .anyMatch(view -> verdict.test(view, each.verdicts(view).latest())))
+            .map(each -> each.job().name())
+            .collect(Collectors.toSet());
+    return current().filter(job -> names.contains(job.name())).toList();
   }
 
   private List<Excerpt> having(Verdict wanted) {

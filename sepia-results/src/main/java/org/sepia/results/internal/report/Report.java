@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.results.internal.analysis.Detector;
-import org.sepia.results.internal.analysis.Findings;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.explain.Explanation;
 import org.sepia.results.internal.store.Span;
@@ -97,7 +96,7 @@ public final class Report {
             .filter(excerpt -> excerpt.from() <= excerpt.last())
             .toList();
     List<Excerpt> jobs = all.stream().filter(job -> !job.terms().runsOnDemand()).toList();
-    Charts charts = new Charts(self, jobs, Findings.of(known, detector).anomalies(), detector);
+    Charts charts = new Charts(self, jobs, detector);
     List<KeyTable> events = all.stream().flatMap(job -> KeyTable.of(job, self).stream()).toList();
     Instant present = now != null && now.isBefore(span.until()) ? now : null;
     Overview overview =
