@@ -5,11 +5,14 @@ import static com.google.common.base.Preconditions.checkArgument;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Optional;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.inputpeer.internal.daemon.Asker;
 import org.sepia.inputpeer.internal.daemon.BatchDelivery;
 import org.sepia.inputpeer.internal.daemon.Delivery;
 import org.sepia.inputpeer.internal.daemon.ManualSubmission;
@@ -17,6 +20,8 @@ import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.mpc.ComputationException;
 import org.sepia.protocol.Input;
+import org.sepia.protocol.Key;
+import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.store.ResultStore;
 
 /**
@@ -51,7 +56,9 @@ public final class InputPeer {
   /**
    * Shares one window of a data with every job over it, and returns once enough privacy peers hold
    * the shares. A window that is still running is sent when it ends. If the window was submitted
-   * before, its first shares are sent again and this input is not used.
+   * before, its first shares are sent again and this input is not used. For jobs with a longer
+   * period or questions the input is kept, and {@code sepia input-peer} shares it when they are
+   * due.
    *
    * @param data as the federation file names it. Its jobs must have no {@code feature}, or one such
    *     as {@code src-ip} whose addresses are the keys of the events. Keys are respelled unless a
@@ -72,6 +79,9 @@ public final class InputPeer {
       journal.expire(clock.instant());
       if (!journal.isSubmitted(batch)) {
         ManualSubmission.submit(journal, file, batch, setup.take(batch, input), clock.instant());
+      }
+      if (!journal.isSubmitted(batch)) {
+        return;
       }
       Optional<String> shortfall =
           new BatchDelivery(setup, journal, clock)
@@ -95,16 +105,17 @@ public final class InputPeer {
     PeerSetup setup = new PeerSetup(PeerFile.read(peerFile));
     PeerFile file = setup.file();
     Editions editions = EditionArchive.view(file);
-    String data =
-        editions.at(window).stream()
-            .flatMap(edition -> edition.jobs().stream())
-            .filter(terms -> terms.name().equals(job))
-            .findAny()
+    JobTerms terms =
+        editions
+            .at(window)
+            .flatMap(edition -> edition.job(job))
             .orElseThrow(
                 () ->
-                    new IllegalArgumentException("There is no job " + job + " at " + window + "."))
-            .data();
-    Batch batch = ManualSubmission.batch(editions, file.name(), data, window, clock.instant());
+                    new IllegalArgumentException("There is no job " + job + " at " + window + "."));
+    Batch batch =
+        terms.scope().isEachWindow()
+            ? ManualSubmission.batch(editions, file.name(), terms.data(), window, clock.instant())
+            : ManualSubmission.period(editions, file.name(), job, window, clock.instant());
     try (InputJournal journal = InputJournal.open(file.state())) {
       checkArgument(journal.isSubmitted(batch), "The %s was not submitted.", batch);
       Delivery delivery = new BatchDelivery(setup, journal, clock).deliver(batch, true, null);
@@ -118,5 +129,19 @@ public final class InputPeer {
       }
       return journal.results().document(entry);
     }
+  }
+
+  /**
+   * Asks which of some keys the other members have seen, as {@code sepia ask} does, and waits for
+   * the answer.
+   *
+   * @return the JSON object that {@code sepia ask --json} prints
+   * @throws IllegalArgumentException if there is no such job or it is not approved, or the question
+   *     is over its size or this member's quota; nothing has been shared then
+   * @throws ComputationException if there is no answer, with the reason
+   */
+  public String ask(String job, Collection<Key> keys) {
+    Asker asker = new Asker(new PeerSetup(PeerFile.read(peerFile)), job, clock);
+    return Json.line(asker.ask(asker.take(keys), null)).strip();
   }
 }

@@ -1,16 +1,18 @@
 package org.sepia.cli;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.sepia.cli.internal.output.Terminal;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.FederationFile;
@@ -18,8 +20,10 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.PeerFolder;
 import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.config.Spelling;
+import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.results.internal.store.Json;
@@ -65,13 +69,7 @@ final class ApproveCommand implements Runnable {
 
   @Override
   public void run() {
-    PeerFile peer = options.read();
-    if (peer.role() != Role.INPUT_PEER) {
-      throw new ConfigException(
-          peer.place("role"),
-          "a privacy peer shares no data, so it has nothing to approve",
-          "name an input peer's file with --config");
-    }
+    PeerFile peer = inputPeer(options);
     Map<String, List<String>> approvals = withdraw ? withdrawals(peer) : approvals(peer);
     PeerFolder.approve(peer, approvals);
     String done =
@@ -80,9 +78,7 @@ final class ApproveCommand implements Runnable {
         json
             ? Json.line(new Facts(peer.path().toString(), approvals))
             : "Input peer %s has %s.\n".formatted(peer.name(), done));
-    if (!withdraw) {
-      warnOfTheRest(options.read());
-    }
+    warnOfTheRest(options.read(), jobs, sepia.terminal);
   }
 
   private Map<String, List<String>> withdrawals(PeerFile peer) {
@@ -99,7 +95,7 @@ final class ApproveCommand implements Runnable {
 
   private Map<String, List<String>> approvals(PeerFile peer) {
     Editions editions = EditionArchive.view(peer);
-    Instant open = Instant.now().minus(editions.latest().timing().keepShares());
+    Instant open = Instant.now().minus(editions.longest(Batch::expiry));
     int oldest = editions.at(open).map(Edition::number).orElse(0);
     Map<String, List<String>> approvals = new LinkedHashMap<>();
     for (String name : jobs) {
@@ -123,20 +119,35 @@ final class ApproveCommand implements Runnable {
     return approvals;
   }
 
-  /** The jobs over one data share a roster, so a member takes part in all of them or in none. */
-  private void warnOfTheRest(PeerFile peer) {
-    List<JobTerms> all = FederationFile.read(peer.federation()).jobs();
-    Set<String> data =
-        all.stream()
-            .filter(job -> jobs.contains(job.name()))
-            .map(JobTerms::data)
-            .collect(Collectors.toSet());
-    for (JobTerms job : all) {
-      if (data.contains(job.data()) && !peer.approves(job)) {
-        sepia.terminal.warn(
-            "Nothing of %s is shared until %s is approved too; see 'sepia explain %s'."
-                .formatted(job.data(), job.name(), job.name()));
+  static PeerFile inputPeer(PeerOptions options) {
+    PeerFile peer = options.read();
+    if (peer.role() != Role.INPUT_PEER) {
+      throw new ConfigException(
+          peer.place("role"),
+          "a privacy peer shares no data, so it has nothing to approve",
+          "name an input peer's file with --config");
+    }
+    return peer;
+  }
+
+  /** Says what follows for jobs that share a roster with one that is approved, and are not. */
+  static void warnOfTheRest(PeerFile peer, List<String> decided, Terminal terminal) {
+    Edition edition = FederationFile.read(peer.federation());
+    Set<String> warnings = new LinkedHashSet<>();
+    for (JobGroup group : edition.groups()) {
+      List<JobTerms> jobs = group.jobs();
+      if (jobs.stream().anyMatch(peer::approves)
+          && jobs.stream().anyMatch(job -> decided.contains(job.name()))) {
+        for (JobTerms job : Iterables.filter(jobs, job -> !peer.approves(job))) {
+          warnings.add(
+              edition.format() == 1
+                  ? "Nothing of %s is shared until %s is approved too; see 'sepia explain %<s'."
+                      .formatted(job.data(), job.name())
+                  : "The job %s shares a roster with one that is approved here, so it has no results until %s approves it too, or an edition names %<s in its term 'without'."
+                      .formatted(job.name(), peer.name()));
+        }
       }
     }
+    warnings.forEach(terminal::warn);
   }
 }

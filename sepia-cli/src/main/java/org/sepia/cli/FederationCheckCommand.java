@@ -1,6 +1,7 @@
 package org.sepia.cli;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ final class FederationCheckCommand implements Runnable {
       String fingerprint) {}
 
   private record Planned(
-      String name, String protocol, String data, int minInputs, int shareBytes) {}
+      String name, String protocol, String data, int minInputs, int shareBytes, String when) {}
 
   private record Facts(
       String name,
@@ -87,7 +88,7 @@ final class FederationCheckCommand implements Runnable {
             edition.digest().toString(),
             edition.effective().toString(),
             edition.members().threshold(),
-            edition.privacyPeers().size() - edition.quorum(),
+            edition.outagesSurvived(),
             timing.window().toSeconds(),
             timing.deadline().toSeconds(),
             timing.keepShares().toSeconds(),
@@ -97,7 +98,7 @@ final class FederationCheckCommand implements Runnable {
                     edition.members().inputPeers().stream())
                 .map(member -> listed(edition, member))
                 .toList(),
-            edition.jobs().stream().map(FederationCheckCommand::planned).toList(),
+            edition.jobs().stream().map(job -> planned(job, timing.window())).toList(),
             EditionWarnings.of(edition, Instant.now()));
     parent.sepia.terminal.print(json ? Json.line(facts) : text(facts, timing));
     facts.warnings().forEach(parent.sepia.terminal::warn);
@@ -114,10 +115,18 @@ final class FederationCheckCommand implements Runnable {
         Fingerprint.of(member.certificate()));
   }
 
-  private static Planned planned(JobTerms job) {
+  private static Planned planned(JobTerms job, Duration window) {
+    String when =
+        (job.isQuestion() ? "when asked" : "every " + Values.spell(job.every(window)))
+            + (job.scope().over() == null ? "" : ", over " + Values.spell(job.over(window)));
     Layout layout = job.layout();
     return new Planned(
-        job.name(), layout.protocol().name(), job.data(), layout.job().minInputs(), layout.size());
+        job.name(),
+        layout.protocol().name(),
+        job.data(),
+        layout.job().minInputs(),
+        layout.size(),
+        when);
   }
 
   private static String text(Facts facts, Timing timing) {
@@ -146,7 +155,8 @@ final class FederationCheckCommand implements Runnable {
               j.protocol(),
               j.data(),
               Text.number(j.minInputs()),
-              Text.bytes(j.shareBytes())));
+              Text.bytes(j.shareBytes()),
+              j.when()));
     }
     return String.join(
         "\n",
@@ -154,7 +164,8 @@ final class FederationCheckCommand implements Runnable {
         new TextTable(List.of("member", "role", "organisation", "address", "fingerprint"), members)
             .text(""),
         new TextTable(
-                List.of("job", "protocol", "data", "min-inputs", "most to a privacy peer"), jobs)
+                List.of("job", "protocol", "data", "min-inputs", "most to a privacy peer", "when"),
+                jobs)
             .text(""));
   }
 }

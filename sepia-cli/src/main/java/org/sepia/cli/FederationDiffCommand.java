@@ -6,8 +6,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionChanges;
+import org.sepia.federation.internal.config.EditionEffects;
 import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
@@ -31,10 +33,14 @@ final class FederationDiffCommand implements Runnable {
    * The difference.
    *
    * @param toApprove the jobs that are new, or whose terms have changed
+   * @param effects what it will do to jobs, and to the outages that are survived
    * @param refusal why a peer that holds the old file would refuse the new one, if it would
    */
   private record Facts(
-      List<EditionChanges.Change> changes, List<String> toApprove, Optional<String> refusal) {}
+      List<EditionChanges.Change> changes,
+      List<String> toApprove,
+      List<String> effects,
+      Optional<String> refusal) {}
 
   @ParentCommand FederationCommand parent;
 
@@ -62,6 +68,7 @@ final class FederationDiffCommand implements Runnable {
         new Facts(
             EditionChanges.changes(before.terms(), after.terms()),
             toApprove,
+            EditionEffects.of(before, after),
             refusal(before, after));
     parent.sepia.terminal.print(json ? Json.line(facts) : text(facts));
     facts.refusal().ifPresent(why -> parent.sepia.terminal.warn("Peers would refuse " + why));
@@ -90,6 +97,7 @@ final class FederationDiffCommand implements Runnable {
       }
     }
     return new TextTable(List.of(), rows).text("")
+        + facts.effects().stream().collect(Collectors.joining("\n", "\n", "\n"))
         + (facts.toApprove().isEmpty()
             ? ""
             : "\nInput peers must approve: " + String.join(", ", facts.toApprove()) + ".\n");

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.sepia.federation.internal.edition.Term;
+import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
@@ -48,6 +49,7 @@ final class ProtocolOptions {
       case DECIMAL -> spec.type(String.class).paramLabel("X");
       case WORD -> spec.type(String.class).paramLabel("WORD");
     }
+    byDefault = byDefault.equals(Integer.toString(Bounds.MAX_LENGTH)) ? "no limit" : byDefault;
     String sentence = literal(option.description()).replaceFirst("\\.$", "");
     return spec.description(sentence + " (default: " + byDefault + ").").build();
   }

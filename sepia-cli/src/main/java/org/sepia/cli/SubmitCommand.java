@@ -1,5 +1,7 @@
 package org.sepia.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -79,6 +81,12 @@ final class SubmitCommand implements Callable<Integer> {
       description = "Which data this is, if the federation has several.")
   @Nullable String data;
 
+  @Option(
+      names = "--job",
+      paramLabel = "JOB",
+      description = "Hand in a whole period of this job, whose start --window gives.")
+  @Nullable String job;
+
   @Mixin KeyOptions keys = new KeyOptions();
 
   @Option(names = "--dry-run", description = "Show what would be shared, and send nothing.")
@@ -107,15 +115,23 @@ final class SubmitCommand implements Callable<Integer> {
     Editions editions = EditionArchive.view(file);
     if (dryRun) {
       Batch batch =
-          ManualSubmission.rehearsal(editions, file.name(), data, window, clock.instant());
+          job != null
+              ? period(editions, file, job)
+              : ManualSubmission.rehearsal(editions, file.name(), data, window, clock.instant());
       DryRun run = DryRun.of(batch, read(setup, batch));
       ManualSubmission.objection(batch, file, clock.instant()).ifPresent(sepia.terminal::warn);
       sepia.terminal.print(json ? run.json() : run.text());
       return 0;
     }
-    Batch batch = ManualSubmission.batch(editions, file.name(), data, window, clock.instant());
+    Batch batch =
+        job != null
+            ? period(editions, file, job)
+            : ManualSubmission.batch(editions, file.name(), data, window, clock.instant());
     try (InputJournal journal = InputJournal.open(file.state())) {
       journal.expire(clock.instant());
+      if (!ManualSubmission.isShared(batch, file) && !journal.isSubmitted(batch)) {
+        return keep(setup, journal, batch);
+      }
       boolean repeated =
           journal.isSubmitted(batch)
               || !ManualSubmission.submit(
@@ -126,8 +142,36 @@ final class SubmitCommand implements Callable<Integer> {
     }
   }
 
+  private Batch period(Editions editions, PeerFile file, String name) {
+    checkArgument(data == null, "Give either --data or --job.");
+    return ManualSubmission.period(editions, file.name(), name, window, clock.instant());
+  }
+
+  /** For a window that no approved job is computed over by itself. */
+  private int keep(PeerSetup setup, InputJournal journal, Batch batch) throws BadInputException {
+    Optional<String> objection = ManualSubmission.objection(batch, setup.file(), clock.instant());
+    checkArgument(objection.isEmpty(), "%s", objection.orElse(""));
+    boolean repeated = ManualSubmission.unkept(setup.file(), batch).isEmpty();
+    if (!repeated) {
+      ManualSubmission.submit(journal, setup.file(), batch, read(setup, batch), clock.instant());
+    }
+    sepia.terminal.print(
+        json
+            ? Json.line(
+                new Document(
+                    batch.start().toString(),
+                    batch.data(),
+                    repeated,
+                    List.of(),
+                    Map.of(),
+                    wait ? List.of() : null))
+            : "The %s %s. 'sepia input-peer' shares it when a job is due.\n"
+                .formatted(batch, repeated ? "was kept before, and stays as it was" : "is kept"));
+    return 0;
+  }
+
   private Reading read(PeerSetup setup, Batch batch) throws BadInputException {
-    Reading reading = setup.read(batch, input, keys.table(false));
+    Reading reading = setup.read(batch, input, keys.table(false), dryRun);
     reading.warnings().forEach(sepia.terminal::warn);
     return reading;
   }

@@ -52,9 +52,29 @@ public interface Protocol<R> {
     return false;
   }
 
-  /** The most events of an input peer where a federation's job in format 2 does not say. */
-  default OptionalInt defaultMaxEvents() {
+  /**
+   * The most events of an input peer where a federation's job in format 2 does not say. The job has
+   * its options and its keys, and room for one event.
+   */
+  default OptionalInt defaultMaxEvents(Job job) {
     return OptionalInt.empty();
+  }
+
+  /**
+   * What the result shows of the events' weights. Only a job that reveals keys and no weights may
+   * look back further than its period.
+   */
+  default WeightUse weightUse(Job job) {
+    return WeightUse.REVEALED;
+  }
+
+  /**
+   * If the first input is a question, and the others are histories that answer it: the option that
+   * gives its most keys. A federation computes such a job when a member asks, not by the clock. The
+   * answer must be a private output of the first input peer.
+   */
+  default Optional<Option> questionSize() {
+    return Optional.empty();
   }
 
   /** Its public parameters. */

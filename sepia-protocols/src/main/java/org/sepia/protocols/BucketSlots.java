@@ -123,6 +123,62 @@ final class BucketSlots {
     return inputs.words(column, first * buckets.capacity(), (first + count) * buckets.capacity());
   }
 
+  boolean hasLongKeys() {
+    return job.bounds().keyFormat().bits() > SortedGrouping.MAX_SHORT_BITS;
+  }
+
+  /**
+   * A batch's rows, whose highest bits are codes, with equal codes of a bucket next to each other
+   * in the order in which they came.
+   *
+   * <p>Long keys are sorted by a fingerprint that is drawn after they were shared. Neighbours are
+   * still compared on the whole key, so distinct keys never merge; a collision, with probability
+   * under 2^-40, could only split a key's run in two.
+   */
+  SecretWords sort(SecretWords rows) {
+    int size = rows.length() / batch;
+    if (!hasLongKeys()) {
+      return rows.sort(codeBits(), size);
+    }
+    SecretWords fingerprint = fingerprint(rows.bits(rows.width() - codeBits(), rows.width()), size);
+    return rows.join(fingerprint).sort(fingerprint.width(), size).bits(0, rows.width());
+  }
+
+  /**
+   * The product with a random Toeplitz matrix: two codes agree in each bit with probability 1/2.
+   */
+  private SecretWords fingerprint(SecretWords codes, int size) {
+    int width = 40 + 2 * WordEvents.bitsOf(size) + buckets.bits();
+    long[] coins = codes.engine().publicRandom(WordEvents.FIELD, codes.width() + width - 1);
+    SecretWords padded = codes.bits(1 - width, codes.width() + width - 1);
+    SecretWords sum = padded.bits(0, width).xor(padded.bits(0, width));
+    for (int place = 0; place < coins.length; place++) {
+      sum = coins[place] % 2 == 1 ? sum.xor(padded.bits(place, place + width)) : sum;
+    }
+    return sum;
+  }
+
+  /**
+   * The codes of a batch, as many from each bucket, with its number where a key has its low bits.
+   */
+  SecretWords withBuckets(SecretWords codes, int first) {
+    return buckets.bits() == 0
+        ? codes
+        : numbered(
+                codes.engine(),
+                buckets.bits(),
+                IntStream.range(first, first + batch),
+                codes.length() / batch)
+            .join(codes);
+  }
+
+  /** So many elements of each number in turn. */
+  static SecretWords numbered(Engine engine, int width, IntStream numbers, int each) {
+    SecretWords zeros = engine.words(1, new long[each]);
+    return engine.concatWords(
+        numbers.mapToObj(number -> zeros.xor(engine.words(width, number))).toList());
+  }
+
   /** The buckets in a batch. */
   int batch() {
     return batch;

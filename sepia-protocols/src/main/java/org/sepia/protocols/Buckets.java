@@ -47,15 +47,19 @@ final class Buckets {
     bits =
         Math.min(
             format.bits() - 1, IntMath.log2(Math.max(1, events / LEAST_MEAN), RoundingMode.FLOOR));
-    capacity = bits == 0 ? events : capacity(events);
+    capacity = capacity(events);
     ByteBuffer key = ByteBuffer.wrap(job.hashKey());
     hash = Hashing.sipHash24(key.getLong(), ~key.getLong());
   }
 
   /**
-   * Whole words, enough by Chernoff's bound that no bucket overflows but with probability 2^-40.
+   * The slots for an input of so many events: whole words, enough by Chernoff's bound that no
+   * bucket overflows but with probability 2^-40.
    */
-  private int capacity(int events) {
+  int capacity(int events) {
+    if (bits == 0) {
+      return events;
+    }
     double mean = Math.scalb((double) events, -bits);
     int slots = IntMath.divide((int) mean + 1, Long.SIZE, RoundingMode.CEILING) * Long.SIZE;
     while (slots * StrictMath.log(slots / mean) - slots + mean

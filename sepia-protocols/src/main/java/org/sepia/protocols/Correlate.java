@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -20,6 +21,7 @@ import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.ResultType;
+import org.sepia.protocol.WeightUse;
 
 /**
  * Event correlation, the paper's Figure 2: an event is revealed exactly when at least {@code
@@ -130,6 +132,20 @@ public final class Correlate extends EventProtocol<Correlate.Revealed> {
             shown,
             minWeight(job),
             (long) job.inputPeers() * job.bounds().length() / job.get(MIN_PEERS));
+  }
+
+  @Override
+  public OptionalInt defaultMaxEvents(Job job) {
+    return job.isSet(PAIRWISE) ? OptionalInt.empty() : super.defaultMaxEvents(job);
+  }
+
+  /** Enough reports of weight 1 reach a threshold that is no higher than min-peers. */
+  @Override
+  public WeightUse weightUse(Job job) {
+    if (job.isSet(WEIGHTS)) {
+      return WeightUse.REVEALED;
+    }
+    return job.get(MIN_WEIGHT) > job.get(MIN_PEERS) ? WeightUse.TESTED : WeightUse.IGNORED;
   }
 
   /** Any threshold above the largest possible total is as good as one just above it. */

@@ -66,7 +66,7 @@ public final class Distinct implements Protocol<Distinct.Count> {
 
   /** So many fill seven eighths of the sketch's fullest level. */
   @Override
-  public OptionalInt defaultMaxEvents() {
+  public OptionalInt defaultMaxEvents(Job job) {
     return OptionalInt.of(1 << 18);
   }
 

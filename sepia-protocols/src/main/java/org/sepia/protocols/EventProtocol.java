@@ -1,6 +1,7 @@
 package org.sepia.protocols;
 
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Column;
@@ -19,6 +20,13 @@ abstract class EventProtocol<R> implements Protocol<R> {
   @Override
   public Set<Input.Kind> accepts() {
     return Set.of(Input.Kind.EVENTS);
+  }
+
+  /** Fewer where keys are text, which costs four times as much as an address of either family. */
+  @Override
+  public OptionalInt defaultMaxEvents(Job job) {
+    return OptionalInt.of(
+        job.bounds().keyFormat().bits() > SortedGrouping.MAX_SHORT_BITS ? 25_000 : 100_000);
   }
 
   @Override

@@ -115,18 +115,17 @@ final class OpenedRows {
 
   /** Opens words of any width. */
   static List<BigInteger> numbers(SecretWords words) {
-    int limbs = IntMath.divide(words.width(), LIMB_BITS, RoundingMode.CEILING);
-    List<SecretWords> parts =
-        IntStream.range(0, limbs)
-            .mapToObj(
-                limb ->
-                    words.bits(limb * LIMB_BITS, Math.min(words.width(), (limb + 1) * LIMB_BITS)))
-            .toList();
-    long[] opened = words.engine().concatWords(parts).open();
-    int length = words.length();
-    return IntStream.range(0, length)
-        .mapToObj(row -> join(limbs, limb -> opened[limb * length + row]))
-        .toList();
+    return rows(
+        byLimb(words).open(), IntMath.divide(words.width(), LIMB_BITS, RoundingMode.CEILING));
+  }
+
+  /** The lowest limb of every word, then the next, and so on. */
+  static SecretWords byLimb(SecretWords words) {
+    List<SecretWords> limbs = new ArrayList<>();
+    for (int low = 0; low < words.width(); low += LIMB_BITS) {
+      limbs.add(words.bits(low, Math.min(words.width(), low + LIMB_BITS)));
+    }
+    return words.engine().concatWords(limbs);
   }
 
   private static BigInteger join(int limbs, IntToLongFunction limb) {
@@ -139,6 +138,18 @@ final class OpenedRows {
 
   private static BigInteger bits(BigInteger number, int from, int width) {
     return number.shiftRight(from).and(BigInteger.ONE.shiftLeft(width).subtract(BigInteger.ONE));
+  }
+
+  /** The rows that these numbers make, limb after limb. */
+  List<BigInteger> rows(long[] byLimb) {
+    return rows(byLimb, limbs());
+  }
+
+  private static List<BigInteger> rows(long[] byLimb, int limbs) {
+    int length = byLimb.length / limbs;
+    return IntStream.range(0, length)
+        .mapToObj(row -> join(limbs, limb -> byLimb[limb * length + row]))
+        .toList();
   }
 
   /** Each opened row's limbs, with its key's low bits restored. */

@@ -14,6 +14,7 @@ import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.ResultType;
+import org.sepia.protocol.WeightUse;
 
 /**
  * The intersection or union of the input peers' keys: correlation that needs every reporter, or any
@@ -104,6 +105,11 @@ public abstract sealed class SetOperation extends EventProtocol<SetOperation.Mem
   @Override
   public List<Option> options() {
     return List.of(SIZE);
+  }
+
+  @Override
+  public WeightUse weightUse(Job job) {
+    return WeightUse.IGNORED;
   }
 
   @Override

@@ -29,13 +29,9 @@ import org.sepia.protocol.ResultType;
  * Events as secret words in {@link Buckets}. Each bucket is sorted, so that the events with one key
  * are neighbours, and each run is added up. Nothing is opened but the outcomes of sorting a random
  * permutation, and the result.
- *
- * <p>Long keys are sorted by a fingerprint that is drawn after they were shared. Neighbours are
- * still compared on the whole key, so distinct keys never merge; a collision, with probability
- * under 2^-40, could only split a key's run in two.
  */
 final class WordEvents implements Events {
-  private static final Field FIELD = Field.holding(1L << 60);
+  static final Field FIELD = Field.holding(1L << 60);
   private static final int RANDOM_TIE_BITS = 48;
 
   private final Job job;
@@ -82,10 +78,6 @@ final class WordEvents implements Events {
     return Long.SIZE - Long.numberOfLeadingZeros(max | 1);
   }
 
-  private boolean isLong() {
-    return job.bounds().keyFormat().bits() > SortedGrouping.MAX_SHORT_BITS;
-  }
-
   @Override
   public List<Column> columns() {
     return slots.columns();
@@ -113,13 +105,6 @@ final class WordEvents implements Events {
     return slots.violations(inputs);
   }
 
-  /** So many elements of each number in turn. */
-  private static SecretWords numbered(Engine engine, int width, IntStream numbers, int each) {
-    SecretWords zeros = engine.words(1, new long[each]);
-    return engine.concatWords(
-        numbers.mapToObj(number -> zeros.xor(engine.words(width, number))).toList());
-  }
-
   /**
    * A batch's rows, with each bucket's in the order of their codes.
    *
@@ -135,13 +120,13 @@ final class WordEvents implements Events {
 
   private Sorted sorted(Inputs inputs, int first) {
     Engine engine = inputs.engine();
-    int size = inputs.count() * buckets.capacity();
-    int codeBits = slots.codeBits();
+
     int peerBits = shown.contains(Amount.REPORTERS) ? bitsOf(inputs.count() - 1) : 0;
     Supplier<SecretWords> peers =
         Suppliers.memoize(
             () ->
-                numbered(engine, peerBits, IntStream.range(0, inputs.count()), buckets.capacity()));
+                BucketSlots.numbered(
+                    engine, peerBits, IntStream.range(0, inputs.count()), buckets.capacity()));
     List<SecretWords> parts = new ArrayList<>();
     for (int bucket = first; bucket < first + slots.batch(); bucket++) {
       SecretWords part = slots.codes(inputs, bucket, 1);
@@ -149,40 +134,15 @@ final class WordEvents implements Events {
       parts.add(peerBits > 0 ? peers.get().join(part) : part);
     }
     SecretWords rows = engine.concatWords(parts);
-    int codeFrom = rows.width() - codeBits;
-    if (isLong()) {
-      SecretWords fingerprint = fingerprint(rows.bits(codeFrom, rows.width()), size);
-      rows = rows.join(fingerprint).sort(fingerprint.width(), size);
-    } else {
-      rows = rows.sort(codeBits, size);
-    }
-    SecretWords code = rows.bits(codeFrom, codeFrom + codeBits);
-    if (buckets.bits() > 0) {
-      code =
-          numbered(engine, buckets.bits(), IntStream.range(first, first + slots.batch()), size)
-              .join(code);
-    }
+    int codeFrom = rows.width() - slots.codeBits();
+    rows = slots.sort(rows);
     return new Sorted(
-        code,
+        slots.withBuckets(rows.bits(codeFrom, rows.width()), first),
         weighted ? rows.bits(peerBits, codeFrom) : null,
         peerBits > 0 ? rows.bits(0, peerBits) : null);
   }
 
-  /**
-   * The product with a random Toeplitz matrix: two codes agree in each bit with probability 1/2.
-   */
-  private SecretWords fingerprint(SecretWords codes, int size) {
-    int width = 40 + 2 * bitsOf(size) + buckets.bits();
-    long[] coins = codes.engine().publicRandom(FIELD, codes.width() + width - 1);
-    SecretWords padded = codes.bits(1 - width, codes.width() + width - 1);
-    SecretWords sum = padded.bits(0, width).xor(padded.bits(0, width));
-    for (int place = 0; place < coins.length; place++) {
-      sum = coins[place] % 2 == 1 ? sum.xor(padded.bits(place, place + width)) : sum;
-    }
-    return sum;
-  }
-
-  private static SecretWords atLeast(SecretWords x, long least) {
+  static SecretWords atLeast(SecretWords x, long least) {
     return x.lessThan(x.engine().words(bitsOf(least), least)).not();
   }
 
@@ -262,7 +222,7 @@ final class WordEvents implements Events {
     Engine engine = inputs.engine();
     int keyBits = job.bounds().keyFormat().bits();
     // A privacy peer that cheats could have random ties drawn again, and see more than k keys.
-    boolean randomTies = isLong() && !job.isActive();
+    boolean randomTies = slots.hasLongKeys() && !job.isActive();
     int rankBits = (randomTies ? RANDOM_TIE_BITS : keyBits) + result.width(Amount.WEIGHT) + 1;
     long kept = k + (randomTies ? 0 : buckets.count() - 1);
     UnaryOperator<SecretWords> best =

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -209,6 +210,15 @@ class PrivacyTest {
     assertThat(sameness(new TopK(), job.with(TopK.K, 1), FEW, MANY)).isGreaterThan(1e-9);
     List<Input> sameKeys = List.of(events(1, 0), events(2, 0), events(5, 0, 7, 0));
     assertThat(sameness(new SetOperation.Union(), job, MANY, sameKeys)).isGreaterThan(1e-9);
+  }
+
+  /** An empty question about empty histories, against a full one that all have seen. */
+  @Test
+  void askShowsNothingOfTheQuestionTheHistoriesOrTheHits() {
+    Job job = eventJob(3).with(Ask.MAX_KEYS, 2).with(Ask.REPORTERS, 1);
+    List<Input> nothing = Collections.nCopies(3, events());
+    List<Input> allHits = Collections.nCopies(3, events(1, 1, 5, 1));
+    assertThat(sameness(new Ask(), job, nothing, allHits)).isGreaterThan(1e-9);
   }
 
   /** No ties against all ties, and every rank another; the medians are 5 and 0 in both. */

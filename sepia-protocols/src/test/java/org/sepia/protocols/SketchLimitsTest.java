@@ -55,7 +55,7 @@ class SketchLimitsTest {
   @Test
   void atTheDefaultNoLevelCanBeFilled() {
     long[] limits =
-        new DistinctSketch(job(new Distinct().defaultMaxEvents().orElseThrow())).limits();
+        new DistinctSketch(job(new Distinct().defaultMaxEvents(job(1)).orElseThrow())).limits();
     assertThat(Arrays.stream(limits).max().orElseThrow()).isLessThan(CELLS * 9 / 10);
     assertThat(Arrays.stream(limits).sum()).isLessThan(limits.length * CELLS * 2 / 5);
   }

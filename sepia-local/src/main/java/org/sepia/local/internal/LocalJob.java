@@ -22,6 +22,7 @@ import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
+import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
 
 /** A job fitted to inputs that one person holds, with those inputs under their peers' names. */
@@ -84,7 +85,9 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
     List<String> labels = summaries.values().iterator().next().labels();
     Bounds fitted = Bounds.fitting(inputs.values());
     long max = scaled(limits.maxValue(), fitted.decimals(), fitted.max());
-    Job job = job(peers, inputs, bounds(fitted, labels, limits, max), terms);
+    Job job =
+        withQuestion(
+            protocol, job(peers, inputs, bounds(fitted, labels, limits, max), terms), summaries);
     Layout layout;
     try {
       layout = new Layout(protocol, job);
@@ -164,6 +167,25 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
       int peers, Map<String, Input> inputs, Bounds bounds, UnaryOperator<Job> terms) {
     boolean cuts = !inputs.values().stream().allMatch(bounds::admits);
     return terms.apply(Job.of(peers, bounds).withMinInputs(2).withClipping(cuts));
+  }
+
+  /** A question is never clipped, and its answer need be no longer than it is. */
+  private static Job withQuestion(Protocol<?> protocol, Job job, Map<InputFile, Summary> summaries)
+      throws BadInputException {
+    Option size = protocol.questionSize().orElse(null);
+    if (size == null) {
+      return job;
+    }
+    Map.Entry<InputFile, Summary> first = summaries.entrySet().iterator().next();
+    int keys = summaries.size() < job.inputPeers() ? 1 : first.getValue().input().size();
+    long most = Math.min(job.get(size), job.bounds().length());
+    if (keys > most) {
+      throw new BadInputException(
+          first.getKey().path().toString(),
+          "the question has more than " + most + " keys",
+          "raise --" + (most == job.get(size) ? size.name() : "max-events"));
+    }
+    return job.with(size, Math.max(1, keys));
   }
 
   private static boolean computes(Protocol<?> protocol, Job job) {

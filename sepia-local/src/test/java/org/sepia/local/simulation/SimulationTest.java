@@ -2,6 +2,8 @@ package org.sepia.local.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
@@ -10,6 +12,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.sepia.capture.internal.BadInputException;
 
 /**
  * The real nodes, journals, Raft and protocols under a fake clock, disk and network. {@code
@@ -30,6 +33,25 @@ class SimulationTest {
     }
     System.out.println(SCHEDULES + " schedules: " + total);
     assertThat(total.results()).isPositive();
+  }
+
+  @Test
+  @Timeout(value = 6, unit = TimeUnit.HOURS)
+  void periodsQuestionsAndReplaysKeepTheirPromises() throws IOException, BadInputException {
+    Multiset<String> total = HashMultiset.create();
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + Math.max(1, SCHEDULES / 4); seed++) {
+      try (SpanSchedule schedule = new SpanSchedule(seed, backups)) {
+        try {
+          schedule.run();
+        } catch (AssertionError | RuntimeException e) {
+          throw new AssertionError(
+              "Seed " + seed + ": " + e.getMessage() + "\n" + schedule.story(), e);
+        }
+        total.addAll(schedule.tally);
+      }
+    }
+    System.out.println("Schedules with spans: " + total);
+    assertThat(total).contains("PERIOD", "scanner", "REPLAY", "QUESTION", "refused", "void");
   }
 
   /** A full disk meets a Raft election (302, 534) or the end of a window (639, 898). */

@@ -35,6 +35,6 @@ final class Approvals implements Supplier<Map<String, String>> {
       }
       complaint = e.getMessage();
     }
-    return file.approved();
+    return file.decisions();
   }
 }

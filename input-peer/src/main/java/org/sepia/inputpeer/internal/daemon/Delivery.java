@@ -62,6 +62,9 @@ public record Delivery(
     if (results && !ended) {
       return Optional.of("The window has not ended yet; give the same command to wait on.");
     }
+    if (results && entries.size() < batch.terms().jobs().size()) {
+      return Optional.of("The window has no result. It had ended before this peer first ran.");
+    }
     return entries.stream()
         .filter(entry -> results && entry.reason() != null)
         .map(entry -> "The job " + entry.job() + " has no result: " + entry.reason())

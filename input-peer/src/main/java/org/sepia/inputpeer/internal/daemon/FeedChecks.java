@@ -1,8 +1,10 @@
 package org.sepia.inputpeer.internal.daemon;
 
+import com.google.common.collect.Comparators;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,8 +14,11 @@ import org.sepia.daemon.internal.doctor.Finding;
 import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Timing;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 
 /** For {@code sepia doctor}: whether an input peer would start, and would find its data. */
 public final class FeedChecks {
@@ -24,7 +29,7 @@ public final class FeedChecks {
 
   private FeedChecks() {}
 
-  /** Reads no data, and changes nothing. */
+  /** Reads no data. */
   public static List<Finding> examine(PeerFile peer, Instant now) {
     try {
       PeerSetup setup = new PeerSetup(peer);
@@ -47,10 +52,37 @@ public final class FeedChecks {
                       .formatted(data)));
         }
       }
+      found.addAll(fromJournal(peer, editions.atOrLatest(now), now));
       return found;
     } catch (IllegalArgumentException | UncheckedIOException e) {
       return List.of(Finding.problem(CHECK, String.valueOf(e.getMessage())));
     }
+  }
+
+  /** What was clipped in the last day or period. */
+  private static List<Finding> fromJournal(PeerFile peer, Edition edition, Instant now) {
+    if (Files.notExists(InputJournal.file(peer.state()))) {
+      return List.of();
+    }
+    List<Finding> found = new ArrayList<>();
+    try (InputJournal journal = InputJournal.open(peer.state())) {
+      for (JobTerms job : edition.jobs()) {
+        journal
+            .audit()
+            .clipping(
+                job.name(),
+                now.minus(
+                    Comparators.max(Duration.ofDays(1), job.every(edition.timing().window()))))
+            .ifPresent(
+                last ->
+                    found.add(
+                        Finding.warning(
+                            "bounds",
+                            "The input of %s was last clipped at %s: %s."
+                                .formatted(job.name(), last.getKey(), last.getValue()))));
+      }
+    }
+    return found;
   }
 
   private static Finding recent(String data, FilePattern pattern, Timing timing, Instant now) {

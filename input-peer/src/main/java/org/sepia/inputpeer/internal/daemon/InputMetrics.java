@@ -15,6 +15,8 @@ final class InputMetrics {
   private final Gauge lastResult;
   private final Gauge open;
   private final Gauge shareBytes;
+  private final Gauge keptBytes;
+  private final Gauge keptLimit;
 
   InputMetrics(PrometheusRegistry registry) {
     parts =
@@ -51,14 +53,24 @@ final class InputMetrics {
             .name("sepia_input_share_bytes")
             .help("The size of the shares on disk.")
             .register(registry);
+    keptBytes =
+        Gauge.builder()
+            .name("sepia_input_look_back_bytes")
+            .help("The size of what is kept of past windows.")
+            .register(registry);
+    keptLimit =
+        Gauge.builder()
+            .name("sepia_input_look_back_limit_bytes")
+            .help("The most that is kept of them; 0 until something is.")
+            .register(registry);
   }
 
   void submitted(Batch batch) {
-    parts.labelValues(batch.data(), "submitted").inc();
+    parts.labelValues(batch.group(), "submitted").inc();
   }
 
   void abstained(Batch batch) {
-    parts.labelValues(batch.data(), "abstained").inc();
+    parts.labelValues(batch.group(), "abstained").inc();
   }
 
   void concluded(Conclusion conclusion) {
@@ -75,6 +87,11 @@ final class InputMetrics {
   void holding(int windows, long bytes) {
     open.set(windows);
     shareBytes.set((double) bytes);
+  }
+
+  void keeping(long bytes, long limit) {
+    keptBytes.set((double) bytes);
+    keptLimit.set((double) limit);
   }
 
   void leftOut(String data, Map<String, Long> totals) {

@@ -5,28 +5,36 @@ import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.Backoff;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.QuestionSignature;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
+import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.results.internal.store.Problems;
 import org.sepia.results.internal.store.ResultSink;
 import org.sepia.results.internal.store.ResultStore;
 import org.sepia.results.internal.store.Span;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * An input peer's decisions. A window opens here when it has ended by the clock, and passes through
@@ -35,7 +43,10 @@ import org.sepia.results.internal.store.Span;
  * still keep.
  */
 public final class InputNode implements Node {
+  private static final Logger LOG = LoggerFactory.getLogger(InputNode.class);
+
   private final NodeEnvironment world;
+  private final Backoff keptSwept = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(10));
   private final InputJournal journal;
   private final Problems problems = new Problems();
   private final InputMetrics metrics;
@@ -43,6 +54,8 @@ public final class InputNode implements Node {
   private final SubmissionSender sender;
   private final ResultRecorder recorder;
   private final ResultSink sink;
+  private final LookBack lookBack;
+  private final Supplier<Map<String, String>> approvals;
   private final NavigableMap<BatchId, OpenWindow> open = new TreeMap<>();
 
   /** The editions under which all windows up to {@link #scanned} have been opened. */
@@ -52,6 +65,7 @@ public final class InputNode implements Node {
   private @Nullable Instant firstStart;
 
   private Instant scanned = Instant.MIN;
+  private Duration kept = Duration.ZERO;
   private long journalVersion = -1;
   private long sweptSecond;
   private boolean closed;
@@ -63,13 +77,17 @@ public final class InputNode implements Node {
    * @param approvals each job that the member takes part in, with {@link JobTerms#approval}
    * @param feeds by the name of their data source; for any other it waits for {@code sepia submit}.
    *     With null, it only delivers what others have journalled, and never abstains.
+   * @param lookBack which {@link #close} closes too
    */
   public InputNode(
       NodeEnvironment world,
       InputJournal journal,
       Supplier<Map<String, String>> approvals,
       @Nullable Map<String, Feed> feeds,
+      LookBack lookBack,
       ResultSink sink) {
+    this.lookBack = lookBack;
+    this.approvals = approvals;
     this.world = world;
     this.journal = journal;
     this.sink = sink;
@@ -77,9 +95,26 @@ public final class InputNode implements Node {
     reader =
         feeds == null
             ? null
-            : new WindowReader(world, this::later, journal, approvals, feeds, problems, metrics);
+            : new WindowReader(
+                world, this::later, journal, approvals, feeds, lookBack, problems, metrics);
     sender = new SubmissionSender(world.post(), journal, problems);
-    recorder = new ResultRecorder(journal, sink, problems, metrics);
+    recorder = new ResultRecorder(journal, sink, problems, metrics, feeds != null);
+  }
+
+  /** The same, for a federation in one process, which keeps past windows in memory. */
+  public InputNode(
+      NodeEnvironment world,
+      InputJournal journal,
+      Supplier<Map<String, String>> approvals,
+      @Nullable Map<String, Feed> feeds,
+      ResultSink sink) {
+    this(
+        world,
+        journal,
+        approvals,
+        feeds,
+        LookBack.in(Database::inMemory, () -> LookBack.Policy.NONE),
+        sink);
   }
 
   private void later(Runnable task) {
@@ -102,7 +137,7 @@ public final class InputNode implements Node {
       problems.attempt("expiry", () -> sweep(now));
     }
     problems.attempt("opening", () -> openWindows(now));
-    open.values().removeIf(window -> recorder.advance(window, now));
+    open.values().removeIf(window -> isFinished(window, now));
     if (reader != null) {
       reader.advance(open.values(), now);
     }
@@ -110,8 +145,21 @@ public final class InputNode implements Node {
     sink.tick(now);
   }
 
+  private boolean isFinished(OpenWindow window, Instant now) {
+    return recorder.advance(window, now) && !(window.awaitsKeeping && reader != null);
+  }
+
   private void sweep(Instant now) {
     journal.expire(now);
+    if (keptSwept.isDue(now)) {
+      keptSwept.tried(now);
+      try {
+        lookBack.expire(now);
+      } catch (ConfigException e) {
+        LOG.debug("The limit on what is kept is not known while the peer's file has an error.", e);
+      }
+      metrics.keeping(lookBack.bytes(), lookBack.limit());
+    }
     metrics.holding(open.size(), journal.shares().bytes());
     if (reader != null) {
       reader.leftOut().forEach(metrics::leftOut);
@@ -120,7 +168,7 @@ public final class InputNode implements Node {
 
   private void openWindows(Instant now) {
     if (firstStart == null || now.isBefore(scanned)) { // the clock may have been ahead
-      open.values().removeIf(window -> window.batch.end().isAfter(now));
+      open.values().removeIf(window -> window.batch.due().isAfter(now));
       journal.rewind(now).forEach(sink::retract);
       scanned = Comparators.min(scanned, now);
       firstStart = journal.firstStart(now);
@@ -133,41 +181,50 @@ public final class InputNode implements Node {
           open.remove(window.batch.id());
         }
       }
-      for (BatchId id : journal.unended()) {
-        editions
-            .find(id)
-            .filter(batch -> !batch.end().isAfter(now))
-            .ifPresent(batch -> open(batch, now));
-      }
+      openUnended(now);
       known = editions.all();
+      kept = editions.longest(Batch::forgotten);
       scanned = Instant.MIN;
     }
-    Duration kept =
-        Collections.max(known.stream().map(edition -> edition.timing().keepResults()).toList());
     for (Batch batch : editions.ending(Comparators.max(scanned, now.minus(kept)), now)) {
       if (isOurs(batch, now)
           && batch.expiry().isAfter(firstStart)
+          && !(batch.terms().jobs().isEmpty() && batch.expiry().isBefore(now))
           && journal.part(batch).filter(InputJournal.Part::ended).isEmpty()) {
         open(batch, now);
       }
     }
     scanned = now;
     long version = journal.version();
-    if (version != journalVersion) { // sepia submit has been at work
+    if (version != journalVersion) { // sepia submit or sepia ask has been at work
+      openUnended(now);
       open.values().forEach(window -> window.refresh(journal));
       journalVersion = version;
     }
   }
 
+  private void openUnended(Instant now) {
+    for (BatchId id : journal.unended()) {
+      world
+          .editions()
+          .get()
+          .find(id)
+          .filter(batch -> !batch.due().isAfter(now))
+          .ifPresent(batch -> open(batch, now));
+    }
+  }
+
   private boolean isOurs(Batch batch, Instant now) {
-    return batch.edition().inputPeers().contains(world.self())
-        && !batch.end().isAfter(now)
-        && batch.end().plus(batch.edition().timing().keepResults()).isAfter(now);
+    return batch.inputPeers().contains(world.self())
+        && !batch.due().isAfter(now)
+        && batch.forgotten().isAfter(now);
   }
 
   private void open(Batch batch, Instant now) {
     if (!open.containsKey(batch.id())) {
-      OpenWindow window = new OpenWindow(batch, world.self(), now);
+      OpenWindow window =
+          new OpenWindow(
+              batch, world.self(), now, Objects.requireNonNullElse(firstStart, Instant.MIN));
       window.refresh(journal);
       open.put(batch.id(), window);
     }
@@ -186,6 +243,10 @@ public final class InputNode implements Node {
   @Override
   public void received(String member, Letter letter) {
     Instant now = world.clock().instant();
+    if (letter instanceof Letter.Call call) {
+      problems.attempt("questions", () -> hear(call, now));
+      return;
+    }
     if (letter instanceof Letter.Ending ending && !open.containsKey(letter.batch())) {
       problems.attempt("opening", () -> reopen(ending, now));
     }
@@ -211,8 +272,38 @@ public final class InputNode implements Node {
     } else if (letter instanceof Letter.NoRecord none) {
       window.quorums.forEach(quorum -> quorum.take(member, none));
     }
-    if (recorder.advance(window, now)) {
+    if (isFinished(window, now)) {
       open.remove(letter.batch());
+    }
+  }
+
+  /** A question is charged on disk before anything is read for it. */
+  private void hear(Letter.Call call, Instant now) {
+    Batch question =
+        world
+            .editions()
+            .get()
+            .find(call.batch())
+            .filter(batch -> batch.asker().isPresent() && isOurs(batch, now))
+            .orElse(null);
+    if (question == null
+        || open.containsKey(call.batch())
+        || journal.part(question).isPresent()
+        || !QuestionSignature.isValid(question, call.signature())) {
+      return;
+    }
+    boolean inTime =
+        reader != null
+            && now.isBefore(question.deadline())
+            && !question.asker().get().equals(world.self());
+    journal
+        .questions()
+        .hear(question, inTime && PeerFile.approves(approvals.get(), question.jobs().get(0)), now);
+    if (inTime) {
+      open(question, now);
+    } else {
+      journal.end(
+          question, "The input peer was not running or not linked when this was asked.", now);
     }
   }
 
@@ -240,7 +331,10 @@ public final class InputNode implements Node {
                     .map(JobTerms::name)
                     .anyMatch(
                         job ->
-                            ending.reports().containsKey(job) && journal.lacksResult(job, batch)))
+                            ending.reports().containsKey(job)
+                                && (batch.asker().isEmpty()
+                                    ? journal.lacksResult(job, batch)
+                                    : journal.questions().lacksAnswer(batch))))
         .ifPresent(batch -> open(batch, now));
   }
 
@@ -259,6 +353,10 @@ public final class InputNode implements Node {
           }
         });
     status.put("latest", latest);
+    if (lookBack.bytes() > 0) {
+      status.put("look_back_bytes", lookBack.bytes());
+      status.put("look_back_limit_bytes", lookBack.limit());
+    }
     Map<String, Long> leftOut = new TreeMap<>();
     if (reader != null) {
       reader
@@ -307,6 +405,7 @@ public final class InputNode implements Node {
     if (reader != null) {
       reader.close();
     }
+    lookBack.close();
     journal.close();
   }
 }

@@ -7,6 +7,7 @@ import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
+import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.results.internal.outputs.ResultActions;
 
 /** Puts a node together from a peer's file, with its journal and its results on disk. */
@@ -35,6 +36,7 @@ public final class InputNodes {
         journal,
         approvals,
         feeds,
+        LookBack.of(setup.file()),
         new ResultActions(setup.file(), setup.outputs(), journal, world));
   }
 }

@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Backoff;
 import org.sepia.daemon.internal.Node;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.internal.window.Pad;
+import org.sepia.net.internal.letter.Letter;
 import org.sepia.results.internal.store.Conclusion;
 
 /**
@@ -54,10 +57,29 @@ final class OpenWindow {
   /** Why nothing is submitted so far, for the audit log. */
   String excuse = "The window was over before this peer could submit.";
 
+  /**
+   * Whether its data has yet to be kept for later jobs. That goes on even if the batch has ended.
+   */
+  boolean awaitsKeeping;
+
+  /** When this peer first ran, if the batch's time had begun by then. */
+  final @Nullable Instant predates;
+
+  /** What is sent before the shares of the peer's own question. */
+  Letter.@Nullable Question question;
+
+  QuestionLog.@Nullable Stance stance;
+
   private InputJournal.@Nullable Part part;
   private Map<String, Pad> pads = Map.of();
 
-  OpenWindow(Batch batch, String self, Instant opened) {
+  OpenWindow(Batch batch, String self, Instant opened, Instant firstStart) {
+    Instant began = batch.kind() == JobGroup.Kind.REPLAY ? batch.due() : batch.start();
+    predates = began.isBefore(firstStart) && batch.asker().isEmpty() ? firstStart : null;
+    awaitsKeeping = !batch.laterJobs().isEmpty() && opened.isBefore(batch.expiry());
+    if (predates != null && batch.due().isBefore(firstStart)) {
+      excuse = "This peer first ran at %s, after the window had ended.".formatted(firstStart);
+    }
     this.batch = batch;
     this.opened = opened;
     Duration tenth = batch.edition().timing().deadline().dividedBy(10);
@@ -71,6 +93,10 @@ final class OpenWindow {
 
   /** Takes the peer's part from the journal, so that nothing is ever sent that is not on disk. */
   void refresh(InputJournal journal) {
+    if (batch.asker().isPresent()) {
+      stance = journal.questions().stance(batch).orElse(null);
+      question = journal.questions().signed(batch).orElse(null);
+    }
     InputJournal.Part latest = journal.part(batch).orElse(null);
     if (!Objects.equals(part, latest)) {
       UUID submission = latest == null ? null : latest.submission();
@@ -97,8 +123,13 @@ final class OpenWindow {
     return now.isBefore(batch.expiry()) && !(part != null && part.ended()) && !isDecided();
   }
 
-  /** When the privacy peers no longer hand out its results. */
-  Instant forgotten() {
-    return batch.end().plus(batch.edition().timing().keepResults());
+  boolean awaitsPart(Instant now) {
+    return !hasPart() && isLive(now);
+  }
+
+  /** Whether a failure would only say that this peer, or the federation, was not there yet. */
+  boolean isTooEarly(boolean isDaemon) {
+    return predates != null
+        && (submission() == null || (isDaemon && batch.deadline().isBefore(predates)));
   }
 }

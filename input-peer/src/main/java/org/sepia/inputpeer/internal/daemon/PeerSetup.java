@@ -18,11 +18,13 @@ import org.sepia.federation.internal.config.ConfigTable;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.inputpeer.internal.feed.DataSetup;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.LiveFeed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.feed.SummaryFeed;
+import org.sepia.inputpeer.internal.lookback.ArchiveLoader;
 import org.sepia.protocol.Input;
 import org.sepia.results.internal.outputs.Output;
 import org.sepia.results.internal.outputs.Outputs;
@@ -110,14 +112,38 @@ public final class PeerSetup {
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
-    return read(batch, input, TableOptions.DEFAULT);
+    return read(batch, input, TableOptions.DEFAULT, false);
   }
 
-  /** The same with other columns, if any are given. Without a path, the peer's file has it. */
-  public Reading read(Batch batch, @Nullable Path input, TableOptions columns)
+  /**
+   * The same with other columns, if any are given. Without a path, the peer's file has it.
+   *
+   * @param undecided whether it is read for the jobs that the member has yet to decide on, too
+   */
+  public Reading read(Batch batch, @Nullable Path input, TableOptions columns, boolean undecided)
       throws BadInputException {
-    return new DataSetup(file, batch.data())
-        .read(batch, input == null ? find(batch) : input, columns);
+    DataSetup setup = new DataSetup(file, batch.data());
+    return setup.read(
+        setup.totals(undecided ? setup.undeclined(batch) : setup.jobs(batch), columns),
+        input == null ? find(batch) : input);
+  }
+
+  /**
+   * Finds old windows' files: by a pattern like that of {@code files}, or with null by that one.
+   */
+  public ArchiveLoader.FileOfWindow archive(String data, @Nullable String pattern)
+      throws BadInputException {
+    FilePattern names =
+        pattern == null
+            ? patterns.get(data)
+            : new FilePattern("The pattern", Path.of(""), pattern, file.source(data).zone());
+    if (names == null) {
+      throw new BadInputException(
+          file.path().toString(),
+          "there is no [data." + data + "] with files",
+          "give the old files, or a pattern of their names");
+    }
+    return names::find;
   }
 
   /** Reads a batch's inputs from where the peer's file says that they are. */
@@ -126,6 +152,12 @@ public final class PeerSetup {
   }
 
   private Path find(Batch batch) throws BadInputException {
+    if (batch.kind() != JobGroup.Kind.WINDOW) {
+      throw new BadInputException(
+          "Option --job",
+          "it hands in a whole period, and the peer's file names only windows",
+          "give the period's file");
+    }
     FilePattern pattern = patterns.get(batch.data());
     if (pattern == null && hasFeed(batch.data())) {
       throw new BadInputException(

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.Problems;
 import org.sepia.results.internal.store.ResultSink;
@@ -24,7 +25,15 @@ final class ResultRecorder {
   private final Problems problems;
   private final InputMetrics metrics;
 
-  ResultRecorder(InputJournal journal, ResultSink sink, Problems problems, InputMetrics metrics) {
+  private final boolean isDaemon;
+
+  ResultRecorder(
+      InputJournal journal,
+      ResultSink sink,
+      Problems problems,
+      InputMetrics metrics,
+      boolean isDaemon) {
+    this.isDaemon = isDaemon;
     this.journal = journal;
     this.sink = sink;
     this.problems = problems;
@@ -33,8 +42,11 @@ final class ResultRecorder {
 
   /** Does what is due for a window, and says whether it is finished with. */
   boolean advance(OpenWindow window, Instant now) {
+    if (window.quorums.isEmpty()) {
+      return true;
+    }
     if (now.isAfter(Comparators.max(window.batch.expiry(), window.opened).plus(GRACE))) {
-      window.quorums.forEach(quorum -> quorum.giveUp(now.isBefore(window.forgotten())));
+      window.quorums.forEach(quorum -> quorum.giveUp(now.isBefore(window.batch.forgotten())));
     }
     if (!window.storing.isDue(now)) {
       return false;
@@ -63,7 +75,13 @@ final class ResultRecorder {
       journal.shares().delete(window.batch); // first, since it works on a full disk too
     }
     for (Conclusion conclusion : fresh) {
-      if (journal.conclude(conclusion)) {
+      if (window.batch.asker().isPresent()) {
+        // An answer is the asker's own affair: it reaches no history, output or log.
+        if (window.stance == QuestionLog.Stance.ASKED) {
+          journal.questions().conclude(window.batch, AnswerDocument.ending(conclusion));
+        }
+      } else if (!(conclusion instanceof Conclusion.Failed && window.isTooEarly(isDaemon))
+          && journal.conclude(conclusion)) {
         sink.accept(conclusion);
         metrics.concluded(conclusion);
         log(conclusion);

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.letter.Post;
 import org.sepia.results.internal.store.Problems;
@@ -102,9 +103,16 @@ final class SubmissionSender {
     UUID id = window.submission();
     if (id == null) {
       if (now.isBefore(batch.deadline())) { // afterwards nobody waits anyway
-        post.send(peer, new Letter.Abstention(batch.id()));
+        post.send(
+            peer,
+            window.stance == QuestionLog.Stance.VETOED
+                ? new Letter.Veto(batch.id())
+                : new Letter.Abstention(batch.id()));
       }
       return false;
+    }
+    if (window.question != null) {
+      post.send(peer, window.question);
     }
     problems.attempt(
         "sending",
@@ -139,7 +147,10 @@ final class SubmissionSender {
 
   void refused(String peer, OpenWindow window, Letter.Refusal refusal, Instant now) {
     // A late submission is expected to be turned away, which is no fault to be put right.
-    if (now.isBefore(window.batch.deadline())) {
+    // Nor is one to a question, which may have been voided or refused meanwhile.
+    if (now.isBefore(window.batch.deadline())
+        && window.batch.asker().isEmpty()
+        && !window.isTooEarly(true)) {
       problems.raise(
           "refusal " + peer,
           "%s did not take the %s: %s".formatted(peer, window.batch, refusal.sentence()));

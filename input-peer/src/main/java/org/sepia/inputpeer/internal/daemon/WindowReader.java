@@ -1,7 +1,10 @@
 package org.sepia.inputpeer.internal.daemon;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -17,19 +20,27 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobGroup;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
 import org.sepia.inputpeer.internal.feed.Feed;
+import org.sepia.inputpeer.internal.feed.Reading;
+import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.results.internal.store.Problems;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Decides the peer's part in each window that has ended: reads the feed on a worker, one window of
- * each data at a time, and journals a submission or an abstention.
+ * Decides the peer's part in each batch that is due: reads its data on a worker, keeps that for any
+ * later jobs, and journals a submission or an abstention. It reads one window of each data source
+ * at a time, and one batch from what was kept.
  */
 final class WindowReader {
   private static final Logger LOG = LoggerFactory.getLogger(WindowReader.class);
@@ -38,6 +49,8 @@ final class WindowReader {
   private final InputJournal journal;
   private final Supplier<Map<String, String>> approvals;
   private final Map<String, Feed> feeds;
+  private final LookBack lookBack;
+  private final KeptFeed kept;
   private final Problems problems;
   private final InputMetrics metrics;
   private final Map<String, OpenWindow> busy = new TreeMap<>();
@@ -54,6 +67,7 @@ final class WindowReader {
       InputJournal journal,
       Supplier<Map<String, String>> approvals,
       Map<String, Feed> feeds,
+      LookBack lookBack,
       Problems problems,
       InputMetrics metrics) {
     this.world = world;
@@ -61,6 +75,8 @@ final class WindowReader {
     this.journal = journal;
     this.approvals = approvals;
     this.feeds = feeds;
+    this.lookBack = lookBack;
+    this.kept = new KeptFeed(world.self(), journal, lookBack);
     this.problems = problems;
     this.metrics = metrics;
   }
@@ -75,20 +91,27 @@ final class WindowReader {
     windows.forEach(this::noteHandedIn);
     List<OpenWindow> due =
         windows.stream()
-            .filter(window -> !window.hasPart() && window.isLive(now) && window.reading.isDue(now))
+            .filter(
+                window ->
+                    (window.awaitsPart(now) || window.awaitsKeeping) && window.reading.isDue(now))
             .sorted(Comparator.comparing(window -> now.isAfter(window.batch.deadline())))
             .toList();
     for (OpenWindow window : due) {
-      if (!busy.containsKey(window.batch.data())) {
+      if (!busy.containsKey(source(window)) && !KeptFeed.awaitsWindows(window, windows)) {
         window.reading.tried(now);
         problems.attempt("deciding", () -> begin(window));
       }
     }
   }
 
+  /** What is read for it: a data source, or else what was kept. */
+  private static String source(OpenWindow window) {
+    return window.batch.kind() == JobGroup.Kind.WINDOW ? window.batch.data() : "";
+  }
+
   /** What {@code sepia submit} journals does not pass through {@link #submit}. */
   private void noteHandedIn(OpenWindow window) {
-    String data = window.batch.data();
+    String data = source(window);
     Instant start = lacked.get(data);
     if (start != null && window.submission() != null && window.batch.start().isAfter(start)) {
       lacked.remove(data);
@@ -96,30 +119,66 @@ final class WindowReader {
     }
   }
 
+  private List<JobTerms> approved(List<JobTerms> jobs) {
+    return Consent.approved(jobs, approvals.get()).stream()
+        .filter(job -> !job.scope().without().contains(world.self()))
+        .toList();
+  }
+
   private void begin(OpenWindow window) {
     Batch batch = window.batch;
-    Feed feed = feeds.get(batch.data());
-    if (isBarred(window)) {
+    Instant now = world.clock().instant();
+    List<JobTerms> shared;
+    List<JobTerms> later;
+    try {
+      shared = window.awaitsPart(now) && !isBarred(window) ? approved(batch.jobs()) : List.of();
+      later = window.awaitsKeeping ? lackingJobs(batch) : List.of();
+    } catch (ConfigException e) {
+      missed(window, String.valueOf(e.getMessage()));
       return;
     }
+    if (window.awaitsKeeping && (later.isEmpty() || !now.isBefore(batch.expiry()))) {
+      endKeeping(window);
+    }
+    if (shared.isEmpty() && !window.awaitsKeeping) {
+      return;
+    }
+    Feed feed = source(window).isEmpty() ? kept.of(shared) : feeds.get(batch.data());
     if (feed == null) {
       missed(window, "No feed is set for this data, and 'sepia submit' gave nothing in time.");
       return;
     }
-    busy.put(batch.data(), window);
-    world.workers().execute(() -> read(feed, window));
+    busy.put(source(window), window);
+    world.workers().execute(() -> read(feed, window, shared, later));
   }
 
-  private void read(Feed feed, OpenWindow window) {
+  /** A store that cannot be read holds up no window's own jobs. */
+  private List<JobTerms> lackingJobs(Batch batch) {
+    List<JobTerms> jobs = approved(batch.laterJobs());
+    try {
+      return lookBack.lacking(batch, jobs);
+    } catch (UncheckedIOException e) {
+      return jobs;
+    }
+  }
+
+  private void read(Feed feed, OpenWindow window, List<JobTerms> shared, List<JobTerms> later) {
+    Batch batch = window.batch;
     Runnable next = () -> missed(window, "Reading the data failed unexpectedly.");
     try {
-      Optional<Sharing> sharing =
-          feed.read(window.batch).map(reading -> reading.share(window.batch));
-      if (sharing.isPresent()) {
-        next = () -> submit(window, sharing.get());
-      } else {
-        String why = feed.whyNothing(window.batch);
+      Reading reading = feed.read(batch).orElse(null);
+      if (reading == null) {
+        String why = feed.whyNothing(batch);
         next = () -> missed(window, why);
+        return;
+      }
+      keep(window, later, reading);
+      next = () -> {};
+      if (!shared.isEmpty()) {
+        Set<String> names = Set.copyOf(Lists.transform(shared, JobTerms::name));
+        Sharing sharing =
+            reading.share(batch, job -> names.contains(job.name()) && reading.has(job));
+        next = () -> submit(window, sharing);
       }
     } catch (BadInputException | RuntimeException e) {
       feed.failed(e);
@@ -137,43 +196,118 @@ final class WindowReader {
       Runnable step = next;
       loop.execute(
           () -> {
-            busy.remove(window.batch.data());
+            busy.remove(source(window));
             problems.attempt("deciding", step);
           });
     }
   }
 
+  /** On a worker. If the disk fails, the window is read again until it expires. */
+  private void keep(OpenWindow window, List<JobTerms> later, Reading reading) {
+    if (later.isEmpty()) {
+      return;
+    }
+    try {
+      lookBack.keep(window.batch, later, reading);
+      loop.execute(
+          () -> {
+            problems.clear("keeping");
+            problems.clear("feed " + window.batch.data());
+            endKeeping(window);
+          });
+    } catch (UncheckedIOException | IllegalArgumentException e) {
+      loop.execute(
+          () ->
+              problems.raise(
+                  "keeping",
+                  "The data of %s could not be kept for later jobs: %s"
+                      .formatted(window.batch.data(), e.getMessage())));
+    }
+  }
+
+  private void endKeeping(OpenWindow window) {
+    window.awaitsKeeping = false;
+    release(window);
+  }
+
+  /** Lets a feed forget a window that nothing more is read of. */
+  private void release(OpenWindow window) {
+    Feed feed = feeds.get(source(window));
+    if (feed != null && !window.awaitsKeeping && (window.hasPart() || window.isDecided())) {
+      feed.journalled(window.batch);
+    }
+  }
+
   private void submit(OpenWindow window, Sharing sharing) {
     Instant now = world.clock().instant();
+    Batch batch = window.batch;
     // Reading took time, in which an edition or approval may have gone, or the clock been set back.
     if (!window.isLive(now)
-        || window.batch.end().isAfter(now)
-        || world.editions().get().find(window.batch.id()).isEmpty()
-        || isBarred(window)) {
+        || batch.due().isAfter(now)
+        || world.editions().get().find(batch.id()).isEmpty()
+        || isBarred(window)
+        || batch.jobs().stream()
+            .anyMatch(
+                job ->
+                    SubmissionId.covers(sharing.id(), batch, job)
+                        && !PeerFile.approves(approvals.get(), job))) {
       return;
     }
     window.excuse = "The shares could not be written to the disk.";
     if (decide("submitting", window, () -> journal.submit(sharing, now))) {
       problems.clear("journal");
-      problems.clear("feed " + window.batch.data());
-      metrics.submitted(window.batch);
-      LOG.info("Submitting the {}.", window.batch);
+      problems.clear("feed " + source(window));
+      metrics.submitted(batch);
+      LOG.info(batch.asker().isPresent() ? "Answering the {}." : "Submitting the {}.", batch);
     }
   }
 
   private boolean isBarred(OpenWindow window) {
-    Optional<String> obstacle = Consent.obstacle(window.batch, approvals.get(), journal);
+    Editions editions = world.editions().get();
+    Optional<String> obstacle =
+        Consent.obstacle(window.batch, approvals.get(), journal, editions)
+            .or(() -> kept.obstacle(window, approved(window.batch.jobs()), editions));
     obstacle.ifPresent(why -> abstain(window, why));
     return obstacle.isPresent();
   }
 
   /** The reason may quote the data, so it goes to the audit log alone. */
-  private void missed(OpenWindow window, String why) {
+  private void missed(OpenWindow window, String cause) {
+    String why =
+        window.predates == null
+            ? cause
+            : "This peer first ran at %s, after the window had begun. %s"
+                .formatted(window.predates, cause);
     window.excuse = why;
+    Instant now = world.clock().instant();
+    if (now.isBefore(patience(window))) {
+      return;
+    }
+    boolean lost = window.awaitsKeeping;
+    if (window.quorums.isEmpty()) {
+      problems.attempt(
+          "journal",
+          () -> journal.end(window.batch, "Nothing is kept of this window. " + why, now));
+    } else if (window.awaitsPart(now)) {
+      lost |= abstain(window, why);
+    }
+    if (window.awaitsKeeping) {
+      endKeeping(window);
+    }
+    if (lost && !source(window).isEmpty()) {
+      report(window);
+    }
+  }
+
+  /** Without a feed, data is missed only while the member has lately handed some in. */
+  private void report(OpenWindow window) {
     Batch batch = window.batch;
-    if (!world.clock().instant().isBefore(patience(window))
-        && abstain(window, why)
-        && window.opened.isBefore(batch.deadline())) {
+    Range<Instant> lately =
+        Range.closedOpen(batch.start().minus(batch.edition().timing().keepShares()), batch.end());
+    if (!feeds.containsKey(batch.data())
+        && journal.submittedIn(lately).stream().noneMatch(id -> id.data().equals(batch.group()))) {
+      problems.clear("feed " + batch.data());
+    } else if (window.opened.isBefore(batch.deadline()) && window.predates == null) {
       lacked.put(batch.data(), batch.start());
       problems.raise(
           "feed " + batch.data(),
@@ -185,7 +319,10 @@ final class WindowReader {
   /** A feed that replays has as long for a window from before a restart as for any other. */
   private Instant patience(OpenWindow window) {
     Batch batch = window.batch;
-    Feed feed = feeds.get(batch.data());
+    if (batch.kind() == JobGroup.Kind.REPLAY || batch.kind() == JobGroup.Kind.QUESTION) {
+      return batch.due(); // nothing more will come
+    }
+    Feed feed = feeds.get(source(window));
     Duration missed = Duration.between(batch.end(), window.opened);
     return feed != null && feed.replays() && missed.toSeconds() > 0
         ? cutoff(batch).plus(missed)
@@ -211,10 +348,7 @@ final class WindowReader {
       return false;
     }
     window.refresh(journal);
-    Feed feed = feeds.get(window.batch.data());
-    if (feed != null) {
-      feed.journalled(window.batch);
-    }
+    release(window);
     return true;
   }
 
@@ -225,13 +359,11 @@ final class WindowReader {
     Set<String> found = new LinkedHashSet<>();
     for (Edition edition : editions.all()) {
       if (edition.number() >= current) {
-        for (String data : edition.data()) {
-          Consent.lacking(new Batch(edition, data, now).jobs(), approvals.get())
-              .ifPresent(found::add);
-        }
+        found.addAll(Consent.undecided(edition, world.self(), approvals.get()));
       }
     }
     feeds.values().forEach(feed -> found.addAll(feed.problems()));
+    lookBack.problem(now).ifPresent(found::add);
     busy.values().stream()
         .filter(
             window ->

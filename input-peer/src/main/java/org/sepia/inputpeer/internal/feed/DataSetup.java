@@ -34,6 +34,7 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.summary.KeyBudget;
 import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.protocol.Input;
@@ -47,6 +48,7 @@ public final class DataSetup {
           "trust-store",
           "models",
           "silent",
+          "partial",
           "time-zone",
           "key-column",
           "weight-column",
@@ -75,10 +77,7 @@ public final class DataSetup {
     table = file.source(data);
     checkKeys();
     ownPrefixes = file.table().list("own-prefixes", Prefix::parse);
-    neverShare =
-        file.table().list("never-share", AddressRange::prefixesOf).stream()
-            .flatMap(List::stream)
-            .toList();
+    neverShare = neverShare(file);
     otherMembers = table.list("other-members", Prefix::parse);
     if (!otherMembers.isEmpty() && ownPrefixes.isEmpty()) {
       throw table.error(
@@ -99,6 +98,12 @@ public final class DataSetup {
       throw table.error(
           "parts", "the parts must be listed, each once", "write parts = [\"east\", \"west\"]");
     }
+  }
+
+  public static List<Prefix> neverShare(PeerFile file) {
+    return file.table().list("never-share", AddressRange::prefixesOf).stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** Where the data's files and logs have their keys. */
@@ -265,38 +270,81 @@ public final class DataSetup {
     return KeyBudget.forFiles() / Math.max(1, file.sources().size());
   }
 
+  /**
+   * The jobs that a batch's data is read for. Once the member has approved one of them, a job that
+   * it has not approved is left out, since that might fail on this data and stop the rest.
+   */
+  public List<JobTerms> jobs(Batch batch) {
+    List<JobTerms> open = undeclined(batch);
+    return batch.edition().format() > 1 && open.stream().anyMatch(file::approves)
+        ? open.stream().filter(file::approves).toList()
+        : open;
+  }
+
+  /** Those, and any that it has yet to decide on. */
+  public List<JobTerms> undeclined(Batch batch) {
+    return Stream.concat(batch.jobs().stream(), batch.laterJobs().stream())
+        .filter(job -> batch.edition().format() == 1 || !file.declined().contains(job.name()))
+        .toList();
+  }
+
   /** For a window of continuous sources, which give traffic, or the keys picked from a log. */
   JobInputs begin(Batch batch) throws BadInputException {
     if (!table.has("follow") || !tableOptions.picksKeys()) {
-      JobInputs.checkTraffic(batch.jobs());
+      JobInputs.checkTraffic(jobs(batch));
     }
-    return inputs(batch, tableOptions);
+    return totals(jobs(batch), tableOptions).begin();
   }
 
-  private JobInputs inputs(Batch batch, TableOptions columns) throws BadInputException {
-    return new JobInputs(
-        batch.jobs(), ownPrefixes, new NeverShare(neverShare), context(), models(), columns);
+  /** Makes empty totals. */
+  @FunctionalInterface
+  public interface TotalsFactory {
+    JobInputs begin() throws BadInputException;
+  }
+
+  /** For these jobs, with any columns that are given in the place of those in the peer's file. */
+  public TotalsFactory totals(List<JobTerms> jobs, TableOptions given) throws BadInputException {
+    NetworkContext context = context();
+    List<Model> models = models();
+    NeverShare withheld = new NeverShare(neverShare);
+    TableOptions columns = given.namesColumns() || given.picksKeys() ? given : tableOptions;
+    return () -> new JobInputs(jobs, ownPrefixes, withheld, context, models, columns);
+  }
+
+  /** How captures among the files are read, if as exports. */
+  public @Nullable ExportOptions exports() {
+    return exports;
   }
 
   /** Reads a batch's inputs from a file, or from the files in a folder. */
   public Reading read(Batch batch, Path input) throws BadInputException {
-    return read(batch, input, TableOptions.DEFAULT);
+    return read(totals(jobs(batch), TableOptions.DEFAULT), input);
   }
 
-  /** The same, with any columns that are given in the place of those in the peer's file. */
-  public Reading read(Batch batch, Path input, TableOptions given) throws BadInputException {
-    JobInputs inputs =
-        inputs(batch, given.namesColumns() || given.picksKeys() ? given : tableOptions);
+  /** The same into these totals. */
+  public Reading read(TotalsFactory totals, Path input) throws BadInputException {
+    return part(totals, input).whole(data(), rules);
+  }
+
+  /** The same, or nothing if the file has no record and the data may not be quiet. */
+  public Optional<Reading> readUnlessSilent(TotalsFactory totals, Path input)
+      throws BadInputException {
+    return Optional.of(part(totals, input))
+        .filter(part -> !part.silent() || rules.submitsSilent())
+        .map(CollectorPart::reading);
+  }
+
+  private CollectorPart part(TotalsFactory totals, Path input) throws BadInputException {
+    JobInputs inputs = totals.begin();
     new KeyBudget(memory()).cover(inputs.tables());
     boolean empty = !inputs.addFiles(input, exports);
     // nfcapd goes on writing files when its exporters have fallen silent.
     return new CollectorPart(
-            inputs.finish(input.toString()), empty || inputs.lacksFlows(), Set.of(), neverShare)
-        .whole(data(), rules);
+        inputs.finish(input.toString()), empty || inputs.lacksFlows(), Set.of(), neverShare);
   }
 
   /** Takes a plain vector or table as the input of all of a batch's jobs. */
   public Reading take(Batch batch, Input input) {
-    return JobInputs.take(input, batch.jobs(), new NeverShare(neverShare));
+    return JobInputs.take(input, jobs(batch), new NeverShare(neverShare));
   }
 }

@@ -21,6 +21,7 @@ import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.inputpeer.internal.summary.BenignKeys;
 import org.sepia.inputpeer.internal.summary.HeavyKeys;
 import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.inputpeer.internal.summary.Summaries;
@@ -83,7 +84,7 @@ public final class JobInputs {
   }
 
   /** Takes one vector or table as the input of every job. */
-  static Reading take(Input input, List<JobTerms> jobs, NeverShare neverShare) {
+  public static Reading take(Input input, List<JobTerms> jobs, NeverShare neverShare) {
     if (input.kind() == Input.Kind.EVENTS && jobs.stream().allMatch(JobSettings::takesEvents)) {
       try {
         JobInputs inputs =
@@ -112,6 +113,16 @@ public final class JobInputs {
   @CanIgnoreReturnValue
   public boolean addFiles(Path input, @Nullable ExportOptions exports) throws BadInputException {
     return summaries.addFiles(input, exports);
+  }
+
+  /** As {@link Summaries#divert}. */
+  public void divert(Summaries.RecordSink sink) {
+    summaries.divert(sink);
+  }
+
+  /** As {@link Summaries#readerWarnings}. */
+  public List<String> readerWarnings(String name) {
+    return summaries.readerWarnings(name);
   }
 
   /** As {@link Summaries#add}. */
@@ -171,7 +182,14 @@ public final class JobInputs {
     Set<String> shed = new LinkedHashSet<>();
     for (int i = 0; i < jobs.size(); i++) {
       Summary summary = summaries.finish(i, name);
-      inputs.put(jobs.get(i).name(), JobSettings.withHostPrefixes(jobs.get(i), summary.input()));
+      JobTerms job = jobs.get(i);
+      Input input = JobSettings.withHostPrefixes(job, summary.input());
+      // What is kept for later is sifted when it is shared, by the terms of that time.
+      inputs.put(
+          job.name(),
+          job.scope().isEachWindow()
+              ? new BenignKeys(job.scope().benign()).removeFrom(input)
+              : input);
       respelled.put(jobs.get(i).name(), summaries.respelled(i));
       warnings.addAll(summary.warnings());
       if (summary.shed() || summaries.isInexact(i)) {

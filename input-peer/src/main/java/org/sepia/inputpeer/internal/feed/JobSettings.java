@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.filter.FlowFilter;
@@ -11,7 +12,9 @@ import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.plain.NumberSyntax;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
+import org.sepia.federation.internal.feature.Attribute;
 import org.sepia.federation.internal.feature.FeatureSpec;
+import org.sepia.inputpeer.internal.summary.BenignKeys;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
@@ -29,6 +32,7 @@ public final class JobSettings {
    *     bounds, with a sentence that says why
    */
   public static void check(JobTerms job) {
+    var unused = new BenignKeys(job.scope().benign());
     try {
       for (String key : job.summary().keySet()) {
         if (isPlain(job)) {
@@ -53,7 +57,7 @@ public final class JobSettings {
   }
 
   /** Whether the job compares keys as they are written, as every job in format 1 does. */
-  static boolean hasExactKeys(JobTerms job) {
+  public static boolean hasExactKeys(JobTerms job) {
     return job.job().isSet(Term.EXACT_KEYS);
   }
 
@@ -66,28 +70,52 @@ public final class JobSettings {
             .isPresent();
   }
 
-  /** Respelling makes an address of a /32 or /128. A job of prefixes alone takes it as it was. */
-  static Input withHostPrefixes(JobTerms job, Input input) {
-    if (hasExactKeys(job) || input.kind() != Input.Kind.EVENTS) {
-      return input;
+  /**
+   * Whether the never-share list can be applied to its totals, since their keys are all that it
+   * would look at.
+   */
+  public static boolean hasListableKeys(JobTerms job) {
+    return isPlain(job)
+        || (kind(job) == Input.Kind.EVENTS
+            && FeatureSpec.parse(job.summary().getOrDefault("feature", ""))
+                .filter(spec -> spec.isOfAddressesAlone() || spec.is(Attribute.DOMAIN))
+                .isPresent());
+  }
+
+  /**
+   * Respelling makes an address of a /32 or /128. These are the kinds of address that a job of
+   * prefixes takes as they were.
+   */
+  public static List<Key.Kind> hostPrefixes(JobTerms job) {
+    if (hasExactKeys(job) || kind(job) != Input.Kind.EVENTS || !isPlain(job)) {
+      return List.of();
     }
     Set<Key.Kind> kinds = job.job().bounds().keyFormat().kinds();
-    boolean four = kinds.contains(Key.Kind.IPV4_PREFIX) && !kinds.contains(Key.Kind.IPV4);
-    boolean six = kinds.contains(Key.Kind.IPV6_PREFIX) && !kinds.contains(Key.Kind.IPV6);
-    if (!isPlain(job) || !(four || six)) {
+    return Stream.of(Key.Kind.IPV4, Key.Kind.IPV6)
+        .filter(
+            kind ->
+                !kinds.contains(kind)
+                    && kinds.contains(
+                        kind == Key.Kind.IPV4 ? Key.Kind.IPV4_PREFIX : Key.Kind.IPV6_PREFIX))
+        .toList();
+  }
+
+  /** The input with the addresses of those kinds as prefixes again. */
+  static Input withHostPrefixes(JobTerms job, Input input) {
+    List<Key.Kind> kinds = hostPrefixes(job);
+    if (kinds.isEmpty()) {
       return input;
     }
     Map<Key, Long> events = new LinkedHashMap<>();
     input
         .events()
         .forEach(
-            (key, weight) -> {
-              String length =
-                  four && key.kind() == Key.Kind.IPV4
-                      ? "/32"
-                      : six && key.kind() == Key.Kind.IPV6 ? "/128" : "";
-              events.put(length.isEmpty() ? key : Key.parse(key + length), weight);
-            });
+            (key, weight) ->
+                events.put(
+                    kinds.contains(key.kind())
+                        ? Key.parse(key + (key.kind() == Key.Kind.IPV4 ? "/32" : "/128"))
+                        : key,
+                    weight));
     return Input.events(events);
   }
 

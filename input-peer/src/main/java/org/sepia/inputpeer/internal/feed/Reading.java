@@ -6,12 +6,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
+import org.sepia.inputpeer.internal.summary.BenignKeys;
+import org.sepia.inputpeer.internal.summary.KeyBytes;
+import org.sepia.inputpeer.internal.summary.KeyedSample;
 import org.sepia.internal.window.Pad;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
@@ -26,18 +32,31 @@ import org.sepia.results.internal.history.LocalValue;
  * @param shed the jobs of which light keys or records were dropped for want of room. They count as
  *     clipped, even if the rest is within the bounds.
  * @param respelled by job, how many rows of tables had their key written in another way
+ * @param losses by job, a clause on what was dropped, where that is known
  */
 public record Reading(
     Map<String, Input> inputs,
     long withheld,
     List<String> warnings,
     Set<String> shed,
-    Map<String, Long> respelled) {
+    Map<String, Long> respelled,
+    Map<String, String> losses) {
   public Reading {
+    losses = Map.copyOf(losses);
     inputs = Map.copyOf(inputs);
     warnings = List.copyOf(warnings);
     shed = Set.copyOf(shed);
     respelled = Map.copyOf(respelled);
+  }
+
+  /** Of one window. */
+  public Reading(
+      Map<String, Input> inputs,
+      long withheld,
+      List<String> warnings,
+      Set<String> shed,
+      Map<String, Long> respelled) {
+    this(inputs, withheld, warnings, shed, respelled, Map.of());
   }
 
   /** Of no table. */
@@ -64,7 +83,45 @@ public record Reading(
   public Input shared(JobTerms job) {
     Bounds bounds = job.job().bounds();
     Input input = input(job);
-    return fits(job) && input.decimals() == bounds.decimals() ? input : bounds.clip(input);
+    if (fits(job) && input.decimals() == bounds.decimals()) {
+      return input;
+    }
+    if (job.scope().keepsSameKeys() && input.size() > bounds.length()) {
+      KeyedSample sample = new KeyedSample(job.job(), bounds.keyFormat()::admits);
+      input.events().forEach((key, weight) -> sample.add(KeyBytes.of(key), weight));
+      input = sample.drain();
+    }
+    return bounds.admits(input) && input.decimals() == bounds.decimals()
+        ? input
+        : bounds.clip(input);
+  }
+
+  /** How much of a job's input is clipped and which bounds would hold it, if any is. */
+  public Optional<String> clipping(JobTerms job) {
+    if (fits(job)) {
+      return Optional.empty();
+    }
+    List<String> clauses = new ArrayList<>(Clipping.of(job.job().bounds(), input(job)));
+    Optional.ofNullable(losses.get(job.name())).ifPresent(clauses::add);
+    return Optional.of(
+        clauses.isEmpty()
+            ? "some keys or records could not be counted"
+            : String.join("; ", clauses));
+  }
+
+  /** With a job's input as it would be shared later, without its benign keys. */
+  public Reading withoutBenign(JobTerms job) {
+    return new Reading(
+        Map.of(job.name(), new BenignKeys(job.scope().benign()).removeFrom(input(job))),
+        withheld,
+        warnings,
+        shed,
+        respelled,
+        losses);
+  }
+
+  public boolean has(JobTerms job) {
+    return inputs.containsKey(job.name());
   }
 
   /** Whether a job's input needs no clipping. Throws as {@link #shared} does. */
@@ -86,15 +143,27 @@ public record Reading(
 
   /** Shares every job's input with fresh randomness. Throws as {@link #shared} does. */
   public Sharing share(Batch batch) {
-    String account = account(batch);
+    return share(batch, job -> true);
+  }
+
+  /** The same for some of the jobs. The others' places hold zeros, and the id says so. */
+  public Sharing share(Batch batch, Predicate<JobTerms> chosen) {
+    UUID id = SubmissionId.fresh(batch, chosen);
+    List<JobTerms> jobs =
+        batch.jobs().stream().filter(job -> SubmissionId.covers(id, batch, job)).toList();
+    checkArgument(!jobs.isEmpty(), "No job that is approved had been when the window began.");
     List<String> privacyPeers = batch.edition().privacyPeers();
     byte[][] submissions =
         privacyPeers.stream().map(peer -> new byte[batch.size(peer)]).toArray(byte[][]::new);
     Map<JobTerms, LocalValue> locals = new LinkedHashMap<>();
     Map<String, Pad> pads = new LinkedHashMap<>();
-    for (JobTerms job : batch.jobs()) {
+    Map<String, String> clipped = new LinkedHashMap<>();
+    for (JobTerms job : jobs) {
       Input shared = shared(job);
-      locals.put(job, LocalValue.of(job, shared));
+      clipping(job).ifPresent(clauses -> clipped.put(job.name(), clauses));
+      if (!job.isQuestion()) {
+        locals.put(job, LocalValue.of(job, shared));
+      }
       Pad pad = Pad.fresh();
       if (job.layout().hasPrivateOutputs()) {
         pads.put(job.name(), pad);
@@ -109,14 +178,18 @@ public record Reading(
             shares.get(i).length);
       }
     }
-    return new Sharing(batch, UUID.randomUUID(), List.of(submissions), account, locals, pads);
+    return new Sharing(
+        batch, id, List.of(submissions), account(batch, id, clipped), locals, pads, clipped);
   }
 
   /** What goes into a submission and what stays out, without the values themselves. */
-  public String account(Batch batch) {
+  private String account(Batch batch, UUID id, Map<String, String> clipped) {
     List<String> sentences = new ArrayList<>();
     for (JobTerms job : batch.jobs()) {
-      boolean fits = fits(job);
+      if (!SubmissionId.covers(id, batch, job)) {
+        sentences.add(job.name() + ": nothing, as it is not approved.");
+        continue;
+      }
       Input input = input(job);
       sentences.add(
           "%s: %s %s%s."
@@ -124,7 +197,9 @@ public record Reading(
                   job.name(),
                   input.size(),
                   input.kind() == Input.Kind.VECTOR ? "values" : "events",
-                  fits ? "" : ", clipped to the job's bounds"));
+                  clipped.containsKey(job.name())
+                      ? ", clipped to the job's bounds: " + clipped.get(job.name())
+                      : ""));
     }
     if (withheld > 0) {
       sentences.add("Left out by the never-share list: " + withheld + ".");
@@ -135,7 +210,7 @@ public record Reading(
 
   /** With every job marked as clipped. */
   Reading incomplete() {
-    return new Reading(inputs, withheld, warnings, inputs.keySet(), respelled);
+    return new Reading(inputs, withheld, warnings, inputs.keySet(), respelled, losses);
   }
 
   /** With more sentences for the operator. */
@@ -145,10 +220,11 @@ public record Reading(
         withheld,
         Stream.concat(warnings.stream(), notes.stream()).toList(),
         shed,
-        respelled);
+        respelled,
+        losses);
   }
 
-  Input input(JobTerms job) {
+  public Input input(JobTerms job) {
     Input input = inputs.get(job.name());
     checkArgument(input != null, "There is no input for the job %s.", job.name());
     return input;

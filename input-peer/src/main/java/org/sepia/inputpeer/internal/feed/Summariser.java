@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.feed;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -90,7 +91,7 @@ public final class Summariser implements AutoCloseable {
 
   /** A summary has no flag for dropped keys: the peer can tell only by its being beyond bounds. */
   private static void checkShowsClipping(Batch batch, Reading reading) throws BadInputException {
-    for (JobTerms job : batch.jobs()) {
+    for (JobTerms job : Iterables.concat(batch.jobs(), batch.laterJobs())) {
       if (reading.shed().contains(job.name())
           && job.layout().job().bounds().admits(reading.input(job))) {
         throw new BadInputException(

@@ -52,7 +52,7 @@ public final class SummaryFeed implements Feed {
     boolean silent = true;
     for (String name : setup.parts()) {
       if (!absent.contains(name)) {
-        CollectorPart part = folder.read(batch, name, present.neverShare());
+        CollectorPart part = folder.read(batch, present.jobs(batch), name, present.neverShare());
         for (String shard : part.shards()) {
           String other = readers.put(shard, name);
           if (other != null) {

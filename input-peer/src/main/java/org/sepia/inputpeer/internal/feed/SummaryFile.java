@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -79,7 +80,10 @@ final class SummaryFile {
 
   static byte[] write(Batch batch, String name, CollectorPart part) {
     Map<String, Totals> jobs = new TreeMap<>();
-    for (JobTerms job : batch.jobs()) {
+    for (JobTerms job : Iterables.concat(batch.jobs(), batch.laterJobs())) {
+      if (!part.reading().has(job)) {
+        continue;
+      }
       Input input = part.reading().input(job);
       Map<String, Long> totals = new LinkedHashMap<>();
       if (input.kind() == Input.Kind.EVENTS) {
@@ -112,7 +116,12 @@ final class SummaryFile {
 
   /** Refuses any but this part of this batch, made with at least this never-share list. */
   static CollectorPart read(
-      String file, byte[] bytes, Batch batch, String name, List<Prefix> neverShare)
+      String file,
+      byte[] bytes,
+      Batch batch,
+      List<JobTerms> jobs,
+      String name,
+      List<Prefix> neverShare)
       throws BadInputException {
     Content content = parse(file, bytes);
     if (!content.subject().equals(Subject.of(batch, name))) {
@@ -128,7 +137,7 @@ final class SummaryFile {
           "copy the list to the collector");
     }
     Map<String, Input> inputs = new HashMap<>();
-    for (JobTerms job : batch.jobs()) {
+    for (JobTerms job : jobs) {
       Totals totals = content.jobs().get(job.name());
       if (totals == null || !totals.terms().equals(job.approval())) {
         throw new BadInputException(

@@ -16,6 +16,7 @@ import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Timing;
 
 /** Summaries on disk, named {@code DATA.20260131T120500Z.PART.json}. */
@@ -32,11 +33,12 @@ record SummaryFolder(Path path) {
     PrivateFiles.write(file(batch, name), SummaryFile.write(batch, name, part));
   }
 
-  CollectorPart read(Batch batch, String name, List<Prefix> neverShare) throws BadInputException {
+  CollectorPart read(Batch batch, List<JobTerms> jobs, String name, List<Prefix> neverShare)
+      throws BadInputException {
     Path file = file(batch, name);
     try (InputStream in = Files.newInputStream(file)) {
       return SummaryFile.read(
-          file.toString(), in.readNBytes(SummaryFile.LARGEST + 1), batch, name, neverShare);
+          file.toString(), in.readNBytes(SummaryFile.LARGEST + 1), batch, jobs, name, neverShare);
     } catch (IOException e) {
       throw BadInputException.unreadable(file.toString(), e);
     }

@@ -91,7 +91,7 @@ final class WindowSlots {
     }
     for (Batch batch : held.ending(from, present.plus(timing.window().multipliedBy(2)))) {
       WindowTotals known = slots.get(batch.start().toEpochMilli());
-      if (batch.data().equals(data) && (known == null || !known.batch.equals(batch))) {
+      if (batch.group().equals(data) && (known == null || !known.batch.equals(batch))) {
         WindowTotals slot = new WindowTotals(batch, rules);
         if (setBack && slot.start <= now) { // its records so far were taken for late
           slot.fail(

@@ -8,11 +8,13 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -94,18 +96,25 @@ public final class NeverShare {
     if (prefixes.isEmpty()) {
       return false;
     }
+    return key.kind() == Key.Kind.TEXT
+        ? coversText(key.toString())
+        : addressesOf(key).filter(forKeys::intersects).isPresent();
+  }
+
+  /** The addresses that a key stands for, unless it is a number or text. */
+  static Optional<Range<BigInteger>> addressesOf(Key key) {
     BigInteger value = key.value();
     int length = value.intValue() & 0xff;
-    return switch (key.kind()) {
-      case INTEGER -> false;
-      case TEXT -> !prefixes.isEmpty() && coversText(key.toString());
-      case IPV4 -> forKeys.intersects(Prefix.range(32, value, 32));
-      case IPV6 -> forKeys.intersects(Prefix.range(128, value, 128));
-      case IPV4_PORT -> forKeys.intersects(Prefix.range(32, value.shiftRight(16), 32));
-      case IPV6_PORT -> forKeys.intersects(Prefix.range(128, value.shiftRight(16), 128));
-      case IPV4_PREFIX -> forKeys.intersects(Prefix.range(32, value.shiftRight(8), length));
-      case IPV6_PREFIX -> forKeys.intersects(Prefix.range(128, value.shiftRight(8), length));
-    };
+    return Optional.ofNullable(
+        switch (key.kind()) {
+          case INTEGER, TEXT -> null;
+          case IPV4 -> Prefix.range(32, value, 32);
+          case IPV6 -> Prefix.range(128, value, 128);
+          case IPV4_PORT -> Prefix.range(32, value.shiftRight(16), 32);
+          case IPV6_PORT -> Prefix.range(128, value.shiftRight(16), 128);
+          case IPV4_PREFIX -> Prefix.range(32, value.shiftRight(8), length);
+          case IPV6_PREFIX -> Prefix.range(128, value.shiftRight(8), length);
+        });
   }
 
   /** In any spelling, whether or not the job respells its keys. */

@@ -55,6 +55,15 @@ public final class Summaries {
     }
   }
 
+  /** Takes the records of files. */
+  @FunctionalInterface
+  public interface RecordSink {
+    /**
+     * The record is reused, and messages call its place in the file by the reader's name for it.
+     */
+    void add(FlowRecord flow, FlowReader reader) throws BadInputException;
+  }
+
   private interface Table {
     PlainText.Remarks read(TableOptions options, PlainText.RowSink sink) throws BadInputException;
   }
@@ -80,6 +89,7 @@ public final class Summaries {
   private final List<AddressRows> picked = new ArrayList<>();
 
   private final RunningTotals running = new RunningTotals();
+  private @Nullable RecordSink diverted;
   private boolean sawFlow;
   private long withheld;
   private long skipped;
@@ -125,6 +135,11 @@ public final class Summaries {
     return anything;
   }
 
+  /** From now on files are checked and read as ever, but their records go elsewhere. */
+  public void divert(RecordSink sink) {
+    diverted = sink;
+  }
+
   private void addHandshakes(Path file) throws BadInputException {
     try (Source source = Source.open(file)) {
       if (!ofOthers.isEmpty() && !Files.isRegularFile(file)) {
@@ -162,6 +177,12 @@ public final class Summaries {
         }
       }
       if (source.isPlain(ofOthers.get(0).table())) {
+        if (diverted != null) {
+          throw new BadInputException(
+              source.name(),
+              "this is a list or a table, whose rows have no times",
+              "say with --at when they were seen, or give a pattern of names such as seen.%Y%m%d%H%M");
+        }
         PlainText text = source.plain();
         for (PlainSummary summary : plain.values()) {
           summary.add(source.name(), text);
@@ -220,8 +241,13 @@ public final class Summaries {
   private void addAll(FlowReader reader) throws BadInputException {
     FlowRecord flow = new FlowRecord();
     try {
+      RecordSink sink = diverted;
       while (reader.next(flow)) {
-        add(flow);
+        if (sink == null) {
+          add(flow);
+        } else {
+          sink.add(flow, reader);
+        }
       }
     } catch (ArithmeticException e) {
       throw new BadInputException(
@@ -330,13 +356,20 @@ public final class Summaries {
       boolean weighted = requests.get(index).settings().table().picksWeights();
       warnings.addAll(picked.get(index).finish(name, new PlainText.Remarks(weighted, List.of())));
     }
+    warnings.addAll(readerWarnings(name));
+    warnings.addAll(summary.warnings());
+    return new Summary(summary.input(), summary.labels(), warnings, summary.shed());
+  }
+
+  /** What there is to say of the files themselves, which messages call {@code name}. */
+  public List<String> readerWarnings(String name) {
+    List<String> warnings = new ArrayList<>();
     if (skipped > 0) {
       warnings.add(
           "%s: records that could not be read (%s) are left out."
               .formatted(BadInputException.escape(name), skipped));
     }
     warnings.addAll(readerWarnings);
-    warnings.addAll(summary.warnings());
-    return new Summary(summary.input(), summary.labels(), warnings, summary.shed());
+    return warnings;
   }
 }

@@ -61,7 +61,8 @@ class ConfigSampleTest {
       assertThat(status.name()).isEqualTo(name);
       assertThat(status.links()).isNotEmpty();
       assertThat(status.node()).containsKey("open_windows");
-      assertThat(Status.Held.of(EditionArchive.view(stored.peer(name)), stored.ended("").end()))
+      assertThat(
+              Status.Held.of(EditionArchive.view(stored.peer(name)), stored.ended("flows").end()))
           .hasSize(2)
           .isEqualTo(status.editions());
     }

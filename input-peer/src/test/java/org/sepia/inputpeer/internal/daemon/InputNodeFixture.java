@@ -1,6 +1,7 @@
 package org.sepia.inputpeer.internal.daemon;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import com.google.common.primitives.ImmutableLongArray;
@@ -31,6 +32,7 @@ import org.sepia.federation.internal.member.Member;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
+import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
@@ -50,6 +52,7 @@ public final class InputNodeFixture {
   public static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   static final List<String> PRIVACY_PEERS = List.of("p1", "p2", "p3", "p4");
   private static final List<String> INPUT_PEERS = List.of("a", "b", "c", "d");
+  static final Map<String, Identity> KEYS = Maps.toMap(INPUT_PEERS, Identity::generate);
   private static final Federation MEMBERS =
       Federation.of(
           PRIVACY_PEERS.stream()
@@ -62,7 +65,7 @@ public final class InputNodeFixture {
               .toList(),
           1,
           INPUT_PEERS.stream()
-              .map(name -> new Member.InputPeer(name, Identity.generate(name).certificate()))
+              .map(name -> new Member.InputPeer(name, KEYS.get(name).certificate()))
               .toList());
   static final JobTerms TOTAL = job("total", "flows", new Sum(), Bounds.vector(3, 100), Map.of());
 
@@ -70,6 +73,8 @@ public final class InputNodeFixture {
 
   final Path state = Jimfs.newFileSystem(Configuration.unix()).getPath("/state");
   final Database database = Database.inMemory();
+  final Database kept = Database.inMemory();
+  LookBack.Policy policy = LookBack.Policy.NONE;
   final List<Sent> sent = new ArrayList<>();
   final List<Conclusion> conclusions = new ArrayList<>();
   final Map<String, String> approvals = new HashMap<>(Map.of("total", TOTAL.approval()));
@@ -118,6 +123,7 @@ public final class InputNodeFixture {
             new InputJournal(database, state),
             () -> approvals,
             Map.of("flows", batch -> feed.read(batch)),
+            LookBack.in(() -> kept, () -> policy),
             conclusion -> sink.accept(conclusion));
     PRIVACY_PEERS.forEach(started::linked);
     return started;

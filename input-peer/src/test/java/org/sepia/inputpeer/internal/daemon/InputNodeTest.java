@@ -7,6 +7,7 @@ import static org.sepia.inputpeer.internal.daemon.InputNodeFixture.TOTAL;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
@@ -210,15 +212,25 @@ class InputNodeTest {
   }
 
   @Test
-  void abstainsUnlessEveryJobOfTheBatchIsApproved() {
+  void aJobThatIsNotApprovedGetsNoSharesAndStopsNoOther() {
     JobTerms wider =
         InputNodeFixture.job("wider", "flows", new Sum(), Bounds.vector(3, 1000), Map.of());
     inputNodeFixture.editions =
         new Editions(List.of(InputNodeFixture.edition(1, START, 60, TOTAL, wider)));
     inputNodeFixture.approvals.put("wider", TOTAL.approval());
+    inputNodeFixture.feed =
+        batch ->
+            Optional.of(
+                Reading.of(Map.of("total", Input.vector(1, 2, 3), "wider", Input.vector(1, 2, 3))));
     inputNodeFixture.runTo(60);
-    assertThat(inputNodeFixture.submissions("p1")).isEmpty();
-    assertThat(inputNodeFixture.sentTo("p1", Letter.Abstention.class)).hasSize(1);
+    Batch batch = inputNodeFixture.batch(0);
+    Letter.Submission sent = inputNodeFixture.submissions("p1").get(0);
+    assertThat(batch.jobs())
+        .filteredOn(job -> SubmissionId.covers(sent.id(), batch, job))
+        .extracting(JobTerms::name)
+        .containsExactly("total");
+    assertThat(Arrays.copyOfRange(sent.shares(), batch.offset(wider, "p1"), sent.size()))
+        .containsOnly(0);
     assertThat(inputNodeFixture.node.problems())
         .singleElement()
         .asString()

@@ -47,7 +47,7 @@ class FeedSampleTest {
     List<Prefix> neverShare = List.of(Prefix.tryParse("203.0.113.128/25").orElseThrow());
     Reading reading =
         new SummaryFolder(home.resolve("summaries"))
-            .read(stored.ended("flows"), "east", neverShare)
+            .read(stored.ended("flows"), stored.ended("flows").jobs(), "east", neverShare)
             .reading();
     long[] ports = new long[65_536];
     ports[22] = 2;

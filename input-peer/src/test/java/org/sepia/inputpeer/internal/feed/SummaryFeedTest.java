@@ -97,9 +97,11 @@ class SummaryFeedTest {
             InputNodeFixture.edition(2, InputNodeFixture.START, 60, flows),
             "flows",
             InputNodeFixture.START);
-    assertThatThrownBy(() -> folder.read(other, "east", List.of()))
+    assertThatThrownBy(() -> folder.read(other, other.jobs(), "east", List.of()))
         .hasMessageContaining("terms of the job ports");
-    assertThatThrownBy(() -> folder.read(batch(0), "east", List.of(Prefix.parse("10.0.0.0/8"))))
+    assertThatThrownBy(
+            () ->
+                folder.read(batch(0), batch(0).jobs(), "east", List.of(Prefix.parse("10.0.0.0/8"))))
         .hasMessageContaining("never-share");
   }
 

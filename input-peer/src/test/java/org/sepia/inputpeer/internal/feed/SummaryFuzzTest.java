@@ -18,13 +18,14 @@ public class SummaryFuzzTest {
   public static void fuzzerTestOneInput(byte[] data) throws BadInputException {
     CollectorPart part;
     try {
-      part = SummaryFile.read("file", data, BATCH, "east", List.of());
+      part = SummaryFile.read("file", data, BATCH, BATCH.jobs(), "east", List.of());
     } catch (BadInputException e) {
       assertThat(e.getMessage()).startsWith("file: ");
       return;
     }
     CollectorPart again =
-        SummaryFile.read("file", SummaryFile.write(BATCH, "east", part), BATCH, "east", List.of());
+        SummaryFile.read(
+            "file", SummaryFile.write(BATCH, "east", part), BATCH, BATCH.jobs(), "east", List.of());
     assertThat(EventWindowsFixture.ports(again.reading()))
         .isEqualTo(EventWindowsFixture.ports(part.reading()));
     assertThat(again.reading().input(EventWindowsFixture.TOP).events())

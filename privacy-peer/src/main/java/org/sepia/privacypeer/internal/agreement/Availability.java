@@ -2,6 +2,7 @@ package org.sepia.privacypeer.internal.agreement;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,6 +16,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.SubmissionId;
 
 /**
  * The privacy peers as one of them sees them, and what follows for who can work together.
@@ -65,6 +67,15 @@ public record Availability(Edition edition, String self, Map<String, PeerStatus>
         .flatMap(Optional::stream)
         .map(this::heldInCommon)
         .max(Comparator.comparingInt(Map::size));
+  }
+
+  /** A roster with every veto that any peer holds, since a veto needs no shares. */
+  NavigableMap<String, UUID> withVetoes(NavigableMap<String, UUID> roster) {
+    NavigableMap<String, UUID> all = new TreeMap<>(roster);
+    statuses
+        .values()
+        .forEach(status -> all.putAll(Maps.filterValues(status.held(), SubmissionId.VETO::equals)));
+    return all;
   }
 
   private NavigableMap<String, UUID> heldInCommon(List<String> committee) {

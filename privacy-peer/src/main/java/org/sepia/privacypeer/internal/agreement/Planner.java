@@ -1,5 +1,6 @@
 package org.sepia.privacypeer.internal.agreement;
 
+import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.SubmissionId;
 
 /**
  * The leader's decisions: from the ledger and where everyone stands, the ledger's next version.
@@ -61,13 +63,14 @@ public final class Planner {
   private Optional<Ledger> plan(Instant now, boolean mayStart) {
     if (roster == null
         && (availability.haveAllClosed() || now.isAfter(batch.deadline().plus(STRAGGLERS)))) {
-      roster = availability.bestRoster().orElse(null);
+      roster = availability.bestRoster().map(availability::withVetoes).orElse(null);
     }
     NavigableMap<String, UUID> fixed = roster;
     Ledger.Attempt current = ledger.attempt();
     if (fixed == null || (current != null && !review(current, awaitsShares(fixed, now)))) {
       return Optional.empty();
     }
+    failJobsLackingShares(fixed);
     if (verdict == null && openJobs().stream().noneMatch(job -> job.layout().job().isVerified())) {
       verdict = new Ledger.Verdict(new TreeMap<>(), batch.edition().privacyPeers());
     }
@@ -88,7 +91,7 @@ public final class Planner {
   private boolean awaitsShares(NavigableMap<String, UUID> fixed, Instant now) {
     return availability.holders(Ledger.needed(fixed, verdict)).size()
             < availability.statuses().size()
-        && now.isBefore(batch.end().plus(batch.edition().timing().keepShares().dividedBy(2)));
+        && now.isBefore(batch.due().plus(batch.edition().timing().keepShares().dividedBy(2)));
   }
 
   /** Takes in what an attempt has achieved, unless it is still under way. */
@@ -151,6 +154,37 @@ public final class Planner {
         : Optional.empty();
   }
 
+  /**
+   * A job is computed over the whole roster or not at all. Over a part, its result and another
+   * job's could be subtracted.
+   */
+  private void failJobsLackingShares(NavigableMap<String, UUID> fixed) {
+    String asker = batch.asker().orElse(null);
+    for (JobTerms job : openJobs()) {
+      String lacking =
+          String.join(
+              ", ", Maps.filterValues(fixed, id -> !SubmissionId.covers(id, batch, job)).keySet());
+      if (!lacking.isEmpty()) {
+        fail(
+            job.name(),
+            asker == null
+                ? "The job waits for %s to approve it. To run it without them, name them in its term 'without'."
+                    .formatted(lacking)
+                : "The question is void: by the count of %s, %s has asked more often than the job allows."
+                    .formatted(lacking, asker));
+      } else if (asker != null && !Ledger.needed(fixed, verdict).containsKey(asker)) {
+        fail(
+            job.name(),
+            "The question of %s %s."
+                .formatted(
+                    asker,
+                    fixed.containsKey(asker)
+                        ? "failed verification"
+                        : "did not reach the privacy peers in time"));
+      }
+    }
+  }
+
   private void failJobsShortOfInputs(NavigableMap<String, UUID> fixed) {
     Set<String> disqualified = verdict == null ? Set.of() : verdict.disqualified().keySet();
     int count = fixed.size() - disqualified.size();
@@ -160,7 +194,7 @@ public final class Planner {
         fail(
             job.name(),
             "The job needs %d input peers, and has %d.".formatted(needed, count)
-                + naming("Missing", except(batch.edition().inputPeers(), fixed.keySet()))
+                + naming("Missing", except(batch.inputPeers(), fixed.keySet()))
                 + naming("Disqualified", disqualified));
       }
     }

@@ -166,7 +166,7 @@ public record Assignment(Batch batch, Ledger ledger, String self, ShareStore fil
   private Map<String, StoredShares> partsFor(JobTerms job, Map<String, StoredShares> shares) {
     int from = batch.offset(job, self);
     Map<String, StoredShares> parts = new LinkedHashMap<>();
-    for (String input : batch.edition().inputPeers()) {
+    for (String input : batch.inputPeers()) {
       StoredShares all = shares.get(input);
       if (all != null) {
         parts.put(input, all.from(from));

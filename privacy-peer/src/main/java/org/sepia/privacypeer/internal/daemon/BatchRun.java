@@ -184,7 +184,7 @@ final class BatchRun {
 
   /** Nobody votes on a window before its end, so one that ends after a restore is safe to join. */
   private boolean hasEnded() {
-    return !context.now().isBefore(batch.end());
+    return !context.now().isBefore(batch.due());
   }
 
   /**

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.agreement.Ledger;
@@ -27,15 +28,23 @@ final class FinishedBatches {
     context.files().delete(batch);
     context.journal().conclude(batch, conclusion);
     Letter.Ending ending = of(batch, conclusion);
-    batch.edition().inputPeers().forEach(member -> context.world().post().send(member, ending));
+    batch.inputPeers().forEach(member -> context.world().post().send(member, ending));
     if (conclusion.obstacle() == null) {
       Letter memo = new MemoBody.Concluded(conclusion.ledger()).about(batch.id());
       batch.edition().privacyPeers().stream()
           .filter(context.linked()::contains)
           .forEach(member -> context.world().post().send(member, memo));
     }
+    // Nobody can be expected to have data for a window that began before this peer was set up.
+    boolean early =
+        batch.kind() != JobGroup.Kind.REPLAY && batch.start().isBefore(context.journal().fence());
     for (JobTerms job : batch.jobs()) {
       String failure = ending.failures().get(job.name());
+      if (failure != null && early) {
+        LOG.info(
+            "{}, job {}: no result, as it began before this peer was set up.", batch, job.name());
+        continue;
+      }
       context.metrics().jobs().labelValues(job.name(), failure == null ? "result" : "failed").inc();
       if (failure == null) {
         LOG.info(
@@ -50,7 +59,7 @@ final class FinishedBatches {
     context
         .metrics()
         .latency()
-        .set(Duration.between(batch.end(), context.now()).toMillis() / 1000.0);
+        .set(Duration.between(batch.due(), context.now()).toMillis() / 1000.0);
   }
 
   /** An outcome is reported only once it is agreed to be the one that stands. */

@@ -2,6 +2,8 @@ package org.sepia.privacypeer.internal.daemon;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.hash.HashCode;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.mpc.Cost;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.agreement.Ledger;
@@ -38,6 +42,10 @@ final class PrivacyJournal implements AutoCloseable {
             multiplications INTEGER NOT NULL, rounds INTEGER NOT NULL, bytes INTEGER NOT NULL,
             outcome BLOB NOT NULL,
             PRIMARY KEY (start, data, job));
+          """,
+          """
+          CREATE TABLE questions (
+            start INTEGER NOT NULL, data TEXT NOT NULL, signature BLOB NOT NULL, PRIMARY KEY (start, data));
           """);
 
   private static final String THIS_BATCH = " WHERE start = ? AND data = ?";
@@ -80,17 +88,68 @@ final class PrivacyJournal implements AutoCloseable {
 
   /**
    * Whether it has taken part in a window that overlaps under another edition, which may have
-   * renamed the data.
+   * renamed the data. Longer periods reach across editions, so each is held only to itself.
    */
   boolean conflicts(Batch batch) {
-    return !database
-        .query(
-            "SELECT 1 FROM batches INDEXED BY batches_by_finish WHERE finish > ? AND start < ? AND edition != ?",
-            row -> true,
-            start(batch),
-            batch.end().getEpochSecond(),
-            edition(batch))
+    return !(batch.kind() == JobGroup.Kind.WINDOW
+            ? database.query(
+                "SELECT 1 FROM batches INDEXED BY batches_by_finish WHERE finish > ? AND start < ? AND edition != ? AND data NOT LIKE '%@%'",
+                row -> true, start(batch), batch.end().getEpochSecond(), edition(batch))
+            : database.query(
+                "SELECT 1 FROM batches" + THIS_BATCH + " AND edition != ?",
+                row -> true,
+                start(batch),
+                batch.group(),
+                edition(batch)))
         .isEmpty();
+  }
+
+  /** Notes a question with its asker's signature. */
+  void add(Batch question, byte[] signature) {
+    change(
+        question,
+        () ->
+            database.update(
+                "INSERT OR IGNORE INTO questions VALUES (?, ?, ?)",
+                start(question),
+                question.group(),
+                signature));
+  }
+
+  /** The calls for the latest so many questions, newest first. */
+  List<Letter.Call> calls(int most) {
+    return database.query(
+        "SELECT start, data, edition, signature FROM questions JOIN batches USING (start, data) ORDER BY start DESC LIMIT ?",
+        row ->
+            new Letter.Call(
+                new BatchId(
+                    Instant.ofEpochSecond(row.getLong(1)),
+                    row.getString(2),
+                    HashCode.fromString(row.getString(3))),
+                row.getBytes(4)),
+        most);
+  }
+
+  Optional<Letter.Call> call(Batch question) {
+    return database
+        .query(
+            "SELECT signature FROM questions" + THIS_BATCH,
+            row -> new Letter.Call(question.id(), row.getBytes(1)),
+            start(question),
+            question.group())
+        .stream()
+        .findAny();
+  }
+
+  /** How many questions the asker of this one has put to its job in the 24 hours before. */
+  int questionsBefore(Batch question) {
+    return database
+        .query(
+            "SELECT count(*) FROM questions WHERE start > ? AND data = ?",
+            row -> row.getInt(1),
+            question.start().minus(Duration.ofDays(1)).getEpochSecond(),
+            question.group())
+        .get(0);
   }
 
   NavigableMap<String, UUID> submissions(Batch batch) {
@@ -99,7 +158,7 @@ final class PrivacyJournal implements AutoCloseable {
             "SELECT member, id FROM submissions" + THIS_BATCH,
             row -> Map.entry(row.getString(1), UUID.fromString(row.getString(2))),
             start(batch),
-            batch.data()));
+            batch.group()));
   }
 
   void add(Batch batch, String member, UUID id) {
@@ -109,7 +168,7 @@ final class PrivacyJournal implements AutoCloseable {
             database.update(
                 "INSERT OR REPLACE INTO submissions VALUES (?, ?, ?, ?)",
                 start(batch),
-                batch.data(),
+                batch.group(),
                 member,
                 id.toString()));
   }
@@ -120,7 +179,7 @@ final class PrivacyJournal implements AutoCloseable {
             "SELECT 1 FROM batches" + THIS_BATCH + " AND closed",
             row -> true,
             start(batch),
-            batch.data())
+            batch.group())
         .isEmpty();
   }
 
@@ -129,7 +188,7 @@ final class PrivacyJournal implements AutoCloseable {
         batch,
         () ->
             database.update(
-                "UPDATE batches SET closed = 1" + THIS_BATCH, start(batch), batch.data()));
+                "UPDATE batches SET closed = 1" + THIS_BATCH, start(batch), batch.group()));
   }
 
   DurableRaftState votes(Batch batch) {
@@ -138,7 +197,7 @@ final class PrivacyJournal implements AutoCloseable {
             "SELECT votes FROM batches" + THIS_BATCH + " AND votes NOT NULL",
             row -> RecordJson.read(row.getString(1), DurableRaftState.class),
             start(batch),
-            batch.data())
+            batch.group())
         .stream()
         .findFirst()
         .orElse(DurableRaftState.NONE);
@@ -152,7 +211,7 @@ final class PrivacyJournal implements AutoCloseable {
                 "UPDATE batches SET votes = ?" + THIS_BATCH,
                 RecordJson.write(votes),
                 start(batch),
-                batch.data()));
+                batch.group()));
   }
 
   List<Computed> outcomes(Batch batch) {
@@ -165,7 +224,7 @@ final class PrivacyJournal implements AutoCloseable {
                 new Letter.Report(
                     row.getBytes(3), new Cost(row.getLong(4), row.getLong(5), row.getLong(6)))),
         start(batch),
-        batch.data());
+        batch.group());
   }
 
   void save(Batch batch, int attempt, Map<String, Letter.Report> reports) {
@@ -177,7 +236,7 @@ final class PrivacyJournal implements AutoCloseable {
                     database.update(
                         "INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                         start(batch),
-                        batch.data(),
+                        batch.group(),
                         job,
                         attempt,
                         report.cost().multiplications(),
@@ -195,7 +254,7 @@ final class PrivacyJournal implements AutoCloseable {
             row ->
                 new Conclusion(RecordJson.read(row.getString(1), Ledger.class), row.getString(2)),
             start(batch),
-            batch.data(),
+            batch.group(),
             edition(batch))
         .stream()
         .findFirst();
@@ -211,8 +270,8 @@ final class PrivacyJournal implements AutoCloseable {
               RecordJson.write(conclusion.ledger()),
               conclusion.obstacle(),
               start(batch),
-              batch.data());
-          database.update("DELETE FROM submissions" + THIS_BATCH, start(batch), batch.data());
+              batch.group());
+          database.update("DELETE FROM submissions" + THIS_BATCH, start(batch), batch.group());
         });
   }
 
@@ -222,7 +281,7 @@ final class PrivacyJournal implements AutoCloseable {
    */
   void retract(Instant now) {
     database.update(
-        "DELETE FROM batches WHERE finish > ? AND votes IS NULL AND (ledger IS NULL OR obstacle NOT NULL) AND (start, data) NOT IN (SELECT start, data FROM submissions)",
+        "DELETE FROM batches WHERE finish > ? AND votes IS NULL AND (ledger IS NULL OR obstacle NOT NULL) AND (start, data) NOT IN (SELECT start, data FROM submissions UNION SELECT start, data FROM questions)",
         now.getEpochSecond());
   }
 
@@ -240,7 +299,7 @@ final class PrivacyJournal implements AutoCloseable {
       database.transaction(
           () -> {
             raiseFence(Instant.ofEpochSecond(last));
-            for (String table : List.of("outcomes", "submissions", "batches")) {
+            for (String table : List.of("outcomes", "submissions", "questions", "batches")) {
               database.update(
                   "DELETE FROM "
                       + table
@@ -252,16 +311,15 @@ final class PrivacyJournal implements AutoCloseable {
   }
 
   private void change(Batch batch, Runnable changes) {
-    Instant keepUntil =
-        Comparators.max(batch.expiry(), batch.end().plus(batch.edition().timing().keepResults()));
+    Instant keepUntil = Comparators.max(batch.expiry(), batch.forgotten());
     database.transaction(
         () -> {
           database.update(
               "INSERT OR IGNORE INTO batches (start, data, edition, finish, keep_until) VALUES (?, ?, ?, ?, ?)",
               start(batch),
-              batch.data(),
+              batch.group(),
               edition(batch),
-              batch.end().getEpochSecond(),
+              batch.due().getEpochSecond(),
               keepUntil.getEpochSecond());
           changes.run();
         });

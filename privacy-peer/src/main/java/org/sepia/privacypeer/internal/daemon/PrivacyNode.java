@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +25,6 @@ import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
-import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.privacypeer.internal.mesh.Mesh;
@@ -43,14 +41,12 @@ public final class PrivacyNode implements Node {
   /** How long a disk's failure is shown, since it may be as long until the next write. */
   private static final Duration TROUBLE_SHOWN = Duration.ofSeconds(30);
 
-  /** The most batches computed side by side, if the heap allows. */
-  private static final int MAX_BUSY = 4;
-
   /** The old results that one member may fetch in a second. */
   private static final long MAX_REPORTED_BYTES = 8 << 20;
 
   private final PeerContext context;
   private final FinishedBatches finished;
+  private final QuestionCalls questions;
   private final NavigableMap<BatchId, BatchRun> runs = new TreeMap<>();
   private final Map<String, Long> reportedBytes = new HashMap<>();
   private boolean hasTicked;
@@ -89,6 +85,7 @@ public final class PrivacyNode implements Node {
             new TreeSet<>(),
             PrivacyMetrics.in(world.metrics()));
     finished = new FinishedBatches(context);
+    questions = new QuestionCalls(context);
     editions = world.editions().get();
     openedUntil = earliestAlive();
     guarded(context.files()::deleteDrafts);
@@ -111,13 +108,7 @@ public final class PrivacyNode implements Node {
   }
 
   private Instant earliestAlive() {
-    return context
-        .now()
-        .minus(
-            editions.all().stream()
-                .map(e -> e.timing().keepShares())
-                .max(Comparator.naturalOrder())
-                .orElseThrow());
+    return context.now().minus(editions.longest(Batch::expiry));
   }
 
   @Override
@@ -134,6 +125,7 @@ public final class PrivacyNode implements Node {
           }
           editions.ending(Comparators.max(openedUntil, earliestAlive()), now).forEach(this::runOf);
           openedUntil = now;
+          questions.repeat(runs.values());
         });
     List.copyOf(runs.keySet()).forEach(this::advance);
     if (Duration.between(lastCleanup, now).abs().compareTo(CLEANUP_PERIOD) >= 0) {
@@ -143,7 +135,8 @@ public final class PrivacyNode implements Node {
           () -> {
             context.files().expire(now);
             context.metrics().open().set(runs.size());
-            if (runs.size() <= MAX_BUSY || now.getEpochSecond() % 10 == 0) { // it visits every file
+            if (runs.size() <= BatchQueue.MAX_BUSY
+                || now.getEpochSecond() % 10 == 0) { // it visits every file
               context.metrics().shareBytes().set((double) context.files().bytes());
             }
             context.journal().prune(now);
@@ -155,7 +148,7 @@ public final class PrivacyNode implements Node {
   /** After the clock has been set back, perhaps while the daemon was stopped. */
   private void forgetTheFuture(Instant now) {
     context.journal().retract(now);
-    runs.values().removeIf(run -> run.batch().end().isAfter(now) && run.ledger().version() == 0);
+    runs.values().removeIf(run -> run.batch().due().isAfter(now) && run.ledger().version() == 0);
     hasTicked = true;
   }
 
@@ -173,9 +166,13 @@ public final class PrivacyNode implements Node {
   private @Nullable String whyNot(Batch batch) {
     if (!batch.edition().privacyPeers().contains(context.self())) {
       return context.self() + " is not a privacy peer in " + batch.edition() + ".";
-    } else if (!batch.end().isAfter(context.journal().fence())) {
+    } else if (batch.terms().jobs().isEmpty()) {
+      return "No job is computed for each window of " + batch.data() + ".";
+    } else if (!batch.due().isAfter(context.journal().fence())) {
       return context.self()
-          + " remembers nothing of this window: it was set up or restored since, or the results have expired.";
+          + (context.now().isBefore(batch.forgotten())
+              ? " remembers nothing of this window, which ended before it was set up or restored."
+              : " remembers nothing of this window: its results are no longer kept.");
     } else if (!context.now().isBefore(batch.expiry())) {
       return context.self() + " was away until this window's shares had expired.";
     } else if (context.journal().conflicts(batch)) {
@@ -198,7 +195,7 @@ public final class PrivacyNode implements Node {
           } else if (editions.find(id).isEmpty()) {
             obstacle = context.self() + " installed a new edition while the window was under way.";
           } else {
-            run.advance(hasRoomFor(run));
+            run.advance(BatchQueue.hasRoomFor(run, runs.values()));
             run.leader().ifPresent(name -> latest.put("leader", name));
           }
           boolean isFinal = run.ledger().isFinal(batch);
@@ -210,28 +207,6 @@ public final class PrivacyNode implements Node {
             latest.put("last_window_ended", batch.start().toString());
           }
         });
-  }
-
-  /** Batches take their turns oldest first, so that a backlog is worked off and not thrashed. */
-  private boolean hasRoomFor(BatchRun next) {
-    List<Batch> busy =
-        runs.values().stream()
-            .filter(s -> !s.equals(next))
-            .filter(
-                s ->
-                    s.hasAttempt()
-                        || (s.isInLine() && s.batch().id().compareTo(next.batch().id()) < 0))
-            .limit(MAX_BUSY)
-            .map(BatchRun::batch)
-            .toList();
-    return busy.isEmpty()
-        || (busy.size() < MAX_BUSY
-            && busy.stream().mapToLong(PrivacyNode::memory).sum() + memory(next.batch())
-                < Runtime.getRuntime().maxMemory() / 2);
-  }
-
-  private static long memory(Batch batch) {
-    return batch.jobs().stream().mapToLong(job -> job.layout().memory()).max().orElse(0);
   }
 
   @Override
@@ -246,10 +221,10 @@ public final class PrivacyNode implements Node {
               + " holds another edition of the federation file for this window; run sepia doctor.");
     } else if (!(letter instanceof Letter.Memo
             ? batch.edition().privacyPeers()
-            : batch.edition().inputPeers())
+            : batch.inputPeers())
         .contains(member)) {
       refuse(member, letter, true, member + " has no such part in " + batch.edition() + ".");
-    } else if (context.now().isBefore(batch.start())) {
+    } else if (context.now().isBefore(batch.opening())) {
       refuse(
           member,
           letter,
@@ -261,6 +236,9 @@ public final class PrivacyNode implements Node {
   }
 
   private void deliver(String member, Letter letter, Batch batch) {
+    if (batch.asker().isPresent() && !admits(member, letter, batch)) {
+      return;
+    }
     BatchRun run = runOf(batch);
     if (run == null) {
       answerAfterwards(member, letter, batch);
@@ -276,10 +254,28 @@ public final class PrivacyNode implements Node {
       reply(member, answer.get());
     } else if (letter instanceof Letter.Abstention) {
       run.submissions().abstain(member);
+    } else if (letter instanceof Letter.Veto && batch.asker().isPresent()) {
+      run.submissions().veto(member);
     } else if (letter instanceof Letter.Memo memo) {
       read(member, memo).ifPresent(body -> run.receive(member, body));
     }
     advance(batch.id());
+  }
+
+  /** Only its asker or another privacy peer can open a question, so no member can make one up. */
+  private boolean admits(String member, Letter letter, Batch question) {
+    if (whyNot(question) != null) {
+      return true; // which gets the reason for an answer
+    }
+    if (letter instanceof Letter.Question asked) {
+      Optional<String> refusal = questions.take(member, question, asked.signature());
+      refusal.ifPresent(why -> reply(member, new Letter.NoRecord(question.id(), why)));
+      return refusal.isEmpty();
+    }
+    return letter instanceof Letter.Memo
+        || runs.containsKey(question.id())
+        || questions.isAsked(question)
+        || context.journal().conclusion(question).isPresent();
   }
 
   private void answerAfterwards(String member, Letter letter, Batch batch) {
@@ -361,6 +357,7 @@ public final class PrivacyNode implements Node {
   @Override
   public void linked(String member) {
     context.linked().add(member);
+    guarded(() -> questions.linked(member));
   }
 
   @Override
@@ -396,15 +393,7 @@ public final class PrivacyNode implements Node {
           "The clock was ahead, so this peer sits out all windows until %s; if that is too long, stop it, delete privacy-peer.sqlite and start it."
               .formatted(fence));
     }
-    Edition edition = editions.atOrLatest(context.now());
-    for (String data : edition.data()) {
-      long needed = memory(new Batch(edition, data, edition.effective()));
-      if (needed > Runtime.getRuntime().maxMemory()) {
-        problems.add(
-            "The jobs over %s need %d MiB of heap; raise Java's -Xmx, or lower their bounds."
-                .formatted(data, needed >> 20));
-      }
-    }
+    problems.addAll(BatchQueue.tooLarge(editions.atOrLatest(context.now())));
     return problems;
   }
 

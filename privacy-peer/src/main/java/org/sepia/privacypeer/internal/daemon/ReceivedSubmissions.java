@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.ShareStore;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.net.internal.letter.Letter;
 
 /** The submissions to one batch: at most one from each input peer, and each of the batch's size. */
@@ -136,6 +137,14 @@ final class ReceivedSubmissions {
     abstainers.add(member);
   }
 
+  /** A veto stands in the roster like a submission, and is as lasting. */
+  void veto(String member) {
+    if (!closed && !held.containsKey(member)) {
+      context.journal().add(batch, member, SubmissionId.VETO);
+      held.put(member, SubmissionId.VETO);
+    }
+  }
+
   /** Gives up shares that have been damaged on disk, for good. */
   void lose(Set<String> members) {
     held.keySet().removeAll(members);
@@ -158,7 +167,7 @@ final class ReceivedSubmissions {
   }
 
   List<String> awaited() {
-    return batch.edition().inputPeers().stream()
+    return batch.inputPeers().stream()
         .filter(name -> !held.containsKey(name) && !abstainers.contains(name))
         .toList();
   }

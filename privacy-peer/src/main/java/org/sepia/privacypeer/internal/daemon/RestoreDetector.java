@@ -65,9 +65,9 @@ final class RestoreDetector {
 
   /** Outdates every backup from before this window. Call it before voting. */
   void cover(Batch batch) {
-    if (batch.end().isAfter(covered)) {
+    if (batch.due().isAfter(covered)) {
       renew();
-      covered = batch.end();
+      covered = batch.due();
     }
   }
 

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.indicator.Indicator;
 import org.sepia.capture.internal.indicator.KeyCounts;
@@ -31,13 +32,15 @@ public record DryRun(
    *
    * @param keys how many of those events have each kind of key
    * @param respelled how many rows had their key written in another way
+   * @param clipping how much was clipped, and which bounds would hold it
    */
   public record Shared(
       String job,
       boolean clipped,
       Object input,
       @Nullable Map<String, Long> keys,
-      @Nullable Long respelled) {}
+      @Nullable Long respelled,
+      @Nullable String clipping) {}
 
   private record Vector(List<? extends Number> values, @Nullable List<String> labels) {}
 
@@ -46,7 +49,11 @@ public record DryRun(
   private record Event(Key key, long weight) {}
 
   public static DryRun of(Batch batch, Reading reading) {
-    List<Shared> jobs = batch.jobs().stream().map(job -> shared(job, reading)).toList();
+    List<Shared> jobs =
+        Stream.concat(batch.jobs().stream(), batch.laterJobs().stream())
+            .filter(reading::has)
+            .map(job -> shared(job, reading))
+            .toList();
     return new DryRun(
         batch.start().toString(),
         batch.data(),
@@ -56,10 +63,17 @@ public record DryRun(
         jobs);
   }
 
-  private static Shared shared(JobTerms job, Reading reading) {
+  private static Shared shared(JobTerms job, Reading whole) {
+    Reading reading = whole.withoutBenign(job);
     Input input = reading.shared(job);
     if (input.kind() == Input.Kind.VECTOR) {
-      return new Shared(job.name(), !reading.fits(job), shown(job, input), null, null);
+      return new Shared(
+          job.name(),
+          !reading.fits(job),
+          shown(job, input),
+          null,
+          null,
+          reading.clipping(job).orElse(null));
     }
     KeyCounts kinds = new KeyCounts();
     input.events().keySet().forEach(key -> kinds.add(kind(key)));
@@ -68,7 +82,8 @@ public record DryRun(
         !reading.fits(job),
         shown(job, input),
         kinds.byName(),
-        reading.respelled().getOrDefault(job.name(), 0L));
+        reading.respelled().getOrDefault(job.name(), 0L),
+        reading.clipping(job).orElse(null));
   }
 
   /** Text that is left in another spelling is no more than text to the other members. */
@@ -106,6 +121,9 @@ public record DryRun(
     for (Shared shared : jobs) {
       text.append(shared.job()).append(shared.clipped() ? ", clipped to its bounds:\n" : ":\n");
       text.append(Text.of(shared.input()));
+      if (shared.clipping() != null) {
+        text.append("Clipped: ").append(shared.clipping()).append(".\n");
+      }
       Map<String, Long> keys = shared.keys();
       if (keys != null && !keys.isEmpty()) {
         text.append(
@@ -117,6 +135,11 @@ public record DryRun(
     }
     if (withheld > 0) {
       text.append("Left out by the never-share list: ").append(Text.number(withheld)).append(".\n");
+    }
+    if (bytesPerPrivacyPeer == 0) {
+      return text
+          + "Nothing was sent. The window %s would be kept, for jobs that are due later.\n"
+              .formatted(window);
     }
     return text
         + "Nothing was sent. For the window %s, each of %s would get up to %s of shares of the above.\n"

@@ -37,8 +37,8 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
             result.inputs(),
             List.copyOf(result.disqualified().keySet()),
             result.clipped(),
-            run.members().isEmpty()
-                ? labelled(result.value())
+            isCommon()
+                ? labelled(common())
                 : Map.of("members", Maps.transformValues(run.members(), this::labelled)),
             new Spent(
                 seconds(),
@@ -70,9 +70,18 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
     return values() + "\n" + new TextTable(List.of(), facts).text("");
   }
 
+  private boolean isCommon() {
+    return run.members().isEmpty() || protocol.questionSize().isPresent();
+  }
+
+  /** The one value to show: everybody's, or the asker's. */
+  private Object common() {
+    return run.members().values().stream().findFirst().orElse(run.result().value());
+  }
+
   private String values() {
-    if (run.members().isEmpty()) {
-      return Text.of(labelled(run.result().value()));
+    if (isCommon()) {
+      return Text.of(labelled(common()));
     }
     StringJoiner members = new StringJoiner("\n");
     run.members()

@@ -131,11 +131,18 @@ final class EditionChecks {
           continue;
         }
         found.add(
-            job.approval().equals(given)
-                ? Finding.ok("job", what + " is approved.")
+            peer.approves(job)
+                    || peer.declined().contains(job.name())
+                    || job.scope().without().contains(peer.name())
+                ? Finding.ok(
+                    "job",
+                    what
+                        + (job.scope().without().contains(peer.name())
+                            ? " runs without this member."
+                            : peer.approves(job) ? " is approved." : " is declined."))
                 : Finding.warning(
                     "job",
-                    "%s %s, so this peer stays out; read 'sepia explain %s', then run 'sepia approve %s'."
+                    "%s %s, so this peer stays out; read 'sepia explain %s', then run 'sepia approve %s' or 'sepia decline %<s'."
                         .formatted(
                             what,
                             given == null

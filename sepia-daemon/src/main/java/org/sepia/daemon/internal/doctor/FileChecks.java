@@ -17,6 +17,7 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobGroup;
 
 /** Who can get at a peer's files, and whether its journal is intact and its disk has room. */
 final class FileChecks {
@@ -133,15 +134,20 @@ final class FileChecks {
 
   /** A privacy peer holds a share from each input peer, an input peer one for each privacy peer. */
   private static long need(Edition edition, PeerFile peer) {
-    long window = 0;
-    for (String data : edition.data()) {
-      Batch batch = new Batch(edition, data, edition.effective());
-      window +=
+    long bytes = JOURNAL_BYTES;
+    for (JobGroup group : edition.groups()) {
+      Batch batch = new Batch(edition, group.name(), edition.effective());
+      long each =
           peer.role() == Role.PRIVACY_PEER
               ? (long) batch.size(peer.name()) * edition.inputPeers().size()
               : edition.privacyPeers().stream().mapToLong(batch::size).sum();
+      // Questions are answered at once, so there is rarely more than one from a member.
+      bytes +=
+          each
+              * (group.asker() != null
+                  ? 1
+                  : edition.timing().keepShares().dividedBy(group.timetable().pace()) + 1);
     }
-    long windows = edition.timing().keepShares().dividedBy(edition.timing().window()) + 1;
-    return JOURNAL_BYTES + window * windows;
+    return bytes;
   }
 }

@@ -88,7 +88,7 @@ public final class ShareFiles implements ShareStore {
             + "-"
             + batch.start().getEpochSecond()
             + "-"
-            + batch.data());
+            + batch.group());
   }
 
   /** The federation file allows only names that are safe in a path. */

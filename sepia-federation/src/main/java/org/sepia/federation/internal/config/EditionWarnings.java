@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Overlaps;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.protocol.Job;
 
@@ -49,13 +51,23 @@ public final class EditionWarnings {
       cautions.add("There is no job; add one with 'sepia federation add --job'.");
     }
     edition.jobs().forEach(job -> cautions.addAll(ofJob(edition, job)));
+    cautions.addAll(Overlaps.warnings(edition));
     return cautions;
   }
 
   private static List<String> ofJob(Edition edition, JobTerms terms) {
     List<String> cautions = new ArrayList<>();
     Job job = terms.layout().job();
-    List<String> inputPeers = edition.inputPeers();
+    List<String> inputPeers =
+        edition.inputPeers().stream()
+            .filter(name -> !terms.scope().without().contains(name))
+            .toList();
+    JobScope.Replay replay = terms.scope().replay();
+    if (replay != null && replay.at().isBefore(edition.effective())) {
+      cautions.add(
+          "The replay of job %s begins before this edition takes effect; unless an earlier edition has it, give a later replay-at."
+              .formatted(terms.name()));
+    }
     Multiset<String> organisations = HashMultiset.create();
     inputPeers.forEach(
         peer -> organisations.add(edition.organisation(peer).toLowerCase(Locale.ROOT)));

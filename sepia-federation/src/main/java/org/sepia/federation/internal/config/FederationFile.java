@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.HashKey;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Overlaps;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Member;
@@ -274,11 +276,16 @@ public final class FederationFile {
 
   private void readJobs(Consumer<JobTerms> jobCheck) {
     Map<String, Long> bytes = new HashMap<>();
-    int computing = privacyPeers.size() + missingPrivacyPeers();
+    JobTable.Context context =
+        new JobTable.Context(
+            format,
+            effective,
+            timing,
+            Lists.transform(inputPeers, Member::name),
+            privacyPeers.size() + missingPrivacyPeers(),
+            threshold);
     for (Map.Entry<String, ConfigTable> entry : named("jobs", MAX_JOBS).entrySet()) {
-      JobTerms job =
-          JobTable.read(
-              entry.getKey(), entry.getValue(), format, inputPeers.size(), computing, threshold);
+      JobTerms job = JobTable.read(entry.getKey(), entry.getValue(), context);
       if (bytes.merge(job.data(), (long) job.layout().size(), Long::sum) > Layout.MAX_BYTES) {
         throw new ConfigException(
             entry.getValue().place(),
@@ -298,6 +305,15 @@ public final class FederationFile {
             "of the jobs %s and %s over %s, only one reads it as plain numbers"
                 .formatted(other.name(), job.name(), job.data()),
             "give one of them other data");
+      }
+      if (other.data().equals(job.data())
+          && Overlaps.areSameSum(job, other)
+          && !job.every(timing.window()).equals(other.every(timing.window()))) {
+        throw table.error(
+            "every",
+            "%s and %s are sums of the same data over periods that overlap, and their difference could show one member's"
+                .formatted(other.name(), job.name()),
+            "keep the one with the shorter period, and add up its results");
       }
     }
     try {

@@ -2,12 +2,14 @@ package org.sepia.federation.internal.config;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Term;
 import org.sepia.federation.internal.feature.Attribute;
@@ -15,6 +17,7 @@ import org.sepia.federation.internal.feature.FeatureShape;
 import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
+import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
 import org.sepia.protocol.Protocol;
@@ -27,6 +30,11 @@ final class JobBounds {
   /** Every event slot is sorted and sent, used or not; a sketch has one size whatever it holds. */
   private static final int SLOTS = 1000;
 
+  /** The most slots by default where a span is so short that there may be no time for more. */
+  private static final int SLOTS_IF_BRIEF = 10_000;
+
+  private static final Duration BRIEF = Duration.ofMinutes(5);
+
   private final ConfigTable job;
   private final Protocol<?> protocol;
   private final int format;
@@ -38,7 +46,18 @@ final class JobBounds {
 
   private final @Nullable FeatureShape shape;
 
-  JobBounds(ConfigTable job, Protocol<?> protocol, int format) {
+  private final Function<Bounds, Job> within;
+  private final Duration span;
+
+  /** For the job that is made {@code within} some bounds, and whose data has this span. */
+  JobBounds(
+      ConfigTable job,
+      Protocol<?> protocol,
+      int format,
+      Function<Bounds, Job> within,
+      Duration span) {
+    this.within = within;
+    this.span = span;
     this.format = format;
     this.ofVectors = Term.boundKeys(protocol, Input.Kind.VECTOR);
     this.ofEvents = Term.boundKeys(protocol, Input.Kind.EVENTS);
@@ -146,12 +165,17 @@ final class JobBounds {
     // All events may hash to one bin of a sketch, so their number times their weight must fit a
     // field.
     long events = !sketched ? SLOTS : counts("bytes") ? 1 << 18 : 1 << 20;
-    events = format == 1 ? events : protocol.defaultMaxEvents().orElse((int) events);
+    KeyFormat keys = new KeyFormat(usual.kinds(), (int) bits);
+    if (format > 1) {
+      events =
+          protocol.defaultMaxEvents(within.apply(Bounds.events(1, 1, keys))).orElse((int) events);
+      events = !sketched && span.compareTo(BRIEF) < 0 ? Math.min(events, SLOTS_IF_BRIEF) : events;
+    }
     long weight = !sketched ? usualMax() : (1L << (counts("bytes") ? 36 : 32)) - 1;
     return Bounds.events(
         (int) job.number("max-events", 1, Bounds.MAX_LENGTH, events),
         job.number("max-weight", 1, LARGEST, weight),
-        new KeyFormat(usual.kinds(), (int) bits));
+        keys);
   }
 
   private Set<Key.Kind> kinds() {

@@ -3,6 +3,7 @@ package org.sepia.federation.internal.config;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,10 +11,15 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
+import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Overlaps;
 import org.sepia.federation.internal.edition.Term;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.internal.window.Layout;
+import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
@@ -24,44 +30,73 @@ final class JobTable {
 
   private JobTable() {}
 
-  static JobTerms read(
-      String name, ConfigTable table, int format, int inputPeers, int privacyPeers, int threshold) {
+  /** What a job takes from the rest of its file. */
+  record Context(
+      int format,
+      Instant effective,
+      Timing timing,
+      List<String> inputPeers,
+      int privacyPeers,
+      int threshold) {}
+
+  static JobTerms read(String name, ConfigTable table, Context context) {
     if (!table.has("protocol")) {
       table.allow(Lists.transform(Term.all(), Term::key)); // it may be misspelt
     }
     Protocol<?> protocol = protocol(table);
-    checkKeys(table, protocol, format);
-
-    int minInputs = (int) table.number("min-inputs", 2, Job.MAX_INPUT_PEERS, MIN_INPUTS);
-    // A federation that has shrunk below min-inputs stays valid; the job just has no results.
+    checkKeys(table, protocol, context.format());
+    ScopeTable scope = new ScopeTable(table, protocol, context);
+    Function<Bounds, Job> within = bounds -> job(table, protocol, context, bounds);
     Job job =
-        Job.of(Math.max(inputPeers, minInputs), new JobBounds(table, protocol, format).read())
-            .withFormat(format)
-            .withPrivacyPeers(privacyPeers, threshold)
-            .withMinInputs(minInputs)
-            .withVerification(table.flag("verify", true))
-            .withClipping(table.flag("clip", true));
-    for (Option option : Term.options(protocol)) {
-      if (table.has(option.name())) {
-        job = with(job, option, table);
-      } else if (option.firstFormat() <= format) {
-        job = job.with(option, option.federationDefaultText());
-      }
-    }
+        within.apply(new JobBounds(table, protocol, context.format(), within, scope.span()).read());
     SortedMap<String, String> summary = new TreeMap<>();
     Term.summaryKeys().stream()
         .filter(table::has)
         .forEach(key -> summary.put(key, table.text(key).strip()));
     String data = table.has("data") ? table.name("data") : table.has("feature") ? "flows" : name;
+    JobScope when = scope.read(job);
+    JobTerms terms;
     try {
-      return new JobTerms(
-          name, data, new Layout(protocol, job), ImmutableSortedMap.copyOfSorted(summary));
+      terms =
+          new JobTerms(
+              name,
+              data,
+              new Layout(protocol, job),
+              ImmutableSortedMap.copyOfSorted(summary),
+              when);
     } catch (IllegalArgumentException refusal) {
       throw new ConfigException(
           table.place(),
           "job " + name + " cannot be computed (" + clause(refusal) + ")",
           "change its bounds or options");
     }
+    if (when.over() != null && !Overlaps.revealsOnlyKeys(terms)) {
+      throw table.error(
+          "over",
+          "the job reveals amounts, and those of two spans that overlap could be subtracted",
+          "remove over, or reveal keys alone, without weights");
+    }
+    return terms;
+  }
+
+  private static Job job(ConfigTable table, Protocol<?> protocol, Context context, Bounds bounds) {
+    int minInputs = (int) table.number("min-inputs", 2, Job.MAX_INPUT_PEERS, MIN_INPUTS);
+    // A federation that has shrunk below min-inputs stays valid; the job just has no results.
+    Job job =
+        Job.of(Math.max(context.inputPeers().size(), minInputs), bounds)
+            .withFormat(context.format())
+            .withPrivacyPeers(context.privacyPeers(), context.threshold())
+            .withMinInputs(minInputs)
+            .withVerification(table.flag("verify", true))
+            .withClipping(table.flag("clip", true));
+    for (Option option : Term.options(protocol)) {
+      if (table.has(option.name())) {
+        job = with(job, option, table);
+      } else if (option.firstFormat() <= context.format()) {
+        job = job.with(option, option.federationDefaultText());
+      }
+    }
+    return job;
   }
 
   private static void checkKeys(ConfigTable table, Protocol<?> protocol, int format) {

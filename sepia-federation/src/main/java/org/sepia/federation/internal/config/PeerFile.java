@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.JobTerms;
@@ -32,6 +34,8 @@ import org.sepia.federation.internal.edition.JobTerms;
  * @param neverShare prefixes of which nothing leaves the input peer
  * @param approved each job that the input peer takes part in, with the {@link JobTerms#approval} of
  *     its terms, or while they are changing the old and the new with a space between
+ * @param declined the jobs that it has decided not to take part in, on any terms
+ * @param keptBytes the most that an input peer keeps on disk of past windows' data
  * @param sources by the name of the data, the table that says where the input peer finds it
  * @param outputs by name, the tables that say what an input peer does with results
  * @param table the top of the file
@@ -51,11 +55,16 @@ public record PeerFile(
     List<String> ownPrefixes,
     List<String> neverShare,
     Map<String, String> approved,
+    Set<String> declined,
+    long keptBytes,
     Map<String, ConfigTable> sources,
     Map<String, ConfigTable> outputs,
     ConfigTable table) {
   /** What the file is called unless the operator chooses otherwise. */
   public static final String NAME = "peer.toml";
+
+  /** What stands for a declined job among the {@link #decisions}. */
+  public static final String DECLINED = "declined";
 
   /** Reads the file, or the {@value #NAME} in a folder. */
   public static PeerFile read(Path path) {
@@ -100,10 +109,17 @@ public record PeerFile(
 
   /** Whether the input peer takes part in a job on these terms. */
   public boolean approves(JobTerms job) {
-    return approves(approved, job);
+    return approves(decisions(), job);
   }
 
-  /** The same for the {@link #approved} of any file. */
+  /** For each job that the member has decided on: its {@link #approved}, or {@link #DECLINED}. */
+  public Map<String, String> decisions() {
+    Map<String, String> all = new TreeMap<>(approved);
+    declined.forEach(job -> all.put(job, DECLINED));
+    return all;
+  }
+
+  /** The same for the {@link #decisions} of any file. */
   public static boolean approves(Map<String, String> approved, JobTerms job) {
     return Splitter.on(' ')
         .splitToList(approved.getOrDefault(job.name(), ""))

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.sepia.federation.internal.edition.Term;
 
@@ -29,6 +30,8 @@ final class PeerFileReader {
                   "own-prefixes",
                   "never-share",
                   "approved",
+                  "declined",
+                  "look-back-megabytes",
                   "data"));
 
   private final Path path;
@@ -73,6 +76,8 @@ final class PeerFileReader {
         top.texts("own-prefixes"),
         top.texts("never-share"),
         approved(),
+        Set.copyOf(top.texts("declined")),
+        top.number("look-back-megabytes", 1, 10_000_000, 4000) * 1_000_000,
         tables("data"),
         tables("outputs"),
         top);

@@ -2,6 +2,7 @@ package org.sepia.federation.internal.config;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.member.Identity;
@@ -111,7 +113,26 @@ public final class PeerFolder {
             document.set(List.of("approved", job), terms.size() == 1 ? terms.get(0) : terms);
           }
         });
+    setDeclined(document, Sets.difference(peer.declined(), approvals.keySet()));
     TextFiles.replace(peer.path(), document.text());
+  }
+
+  /** Withdraws from jobs, and notes that they need no further decision. */
+  public static void decline(PeerFile peer, Set<String> jobs) {
+    TomlDocument document = new TomlDocument(peer.path().toString(), TextFiles.read(peer.path()));
+    jobs.stream()
+        .filter(peer.approved()::containsKey)
+        .forEach(job -> document.remove("approved", job));
+    setDeclined(document, Sets.union(peer.declined(), jobs));
+    TextFiles.replace(peer.path(), document.text());
+  }
+
+  private static void setDeclined(TomlDocument document, Set<String> jobs) {
+    if (jobs.isEmpty()) {
+      document.remove("declined");
+    } else {
+      document.set(List.of("declined"), jobs.stream().sorted().toList());
+    }
   }
 
   /** Writes the key and the card, once it is known that the peer's file will be valid. */

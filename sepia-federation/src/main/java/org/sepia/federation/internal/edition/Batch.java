@@ -1,17 +1,57 @@
 package org.sepia.federation.internal.edition;
 
+import com.google.common.collect.Range;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One window of one data, with all the jobs over it. An input peer makes one submission to them
- * all, and they have one roster and one verdict: results over different rosters would give away the
- * difference.
+ * One period of a {@link JobGroup}, or one question. An input peer makes one submission to all its
+ * jobs, and they have one roster and one verdict: results over different rosters would give away
+ * the difference.
+ *
+ * @param group the group's name, which for each window's jobs is that of their data
  */
-public record Batch(Edition edition, String data, Instant start) {
+public record Batch(Edition edition, String group, Instant start) {
+  /**
+   * What is added to the deadline where members read their data from disk, and for each so many
+   * keys a second more.
+   */
+  private static final Duration READING = Duration.ofSeconds(10);
+
+  private static final int KEYS_PER_SECOND = 10_000;
+
   public BatchId id() {
-    return new BatchId(start, data, edition.digest());
+    return new BatchId(start, group, edition.digest());
+  }
+
+  public JobGroup terms() {
+    return edition.group(group).orElseThrow();
+  }
+
+  public JobGroup.Kind kind() {
+    return terms().kind();
+  }
+
+  public String data() {
+    return terms().data();
+  }
+
+  public Optional<String> asker() {
+    return Optional.ofNullable(terms().asker());
+  }
+
+  /** Those that may take part, in their order in a roster, where an asker comes first. */
+  public List<String> inputPeers() {
+    JobGroup terms = terms();
+    return terms.without().isEmpty() && terms.asker() == null
+        ? edition.inputPeers()
+        : Stream.concat(asker().stream(), edition.inputPeers().stream())
+            .distinct()
+            .filter(name -> !terms.without().contains(name))
+            .toList();
   }
 
   /**
@@ -28,7 +68,14 @@ public record Batch(Edition edition, String data, Instant start) {
   }
 
   private Stream<JobTerms> inAnyWindow() {
-    return edition.jobs().stream().filter(job -> job.data().equals(data));
+    return terms().jobs().stream();
+  }
+
+  /** The jobs for which a window's data is kept, to be shared later. Other batches have none. */
+  public List<JobTerms> laterJobs() {
+    return edition.jobs().stream()
+        .filter(job -> job.data().equals(group) && !job.scope().isEachWindow())
+        .toList();
   }
 
   /** The most bytes of a submission to one privacy peer. */
@@ -52,21 +99,64 @@ public record Batch(Edition edition, String data, Instant start) {
   }
 
   public Instant end() {
-    return start.plus(edition.timing().window());
+    return start.plus(terms().timetable().every());
+  }
+
+  /** The time that its data covers. A question's ends with the last window before it. */
+  public Range<Instant> span() {
+    JobGroup terms = terms();
+    Instant until = edition.timing().windowOf(end());
+    long since =
+        Math.max(
+            until.minus(terms.over()).getEpochSecond(), terms.timetable().from().getEpochSecond());
+    return Range.closedOpen(
+        Instant.ofEpochSecond(since + Math.floorMod(-since, terms.step().toSeconds())), until);
+  }
+
+  /** When it is shared and computed: at its end, unless it is replayed. */
+  public Instant due() {
+    return terms().timetable().due(start);
+  }
+
+  /** The instant whose edition governs it. */
+  Instant governed() {
+    return kind() == JobGroup.Kind.WINDOW ? start : due().minusSeconds(1);
+  }
+
+  /** From when privacy peers take submissions. */
+  public Instant opening() {
+    return kind() == JobGroup.Kind.WINDOW ? start : due().minus(READING);
   }
 
   /** When the privacy peers stop waiting for submissions. */
   public Instant deadline() {
-    return end().plus(edition.timing().deadline());
+    return due().plus(reading()).plus(edition.timing().deadline());
   }
 
   /** When every peer gives up and deletes the shares. */
   public Instant expiry() {
-    return end().plus(edition.timing().keepShares());
+    return due().plus(reading()).plus(edition.timing().keepShares());
+  }
+
+  /** When the privacy peers no longer hand out its results. */
+  public Instant forgotten() {
+    return due().plus(reading()).plus(edition.timing().keepResults());
+  }
+
+  /** How much later than a window's its deadline and expiry are. */
+  public Duration reading() {
+    return kind() == JobGroup.Kind.WINDOW
+        ? Duration.ZERO
+        : READING.plusSeconds(
+            inAnyWindow().mapToLong(job -> job.job().bounds().length()).sum() / KEYS_PER_SECOND);
   }
 
   @Override
   public String toString() {
-    return id().toString();
+    return asker()
+        .map(
+            asker ->
+                "question of %s to %s at %s".formatted(asker, terms().jobs().get(0).name(), start))
+        .orElseGet(() -> id().toString());
   }
 }

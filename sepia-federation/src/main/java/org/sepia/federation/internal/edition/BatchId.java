@@ -8,6 +8,7 @@ import java.util.Comparator;
  * The name of a {@link Batch} on the wire and in journals.
  *
  * @param start when the window begins, to the second
+ * @param data the name of its {@link JobGroup}
  * @param edition the digest of the edition, so that peers work together only on the same terms
  */
 public record BatchId(Instant start, String data, HashCode edition) implements Comparable<BatchId> {

@@ -10,6 +10,8 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.net.InetSocketAddress;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,7 @@ public final class Edition {
   private final List<String> privacyPeers;
   private final List<String> inputPeers;
   private final List<String> data;
+  private final SortedMap<String, JobGroup> groups;
   private final ImmutableSortedMap<String, String> terms;
   private final HashCode digest;
 
@@ -86,6 +89,7 @@ public final class Edition {
     this.privacyPeers = members.privacyPeers().stream().map(Member::name).toList();
     this.inputPeers = members.inputPeers().stream().map(Member::name).toList();
     this.data = jobs.stream().map(JobTerms::data).distinct().sorted().toList();
+    this.groups = JobGroup.of(this.jobs, timing.window(), inputPeers);
     this.terms = flatten();
     this.digest = digestOf(Maps.filterKeys(terms, Edition::isBinding));
   }
@@ -191,6 +195,11 @@ public final class Edition {
     return Math.max(members.privacyPeers().size() / 2 + 1, 2 * members.threshold() + 1);
   }
 
+  /** How many privacy peers may be down without a result being lost. */
+  public int outagesSurvived() {
+    return privacyPeers.size() - quorum();
+  }
+
   public String organisation(String member) {
     return organisations.getOrDefault(member, member);
   }
@@ -203,6 +212,19 @@ public final class Edition {
   /** The names of the data that the jobs are over, sorted. */
   public List<String> data() {
     return data;
+  }
+
+  /** The groups of jobs that share a roster, by name. Each data source has one for its windows. */
+  public Collection<JobGroup> groups() {
+    return Collections.unmodifiableCollection(groups.values());
+  }
+
+  public Optional<JobGroup> group(String groupName) {
+    return Optional.ofNullable(groups.get(groupName));
+  }
+
+  public Optional<JobTerms> job(String jobName) {
+    return jobs.stream().filter(job -> job.name().equals(jobName)).findAny();
   }
 
   /** Every setting under its path, so that two editions can be compared. */

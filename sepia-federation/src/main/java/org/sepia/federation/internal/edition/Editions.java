@@ -4,12 +4,14 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The editions that one member holds. A window is governed by the highest-numbered edition that is
@@ -46,30 +48,54 @@ public final class Editions {
 
   /** The batch of this name, if these editions have exactly that. */
   public Optional<Batch> find(BatchId id) {
-    return at(id.start())
+    return all.stream()
         .filter(edition -> edition.digest().equals(id.edition()))
-        .filter(edition -> edition.timing().windowOf(id.start()).equals(id.start()))
-        .filter(edition -> edition.data().contains(id.data()))
-        .map(edition -> new Batch(edition, id.data(), id.start()));
+        .filter(
+            edition ->
+                edition
+                    .group(id.data())
+                    .filter(group -> group.timetable().hasStart(id.start()))
+                    .isPresent())
+        .map(edition -> new Batch(edition, id.data(), id.start()))
+        .filter(this::governs)
+        .findAny();
   }
 
-  /** The batches whose windows end after one instant and no later than another, oldest first. */
+  private boolean governs(Batch batch) {
+    return at(batch.governed()).filter(batch.edition()::equals).isPresent();
+  }
+
+  /**
+   * The batches that fall due after one instant and no later than another, in that order. Questions
+   * are not among them.
+   */
   public List<Batch> ending(Instant after, Instant until) {
     List<Batch> batches = new ArrayList<>();
     for (Edition edition : all) {
-      Timing timing = edition.timing();
-      Instant start = timing.windowOf(Comparators.max(after, edition.effective()));
-      for (; !start.plus(timing.window()).isAfter(until); start = start.plus(timing.window())) {
-        if (at(start).filter(edition::equals).isPresent()) {
-          for (String data : edition.data()) {
-            batches.add(new Batch(edition, data, start));
-          }
-        } else if (!start.isBefore(edition.effective())) {
-          break; // superseded
+      for (JobGroup group : edition.groups()) {
+        if (group.kind() != JobGroup.Kind.QUESTION) {
+          group
+              .timetable()
+              .dueAfter(Comparators.max(after, edition.effective()))
+              .map(start -> new Batch(edition, group.name(), start))
+              .dropWhile(batch -> batch.governed().isBefore(edition.effective()))
+              .takeWhile(batch -> !batch.due().isAfter(until) && governs(batch))
+              .forEach(batches::add);
         }
       }
     }
-    batches.sort(Comparator.comparing(Batch::start));
+    batches.sort(Comparator.comparing(Batch::due));
     return batches;
+  }
+
+  /** The longest time that any batch has from falling due until some moment of its own. */
+  public Duration longest(Function<Batch, Instant> moment) {
+    return all.stream()
+        .flatMap(
+            edition ->
+                edition.groups().stream()
+                    .map(group -> new Batch(edition, group.name(), edition.effective())))
+        .map(batch -> Duration.between(batch.due(), moment.apply(batch)))
+        .reduce(Duration.ZERO, Comparators::max);
   }
 }

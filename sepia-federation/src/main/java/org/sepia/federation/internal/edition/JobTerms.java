@@ -1,6 +1,8 @@
 package org.sepia.federation.internal.edition;
 
 import com.google.common.collect.ImmutableSortedMap;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.sepia.internal.window.Layout;
@@ -10,20 +12,45 @@ import org.sepia.protocol.Job;
  * One job of an edition.
  *
  * @param name its name, unique in the edition
- * @param data the name of what it is computed over; jobs over the same data share a roster
+ * @param data the name of what it is computed over; jobs over the same data and span share a roster
  * @param layout the protocol, with its bounds and options
  * @param summary how an input peer makes its input from the data, such as {@code feature}, {@code
  *     count} and {@code filter}; empty for a plain vector or table. Only input peers read it.
  */
 public record JobTerms(
-    String name, String data, Layout layout, ImmutableSortedMap<String, String> summary) {
+    String name,
+    String data,
+    Layout layout,
+    ImmutableSortedMap<String, String> summary,
+    JobScope scope) {
+  /** A job for each window, with every member. */
+  public JobTerms(
+      String name, String data, Layout layout, ImmutableSortedMap<String, String> summary) {
+    this(name, data, layout, summary, JobScope.EACH_WINDOW);
+  }
+
+  /** Whether it is computed when a member asks. In a local run no job is. */
+  public boolean isQuestion() {
+    return scope.perDay() > 0;
+  }
+
+  /** Its period in a federation with this window. */
+  public Duration every(Duration window) {
+    return Objects.requireNonNullElse(scope.every(), window);
+  }
+
+  /** How far its data looks back there. */
+  public Duration over(Duration window) {
+    return Objects.requireNonNullElse(scope.over(), every(window));
+  }
+
   /** The bounds, the options and the format. */
   public Job job() {
     return layout.job();
   }
 
   JobTerms withHashKey(byte[] key) {
-    return new JobTerms(name, data, layout.withHashKey(key), summary);
+    return new JobTerms(name, data, layout.withHashKey(key), summary, scope);
   }
 
   /**

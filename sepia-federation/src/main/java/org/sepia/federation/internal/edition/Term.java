@@ -1,12 +1,17 @@
 package org.sepia.federation.internal.edition;
 
+import com.google.common.base.Strings;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.config.Values;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Option;
@@ -55,6 +60,18 @@ public sealed interface Term {
         new OfSummary("model"),
         new OfOption("", EXACT_KEYS),
         new OfOption("", TLP),
+        new OfScope("every", Syntax.OPTION, JobScope::every),
+        new OfScope("over", Syntax.OPTION, JobScope::over),
+        new OfScope(
+            "without",
+            Syntax.LIST,
+            scope -> Strings.emptyToNull(String.join(", ", scope.without()))),
+        new OfScope("benign", Syntax.LIST, JobScope::benignSummary),
+        new OfScope("per-day", Syntax.OPTION, scope -> scope.perDay() == 0 ? null : scope.perDay()),
+        OfScope.replay("replay-from", JobScope.Replay::from),
+        OfScope.replay("replay-until", JobScope.Replay::until),
+        OfScope.replay("replay-at", JobScope.Replay::at),
+        OfScope.replay("replay-pace", JobScope.Replay::pace),
         new OfBounds("length", Input.Kind.VECTOR, Bounds::length),
         new OfBounds("labels", Input.Kind.VECTOR, Syntax.LIST, "labels", Bounds::labels),
         new OfBounds(
@@ -112,6 +129,28 @@ public sealed interface Term {
       String value = job.summary().get(key);
       if (value != null) {
         into.put(key, value);
+      }
+    }
+  }
+
+  /** A part of the {@link JobScope}. It is described where it has a value. */
+  record OfScope(String key, Syntax syntax, Function<JobScope, @Nullable Object> value)
+      implements Term {
+    static OfScope replay(String key, Function<JobScope.Replay, Object> part) {
+      return new OfScope(
+          key, Syntax.OPTION, scope -> Optional.ofNullable(scope.replay()).map(part).orElse(null));
+    }
+
+    @Override
+    public int firstFormat() {
+      return 2;
+    }
+
+    @Override
+    public void describe(JobTerms job, Map<String, String> into) {
+      Object given = value.apply(job.scope());
+      if (given != null) {
+        into.put(key, given instanceof Duration time ? Values.spell(time) : given.toString());
       }
     }
   }
@@ -210,6 +249,10 @@ public sealed interface Term {
   /** The terms of a job with this protocol that are options, its own among them. */
   static List<Option> options(Protocol<?> protocol) {
     return only(OfOption.class, of(protocol)).stream().map(OfOption::option).toList();
+  }
+
+  static List<String> scopeKeys(Protocol<?> protocol) {
+    return only(OfScope.class, of(protocol)).stream().map(Term::key).toList();
   }
 
   static List<String> summaryKeys() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvFileSource;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Option;
@@ -29,7 +31,17 @@ class FormatTest {
     ConfigTable top =
         FederationFile.top(
             "file", "format = 1\n" + table.replace(';', '\n').replaceFirst("^", "[job]\n"));
-    JobTerms job = JobTable.read("j", top.table("job"), 1, 3, 3, 1);
+    JobTerms job =
+        JobTable.read(
+            "j",
+            top.table("job"),
+            new JobTable.Context(
+                1,
+                Instant.EPOCH,
+                new Timing(Duration.ofMinutes(5), Duration.ZERO, Duration.ZERO, Duration.ZERO),
+                List.of("a", "b", "c"),
+                3,
+                1));
     assertThat(job.approval()).isEqualTo(approval);
     assertThat(job.layout().digest().toString()).startsWith(layout);
   }

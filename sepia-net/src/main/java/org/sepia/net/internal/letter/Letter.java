@@ -50,6 +50,22 @@ public sealed interface Letter {
   record Abstention(BatchId batch) implements FromInputPeer {}
 
   /**
+   * The sender has asked the question that the batch is, and signs its name. Not answered, but
+   * passed on as a {@link Call}.
+   */
+  record Question(BatchId batch, byte[] signature) implements FromInputPeer {}
+
+  /**
+   * Tells of a question. Answered by a {@link Submission}, an {@link Abstention} or a {@link Veto}.
+   */
+  record Call(BatchId batch, byte[] signature) implements ToInputPeer {}
+
+  /**
+   * The question is over its asker's quota at the sender, so nobody is to answer it. Not answered.
+   */
+  record Veto(BatchId batch) implements FromInputPeer {}
+
+  /**
    * Asks how the batch ended. Answered by its {@link Ending}, by {@link NoRecord}, or by nothing
    * while it is under way.
    */

@@ -1,9 +1,11 @@
 package org.sepia.net.internal.post;
 
+import java.time.Instant;
 import java.util.Optional;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.net.internal.wire.LetterKind;
 import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
@@ -34,7 +36,7 @@ final class EnvelopeCheck {
     if (batch == null) {
       return Optional.of(
           editions
-                  .at(id.start())
+                  .at(JobGroup.isOfWindows(id.data()) ? id.start() : Instant.MAX)
                   .map(
                       edition ->
                           edition.digest().equals(id.edition())

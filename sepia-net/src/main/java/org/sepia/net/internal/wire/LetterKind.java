@@ -14,7 +14,10 @@ public enum LetterKind {
   REFUSAL(Letter.Refusal.class, 4096),
   NO_RECORD(Letter.NoRecord.class, 4096),
   ENDING(Letter.Ending.class, 1 << 30),
-  MEMO(Letter.Memo.class, Letter.Memo.MAX_BYTES);
+  MEMO(Letter.Memo.class, Letter.Memo.MAX_BYTES),
+  QUESTION(Letter.Question.class, 2048),
+  CALL(Letter.Call.class, 2048),
+  VETO(Letter.Veto.class, 0);
 
   private static final LetterKind[] ALL = values();
 

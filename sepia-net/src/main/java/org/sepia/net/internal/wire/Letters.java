@@ -41,6 +41,10 @@ public final class Letters {
       return submission.shares();
     } else if (letter instanceof Letter.Memo memo) {
       return memo.body();
+    } else if (letter instanceof Letter.Question question) {
+      return question.signature();
+    } else if (letter instanceof Letter.Call call) {
+      return call.signature();
     }
     return written(
         out -> {
@@ -79,6 +83,9 @@ public final class Letters {
                       readMap(in, MAX_JOBS, Letters::readReport),
                       readMap(in, MAX_JOBS, WireText::read)));
       case MEMO -> new Letter.Memo(batch, body);
+      case QUESTION -> new Letter.Question(batch, body);
+      case CALL -> new Letter.Call(batch, body);
+      case VETO -> new Letter.Veto(batch);
     };
   }
 

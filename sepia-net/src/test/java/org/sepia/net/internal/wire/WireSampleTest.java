@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.internal.window.Outcome;
@@ -94,7 +95,23 @@ class WireSampleTest {
             new Letter.Ending(
                 BATCH, Map.of("ports", new Letter.Report(BYTES, COST)), Map.of("top", "Too few.")),
             new Letter.Memo(BATCH, BYTES));
-    check("letters", byKind(Letter.class, all), WireSampleTest::post, WireSampleTest::open);
+    List<Letter> ofFormat2 =
+        List.of(
+            new Letter.Question(BATCH, BYTES),
+            new Letter.Call(BATCH, BYTES),
+            new Letter.Veto(BATCH));
+    Map<String, Letter> kinds =
+        byKind(Letter.class, Stream.concat(all.stream(), ofFormat2.stream()).toList());
+    check(
+        "letters",
+        Maps.filterValues(kinds, all::contains),
+        WireSampleTest::post,
+        WireSampleTest::open);
+    check(
+        "format-2-letters",
+        Maps.filterValues(kinds, ofFormat2::contains),
+        WireSampleTest::post,
+        WireSampleTest::open);
   }
 
   @Test

@@ -42,7 +42,7 @@ public record StoredTerms(
         job.name(),
         job.layout().protocol().name(),
         job.layout().protocol().description(),
-        edition.timing().window().toSeconds(),
+        job.every(edition.timing().window()).toSeconds(),
         job.terms(),
         job.layout().job().bounds().labels(),
         TypedResult.shape(job.layout().protocol(), job.layout().job()).orElse(ResultShape.NONE));
@@ -77,6 +77,7 @@ public record StoredTerms(
   private Map<String, String> measured() {
     Map<String, String> measured = new HashMap<>(settings);
     measured.remove("format");
+    measured.keySet().removeIf(key -> key.startsWith("replay-") || key.equals("benign"));
     measured.remove(Term.TLP.name());
     String exact = measured.remove(Term.EXACT_KEYS.name());
     if (settings.getOrDefault("keys", "").contains(Key.Kind.TEXT.name())) {

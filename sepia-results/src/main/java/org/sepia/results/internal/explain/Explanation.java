@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.config.PeerFile;
@@ -59,7 +60,12 @@ public record Explanation(
             new Part("What leaves your network", sent(edition, job)),
             new Part("Who learns what", learnt(edition, job, disclosure)),
             new Part("What this assumes", assumed(edition, job)),
-            new Part("How long it is kept", kept(edition.timing(), job)),
+            new Part(
+                "How long it is kept",
+                Stream.concat(
+                        kept(edition.timing(), job).stream(),
+                        ScopeParagraphs.kept(edition, job).stream())
+                    .toList()),
             new Part("What the result can give away", caveats(edition, job, disclosure))),
         job.terms());
   }
@@ -95,8 +101,18 @@ public record Explanation(
             : " (" + Joiner.on("; ").withKeyValueSeparator(": ").join(job.summary()) + ")";
     List<String> paragraphs = new ArrayList<>();
     paragraphs.add(
-        "Every %s, your input peer reduces your data \"%s\" to %s%s. This happens on your own host."
-            .formatted(Values.spell(edition.timing().window()), job.data(), shape, settings));
+        "%s, your input peer reduces %syour data \"%s\" to %s%s. This happens on your own host."
+            .formatted(
+                job.isQuestion()
+                    ? "Whenever a member asks"
+                    : "Every " + Values.spell(job.every(edition.timing().window())),
+                job.scope().over() == null
+                    ? ""
+                    : "the last " + Values.spell(job.over(edition.timing().window())) + " of ",
+                job.data(),
+                shape,
+                settings));
+    paragraphs.addAll(ScopeParagraphs.used(job));
     paragraphs.addAll(Contents.of(job));
     if (own != null) {
       paragraphs.add(
@@ -189,18 +205,7 @@ public record Explanation(
             .formatted(minInputs, minInputs == 2 ? "one" : minInputs - 1));
     caveats.add(
         "If neighbouring windows have different participants, the difference between their results roughly shows the data of those who joined or left.");
-    List<String> siblings =
-        edition.jobs().stream()
-            .filter(
-                other -> other.data().equals(terms.data()) && !other.name().equals(terms.name()))
-            .map(JobTerms::name)
-            .toList();
-    if (!siblings.isEmpty()) {
-      caveats.add(
-          "Other jobs use the same data. You take part in all of them or in none, and their results can be combined: "
-              + String.join(", ", siblings)
-              + ".");
-    }
+    caveats.addAll(ScopeParagraphs.caveats(edition, terms));
     return caveats;
   }
 
@@ -225,7 +230,7 @@ public record Explanation(
     return text
         + (Boolean.TRUE.equals(approved)
             ? "\nThis input peer has approved these terms (%s).\n".formatted(approval)
-            : "\nTo take part on these terms:\n  sepia approve %s --terms %s\n"
+            : "\nTo take part on these terms:\n  sepia approve %s --terms %s\nTo stay out:\n  sepia decline %1$s\n"
                 .formatted(job, approval));
   }
 

@@ -160,7 +160,7 @@ public final class HistoryStore {
     if (conclusion instanceof Conclusion.Computed computed) {
       List<String> inputs = computed.outcome().inputs();
       Set<String> disqualified = computed.outcome().disqualified().keySet();
-      Set<String> missing = new TreeSet<>(conclusion.batch().edition().inputPeers());
+      Set<String> missing = new TreeSet<>(conclusion.batch().inputPeers());
       inputs.forEach(missing::remove);
       missing.removeAll(disqualified);
       return new Roster(inputs, List.copyOf(missing), List.copyOf(disqualified), null);

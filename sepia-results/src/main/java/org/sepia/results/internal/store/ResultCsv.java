@@ -106,8 +106,14 @@ public final class ResultCsv {
   }
 
   static byte[] of(ResultDocument document) {
-    List<JsonNode> rows = rows(document);
-    Set<String> columns = new LinkedHashSet<>();
+    return table(document.window(), document.job(), rows(document), List.of()).getBytes(UTF_8);
+  }
+
+  /**
+   * These objects as rows, with a column for each field, and for some even if there are no rows.
+   */
+  public static String table(String window, String job, List<JsonNode> rows, List<String> always) {
+    Set<String> columns = new LinkedHashSet<>(rows.isEmpty() ? always : List.of());
     rows.forEach(row -> row.fieldNames().forEachRemaining(columns::add));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator out = CSV.createGenerator(bytes)) {
@@ -118,17 +124,12 @@ public final class ResultCsv {
           columns.stream().<JsonNode>map(TextNode::new).toList(),
           new TextNode("version"));
       for (JsonNode row : rows) {
-        write(
-            out,
-            document.window(),
-            document.job(),
-            columns.stream().map(row::path).toList(),
-            VERSION);
+        write(out, window, job, columns.stream().map(row::path).toList(), VERSION);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return bytes.toByteArray();
+    return bytes.toString(UTF_8);
   }
 
   private static List<JsonNode> rows(ResultDocument document) {

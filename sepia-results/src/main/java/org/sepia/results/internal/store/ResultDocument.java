@@ -88,7 +88,7 @@ record ResultDocument(
   private static List<String> missing(Batch batch, Result<?> result) {
     Set<String> present = new HashSet<>(result.inputs());
     present.addAll(result.disqualified().keySet());
-    return batch.edition().inputPeers().stream().filter(name -> !present.contains(name)).toList();
+    return batch.inputPeers().stream().filter(name -> !present.contains(name)).toList();
   }
 
   byte[] json() {

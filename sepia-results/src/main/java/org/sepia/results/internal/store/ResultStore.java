@@ -84,8 +84,7 @@ public final class ResultStore {
     ResultDocument document = ResultDocument.of(conclusion);
     byte[] packed = gzip(document.json());
     List<String> inputs = Objects.requireNonNullElse(document.inputs(), List.of());
-    Set<String> missing =
-        new TreeSet<>(inputs.isEmpty() ? List.of() : batch.edition().inputPeers());
+    Set<String> missing = new TreeSet<>(inputs.isEmpty() ? List.of() : batch.inputPeers());
     inputs.forEach(missing::remove);
     database.transaction(
         () -> {

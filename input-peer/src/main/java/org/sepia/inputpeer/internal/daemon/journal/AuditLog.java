@@ -26,10 +26,15 @@ public final class AuditLog {
         PRIMARY KEY (submission, privacy_peer)) WITHOUT ROWID;
       """;
 
+  /** Part of the journal's second schema. */
+  static final String SCHEMA_2 =
+      "CREATE TABLE clipping (job TEXT PRIMARY KEY, time INTEGER NOT NULL, detail TEXT NOT NULL) WITHOUT ROWID;";
+
   /**
    * One decision.
    *
-   * @param action {@code submitted} or {@code abstained}
+   * @param action {@code submitted}, {@code abstained}, or {@code question} where somebody asked
+   *     one
    * @param detail what was submitted, or why nothing was; it describes private data
    */
   public record Entry(
@@ -54,16 +59,32 @@ public final class AuditLog {
     this.database = database;
   }
 
-  void add(Instant now, Batch batch, @Nullable UUID submission, String detail) {
+  void add(Instant now, Batch batch, String action, @Nullable UUID submission, String detail) {
     database.update(
         "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
         now.getEpochSecond(),
         batch.start().getEpochSecond(),
-        batch.data(),
+        batch.group(),
         batch.edition().number(),
-        submission == null ? "abstained" : "submitted",
+        action,
         submission == null ? null : submission.toString(),
         detail);
+  }
+
+  void clipped(String job, String detail, Instant now) {
+    database.update("REPLACE INTO clipping VALUES (?, ?, ?)", job, now.getEpochSecond(), detail);
+  }
+
+  /** When a job's input was last clipped and by how much, if that was after some time. */
+  public Optional<Map.Entry<Instant, String>> clipping(String job, Instant after) {
+    return database
+        .query(
+            "SELECT time, detail FROM clipping WHERE job = ? AND time > ?",
+            row -> Map.entry(Instant.ofEpochSecond(row.getLong(1)), row.getString(2)),
+            job,
+            after.getEpochSecond())
+        .stream()
+        .findAny();
   }
 
   /** Notes a privacy peer's receipt, or else its refusal, which does not undo a receipt. */

@@ -1,10 +1,12 @@
 package org.sepia.inputpeer.internal.daemon.journal;
 
+import com.google.common.collect.Range;
 import com.google.common.hash.HashCode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,7 @@ import org.sepia.daemon.internal.store.ShareStore;
 import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.results.internal.history.HistoryStore;
 import org.sepia.results.internal.history.ResultJournal;
 import org.sepia.results.internal.store.Conclusion;
@@ -40,8 +43,11 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
           """
               + AuditLog.SCHEMA
               + ResultJournal.SCHEMA,
-          HistoryStore.SCHEMA_2 + PadStore.SCHEMA,
+          HistoryStore.SCHEMA_2 + PadStore.SCHEMA + QuestionLog.SCHEMA + AuditLog.SCHEMA_2,
           ResultJournal.SCHEMA_3);
+
+  /** More than any period, that of a local run included. */
+  private static final Duration LONGEST_PERIOD = Duration.ofDays(366);
 
   private static final String THE_BATCH = " WHERE starts = ? AND data = ? AND edition = ?";
 
@@ -57,6 +63,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
   private final ShareStore shares;
   private final AuditLog audit;
   private final PadStore pads;
+  private final QuestionLog questions;
   private final boolean keepsResults;
 
   /** In a database, which it will close, and with the shares in a state folder. */
@@ -77,6 +84,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
     this.keepsResults = keepsResults;
     audit = new AuditLog(database);
     pads = new PadStore(database);
+    questions = new QuestionLog(database, audit);
     backfillSightings();
   }
 
@@ -119,6 +127,11 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
     shares.expire(now);
     history().expire(now);
     pads.expire(now);
+    questions.expire(now);
+  }
+
+  public QuestionLog questions() {
+    return questions;
   }
 
   public AuditLog audit() {
@@ -181,23 +194,29 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
   }
 
   /**
-   * The submitted batch, this one included, whose result could be subtracted from this one's. Under
-   * another edition the same traffic may go by another name, so there all data counts.
+   * The submitted batch, this one included, that rules this one out: one of its group, or a window
+   * of any data under another edition, where the same traffic may go by another name.
    */
   public Optional<BatchId> overlap(Batch batch) {
-    return database
-        .query(
-            """
-            SELECT starts, data, edition FROM batches INDEXED BY batches_shared
-            WHERE submission IS NOT NULL AND ends > ?1 AND starts < ?4 AND (data = ?2 OR edition <> ?3)
-            LIMIT 1""",
-            InputJournal::id,
-            batch.start().getEpochSecond(),
-            batch.data(),
-            batch.edition().digest().toString(),
-            batch.end().getEpochSecond())
-        .stream()
+    return submittedIn(Range.closedOpen(batch.start(), batch.end())).stream()
+        .filter(
+            other ->
+                other.data().equals(batch.group())
+                    || (batch.kind() == JobGroup.Kind.WINDOW
+                        && JobGroup.isOfWindows(other.data())
+                        && !other.edition().equals(batch.edition().digest())))
         .findAny();
+  }
+
+  /** The submitted batches whose periods meet a span. */
+  public List<BatchId> submittedIn(Range<Instant> span) {
+    long until = span.upperEndpoint().getEpochSecond();
+    return database.query(
+        "SELECT starts, data, edition FROM batches INDEXED BY batches_shared WHERE submission IS NOT NULL AND ends > ? AND ends < ? AND starts < ?",
+        InputJournal::id,
+        span.lowerEndpoint().getEpochSecond(),
+        until + LONGEST_PERIOD.toSeconds(),
+        until);
   }
 
   /** Puts a sharing on disk, unless its batch has ended or has an {@link #overlap}. */
@@ -215,6 +234,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
             shares.write(batch, privacyPeers.get(i), sharing.id(), sharing.shares().get(i));
           }
           pads.keep(sharing);
+          sharing.clipped().forEach((job, detail) -> audit.clipped(job, detail, now));
           if (keepsResults) {
             sharing.locals().forEach((job, value) -> history().keep(batch, job, value));
           }
@@ -249,16 +269,16 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
     database.update(
         "REPLACE INTO batches VALUES (?, ?, ?, ?, ?, 0)",
         batch.start().getEpochSecond(),
-        batch.data(),
+        batch.group(),
         batch.edition().digest().toString(),
         batch.end().getEpochSecond(),
         submission == null ? null : submission.toString());
-    audit.add(now, batch, submission, detail);
+    audit.add(now, batch, submission == null ? "abstained" : "submitted", submission, detail);
   }
 
   private static Object[] key(Batch batch) {
     return new Object[] {
-      batch.start().getEpochSecond(), batch.data(), batch.edition().digest().toString()
+      batch.start().getEpochSecond(), batch.group(), batch.edition().digest().toString()
     };
   }
 

@@ -29,7 +29,7 @@ public final class PadStore {
   }
 
   void keep(Sharing sharing) {
-    Instant expiry = sharing.batch().end().plus(sharing.batch().edition().timing().keepResults());
+    Instant expiry = sharing.batch().forgotten();
     sharing
         .pads()
         .forEach(

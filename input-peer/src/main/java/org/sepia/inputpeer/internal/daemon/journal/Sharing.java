@@ -15,6 +15,7 @@ import org.sepia.results.internal.history.LocalValue;
  * @param account what went in and what was left out, for the audit log
  * @param locals what is set beside each job's result
  * @param pads by name, of the jobs with private outputs
+ * @param clipped by name, how much of a job's input was clipped
  */
 public record Sharing(
     Batch batch,
@@ -22,7 +23,8 @@ public record Sharing(
     List<byte[]> shares,
     String account,
     Map<JobTerms, LocalValue> locals,
-    Map<String, Pad> pads) {
+    Map<String, Pad> pads,
+    Map<String, String> clipped) {
   @Override
   public String toString() {
     return "Sharing of " + batch;

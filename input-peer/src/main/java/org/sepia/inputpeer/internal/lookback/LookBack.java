@@ -1,0 +1,283 @@
+package org.sepia.inputpeer.internal.lookback;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.daemon.internal.store.Database;
+import org.sepia.daemon.internal.store.PrivateFiles;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Values;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobGroup;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Overlaps;
+import org.sepia.federation.internal.edition.Timing;
+import org.sepia.inputpeer.internal.feed.DataSetup;
+import org.sepia.inputpeer.internal.feed.Reading;
+import org.sepia.inputpeer.internal.feed.WindowRules;
+import org.sepia.inputpeer.internal.summary.NeverShare;
+import org.sepia.protocol.Input;
+import org.sepia.results.internal.text.Text;
+
+/**
+ * Keeps windows' data for later jobs, and makes those jobs' inputs from it. Any thread may call.
+ */
+public final class LookBack implements AutoCloseable {
+  /**
+   * What the peer's file says now.
+   *
+   * @param partial the data of which a part of a period is shared too
+   * @param limit the most bytes to keep
+   */
+  public record Policy(NeverShare neverShare, Set<String> partial, long limit) {
+    public static final Policy NONE = new Policy(NeverShare.NONE, Set.of(), Long.MAX_VALUE);
+
+    public static Policy of(PeerFile file) {
+      return new Policy(
+          new NeverShare(DataSetup.neverShare(file)),
+          file.sources().keySet().stream()
+              .filter(data -> WindowRules.of(file.source(data)).submitsPartial())
+              .collect(Collectors.toSet()),
+          file.keptBytes());
+    }
+  }
+
+  /** How long it is a problem that data had to go before its time. */
+  private static final Duration FULL_SHOWN = Duration.ofDays(1);
+
+  private final Supplier<LookBackStore> opener;
+  private final BooleanSupplier exists;
+  private final Supplier<Policy> policy;
+  private @Nullable LookBackStore store;
+  private volatile Instant overflowed = Instant.MIN;
+  private volatile long bytes;
+  private volatile long limit;
+
+  private LookBack(
+      Supplier<LookBackStore> opener, BooleanSupplier exists, Supplier<Policy> policy) {
+    this.opener = opener;
+    this.exists = exists;
+    this.policy = policy;
+  }
+
+  /**
+   * In a peer's state folder, where it makes its file once there is something to keep. It reads the
+   * peer's file afresh at each use.
+   */
+  public static LookBack of(PeerFile peer) {
+    Path file = LookBackStore.file(peer.state());
+    return new LookBack(
+        () ->
+            new LookBackStore(Database.open(LookBackStore.file(PrivateFiles.folder(peer.state())))),
+        () -> Files.exists(file),
+        () -> Policy.of(PeerFile.read(peer.path())));
+  }
+
+  /** In a database of its own, which is opened at the first use. */
+  public static LookBack in(Supplier<Database> database, Supplier<Policy> policy) {
+    return new LookBack(() -> new LookBackStore(database.get()), () -> false, policy);
+  }
+
+  synchronized LookBackStore store() {
+    if (store == null) {
+      store = opener.get();
+    }
+    return store;
+  }
+
+  Policy policy() {
+    return policy.get();
+  }
+
+  private static Range<Instant> times(Batch batch) {
+    return Range.closedOpen(batch.start(), batch.end());
+  }
+
+  /** Those of the jobs for which nothing of a batch's period is kept. */
+  public List<JobTerms> lacking(Batch batch, List<JobTerms> jobs) {
+    if (jobs.isEmpty()) {
+      return jobs;
+    }
+    NeverShare neverShare = policy().neverShare();
+    return jobs.stream()
+        .filter(
+            job ->
+                !store()
+                    .covered(KeptSeries.live(batch.edition(), job, neverShare).name(), times(batch))
+                    .intersects(times(batch)))
+        .toList();
+  }
+
+  /**
+   * Keeps what a reading of a batch's period has for these jobs. What is kept already stays as it
+   * is.
+   */
+  public void keep(Batch batch, List<JobTerms> jobs, Reading reading) {
+    for (JobTerms job : jobs) {
+      if (reading.has(job)) {
+        KeptSeries series = KeptSeries.live(batch.edition(), job, policy().neverShare());
+        var unused =
+            store()
+                .addNew(
+                    series.name(),
+                    series.stepOf(batch.start()),
+                    series.chunk(ImmutableRangeSet.of(times(batch)), reading));
+      }
+    }
+  }
+
+  /** Whether the member has accepted that a replay covers what it shared before. */
+  public boolean isAccepted(Batch replay, JobTerms job) {
+    return store().isAccepted(KeptSeries.of(replay, job, policy().neverShare()).name());
+  }
+
+  /**
+   * These jobs' inputs over a batch's span, less what the never-share list and the benign keys
+   * cover now. Where some of the span is missing, an input of keys alone counts as clipped.
+   *
+   * @throws BadInputException if nothing is kept of the span, or only a part of one that is added
+   *     up
+   */
+  public Reading read(Batch batch, List<JobTerms> jobs) throws BadInputException {
+    Policy now = policy();
+    Map<String, Input> inputs = new HashMap<>();
+    Map<String, String> losses = new HashMap<>();
+    for (JobTerms job : jobs) {
+      SpanTotals totals = new SpanTotals(job, now.neverShare());
+      List<String> clauses =
+          new ArrayList<>(addUp(batch, KeptSeries.of(batch, job, now.neverShare()), totals, now));
+      inputs.put(job.name(), totals.finish());
+      clauses.addAll(totals.losses());
+      if (!clauses.isEmpty()) {
+        losses.put(job.name(), String.join("; ", clauses));
+      }
+    }
+    return new Reading(inputs, 0, List.of(), losses.keySet(), Map.of(), losses);
+  }
+
+  /** Returns a clause for each way in which the sum falls short. */
+  private List<String> addUp(Batch batch, KeptSeries series, SpanTotals totals, Policy now)
+      throws BadInputException {
+    Range<Instant> span = batch.span();
+    boolean asked = batch.asker().isPresent();
+    RangeSet<Instant> covered = TreeRangeSet.create();
+    boolean inexact = false;
+    // A question takes all that is known, up to a window that was handed in before its end.
+    for (long id :
+        store().chunks(series.name(), asked ? span.span(Range.singleton(batch.end())) : span)) {
+      LookBackStore.Chunk chunk = store().chunk(id).orElse(null);
+      if (chunk != null && (asked || span.encloses(chunk.covered().span()))) {
+        try {
+          PackedTotals.forEach(chunk.totals(), totals::add);
+        } catch (ArithmeticException e) {
+          throw new BadInputException(
+              "Job " + series.job().name(), "a total passes 2^62", "use a coarser unit");
+        }
+        covered.addAll(chunk.covered());
+        inexact |= chunk.inexact();
+      }
+    }
+    List<String> clauses = new ArrayList<>();
+    Range<Instant> expected = asked ? settled(batch) : span;
+    Duration missing = length(covered.complement().subRangeSet(expected));
+    if (covered.isEmpty() || !missing.isZero()) {
+      String gap =
+          covered.isEmpty()
+              ? "nothing is kept of the time from %s to %s"
+                  .formatted(span.lowerEndpoint(), span.upperEndpoint())
+              : "%s of the %s from %s is not kept"
+                  .formatted(
+                      Values.spell(missing),
+                      Values.spell(length(ImmutableRangeSet.of(span))),
+                      span.lowerEndpoint());
+      String remedy =
+          "'sepia %s %s' loads old files"
+              .formatted(
+                  batch.kind() == JobGroup.Kind.REPLAY ? "replay" : "backfill",
+                  series.job().name());
+      if (covered.isEmpty()
+          || !(Overlaps.revealsOnlyKeys(series.job()) || now.partial().contains(batch.data()))) {
+        throw new BadInputException("Job " + series.job().name(), gap, remedy);
+      }
+      clauses.add(gap + ", and " + remedy);
+    }
+    if (inexact) {
+      clauses.add("keys or records were dropped in some window");
+    }
+    return clauses;
+  }
+
+  /** A question's span, less the windows that may not have been read yet. */
+  private static Range<Instant> settled(Batch question) {
+    Timing timing = question.edition().timing();
+    Instant since = question.span().lowerEndpoint();
+    return Range.closedOpen(
+        since, Comparators.max(since, timing.windowOf(question.start().minus(timing.deadline()))));
+  }
+
+  static Duration length(RangeSet<Instant> times) {
+    return times.asRanges().stream()
+        .map(range -> Duration.between(range.lowerEndpoint(), range.upperEndpoint()))
+        .reduce(Duration.ZERO, Duration::plus);
+  }
+
+  /** Deletes what has expired or does not fit. */
+  public void expire(Instant now) {
+    synchronized (this) {
+      if (store == null && !exists.getAsBoolean()) {
+        return;
+      }
+    }
+    limit = policy().limit();
+    if (store().shrink(now, limit)) {
+      overflowed = now;
+    }
+    bytes = store().bytes();
+  }
+
+  /** The bytes in use at the last {@link #expire}; 0 if nothing was ever kept. */
+  public long bytes() {
+    return bytes;
+  }
+
+  /** The limit at that time. */
+  public long limit() {
+    return limit;
+  }
+
+  /**
+   * Says so if data was lately deleted for want of room, and the limit has not been raised much
+   * since.
+   */
+  public Optional<String> problem(Instant now) {
+    return overflowed.isAfter(now.minus(FULL_SHOWN)) && bytes > limit / 2
+        ? Optional.of(
+            "The data kept of past windows reached its limit of %s, so the oldest was deleted early; raise look-back-megabytes in the peer's file."
+                .formatted(Text.bytes(limit)))
+        : Optional.empty();
+  }
+
+  @Override
+  public synchronized void close() {
+    if (store != null) {
+      store.close();
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package org.sepia.privacypeer.internal.daemon;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.QuestionSignature;
+import org.sepia.net.internal.letter.Letter;
+
+/** Takes members' questions, and calls for the others' histories. */
+final class QuestionCalls {
+  /** The most past questions that an input peer is told of when it connects, for its audit log. */
+  private static final int MAX_MISSED = 200;
+
+  private static final Duration REPEAT = Duration.ofSeconds(1);
+
+  private final PeerContext context;
+  private Instant repeated = Instant.EPOCH;
+
+  QuestionCalls(PeerContext context) {
+    this.context = context;
+  }
+
+  boolean isAsked(Batch question) {
+    return context.journal().call(question).isPresent();
+  }
+
+  /**
+   * Notes a question and tells the others, or says why not. The members enforce the quota; this
+   * count only keeps an asker from filling the disk.
+   */
+  Optional<String> take(String member, Batch question, byte[] signature) {
+    if (isAsked(question)) {
+      return Optional.empty();
+    }
+    if (!question.asker().equals(Optional.of(member))
+        || !QuestionSignature.isValid(question, signature)) {
+      return Optional.of("The question is not signed by its asker.");
+    }
+    int quota = question.terms().jobs().get(0).scope().perDay();
+    if (context.journal().questionsBefore(question) >= quota) {
+      return Optional.of(
+          "%s has had the job's %s questions from %s in 24 hours."
+              .formatted(context.self(), quota, member));
+    }
+    context.journal().add(question, signature);
+    call(question, question.inputPeers().subList(1, question.inputPeers().size()));
+    return Optional.empty();
+  }
+
+  /** Calls again on those that have yet to answer. */
+  void repeat(Collection<BatchRun> runs) {
+    if (Duration.between(repeated, context.now()).abs().compareTo(REPEAT) >= 0) {
+      repeated = context.now();
+      runs.stream()
+          .filter(run -> run.batch().asker().isPresent() && !run.submissions().isClosed())
+          .forEach(run -> call(run.batch(), run.submissions().awaited()));
+    }
+  }
+
+  private void call(Batch question, List<String> members) {
+    context
+        .journal()
+        .call(question)
+        .ifPresent(call -> members.forEach(member -> context.world().post().send(member, call)));
+  }
+
+  /**
+   * Tells a member of the questions that it may have missed. Under format 1 it may not know the
+   * letter.
+   */
+  void linked(String member) {
+    Editions editions = context.world().editions().get();
+    if (editions.atOrLatest(context.now()).format() > 1) {
+      for (Letter.Call call : context.journal().calls(MAX_MISSED)) {
+        if (editions
+            .find(call.batch())
+            .filter(question -> question.inputPeers().contains(member))
+            .isPresent()) {
+          context.world().post().send(member, call);
+        }
+      }
+    }
+  }
+}
