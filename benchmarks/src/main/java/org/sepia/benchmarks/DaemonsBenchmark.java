@@ -11,24 +11,19 @@ import com.google.errorprone.annotations.FormatString;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
-import org.sepia.federation.internal.config.EditionArchive;
-import org.sepia.federation.internal.config.Keys;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
-import org.sepia.federation.internal.member.Identity;
 import org.sepia.inputpeer.InputPeer;
 import org.sepia.inputpeer.internal.daemon.Delivery;
 import org.sepia.inputpeer.internal.daemon.ManualSubmission;
@@ -109,7 +104,7 @@ public final class DaemonsBenchmark {
     Edition edition = setUp(privacyPeers);
     try {
       for (String name : privacyPeers) {
-        daemons.add(new WatchedDaemon(folder, name));
+        daemons.add(new WatchedDaemon(folder, name, 512));
       }
       for (String name : privacyPeers) {
         SepiaProcesses.await(folder.resolve(name + "/state/status.json"));
@@ -140,64 +135,17 @@ public final class DaemonsBenchmark {
   }
 
   private Edition setUp(List<String> privacyPeers) throws IOException, GeneralSecurityException {
-    StringBuilder federation =
-        new StringBuilder(
-            FEDERATION.formatted(
-                Instant.ofEpochSecond(
-                    Instant.now().getEpochSecond() / WINDOW_SECONDS * WINDOW_SECONDS),
-                WINDOW_SECONDS,
-                JOB,
-                events,
-                CorrelatedAddresses.MAX_WEIGHT,
-                CorrelatedAddresses.MIN_PEERS));
-    for (String name : privacyPeers) {
-      String address = freeAddress();
-      federation.append(
-          member(name, "privacy-peer", "listen = " + address + "monitor = " + freeAddress()));
-      federation.append("address = ").append(address);
-    }
-    for (String name : INPUT_PEERS) {
-      federation.append(member(name, "input-peer", "monitor = 'off'\n"));
-    }
-    Files.writeString(folder.resolve("federation.toml"), federation);
-    Edition edition = EditionArchive.view(PeerFile.read(folder.resolve("p"))).latest();
-    for (String name : INPUT_PEERS) {
-      Files.writeString(
-          folder.resolve(name).resolve(PeerFile.NAME),
-          "[approved]%n%s = '%s'%n".formatted(JOB, edition.jobs().get(0).approval()),
-          StandardOpenOption.APPEND);
-    }
-    return edition;
-  }
-
-  private static String freeAddress() throws IOException {
-    return "'127.0.0.1:" + SepiaProcesses.freeAddress().getPort() + "'\n";
-  }
-
-  /** Makes a member's folder, and returns its table in the federation file. */
-  private String member(String name, String role, String settings)
-      throws IOException, GeneralSecurityException {
-    Path own = Files.createDirectory(folder.resolve(name));
-    Identity identity = Identity.generate(name);
-    Keys.save(own.resolve(name + ".key"), identity);
-    Files.writeString(
-        own.resolve(PeerFile.NAME),
-        "format = 1%nname = '%s'%nrole = '%s'%nfederation = '../federation.toml'%n%s"
-            .formatted(name, role, settings));
-    return """
-        [%ss.%s]
-        organisation = '%s'
-        certificate = '''
-        -----BEGIN CERTIFICATE-----
-        %s
-        -----END CERTIFICATE-----
-        '''
-        """
-        .formatted(
-            role,
-            name,
-            name,
-            Base64.getEncoder().encodeToString(identity.certificate().getEncoded()));
+    return BenchmarkFederation.write(
+        folder,
+        FEDERATION.formatted(
+            Instant.ofEpochSecond(Instant.now().getEpochSecond() / WINDOW_SECONDS * WINDOW_SECONDS),
+            WINDOW_SECONDS,
+            JOB,
+            events,
+            CorrelatedAddresses.MAX_WEIGHT,
+            CorrelatedAddresses.MIN_PEERS),
+        privacyPeers,
+        INPUT_PEERS);
   }
 
   /** The first half of {@link InputPeer#submit}, so that only one input is in memory at a time. */

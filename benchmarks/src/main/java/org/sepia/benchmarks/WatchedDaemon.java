@@ -2,7 +2,6 @@ package org.sepia.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +12,7 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.sepia.federation.internal.config.PeerFile;
 
-/** A {@code sepia privacy-peer} process with a heap of 512 MiB, and what it has used. */
+/** A peer's process with a small heap, and what it has used. */
 final class WatchedDaemon {
   final String name;
   private final Path folder;
@@ -22,14 +21,19 @@ final class WatchedDaemon {
   private long residentKib;
 
   /** Starts the peer in the folder of this name. */
-  WatchedDaemon(Path folder, String name) throws IOException {
+  WatchedDaemon(Path folder, String name, int heapMib) throws IOException {
     this.folder = folder;
     this.name = name;
-    int port = requireNonNull(PeerFile.read(folder.resolve(name)).monitor()).getPort();
+    PeerFile peer = PeerFile.read(folder.resolve(name));
+    int port = peer.monitor() == null ? 0 : peer.monitor().getPort();
     metrics = URI.create("http://127.0.0.1:" + port + "/metrics");
     process =
         SepiaProcesses.start(
-            folder, name, "privacy-peer --config " + name, "-Xmx512m", "-Xlog:gc:" + name + ".gc");
+            folder,
+            name,
+            peer.role() + " --config " + name,
+            "-Xmx" + heapMib + "m",
+            "-Xlog:gc:" + name + ".gc");
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
   }
 

@@ -49,6 +49,11 @@ final class ArchiveOptions {
       description = "Count all of one INPUT in the window that holds this time.")
   @Nullable Instant at;
 
+  @Option(
+      names = "--whole",
+      description = "The files hold all of the span, so a window without a record was quiet.")
+  boolean whole;
+
   @Mixin KeyOptions keys = new KeyOptions();
 
   @Option(names = "--json", description = "Print one JSON object.")
@@ -67,18 +72,23 @@ final class ArchiveOptions {
 
   ArchiveLoader.Loaded load(ArchiveLoader loader, PeerSetup setup, JobTerms terms)
       throws BadInputException {
+    boolean named =
+        inputs.isEmpty()
+            || (inputs.size() == 1
+                && inputs.get(0).contains("%")
+                && Files.notExists(Path.of(inputs.get(0))));
+    checkArgument(
+        !whole || (at == null && !named),
+        "--whole is for files that are sorted by their records' times.");
     if (at != null) {
       checkArgument(inputs.size() == 1, "--at is for one file or folder.");
       return loader.loadAt(at, Path.of(inputs.get(0)));
     }
-    if (inputs.isEmpty()
-        || (inputs.size() == 1
-            && inputs.get(0).contains("%")
-            && Files.notExists(Path.of(inputs.get(0))))) {
+    if (named) {
       return loader.loadEachWindow(
           setup.archive(terms.data(), Iterables.getOnlyElement(inputs, null)));
     }
-    return loader.loadByTime(inputs.stream().map(Path::of).toList());
+    return loader.loadByTime(inputs.stream().map(Path::of).toList(), whole);
   }
 
   /** Applies the limit on what is kept, and warns of what the operator should know. */
@@ -96,9 +106,7 @@ final class ArchiveOptions {
         List.of(
             "still missing",
             time(loaded.missingSeconds())
-                + (loaded.missingSeconds() == 0
-                    ? ""
-                    : " (a window with no record is missing, unless the data has silent = \"submit\")")));
+                + (loaded.missingSeconds() == 0 ? "" : " (windows without a record)")));
     if (loaded.outside() > 0) {
       rows.add(List.of("outside the span", Text.count(loaded.outside(), "record")));
     }

@@ -28,7 +28,7 @@ import picocli.CommandLine.ParentCommand;
         "Load old files as the past that a job looks back over, so that it is complete from the first day.",
     sortOptions = false,
     footerHeading = "%nExample:%n",
-    footer = "  sepia backfill slow /var/log/suricata/eve.json.1")
+    footer = "  sepia backfill slow a/eve.json")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class BackfillCommand implements Callable<Void> {
   @ParentCommand Sepia sepia;

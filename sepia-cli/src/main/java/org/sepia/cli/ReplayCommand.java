@@ -42,7 +42,7 @@ import picocli.CommandLine.ParentCommand;
         "Load archived files for a job's replay of a past span. The input peer shares them in order, from the job's replay-at on.",
     sortOptions = false,
     footerHeading = "%nExamples:%n",
-    footer = {"  sepia replay scanners /var/flows/2026/01", "  sepia replay scanners --progress"})
+    footer = {"  sepia replay old a.nfcapd", "  sepia replay old --progress"})
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class ReplayCommand implements Callable<Void> {
   private record Facts(
@@ -94,11 +94,12 @@ final class ReplayCommand implements Callable<Void> {
               new DataSetup(file, job.data()),
               archive.keys.table(false));
       if (!progress) {
-        checkInTime(new Batch(edition, replay.name(), turns.from()));
+        Batch first = new Batch(edition, replay.name(), turns.from());
+        checkInTime(first);
         checkOverlap(
             loader,
             Consent.sharedBefore(
-                replay, Range.closedOpen(turns.from(), turns.until()), journal, editions));
+                first, Range.closedOpen(turns.from(), turns.until()), true, journal, editions));
       }
       ArchiveLoader.Loaded loaded = progress ? loader.result() : archive.load(loader, setup, job);
       List<ResultStore.Entry> ended =

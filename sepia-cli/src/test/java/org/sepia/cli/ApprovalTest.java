@@ -74,7 +74,7 @@ class ApprovalTest {
           distinct feature=dst-port                 | but not which
           correlate feature=src-ip                  | weight is withheld, and who reported it is withheld
           correlate feature=src-ip reporters=true   | weight is withheld, and who reported it is revealed
-          correlate key-kinds=text min-peers=2      | A single input peer can submit up to 1,000 guessed keys
+          correlate key-kinds=text min-peers=2      | A single input peer can submit up to 10,000 guessed keys
           top-k feature=src-ip k=7                  | the 7 keys
           intersection feature=src-ip               | each key that every input peer reported
           union feature=src-ip                      | Every key submitted is revealed
@@ -95,7 +95,7 @@ class ApprovalTest {
     setup.federation("add --job volume protocol=sum feature=volume").text();
     assertThat(sepia("approve ports -c", setup.home("a")).err())
         .hasLineCount(1)
-        .contains("until volume is approved too");
+        .contains("The job volume", "no results until a approves it too");
     assertThat(sepia("approve volume -c", setup.home("a")).err()).isEmpty();
   }
 }

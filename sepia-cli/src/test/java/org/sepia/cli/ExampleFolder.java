@@ -69,6 +69,17 @@ final class ExampleFolder implements AutoCloseable {
       delete("federation.toml");
     } else if (command.is("classify train")) {
       delete("apps.model");
+    } else if (Stream.of("backfill", "decline", "replay").anyMatch(command::is)) {
+      FederationFolder setup = new FederationFolder(folder);
+      setup
+          .federation(
+              "add --job slow protocol=correlate feature=src-ip count=alerts data=alerts every=1h over=7d")
+          .text();
+      setup
+          .federation(
+              "add --job old protocol=correlate feature=src-ip replay-from=2019-12-01T00:00:00Z replay-until=2019-12-08T00:00:00Z replay-at=2099-01-01T00:00:00Z")
+          .text();
+      sepia("approve slow old --config", folder).text();
     } else if (command.is("federation add")) {
       for (String job : command.valueOf("--job").filter(JOBS::contains).toList()) {
         sepia("federation remove --job", job, "-f", folder.resolve("federation.toml")).text();

@@ -62,7 +62,6 @@ class JobScopeTest {
         sum data=counts length=4 every=1h                | periods that overlap
         sum length=4 benign=8.8.8.8                      | takes a vector
         correlate KEYS benign=8.8.8.8/40                 | no address or prefix
-        correlate KEYS without=west                      | no input peer 'west'
         correlate KEYS per-day=3                         | answers none
         ask KEYS                                         | how far back
         ask KEYS over=1d every=1h                        | when it is asked
@@ -202,6 +201,7 @@ class JobScopeTest {
     JsonNode first = as("a", "backfill slow --json", log).json();
     assertThat(List.of(first.get("loaded_seconds").asInt(), first.get("outside").asInt()))
         .containsExactly(6, 1);
+    assertThat(first.get("warnings")).as("of the window in which the log ends").hasSize(1);
     assertThat(as("a", "backfill slow --json", log).json().get("repeated").asInt()).isEqualTo(3);
     as("a", "backfill slow --at " + hour.minusSeconds(500), list).text();
     Batch period = new Batch(setup.edition(), "alerts@1h-over-1d", hour.minusSeconds(3600));
@@ -216,6 +216,9 @@ class JobScopeTest {
                   Key.parse("192.0.2.4"),
                   1L));
     }
+    as("b", "approve slow").text();
+    assertThat(as("b", "backfill slow --whole --json", log).json().get("missing_seconds").asInt())
+        .isZero();
   }
 
   @Test

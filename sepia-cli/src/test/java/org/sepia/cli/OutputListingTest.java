@@ -19,6 +19,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sepia.inputpeer.InputPeer;
+import org.sepia.protocol.Key;
 import org.sepia.testsupport.Listing;
 import picocli.CommandLine;
 
@@ -67,6 +69,7 @@ class OutputListingTest {
     traffic();
     settingUp();
     peers();
+    questions();
     anomalies();
     fields.add("sightings", new SightingsTest(folder.resolve("stored")).sightings("--json"));
     assertThat(printingJson("", Sepia.model()))
@@ -90,7 +93,7 @@ class OutputListingTest {
   private void localRuns() throws IOException {
     List<Path> tables = files(folder, "192.0.2.1,1\n192.0.2.2,2", "192.0.2.1,3");
     for (String protocol :
-        List.of("entropy", "distinct", "correlate", "top-k", "intersection", "union")) {
+        List.of("entropy", "distinct", "correlate", "top-k", "intersection", "union", "ask")) {
       run("run " + protocol, "", tables);
     }
     run("inspect", "", tables);
@@ -151,6 +154,21 @@ class OutputListingTest {
           () -> awaited.stream().filter(not(running.as(name, "status --json").out()::contains)));
       fields.add("status", running.as(name, "status --json"));
     }
+  }
+
+  private void questions() throws IOException {
+    Path keys = Files.writeString(folder.resolve("keys"), "192.0.2.1\n2001:db8::1\n");
+    fields.add("backfill", running.as("a", "backfill seen --json --at " + running.window, keys));
+    Invocation answer = running.as("b", "ask --json", keys);
+    assertThat(answer.json().get("answers"))
+        .isEqualTo(Invocation.tree("[{'key': '192.0.2.1', 'peers': 1, 'reporters': ['a']}]"));
+    fields.add("ask", answer);
+    assertThat(
+            InputPeer.of(running.peer("b").path())
+                .ask("seen", List.of(Key.parse("192.0.2.1"), Key.parse("192.0.2.2"))))
+        .contains("\"answers\":[{\"key\":\"192.0.2.1\",\"peers\":1,\"reporters\":[\"a\"]}]");
+    fields.add("replay", running.as("c", "replay old --progress --json"));
+    fields.add("decline", running.as("c", "decline old --json"));
   }
 
   private void anomalies() throws IOException {

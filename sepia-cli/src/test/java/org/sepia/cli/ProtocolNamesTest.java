@@ -20,9 +20,13 @@ class ProtocolNamesTest {
 
   private static final Pattern NAME = quotedNames();
 
-  /** The demo, benchmarks and fixtures define jobs, and a vector has an operation called sum. */
+  /**
+   * The demo, benchmarks and fixtures define jobs, and a vector has an operation called sum, and a
+   * command is called ask.
+   */
   private static final Pattern EXEMPT =
-      Pattern.compile("^(sepia-protocols|benchmarks|test-[^/]+)/|/demo/|/ClearVector\\.java$");
+      Pattern.compile(
+          "^(sepia-protocols|benchmarks|test-[^/]+)/|/demo/|/(ClearVector|AskCommand)\\.java$");
 
   private static Pattern quotedNames() {
     StringJoiner names = new StringJoiner("|", "[\"'](", ")[\"']");

@@ -78,8 +78,10 @@ final class RunningFederation implements AutoCloseable {
             total = {protocol = "sum", labels = ["x", "y"], max-value = 9}
             crowded = {protocol = "sum", length = 2, max-value = 9, data = "total", min-inputs = 4}
             ports = {protocol = "top-k", feature = "dst-port", max-events = 2}
+            seen = {protocol = "ask", key-kinds = ["ipv4"], max-events = 2, over = "2d", min-inputs = 2, without = ["c"], reporters = true}
+            old = {protocol = "sum", length = 2, replay-from = 2020-01-01T00:00:00Z, replay-until = 2020-01-02T00:00:00Z, replay-at = 2999-01-01T00:00:00Z}
             """);
-    INPUT_PEERS.forEach(name -> as(name, "approve total crowded ports").text());
+    INPUT_PEERS.forEach(name -> as(name, "approve total crowded ports seen old").text());
     Files.writeString(folder.resolve("a/" + window.getEpochSecond()), "1\n2\n");
     Files.writeString(
         folder.resolve("a/late.log"),

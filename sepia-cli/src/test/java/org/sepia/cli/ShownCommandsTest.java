@@ -28,15 +28,26 @@ class ShownCommandsTest {
   /** The only commands that are parsed and not run, with the reason. */
   private static final Map<String, String> NOT_RUN =
       Map.of(
-          "privacy-peer", "runs until it is stopped",
-          "input-peer", "runs until it is stopped",
-          "summarise", "runs until it is stopped",
-          "submit --window", "needs a running federation",
-          "capture --interface", "needs privileges",
-          "sample --interface", "needs privileges",
-          "inspect --listen", "needs an address of this host, and a minute",
-          "bench", "takes long",
-          "demo", "takes long");
+          "privacy-peer",
+          "runs until it is stopped",
+          "input-peer",
+          "runs until it is stopped",
+          "summarise",
+          "runs until it is stopped",
+          "submit --window",
+          "needs a running federation",
+          "ask",
+          "needs a running federation",
+          "capture --interface",
+          "needs privileges",
+          "sample --interface",
+          "needs privileges",
+          "inspect --listen",
+          "needs an address of this host, and a minute",
+          "bench",
+          "takes long",
+          "demo",
+          "takes long");
 
   /** Those that exit with 1 because no daemon is running, with how they say so. */
   private static final Map<String, String> FIND_NO_DAEMON =

@@ -21,6 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.NetworkContext;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.Keys;
@@ -32,6 +33,7 @@ import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.QuestionSignature;
+import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
@@ -176,17 +178,16 @@ public final class Asker {
     BenignKeys benign = new BenignKeys(job.scope().benign());
     Map<Key, Long> asked = new HashMap<>();
     List<AnswerDocument.LeftOut> leftOut = new ArrayList<>();
-    for (Key key : keys.events().keySet()) {
+    for (Key listed : keys.events().keySet()) {
+      Key key = asInHistories(job, listed).filter(bounds.keyFormat()::admits).orElse(null);
       String reason =
-          neverShare.covers(key)
-              ? "never-share"
-              : benign.covers(key)
-                  ? "benign"
-                  : !bounds.keyFormat().admits(key) ? "key-kinds" : null;
+          key == null
+              ? "key-kinds"
+              : neverShare.covers(key) ? "never-share" : benign.covers(key) ? "benign" : null;
       if (reason == null) {
         asked.put(key, 1L);
       } else {
-        leftOut.add(new AnswerDocument.LeftOut(key, reason));
+        leftOut.add(new AnswerDocument.LeftOut(listed, reason));
       }
     }
     checkArgument(
@@ -222,6 +223,33 @@ public final class Asker {
                   now);
           journal.submit(sharing, now);
         });
+  }
+
+  /** Where the histories hold prefixes of one length: the one that holds this key, if one does. */
+  private static Optional<Key> asInHistories(JobTerms job, Key key) {
+    List<FeatureSpec.Part> parts =
+        FeatureSpec.parse(job.summary().getOrDefault("feature", ""))
+            .map(FeatureSpec::parts)
+            .orElse(List.of());
+    if (parts.size() != 1 || !(parts.get(0) instanceof FeatureSpec.Masked masked)) {
+      return Optional.of(key);
+    }
+    return Prefix.tryParse(key.toString())
+        .flatMap(
+            prefix -> {
+              int version = prefix.ipVersion();
+              int length = version == 4 ? masked.ipv4Length() : masked.ipv6Length();
+              return prefix.length() < length
+                  ? Optional.empty()
+                  : Optional.of(
+                      Key.parse(
+                          new Prefix(
+                                  version,
+                                  prefix.high() & Prefix.highMask(version, length),
+                                  prefix.low() & Prefix.lowMask(version, length),
+                                  length)
+                              .toString()));
+            });
   }
 
   private static void checkQuota(InputJournal journal, Batch question) {

@@ -29,7 +29,7 @@ public final class Consent {
     return jobs.stream().filter(job -> PeerFile.approves(decisions, job)).toList();
   }
 
-  private static boolean isDeclined(JobTerms job, Map<String, String> decisions) {
+  static boolean isDeclined(JobTerms job, Map<String, String> decisions) {
     return PeerFile.DECLINED.equals(decisions.get(job.name()));
   }
 
@@ -124,29 +124,41 @@ public final class Consent {
   }
 
   /**
-   * What this member has submitted, other than to a replay itself, that may cover some of a span.
-   * Data may have been renamed, so all of it counts. A look-back reaches from later batches.
+   * What this member has submitted, other than to a replay itself, that covers some of a span.
+   * Under another edition the data may have had another name, so there all of it counts.
+   *
+   * @param lookBacks whether what later batches looked back over counts too
    */
   public static List<BatchId> sharedBefore(
-      JobGroup replay, Range<Instant> span, InputJournal journal, Editions editions) {
+      Batch replay,
+      Range<Instant> span,
+      boolean lookBacks,
+      InputJournal journal,
+      Editions editions) {
     Map<String, Duration> reach = new HashMap<>();
-    editions
-        .all()
-        .forEach(
-            edition ->
-                edition
-                    .groups()
-                    .forEach(
-                        group ->
-                            reach.merge(
-                                group.name(),
-                                group.over().minus(group.timetable().every()),
-                                Comparators::max)));
+    for (Edition edition : lookBacks ? editions.all() : List.<Edition>of()) {
+      edition
+          .groups()
+          .forEach(
+              group ->
+                  reach.merge(
+                      group.name(),
+                      group.over().minus(group.timetable().every()),
+                      Comparators::max));
+    }
     Duration furthest = reach.values().stream().reduce(Duration.ZERO, Comparators::max);
     return journal
         .submittedIn(Range.closedOpen(span.lowerEndpoint(), span.upperEndpoint().plus(furthest)))
         .stream()
-        .filter(other -> !other.data().equals(replay.name()))
+        .filter(other -> !replay.terms().isReplayedWith(other.data()))
+        .filter(
+            other ->
+                !other.edition().equals(replay.edition().digest())
+                    || replay
+                        .edition()
+                        .group(other.data())
+                        .filter(group -> group.data().equals(replay.data()))
+                        .isPresent())
         .filter(
             other ->
                 other
@@ -164,12 +176,9 @@ public final class Consent {
       Editions editions,
       LookBack lookBack) {
     for (JobTerms job : jobs) {
-      if (journal.results().hasResult(job.name(), batch.start())) {
-        return Optional.of(
-            "The job %s has a result for this period already.".formatted(job.name()));
-      }
+
       if (!lookBack.isAccepted(batch, job)
-          && !sharedBefore(batch.terms(), batch.span(), journal, editions).isEmpty()) {
+          && !sharedBefore(batch, batch.span(), false, journal, editions).isEmpty()) {
         return Optional.of(
             "This member has shared some of this time before, and has not accepted a second result; see 'sepia replay %s'."
                 .formatted(job.name()));

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.QuestionSignature;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.net.internal.letter.Letter;
@@ -300,6 +302,15 @@ public final class InputNode implements Node {
         .questions()
         .hear(question, inTime && PeerFile.approves(approvals.get(), question.jobs().get(0)), now);
     if (inTime) {
+      if (journal
+          .questions()
+          .stance(question)
+          .equals(Optional.of(QuestionLog.Stance.VETOED))) { // at once, however busy the reader is
+        journal.abstain(
+            question,
+            "The asker has had its questions for 24 hours, so this one is refused, which voids it.",
+            now);
+      }
       open(question, now);
     } else {
       journal.end(

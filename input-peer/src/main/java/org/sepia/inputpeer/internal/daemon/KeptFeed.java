@@ -39,9 +39,24 @@ final class KeptFeed {
                         && batch.span().contains(window.batch.start()));
   }
 
+  /**
+   * Less any that has a result from the same start: of another replay, or of a shorter period under
+   * an earlier edition.
+   */
+  List<JobTerms> withoutResult(Batch batch, List<JobTerms> jobs) {
+    return batch.kind() == JobGroup.Kind.WINDOW || batch.asker().isPresent()
+        ? jobs
+        : jobs.stream()
+            .filter(job -> !journal.results().hasResult(job.name(), batch.start()))
+            .toList();
+  }
+
   /** Why a batch is not shared for these jobs, where that has to do with its kind. */
   Optional<String> obstacle(OpenWindow window, List<JobTerms> jobs, Editions editions) {
     Batch batch = window.batch;
+    if (!jobs.isEmpty() && withoutResult(batch, jobs).isEmpty()) {
+      return Optional.of("There is a result from " + batch.start() + " on already.");
+    }
     if (batch.kind() == JobGroup.Kind.REPLAY) {
       return Consent.replayObstacle(batch, jobs, journal, editions, lookBack);
     }
@@ -49,11 +64,7 @@ final class KeptFeed {
         || (window.stance == QuestionLog.Stance.CHARGED && !batch.asker().get().equals(self))) {
       return Optional.empty();
     }
-    return Optional.of(
-        window.stance == QuestionLog.Stance.VETOED
-            ? "%s has had its %s questions in 24 hours, so this one is refused, which voids it."
-                .formatted(batch.asker().get(), jobs.get(0).scope().perDay())
-            : "This peer could not answer when it heard of the question.");
+    return Optional.of("This peer could not answer when it heard of the question.");
   }
 
   Feed of(List<JobTerms> jobs) {

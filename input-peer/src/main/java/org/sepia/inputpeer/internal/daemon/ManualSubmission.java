@@ -197,7 +197,11 @@ public final class ManualSubmission {
         Consent.obstacle(batch, peer.decisions(), journal, EditionArchive.view(peer));
     UUID id = null;
     if (obstacle.isEmpty()) {
-      Sharing sharing = reading.share(batch, peer::approves);
+      Sharing sharing =
+          reading.share(
+              batch,
+              job ->
+                  peer.approves(job) && (batch.kind() == JobGroup.Kind.WINDOW || reading.has(job)));
       id = sharing.id();
       journal.submit(sharing, now);
     }
@@ -213,7 +217,12 @@ public final class ManualSubmission {
   /** Returns what is shared: for a longer period, all that is kept of its span. */
   private static Reading keep(PeerFile peer, Batch batch, Reading reading) {
     try (LookBack lookBack = LookBack.of(peer)) {
-      lookBack.keep(batch, unkept(peer, batch), reading);
+      List<JobTerms> unkept = unkept(peer, batch);
+      checkArgument(
+          batch.kind() == JobGroup.Kind.WINDOW
+              || unkept.size() == Consent.approved(batch.jobs(), peer.decisions()).size(),
+          "Some of this period is kept already, and would count twice; 'sepia input-peer' shares what is kept.");
+      lookBack.keep(batch, unkept, reading);
       return batch.kind() == JobGroup.Kind.WINDOW
           ? reading
           : lookBack.read(batch, Consent.approved(batch.jobs(), peer.decisions()));

@@ -86,7 +86,10 @@ final class WindowReader {
     return batch.deadline().minus(batch.edition().timing().deadline().dividedBy(5));
   }
 
-  /** Starts on those that are due, oldest first, but on those that are still in time before all. */
+  /**
+   * Starts on those that are due, oldest first, but on those that are still in time before the
+   * rest, and on replays last.
+   */
   void advance(Collection<OpenWindow> windows, Instant now) {
     windows.forEach(this::noteHandedIn);
     List<OpenWindow> due =
@@ -94,7 +97,10 @@ final class WindowReader {
             .filter(
                 window ->
                     (window.awaitsPart(now) || window.awaitsKeeping) && window.reading.isDue(now))
-            .sorted(Comparator.comparing(window -> now.isAfter(window.batch.deadline())))
+            .sorted(
+                Comparator.comparing(
+                        (OpenWindow window) -> window.batch.kind() == JobGroup.Kind.REPLAY)
+                    .thenComparing(window -> now.isAfter(window.batch.deadline())))
             .toList();
     for (OpenWindow window : due) {
       if (!busy.containsKey(source(window)) && !KeptFeed.awaitsWindows(window, windows)) {
@@ -131,7 +137,10 @@ final class WindowReader {
     List<JobTerms> shared;
     List<JobTerms> later;
     try {
-      shared = window.awaitsPart(now) && !isBarred(window) ? approved(batch.jobs()) : List.of();
+      shared =
+          window.awaitsPart(now) && !isBarred(window)
+              ? kept.withoutResult(batch, approved(batch.jobs()))
+              : List.of();
       later = window.awaitsKeeping ? lackingJobs(batch) : List.of();
     } catch (ConfigException e) {
       missed(window, String.valueOf(e.getMessage()));
@@ -139,6 +148,12 @@ final class WindowReader {
     }
     if (window.awaitsKeeping && (later.isEmpty() || !now.isBefore(batch.expiry()))) {
       endKeeping(window);
+    }
+    if (!source(window).isEmpty()
+        && approved(batch.jobs()).isEmpty()
+        && approved(batch.laterJobs()).isEmpty()) {
+      problems.clear("feed " + batch.data()); // which nothing needs any more
+      problems.clear("keeping " + batch.data());
     }
     if (shared.isEmpty() && !window.awaitsKeeping) {
       return;
@@ -211,7 +226,7 @@ final class WindowReader {
       lookBack.keep(window.batch, later, reading);
       loop.execute(
           () -> {
-            problems.clear("keeping");
+            problems.clear("keeping " + window.batch.data());
             problems.clear("feed " + window.batch.data());
             endKeeping(window);
           });
@@ -219,7 +234,7 @@ final class WindowReader {
       loop.execute(
           () ->
               problems.raise(
-                  "keeping",
+                  "keeping " + window.batch.data(),
                   "The data of %s could not be kept for later jobs: %s"
                       .formatted(window.batch.data(), e.getMessage())));
     }
@@ -362,7 +377,17 @@ final class WindowReader {
         found.addAll(Consent.undecided(edition, world.self(), approvals.get()));
       }
     }
-    feeds.values().forEach(feed -> found.addAll(feed.problems()));
+    feeds.forEach(
+        (data, feed) -> {
+          List<JobTerms> jobs =
+              editions.atOrLatest(now).jobs().stream()
+                  .filter(job -> job.data().equals(data))
+                  .toList();
+          if (jobs.isEmpty()
+              || !jobs.stream().allMatch(job -> Consent.isDeclined(job, approvals.get()))) {
+            found.addAll(feed.problems());
+          }
+        });
     lookBack.problem(now).ifPresent(found::add);
     busy.values().stream()
         .filter(

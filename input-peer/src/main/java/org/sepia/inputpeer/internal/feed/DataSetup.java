@@ -48,7 +48,6 @@ public final class DataSetup {
           "trust-store",
           "models",
           "silent",
-          "partial",
           "time-zone",
           "key-column",
           "weight-column",
@@ -145,8 +144,10 @@ public final class DataSetup {
     Set<String> known = new LinkedHashSet<>(chosen.isEmpty() ? options.keySet() : chosen);
     chosen.forEach(key -> known.addAll(options.getOrDefault(key, List.of())));
     known.addAll(ANYWHERE);
+
     for (String key : table.keys()) {
-      if (!known.contains(key)) {
+      // Without a continuous source, partial is about the windows of a period.
+      if (!known.contains(key) && !key.equals("partial")) {
         throw table.error(
             key,
             BadInputException.quote(key)

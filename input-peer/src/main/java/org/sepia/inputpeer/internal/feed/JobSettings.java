@@ -71,8 +71,8 @@ public final class JobSettings {
   }
 
   /**
-   * Whether the never-share list can be applied to its totals, since their keys are all that it
-   * would look at.
+   * Whether the never-share list can be applied to its totals, which it then can to their keys
+   * alone.
    */
   public static boolean hasListableKeys(JobTerms job) {
     return isPlain(job)

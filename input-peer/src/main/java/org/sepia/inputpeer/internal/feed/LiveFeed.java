@@ -73,9 +73,18 @@ public final class LiveFeed implements Feed {
   @Override
   public Optional<Reading> read(Batch batch) throws BadInputException {
     Optional<CollectorPart> part = windows.read(batch);
-    return part.isEmpty()
-        ? Optional.empty()
-        : Optional.of(part.get().whole(setup.data(), setup.rules()));
+    if (part.isEmpty()) {
+      return Optional.empty();
+    }
+    Reading reading = part.get().whole(setup.data(), setup.rules());
+    if (batch.laterJobs().isEmpty()
+        || part.get().neverShare().containsAll(setup.afresh().neverShare())) {
+      return Optional.of(reading);
+    }
+    // The list has grown since the window began, and cannot be applied to these totals afterwards.
+    return Optional.of(
+        reading.without(
+            batch.laterJobs().stream().filter(job -> !JobSettings.hasListableKeys(job)).toList()));
   }
 
   @Override

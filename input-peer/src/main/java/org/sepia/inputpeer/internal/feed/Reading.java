@@ -2,6 +2,8 @@ package org.sepia.inputpeer.internal.feed;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -120,6 +122,17 @@ public record Reading(
         losses);
   }
 
+  Reading without(List<JobTerms> jobs) {
+    List<String> names = Lists.transform(jobs, JobTerms::name);
+    return new Reading(
+        Maps.filterKeys(inputs, name -> !names.contains(name)),
+        withheld,
+        warnings,
+        shed,
+        respelled,
+        losses);
+  }
+
   public boolean has(JobTerms job) {
     return inputs.containsKey(job.name());
   }
@@ -187,7 +200,8 @@ public record Reading(
     List<String> sentences = new ArrayList<>();
     for (JobTerms job : batch.jobs()) {
       if (!SubmissionId.covers(id, batch, job)) {
-        sentences.add(job.name() + ": nothing, as it is not approved.");
+        sentences.add(
+            job.name() + ": nothing, as it is not approved, or was not when its time began.");
         continue;
       }
       Input input = input(job);
@@ -198,7 +212,10 @@ public record Reading(
                   input.size(),
                   input.kind() == Input.Kind.VECTOR ? "values" : "events",
                   clipped.containsKey(job.name())
-                      ? ", clipped to the job's bounds: " + clipped.get(job.name())
+                      ? (losses.containsKey(job.name())
+                              ? ", marked as clipped: "
+                              : ", clipped to the job's bounds: ")
+                          + clipped.get(job.name())
                       : ""));
     }
     if (withheld > 0) {
@@ -209,7 +226,7 @@ public record Reading(
   }
 
   /** With every job marked as clipped. */
-  Reading incomplete() {
+  public Reading incomplete() {
     return new Reading(inputs, withheld, warnings, inputs.keySet(), respelled, losses);
   }
 

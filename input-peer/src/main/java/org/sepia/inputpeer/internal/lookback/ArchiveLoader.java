@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.lookback;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
@@ -75,6 +76,8 @@ public final class ArchiveLoader {
   /** Where records wait until every file has been read. */
   private final String staging = "loading " + UUID.randomUUID();
 
+  private Instant earliest = Instant.MAX;
+  private Instant latest = Instant.MIN;
   private long held;
   private long outside;
   private long repeated;
@@ -189,8 +192,10 @@ public final class ArchiveLoader {
   /**
    * Sorts the records of files and folders into windows by their own times. After an error, nothing
    * is kept.
+   *
+   * @param whole whether they hold all of the span. If not, they may start and end within a window
    */
-  public Loaded loadByTime(List<Path> inputs) throws BadInputException {
+  public Loaded loadByTime(List<Path> inputs, boolean whole) throws BadInputException {
     try {
       JobInputs reader = totals.begin();
       reader.divert(this::add);
@@ -199,8 +204,15 @@ public final class ArchiveLoader {
       }
       warnings.addAll(reader.readerWarnings(inputs.get(0).toString()));
       storeOpenSteps(0);
-      if (setup.rules().submitsSilent() && !loaded.isEmpty()) {
-        coverQuietWindows();
+      if (whole) {
+        coverQuietWindows(span);
+      } else if (!loaded.isEmpty()) {
+        markEdges();
+        if (setup
+            .rules()
+            .submitsSilent()) { // beyond the first record and the last, the files may simply end
+          coverQuietWindows(loaded.span());
+        }
       }
       if (!store.adopt(staging, loaded, series.name())) {
         throw new BadInputException(
@@ -223,6 +235,8 @@ public final class ArchiveLoader {
           "name a group time in the pattern, or say with --at when all were seen");
     }
     Instant time = Instant.ofEpochMilli(millis);
+    earliest = Comparators.min(earliest, time);
+    latest = Comparators.max(latest, time);
     if (!span.contains(time)) {
       outside++;
     } else if (before.contains(time)) {
@@ -259,9 +273,21 @@ public final class ArchiveLoader {
     loaded.addAll(windows);
   }
 
-  /** Those between the first record and the last: beyond them, the files may simply end. */
-  private void coverQuietWindows() throws BadInputException {
-    RangeSet<Instant> quiet = TreeRangeSet.create(loaded.complement().subRangeSet(loaded.span()));
+  /** The windows of the first and the last record count as clipped. */
+  private void markEdges() throws BadInputException {
+    Reading part = totals.begin().finish(setup.data()).incomplete();
+    for (Instant edge : List.of(earliest, latest)) {
+      if (loaded.contains(edge)) {
+        stage(ImmutableRangeSet.of(window(edge)), part);
+        warnings.add(
+            "The files may hold only a part of the window %s, so results over it count as clipped. --whole says that they lack nothing."
+                .formatted(window(edge).lowerEndpoint()));
+      }
+    }
+  }
+
+  private void coverQuietWindows(Range<Instant> within) throws BadInputException {
+    RangeSet<Instant> quiet = TreeRangeSet.create(loaded.complement().subRangeSet(within));
     quiet.removeAll(before);
     Reading nothing = totals.begin().finish(setup.data());
     while (!quiet.isEmpty()) {

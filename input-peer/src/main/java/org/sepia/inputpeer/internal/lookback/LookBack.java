@@ -1,7 +1,7 @@
 package org.sepia.inputpeer.internal.lookback;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,6 @@ import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Overlaps;
-import org.sepia.federation.internal.edition.Timing;
 import org.sepia.inputpeer.internal.feed.DataSetup;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.feed.WindowRules;
@@ -150,7 +150,8 @@ public final class LookBack implements AutoCloseable {
 
   /**
    * These jobs' inputs over a batch's span, less what the never-share list and the benign keys
-   * cover now. Where some of the span is missing, an input of keys alone counts as clipped.
+   * cover now. Where some of the span is missing, an input of keys alone counts as clipped. A job
+   * for which less is kept than for another, as it is newer, is left out and stops no other.
    *
    * @throws BadInputException if nothing is kept of the span, or only a part of one that is added
    *     up
@@ -159,10 +160,25 @@ public final class LookBack implements AutoCloseable {
     Policy now = policy();
     Map<String, Input> inputs = new HashMap<>();
     Map<String, String> losses = new HashMap<>();
+    Map<JobTerms, Duration> kept =
+        Maps.toMap(
+            jobs,
+            job ->
+                length(
+                    store()
+                        .covered(KeptSeries.of(batch, job, now.neverShare()).name(), batch.span())
+                        .subRangeSet(batch.span())));
     for (JobTerms job : jobs) {
       SpanTotals totals = new SpanTotals(job, now.neverShare());
-      List<String> clauses =
-          new ArrayList<>(addUp(batch, KeptSeries.of(batch, job, now.neverShare()), totals, now));
+      List<String> clauses;
+      try {
+        clauses = addUp(batch, KeptSeries.of(batch, job, now.neverShare()), totals, now);
+      } catch (BadInputException e) {
+        if (Collections.max(kept.values()).equals(kept.get(job))) {
+          throw e;
+        }
+        continue;
+      }
       inputs.put(job.name(), totals.finish());
       clauses.addAll(totals.losses());
       if (!clauses.isEmpty()) {
@@ -179,7 +195,7 @@ public final class LookBack implements AutoCloseable {
     boolean asked = batch.asker().isPresent();
     RangeSet<Instant> covered = TreeRangeSet.create();
     boolean inexact = false;
-    // A question takes all that is known, up to a window that was handed in before its end.
+    // A question also takes whatever is known of the time since its span.
     for (long id :
         store().chunks(series.name(), asked ? span.span(Range.singleton(batch.end())) : span)) {
       LookBackStore.Chunk chunk = store().chunk(id).orElse(null);
@@ -195,8 +211,7 @@ public final class LookBack implements AutoCloseable {
       }
     }
     List<String> clauses = new ArrayList<>();
-    Range<Instant> expected = asked ? settled(batch) : span;
-    Duration missing = length(covered.complement().subRangeSet(expected));
+    Duration missing = length(covered.complement().subRangeSet(span));
     if (covered.isEmpty() || !missing.isZero()) {
       String gap =
           covered.isEmpty()
@@ -219,17 +234,9 @@ public final class LookBack implements AutoCloseable {
       clauses.add(gap + ", and " + remedy);
     }
     if (inexact) {
-      clauses.add("keys or records were dropped in some window");
+      clauses.add("some window is not whole, or had keys or records dropped");
     }
     return clauses;
-  }
-
-  /** A question's span, less the windows that may not have been read yet. */
-  private static Range<Instant> settled(Batch question) {
-    Timing timing = question.edition().timing();
-    Instant since = question.span().lowerEndpoint();
-    return Range.closedOpen(
-        since, Comparators.max(since, timing.windowOf(question.start().minus(timing.deadline()))));
   }
 
   static Duration length(RangeSet<Instant> times) {

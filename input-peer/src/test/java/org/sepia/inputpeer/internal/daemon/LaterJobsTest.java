@@ -3,6 +3,7 @@ package org.sepia.inputpeer.internal.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.inputpeer.internal.daemon.InputNodeFixture.START;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Ints;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Prefix;
@@ -25,6 +28,7 @@ import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.QuestionSignature;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.inputpeer.internal.summary.NeverShare;
@@ -163,6 +167,67 @@ class LaterJobsTest {
         .contains(period(120).id())
         .doesNotContain(period(0).id());
     assertThat(peer.audit()).anyMatch(line -> line.contains("was shared already"));
+  }
+
+  @Test
+  void aJobThatIsApprovedInMidPeriodStopsNoOther() {
+    install(DAILY);
+    JobTerms newer = job("newer", new Sum(), Bounds.vector(2, 100), 120, 0, 0);
+    peer.editions = new Editions(List.of(InputNodeFixture.edition(1, START, 60, DAILY, newer)));
+    peer.feed =
+        batch ->
+            Optional.of(
+                Reading.of(Map.of("daily", Input.vector(1, 2, 3), "newer", Input.vector(1, 2))));
+    peer.runTo(90);
+    peer.approvals.put("newer", newer.approval());
+    peer.runTo(125);
+    UUID id = peer.submissions("p1").get(0).id();
+    assertThat(Stream.of(DAILY, newer))
+        .filteredOn(job -> SubmissionId.covers(id, period(0), job))
+        .containsExactly(DAILY);
+  }
+
+  @Test
+  void decliningTheJobsOfADeadFeedMakesThePeerHealthy() {
+    peer.feed = batch -> Optional.empty();
+    peer.runTo(90);
+    assertThat(peer.node.problems()).isNotEmpty();
+    peer.approvals.put("total", PeerFile.DECLINED);
+    peer.runTo(125);
+    assertThat(peer.node.problems()).isEmpty();
+  }
+
+  @Test
+  void aJobOfPrefixesIsAskedForThePrefixThatHoldsAnAddress() {
+    JobTerms plain =
+        job(
+            "seen",
+            new Ask(),
+            Bounds.events(4, 9, new KeyFormat(Set.of(Key.Kind.IPV4_PREFIX), 40)),
+            0,
+            240,
+            2);
+    install(
+        new JobTerms(
+            "seen",
+            "flows",
+            plain.layout(),
+            ImmutableSortedMap.of("feature", "src-ip/24"),
+            plain.scope()));
+    Input keys =
+        Input.events(
+            Maps.toMap(
+                Stream.of("192.0.2.7/32", "192.0.2.0/24", "192.0.0.0/16").map(Key::parse).toList(),
+                key -> 1L));
+    Asker.journal(
+        peer.journal(),
+        new Batch(peer.editions.latest(), JobGroup.ofQuestions("seen", "a"), START),
+        keys,
+        NeverShare.NONE,
+        InputNodeFixture.KEYS.get("a"),
+        START);
+    assertThat(peer.journal().questions().own("seen", START).orElseThrow().question())
+        .contains("\"keys\":1,\"not_asked\":[{\"key\":\"192.0.0.0/16\"");
   }
 
   @Test

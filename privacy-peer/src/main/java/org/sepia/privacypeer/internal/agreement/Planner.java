@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.SubmissionId;
 
@@ -63,7 +64,11 @@ public final class Planner {
   private Optional<Ledger> plan(Instant now, boolean mayStart) {
     if (roster == null
         && (availability.haveAllClosed() || now.isAfter(batch.deadline().plus(STRAGGLERS)))) {
-      roster = availability.bestRoster().map(availability::withVetoes).orElse(null);
+      roster =
+          availability
+              .bestRoster()
+              .map(best -> batch.asker().isPresent() ? availability.withVetoes(best) : best)
+              .orElse(null);
     }
     NavigableMap<String, UUID> fixed = roster;
     Ledger.Attempt current = ledger.attempt();
@@ -168,8 +173,12 @@ public final class Planner {
         fail(
             job.name(),
             asker == null
-                ? "The job waits for %s to approve it. To run it without them, name them in its term 'without'."
-                    .formatted(lacking)
+                ? "The job waits for %s to approve it%s. To run it without them, name them in its term 'without'."
+                    .formatted(
+                        lacking,
+                        batch.kind() == JobGroup.Kind.WINDOW
+                            ? ""
+                            : " and to have a whole period of data for it")
                 : "The question is void: by the count of %s, %s has asked more often than the job allows."
                     .formatted(lacking, asker));
       } else if (asker != null && !Ledger.needed(fixed, verdict).containsKey(asker)) {

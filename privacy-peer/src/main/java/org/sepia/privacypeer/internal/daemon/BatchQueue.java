@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 
 /**
@@ -16,8 +17,11 @@ final class BatchQueue {
   /** The most batches computed side by side, if the heap allows. */
   static final int MAX_BUSY = 4;
 
-  /** By when they fell due, which for a replay or a long period is not when they start. */
-  static final Comparator<Batch> ORDER = Comparator.comparing(Batch::due).thenComparing(Batch::id);
+  /** Replays give way to all others. */
+  private static final Comparator<Batch> ORDER =
+      Comparator.comparing((Batch batch) -> batch.kind() == JobGroup.Kind.REPLAY)
+          .thenComparing(Batch::due)
+          .thenComparing(Batch::id);
 
   private BatchQueue() {}
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
@@ -35,14 +36,18 @@ final class FinishedBatches {
           .filter(context.linked()::contains)
           .forEach(member -> context.world().post().send(member, memo));
     }
-    // Nobody can be expected to have data for a window that began before this peer was set up.
+    // No failure: the window began before this peer was set up, or the members have yet to start.
+    Map<String, UUID> roster = conclusion.ledger().roster();
     boolean early =
-        batch.kind() != JobGroup.Kind.REPLAY && batch.start().isBefore(context.journal().fence());
+        (batch.kind() != JobGroup.Kind.REPLAY && batch.start().isBefore(context.journal().fence()))
+            || (roster != null && roster.isEmpty() && !context.journal().hasOutcomes());
     for (JobTerms job : batch.jobs()) {
       String failure = ending.failures().get(job.name());
       if (failure != null && early) {
         LOG.info(
-            "{}, job {}: no result, as it began before this peer was set up.", batch, job.name());
+            "{}, job {}: no result, as this peer or the members had yet to start.",
+            batch,
+            job.name());
         continue;
       }
       context.metrics().jobs().labelValues(job.name(), failure == null ? "result" : "failed").inc();
@@ -51,7 +56,7 @@ final class FinishedBatches {
             "{}, job {}: computed over a roster of {}.",
             batch,
             job.name(),
-            requireNonNull(conclusion.ledger().roster()).size());
+            requireNonNull(roster).size());
       } else {
         LOG.warn("{}, job {}: no result. {}", batch, job.name(), failure);
       }

@@ -214,6 +214,10 @@ final class PrivacyJournal implements AutoCloseable {
                 batch.group()));
   }
 
+  boolean hasOutcomes() {
+    return !database.query("SELECT 1 FROM outcomes LIMIT 1", row -> true).isEmpty();
+  }
+
   List<Computed> outcomes(Batch batch) {
     return database.query(
         "SELECT job, attempt, outcome, multiplications, rounds, bytes FROM outcomes" + THIS_BATCH,

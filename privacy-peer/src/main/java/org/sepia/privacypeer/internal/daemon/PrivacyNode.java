@@ -269,11 +269,18 @@ public final class PrivacyNode implements Node {
     }
     if (letter instanceof Letter.Question asked) {
       Optional<String> refusal = questions.take(member, question, asked.signature());
-      refusal.ifPresent(why -> reply(member, new Letter.NoRecord(question.id(), why)));
-      return refusal.isEmpty();
+      if (refusal.isEmpty()) {
+        return true;
+      } else if (!isOpened(question)) {
+        reply(member, new Letter.NoRecord(question.id(), refusal.get()));
+      }
+      return false;
     }
-    return letter instanceof Letter.Memo
-        || runs.containsKey(question.id())
+    return letter instanceof Letter.Memo || isOpened(question);
+  }
+
+  private boolean isOpened(Batch question) {
+    return runs.containsKey(question.id())
         || questions.isAsked(question)
         || context.journal().conclusion(question).isPresent();
   }

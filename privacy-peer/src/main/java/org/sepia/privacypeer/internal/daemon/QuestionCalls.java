@@ -40,6 +40,17 @@ final class QuestionCalls {
         || !QuestionSignature.isValid(question, signature)) {
       return Optional.of("The question is not signed by its asker.");
     }
+    // Or an asker could date it so that only the quickest members answer.
+    if (context
+        .now()
+        .isAfter(
+            question
+                .due()
+                .plus(Duration.between(question.due(), question.deadline()).dividedBy(2)))) {
+      return Optional.of(
+          "The question reached %s too late for all members to answer; ask again."
+              .formatted(context.self()));
+    }
     int quota = question.terms().jobs().get(0).scope().perDay();
     if (context.journal().questionsBefore(question) >= quota) {
       return Optional.of(

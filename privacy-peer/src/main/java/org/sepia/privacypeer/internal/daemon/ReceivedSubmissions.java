@@ -66,6 +66,9 @@ final class ReceivedSubmissions {
     UUID id = piece.id();
     if (id.equals(held.get(member))) {
       return new Letter.Receipt(batch.id(), id);
+    } else if (batch.terms().jobs().stream()
+        .noneMatch(job -> SubmissionId.covers(id, batch, job))) {
+      return refusal(true, "The submission is for none of the jobs.");
     } else if (lost.contains(member)) {
       // The id is the sender's choice, so these need not be the shares that were verified.
       return refusal(

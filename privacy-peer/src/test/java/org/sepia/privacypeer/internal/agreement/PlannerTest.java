@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.privacypeer.internal.Fixtures;
 
 class PlannerTest {
@@ -93,6 +94,32 @@ class PlannerTest {
     assertThat(ledger.finishes().get("many").failure())
         .isEqualTo("The job needs 4 input peers, and has 3. Missing: d.");
     assertThat(ledger.attempt().jobs()).containsExactly("few");
+  }
+
+  private void holdToo(String input, UUID id, String... at) {
+    for (String name : at) {
+      statuses.get(name).held().put(input, id);
+    }
+  }
+
+  @Test
+  void aJobThatSomeOfTheRosterLeftOutWaitsNamesThemAndStopsNoOther() {
+    hold("abc", "abc", "abc", "abc");
+    holdToo(
+        "d", SubmissionId.fresh(BATCH, job -> job.name().equals("few")), "p1", "p2", "p3", "p4");
+    plan(BATCH.end());
+    assertThat(ledger.roster()).containsOnlyKeys("a", "b", "c", "d");
+    assertThat(ledger.finishes().get("many").failure())
+        .startsWith("The job waits for d to approve it.");
+    assertThat(ledger.attempt().jobs()).containsExactly("few");
+  }
+
+  @Test
+  void aVetoHasNoEffectOnAWindow() {
+    hold("abc", "abc", "abc", "abc");
+    holdToo("d", SubmissionId.VETO, "p1");
+    plan(BATCH.end());
+    assertThat(ledger.roster()).containsOnlyKeys("a", "b", "c");
   }
 
   @Test

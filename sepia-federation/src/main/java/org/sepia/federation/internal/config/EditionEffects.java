@@ -81,7 +81,8 @@ public final class EditionEffects {
                   : ", unless a new member approves %s and not it."
                       .formatted(String.join(" or ", others))));
     }
-    int members = after.inputPeers().size() - job.scope().without().size();
+    long members =
+        after.inputPeers().stream().filter(peer -> !job.scope().without().contains(peer)).count();
     if (members < job.job().minInputs()) {
       effects.add(
           "%s will have no results: it needs %s input peers, and has %s."

@@ -15,11 +15,15 @@ import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Overlaps;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 
 /** What is allowed in an edition but probably not meant. */
 public final class EditionWarnings {
   private static final Duration NOTICE = Duration.ofDays(30);
+
+  /** About half of what a verified correlation of IPv4 addresses manages. */
+  private static final long EVENTS_PER_SECOND = 100_000;
 
   private EditionWarnings() {}
 
@@ -68,6 +72,22 @@ public final class EditionWarnings {
           "The replay of job %s begins before this edition takes effect; unless an earlier edition has it, give a later replay-at."
               .formatted(terms.name()));
     }
+    long events =
+        job.bounds().kind() == Input.Kind.EVENTS
+            ? (long) job.bounds().length() * inputPeers.size()
+            : 0;
+    if (replay != null && events > EVENTS_PER_SECOND * replay.pace().toSeconds()) {
+      cautions.add(
+          "The replay of job %s may not keep its pace on two cores; lower max-events, or set replay-pace = \"%ss\"."
+              .formatted(terms.name(), events / EVENTS_PER_SECOND + 1));
+    }
+    terms.scope().without().stream()
+        .filter(name -> !edition.inputPeers().contains(name))
+        .forEach(
+            name ->
+                cautions.add(
+                    "Job %s runs without %s, which is no input peer; correct the name."
+                        .formatted(terms.name(), Spelling.quote(name))));
     Multiset<String> organisations = HashMultiset.create();
     inputPeers.forEach(
         peer -> organisations.add(edition.organisation(peer).toLowerCase(Locale.ROOT)));

@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -281,7 +280,7 @@ public final class FederationFile {
             format,
             effective,
             timing,
-            Lists.transform(inputPeers, Member::name),
+            inputPeers.size(),
             privacyPeers.size() + missingPrivacyPeers(),
             threshold);
     for (Map.Entry<String, ConfigTable> entry : named("jobs", MAX_JOBS).entrySet()) {

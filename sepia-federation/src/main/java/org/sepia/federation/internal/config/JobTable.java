@@ -35,7 +35,7 @@ final class JobTable {
       int format,
       Instant effective,
       Timing timing,
-      List<String> inputPeers,
+      int inputPeers,
       int privacyPeers,
       int threshold) {}
 
@@ -83,7 +83,7 @@ final class JobTable {
     int minInputs = (int) table.number("min-inputs", 2, Job.MAX_INPUT_PEERS, MIN_INPUTS);
     // A federation that has shrunk below min-inputs stays valid; the job just has no results.
     Job job =
-        Job.of(Math.max(context.inputPeers().size(), minInputs), bounds)
+        Job.of(Math.max(context.inputPeers(), minInputs), bounds)
             .withFormat(context.format())
             .withPrivacyPeers(context.privacyPeers(), context.threshold())
             .withMinInputs(minInputs)

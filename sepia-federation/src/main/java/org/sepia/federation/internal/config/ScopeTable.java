@@ -86,7 +86,7 @@ final class ScopeTable {
     return new JobScope(
         period().equals(window) ? null : period(),
         span().equals(period()) ? null : span(),
-        without(),
+        list("without"),
         benign(job),
         replay(),
         asks ? (int) table.number("per-day", 1, MAX_PER_DAY, USUAL_PER_DAY) : 0,
@@ -126,18 +126,6 @@ final class ScopeTable {
     return has(key)
         ? table.texts(key).stream().map(String::strip).distinct().sorted().toList()
         : List.of();
-  }
-
-  private List<String> without() {
-    for (String name : list("without")) {
-      if (!context.inputPeers().contains(name)) {
-        throw table.error(
-            "without",
-            "there is no input peer " + Spelling.quote(name),
-            Spelling.remedy(name, context.inputPeers()));
-      }
-    }
-    return list("without");
   }
 
   private List<String> benign(Job job) {

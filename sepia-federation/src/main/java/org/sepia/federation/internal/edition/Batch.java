@@ -1,5 +1,6 @@
 package org.sepia.federation.internal.edition;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
 import java.time.Duration;
 import java.time.Instant;
@@ -102,15 +103,19 @@ public record Batch(Edition edition, String group, Instant start) {
     return start.plus(terms().timetable().every());
   }
 
-  /** The time that its data covers. A question's ends with the last window before it. */
+  /**
+   * The time that its data covers. A question's ends with the last window whose deadline has
+   * passed.
+   */
   public Range<Instant> span() {
     JobGroup terms = terms();
     Instant until = edition.timing().windowOf(end());
     long since =
         Math.max(
             until.minus(terms.over()).getEpochSecond(), terms.timetable().from().getEpochSecond());
-    return Range.closedOpen(
-        Instant.ofEpochSecond(since + Math.floorMod(-since, terms.step().toSeconds())), until);
+    Instant from = Instant.ofEpochSecond(since + Math.floorMod(-since, terms.step().toSeconds()));
+    Instant read = edition.timing().windowOf(start.minus(edition.timing().deadline()));
+    return Range.closedOpen(from, terms.asker() == null ? until : Comparators.max(from, read));
   }
 
   /** When it is shared and computed: at its end, unless it is replayed. */

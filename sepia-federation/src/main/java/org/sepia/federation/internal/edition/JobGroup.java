@@ -37,6 +37,7 @@ public record JobGroup(
   /** No name in a federation file has it. */
   private static final char MARK = '@';
 
+  private static final String REPLAYED = "-replay-";
   private static final Duration HOUR = Duration.ofHours(1);
 
   /** What starts a batch. */
@@ -54,6 +55,11 @@ public record JobGroup(
   /** Whether a group of this name is a {@link Kind#WINDOW}. */
   public static boolean isOfWindows(String name) {
     return name.indexOf(MARK) < 0;
+  }
+
+  /** Whether a group of that name is part of the same replay as this one, which is a replay. */
+  public boolean isReplayedWith(String other) {
+    return !isOfWindows(other) && other.endsWith(name.substring(name.lastIndexOf(REPLAYED)));
   }
 
   /** The name of the group of one member's questions. */
@@ -140,7 +146,7 @@ public record JobGroup(
       groups.add(
           new JobGroup(
               name
-                  + "-replay-"
+                  + REPLAYED
                   + code(List.of(replay.from(), replay.until(), replay.at(), replay.pace())),
               Kind.REPLAY,
               job.data(),

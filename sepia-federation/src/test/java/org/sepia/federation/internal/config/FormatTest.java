@@ -39,7 +39,7 @@ class FormatTest {
                 1,
                 Instant.EPOCH,
                 new Timing(Duration.ofMinutes(5), Duration.ZERO, Duration.ZERO, Duration.ZERO),
-                List.of("a", "b", "c"),
+                3,
                 3,
                 1));
     assertThat(job.approval()).isEqualTo(approval);

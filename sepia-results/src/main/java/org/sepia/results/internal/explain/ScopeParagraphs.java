@@ -43,7 +43,7 @@ final class ScopeParagraphs {
     return job.scope().isEachWindow()
         ? List.of()
         : List.of(
-            "Your input peer keeps each window's summary in the clear on its own disk, for %s and then as long as shares. Your never-share list applies as it is when that is shared."
+            "Your input peer keeps each window's summary in the clear on its own disk, for %s and then as long as shares. Your never-share list applies to records as they come, and again to the keys when they are shared. An address that you add to it later does not take back other keys that were seen in its traffic."
                 .formatted(Values.spell(job.over(edition.timing().window()))));
   }
 
@@ -69,7 +69,7 @@ final class ScopeParagraphs {
     }
     if (job.scope().replay() != null) {
       caveats.add(
-          "If you shared any of the replay's span before, the two results can be subtracted. Your peer then stays out until you accept that.");
+          "If you shared any of the replay's span before, the two results can be subtracted. Your peer then stays out until you accept that. Later results that look back over the span can be compared with the replay's too.");
     }
     return caveats;
   }
