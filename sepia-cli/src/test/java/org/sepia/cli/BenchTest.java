@@ -40,16 +40,19 @@ class BenchTest {
   }
 
   @Test
-  void everyOperationPassesItUnderActiveSecurityWithASparePeer() {
+  void theChecksOfActiveSecurityAreTimedAndASparePeerStaysOut() {
     try (LocalFederation federation = LocalFederation.start(LocalRun.withoutInputs(5, 1))) {
-      for (Operation operation : Operation.values()) {
-        // One round for a product, and two for its check.
-        assertThat(
-                OperationBenchmark.run(federation, operation, 20, true, Duration.ZERO)
-                    .cost()
-                    .rounds())
-            .isGreaterThanOrEqualTo(3);
-      }
+      // One round for a product, and two for its check.
+      assertThat(
+              OperationBenchmark.run(federation, Operation.MULTIPLY, 20, true, Duration.ZERO)
+                  .cost()
+                  .rounds())
+          .isEqualTo(3);
+      assertThat(
+              OperationBenchmark.run(federation, Operation.EQUAL_BITS, 20, true, Duration.ZERO)
+                  .cost()
+                  .rounds())
+          .isEqualTo(5 + 2);
     }
   }
 

@@ -87,8 +87,8 @@ class OperationsTest {
     void check(long[] x, long[] y, BinaryOperator<SecretVector> operation, long... expected) {
       List<Cluster> clusters =
           Lists.newArrayList(Cluster.of(peers, threshold), Cluster.cleartext());
-      if (peers == 3 * threshold + 1) {
-        clusters.add(Cluster.active(threshold));
+      if (peers == 4 || (peers == 7 && System.getProperty("sepia.cheats") != null)) {
+        clusters.add(Cluster.active(peers / 3));
       }
       for (Cluster cluster : clusters) {
         long[] opened =

@@ -21,6 +21,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.testing.Cluster;
@@ -58,7 +59,7 @@ class WordsTest {
 
     void check(long[] x, long[] y, BinaryOperator<SecretWords> operation, long... expected) {
       List<Cluster> clusters = Lists.newArrayList(Cluster.of(peers), Cluster.cleartext());
-      if (peers % 3 == 1) {
+      if (peers == 4 || (peers == 7 && System.getProperty("sepia.cheats") != null)) {
         clusters.add(Cluster.active(peers / 3));
       }
       for (Cluster cluster : clusters) {
@@ -135,15 +136,12 @@ class WordsTest {
                 .toArray());
   }
 
-  /** At t = 2 an active conversion takes 16,384 elements at a time. */
+  /** At t = 1 an active conversion takes 2^17 elements at a time. */
   @Test
+  @EnabledIfSystemProperty(named = "sepia.cheats", matches = ".+")
   void anActiveConversionJoinsItsBatches() {
-    Field field = Field.of(17);
-    long[] x = new SplittableRandom(1).longs(16_384 + 70, 0, 2).toArray();
-    assertThat(
-            Cluster.active(2)
-                .run(peer -> peer.secret(field, x).toWords(1).toField(FIELD).open())
-                .value())
+    long[] x = new SplittableRandom(1).longs((1 << 17) + 70, 0, 2).toArray();
+    assertThat(Cluster.active(1).run(peer -> words(peer, x).toField(FIELD).open()).value())
         .isEqualTo(x);
   }
 

@@ -36,6 +36,9 @@ import org.sepia.testing.Cluster;
 class CheatingPrivacyPeerTest {
   private static final int RUNS = Integer.getInteger("sepia.cheats", 0);
 
+  /** One for each protocol. The rest, and most runs at t = 2, are left to the long variant. */
+  private static final int QUICK_CASES = 9;
+
   private static final List<Input> VECTORS =
       List.of(Input.vector(9, 0, 3), Input.vector(2, 0, 3), Input.vector(0, 0, 7));
   private static final List<Input> EVENTS =
@@ -75,7 +78,7 @@ class CheatingPrivacyPeerTest {
         .flatMap(
             i ->
                 Stream.of(1, 2)
-                    .filter(t -> RUNS > 0 || t == 1 || i < 2)
+                    .filter(t -> RUNS > 0 || i == 0 || (t == 1 && i < QUICK_CASES))
                     .map(t -> Arguments.of(cases.get(i), t, i)));
   }
 
@@ -98,7 +101,7 @@ class CheatingPrivacyPeerTest {
         Maps.uniqueIndex(each.inputs(), input -> "peer-" + each.inputs().indexOf(input));
     assertThat(values(Cluster.active(threshold), each, named))
         .isEqualTo(values(Cluster.cleartext(threshold), each, named));
-    // The cases' seeds follow each other, so that even the few try every manner at every step.
+    // The cases' seeds follow each other, so that the few differ in manner and kind of step.
     int runs = RUNS > 0 ? RUNS : 6;
     Cheats.Tally tally =
         Cheats.against(threshold, each.protocol(), each.job(), each.inputs())

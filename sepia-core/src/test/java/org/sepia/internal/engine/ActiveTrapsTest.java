@@ -25,10 +25,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -61,9 +63,12 @@ class ActiveTrapsTest {
     attack.with(adding(attack.steps(MULTIPLY).get(0), 1)).raisesTheAlarm(WRONG).opensNothing();
   }
 
-  /** At t = 1 the last member's bits are at infinity. */
+  static IntStream thresholds() {
+    return IntStream.rangeClosed(1, System.getProperty("sepia.cheats") == null ? 2 : 3);
+  }
+
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3})
+  @MethodSource("thresholds")
   void aWrongProductIsNeverOpened(int threshold) {
     Attack<long[]> attack =
         Attack.on(
@@ -74,6 +79,7 @@ class ActiveTrapsTest {
     assertAWrongFirstProductOpensNothing(threshold, engine -> conjunction(engine).open());
   }
 
+  /** The last member's shares of bits are at infinity. */
   @Test
   void aWrongAndIsCaughtWhoeverSendsIt() {
     Attack<long[]> attack =
@@ -91,11 +97,12 @@ class ActiveTrapsTest {
 
   /** It has many chunks, in parts on lanes of their own. */
   @Test
+  @EnabledIfSystemProperty(named = "sepia.cheats", matches = ".+")
   void aWrongValueIsCaughtAtTheEndOfALongVector() {
     long[] values = LongStream.range(0, 270_000).map(i -> i % 16).toArray();
     Attack<long[]> attack =
         Attack.on(
-            1, engine -> engine.constant(SMALL, values).times(engine.constant(SMALL, 1)).open());
+            1, engine -> engine.constant(FIELD, values).times(engine.constant(FIELD, 1)).open());
     assertThat(attack.expected).isEqualTo(values);
     attack
         .with(new Lie(Iterables.getLast(attack.steps(MULTIPLY)), ALTERS_AND_BELIEVES, 3000, 1))

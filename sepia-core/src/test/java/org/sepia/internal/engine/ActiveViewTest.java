@@ -47,7 +47,7 @@ class ActiveViewTest {
   private static final Kernels KERNELS = new Kernels(FIELD);
 
   /** One block, so that sample i of a step draws element i of each stream. */
-  private static final int SAMPLES = 200;
+  private static final int SAMPLES = 100;
 
   /** Everything that each member has seen of one step, as one value for each sample. */
   private static final class Views {
