@@ -15,13 +15,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.monitor.Requester;
+import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.inputpeer.internal.daemon.journal.AuditAccounts;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.results.internal.report.LiveReport;
+import org.sepia.results.internal.store.Conclusion;
 import org.sepia.testfederation.PeerFolders;
 
 /** Where the page goes, and who may have it. {@link SubmitTest} has one with a result. */
@@ -53,6 +58,21 @@ class ReportTest {
     assertThat(page).content().contains("No window has ended", "Who learns what");
     assertThat(Files.getPosixFilePermissions(page))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+  }
+
+  @Test
+  void ourAbsenceHasTheReasonThatTheAuditLogGives() throws Exception {
+    Edition edition = FederationFile.read(peer.federation());
+    JobTerms job = edition.jobs().get(0);
+    Batch batch = new Batch(edition, job.data(), edition.effective());
+    try (InputJournal journal = InputJournal.open(peer.state())) {
+      journal.abstain(new Batch(edition, job.data(), batch.end()), "Another window.", batch.end());
+      journal.abstain(batch, "The feed was silent.", batch.end());
+      journal.conclude(new Conclusion.Failed(batch, job, "Too few.", false));
+    }
+
+    assertThat(report("", page).text())
+        .contains("Too few. Our audit log says: abstained. The feed was silent.\n");
   }
 
   @Test

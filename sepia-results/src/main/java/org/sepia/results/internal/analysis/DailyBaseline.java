@@ -17,6 +17,9 @@ final class DailyBaseline implements Baseline {
   /** How many windows are compared with the profile before the first verdict. */
   static final int WARM_UP = 12;
 
+  /** From this level, a count of 3,000, chance is within the least margin. */
+  private static final double LARGE_COUNT = 8;
+
   private static final int PARTS_OF_DAY = 8;
 
   /** A mean that forgets, and that one wild value cannot drag along. */
@@ -97,7 +100,7 @@ final class DailyBaseline implements Baseline {
 
   /** Small counts vary by their square root, however steady they have been. */
   private double byChance(double usual, int sign) {
-    if (!scale.counts()) {
+    if (!scale.counts() || usual > LARGE_COUNT) {
       return usual;
     }
     double expected = scale.value(usual);

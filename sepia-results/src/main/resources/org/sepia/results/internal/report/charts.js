@@ -283,12 +283,18 @@ function stepCursor(steps) {
   const at = plot.cursor.idx ?? plot.valToIdx((view.from + view.to) / 2) - steps;
   const start = shown.starts[Math.max(0, Math.min(shown.starts.length - 1, at + steps))];
   if (start < view.from || start > view.to) scale(1, start);
+  pointAt(start);
+}
+
+/** Once the plots have been laid out. */
+function pointAt(start) {
   queueMicrotask(() => {
     Object.values(plots).forEach((each) => each.setCursor({ left: each.valToPos(start, "x"), top: 0 }));
   });
 }
 
 function showCharts() {
+  const pointed = shown?.starts[plots.aggregate.cursor.idx];
   byId("choice").replaceChildren();
   report.jobs.forEach((job, number) => {
     const options = report.series.flatMap((series, value) => {
@@ -301,6 +307,7 @@ function showCharts() {
   byId("day").hidden = report.until - report.since <= 86400;
   const wanted = report.series.findIndex((series) => seriesId(series) === chosen.get("series"));
   showSeries(wanted >= 0 ? wanted : (report.overview.cards.find((card) => card.chart)?.chart.series ?? 0));
+  if (covers(view, pointed)) pointAt(pointed);
 }
 
 function startCharts() {

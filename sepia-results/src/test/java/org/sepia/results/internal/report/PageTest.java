@@ -291,6 +291,10 @@ class PageTest {
         .containsPattern("Us: .* flows, unusually high")
         .containsPattern("Everyone together: .* flows, normal");
 
+    bookmark("last=86400&zone=Asia/Tokyo");
+    assertThat(readout())
+        .as("after the page is drawn again")
+        .contains("Wed 11 Mar 21:00", "unusually high");
     bookmark("to=" + Scene.hour(20).getEpochSecond());
     browser.find("#charts").sendKeys(Keys.ARROW_RIGHT);
     assertThat(readout()).contains("not judged, as the detector is still learning");
