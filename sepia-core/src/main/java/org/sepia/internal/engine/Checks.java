@@ -97,12 +97,11 @@ public final class Checks {
     }
     for (Checks each = this; each != running; each = each.parent) {
       if (each == null) {
-        ComputationException refusal =
-            new ComputationException(
-                "A secret went from one computation of Engine.together to another while both were running."
-                    + " Under active security it must be returned, and used afterwards.");
-        lane.session().fail(refusal);
-        throw refusal;
+        throw lane.session()
+            .forGood(
+                new ComputationException(
+                    "A secret went from one computation of Engine.together to another while both were running."
+                        + " Under active security it must be returned, and used afterwards."));
       }
     }
   }

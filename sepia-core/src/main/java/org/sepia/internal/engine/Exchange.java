@@ -108,8 +108,13 @@ abstract class Exchange {
   /** Reads elements from a member's frame, refusing any that is not in the field. */
   final void unpack(int member, byte[] frame, int from, long[] into, int at, int count) {
     if (!field.unpack(frame, from, into, at, count)) {
-      throw new ComputationException(
-          committee.name(member) + " sent a number that is not an element of " + field + ".");
+      throw lane.session()
+          .forGood(
+              new ComputationException(
+                  committee.name(member)
+                      + " sent a number that is not an element of "
+                      + field
+                      + "."));
     }
   }
 

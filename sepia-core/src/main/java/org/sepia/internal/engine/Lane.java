@@ -8,7 +8,6 @@ import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -148,28 +147,12 @@ public final class Lane {
    * which the first of any {@link #check} shares.
    */
   public void agree(long derivation) {
-    Header header = step(Header.Kind.AGREE, 0, 0);
-    byte[] frame = header.frame(Longs.toByteArray(derivation));
-    for (int member : committee.others()) {
-      session.send(member, frame);
-    }
+    DerivationCheck check = DerivationCheck.start(this, derivation);
     if (active != null && active.checks().arePending()) {
-      active.checks().run(() -> expect(header, frame));
+      active.checks().run(check::finish);
     } else {
-      expect(header, frame);
+      check.finish();
       countRound();
-    }
-  }
-
-  private void expect(Header header, byte[] frame) {
-    for (int member : committee.others()) {
-      if (!Arrays.equals(receive(member, header, Long.BYTES), frame)) {
-        throw new ComputationException(
-            ("The privacy peers have diverged: at %s, %s and %s have computed with different public values"
-                    + " or in a different order. The protocol must not depend on anything that differs between"
-                    + " processes, such as the order of a Map.of or a HashSet.")
-                .formatted(header, committee.name(member), committee.name(committee.self())));
-      }
     }
   }
 
@@ -370,7 +353,11 @@ public final class Lane {
   }
 
   byte[] receive(int member, Header header, int bodyBytes) {
-    return mailbox.take(member, header, bodyBytes, session.patience());
+    try {
+      return mailbox.take(member, header, bodyBytes, session.patience());
+    } catch (ComputationException e) {
+      throw session.forGood(e);
+    }
   }
 
   /** The stream that a dealer and a receiver, one of them this member, have in common. */

@@ -60,13 +60,13 @@ final class Resharing extends Exchange {
   /** One round. What it makes is unchecked until the lane's next {@link Checks}. */
   static void run(
       Lane lane, Arithmetic field, ResharingPlan plan, Header.Kind kind, List<Row> rows) {
-    Resharing resharing = new Resharing(lane, field, plan);
-    resharing.run(kind, rows);
-    if (resharing.learning >= 0 && !resharing.free.isEmpty()) {
-      resharing
-          .active
-          .checks()
-          .learnt(resharing.groups.members().get(plan.group), resharing.learnt.hash());
+    new Resharing(lane, field, plan).runAndNote(kind, rows);
+  }
+
+  private void runAndNote(Header.Kind kind, List<Row> rows) {
+    run(kind, rows);
+    if (learning >= 0 && rows.stream().anyMatch(row -> row.to > row.from)) {
+      active.checks().learnt(groups.members().get(plan.group), learnt.hash());
     }
   }
 

@@ -120,9 +120,9 @@ public final class Session implements AutoCloseable {
   public <T> T run(Supplier<T> computation) {
     try {
       T result = on(root, computation);
-      String alarm = inbox.alarm();
-      if (alarm != null) { // which the computation has caught, or did not wait long enough to see
-        throw new FailedCheckException(alarm);
+      String failure = inbox.failure();
+      if (failure != null && committee.active()) { // which the computation may have caught
+        throw new ComputationException(failure);
       }
       return result;
     } catch (RuntimeException | Error e) {
@@ -178,6 +178,18 @@ public final class Session implements AutoCloseable {
             .formatted(finding);
     inbox.alarm(sentence);
     return new FailedCheckException(sentence);
+  }
+
+  /**
+   * Returns a failure to throw, which in an active session stops every lane at once. Were a
+   * protocol to catch it and go on, a cheat would have chosen its path, and put its streams out of
+   * step.
+   */
+  ComputationException forGood(ComputationException failure) {
+    if (committee.active()) {
+      fail(failure);
+    }
+    return failure;
   }
 
   /** Stops every lane here. What is said of a foreign exception leaves out its message. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.sepia.internal.engine.Attack.adding;
 import static org.sepia.internal.engine.Header.Kind.ABORT;
+import static org.sepia.internal.engine.Header.Kind.AGREE;
 import static org.sepia.internal.engine.Header.Kind.ALARM;
 import static org.sepia.internal.engine.Header.Kind.CHECK;
 import static org.sepia.internal.engine.Header.Kind.DEAL;
@@ -16,6 +17,7 @@ import static org.sepia.internal.engine.Header.Kind.OPEN;
 import static org.sepia.internal.engine.Header.Kind.RESHARE;
 import static org.sepia.internal.engine.Lie.Manner.ALTERS_AND_BELIEVES;
 import static org.sepia.internal.engine.Lie.Manner.EQUIVOCATES;
+import static org.sepia.internal.engine.Lie.Manner.GARBLES;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
@@ -37,6 +39,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.vector.SharedBackend;
+import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretBits;
@@ -337,6 +340,26 @@ class ActiveTrapsTest {
           }
           return new long[0];
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2})
+  void aCheatCannotSteerAProtocolIntoItsCatchClause(int garbling) {
+    Attack<Long> attack =
+        Attack.on(
+            1,
+            engine -> {
+              try {
+                return product(engine).open()[0];
+              } catch (ComputationException e) {
+                return 0L;
+              }
+            });
+    for (Header.Kind kind : List.of(AGREE, OPEN)) {
+      assertThat(attack.with(new Lie(attack.steps(kind).get(0), GARBLES, garbling, 1)).honest())
+          .anyMatch(ending -> ending.failure() != null)
+          .allMatch(ending -> ending.failure() != null || ending.value() == 42);
+    }
   }
 
   @Test
