@@ -84,6 +84,7 @@ final class ClassifyCommand {
       throw new BadInputException(
           out.toString(), "it cannot be written", "check that its folder exists and is writable");
     }
+    flows.warnings(model).forEach(sepia.terminal::warn);
     report(model, flows, json);
     if (!json) {
       sepia.terminal.print(

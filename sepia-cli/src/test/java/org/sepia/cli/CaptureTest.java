@@ -116,6 +116,11 @@ class CaptureTest {
             .sum();
     assertThat(trained.get("flows").asLong()).isPositive().isEqualTo(all - learnt);
     assertThat(trained.get("correct").asLong()).isGreaterThan(trained.get("flows").asLong() / 2);
+    // One of its 61 clients retransmits.
+    JsonNode vpn =
+        sepia("classify evaluate --json --all --model", model, Corpus.file("apps/opera-vpn.pcap"))
+            .json();
+    assertThat(vpn.get("correct").asLong()).isGreaterThan(100);
   }
 
   @Test

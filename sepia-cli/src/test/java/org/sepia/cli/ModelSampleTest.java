@@ -30,4 +30,16 @@ class ModelSampleTest {
     assertThat(report.get("labels")).isEqualTo(Invocation.tree("['mail', 'web', 'unknown']"));
     assertThat(report.findValues("verdicts")).hasToString("[[40,0,0], [0,0,40], [0,40,0]]");
   }
+
+  @Test
+  void trainingWarnsOfALabelThatItCannotRecognise(@TempDir Path folder) throws IOException {
+    Path web = GeneratedCapture.application(folder.resolve("web.pcap"), 100);
+    Path mail = GeneratedCapture.application(folder.resolve("mail.pcap"), 900);
+    assertThat(sepia("classify train --out", folder.resolve("a"), web, mail).err()).isEmpty();
+    assertThat(
+            sepia("classify train --hold-out 0 --out", folder.resolve("b"), web, "www=" + web)
+                .err())
+        .hasLineCount(1)
+        .contains("only 0 of the 40 flows that it learnt www from", "mostly web");
+  }
 }

@@ -1,9 +1,13 @@
 package org.sepia.capture.internal.classify;
 
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.ImmutableLongArray;
 import com.google.common.primitives.Longs;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -128,5 +132,30 @@ public final class LabelledFlows {
           rows.add(new Row(label, flows.length(), verdicts[right], Longs.asList(verdicts)));
         });
     return rows;
+  }
+
+  /** A sentence for each label that the model gives to under half of the flows that it learnt. */
+  public List<String> warnings(Model model) {
+    List<String> warnings = new ArrayList<>();
+    byLabel.forEach(
+        (label, sizes) -> {
+          Multiset<String> verdicts = TreeMultiset.create();
+          for (ImmutableLongArray.Builder kind : sizes.learnt()) {
+            kind.build().forEach(flow -> verdicts.add(model.labels().get(model.classify(flow))));
+          }
+          int flows = verdicts.size();
+          int right = verdicts.setCount(label, 0);
+          if (2 * right < flows) {
+            warnings.add(
+                "The model recognises only %s of the %s flows that it learnt %s from, and calls the others mostly %s; split a label that mixes several kinds of traffic, or join labels that look alike."
+                    .formatted(
+                        right,
+                        flows,
+                        label,
+                        Collections.max(
+                            verdicts.elementSet(), Comparator.comparingInt(verdicts::count))));
+          }
+        });
+    return warnings;
   }
 }

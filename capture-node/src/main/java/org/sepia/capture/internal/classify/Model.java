@@ -24,12 +24,6 @@ public final class Model {
   /** Units to a nat. The lowest sum, 4 * (1500 / 2)^2 / 2 nats, still fits an int. */
   private static final int SCALE = 1024;
 
-  /**
-   * The squares of four standard Gaussians add up to more than this once in a thousand times. A
-   * flow so far from its likeliest application is unknown.
-   */
-  private static final double FARTHEST = 18.47;
-
   private final String hash;
   private final int heldOutPercent;
   private final List<String> labels;
@@ -61,7 +55,7 @@ public final class Model {
           scores[row(packet, size) + index] = scaled(application.logDensity(packet, size));
         }
       }
-      floors[index] = scaled(peak - FARTHEST / 2);
+      floors[index] = scaled(peak - Application.FARTHEST / 2);
     }
   }
 

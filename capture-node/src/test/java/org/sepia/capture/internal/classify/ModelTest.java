@@ -3,6 +3,7 @@ package org.sepia.capture.internal.classify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -72,6 +73,26 @@ class ModelTest {
         Application.fit("a", new long[] {sizes(60, 40, 100, 9000), sizes(60, 50, 300, 1500)});
     assertThat(fitted.means()).containsExactly(60.0, 45.0, 200.0, 1500.0);
     assertThat(fitted.deviations()).containsExactly(2.0, 5.0, 100.0, 2.0);
+  }
+
+  @Test
+  void aFewRetransmissionsDoNotWidenTheFit() {
+    long[] flows = new long[60];
+    Arrays.fill(flows, sizes(64, 52, 569, 52));
+    Arrays.fill(flows, 0, 6, sizes(64, 64, 52, 569));
+    Application fitted = Application.fit("a", flows);
+    assertThat(fitted.means()).containsExactly(64.0, 52.0, 569.0, 52.0);
+    assertThat(fitted.deviations()).containsOnly(2.0);
+    assertThat(fitted.flows()).isEqualTo(60);
+  }
+
+  @Test
+  void aTrueSpreadIsKept() {
+    Random random = new Random(2);
+    long[] flows = new long[5000];
+    Arrays.setAll(
+        flows, i -> sizes(60, 52, (int) Math.round(700 + 100 * random.nextGaussian()), 52));
+    assertThat(Application.fit("a", flows).deviations().get(2)).isCloseTo(100, within(3.0));
   }
 
   @ParameterizedTest
