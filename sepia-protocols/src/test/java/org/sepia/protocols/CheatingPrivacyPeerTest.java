@@ -37,7 +37,7 @@ class CheatingPrivacyPeerTest {
   private static final int RUNS = Integer.getInteger("sepia.cheats", 0);
 
   /** One for each protocol. The rest, and most runs at t = 2, are left to the long variant. */
-  private static final int QUICK_CASES = 9;
+  private static final int QUICK_CASES = 10;
 
   private static final List<Input> VECTORS =
       List.of(Input.vector(9, 0, 3), Input.vector(2, 0, 3), Input.vector(0, 0, 7));
@@ -67,6 +67,7 @@ class CheatingPrivacyPeerTest {
         new Case(new SetOperation.Union(), events, EVENTS),
         new Case(new Quantile(), vectors, VECTORS),
         new Case(new Rank(), vectors, VECTORS),
+        new Case(new Ask(), events.with(Ask.MAX_KEYS, 2).with(Ask.REPORTERS, 1), EVENTS),
         new Case(new Correlate(), correlation.with(Correlate.PAIRWISE, 1), EVENTS),
         new Case(new Entropy(), vectors.with(Entropy.Q, 1), VECTORS));
   }
