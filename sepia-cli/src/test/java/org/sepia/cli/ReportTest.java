@@ -8,6 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,10 +19,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.monitor.Requester;
-import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNodes;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
@@ -61,18 +65,41 @@ class ReportTest {
   }
 
   @Test
-  void ourAbsenceHasTheReasonThatTheAuditLogGives() throws Exception {
-    Edition edition = FederationFile.read(peer.federation());
-    JobTerms job = edition.jobs().get(0);
-    Batch batch = new Batch(edition, job.data(), edition.effective());
-    try (InputJournal journal = InputJournal.open(peer.state())) {
-      journal.abstain(new Batch(edition, job.data(), batch.end()), "Another window.", batch.end());
-      journal.abstain(batch, "The feed was silent.", batch.end());
-      journal.conclude(new Conclusion.Failed(batch, job, "Too few.", false));
+  void ourAbsenceHasTheReasonThatTheAuditLogGivesForThatJob() throws Exception {
+    List<String> scopes =
+        List.of("", "every=1h", "every=1h over=2h", "every=1h over=2h without=a", "over=1h");
+    FederationFolder setup =
+        FederationFolder.in(Files.createDirectory(page.resolveSibling("scopes")));
+    for (int i = 0; i < scopes.size(); i++) {
+      sepia(
+              "federation add --job job"
+                  + i
+                  + " protocol=correlate data=logins key-kinds=ipv4 "
+                  + scopes.get(i),
+              "--federation",
+              setup.file())
+          .text();
+    }
+    Edition edition = setup.edition();
+    Instant start = edition.effective().plus(Duration.ofHours(1)).truncatedTo(ChronoUnit.HOURS);
+    try (InputJournal journal = InputJournal.open(setup.peer("b").state())) {
+      for (JobGroup group : edition.groups()) {
+        Batch batch = new Batch(edition, group.name(), start);
+        for (JobTerms job : group.jobs()) {
+          journal.abstain(batch, "No data for " + job.name() + ".", batch.end());
+          journal.conclude(new Conclusion.Failed(batch, job, "Too few.", false));
+        }
+      }
     }
 
-    assertThat(report("", page).text())
-        .contains("Too few. Our audit log says: abstained. The feed was silent.\n");
+    String summary = sepia("report", "--config", setup.home("b"), "--out", page).text();
+
+    for (int i = 0; i < scopes.size(); i++) {
+      assertThat(summary)
+          .contains(
+              "job%s: Too few. Our audit log says: abstained. No data for job%s.\n"
+                  .formatted(i, i));
+    }
   }
 
   @Test

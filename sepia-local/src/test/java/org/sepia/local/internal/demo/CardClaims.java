@@ -209,13 +209,14 @@ final class CardClaims {
     claims.rule(
         "Back to normal.", found -> all.stream().filter(latest).allMatch(WindowFact::normal));
     claims.rule(
-        "The (peak|low) in <any> was <number>, (?:above|below|<number>.) the normal limit of <number>.",
+        "The worst window of <any> had <number>, (above|below|<number>.) the normal limit of <number>.",
         found ->
             unusual.stream()
                 .anyMatch(
                     fact -> {
-                      double limit = found.group(1).equals("peak") ? fact.high() : fact.low();
-                      return spells(found, 3, fact.value())
+                      double limit = fact.value() > fact.low() ? fact.high() : fact.low();
+                      return spells(found, 2, fact.value())
+                          && !found.group(3).equals(fact.value() > limit ? "below" : "above")
                           && spells(found, 5, limit)
                           && (found.group(4) == null
                               || Math.abs(

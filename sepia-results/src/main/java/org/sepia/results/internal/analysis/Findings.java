@@ -9,7 +9,7 @@ public record Findings(List<Anomaly> anomalies, List<Notice> notices) {
   public static Findings of(History history, Detector detector) {
     List<Anomaly> anomalies = new ArrayList<>();
     List<Notice> notices = new ArrayList<>();
-    for (JobHistory job : history.periodic()) {
+    for (JobHistory job : history.jobs()) {
       DetectorRun detection = new DetectorRun(job.timeline(), detector);
       job.series().parallelStream()
           .map(

@@ -28,11 +28,6 @@ public record History(String federation, String self, List<JobHistory> jobs) {
 
   /** Whether a job keeps up with the others, so that its latest window speaks of the present. */
   public boolean isCurrent(JobHistory job) {
-    return periodic().stream().allMatch(other -> other.latest().isBefore(job.overdue()));
-  }
-
-  /** The jobs that should have a result for each of their windows. Only those are judged. */
-  public List<JobHistory> periodic() {
-    return jobs.stream().filter(job -> !job.terms().runsOnDemand()).toList();
+    return jobs.stream().allMatch(other -> other.latest().isBefore(job.overdue()));
   }
 }

@@ -102,9 +102,4 @@ public record StoredTerms(
             : feature.equals("protocol") ? "protocol " : "position ")
         + position;
   }
-
-  /** Whether it runs only when a member asks, which its daily quota shows, and so has no period. */
-  public boolean runsOnDemand() {
-    return settings.containsKey("per-day") || settings.containsKey("options.per-day");
-  }
 }

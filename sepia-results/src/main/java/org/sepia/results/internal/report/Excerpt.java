@@ -53,15 +53,15 @@ record Excerpt(JobHistory job, int from, boolean current) {
     return window > from && timeline().end(window - 1).isBefore(timeline().start(window));
   }
 
-  /** The snapshots by window. A question's starts when it was asked, which may be within one. */
+  /** The snapshots by window. */
   List<Map.Entry<Integer, Snapshot>> snapshots() {
     return job.snapshots().stream()
-        .flatMap(
-            snapshot ->
-                timeline()
-                    .overlapping(snapshot.window(), snapshot.window().plusSeconds(1))
-                    .filter(window -> window >= from)
-                    .mapToObj(window -> Map.entry(window, snapshot)))
+        .map(snapshot -> Map.entry(timeline().indexOf(snapshot.window()), snapshot))
+        .filter(
+            entry ->
+                entry.getKey() >= from
+                    && entry.getKey() <= last()
+                    && timeline().start(entry.getKey()).equals(entry.getValue().window()))
         .toList();
   }
 }

@@ -116,8 +116,7 @@ record IncidentSide(View view, List<ChartedAnomaly> anomalies) {
             && excursion.value() > 0
             && excursion.threshold() > 0;
     return Sentence.of(
-        "The %s in %s was %s, %s the normal limit of %s.",
-        up ? "peak" : "low",
+        "The worst window of %s had %s, %s the normal limit of %s.",
         lead.subject(view),
         Wording.amount(excursion.value()),
         telling ? Wording.times(ratio) : up ? "above" : "below",

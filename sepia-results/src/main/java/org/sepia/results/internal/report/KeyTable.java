@@ -24,6 +24,7 @@ import org.sepia.results.internal.text.Text;
  *
  * @param from the first window whose keys are here, which may be later than the report's first
  * @param threshold which keys the job reveals, and so why another is not here
+ * @param over how far each of its results looks back, if that is more than its period
  * @param partial whether some window revealed more keys than a history holds
  * @param own whether they were revealed to us alone
  * @param rows the last seen first, then by the most networks and by weight
@@ -34,6 +35,7 @@ record KeyTable(
     long from,
     long to,
     String threshold,
+    @Nullable String over,
     boolean partial,
     boolean own,
     List<Row> rows) {
@@ -130,7 +132,7 @@ record KeyTable(
     for (Map.Entry<Integer, Snapshot> entry : snapshots) {
       int at = entry.getKey();
       Snapshot snapshot = entry.getValue();
-      boolean active = job.current() && at == job.last() && !terms.runsOnDemand();
+      boolean active = job.current() && at == job.last();
       boolean known =
           job.timeline().roster(at).inputs().contains(self)
               && counts.filter(series -> Double.isNaN(series.local(at))).isEmpty();
@@ -151,6 +153,7 @@ record KeyTable(
                         job, snapshots.isEmpty() ? job.last() : snapshots.get(0).getKey())),
             job.end().getEpochSecond(),
             Wording.threshold(terms),
+            terms.settings().get("over"),
             partial,
             terms.shape().own(),
             rows.values().stream()
@@ -202,8 +205,11 @@ record KeyTable(
         List.of(),
         List.of(
             Sentence.of(
-                "This page has it in %s of the job %s, from %s.",
-                Text.count(top.windows(), "window"), job, Instant.ofEpochSecond(top.first())),
+                "This page has it in %s of the job %s, from %s.%s",
+                Text.count(top.windows(), "window"),
+                job,
+                Instant.ofEpochSecond(top.first()),
+                over == null ? "" : " Each looks back " + over + ", so it may have stopped."),
             top.ourPart()),
         "All " + Text.count(active.size(), "key") + " in the latest result",
         active.stream()

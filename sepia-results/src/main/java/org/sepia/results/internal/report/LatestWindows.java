@@ -19,11 +19,7 @@ import org.sepia.results.internal.analysis.Roster;
 import org.sepia.results.internal.analysis.Verdict;
 import org.sepia.results.internal.analysis.View;
 
-/**
- * How much the latest window of each job can be relied on. Each job has its own period.
- *
- * @param jobs the periodic ones
- */
+/** How much the latest window of each job can be relied on. Each job has its own period. */
 record LatestWindows(String self, List<Excerpt> jobs, List<JudgedSeries> series) {
   private Stream<Excerpt> current() {
     return jobs.stream().filter(Excerpt::current);
@@ -93,14 +89,15 @@ record LatestWindows(String self, List<Excerpt> jobs, List<JudgedSeries> series)
         notes,
         "The result lacks a value for %s.",
         having((view, verdict) -> view == View.AGGREGATE && verdict == Verdict.NO_VALUE));
-    Multimaps.index(having(Verdict.LEARNING), job -> detector.firstVerdict(job.period()))
+    Multimaps.index(
+            having(Verdict.LEARNING), job -> Wording.duration(detector.firstVerdict(job.period())))
         .asMap()
         .forEach(
             (time, which) ->
                 notes.add(
                     Sentence.of(
                         "The detector needs about %s of values to learn what is normal for %s.",
-                        Wording.duration(time), Wording.jobs(which))));
+                        time, Wording.jobs(which))));
     Instant latest = latest();
     Instant recently = latest.minus(Overview.RECENT);
     Multimaps.index(

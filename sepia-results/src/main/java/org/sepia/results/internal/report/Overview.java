@@ -31,6 +31,13 @@ record Overview(
     List<Sentence> troubles,
     List<OverviewCard> cards) {
 
+  static final Overview EMPTY =
+      new Overview(
+          List.of(Sentence.of("No window has ended in this span, so there is nothing to show.")),
+          List.of(),
+          List.of(),
+          List.of());
+
   static final int MOST_CARDS = 500;
 
   /** Incidents of this last stretch come before older ones of any size. */
@@ -40,11 +47,6 @@ record Overview(
   private static final Duration LINGERING = Duration.ofDays(1);
 
   private static final int SUMMARISED = 3;
-
-  /** For a page without a periodic job. */
-  static Overview without(String why) {
-    return new Overview(List.of(Sentence.of("%s", why)), List.of(), List.of(), List.of());
-  }
 
   static Overview of(
       LatestWindows latest,

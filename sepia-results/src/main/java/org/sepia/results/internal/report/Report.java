@@ -89,22 +89,19 @@ public final class Report {
     // Nothing later may show, such as how an incident that is going on will end.
     History known = history.before(span.until());
     String self = known.self();
-    List<Excerpt> all =
+    List<Excerpt> jobs =
         known.jobs().stream()
             .map(
                 job -> new Excerpt(job, job.timeline().indexOf(span.since()), known.isCurrent(job)))
             .filter(excerpt -> excerpt.from() <= excerpt.last())
             .toList();
-    List<Excerpt> jobs = all.stream().filter(job -> !job.terms().runsOnDemand()).toList();
+
     Charts charts = new Charts(self, jobs, detector);
-    List<KeyTable> events = all.stream().flatMap(job -> KeyTable.of(job, self).stream()).toList();
+    List<KeyTable> events = jobs.stream().flatMap(job -> KeyTable.of(job, self).stream()).toList();
     Instant present = now != null && now.isBefore(span.until()) ? now : null;
     Overview overview =
         jobs.isEmpty()
-            ? Overview.without(
-                all.isEmpty()
-                    ? "No window has ended in this span, so there is nothing to show."
-                    : "No job runs by itself in this span, so nothing is judged.")
+            ? Overview.EMPTY
             : Overview.of(
                 new LatestWindows(self, jobs, charts.judged()),
                 charts.charted(),
@@ -120,9 +117,9 @@ public final class Report {
             notice,
             live,
             now == null ? null : now.getEpochSecond(),
-            all.stream().mapToLong(job -> job.start().getEpochSecond()).min().orElse(0),
-            all.stream().mapToLong(job -> job.end().getEpochSecond()).max().orElse(0),
-            all.stream().mapToLong(job -> job.terms().windowSeconds()).min().orElse(0),
+            jobs.stream().mapToLong(job -> job.start().getEpochSecond()).min().orElse(0),
+            jobs.stream().mapToLong(job -> job.end().getEpochSecond()).max().orElse(0),
+            jobs.stream().mapToLong(job -> job.terms().windowSeconds()).min().orElse(0),
             Wording.method(detector),
             overview,
             jobs.stream().map(job -> RosterRuns.of(job, self, audit)).toList(),

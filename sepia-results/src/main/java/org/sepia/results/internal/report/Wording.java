@@ -160,9 +160,7 @@ final class Wording {
   static String threshold(StoredTerms terms) {
     Map<String, String> settings = terms.settings();
     List<String> conditions = new ArrayList<>();
-    if (terms.runsOnDemand()) {
-      conditions.add("we asked about it");
-    }
+
     for (Map.Entry<String, String> condition : CONDITIONS) {
       Optional.ofNullable(settings.get(condition.getKey()))
           .filter(
@@ -179,7 +177,9 @@ final class Wording {
             : "This job reveals a key only if, within %s, %s."
                 .formatted(span, String.join(", and ", conditions));
     String most = settings.get("max-events");
-    return most == null ? rule : rule + " Each member submits at most " + most + " keys at a time.";
+    return rule
+        + (most == null ? "" : " Each member submits at most " + most + " keys at a time.")
+        + (settings.containsKey("benign") ? " None submits what the job lists as benign." : "");
   }
 
   static String closed(String sentence) {

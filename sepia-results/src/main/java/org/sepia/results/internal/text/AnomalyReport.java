@@ -72,7 +72,7 @@ public record AnomalyReport(
   public static AnomalyReport of(
       History history, @Nullable String only, Detector detector, Span span, int limit) {
     List<JobHistory> jobs =
-        history.periodic().stream().filter(job -> only == null || job.name().equals(only)).toList();
+        history.jobs().stream().filter(job -> only == null || job.name().equals(only)).toList();
     Findings findings =
         Findings.of(new History(history.federation(), history.self(), jobs), detector);
     Map<List<Object>, Verdicts> verdicts = new HashMap<>();

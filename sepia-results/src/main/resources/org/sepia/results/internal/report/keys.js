@@ -39,7 +39,7 @@ function keyTable({ job, protocol, from, to, threshold, partial, rows, matching,
   const filters = [
     chosen.has("search") && `matching ${chosen.get("search")}`, chosen.has("ours") && "reported by us", chosen.has("active") && "in the latest result",
   ].filter(Boolean).join(", ");
-  const older = from > report.since ? " For older keys, see 'sepia sightings'." : "";
+  const older = from > report.jobs.find((each) => each.name === job).runs[0].from ? " For older keys, see 'sepia sightings'." : "";
   const cut = partial ? " Some windows revealed more keys than this page holds; 'sepia results' has all." : "";
   const miss = matching.length
     ? `The other filters hide ${count(matching.length, "key")}.`

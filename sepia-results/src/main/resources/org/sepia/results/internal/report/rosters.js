@@ -27,7 +27,8 @@ function paintStrip(canvas, runs, member) {
     context.fillStyle = fill;
     for (const run of runs.filter((each) => !each.outside.includes(member) && fits(each))) {
       const width = Math.max(2 * devicePixelRatio, x(run.to) - x(run.from));
-      context.fillRect(x(run.from), top * canvas.height, width, (bottom - top) * canvas.height);
+      const left = Math.min(x(run.from), canvas.width - 2 * devicePixelRatio); // or the latest window falls off the end
+      context.fillRect(left, top * canvas.height, width, (bottom - top) * canvas.height);
     }
   };
   paint(colour("present"), 0.35, 0.65, (run) => !run.failure && !run.absent.includes(member));

@@ -62,7 +62,7 @@ function growth(distribution, windows) {
     if (!sum) return make("td", { className: "quiet" }, compared[side] ? "-" : "not known");
     const ratio = sum.value / sum.usual;
     const rounded = ratio < 10 ? Math.floor(10 * ratio) / 10 : Math.floor(ratio); // down, as it may be a lower bound
-    const times = sum.usual ? `${sum.bound ? "\u2265 " : ""}${number(rounded)}\u00d7` : "new";
+    const times = sum.usual ? `${sum.bound ? "\u2265 " : ""}${number(rounded)}\u00d7` : "up from 0";
     return make("td", {}, make("b", {}, times), " in " + count(sum.windows, "window"), sum.latest ? tag("latest") : null);
   };
   const list = table("growth", [make("td"), "Us", "Everyone"], []);

@@ -159,16 +159,12 @@ class OverviewTest {
 
   @Test
   void aSlowJobHasNoGapsAndIsNotLateBetweenItsResults() {
-    Scene scene =
-        new Scene()
-            .distinct(6, 239, hour -> hour >= 228 ? 9000 : 1000, hour -> 50_000)
-            .asked(3, 100);
+    Scene scene = new Scene().distinct(6, 239, hour -> hour >= 228 ? 9000 : 1000, hour -> 50_000);
     PageData page = scene.report().madeAt(hour(HOURS + 1)).content().report();
 
     assertThat(page.overview().troubles()).isEmpty();
     assertThat(page.overview().summary().get(0))
-        .startsWith("Going on in the latest result: 1 incident just for us.")
-        .doesNotContain("seen");
+        .startsWith("Going on in the latest result: 1 incident just for us.");
     assertThat(page.jobs()).hasSize(3).allMatch(job -> job.runs().size() == 1);
     assertThat(Findings.of(scene.history(), Detector.daily()).notices()).isEmpty();
   }

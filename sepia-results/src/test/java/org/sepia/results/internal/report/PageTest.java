@@ -440,7 +440,7 @@ class PageTest {
     browser.command("Page.printToPDF", Map.of("pageRanges", "1"));
 
     assertThat((String) script("return printed"))
-        .contains("flows for port 53 up Us:", "distinct count up Us:");
+        .contains("flows for port 53 up\nUs:", "distinct count up\nUs:");
     assertThat(browser.texts("details[open]")).isEmpty();
   }
 

@@ -116,13 +116,6 @@ final class Scene {
     return this;
   }
 
-  /** Adds a job that has a result only in these hours, in which somebody asked. */
-  Scene asked(int... hours) {
-    StoredTerms terms = terms("seen", new Correlate(), Map.of("per-day", "24"), 1);
-    more.add(new JobHistory(terms, timeline(terms, hours), List.of(), List.of()));
-    return this;
-  }
-
   /** Hours of which the peer has no record. */
   Scene stopped(int from, int to) {
     recorded = Arrays.stream(recorded).filter(hour -> hour < from || hour >= to).toArray();
