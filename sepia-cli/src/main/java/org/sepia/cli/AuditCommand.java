@@ -1,11 +1,17 @@
 package org.sepia.cli;
 
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.federation.internal.config.EditionArchive;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.results.internal.store.Json;
@@ -51,6 +57,13 @@ final class AuditCommand implements Callable<Void> {
   @Mixin PeerOptions peer = new PeerOptions();
   @Mixin SpanOptions windows = new SpanOptions();
 
+  @Option(
+      names = "--held-by",
+      paramLabel = "NAME",
+      description =
+          "Only, and by default all, the submissions of which this privacy peer may have held a share.")
+  @Nullable String heldBy;
+
   @Option(names = "--json", description = "Print one JSON object.")
   boolean json;
 
@@ -59,10 +72,7 @@ final class AuditCommand implements Callable<Void> {
     List<Line> lines;
     try (InputJournal journal = SpanOptions.journal(peer.read())) {
       AuditLog log = journal.audit();
-      lines =
-          log.list(windows.span(), windows.limit()).stream()
-              .map(entry -> line(log, entry))
-              .toList();
+      lines = entries(log).stream().map(entry -> line(log, entry)).toList();
     }
     if (json) {
       sepia.terminal.print(Json.line(Map.of("entries", lines)));
@@ -76,6 +86,30 @@ final class AuditCommand implements Callable<Void> {
               .text(""));
     }
     return null;
+  }
+
+  /** A receipt proves nothing either way: a cheat need not send one, and a repair needs none. */
+  private List<AuditLog.Entry> entries(AuditLog log) throws BadInputException {
+    String holder = heldBy;
+    if (holder == null) {
+      return log.list(windows.span(), windows.limit());
+    }
+    Editions editions = EditionArchive.view(peer.read());
+    DistrustCommand.checkPrivacyPeer(editions, holder);
+    Map<Integer, Edition> byNumber = Maps.uniqueIndex(editions.all(), Edition::number);
+    List<AuditLog.Entry> held = new ArrayList<>();
+    for (AuditLog.Entry entry : log.list(windows.span(), Integer.MAX_VALUE)) {
+      Edition edition = byNumber.get(entry.edition());
+      UUID id = entry.submission();
+      if (id != null
+          && (edition == null
+              || (edition.privacyPeers().contains(holder)
+                  && !SubmissionId.withheldFrom(id, edition).contains(holder)))) {
+        held.add(entry);
+      }
+    }
+    return held.subList(
+        windows.last == null ? 0 : Math.max(0, held.size() - windows.limit()), held.size());
   }
 
   private static Line line(AuditLog log, AuditLog.Entry entry) {

@@ -1,12 +1,10 @@
 package org.sepia.cli;
 
 import java.time.Duration;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.Progress;
-import org.sepia.internal.sharing.Threshold;
 import org.sepia.local.internal.Operation;
 import org.sepia.local.internal.OperationBenchmark;
 import org.sepia.local.internal.loopback.LocalFederation;
@@ -45,16 +43,6 @@ final class BenchCommand implements Callable<Void> {
       double multiplicationsPerOperation,
       long rounds) {}
 
-  enum Security {
-    PASSIVE,
-    ACTIVE;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-  }
-
   @ParentCommand Sepia sepia;
 
   @Parameters(paramLabel = "OPERATION", description = "One of ${COMPLETION-CANDIDATES}.")
@@ -81,11 +69,10 @@ final class BenchCommand implements Callable<Void> {
   @Override
   public @Nullable Void call() throws BadInputException {
     boolean active = security == Security.ACTIVE;
-    int fewest = active ? Threshold.activeCommittee(1) : 3;
+    int fewest = security.fewestPrivacyPeers();
     int privacyPeers = givenPeers != null ? givenPeers : fewest;
     OptionRange.check("--privacy-peers", privacyPeers, fewest, Job.MAX_PRIVACY_PEERS);
-    int threshold =
-        active ? Threshold.highestActive(privacyPeers) : Threshold.highest(privacyPeers);
+    int threshold = security.highestThreshold(privacyPeers);
     OptionRange.check("--count", count, 1, MAX_COUNT);
     int n = count != null ? count : operation.defaultCount(privacyPeers);
     long needed = OperationBenchmark.memory(operation, privacyPeers, n);

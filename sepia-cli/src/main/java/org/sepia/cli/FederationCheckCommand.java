@@ -53,6 +53,9 @@ final class FederationCheckCommand implements Runnable {
       String effective,
       int threshold,
       int outagesSurvived,
+      String security,
+      int outagesIfPassive,
+      @Nullable Integer outagesIfActive,
       long windowSeconds,
       long deadlineSeconds,
       long keepSharesSeconds,
@@ -89,6 +92,11 @@ final class FederationCheckCommand implements Runnable {
             edition.effective().toString(),
             edition.members().threshold(),
             edition.outagesSurvived(),
+            edition.isActive() ? "active" : "passive",
+            edition.privacyPeers().size() - edition.quorum(false),
+            edition.obstacleToActive().isPresent()
+                ? null
+                : edition.privacyPeers().size() - edition.quorum(true),
             timing.window().toSeconds(),
             timing.deadline().toSeconds(),
             timing.keepShares().toSeconds(),
@@ -100,7 +108,7 @@ final class FederationCheckCommand implements Runnable {
                 .toList(),
             edition.jobs().stream().map(job -> planned(job, timing.window())).toList(),
             EditionWarnings.of(edition, Instant.now()));
-    parent.sepia.terminal.print(json ? Json.line(facts) : text(facts, timing));
+    parent.sepia.terminal.print(json ? Json.line(facts) : text(facts, edition));
     facts.warnings().forEach(parent.sepia.terminal::warn);
   }
 
@@ -129,7 +137,19 @@ final class FederationCheckCommand implements Runnable {
         when);
   }
 
-  private static String text(Facts facts, Timing timing) {
+  private static String text(Facts facts, Edition edition) {
+    Timing timing = edition.timing();
+    String otherMode =
+        edition.isActive()
+            ? "; passive would survive " + Text.count(facts.outagesIfPassive(), "outage")
+            : edition
+                .obstacleToActive()
+                .map(why -> "; active is not possible, as " + why)
+                .orElseGet(
+                    () ->
+                        "; active is possible, and would survive "
+                            + Text.count(
+                                edition.privacyPeers().size() - edition.quorum(true), "outage"));
     List<List<String>> settings =
         List.of(
             List.of("federation", facts.name()),
@@ -137,6 +157,7 @@ final class FederationCheckCommand implements Runnable {
             List.of("edition", facts.edition() + ", effective " + facts.effective()),
             List.of("digest", facts.digest()),
             List.of("threshold", Integer.toString(facts.threshold())),
+            List.of("security", facts.security() + otherMode),
             List.of("outages survived", Integer.toString(facts.outagesSurvived())),
             List.of("window", Values.spell(timing.window())),
             List.of("deadline", Values.spell(timing.deadline())),

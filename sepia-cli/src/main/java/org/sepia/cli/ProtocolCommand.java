@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
@@ -68,13 +69,21 @@ final class ProtocolCommand implements Callable<Void> {
   @Option(
       names = "--privacy-peers",
       paramLabel = "M",
-      description = "How many privacy peers compute (default: 3).")
-  int privacyPeers = 3;
+      description = "How many privacy peers compute (default: 3, or 4 if active).")
+  @Nullable Integer givenPeers;
+
+  @Option(
+      names = "--security",
+      paramLabel = "MODE",
+      description =
+          "passive (the default), or active: the privacy peers check the inputs and each other.")
+  Security security = Security.PASSIVE;
 
   @Option(
       names = "--threshold",
       paramLabel = "T",
-      description = "How many of them may collude (default and most: (M - 1) / 2).")
+      description =
+          "How many of them may collude (default and most: (M - 1) / 2, or (M - 1) / 3 and at most 3 if active).")
   @Nullable Integer threshold;
 
   @Option(
@@ -124,7 +133,7 @@ final class ProtocolCommand implements Callable<Void> {
     try (Progress progress = new Progress(terminal)) {
       LocalJob local = plan(files, progress);
       Job job = ownOptions.isGiven(HashKey.NAME) ? local.job() : local.keyedByInputs();
-      progress.show(() -> "Connecting " + (files.size() + privacyPeers) + " peers");
+      progress.show(() -> "Connecting " + (files.size() + privacyPeers()) + " peers");
       LocalRun<?> run =
           LocalRun.of(
               protocol,
@@ -150,8 +159,9 @@ final class ProtocolCommand implements Callable<Void> {
           "this is the only input peer, and the result would be its own data",
           "give two or more files or folders, one for each input peer");
     }
-    OptionRange.check("--privacy-peers", privacyPeers, 3, Job.MAX_PRIVACY_PEERS);
-    OptionRange.check("--threshold", threshold, 1, (privacyPeers - 1) / 2);
+    OptionRange.check(
+        "--privacy-peers", givenPeers, security.fewestPrivacyPeers(), Job.MAX_PRIVACY_PEERS);
+    OptionRange.check("--threshold", threshold, 1, security.highestThreshold(privacyPeers()));
     OptionRange.check("--max-events", maxEvents, 1, Bounds.MAX_LENGTH);
     OptionRange.check("--max-value or --max-weight", maxValue, 1, 1L << 62);
     OptionRange.check("--decimals", numbers.decimals, 0, 18);
@@ -178,11 +188,17 @@ final class ProtocolCommand implements Callable<Void> {
     return local;
   }
 
+  private int privacyPeers() {
+    return Objects.requireNonNullElse(givenPeers, security.fewestPrivacyPeers());
+  }
+
   private Job terms(Job job) {
-    Job placed =
-        threshold == null
-            ? job.withPrivacyPeers(privacyPeers)
-            : job.withPrivacyPeers(privacyPeers, threshold);
-    return ownOptions.apply(placed.withVerification(verify));
+    boolean active = security == Security.ACTIVE;
+    return ownOptions.apply(
+        job.withPrivacyPeers(
+                privacyPeers(),
+                Objects.requireNonNullElse(threshold, security.highestThreshold(privacyPeers())))
+            .withVerification(verify || active)
+            .withActiveSecurity(active));
   }
 }

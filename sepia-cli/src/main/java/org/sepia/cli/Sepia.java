@@ -41,6 +41,7 @@ final class Sepia {
           ExplainCommand.class,
           ApproveCommand.class,
           DeclineCommand.class,
+          DistrustCommand.class,
           RunCommand.class,
           InspectCommand.class,
           SampleCommand.class,

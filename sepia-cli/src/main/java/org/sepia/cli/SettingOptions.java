@@ -19,6 +19,13 @@ final class SettingOptions {
   @Nullable Integer threshold;
 
   @Option(
+      names = "--security",
+      paramLabel = "MODE",
+      description =
+          "passive, or active: up to T of 3T + 1 privacy peers may cheat. When it changes, input peers approve each job again.")
+  @Nullable Security security;
+
+  @Option(
       names = "--deadline",
       paramLabel = "TIME",
       description = "How long after a window's end to wait for submissions.")
@@ -55,6 +62,9 @@ final class SettingOptions {
     }
     if (threshold != null) {
       draft.set("threshold", threshold.toString());
+    }
+    if (security != null) {
+      draft.setActive(security == Security.ACTIVE);
     }
     apply(draft, "window", window);
     apply(draft, "deadline", deadline);

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -168,6 +169,7 @@ class JobScopeTest {
           earlier,
           Input.events(Map.of(Key.ipv4(1), 1L)),
           NeverShare.NONE,
+          Set.of(),
           Keys.load(setup.peer("a")).get(0),
           Instant.now());
     }

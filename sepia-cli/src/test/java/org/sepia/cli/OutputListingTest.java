@@ -168,6 +168,7 @@ class OutputListingTest {
                 .ask("seen", List.of(Key.parse("192.0.2.1"), Key.parse("192.0.2.2"))))
         .contains("\"answers\":[{\"key\":\"192.0.2.1\",\"peers\":1,\"reporters\":[\"a\"]}]");
     fields.add("replay", running.as("c", "replay old --progress --json"));
+    fields.add("distrust", running.as("c", "distrust p3 --undo --json"));
     fields.add("decline", running.as("c", "decline old --json"));
   }
 

@@ -58,6 +58,23 @@ public final class Fixtures {
         List.of(job("few", 3, privacyPeers), job("many", 4, privacyPeers)));
   }
 
+  /** The first under active security, with the job "few". */
+  public static Edition activeEdition(int privacyPeers) {
+    Edition passive = edition(1, Duration.ofMinutes(1), privacyPeers);
+    Layout layout = new Layout(new Sum(), passive.jobs().get(0).job().withActiveSecurity(true));
+    return new Edition(
+        2,
+        true,
+        "test",
+        1,
+        START,
+        passive.timing(),
+        null,
+        passive.members(),
+        Map.of(),
+        List.of(new JobTerms("few", "flows", layout, ImmutableSortedMap.of())));
+  }
+
   private static JobTerms job(String name, int minInputs, int privacyPeers) {
     Job job =
         Job.of(4, Bounds.vector(2, 9))

@@ -70,8 +70,22 @@ public final class MemoryNetwork {
   /** The same, for a committee of either kind. */
   public MemoryNetwork(
       int[] points, int threshold, boolean active, Duration patience, Relay relay) {
-    this.members =
-        Arrays.stream(points).mapToObj(x -> new Committee.Member("privacy-peer-" + x, x)).toList();
+    this(
+        Arrays.stream(points).mapToObj(x -> new Committee.Member("privacy-peer-" + x, x)).toList(),
+        threshold,
+        active,
+        patience,
+        relay);
+  }
+
+  /** The same, for members with names of their own. */
+  public MemoryNetwork(
+      List<Committee.Member> members,
+      int threshold,
+      boolean active,
+      Duration patience,
+      Relay relay) {
+    this.members = members;
     this.threshold = threshold;
     this.patience = patience;
     this.active = active;

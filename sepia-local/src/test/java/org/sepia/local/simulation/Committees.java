@@ -2,13 +2,13 @@ package org.sepia.local.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -23,6 +23,11 @@ import org.sepia.privacypeer.internal.daemon.AssignmentExecutor;
  * If one never comes, the others wait for ever: only the nodes' own decisions get them going again.
  */
 final class Committees {
+  /** The bytes of a frame's header, and where in it the field is named. */
+  private static final int HEADER = 32;
+
+  private static final int FIELD = 16;
+
   private record Seat(
       Host host, Assignment assignment, Consumer<Assignment.Product> done, AtomicBoolean left) {}
 
@@ -41,11 +46,12 @@ final class Committees {
     return (assignment, done) -> {
       observer.accept(assignment);
       if (host.failing) {
-        Map<String, String> failures =
-            Maps.toMap(
-                assignment.ledger().attempt().jobs(), job -> host.name + " ran out of memory.");
         host.call(
-            50, unused -> done.accept(new Assignment.Product(null, Map.of(), failures, Set.of())));
+            50,
+            unused ->
+                done.accept(
+                    Assignment.Product.failed(
+                        assignment.ledger().attempt().jobs(), host.name + " ran out of memory.")));
         return () -> {};
       }
       Committee committee = assignment.committee();
@@ -72,12 +78,34 @@ final class Committees {
         return;
       }
     }
-    int[] points = committee.members().stream().mapToInt(Committee.Member::point).toArray();
+
+    MemoryNetwork.Tap tampering =
+        (from, to, frame) -> {
+          if (seats.get(from).host().tampers
+              && frame.length > HEADER
+              && ByteBuffer.wrap(frame).getLong(FIELD) > 0) {
+            frame[HEADER] ^= 1;
+          }
+        };
     List<Assignment.Product> products =
         new MemoryNetwork(
-                points, committee.threshold(), Duration.ofMinutes(1), (from, to, frame) -> {})
-            .run(session -> seats.get(session.committee().self()).assignment().perform(on(session)))
-            .values();
+                committee.members(),
+                committee.threshold(),
+                committee.active(),
+                Duration.ofMinutes(1),
+                tampering.relay())
+                .runEach(
+                    session ->
+                        seats.get(session.committee().self()).assignment().perform(on(session)))
+                .stream()
+                .map(
+                    ending ->
+                        Objects.requireNonNullElse(
+                            ending.value(),
+                            Assignment.Product.failed(
+                                seats.get(0).assignment().ledger().attempt().jobs(),
+                                "The greeting failed.")))
+                .toList();
     for (int i = 0; i < seats.size(); i++) {
       Seat seat = seats.get(i);
       Assignment.Product product = products.get(i);

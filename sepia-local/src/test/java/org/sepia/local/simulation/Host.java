@@ -46,6 +46,9 @@ final class Host implements AutoCloseable {
   /** Whether every computation fails here before it has begun, as for want of memory. */
   boolean failing;
 
+  /** Whether it alters the field elements that it sends in a computation. */
+  boolean tampers;
+
   Editions editions;
 
   Host(

@@ -41,6 +41,10 @@ final class SimulatedEditions {
   private SimulatedEditions() {}
 
   private static Edition edition(int privacyPeers, int threshold) {
+    return edition(privacyPeers, threshold, false);
+  }
+
+  static Edition edition(int privacyPeers, int threshold, boolean active) {
     Federation members =
         Federation.of(
             IntStream.rangeClosed(1, privacyPeers)
@@ -58,12 +62,16 @@ final class SimulatedEditions {
     Job job =
         Job.of(INPUT_PEERS.size(), Bounds.vector(INPUT_PEERS.size(), 1))
             .withPrivacyPeers(privacyPeers, threshold)
+            .withActiveSecurity(active)
             .withMinInputs(3);
     return new Edition(
+        Job.latestFormat(),
+        active,
         "simulated",
         1,
         EventQueue.ORIGIN,
         TIMING,
+        null,
         members,
         Map.of(),
         List.of(
@@ -75,7 +83,7 @@ final class SimulatedEditions {
             new JobTerms(
                 "distinct",
                 "flows",
-                new Layout(new Distinct(), job.withVerification(false)),
+                new Layout(new Distinct(), job.withVerification(active)),
                 ImmutableSortedMap.of())));
   }
 
@@ -87,10 +95,13 @@ final class SimulatedEditions {
     Instant end = EventQueue.ORIGIN.plus(TIMING.window().multipliedBy(WINDOWS));
     Edition second =
         new Edition(
+            first.format(),
+            first.isActive(),
             first.name(),
             2,
             EventQueue.ORIGIN.plus(TIMING.window()),
             TIMING,
+            null,
             first.members(),
             Map.of(),
             first.jobs());

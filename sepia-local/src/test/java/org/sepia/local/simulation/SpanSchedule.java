@@ -329,6 +329,7 @@ final class SpanSchedule implements AutoCloseable {
           question,
           Input.events(Maps.toMap(keys, key -> 1L)),
           NeverShare.NONE,
+          Set.of(),
           KEYS.get(asker),
           question.end());
       questions.put(question, keys);

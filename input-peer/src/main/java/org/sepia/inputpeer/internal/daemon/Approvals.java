@@ -2,7 +2,7 @@ package org.sepia.inputpeer.internal.daemon;
 
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.PeerFile;
@@ -10,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The approvals in the peer's file as it stands, so that they change without a restart. */
-final class Approvals implements Supplier<Map<String, String>> {
+final class Approvals implements Decisions {
   private static final Logger LOG = LoggerFactory.getLogger(Approvals.class);
 
   private PeerFile file;
@@ -36,5 +36,11 @@ final class Approvals implements Supplier<Map<String, String>> {
       complaint = e.getMessage();
     }
     return file.decisions();
+  }
+
+  @Override
+  public Set<String> distrusted() {
+    var unused = get();
+    return file.distrusted();
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.NetworkContext;
@@ -141,6 +142,7 @@ public final class Asker {
           question,
           keys.input(question.jobs().get(0)),
           new NeverShare(DataSetup.neverShare(file)),
+          file.distrusted(),
           signer(question),
           clock.instant());
       return await(journal, question, timeout);
@@ -171,6 +173,7 @@ public final class Asker {
       Batch question,
       Input keys,
       NeverShare neverShare,
+      Set<String> distrusted,
       Identity signer,
       Instant now) {
     JobTerms job = question.jobs().get(0);
@@ -206,7 +209,10 @@ public final class Asker {
         job.name(),
         most);
     checkQuota(journal, question);
-    Sharing sharing = Reading.of(Map.of(job.name(), Input.events(asked))).share(question);
+    Sharing sharing =
+        Reading.of(Map.of(job.name(), Input.events(asked)))
+            .share(question)
+            .withheldFrom(distrusted);
     byte[] signature = QuestionSignature.sign(question, signer);
     journal.transaction(
         () -> {

@@ -12,6 +12,7 @@ final class InputMetrics {
   private final Counter parts;
   private final Counter conclusions;
   private final Counter leftOut;
+  private final Counter alarms;
   private final Gauge lastResult;
   private final Gauge open;
   private final Gauge shareBytes;
@@ -30,6 +31,11 @@ final class InputMetrics {
             .name("sepia_input_results_total")
             .help("Jobs that ended with a result, or failed.")
             .labelNames("job_name", "status")
+            .register(registry);
+    alarms =
+        Counter.builder()
+            .name("sepia_input_alarms_total")
+            .help("Windows in which a privacy peer reported a failed check.")
             .register(registry);
     leftOut =
         Counter.builder()
@@ -82,6 +88,10 @@ final class InputMetrics {
       double end = (double) conclusion.batch().end().getEpochSecond();
       lastResult.labelValues(job).set(Math.max(end, lastResult.labelValues(job).get()));
     }
+  }
+
+  void alarm() {
+    alarms.inc();
   }
 
   void holding(int windows, long bytes) {

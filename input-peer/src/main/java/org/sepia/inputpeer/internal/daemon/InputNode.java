@@ -12,11 +12,12 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Backoff;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.daemon.internal.status.AlarmText;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.PeerFile;
@@ -26,6 +27,7 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.QuestionSignature;
+import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.inputpeer.internal.feed.Feed;
@@ -57,7 +59,7 @@ public final class InputNode implements Node {
   private final ResultRecorder recorder;
   private final ResultSink sink;
   private final LookBack lookBack;
-  private final Supplier<Map<String, String>> approvals;
+  private final Decisions approvals;
   private final NavigableMap<BatchId, OpenWindow> open = new TreeMap<>();
 
   /** The editions under which all windows up to {@link #scanned} have been opened. */
@@ -84,7 +86,7 @@ public final class InputNode implements Node {
   public InputNode(
       NodeEnvironment world,
       InputJournal journal,
-      Supplier<Map<String, String>> approvals,
+      Decisions approvals,
       @Nullable Map<String, Feed> feeds,
       LookBack lookBack,
       ResultSink sink) {
@@ -99,7 +101,7 @@ public final class InputNode implements Node {
             ? null
             : new WindowReader(
                 world, this::later, journal, approvals, feeds, lookBack, problems, metrics);
-    sender = new SubmissionSender(world.post(), journal, problems);
+    sender = new SubmissionSender(world.post(), journal, approvals, problems);
     recorder = new ResultRecorder(journal, sink, problems, metrics, feeds != null);
   }
 
@@ -107,7 +109,7 @@ public final class InputNode implements Node {
   public InputNode(
       NodeEnvironment world,
       InputJournal journal,
-      Supplier<Map<String, String>> approvals,
+      Decisions approvals,
       @Nullable Map<String, Feed> feeds,
       ResultSink sink) {
     this(
@@ -245,6 +247,10 @@ public final class InputNode implements Node {
   @Override
   public void received(String member, Letter letter) {
     Instant now = world.clock().instant();
+    if (letter instanceof Letter.Alarm) {
+      problems.attempt("alarms", () -> noteAlarm(member, letter.batch(), now));
+      return;
+    }
     if (letter instanceof Letter.Call call) {
       problems.attempt("questions", () -> hear(call, now));
       return;
@@ -276,6 +282,32 @@ public final class InputNode implements Node {
     }
     if (isFinished(window, now)) {
       open.remove(letter.batch());
+    }
+  }
+
+  /** One privacy peer's word is enough: a cheat could as well have failed a check. */
+  private void noteAlarm(String member, BatchId id, Instant now) {
+    Batch batch =
+        world
+            .editions()
+            .get()
+            .find(id)
+            .filter(
+                found ->
+                    found.edition().isActive()
+                        && found.edition().privacyPeers().contains(member)
+                        && now.isAfter(found.opening())
+                        && now.isBefore(found.forgotten()))
+            .orElse(null);
+    // It may come once for each batch that this peer has had a part in, and no more often.
+    if (batch != null
+        && (open.containsKey(id) || journal.part(batch).isPresent())
+        && journal.audit().alarm(batch, member, now)) {
+      metrics.alarm();
+      LOG.error(
+          "ALARM: {} reports that a check between the privacy peers failed in the {}.",
+          member,
+          batch);
     }
   }
 
@@ -364,6 +396,9 @@ public final class InputNode implements Node {
           }
         });
     status.put("latest", latest);
+    if (!approvals.distrusted().isEmpty()) {
+      status.put("distrusted", List.copyOf(new TreeSet<>(approvals.distrusted())));
+    }
     if (lookBack.bytes() > 0) {
       status.put("look_back_bytes", lookBack.bytes());
       status.put("look_back_limit_bytes", lookBack.limit());
@@ -387,6 +422,7 @@ public final class InputNode implements Node {
   public List<String> problems() {
     List<String> found = new ArrayList<>(problems.all());
     found.addAll(sink.problems());
+    problems.attempt("alarms", () -> alarmProblem().ifPresent(found::add));
     Edition edition = edition();
     List<String> away =
         edition.privacyPeers().stream().filter(peer -> !sender.linked().contains(peer)).toList();
@@ -403,6 +439,17 @@ public final class InputNode implements Node {
       found.addAll(reader.problems(world.clock().instant()));
     }
     return found;
+  }
+
+  private Optional<String> alarmProblem() {
+    List<AuditLog.Entry> recent =
+        journal.audit().alarms(world.clock().instant().minus(Duration.ofDays(1)));
+    return recent.stream()
+        .findFirst()
+        .map(
+            latest ->
+                AlarmText.problem(
+                    recent.size(), "window " + latest.window() + " of " + latest.data()));
   }
 
   private Edition edition() {

@@ -1,7 +1,6 @@
 package org.sepia.inputpeer.internal.daemon;
 
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.NodeEnvironment;
@@ -22,13 +21,13 @@ public final class InputNodes {
 
   /** A node that delivers what is journalled and gathers results, and decides nothing. */
   public static Node sender(PeerSetup setup, NodeEnvironment world) {
-    return node(setup, world, Map::of, null);
+    return node(setup, world, new Approvals(setup.file()), null);
   }
 
   private static Node node(
       PeerSetup setup,
       NodeEnvironment world,
-      Supplier<Map<String, String>> approvals,
+      Decisions approvals,
       @Nullable Map<String, Feed> feeds) {
     InputJournal journal = InputJournal.open(setup.file().state());
     return new InputNode(

@@ -198,10 +198,13 @@ public final class ManualSubmission {
     UUID id = null;
     if (obstacle.isEmpty()) {
       Sharing sharing =
-          reading.share(
-              batch,
-              job ->
-                  peer.approves(job) && (batch.kind() == JobGroup.Kind.WINDOW || reading.has(job)));
+          reading
+              .share(
+                  batch,
+                  job ->
+                      peer.approves(job)
+                          && (batch.kind() == JobGroup.Kind.WINDOW || reading.has(job)))
+              .withheldFrom(peer.distrusted());
       id = sharing.id();
       journal.submit(sharing, now);
     }

@@ -120,13 +120,18 @@ final class ResultQuorum {
     return camps().stream().mapToInt(List::size).max().orElse(0) + unheard.size() >= needed;
   }
 
+  /** How many must give a reason before it is passed on as a fact. */
+  private int believed() {
+    return batch.edition().isActive() ? needed : 1;
+  }
+
   private void weigh() {
     if (isDecided()) {
       return;
     }
     if (!isPossible()) {
       conclusion = new Conclusion.Failed(batch, job, reason(), false);
-    } else if (votes.isEmpty() && !failures.isEmpty()) {
+    } else if (votes.isEmpty() && failures.size() >= believed()) {
       giveUp(true);
     }
   }
@@ -166,7 +171,9 @@ final class ResultQuorum {
       return "The privacy peers report different results: %s."
           .formatted(String.join(" against ", camps));
     }
-    if (camps.isEmpty() && !failures.isEmpty()) {
+    if (camps.isEmpty()
+        && failures.values().stream()
+            .anyMatch(why -> Collections.frequency(failures.values(), why) >= believed())) {
       return Collections.max(
           failures.values(),
           Comparator.comparingInt(why -> Collections.frequency(failures.values(), why)));

@@ -12,6 +12,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.net.internal.letter.Letter;
@@ -36,7 +37,10 @@ final class SubmissionSender {
   /** For each linked member, when each unanswered inquiry was sent. */
   private final Map<String, Map<BatchId, Instant>> links = new TreeMap<>();
 
-  SubmissionSender(Post post, InputJournal journal, Problems problems) {
+  private final Decisions decisions;
+
+  SubmissionSender(Post post, InputJournal journal, Decisions decisions, Problems problems) {
+    this.decisions = decisions;
     this.post = post;
     this.journal = journal;
     this.problems = problems;
@@ -109,6 +113,12 @@ final class SubmissionSender {
                 ? new Letter.Veto(batch.id())
                 : new Letter.Abstention(batch.id()));
       }
+      return false;
+    }
+    if (SubmissionId.withheldFrom(id, batch.edition()).contains(peer)
+        || decisions.distrusted().contains(peer)) {
+      post.send(peer, new Letter.Abstention(batch.id())); // or it would hold the others up
+      settle(peer, window, "This member distrusts it, and sent it nothing more.");
       return false;
     }
     if (window.question != null) {

@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
-import java.util.function.Supplier;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.federation.internal.config.ConfigException;
@@ -47,7 +46,7 @@ final class WindowReader {
 
   private final NodeEnvironment world;
   private final InputJournal journal;
-  private final Supplier<Map<String, String>> approvals;
+  private final Decisions approvals;
   private final Map<String, Feed> feeds;
   private final LookBack lookBack;
   private final KeptFeed kept;
@@ -65,7 +64,7 @@ final class WindowReader {
       NodeEnvironment world,
       Executor loop,
       InputJournal journal,
-      Supplier<Map<String, String>> approvals,
+      Decisions approvals,
       Map<String, Feed> feeds,
       LookBack lookBack,
       Problems problems,
@@ -269,7 +268,10 @@ final class WindowReader {
       return;
     }
     window.excuse = "The shares could not be written to the disk.";
-    if (decide("submitting", window, () -> journal.submit(sharing, now))) {
+    if (decide(
+        "submitting",
+        window,
+        () -> journal.submit(sharing.withheldFrom(approvals.distrusted()), now))) {
       problems.clear("journal");
       problems.clear("feed " + source(window));
       metrics.submitted(batch);

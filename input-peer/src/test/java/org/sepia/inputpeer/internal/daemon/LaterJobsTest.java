@@ -224,6 +224,7 @@ class LaterJobsTest {
         new Batch(peer.editions.latest(), JobGroup.ofQuestions("seen", "a"), START),
         keys,
         NeverShare.NONE,
+        Set.of(),
         InputNodeFixture.KEYS.get("a"),
         START);
     assertThat(peer.journal().questions().own("seen", START).orElseThrow().question())

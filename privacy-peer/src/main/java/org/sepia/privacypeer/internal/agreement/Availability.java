@@ -2,7 +2,10 @@ package org.sepia.privacypeer.internal.agreement;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -67,6 +70,24 @@ public record Availability(Edition edition, String self, Map<String, PeerStatus>
         .flatMap(Optional::stream)
         .map(this::heldInCommon)
         .max(Comparator.comparingInt(Map::size));
+  }
+
+  /**
+   * Under active security: the submissions that so many of the frozen lists hold, of a quorum of
+   * lists.
+   */
+  Optional<NavigableMap<String, UUID>> listedBy(int lists) {
+    List<String> closed = those(PeerStatus::closed);
+    Multiset<Map.Entry<String, UUID>> listed = LinkedHashMultiset.create();
+    closed.forEach(
+        name -> status(name).held().forEach((input, id) -> listed.add(Map.entry(input, id))));
+    NavigableMap<String, UUID> roster = new TreeMap<>();
+    for (Map.Entry<String, UUID> entry : Multisets.copyHighestCountFirst(listed).elementSet()) {
+      if (listed.count(entry) >= lists) {
+        roster.putIfAbsent(entry.getKey(), entry.getValue());
+      }
+    }
+    return closed.size() < edition.quorum() ? Optional.empty() : Optional.of(roster);
   }
 
   /** A roster with every veto that any peer holds, since a veto needs no shares. */

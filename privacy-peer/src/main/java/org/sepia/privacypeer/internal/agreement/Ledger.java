@@ -1,5 +1,6 @@
 package org.sepia.privacypeer.internal.agreement;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.collect.ImmutableSortedMap;
@@ -7,10 +8,14 @@ import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.SubmissionId;
 
 /**
  * All that the privacy peers have agreed about one batch. The leader proposes each version whole,
@@ -40,8 +45,28 @@ public record Ledger(
    *
    * @param disqualified the input peers left out, each with the check that it failed
    * @param checkedBy the privacy peers whose shares were part of the check
+   * @param attempt under active security, the attempt whose decoding of the inputs stands
    */
-  public record Verdict(NavigableMap<String, String> disqualified, List<String> checkedBy) {}
+  public record Verdict(
+      NavigableMap<String, String> disqualified,
+      List<String> checkedBy,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET)
+          @Nullable Integer attempt) {
+    /**
+     * In the place of a check, for a submission that too few of the committee held. It blames
+     * nobody.
+     */
+    public static final String ABSENT = "";
+
+    public Verdict(NavigableMap<String, String> disqualified, List<String> checkedBy) {
+      this(disqualified, checkedBy, null);
+    }
+
+    /** Those that failed a check. */
+    public Map<String, String> faults() {
+      return Maps.filterValues(disqualified, check -> !check.equals(ABSENT));
+    }
+  }
 
   /** The submissions that a committee needs: the roster, less those that a verdict leaves out. */
   public static Map<String, UUID> needed(Map<String, UUID> roster, @Nullable Verdict verdict) {
@@ -50,12 +75,29 @@ public record Ledger(
         : Maps.filterKeys(roster, input -> !verdict.disqualified().containsKey(input));
   }
 
+  /** The privacy peers that must get no share of some of these submissions. */
+  public static Set<String> withheldFrom(Map<String, UUID> submissions, Edition edition) {
+    Set<String> peers = new TreeSet<>();
+    submissions.values().forEach(id -> peers.addAll(SubmissionId.withheldFrom(id, edition)));
+    return peers;
+  }
+
   /**
    * Verification while there is no verdict, and then computation.
    *
    * @param committee who does it, each with the {@link PeerStatus#incarnation} that is meant
+   * @param sources the members whose shares are used, and from which the others' are repaired; or
+   *     null if each uses its own
    */
-  public record Attempt(NavigableMap<String, Long> committee, List<String> jobs) {}
+  public record Attempt(
+      NavigableMap<String, Long> committee,
+      List<String> jobs,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET)
+          @Nullable List<String> sources) {
+    public Attempt(NavigableMap<String, Long> committee, List<String> jobs) {
+      this(committee, jobs, null);
+    }
+  }
 
   /**
    * How a job ended.

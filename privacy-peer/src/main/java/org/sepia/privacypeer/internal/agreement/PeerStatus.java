@@ -1,5 +1,6 @@
 package org.sepia.privacypeer.internal.agreement;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param links the other privacy peers of the edition to which it has a link
  * @param closed whether it has promised, on disk, to take no submission that is not in the roster
  * @param held the submissions on its disk, by input peer
+ * @param admitted under active security, the attempt whose verified shares it has stored
+ * @param alarm true if it knows of a failed check in the batch
  */
 public record PeerStatus(
     long incarnation,
@@ -24,7 +27,22 @@ public record PeerStatus(
     boolean closed,
     NavigableMap<String, UUID> held,
     Ledger ledger,
-    @JsonProperty("finding") @JsonSetter(nulls = Nulls.SET) @Nullable AttemptReport attemptReport) {
+    @JsonProperty("finding") @JsonSetter(nulls = Nulls.SET) @Nullable AttemptReport attemptReport,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET)
+        @Nullable Integer admitted,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET)
+        @Nullable Boolean alarm) {
+  /** Under passive security. */
+  public PeerStatus(
+      long incarnation,
+      NavigableSet<String> links,
+      boolean closed,
+      NavigableMap<String, UUID> held,
+      Ledger ledger,
+      @Nullable AttemptReport attemptReport) {
+    this(incarnation, links, closed, held, ledger, attemptReport, null, null);
+  }
+
   boolean holds(Map<String, UUID> roster) {
     return held.entrySet().containsAll(roster.entrySet());
   }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.net.internal.letter.Letter;
+import org.sepia.privacypeer.internal.agreement.Admitted;
 import org.sepia.privacypeer.internal.agreement.AttemptReport;
 import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.slf4j.Logger;
@@ -26,6 +27,12 @@ final class AttemptRunner {
   private final Runnable changed;
   private Set<String> committee = Set.of();
   private int version;
+
+  /** The ledger whose attempt is meant for this peer, until that has begun. */
+  private @Nullable Ledger waiting;
+
+  private @Nullable Admitted admitted;
+  private boolean sawAlarm;
   private @Nullable Runnable stopper;
   private @Nullable AttemptReport attemptReport;
 
@@ -36,6 +43,7 @@ final class AttemptRunner {
     this.context = context;
     this.submissions = submissions;
     this.changed = changed;
+    admitted = batch.edition().isActive() ? context.journal().admitted(batch).orElse(null) : null;
     // Outcomes from before a crash may still complete a quorum.
     List<PrivacyJournal.Computed> outcomes = context.journal().outcomes(batch);
     outcomes.stream()
@@ -51,7 +59,7 @@ final class AttemptRunner {
             });
   }
 
-  /** Drops the work of earlier versions, and takes up this one's if it is meant for this peer. */
+  /** Drops the work of earlier versions, and readies this one's if it is meant for this peer. */
   void follow(Ledger ledger) {
     stop();
     version = ledger.version();
@@ -62,8 +70,21 @@ final class AttemptRunner {
       return;
     }
     committee = attempt.committee().keySet();
-    if (!committee.stream()
-        .allMatch(name -> name.equals(context.self()) || context.linked().contains(name))) {
+    waiting = ledger;
+  }
+
+  /** Begins what is ready. */
+  void begin() {
+    Ledger ledger = waiting;
+    waiting = null;
+    if (ledger == null) {
+      return;
+    }
+    Assignment assignment =
+        new Assignment(batch, ledger, context.self(), context.files(), admitted);
+    if (!assignment.isAllowed()
+        || !committee.stream()
+            .allMatch(name -> name.equals(context.self()) || context.linked().contains(name))) {
       attemptReport = AttemptReport.disturbed(version);
       return;
     }
@@ -72,11 +93,12 @@ final class AttemptRunner {
         context
             .executor()
             .start(
-                new Assignment(batch, ledger, context.self(), context.files()),
+                assignment,
                 product -> context.world().loop().execute(() -> finish(ledger.version(), product)));
   }
 
   private void finish(int attempt, Assignment.Product product) {
+    sawAlarm |= product.alarm(); // even of an attempt that has been given up
     if (attempt != version || stopper == null) {
       return;
     }
@@ -87,6 +109,10 @@ final class AttemptRunner {
             (job, sentence) -> LOG.info("{}, job {}: an attempt failed. {}", batch, job, sentence));
     submissions.lose(product.unreadable());
     try {
+      if (product.admitted() != null) {
+        context.journal().save(batch, product.admitted());
+        admitted = product.admitted();
+      }
       if (!product.reports().isEmpty()) {
         context.journal().save(batch, attempt, product.reports());
       }
@@ -115,7 +141,16 @@ final class AttemptRunner {
     }
   }
 
+  @Nullable Admitted admitted() {
+    return admitted;
+  }
+
+  boolean sawAlarm() {
+    return sawAlarm;
+  }
+
   void stop() {
+    waiting = null;
     if (stopper != null) {
       stopper.run();
       stopper = null;

@@ -3,19 +3,29 @@ package org.sepia.privacypeer.internal.daemon;
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.privacypeer.internal.agreement.Availability;
+import org.sepia.privacypeer.internal.agreement.Evidence;
+import org.sepia.privacypeer.internal.agreement.JobFailures;
 import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.sepia.privacypeer.internal.agreement.PeerStatus;
 import org.sepia.privacypeer.internal.agreement.Planner;
 import org.sepia.privacypeer.internal.consensus.Consensus;
 import org.sepia.privacypeer.internal.consensus.RaftMessage;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One batch at one privacy peer, until it ends. Events only change what it knows; {@link #advance}
@@ -37,12 +47,36 @@ final class BatchRun {
    */
   private static final Duration REJOIN_DELAY = Duration.ofSeconds(1);
 
+  /** The least time that an active committee has for an attempt. */
+  private static final Duration SHORTEST_TURN = Duration.ofSeconds(30);
+
+  /** Far more than wait at once under honest leaders. */
+  private static final int MAX_PROPOSALS = 128;
+
+  private static final Logger LOG = LoggerFactory.getLogger(BatchRun.class);
+
   private final Batch batch;
   private final PeerContext context;
   private final ReceivedSubmissions submissions;
   private final StatusExchange statusExchange;
   private final AttemptRunner attempts;
-  private Ledger ledger = Ledger.BLANK;
+
+  /**
+   * Under active security: what Raft has committed and this peer has yet to check, and what each
+   * other peer has shown.
+   */
+  private final List<Ledger> proposals = new ArrayList<>();
+
+  private final Map<String, Ledger> shown = new HashMap<>();
+
+  /**
+   * A leader under which a step stayed due. It is not heard any more, so that another is elected.
+   */
+  private @Nullable String deposed;
+
+  private Instant deposedAt = Instant.MIN;
+  private boolean alarm;
+  private Ledger ledger;
   private Instant ledgerSince;
   private @Nullable Consensus consensus;
   private Instant joinedRaft;
@@ -61,8 +95,14 @@ final class BatchRun {
     this.statusExchange = new StatusExchange(batch, context);
     this.attempts =
         new AttemptRunner(batch, context, submissions, () -> changed.accept(batch.id()));
+    this.ledger = isActive() ? context.journal().confirmed(batch) : Ledger.BLANK;
+    this.alarm = isActive() && context.journal().hasAlarm(batch);
     this.ledgerSince = context.now();
     this.joinedRaft = context.now();
+  }
+
+  private boolean isActive() {
+    return batch.edition().isActive();
   }
 
   Batch batch() {
@@ -95,12 +135,65 @@ final class BatchRun {
   void receive(String member, MemoBody body) {
     if (body instanceof MemoBody.Update update) {
       statusExchange.hear(member, update);
-      adopt(update.status().ledger());
+      hear(member, update.status().ledger());
+      if (isActive() && Objects.equals(update.status().alarm(), true)) {
+        raiseAlarm(member);
+      }
     } else if (body instanceof MemoBody.Concluded concluded) {
-      adopt(concluded.ledger());
-    } else if (body instanceof MemoBody.Raft raft && hasEnded() && !mustWaitToRejoin()) {
+      hear(member, concluded.ledger());
+    } else if (body instanceof MemoBody.Raft raft
+        && !member.equals(deposed)
+        && hasEnded()
+        && !mustWaitToRejoin()) {
       joinRaft().receive(member, raft.message());
     }
+  }
+
+  /** Under passive security one peer's word is enough. */
+  private void hear(String member, Ledger theirs) {
+    if (isActive()) {
+      shown.merge(member, theirs, (known, told) -> told.version() > known.version() ? told : known);
+    } else {
+      adopt(theirs);
+    }
+  }
+
+  private void raiseAlarm(String witness) {
+    Alarms.raise(batch, context, witness);
+    alarm = true;
+  }
+
+  /**
+   * Takes up what the evidence bears out, and then any attempt that a quorum has confirmed the
+   * grounds of.
+   */
+  private void weigh() {
+    if (!isActive()) {
+      return;
+    }
+    if (attempts.sawAlarm() && !alarm) {
+      raiseAlarm(context.self());
+    }
+    for (Optional<Ledger> next = evidence().next(proposals);
+        next.isPresent();
+        next = evidence().next(proposals)) {
+      context.beforeVoting().accept(batch);
+      context.journal().confirm(batch, next.get());
+      adopt(next.get());
+    }
+    proposals.removeIf(proposal -> proposal.version() <= ledger.version());
+    Instant stalled = context.now().minus(STALL_TIMEOUT);
+    if (stepDueSince != null && stepDueSince.isBefore(stalled) && deposedAt.isBefore(stalled)) {
+      deposed = leader().orElse(deposed);
+      deposedAt = context.now();
+    }
+    if (evidence().isConfirmed()) {
+      attempts.begin();
+    }
+  }
+
+  private Evidence evidence() {
+    return new Evidence(batch, ledger, availability(), shown, attempts.admitted());
   }
 
   void unlinked(String member) {
@@ -121,12 +214,14 @@ final class BatchRun {
     if ((!hasRoom || isOvertaken())
         && awakeSince == null
         && consensus == null
-        && ledger.version() == 0) {
+        && ledger.version() == 0
+        && shown.values().stream().allMatch(other -> other.version() == 0)) {
       submissions.closeIfDue(false);
       return; // in a backlog, where any talk would only slow down those ahead
     }
     try {
       submissions.closeIfDue(ledger.roster() != null);
+      weigh();
       if (awakeSince == null && submissions.isClosed()) {
         awakeSince = context.now();
       }
@@ -134,9 +229,11 @@ final class BatchRun {
       if (consensus != null || (stepDueSince != null && !mustWaitToRejoin())) {
         Consensus group = joinRaft();
         step(group);
+        weigh();
         if (group.mayPropose() && isFitToLead()) {
           plan().ifPresent(next -> group.propose(RecordJson.write(next)));
           step(group);
+          weigh();
         }
       }
     } finally {
@@ -179,7 +276,25 @@ final class BatchRun {
     }
     Instant now = context.now();
     return Planner.next(
-        batch, ledger, availability(), now, !now.isBefore(ledgerSince.plus(pause())));
+        batch,
+        ledger,
+        availability(),
+        now,
+        !now.isBefore(ledgerSince.plus(pause())),
+        isOverdue(now));
+  }
+
+  /**
+   * A cheat can hold an attempt up by sending nothing. With a spare peer, another committee then
+   * gets its turn.
+   */
+  private boolean isOverdue(Instant now) {
+    int peers = batch.edition().privacyPeers().size();
+    Duration turn =
+        Comparators.max(SHORTEST_TURN, batch.edition().timing().keepShares().dividedBy(peers + 1L));
+    return isActive()
+        && peers > Threshold.activeCommittee(batch.edition().members().threshold())
+        && now.isAfter(ledgerSince.plus(turn));
   }
 
   /** Nobody votes on a window before its end, so one that ends after a restore is safe to join. */
@@ -232,7 +347,21 @@ final class BatchRun {
             .send(outgoing.member(), new MemoBody.Raft(outgoing.message()).about(batch.id()));
       }
     }
-    step.committed().forEach(text -> adopt(RecordJson.read(text, Ledger.class)));
+    step.committed().forEach(this::committed);
+  }
+
+  private void committed(String text) {
+    if (!isActive()) {
+      adopt(RecordJson.read(text, Ledger.class));
+      return;
+    }
+    try {
+      if (proposals.size() < MAX_PROPOSALS) {
+        proposals.add(RecordJson.read(text, Ledger.class));
+      }
+    } catch (IllegalArgumentException e) {
+      LOG.debug("{}: a leader has proposed something that is no ledger.", batch);
+    }
   }
 
   /** Raft allows any message to be lost, so losing some on purpose safely steers who leads. */
@@ -253,6 +382,9 @@ final class BatchRun {
       ledgerSince = context.now();
       stepDueSince = null;
       attempts.follow(agreed);
+      if (!isActive()) {
+        attempts.begin();
+      }
     }
   }
 
@@ -265,7 +397,9 @@ final class BatchRun {
         submissions.isClosed(),
         submissions.held(),
         ledger,
-        attempts.attemptReport());
+        attempts.attemptReport(),
+        Optional.ofNullable(attempts.admitted()).map(own -> own.verdict().attempt()).orElse(null),
+        alarm ? true : null);
   }
 
   private Availability availability() {
@@ -274,7 +408,7 @@ final class BatchRun {
 
   /** Why it has not ended, in a sentence that names who is missing. */
   String obstacle() {
-    return Planner.obstacle(ledger, availability());
+    return JobFailures.obstacle(ledger, availability());
   }
 
   /** Whether it has been stopped. With a full disk it lingers, its shares deleted. */

@@ -81,7 +81,12 @@ final class FinishedBatches {
       Ledger.Finish finish = finishes.get(job.name());
       String failure = finish == null ? conclusion.obstacle() : finish.failure();
       if (failure != null) {
-        failures.put(job.name(), failure);
+        failures.put(
+            job.name(),
+            failure
+                + (batch.edition().isActive() && context.journal().hasAlarm(batch)
+                    ? Alarms.REASON
+                    : ""));
       }
     }
     return new Letter.Ending(batch.id(), reports, failures);

@@ -17,6 +17,7 @@ import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.mpc.Cost;
 import org.sepia.net.internal.letter.Letter;
+import org.sepia.privacypeer.internal.agreement.Admitted;
 import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.sepia.privacypeer.internal.consensus.DurableRaftState;
 
@@ -46,6 +47,10 @@ final class PrivacyJournal implements AutoCloseable {
           """
           CREATE TABLE questions (
             start INTEGER NOT NULL, data TEXT NOT NULL, signature BLOB NOT NULL, PRIMARY KEY (start, data));
+          ALTER TABLE batches ADD COLUMN confirmed TEXT;
+          ALTER TABLE batches ADD COLUMN admitted TEXT;
+          ALTER TABLE batches ADD COLUMN alarm INTEGER;
+          CREATE INDEX batches_by_alarm ON batches (alarm) WHERE alarm NOT NULL;
           """);
 
   private static final String THIS_BATCH = " WHERE start = ? AND data = ?";
@@ -191,27 +196,72 @@ final class PrivacyJournal implements AutoCloseable {
                 "UPDATE batches SET closed = 1" + THIS_BATCH, start(batch), batch.group()));
   }
 
-  DurableRaftState votes(Batch batch) {
+  /** A column of the batch's that holds a record. */
+  private <T> Optional<T> read(Batch batch, String column, Class<T> type) {
     return database
         .query(
-            "SELECT votes FROM batches" + THIS_BATCH + " AND votes NOT NULL",
-            row -> RecordJson.read(row.getString(1), DurableRaftState.class),
+            "SELECT " + column + " FROM batches" + THIS_BATCH + " AND " + column + " NOT NULL",
+            row -> RecordJson.read(row.getString(1), type),
             start(batch),
             batch.group())
         .stream()
-        .findFirst()
-        .orElse(DurableRaftState.NONE);
+        .findFirst();
   }
 
-  void save(Batch batch, DurableRaftState votes) {
+  private void write(Batch batch, String column, Object record) {
     change(
         batch,
         () ->
             database.update(
-                "UPDATE batches SET votes = ?" + THIS_BATCH,
-                RecordJson.write(votes),
+                "UPDATE batches SET " + column + " = ?" + THIS_BATCH,
+                RecordJson.write(record),
                 start(batch),
                 batch.group()));
+  }
+
+  /** Under active security, the last ledger that this peer took up. */
+  Ledger confirmed(Batch batch) {
+    return read(batch, "confirmed", Ledger.class).orElse(Ledger.BLANK);
+  }
+
+  void confirm(Batch batch, Ledger ledger) {
+    write(batch, "confirmed", ledger);
+  }
+
+  Optional<Admitted> admitted(Batch batch) {
+    return read(batch, "admitted", Admitted.class);
+  }
+
+  void save(Batch batch, Admitted admitted) {
+    write(batch, "admitted", admitted);
+  }
+
+  void raiseAlarm(Batch batch, Instant now) {
+    write(batch, "alarm", now.getEpochSecond());
+  }
+
+  boolean hasAlarm(Batch batch) {
+    return read(batch, "alarm", Long.class).isPresent();
+  }
+
+  /** The batches with an alarm since some time, the latest first. */
+  List<BatchId> alarms(Instant since) {
+    return database.query(
+        "SELECT start, data, edition FROM batches WHERE alarm > ? ORDER BY alarm DESC",
+        row ->
+            new BatchId(
+                Instant.ofEpochSecond(row.getLong(1)),
+                row.getString(2),
+                HashCode.fromString(row.getString(3))),
+        since.getEpochSecond());
+  }
+
+  DurableRaftState votes(Batch batch) {
+    return read(batch, "votes", DurableRaftState.class).orElse(DurableRaftState.NONE);
+  }
+
+  void save(Batch batch, DurableRaftState votes) {
+    write(batch, "votes", votes);
   }
 
   boolean hasOutcomes() {
@@ -285,7 +335,7 @@ final class PrivacyJournal implements AutoCloseable {
    */
   void retract(Instant now) {
     database.update(
-        "DELETE FROM batches WHERE finish > ? AND votes IS NULL AND (ledger IS NULL OR obstacle NOT NULL) AND (start, data) NOT IN (SELECT start, data FROM submissions UNION SELECT start, data FROM questions)",
+        "DELETE FROM batches WHERE finish > ? AND votes IS NULL AND confirmed IS NULL AND (ledger IS NULL OR obstacle NOT NULL) AND (start, data) NOT IN (SELECT start, data FROM submissions UNION SELECT start, data FROM questions)",
         now.getEpochSecond());
   }
 

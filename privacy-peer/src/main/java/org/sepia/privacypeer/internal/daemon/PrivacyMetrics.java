@@ -9,6 +9,7 @@ record PrivacyMetrics(
     Counter submissions,
     Counter attempts,
     Counter jobs,
+    Counter alarms,
     Gauge open,
     Gauge shareBytes,
     Gauge latency) {
@@ -29,6 +30,11 @@ record PrivacyMetrics(
             .name("sepia_privacy_results_total")
             .help("Windows of a job that ended as a result or a failure.")
             .labelNames("job_name", "status")
+            .withoutExemplars()
+            .register(registry),
+        Counter.builder()
+            .name("sepia_privacy_alarms_total")
+            .help("Windows in which a check between the privacy peers failed.")
             .withoutExemplars()
             .register(registry),
         Gauge.builder()

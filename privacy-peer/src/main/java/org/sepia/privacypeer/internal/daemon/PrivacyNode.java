@@ -296,6 +296,7 @@ public final class PrivacyNode implements Node {
       }
     } else if (letter instanceof Letter.Inquiry) {
       if (reportedBytes.getOrDefault(member, 0L) < MAX_REPORTED_BYTES) { // or else it asks again
+        Alarms.repeat(batch, context, member);
         Letter.Ending ending = finished.of(batch, conclusion);
         ending
             .reports()
@@ -400,6 +401,7 @@ public final class PrivacyNode implements Node {
           "The clock was ahead, so this peer sits out all windows until %s; if that is too long, stop it, delete privacy-peer.sqlite and start it."
               .formatted(fence));
     }
+    guarded(() -> Alarms.problem(context).ifPresent(problems::add));
     problems.addAll(BatchQueue.tooLarge(editions.atOrLatest(context.now())));
     return problems;
   }

@@ -134,7 +134,7 @@ class PlannerTest {
   void withoutAQuorumNothingIsDecidedAndTheMissingAreNamed() {
     hold("-", "abcd", "abcd", "-");
     assertThat(plan(LATE)).isFalse();
-    assertThat(Planner.obstacle(ledger, availability()))
+    assertThat(JobFailures.obstacle(ledger, availability()))
         .contains("needs 3 privacy peers, and had 2", "Missing: p1, p4.");
   }
 
@@ -191,7 +191,7 @@ class PlannerTest {
     hold("-", "abcd", "-", "abcd", "abcd");
     plan(LATE);
     assertThat(ledger.attempt()).isNull();
-    assertThat(Planner.obstacle(ledger, availability()))
+    assertThat(JobFailures.obstacle(ledger, availability()))
         .contains("that verified", "Missing: p1, p3.");
 
     hold("-", "abcd", "abcd", "abcd", "abcd");

@@ -212,7 +212,9 @@ class PrivacyNodeTest {
             computing,
             null);
     node.received("p2", new MemoBody.Update(1, status).about(BATCH.id()));
-    attempts.get(0).accept(new Assignment.Product(null, Map.of(), Map.of(), Set.of("a")));
+    attempts
+        .get(0)
+        .accept(new Assignment.Product(null, Map.of(), Map.of(), Set.of("a"), null, false));
 
     assertRefused(submit("a", BATCH, ID), true, "has lost your shares");
   }

@@ -65,7 +65,8 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
                 .formatted(
                     job.privacyPeers(),
                     job.threshold(),
-                    job.isVerified() ? "verified" : "not verified")));
+                    (job.isVerified() ? "verified" : "not verified")
+                        + (job.isActive() ? ", active security" : ""))));
     facts.add(List.of("cost", cost()));
     return values() + "\n" + new TextTable(List.of(), facts).text("");
   }

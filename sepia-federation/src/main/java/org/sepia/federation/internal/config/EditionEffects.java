@@ -24,6 +24,12 @@ public final class EditionEffects {
     Overlaps.warnings(after).stream()
         .filter(warning -> !known.contains(warning))
         .forEach(effects::add);
+    if (before.isActive() != after.isActive()) {
+      effects.add(
+          after.isActive()
+              ? "Security becomes active: privacy peers that cheat can make a job fail, but no more."
+              : "Security becomes passive: one privacy peer that cheats could change results and learn inputs.");
+    }
     int was = before.outagesSurvived();
     int is = after.outagesSurvived();
     effects.add(

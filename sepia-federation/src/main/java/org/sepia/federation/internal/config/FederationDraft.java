@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.HashKey;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
@@ -66,6 +67,15 @@ public final class FederationDraft {
   public void set(String key, String value) {
     checkArgument(SETTINGS.contains(key), "%s is not a setting of a federation.", key);
     document.assign(List.of(), key + "=" + value, unused -> Term.Syntax.LITERAL);
+  }
+
+  /** Passive is the default, and is left unsaid since format 1 has no such key. */
+  public void setActive(boolean active) {
+    if (active) {
+      document.set(List.of(Edition.SECURITY), "active");
+    } else {
+      document.remove(Edition.SECURITY);
+    }
   }
 
   /** Takes effect with the window that holds this instant. */

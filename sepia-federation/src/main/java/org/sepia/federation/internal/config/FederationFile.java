@@ -46,6 +46,7 @@ public final class FederationFile {
           "edition",
           "effective",
           "threshold",
+          Edition.SECURITY,
           "window",
           "deadline",
           "keep-shares",
@@ -62,6 +63,7 @@ public final class FederationFile {
   private final Timing timing;
   private final Instant effective;
   private final int threshold;
+  private final boolean active;
   private final @Nullable HashKey hashKey;
   private final List<Member.PrivacyPeer> privacyPeers = new ArrayList<>();
   private final List<Member.InputPeer> inputPeers = new ArrayList<>();
@@ -81,6 +83,7 @@ public final class FederationFile {
     name = top.name("name");
     number = (int) top.number("edition", 1, Integer.MAX_VALUE);
     threshold = (int) top.number("threshold", 1, Threshold.highest(Job.MAX_PRIVACY_PEERS), 1);
+    active = isActive();
     timing = timing(top);
     effective = top.instant("effective");
     if (!timing.windowOf(effective).equals(effective)) {
@@ -98,6 +101,33 @@ public final class FederationFile {
             });
     hashKey = hashKey();
     readJobs(jobCheck);
+  }
+
+  private boolean isActive() {
+    if (top.choice(Edition.SECURITY, "passive", "active").equals("passive")) {
+      if (top.has(Edition.SECURITY) && format == 1) {
+        throw top.error(
+            Edition.SECURITY, "security needs format 2, and the file is in format 1", "remove it");
+      }
+      return false;
+    }
+    if (format == 1) {
+      throw top.error(
+          Edition.SECURITY,
+          "active security needs format 2, and the file is in format 1",
+          "add --format 2 once every member has upgraded");
+    }
+    if (threshold > Threshold.MAX_ACTIVE) {
+      throw top.error(
+          "threshold",
+          "active security allows a threshold of at most " + Threshold.MAX_ACTIVE,
+          "lower it");
+    }
+    return true;
+  }
+
+  private int fewestPrivacyPeers() {
+    return active ? Threshold.activeCommittee(threshold) : 2 * threshold + 1;
   }
 
   private @Nullable HashKey hashKey() {
@@ -147,16 +177,19 @@ public final class FederationFile {
       throw top.error(
           "threshold",
           "threshold %s needs %s privacy peers, and the file has %s"
-              .formatted(threshold, 2 * threshold + 1, privacyPeers.size()),
+              .formatted(
+                  threshold + (active ? " under active security" : ""),
+                  fewestPrivacyPeers(),
+                  privacyPeers.size()),
           "add their cards with 'sepia federation add'");
     }
     Federation members = Federation.of(privacyPeers, threshold, inputPeers);
     return new Edition(
-        format, name, number, effective, timing, hashKey, members, organisations, jobs);
+        format, active, name, number, effective, timing, hashKey, members, organisations, jobs);
   }
 
   private int missingPrivacyPeers() {
-    return Math.max(0, 2 * threshold + 1 - privacyPeers.size());
+    return Math.max(0, fewestPrivacyPeers() - privacyPeers.size());
   }
 
   @CanIgnoreReturnValue
@@ -278,6 +311,7 @@ public final class FederationFile {
     JobTable.Context context =
         new JobTable.Context(
             format,
+            active,
             effective,
             timing,
             inputPeers.size(),

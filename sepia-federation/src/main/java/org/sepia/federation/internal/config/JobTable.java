@@ -33,6 +33,7 @@ final class JobTable {
   /** What a job takes from the rest of its file. */
   record Context(
       int format,
+      boolean active,
       Instant effective,
       Timing timing,
       int inputPeers,
@@ -87,6 +88,7 @@ final class JobTable {
             .withFormat(context.format())
             .withPrivacyPeers(context.privacyPeers(), context.threshold())
             .withMinInputs(minInputs)
+            .withActiveSecurity(context.active())
             .withVerification(table.flag("verify", true))
             .withClipping(table.flag("clip", true));
     for (Option option : Term.options(protocol)) {

@@ -35,6 +35,7 @@ import org.sepia.federation.internal.edition.JobTerms;
  * @param approved each job that the input peer takes part in, with the {@link JobTerms#approval} of
  *     its terms, or while they are changing the old and the new with a space between
  * @param declined the jobs that it has decided not to take part in, on any terms
+ * @param distrusted the privacy peers to which it gives no shares
  * @param keptBytes the most that an input peer keeps on disk of past windows' data
  * @param sources by the name of the data, the table that says where the input peer finds it
  * @param outputs by name, the tables that say what an input peer does with results
@@ -56,6 +57,7 @@ public record PeerFile(
     List<String> neverShare,
     Map<String, String> approved,
     Set<String> declined,
+    Set<String> distrusted,
     long keptBytes,
     Map<String, ConfigTable> sources,
     Map<String, ConfigTable> outputs,

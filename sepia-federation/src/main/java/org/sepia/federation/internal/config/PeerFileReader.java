@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.federation.internal.edition.Term;
 
 /** Reads a peer's own file. */
@@ -31,6 +32,7 @@ final class PeerFileReader {
                   "never-share",
                   "approved",
                   "declined",
+                  "distrusted",
                   "look-back-megabytes",
                   "data"));
 
@@ -77,10 +79,22 @@ final class PeerFileReader {
         top.texts("never-share"),
         approved(),
         Set.copyOf(top.texts("declined")),
+        distrusted(),
         top.number("look-back-megabytes", 1, 10_000_000, 4000) * 1_000_000,
         tables("data"),
         tables("outputs"),
         top);
+  }
+
+  private Set<String> distrusted() {
+    Set<String> names = Set.copyOf(top.texts("distrusted"));
+    if (names.size() > SubmissionId.MAX_WITHHELD) {
+      throw top.error(
+          "distrusted",
+          "this is more than " + SubmissionId.MAX_WITHHELD + " privacy peers",
+          "stop the input peer instead");
+    }
+    return names;
   }
 
   private Duration retention() {

@@ -113,7 +113,7 @@ public final class PeerFolder {
             document.set(List.of("approved", job), terms.size() == 1 ? terms.get(0) : terms);
           }
         });
-    setDeclined(document, Sets.difference(peer.declined(), approvals.keySet()));
+    setNames(document, "declined", Sets.difference(peer.declined(), approvals.keySet()));
     TextFiles.replace(peer.path(), document.text());
   }
 
@@ -123,15 +123,23 @@ public final class PeerFolder {
     jobs.stream()
         .filter(peer.approved()::containsKey)
         .forEach(job -> document.remove("approved", job));
-    setDeclined(document, Sets.union(peer.declined(), jobs));
+    setNames(document, "declined", Sets.union(peer.declined(), jobs));
     TextFiles.replace(peer.path(), document.text());
   }
 
-  private static void setDeclined(TomlDocument document, Set<String> jobs) {
-    if (jobs.isEmpty()) {
-      document.remove("declined");
+  /** Makes these the privacy peers that get no shares. */
+  public static void distrust(PeerFile peer, Set<String> names) {
+    TomlDocument document = new TomlDocument(peer.path().toString(), TextFiles.read(peer.path()));
+    setNames(document, "distrusted", names);
+    var unused = new PeerFileReader(peer.path(), document.reread(ConfigTable.FORMAT)).read();
+    TextFiles.replace(peer.path(), document.text());
+  }
+
+  private static void setNames(TomlDocument document, String key, Set<String> names) {
+    if (names.isEmpty()) {
+      document.remove(key);
     } else {
-      document.set(List.of("declined"), jobs.stream().sorted().toList());
+      document.set(List.of(key), names.stream().sorted().toList());
     }
   }
 

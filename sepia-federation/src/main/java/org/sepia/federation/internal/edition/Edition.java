@@ -21,11 +21,16 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.protocol.Job;
 
 /** One edition of the federation file. Immutable, and equal to another with the same terms. */
 public final class Edition {
+  /** The key of the federation file that says whether privacy peers may cheat. */
+  public static final String SECURITY = "security";
+
   private final int format;
+  private final boolean active;
   private final String name;
   private final int number;
   private final Instant effective;
@@ -50,13 +55,24 @@ public final class Edition {
       Federation members,
       Map<String, String> organisations,
       List<JobTerms> jobs) {
-    this(Job.latestFormat(), name, number, effective, timing, null, members, organisations, jobs);
+    this(
+        Job.latestFormat(),
+        false,
+        name,
+        number,
+        effective,
+        timing,
+        null,
+        members,
+        organisations,
+        jobs);
   }
 
   /**
    * An edition whose terms have been checked.
    *
    * @param format that of the federation file, and of each job
+   * @param active whether its security is active, and that of each job
    * @param name the federation's name, which all its editions share
    * @param effective the start of the first window that it governs
    * @param hashKey null if each job keeps its own in every window, as in format 1 and in a local
@@ -65,6 +81,7 @@ public final class Edition {
    */
   public Edition(
       int format,
+      boolean active,
       String name,
       int number,
       Instant effective,
@@ -74,9 +91,11 @@ public final class Edition {
       Map<String, String> organisations,
       List<JobTerms> jobs) {
     checkArgument(
-        jobs.stream().allMatch(terms -> terms.job().format() == format),
-        "Each job of an edition in format %s must be in that format.",
+        jobs.stream()
+            .allMatch(terms -> terms.job().format() == format && terms.job().isActive() == active),
+        "Each job of an edition in format %s must be in that format, and have its security.",
         format);
+    this.active = active;
     this.format = format;
     this.name = name;
     this.number = number;
@@ -104,6 +123,9 @@ public final class Edition {
     if (format > 1) {
       all.put("format", Integer.toString(format));
     }
+    if (active) {
+      all.put(SECURITY, "active");
+    }
     if (hashKey != null) {
       all.put(HashKey.NAME, hashKey.fingerprint());
     }
@@ -128,6 +150,9 @@ public final class Edition {
       String prefix = "jobs." + job.name() + ".";
       job.terms().forEach((key, value) -> all.put(prefix + key, value));
       all.remove(prefix + "format"); // the edition's own
+      if (active) {
+        all.remove(prefix + SECURITY);
+      }
       all.put(prefix + "layout", job.layout().digest().toString());
     }
     return ImmutableSortedMap.copyOfSorted(all);
@@ -190,9 +215,41 @@ public final class Edition {
     return inputPeers;
   }
 
-  /** How many privacy peers compute together at least: a majority, and 2t + 1 to multiply. */
+  /** Whether up to t privacy peers may cheat. */
+  public boolean isActive() {
+    return active;
+  }
+
+  /** How many privacy peers a result needs. */
   public int quorum() {
-    return Math.max(members.privacyPeers().size() / 2 + 1, 2 * members.threshold() + 1);
+    return quorum(active);
+  }
+
+  /**
+   * Under passive security a majority, and 2t + 1 to multiply. Under active security 3t + 1 to
+   * compute, and so many that two such sets have an honest peer in common.
+   */
+  public int quorum(boolean ifActive) {
+    int peers = members.privacyPeers().size();
+    int t = members.threshold();
+    return ifActive
+        ? Math.max(Threshold.activeCommittee(t), (peers + t) / 2 + 1)
+        : Math.max(peers / 2 + 1, 2 * t + 1);
+  }
+
+  /** What stands in the way of active security, if anything. */
+  public Optional<String> obstacleToActive() {
+    if (format == 1) {
+      return Optional.of("it needs format 2");
+    } else if (members.threshold() > Threshold.MAX_ACTIVE) {
+      return Optional.of("it needs a threshold of at most " + Threshold.MAX_ACTIVE);
+    } else if (privacyPeers.size() < quorum(true)) {
+      return Optional.of("it needs " + quorum(true) + " privacy peers");
+    }
+    return jobs.stream()
+        .filter(job -> !job.job().isVerified())
+        .findFirst()
+        .map(job -> "the job " + job.name() + " is not verified");
   }
 
   /** How many privacy peers may be down without a result being lost. */

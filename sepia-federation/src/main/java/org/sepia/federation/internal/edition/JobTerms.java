@@ -63,6 +63,9 @@ public record JobTerms(
     if (job().format() > 1) {
       terms.put("format", Integer.toString(job().format()));
     }
+    if (job().isActive()) { // so that going back to passive needs a new approval
+      terms.put(Edition.SECURITY, "active");
+    }
     if (layout.protocol().firstFormat() > 1) { // tells it from a plug-in that has kept the name
       terms.put("protocol-since-format", Integer.toString(layout.protocol().firstFormat()));
     }

@@ -37,6 +37,7 @@ class FormatTest {
             top.table("job"),
             new JobTable.Context(
                 1,
+                false,
                 Instant.EPOCH,
                 new Timing(Duration.ofMinutes(5), Duration.ZERO, Duration.ZERO, Duration.ZERO),
                 3,

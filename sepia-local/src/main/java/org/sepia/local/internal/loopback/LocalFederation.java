@@ -171,6 +171,7 @@ public final class LocalFederation implements AutoCloseable {
       edition =
           new Edition(
               format,
+              plan.jobs().stream().anyMatch(terms -> terms.job().isActive()),
               plan.name(),
               1,
               plan.start(),

@@ -65,6 +65,9 @@ public sealed interface Letter {
    */
   record Veto(BatchId batch) implements FromInputPeer {}
 
+  /** A check between the privacy peers has failed in the batch. Not answered. */
+  record Alarm(BatchId batch) implements ToInputPeer {}
+
   /**
    * Asks how the batch ended. Answered by its {@link Ending}, by {@link NoRecord}, or by nothing
    * while it is under way.

@@ -17,7 +17,8 @@ public enum LetterKind {
   MEMO(Letter.Memo.class, Letter.Memo.MAX_BYTES),
   QUESTION(Letter.Question.class, 2048),
   CALL(Letter.Call.class, 2048),
-  VETO(Letter.Veto.class, 0);
+  VETO(Letter.Veto.class, 0),
+  ALARM(Letter.Alarm.class, 0);
 
   private static final LetterKind[] ALL = values();
 

@@ -86,6 +86,7 @@ public final class Letters {
       case QUESTION -> new Letter.Question(batch, body);
       case CALL -> new Letter.Call(batch, body);
       case VETO -> new Letter.Veto(batch);
+      case ALARM -> new Letter.Alarm(batch);
     };
   }
 

@@ -99,7 +99,8 @@ class WireSampleTest {
         List.of(
             new Letter.Question(BATCH, BYTES),
             new Letter.Call(BATCH, BYTES),
-            new Letter.Veto(BATCH));
+            new Letter.Veto(BATCH),
+            new Letter.Alarm(BATCH));
     Map<String, Letter> kinds =
         byKind(Letter.class, Stream.concat(all.stream(), ofFormat2.stream()).toList());
     check(

@@ -77,6 +77,7 @@ public record StoredTerms(
   private Map<String, String> measured() {
     Map<String, String> measured = new HashMap<>(settings);
     measured.remove("format");
+    measured.remove(Edition.SECURITY);
     measured.keySet().removeIf(key -> key.startsWith("replay-") || key.equals("benign"));
     measured.remove(Term.TLP.name());
     String exact = measured.remove(Term.EXACT_KEYS.name());

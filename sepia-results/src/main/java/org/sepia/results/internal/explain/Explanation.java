@@ -175,9 +175,16 @@ public record Explanation(
   private static List<String> assumed(Edition edition, JobTerms job) {
     int threshold = edition.members().threshold();
     return List.of(
-        "The privacy peers run the software unaltered, and no %s of them pool their shares, whether by agreement, by break-in or under a court order. %s can learn nothing from them; any %s together can recover your whole summary, and you would not notice."
-            .formatted(
-                threshold + 1, threshold == 1 ? "One alone" : "Up to " + threshold, threshold + 1),
+        (edition.isActive()
+                ? "Security is active. Up to "
+                    + threshold
+                    + " of the privacy peers may run any software, with any input peers: they can make a job fail, but cannot change its result, learn more than it, or leave you out once every honest privacy peer has your shares. The checks have no proof as a whole. The others run the software unaltered, and no "
+                : "Security is passive: one privacy peer that alters the software could change a result or learn inputs. The privacy peers run the software unaltered, and no ")
+            + "%s of them pool their shares, whether by agreement, by break-in or under a court order. %s can learn nothing from them; any %s together can recover your whole summary, and you would not notice."
+                .formatted(
+                    threshold + 1,
+                    threshold == 1 ? "One alone" : "Up to " + threshold,
+                    threshold + 1),
         job.layout().job().isVerified()
             ? "Each input is checked against the job's bounds, without being opened. Within them an input peer can submit anything, true or not."
             : "Inputs are not verified. An input peer that lies can spoil the result, and in a job over keys can cause more to be revealed than the result.",

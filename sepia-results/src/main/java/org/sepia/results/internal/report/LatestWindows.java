@@ -18,6 +18,7 @@ import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Roster;
 import org.sepia.results.internal.analysis.Verdict;
 import org.sepia.results.internal.analysis.View;
+import org.sepia.results.internal.text.Text;
 
 /** How much the latest window of each job can be relied on. Each job has its own period. */
 record LatestWindows(String self, List<Excerpt> jobs, List<JudgedSeries> series) {
@@ -123,6 +124,14 @@ record LatestWindows(String self, List<Excerpt> jobs, List<JudgedSeries> series)
   /** What has gone wrong: the page is stale by now, a window has failed, or we are not in it. */
   List<Sentence> troubles(OwnAudit audit, @Nullable Instant now) {
     List<Sentence> troubles = new ArrayList<>();
+    List<Instant> alarms =
+        audit.alarms(Collections.max(Lists.transform(jobs, Excerpt::end)).minus(Overview.RECENT));
+    if (!alarms.isEmpty()) {
+      troubles.add(
+          Sentence.of(
+              "ALARM: a check between the privacy peers failed in %s, last in that of %s. One of them cheats or is faulty. The results shown have passed every check; see 'sepia audit'.",
+              Text.count(alarms.size(), "window"), alarms.get(0)));
+    }
     if (now != null && current().anyMatch(job -> now.isAfter(job.job().overdue()))) {
       Instant end = Collections.max(Lists.transform(jobs, Excerpt::end));
       troubles.add(

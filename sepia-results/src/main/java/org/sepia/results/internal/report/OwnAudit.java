@@ -1,6 +1,7 @@
 package org.sepia.results.internal.report;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.sepia.results.internal.analysis.StoredTerms;
 
@@ -17,4 +18,12 @@ public interface OwnAudit {
   record Account(boolean submitted, String text) {}
 
   Optional<Account> of(StoredTerms job, Instant window);
+
+  /**
+   * The starts of the windows since some time in which a check between the privacy peers failed,
+   * the latest first.
+   */
+  default List<Instant> alarms(Instant since) {
+    return List.of();
+  }
 }

@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.daemon.journal;
 
+import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,6 +21,11 @@ public record AuditAccounts(AuditLog log) implements OwnAudit {
   /** In an input peer's journal. */
   public static OwnAudit in(Database journal) {
     return new AuditAccounts(new AuditLog(journal));
+  }
+
+  @Override
+  public List<Instant> alarms(Instant since) {
+    return Lists.transform(log.alarms(since), AuditLog.Entry::window);
   }
 
   @Override

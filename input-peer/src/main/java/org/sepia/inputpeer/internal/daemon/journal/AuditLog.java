@@ -1,6 +1,8 @@
 package org.sepia.inputpeer.internal.daemon.journal;
 
 import com.google.common.collect.Lists;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +30,14 @@ public final class AuditLog {
 
   /** Part of the journal's second schema. */
   static final String SCHEMA_2 =
-      "CREATE TABLE clipping (job TEXT PRIMARY KEY, time INTEGER NOT NULL, detail TEXT NOT NULL) WITHOUT ROWID;";
+      "CREATE TABLE clipping (job TEXT PRIMARY KEY, time INTEGER NOT NULL, detail TEXT NOT NULL) WITHOUT ROWID;"
+          + "CREATE INDEX audit_alarms ON audit (time) WHERE action = 'alarm';";
 
   /**
    * One decision.
    *
-   * @param action {@code submitted}, {@code abstained}, or {@code question} where somebody asked
-   *     one
+   * @param action {@code submitted}, {@code abstained}, {@code question} where somebody asked one,
+   *     or {@code alarm}
    * @param detail what was submitted, or why nothing was; it describes private data
    */
   public record Entry(
@@ -69,6 +72,36 @@ public final class AuditLog {
         action,
         submission == null ? null : submission.toString(),
         detail);
+  }
+
+  /** Notes that a privacy peer reports a failed check, and says whether that is news. */
+  public boolean alarm(Batch batch, String witness, Instant now) {
+    boolean isNew =
+        database
+            .query(
+                "SELECT 1 FROM audit WHERE starts = ? AND data = ? AND action = 'alarm'",
+                row -> true,
+                batch.start().getEpochSecond(),
+                batch.group())
+            .isEmpty();
+    if (isNew) {
+      add(
+          now,
+          batch,
+          "alarm",
+          null,
+          witness
+              + " reports that a check between the privacy peers failed. One of them cheats or is faulty, and the check does not say which.");
+    }
+    return isNew;
+  }
+
+  /** The alarms since some time, the latest first. */
+  public List<Entry> alarms(Instant since) {
+    return database.query(
+        "SELECT time, starts, data, edition, action, submission, detail FROM audit WHERE action = 'alarm' AND time > ? ORDER BY time DESC",
+        AuditLog::entry,
+        since.getEpochSecond());
   }
 
   void clipped(String job, String detail, Instant now) {
@@ -121,17 +154,20 @@ public final class AuditLog {
             """
             SELECT time, starts, data, edition, action, submission, detail FROM audit
             WHERE starts >= ? AND starts < ? ORDER BY starts DESC, id DESC LIMIT ?""",
-            row ->
-                new Entry(
-                    Instant.ofEpochSecond(row.getLong(1)),
-                    Instant.ofEpochSecond(row.getLong(2)),
-                    row.getString(3),
-                    row.getInt(4),
-                    row.getString(5),
-                    row.getString(6) == null ? null : UUID.fromString(row.getString(6)),
-                    row.getString(7)),
+            AuditLog::entry,
             span.since().getEpochSecond(),
             span.until().getEpochSecond(),
             limit));
+  }
+
+  private static Entry entry(ResultSet row) throws SQLException {
+    return new Entry(
+        Instant.ofEpochSecond(row.getLong(1)),
+        Instant.ofEpochSecond(row.getLong(2)),
+        row.getString(3),
+        row.getInt(4),
+        row.getString(5),
+        row.getString(6) == null ? null : UUID.fromString(row.getString(6)),
+        row.getString(7));
   }
 }

@@ -21,6 +21,7 @@ import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.JobGroup;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.results.internal.history.HistoryStore;
 import org.sepia.results.internal.history.ResultJournal;
 import org.sepia.results.internal.store.Conclusion;
@@ -231,7 +232,10 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
           shares.delete(batch);
           List<String> privacyPeers = batch.edition().privacyPeers();
           for (int i = 0; i < privacyPeers.size(); i++) {
-            shares.write(batch, privacyPeers.get(i), sharing.id(), sharing.shares().get(i));
+            if (!SubmissionId.withheldFrom(sharing.id(), batch.edition())
+                .contains(privacyPeers.get(i))) {
+              shares.write(batch, privacyPeers.get(i), sharing.id(), sharing.shares().get(i));
+            }
           }
           pads.keep(sharing);
           sharing.clipped().forEach((job, detail) -> audit.clipped(job, detail, now));

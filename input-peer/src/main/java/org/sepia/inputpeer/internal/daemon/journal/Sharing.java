@@ -2,9 +2,11 @@ package org.sepia.inputpeer.internal.daemon.journal;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.internal.window.Pad;
 import org.sepia.results.internal.history.LocalValue;
 
@@ -25,6 +27,18 @@ public record Sharing(
     Map<JobTerms, LocalValue> locals,
     Map<String, Pad> pads,
     Map<String, String> clipped) {
+  /** The same, of which these privacy peers get nothing. */
+  public Sharing withheldFrom(Set<String> distrusted) {
+    return new Sharing(
+        batch,
+        SubmissionId.withholding(id, batch.edition(), distrusted),
+        shares,
+        account,
+        locals,
+        pads,
+        clipped);
+  }
+
   @Override
   public String toString() {
     return "Sharing of " + batch;
