@@ -2,10 +2,8 @@ package org.sepia.benchmarks;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -16,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -51,8 +48,6 @@ public final class CaptureBenchmark {
       until grep -qs Capturing live.log; do kill -0 $!; sleep 0.1; done
       tcpreplay --topspeed --preload-pcap --no-flow-stats -i sender fewer.pcap | grep -E 'Actual|Rated'
       """;
-
-  private record Timed(double seconds, double cpuSeconds, String output) {}
 
   private final Path folder;
   private final String sepia = Path.of("sepia").toAbsolutePath().toString();
@@ -97,11 +92,11 @@ public final class CaptureBenchmark {
 
   private void fromFile() throws IOException, InterruptedException {
     generate("all.pcap", PACKETS, CaptureBenchmark::scattered);
-    List<Timed> passes = new ArrayList<>();
-    List<Timed> softflowd = new ArrayList<>();
-    List<Timed> nfpcapd = new ArrayList<>();
+    List<TimedProcess> passes = new ArrayList<>();
+    List<TimedProcess> softflowd = new ArrayList<>();
+    List<TimedProcess> nfpcapd = new ArrayList<>();
     for (int i = 0; i < PASSES; i++) {
-      Timed pass = run(sepia, "capture", "--json", "--model", "model", "--read", "all.pcap");
+      TimedProcess pass = run(sepia, "capture", "--json", "--model", "model", "--read", "all.pcap");
       checkState(
           pass.output().contains("\"packets\":%d,".formatted(PACKETS))
               && pass.output().contains("\"flows\":%d,".formatted(PACKETS / PER_FLOW))
@@ -113,21 +108,14 @@ public final class CaptureBenchmark {
       Files.createDirectory(folder.resolve("flows" + i));
       nfpcapd.add(run("nfpcapd", "-r", "fewer.pcap", "-w", "flows" + i));
     }
-    Timed ours = median(passes);
+    TimedProcess ours = TimedProcess.median(passes);
     System.out.println(
         "| | M packets/s | M flows/s | CPU ns a packet | SEPIA is faster by |\n|---|---|---|---|---|");
     row("SEPIA, classifying", PACKETS, ours, ours);
-    row("softflowd", FEWER, median(softflowd), ours);
-    row("nfpcapd", FEWER, median(nfpcapd), ours);
+    row("softflowd", FEWER, TimedProcess.median(softflowd), ours);
+    row("nfpcapd", FEWER, TimedProcess.median(nfpcapd), ours);
     System.out.println(
         "\nWithout the JVM's start, SEPIA gave " + fields(ours.output(), "packets_per_second"));
-  }
-
-  private static Timed median(List<Timed> passes) {
-    return passes.stream()
-        .sorted(Comparator.comparingDouble(Timed::seconds))
-        .toList()
-        .get(PASSES / 2);
   }
 
   private static String fields(String json, String names) {
@@ -135,7 +123,7 @@ public final class CaptureBenchmark {
     return figures.results().map(MatchResult::group).collect(joining(", "));
   }
 
-  private static void row(String name, int packets, Timed timed, Timed ours) {
+  private static void row(String name, int packets, TimedProcess timed, TimedProcess ours) {
     double rate = packets / timed.seconds();
     System.out.printf(
         Locale.ROOT,
@@ -188,20 +176,7 @@ public final class CaptureBenchmark {
     out.putLong(0).putInt(0x5010_ffff).putInt(0).putLong(0).putShort((short) 0);
   }
 
-  private Timed run(String... command) throws IOException, InterruptedException {
-    ProcessBuilder builder =
-        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
-    double cpu = childrensCpuSeconds();
-    long start = System.nanoTime();
-    Process process = builder.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    checkState(process.waitFor() == 0, "%s failed: %s", command[0], output);
-    return new Timed((System.nanoTime() - start) / 1e9, childrensCpuSeconds() - cpu, output);
-  }
-
-  private static double childrensCpuSeconds() throws IOException {
-    List<String> fields =
-        Splitter.on(' ').splitToList(Files.readString(Path.of("/proc/self/stat")));
-    return (Double.parseDouble(fields.get(15)) + Double.parseDouble(fields.get(16))) / 100;
+  private TimedProcess run(String... command) throws IOException, InterruptedException {
+    return TimedProcess.run(folder, command);
   }
 }

@@ -74,7 +74,7 @@ final class ReportCommand implements Callable<Void> {
   public @Nullable Void call() throws BadInputException {
     checkArgument(since.isBefore(until), "--since must be before --until.");
     Detector chosen = detector.chosen();
-    Path page = destination();
+    Path page = destination(out);
     PeerFile file = peer.read();
     Report.Written written;
     try (InputJournal journal = SpanOptions.journal(file)) {
@@ -107,7 +107,7 @@ final class ReportCommand implements Callable<Void> {
   }
 
   /** The file is replaced without asking, so a slip must not name a key or the journal. */
-  private Path destination() throws BadInputException {
+  static Path destination(Path out) throws BadInputException {
     Path page = out.toAbsolutePath();
     if (!page.toString().matches("(?is).*\\.html?") || Files.isDirectory(page)) {
       throw new BadInputException(

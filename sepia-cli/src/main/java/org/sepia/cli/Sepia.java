@@ -47,6 +47,7 @@ final class Sepia {
           SampleCommand.class,
           CaptureCommand.class,
           ClassifyCommand.class,
+          CacheCommand.class,
           PrivacyPeerCommand.class,
           InputPeerCommand.class,
           SubmitCommand.class,

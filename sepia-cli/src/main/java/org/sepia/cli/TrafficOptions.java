@@ -55,7 +55,7 @@ final class TrafficOptions {
       names = "--count",
       paramLabel = "UNIT",
       description =
-          "What a record adds: flows (the default), packets or bytes; of alerts, alerts (the default with signature) or severity; of DNS, queries; of TLS, handshakes.")
+          "What a record adds: flows (the default), packets or bytes; of alerts, alerts (the default with signature) or severity; of DNS, queries; of objects, requests or bytes; of TLS, handshakes.")
   @Nullable String count;
 
   @Option(

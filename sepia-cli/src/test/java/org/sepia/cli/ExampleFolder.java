@@ -143,6 +143,9 @@ final class ExampleFolder implements AutoCloseable {
     for (String log : List.of("a/auth.log", "b/auth.log")) {
       write("Invalid user a from 192.0.2.1 port 4000\n".getBytes(UTF_8), log);
     }
+    write(
+        "192.0.2.1 - - [31/Jan/2026:12:00:00 +0000] \"GET /a HTTP/1.1\" 200 100\n".getBytes(UTF_8),
+        "a/access.log b/access.log c/access.log");
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(packed)) {
       out.write(GeneratedTraffic.FAST.getBytes(UTF_8));

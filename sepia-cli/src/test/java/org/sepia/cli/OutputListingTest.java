@@ -110,6 +110,7 @@ class OutputListingTest {
     run("classify evaluate", "--model", model, web, mail);
     run("capture", "--table-size 4096 --model", model, "--read", web);
     run("run sum", "--feature volume", web, mail);
+    run("cache", "", files(folder, "time,object,bytes\n1,a,5\n2,a,5\n"));
     run("sample", "--adaptive --read", web, "--write", folder.resolve("start.pcap"));
     run("inspect", "--exports", GeneratedCapture.export(folder.resolve("export.pcap")));
     run("inspect", "", running.peer("a").path().resolveSibling("late.log"));

@@ -22,6 +22,7 @@ public enum Need {
   NFCAPD,
   NFDUMP,
   NSENTER,
+  OPENSSL,
   PROMETHEUS,
   PROMTOOL,
   RSYSLOGD,
@@ -29,6 +30,7 @@ public enum Need {
   TCPREPLAY,
   TSHARK,
   UNSHARE,
+  LIBCACHESIM("libcachesim"),
   PYMISP("pymisp"),
   STIX2("stix2");
 

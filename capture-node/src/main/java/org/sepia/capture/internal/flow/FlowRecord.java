@@ -111,6 +111,9 @@ public final class FlowRecord {
    */
   public @Nullable Handshake handshake;
 
+  /** Null for traffic. Otherwise a server or a proxy logged this, perhaps as an alert too. */
+  public @Nullable Download download;
+
   /** Returns the record to the state of a new one. */
   public void clear() {
     startMillis = endMillis = 0;
@@ -121,6 +124,7 @@ public final class FlowRecord {
     signature = key = domain = "";
     severity = absent = 0;
     handshake = null;
+    download = null;
     flows = 1;
     samplingRate = 1;
     portsUnknown = earlierTotal = false;
@@ -150,9 +154,9 @@ public final class FlowRecord {
     return !domain.isEmpty();
   }
 
-  /** Whether it is no alert, query, key or handshake. */
+  /** Whether it is no alert, query, key, handshake or download. */
   public boolean isFlow() {
-    return !isAlert() && !isQuery() && key.isEmpty() && handshake == null;
+    return !isAlert() && !isQuery() && key.isEmpty() && handshake == null && download == null;
   }
 
   /** Whether it has this address or port, which is one of the bits of {@link #absent}. */
@@ -208,5 +212,6 @@ public final class FlowRecord {
     domain = other.domain;
     absent = other.absent;
     handshake = other.handshake;
+    download = other.download;
   }
 }

@@ -34,10 +34,10 @@ public final class NetworkContext {
 
   /**
    * Whether another member counts this flow. It belongs to the member of its source, and failing
-   * that to the member of its destination. An alert belongs to whoever raised it.
+   * that to the member of its destination. An alert or a download belongs to whoever logged it.
    */
   public boolean isAnothers(FlowRecord flow) {
-    if (alone || flow.isAlert() || own.containsSource(flow)) {
+    if (alone || flow.isAlert() || flow.download != null || own.containsSource(flow)) {
       return false;
     }
     return others.containsSource(flow)

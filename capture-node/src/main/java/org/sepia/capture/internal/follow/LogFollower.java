@@ -105,7 +105,9 @@ public final class LogFollower implements FlowStream {
           contents.add(
               flow.isAlert()
                   ? SourceContent.ALERTS
-                  : flow.isQuery() ? SourceContent.QUERIES : SourceContent.FLOWS);
+                  : flow.isQuery()
+                      ? SourceContent.QUERIES
+                      : flow.download == null ? SourceContent.FLOWS : SourceContent.REQUESTS);
           return true;
         }
         if (!advance()) {

@@ -55,6 +55,9 @@ public final class Entries {
   /** The next whole entry, or null if the bytes so far hold none. */
   public @Nullable String next() throws IOException, BadEntryException {
     while (at < end || fill()) {
+      if (!objects && length > 0 && keepRestOfLine()) {
+        continue;
+      }
       byte next = block[at];
       if (objects && next == '{' && depth > 0 && !quoted && column <= openingColumn) {
         return rest(); // an object that was cut off must not swallow those that follow
@@ -97,6 +100,20 @@ public final class Entries {
     at = end = 0;
     end = Math.max(0, in.read(block));
     return end > 0;
+  }
+
+  /** Takes the bytes before the line's end in one copy, and says whether there were any. */
+  private boolean keepRestOfLine() {
+    int stop = at;
+    int room = Math.min(end, at + entry.length - length);
+    while (stop < room && block[stop] != '\n' && block[stop] != '\r') {
+      stop++;
+    }
+    int count = stop - at;
+    System.arraycopy(block, at, entry, length, count);
+    length += count;
+    at = stop;
+    return count > 0;
   }
 
   private boolean endsLine(byte next, boolean lineEnd) {

@@ -110,7 +110,7 @@ public final class LogDetection {
       return LogFormat.ZEEK_OTHER; // one parser reads all of them
     }
     return of(line)
-        .filter(format -> format != LogFormat.NFDUMP_CSV)
+        .filter(format -> format != LogFormat.NFDUMP_CSV && format != LogFormat.REQUEST_TABLE)
         .orElseThrow(() -> new BadEntryException("it is of no log that can be followed"));
   }
 
@@ -189,6 +189,12 @@ public final class LogDetection {
     if (SNORT_ROW.matcher(line).lookingAt()
         || !Collections.disjoint(PresetRows.header(FieldPreset.SNORT, line), SNORT_COLUMNS)) {
       return Optional.of(LogFormat.SNORT_CSV);
+    }
+    if (SquidLines.LINE.matcher(line).lookingAt()) {
+      return Optional.of(LogFormat.SQUID);
+    }
+    if (DownloadRows.isHeader(line)) {
+      return Optional.of(LogFormat.REQUEST_TABLE);
     }
     if (NfdumpCsv.begins(line)) {
       return Optional.of(LogFormat.NFDUMP_CSV);

@@ -3,6 +3,7 @@ package org.sepia.capture.internal.log;
 import static org.sepia.capture.internal.stream.SourceContent.ALERTS;
 import static org.sepia.capture.internal.stream.SourceContent.FLOWS;
 import static org.sepia.capture.internal.stream.SourceContent.QUERIES;
+import static org.sepia.capture.internal.stream.SourceContent.REQUESTS;
 
 import com.google.common.collect.ImmutableSet;
 import java.util.Locale;
@@ -10,7 +11,8 @@ import java.util.Set;
 import org.sepia.capture.internal.stream.SourceContent;
 
 /**
- * The kinds of text that hold flows, alerts or DNS queries. {@link LogDetection} tells them apart.
+ * The kinds of text that hold flows, alerts, DNS queries or requests. {@link LogDetection} tells
+ * them apart.
  */
 public enum LogFormat {
   NFDUMP_CSV(FLOWS),
@@ -29,11 +31,13 @@ public enum LogFormat {
   SSHD(ALERTS),
   FAIL2BAN(ALERTS),
   NETFILTER(ALERTS),
-  ACCESS_LOG(ALERTS),
+  ACCESS_LOG(ALERTS, REQUESTS),
   /** It begins with other programs' lines. */
   SYSLOG(ALERTS),
   COWRIE(ALERTS),
-  AWS_VPC(FLOWS);
+  AWS_VPC(FLOWS),
+  SQUID(REQUESTS),
+  REQUEST_TABLE(REQUESTS);
 
   private final ImmutableSet<SourceContent> contents;
 
@@ -54,6 +58,8 @@ public enum LogFormat {
               new TextAlerts(this, time);
           case SNORT_CSV -> new PresetRows(FieldPreset.SNORT, time);
           case SNORT_JSON -> FieldPreset.SNORT.json(time);
+          case SQUID -> new SquidLines(time);
+          case REQUEST_TABLE -> new DownloadRows(time);
           case COWRIE -> FieldPreset.COWRIE.json(time);
           case AWS_VPC -> new PresetRows(FieldPreset.AWS_VPC, time);
         };
@@ -65,7 +71,7 @@ public enum LogFormat {
   }
 
   public boolean isTable() {
-    return this == NFDUMP_CSV || this == SNORT_CSV || this == AWS_VPC;
+    return this == NFDUMP_CSV || this == SNORT_CSV || this == AWS_VPC || this == REQUEST_TABLE;
   }
 
   public boolean isZeek() {

@@ -122,6 +122,9 @@ final class TextAlerts implements EntryParser {
         }
         record.protocol = preset.protocol();
         RecordFields.read(fields, preset.signature(), time, record);
+        if (preset.format() == LogFormat.ACCESS_LOG) {
+          record.download = HttpDownloads.ofAccessLog(fields);
+        }
         return preset.rules().size() == 1 || isNews(rule.counted(), record);
       }
     }

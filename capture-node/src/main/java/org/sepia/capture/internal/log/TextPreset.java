@@ -142,9 +142,9 @@ record TextPreset(
           List.of(
               new Rule(
                   ALWAYS,
-                  "(?:\\S++ )??"
+                  "(?:(?<host>\\S++) )??"
                       + SOURCE
-                      + " - (?>.{1,8192}? \\[(?<time>\\d\\d/\\w{3}/\\d{4}:[^\\]]{8,30}+|\\d{4}-[^\\]]{14,30}+)\\] \")(?:[^\"\\\\]++|\\\\.)*+\" (?<detail>\\d{3})(?: .*+)?")));
+                      + " - (?>.{1,8192}? \\[(?<time>\\d\\d/\\w{3}/\\d{4}:[^\\]]{8,30}+|\\d{4}-[^\\]]{14,30}+)\\] \")(?<request>(?:[^\"\\\\]++|\\\\.)*+)\" (?<detail>\\d{3})(?: (?<rest>.*+))?")));
 
   /**
    * An ICMP error goes on with the header of the packet that caused it, so the first fields hold.

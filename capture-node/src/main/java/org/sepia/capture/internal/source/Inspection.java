@@ -170,9 +170,10 @@ public record Inspection(
         stored = flow.isAlert() ? flow.flows : stored; // "repeated N times"
         records += stored;
         packets += flow.packets;
-        bytes += flow.bytes;
+        long sent = flow.download == null || flow.isAlert() ? flow.bytes : flow.download.bytes();
+        bytes += sent;
         scaledPackets = LongMath.saturatedAdd(scaledPackets, flow.scaledPackets());
-        scaledBytes = LongMath.saturatedAdd(scaledBytes, flow.scaledBytes());
+        scaledBytes = LongMath.saturatedAdd(scaledBytes, flow.isFlow() ? flow.scaledBytes() : sent);
         if ((packets | bytes) < 0) {
           throw new BadInputException(
               reader.place(),

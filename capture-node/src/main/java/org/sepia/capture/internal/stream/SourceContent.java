@@ -9,6 +9,7 @@ public enum SourceContent {
   SIZES("flows metered from packets"),
   ALERTS("alerts"),
   QUERIES("DNS queries"),
+  REQUESTS("requests for objects"),
   /** What a pattern or a field path picks from a log. */
   KEYS("keys"),
   HANDSHAKES("TLS handshakes");

@@ -147,6 +147,7 @@ public final class JobInputs {
               case SIZES -> "add an interface, or give captures as files";
               case ALERTS -> "follow an EVE, fast or notice log, or that of a server or a firewall";
               case QUERIES -> "follow an EVE log or Zeek's dns log";
+              case REQUESTS -> "follow the access log of nginx, Apache or Squid";
               case KEYS -> "follow a log with a pattern or a key-column";
               case HANDSHAKES -> "add an interface with tls = true, or give captures as files";
             });

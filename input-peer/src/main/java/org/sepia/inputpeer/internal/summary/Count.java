@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.summary;
 
+import static java.util.Objects.requireNonNull;
 import static org.sepia.capture.internal.BadInputException.quote;
 
 import java.util.Locale;
@@ -9,10 +10,11 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.capture.internal.stream.SourceContent;
+import org.sepia.federation.internal.feature.Attribute;
 
 /**
- * What a record adds to its bin or its event. Each count is of one sort: flows, alerts, queries or
- * handshakes.
+ * What a record adds to its bin or its event. Each count is of one sort: flows, alerts, queries,
+ * requests or handshakes.
  */
 public enum Count {
   /** The flows that the record stands for, so that aggregating a file does not change a result. */
@@ -24,6 +26,10 @@ public enum Count {
   SEVERITY,
   /** DNS queries. */
   QUERIES,
+  /** Downloads in an access log. */
+  REQUESTS,
+  /** Their bytes, which is what {@code bytes} means beside the feature {@code object}. */
+  REQUESTED_BYTES,
   /** TLS handshakes, which only captures hold. */
   HANDSHAKES;
 
@@ -33,6 +39,9 @@ public enum Count {
     Count count =
         parse(name != null ? name : feature != null ? feature.spec().usualCount() : "flows");
     if (feature != null) {
+      if (count == BYTES && feature.spec().needs(Attribute.Records.REQUESTS)) {
+        count = REQUESTED_BYTES;
+      }
       feature.checkTakes(count);
     }
     return count;
@@ -48,7 +57,7 @@ public enum Count {
     throw new BadInputException(
         "Count " + quote(name),
         "there is no such count",
-        "use flows, packets, bytes, alerts, severity, queries or handshakes");
+        "use flows, packets, bytes, alerts, severity, queries, requests or handshakes");
   }
 
   /** Whether it takes the alerts, and not the flows. */
@@ -62,6 +71,7 @@ public enum Count {
       case FLOWS, PACKETS, BYTES -> SourceContent.FLOWS;
       case ALERTS, SEVERITY -> SourceContent.ALERTS;
       case QUERIES -> SourceContent.QUERIES;
+      case REQUESTS, REQUESTED_BYTES -> SourceContent.REQUESTS;
       case HANDSHAKES -> SourceContent.HANDSHAKES;
     };
   }
@@ -71,6 +81,7 @@ public enum Count {
       case FLOWS, PACKETS, BYTES -> flow.isFlow();
       case ALERTS, SEVERITY -> flow.isAlert();
       case QUERIES -> flow.isQuery();
+      case REQUESTS, REQUESTED_BYTES -> flow.download != null;
       case HANDSHAKES -> flow.handshake != null;
     };
   }
@@ -88,7 +99,15 @@ public enum Count {
           start + "no " + sort(),
           isOfAlerts()
               ? "give an EVE, fast or notice log, or that of a server or a firewall"
-              : "give an EVE log or Zeek's dns log");
+              : this != QUERIES
+                  ? "give an access log, or a table with the header time,object,bytes"
+                  : "give an EVE log or Zeek's dns log");
+    }
+    if (contents.equals(Set.of(SourceContent.REQUESTS))) {
+      throw new BadInputException(
+          source.name(),
+          start + "requests only",
+          "use --feature object or --count requests, or the same in the job");
     }
     boolean alerts = contents.contains(SourceContent.ALERTS);
     throw new BadInputException(
@@ -104,7 +123,8 @@ public enum Count {
       case QUERIES, HANDSHAKES -> 1;
       case SEVERITY ->
           flow.flows * (flow.severity >= 1 && flow.severity <= 3 ? 5 - flow.severity : 1);
-      case FLOWS, ALERTS -> flow.flows;
+      case FLOWS, ALERTS, REQUESTS -> flow.flows;
+      case REQUESTED_BYTES -> Math.multiplyExact(flow.flows, requireNonNull(flow.download).bytes());
       case PACKETS -> flow.scaledPackets();
       case BYTES -> flow.scaledBytes();
     };
@@ -112,6 +132,6 @@ public enum Count {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return this == REQUESTED_BYTES ? "bytes" : name().toLowerCase(Locale.ROOT);
   }
 }

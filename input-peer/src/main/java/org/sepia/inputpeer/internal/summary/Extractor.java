@@ -1,8 +1,12 @@
 package org.sepia.inputpeer.internal.summary;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +55,7 @@ sealed interface Extractor {
       case APPLICATION -> application(requireNonNull(model));
       case SIGNATURE -> new OfText(List.of(), "1:2000001", flow -> flow.signature);
       case DOMAIN -> new OfText(List.of(), "example.com", flow -> flow.domain);
+      case OBJECT -> object(part.shape().characters());
       case TLS_VERSION -> tls(part, TlsFeature.VERSION);
       case TLS_CIPHER -> tls(part, TlsFeature.CIPHER);
       case TLS_GROUP -> tls(part, TlsFeature.GROUP);
@@ -75,6 +80,22 @@ sealed interface Extractor {
   private static Extractor application(Model model) {
     List<String> labels = model.labels();
     return new OfText(labels, labels.get(0), flow -> labels.get(model.classify(flow.firstSizes)));
+  }
+
+  /** A name that cannot be a key as it is keeps its start, and is told apart by its hash. */
+  private static Extractor object(int longest) {
+    CharMatcher printable = CharMatcher.inRange(' ', '~');
+    return new OfText(
+        List.of(),
+        "/index.html",
+        flow -> {
+          String name = requireNonNull(flow.download).object();
+          if (name.indexOf(0) < 0 && name.getBytes(UTF_8).length <= longest) {
+            return name;
+          }
+          String hash = "#" + Hashing.sha256().hashString(name, UTF_8);
+          return Ascii.truncate(printable.retainFrom(name), longest - hash.length(), "") + hash;
+        });
   }
 
   private static Extractor tls(FeatureSpec.Part part, TlsFeature property) {

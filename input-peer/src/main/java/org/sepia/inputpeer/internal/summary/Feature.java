@@ -201,6 +201,11 @@ public final class Feature {
     if (spec.needs(Attribute.Records.QUERIES) && count != Count.QUERIES) {
       throw misfit("it is of DNS queries, which are not " + count, "leave out the count");
     }
+    if (spec.needs(Attribute.Records.REQUESTS) && count.sort() != SourceContent.REQUESTS) {
+      throw misfit(
+          "it is of the requests in an access log, which are not " + count,
+          "count requests or bytes");
+    }
     if (spec.needs(Attribute.Records.ALERTS) && !count.isOfAlerts()) {
       throw misfit(
           "only alerts have a signature, and they have no " + count + " of their own",

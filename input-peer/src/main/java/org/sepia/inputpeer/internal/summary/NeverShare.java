@@ -74,6 +74,7 @@ public final class NeverShare {
     return !prefixes.isEmpty()
         && (forFlows.containsSource(flow)
             || forFlows.containsDestination(flow)
+            || (flow.download != null && mentions(flow.download.object()))
             || (flow.isQuery() && (mentions(flow.domain) || coversReverse(flow.domain))));
   }
 

@@ -1,7 +1,6 @@
 package org.sepia.inputpeer.internal.summary;
 
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
@@ -78,9 +77,10 @@ public record Settings(
     return feature != null && count == Count.HANDSHAKES;
   }
 
-  /** Whether it counts what a quiet network may have none of: alerts or queries. */
+  /** Whether it counts what a quiet network may have none of: alerts, queries or requests. */
   boolean countsLogLines() {
-    return feature != null && (count.isOfAlerts() || count == Count.QUERIES);
+    return feature != null
+        && (count.isOfAlerts() || count == Count.QUERIES || count.sort() == SourceContent.REQUESTS);
   }
 
   /** What a source must give for there to be anything to count. */
@@ -128,6 +128,12 @@ public record Settings(
 
   /** Refuses a table in the place of traffic, unless its keys can be all that is asked for. */
   void checkTakesTable(String name) throws BadInputException {
+    if (count.sort() == SourceContent.REQUESTS) {
+      throw new BadInputException(
+          name,
+          "this is no access log of nginx, Apache or Squid",
+          "give one, or a table with the header time,object,bytes");
+    }
     if (feature == null || !takesKeys()) {
       throw new BadInputException(
           name,
@@ -147,7 +153,8 @@ public record Settings(
       throw new BadInputException(
           source.name(),
           "this is traffic (" + source.formatName() + "), and no feature says what to count",
-          source.contents().equals(Set.of(SourceContent.ALERTS))
+          source.contents().contains(SourceContent.ALERTS)
+                  && !source.contents().contains(SourceContent.FLOWS)
               ? "add --feature src-ip --count alerts or the same in the job, or pick keys with --pattern"
               : "give a plain vector or table, or add --feature or a job's feature: "
                   + Feature.NAMES);

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.protocol.Input;
 
 /**
@@ -59,7 +60,7 @@ public final class TrafficSummary {
    */
   public void add(FlowRecord flow) {
     if (!settings.count().takes(flow)) {
-      alertsLeftOut += flow.isAlert() && settings.count() != Count.QUERIES ? 1 : 0;
+      alertsLeftOut += flow.isAlert() && !settings.countsLogLines() ? 1 : 0;
       return;
     }
     if (settings.context().isAnothers(flow)) {
@@ -158,6 +159,7 @@ public final class TrafficSummary {
       String sort = settings.count().isOfAlerts() ? "alert" : "flow";
       sort = settings.count() == Count.HANDSHAKES ? "TLS handshake" : sort;
       sort = settings.count() == Count.QUERIES ? "DNS request" : sort;
+      sort = settings.count().sort() == SourceContent.REQUESTS ? "download" : sort;
       warnings.add(
           shown
               + (filtered

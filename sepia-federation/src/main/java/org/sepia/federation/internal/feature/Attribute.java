@@ -28,6 +28,7 @@ public enum Attribute {
   APPLICATION(Records.FLOWS, FeatureShape.labelledByJob(32)),
   SIGNATURE(Records.ALERTS, text(64)),
   DOMAIN(Records.QUERIES, text(253)),
+  OBJECT(Records.REQUESTS, FeatureShape.anyKey(256)),
   TLS_VERSION(Records.HANDSHAKES, labelled("ssl3 tls1.0 tls1.1 tls1.2 tls1.3 other")),
   TLS_CIPHER(
       Records.HANDSHAKES,
@@ -64,6 +65,7 @@ public enum Attribute {
     FLOWS,
     ALERTS,
     QUERIES,
+    REQUESTS,
     HANDSHAKES
   }
 
@@ -88,12 +90,12 @@ public enum Attribute {
     return shape.equals(FeatureShape.ADDRESSES);
   }
 
-  /** As a job or {@code --feature} spells it. */
   /** The first format of the federation file whose jobs may name it. */
   public int firstFormat() {
-    return this == DOMAIN ? 2 : 1;
+    return this == DOMAIN || this == OBJECT ? 2 : 1;
   }
 
+  /** As a job or {@code --feature} spells it. */
   @Override
   public String toString() {
     return Ascii.toLowerCase(name()).replace('_', '-');

@@ -50,6 +50,11 @@ public record FeatureShape(
     return of(0, true, characters, Byte.SIZE * characters, Key.Kind.TEXT);
   }
 
+  /** For names that may also be numbers or addresses. */
+  static FeatureShape anyKey(int characters) {
+    return of(0, true, characters, Byte.SIZE * characters, Key.Kind.values());
+  }
+
   /** One bin for each of some words, separated by spaces. */
   static FeatureShape labelled(String words) {
     List<String> labels = Splitter.on(' ').splitToList(words);

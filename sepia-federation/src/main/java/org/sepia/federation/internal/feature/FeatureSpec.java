@@ -133,6 +133,9 @@ public record FeatureSpec(List<Part> parts) {
     if (needs(Attribute.Records.QUERIES)) {
       return "queries";
     }
+    if (needs(Attribute.Records.REQUESTS)) {
+      return "requests";
+    }
     return needs(Attribute.Records.HANDSHAKES)
         ? "handshakes"
         : needs(Attribute.Records.ALERTS) ? "alerts" : "flows";

@@ -53,6 +53,7 @@ final class Contents {
       case "src-port", "dst-port" -> side + "port";
       case "src-as", "dst-as" -> side + "AS";
       case "signature" -> "signature (a rule's number or a notice's type, not its message)";
+      case "object" -> "the URL that was requested, with its query";
       case "tls-version" -> "TLS version";
       case "tls-cipher" -> "class of cipher";
       case "tls-group" -> "key-exchange group";

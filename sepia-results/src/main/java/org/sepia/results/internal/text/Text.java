@@ -137,9 +137,9 @@ public final class Text {
     if (bytes < 1000) {
       return bytes + " B";
     }
-    int unit = Math.min(3, (int) Math.log10((double) bytes) / 3);
+    int unit = Math.min(5, (int) Math.log10((double) bytes) / 3);
     return String.format(
-        Locale.ROOT, "%.1f %sB", bytes / Math.pow(1000, unit), "kMG".charAt(unit - 1));
+        Locale.ROOT, "%.1f %sB", bytes / Math.pow(1000, unit), "kMGTP".charAt(unit - 1));
   }
 
   /** Such as {@code 3 rounds, 12 multiplications, 1.3 kB sent per privacy peer}. */

@@ -1,0 +1,152 @@
+package org.sepia.capture.internal.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.flow.Download;
+import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.source.Source;
+
+/**
+ * The downloads of some logs, merged by time. They are replayed only once all have been read, since
+ * a later request may show that an earlier one was aborted.
+ */
+public final class RequestTrace implements AutoCloseable {
+  /** All are open at once. */
+  private static final int MOST_FILES = 1000;
+
+  private final Map<String, CachedObject> byName = new HashMap<>();
+  private final List<CachedObject> objects = new ArrayList<>();
+  private final RequestSpool spool = new RequestSpool();
+  private final List<String> warnings = new ArrayList<>();
+  private long requests;
+  private long requestedBytes;
+
+  private RequestTrace() {}
+
+  /** Reads files, and the files in folders. */
+  public static RequestTrace read(List<Path> inputs) throws BadInputException {
+    List<Path> files = new ArrayList<>();
+    for (Path input : inputs) {
+      files.addAll(Source.filesOf(input));
+    }
+    if (files.size() > MOST_FILES) {
+      throw new BadInputException("Logs", "there are more than 1,000", "join some of them");
+    }
+    RequestTrace trace = new RequestTrace();
+    List<Source> sources = new ArrayList<>();
+    try {
+      for (Path file : files) {
+        sources.add(Source.open(file));
+      }
+      trace.merge(sources);
+      return trace;
+    } catch (BadInputException | RuntimeException e) {
+      trace.close();
+      throw e;
+    } finally {
+      sources.forEach(Source::close);
+    }
+  }
+
+  private void merge(List<Source> sources) throws BadInputException {
+    List<DownloadLog> logs = new ArrayList<>();
+    Queue<DownloadLog> waiting =
+        new PriorityQueue<>(
+            Comparator.<DownloadLog>comparingLong(log -> log.record.endMillis)
+                .thenComparingInt(log -> log.position));
+    for (Source source : sources) {
+      if (!source.isEmpty()) { // a log that has just been rotated
+        DownloadLog log = new DownloadLog(source, logs.size());
+        logs.add(log);
+        if (log.advance()) {
+          waiting.add(log);
+        }
+      }
+    }
+    for (DownloadLog log; (log = waiting.poll()) != null; ) {
+      add(log.record);
+      if (log.advance()) {
+        waiting.add(log);
+      }
+    }
+    logs.forEach(log -> warnings.addAll(log.warnings()));
+    if (requests == 0) {
+      throw new BadInputException(
+          sources.size() == 1 ? sources.get(0).name() : "Logs",
+          "no line is a GET that was answered with content and status 200 or 206",
+          "give the log of a cache or a proxy that sees URLs");
+    }
+    long largest = objects.stream().mapToLong(object -> object.size).max().orElseThrow();
+    if (objects.stream()
+            .mapToDouble(object -> (double) object.size * (double) object.requests)
+            .sum()
+        > 0x1p62) {
+      throw new BadInputException(
+          "Logs",
+          "with objects of up to " + largest + " bytes the totals could pass 2^62",
+          "check the sizes, or study less at once");
+    }
+  }
+
+  private void add(FlowRecord record) {
+    Download download = requireNonNull(record.download);
+    CachedObject object = byName.get(download.object());
+    if (object == null) {
+      object = new CachedObject(download.object(), objects.size());
+      byName.put(object.name, object);
+      objects.add(object);
+    }
+    long offset = Math.max(0, download.offset());
+    // Syslog may say that a line was repeated.
+    for (long i = 0; i < record.flows; i++) {
+      object.add(record.endMillis, offset, download);
+      spool.add(object.number, offset, download.bytes());
+      requests++;
+      requestedBytes += download.bytes();
+    }
+  }
+
+  public long requests() {
+    return requests;
+  }
+
+  /** What goes upstream without a cache. */
+  public long requestedBytes() {
+    return requestedBytes;
+  }
+
+  public int objectCount() {
+    return objects.size();
+  }
+
+  /** The size of a cache that holds every object. */
+  public long objectBytes() {
+    return objects.stream().mapToLong(object -> object.size).sum();
+  }
+
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  List<CachedObject> objects() {
+    return objects;
+  }
+
+  void replay(RequestSpool.RequestSink sink) {
+    spool.replay(sink);
+  }
+
+  @Override
+  public void close() {
+    spool.close();
+  }
+}
