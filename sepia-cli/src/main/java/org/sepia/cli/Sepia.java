@@ -48,6 +48,7 @@ final class Sepia {
           CaptureCommand.class,
           ClassifyCommand.class,
           CacheCommand.class,
+          TlsScanCommand.class,
           PrivacyPeerCommand.class,
           InputPeerCommand.class,
           SubmitCommand.class,

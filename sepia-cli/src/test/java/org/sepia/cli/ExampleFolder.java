@@ -146,6 +146,7 @@ final class ExampleFolder implements AutoCloseable {
     write(
         "192.0.2.1 - - [31/Jan/2026:12:00:00 +0000] \"GET /a HTTP/1.1\" 200 100\n".getBytes(UTF_8),
         "a/access.log b/access.log c/access.log");
+    write(("127.0.0.1:" + ports.get(0).getLocalPort()).getBytes(UTF_8), "hosts.txt");
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(packed)) {
       out.write(GeneratedTraffic.FAST.getBytes(UTF_8));

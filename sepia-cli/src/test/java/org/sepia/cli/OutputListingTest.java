@@ -7,6 +7,9 @@ import static org.sepia.cli.Invocation.sepia;
 import static org.sepia.testsupport.Waiting.await;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -112,6 +115,13 @@ class OutputListingTest {
     run("run sum", "--feature volume", web, mail);
     run("cache", "", files(folder, "time,object,bytes\n1,a,5\n2,a,5\n"));
     run("sample", "--adaptive --read", web, "--write", folder.resolve("start.pcap"));
+    try (ScannedServer server = new ScannedServer();
+        Socket deaf = new Socket()) {
+      deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      String hosts =
+          server.as("a.example") + server.as("b.example") + "127.0.0.1:" + deaf.getLocalPort();
+      run("tls-scan", "--timeout 60s", files(folder, hosts));
+    }
     run("inspect", "--exports", GeneratedCapture.export(folder.resolve("export.pcap")));
     run("inspect", "", running.peer("a").path().resolveSibling("late.log"));
     fields.add(

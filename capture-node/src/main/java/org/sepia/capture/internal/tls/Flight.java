@@ -2,10 +2,14 @@ package org.sepia.capture.internal.tls;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
 import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -75,17 +79,36 @@ public final class Flight {
 
   /** The handshake in which this server's flight, which has a {@link #nonce}, answered a client. */
   public Handshake answering(Flight client, Instant time, TrustStore trust) {
+    return answering(client.serverName, time, trust);
+  }
+
+  /**
+   * Adds the certificates that a party to the handshake has decrypted, unless they were in the
+   * clear.
+   */
+  public void disclose(List<byte[]> chain) {
+    if (certificates == null && !chain.isEmpty()) {
+      certificates = sized(Bytes.concat(chain.stream().map(Flight::sized).toArray(byte[][]::new)));
+      visibility = Visibility.VISIBLE;
+    }
+  }
+
+  /** After its length in three bytes. */
+  private static byte[] sized(byte[] content) {
+    return Bytes.concat(Arrays.copyOfRange(Ints.toByteArray(content.length), 1, 4), content);
+  }
+
+  /** The handshake in which this flight answered a client that asked for this host, or for none. */
+  public Handshake answering(@Nullable String asked, Instant time, TrustStore trust) {
     ServerHello chosen = Objects.requireNonNull(hello);
     Chain chain =
-        certificates == null
-            ? null
-            : trust.examine(certificates, client.serverName, time).orElse(null);
+        certificates == null ? null : trust.examine(certificates, asked, time).orElse(null);
     return new Handshake(
         chosen.version(),
         chosen.suite(),
         chosen.isTls13() ? chosen.group() : group,
         primeBits,
-        client.serverName,
+        asked,
         chosen.isTls13() ? chosen.preSharedKey() : visibility == Visibility.HIDDEN_RESUMED,
         certificates != null && chain == null ? Visibility.UNREADABLE : visibility,
         chain);

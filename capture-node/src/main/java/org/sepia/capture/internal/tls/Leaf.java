@@ -20,11 +20,13 @@ import java.util.Optional;
  * What one certificate says of itself. The names are a stranger's text.
  *
  * @param fingerprint the SHA-256 of its encoding, in hexadecimal
+ * @param keyFingerprint the same of its public key
  * @param keyType {@code rsa}, {@code ec}, {@code dsa}, {@code eddsa} or {@code other}
  * @param signature its issuer's algorithm, such as {@code rsa-sha256}, or else the algorithm's OID
  */
 public record Leaf(
     String fingerprint,
+    String keyFingerprint,
     String subject,
     String issuer,
     String keyType,
@@ -38,6 +40,7 @@ public record Leaf(
     PublicKey key = certificate.getPublicKey();
     return new Leaf(
         Hashing.sha256().hashBytes(certificate.getEncoded()).toString(),
+        Hashing.sha256().hashBytes(key.getEncoded()).toString(),
         certificate.getSubjectX500Principal().getName(),
         certificate.getIssuerX500Principal().getName(),
         switch (key.getAlgorithm()) {

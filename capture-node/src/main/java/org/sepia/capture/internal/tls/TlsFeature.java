@@ -21,7 +21,11 @@ public enum TlsFeature {
   /** Empty unless the certificate is visible. */
   FINGERPRINT(
       handshake ->
-          handshake.chain() == null ? "" : "sha256:" + handshake.chain().leaf().fingerprint());
+          handshake.chain() == null ? "" : "sha256:" + handshake.chain().leaf().fingerprint()),
+  /** Likewise. */
+  PUBLIC_KEY(
+      handshake ->
+          handshake.chain() == null ? "" : "sha256:" + handshake.chain().leaf().keyFingerprint());
 
   private final Function<Handshake, String> property;
 

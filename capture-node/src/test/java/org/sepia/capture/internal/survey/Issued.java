@@ -40,6 +40,7 @@ record Issued(KeyPair keys, X509Certificate certificate) {
     Instant from = NOW.minus(Duration.ofDays(10));
     int days = 90;
     int depth = -1;
+    @Nullable KeyPair keys;
 
     void authority(String named) {
       name = named;
@@ -63,7 +64,7 @@ record Issued(KeyPair keys, X509Certificate certificate) {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance(order.keyType);
       generator.initialize(order.keyBits);
-      KeyPair keys = generator.generateKeyPair();
+      KeyPair keys = order.keys != null ? order.keys : generator.generateKeyPair();
       X500Name subject = new X500Name("CN=" + order.name);
       X509v3CertificateBuilder builder =
           new JcaX509v3CertificateBuilder(

@@ -88,7 +88,7 @@ public final class DataSetup {
     rules = WindowRules.of(table);
     tableOptions = tableOptions(table);
     exports = ExportSources.inFiles(table);
-    sources = Sources.of(table);
+    sources = Sources.of(table, ownPrefixes);
     if (sources.stream().map(FlowSource::name).distinct().count() < sources.size()) {
       throw table.error("", "a source is named twice, and would count twice", "name it once");
     }
@@ -137,7 +137,8 @@ public final class DataSetup {
           kind.key(), Stream.concat(kind.options().stream(), WindowRules.KEYS.stream()).toList());
     }
     List<String> chosen = options.keySet().stream().filter(table::has).toList();
-    if (chosen.size() > 1 && (table.has("files") || table.has("summaries"))) {
+    if (chosen.size() > 1
+        && (table.has("files") || table.has("summaries") || table.has(ScanSources.KEY))) {
       throw table.error(
           chosen.get(1), chosen.get(1) + " does not go with " + chosen.get(0), "keep one of them");
     }
@@ -178,6 +179,7 @@ public final class DataSetup {
           "", "no job is over the data " + data(), "name one of " + editions.latest().data());
     }
     rules.checkFits(editions.latest().timing(), table);
+    ScanSources.check(table, editions.latest());
     try {
       var unused = trust(table);
     } catch (BadInputException e) {

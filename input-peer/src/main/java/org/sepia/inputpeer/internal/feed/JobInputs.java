@@ -149,7 +149,8 @@ public final class JobInputs {
               case QUERIES -> "follow an EVE log or Zeek's dns log";
               case REQUESTS -> "follow the access log of nginx, Apache or Squid";
               case KEYS -> "follow a log with a pattern or a key-column";
-              case HANDSHAKES -> "add an interface with tls = true, or give captures as files";
+              case HANDSHAKES ->
+                  "add tls-scan or an interface with tls = true, or give captures as files";
             });
       }
     }

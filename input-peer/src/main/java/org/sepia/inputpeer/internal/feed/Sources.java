@@ -2,7 +2,9 @@ package org.sepia.inputpeer.internal.feed;
 
 import java.time.Clock;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.nfcapd.NfcapdDirectory;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.config.ConfigTable;
@@ -17,7 +19,14 @@ public final class Sources {
    * @param configure checks them and opens nothing; it gives one source for each value of the key
    */
   record Kind(
-      String key, List<String> options, Function<ConfigTable, List<FlowSource>> configure) {}
+      String key,
+      List<String> options,
+      BiFunction<ConfigTable, List<Prefix>, List<FlowSource>> configure) {
+    /** One that has no use for the member's own prefixes. */
+    Kind(String key, List<String> options, Function<ConfigTable, List<FlowSource>> configure) {
+      this(key, options, (table, ownPrefixes) -> configure.apply(table));
+    }
+  }
 
   static final List<Kind> KINDS =
       List.of(
@@ -25,15 +34,16 @@ public final class Sources {
           KafkaKeys.KIND,
           LogSources.KIND,
           ExportSources.KIND,
-          InterfaceSources.KIND);
+          InterfaceSources.KIND,
+          ScanSources.KIND);
 
   private Sources() {}
 
   /** The sources that a table names, if any. */
-  public static List<FlowSource> of(ConfigTable table) {
+  public static List<FlowSource> of(ConfigTable table, List<Prefix> ownPrefixes) {
     return KINDS.stream()
         .filter(kind -> table.has(kind.key()))
-        .flatMap(kind -> kind.configure().apply(table).stream())
+        .flatMap(kind -> kind.configure().apply(table, ownPrefixes).stream())
         .toList();
   }
 

@@ -45,7 +45,10 @@ public record WindowRules(
         table.duration("lateness").orElse(null),
         Time.valueOf(table.choice("time", "auto", "end", "arrival").toUpperCase(Locale.ROOT)),
         table.choice("partial", "abstain", "submit").equals("submit"),
-        table.choice("silent", "abstain", "submit").equals("submit"),
+        // The windows between two scans have nothing, and a scan without a result is a gap.
+        table.has("silent")
+            ? table.choice("silent", "abstain", "submit").equals("submit")
+            : table.has(ScanSources.KEY),
         (int) table.number("max-keys", 1000, 100_000_000, 1_000_000));
   }
 

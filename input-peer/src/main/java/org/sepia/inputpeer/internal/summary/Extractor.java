@@ -66,6 +66,7 @@ sealed interface Extractor {
       case TLS_CHAIN -> tls(part, TlsFeature.CHAIN);
       case TLS_CHAIN_LENGTH -> tls(part, TlsFeature.CHAIN_LENGTH);
       case TLS_HOST -> tls(part, TlsFeature.HOST);
+      case TLS_PUBLIC_KEY -> tls(part, TlsFeature.PUBLIC_KEY);
       case TLS_GRADE -> tls(part, TlsFeature.GRADE);
       case TLS_FINGERPRINT -> tls(part, TlsFeature.FINGERPRINT);
     };

@@ -51,8 +51,9 @@ public final class HandshakeList {
       String visibility,
       @Nullable Certificate certificate) {}
 
-  private record Certificate(
+  record Certificate(
       String sha256,
+      String keySha256,
       String subject,
       String issuer,
       String keyType,
@@ -135,10 +136,11 @@ public final class HandshakeList {
         chain == null ? null : certificate(chain));
   }
 
-  private static Certificate certificate(Chain chain) {
+  static Certificate certificate(Chain chain) {
     Leaf leaf = chain.leaf();
     return new Certificate(
         leaf.fingerprint(),
+        leaf.keyFingerprint(),
         leaf.subject(),
         leaf.issuer(),
         leaf.keyType(),

@@ -58,7 +58,8 @@ public enum Attribute {
   TLS_CHAIN_LENGTH(Records.HANDSHAKES, ofCertificate("length-0 length-1 length-2 length-3 longer")),
   TLS_HOST(Records.HANDSHAKES, ofCertificate("match common-name-only mismatch no-name")),
   TLS_GRADE(Records.HANDSHAKES, ofCertificate("good acceptable poor invalid")),
-  TLS_FINGERPRINT(Records.HANDSHAKES, text("sha256:".length() + 64));
+  TLS_FINGERPRINT(Records.HANDSHAKES, text("sha256:".length() + 64)),
+  TLS_PUBLIC_KEY(Records.HANDSHAKES, text("sha256:".length() + 64));
 
   /** The records that have an attribute. The other sorts have most of a flow's too. */
   public enum Records {
@@ -92,7 +93,7 @@ public enum Attribute {
 
   /** The first format of the federation file whose jobs may name it. */
   public int firstFormat() {
-    return this == DOMAIN || this == OBJECT ? 2 : 1;
+    return this == DOMAIN || this == OBJECT || this == TLS_PUBLIC_KEY ? 2 : 1;
   }
 
   /** As a job or {@code --feature} spells it. */

@@ -54,6 +54,8 @@ final class Contents {
       case "src-as", "dst-as" -> side + "AS";
       case "signature" -> "signature (a rule's number or a notice's type, not its message)";
       case "object" -> "the URL that was requested, with its query";
+      case "tls-public-key" ->
+          "the SHA-256 of the server's key, which for a public site tells which site it is";
       case "tls-version" -> "TLS version";
       case "tls-cipher" -> "class of cipher";
       case "tls-group" -> "key-exchange group";
