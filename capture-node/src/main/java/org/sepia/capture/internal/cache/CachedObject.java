@@ -5,6 +5,7 @@ import org.sepia.capture.internal.flow.Download;
 /** What a log says of one object. */
 final class CachedObject {
   final String name;
+  final int hash;
 
   /** From 0, in the order of the first requests. */
   final int number;
@@ -17,7 +18,8 @@ final class CachedObject {
   long firstMillis = Long.MAX_VALUE;
   long lastMillis;
 
-  CachedObject(String name, int number) {
+  CachedObject(String name, int hash, int number) {
+    this.hash = hash;
     this.name = name;
     this.number = number;
   }

@@ -2,14 +2,16 @@ package org.sepia.capture.internal.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Download;
 import org.sepia.capture.internal.flow.FlowRecord;
@@ -23,10 +25,19 @@ public final class RequestTrace implements AutoCloseable {
   /** All are open at once. */
   private static final int MOST_FILES = 1000;
 
-  private final Map<String, CachedObject> byName = new HashMap<>();
-  private final List<CachedObject> objects = new ArrayList<>();
+  /** Downloads on their way from the thread that reads to the one that counts. */
+  private static final class DownloadBatch {
+    final Download[] downloads = new Download[1 << 15];
+    final long[] millis = new long[downloads.length];
+    int size;
+  }
+
+  private final ObjectIndex index = new ObjectIndex();
+  private final List<CachedObject> objects = index.objects;
   private final RequestSpool spool = new RequestSpool();
   private final List<String> warnings = new ArrayList<>();
+  private DownloadBatch filling = new DownloadBatch();
+  private CompletableFuture<?> counting = CompletableFuture.completedFuture(true);
   private long requests;
   private long requestedBytes;
 
@@ -78,6 +89,8 @@ public final class RequestTrace implements AutoCloseable {
         waiting.add(log);
       }
     }
+    handOver();
+    awaitCounting();
     logs.forEach(log -> warnings.addAll(log.warnings()));
     if (requests == 0) {
       throw new BadInputException(
@@ -85,34 +98,60 @@ public final class RequestTrace implements AutoCloseable {
           "no line is a GET that was answered with content and status 200 or 206",
           "give the log of a cache or a proxy that sees URLs");
     }
-    long largest = objects.stream().mapToLong(object -> object.size).max().orElseThrow();
+
     if (objects.stream()
             .mapToDouble(object -> (double) object.size * (double) object.requests)
             .sum()
         > 0x1p62) {
       throw new BadInputException(
-          "Logs",
-          "with objects of up to " + largest + " bytes the totals could pass 2^62",
-          "check the sizes, or study less at once");
+          "Logs", "the totals could pass 2^62 bytes", "check the sizes, or study less at once");
     }
   }
 
   private void add(FlowRecord record) {
-    Download download = requireNonNull(record.download);
-    CachedObject object = byName.get(download.object());
-    if (object == null) {
-      object = new CachedObject(download.object(), objects.size());
-      byName.put(object.name, object);
-      objects.add(object);
-    }
-    long offset = Math.max(0, download.offset());
     // Syslog may say that a line was repeated.
     for (long i = 0; i < record.flows; i++) {
-      object.add(record.endMillis, offset, download);
-      spool.add(object.number, offset, download.bytes());
+      filling.downloads[filling.size] = requireNonNull(record.download);
+      filling.millis[filling.size] = record.endMillis;
       requests++;
-      requestedBytes += download.bytes();
+      requestedBytes += filling.downloads[filling.size].bytes();
+      if (++filling.size == filling.millis.length) {
+        handOver();
+      }
     }
+  }
+
+  private void handOver() {
+    awaitCounting();
+    DownloadBatch full = filling;
+    counting = CompletableFuture.runAsync(() -> count(full));
+    filling = new DownloadBatch();
+  }
+
+  private void awaitCounting() {
+    try {
+      counting.join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
+    }
+  }
+
+  private void count(DownloadBatch batch) {
+    @Nullable CachedObject[] found = new CachedObject[ObjectIndex.BATCH];
+    for (int from = 0; from < batch.size; from += found.length) {
+      int count = Math.min(found.length, batch.size - from);
+      index.find(batch.downloads, from, count, found);
+      for (int i = 0; i < count; i++) {
+        count(requireNonNull(found[i]), batch.downloads[from + i], batch.millis[from + i]);
+      }
+    }
+  }
+
+  private void count(CachedObject object, Download download, long millis) {
+    long offset = Math.max(0, download.offset());
+    object.add(millis, offset, download);
+    spool.add(object.number, offset, download.bytes());
   }
 
   public long requests() {

@@ -3,6 +3,7 @@ package org.sepia.capture.internal.log;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.primitives.ImmutableIntArray;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ final class DownloadRows implements EntryParser {
 
   /** The position of each of the {@link #NAMES}, or -1. */
   private record Header(
-      String line, char separator, RowSplitter splitter, int width, List<Integer> columns) {
+      String line, char separator, RowSplitter splitter, int width, ImmutableIntArray columns) {
     static Optional<Header> of(String line) {
       for (char separator : ",;\t".toCharArray()) {
         List<String> cells =
@@ -28,7 +29,8 @@ final class DownloadRows implements EntryParser {
                 .trimResults(CharMatcher.anyOf(" \"\ufeff"))
                 .splitToList(Ascii.toLowerCase(line));
         if (cells.containsAll(NAMES.subList(TIME, OFFSET))) {
-          List<Integer> columns = NAMES.stream().map(cells::indexOf).toList();
+          ImmutableIntArray columns =
+              ImmutableIntArray.copyOf(NAMES.stream().mapToInt(cells::indexOf));
           return Optional.of(
               new Header(line, separator, new RowSplitter(separator), cells.size(), columns));
         }
@@ -65,10 +67,10 @@ final class DownloadRows implements EntryParser {
       return false; // files were joined
     }
     split(header, entry);
-    List<Integer> columns = header.columns();
+    ImmutableIntArray columns = header.columns();
     String object = cell(columns.get(OBJECT));
-    if (object.isEmpty() || cell(columns.get(BYTES)).isEmpty()) {
-      throw new BadEntryException("it has no object, or no bytes");
+    if (object.isEmpty()) {
+      throw new BadEntryException("it has no object");
     }
     long bytes = number(columns, BYTES);
     long offset = number(columns, OFFSET);
@@ -104,15 +106,17 @@ final class DownloadRows implements EntryParser {
     return text.substring(bounds[column] + 1, bounds[column + 1]).strip();
   }
 
-  /** 0 for an empty cell, or a column that the table lacks. */
-  private long number(List<Integer> columns, int name) throws BadEntryException {
+  /** An offset or a size that is left out is 0. */
+  private long number(ImmutableIntArray columns, int name) throws BadEntryException {
     int column = columns.get(name);
     long number = column < 0 ? 0 : digits(bounds[column] + 1, bounds[column + 1]);
     if (number >= 0) {
       return number;
     }
     String cell = cell(column);
-    return cell.isEmpty() ? 0 : EntryFields.number(NAMES.get(name), cell, Download.LARGEST);
+    return cell.isEmpty() && name != BYTES
+        ? 0
+        : EntryFields.number(NAMES.get(name), cell, Download.LARGEST);
   }
 
   private long millis(int column) throws BadEntryException {
