@@ -17,7 +17,7 @@ import org.sepia.internal.engine.FailedCheckException;
 import org.sepia.internal.engine.FrameLog;
 import org.sepia.internal.engine.MemoryNetwork;
 import org.sepia.internal.engine.Session;
-import org.sepia.internal.window.Admission;
+import org.sepia.internal.window.AdmittedInputs;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.internal.window.Pad;
@@ -114,7 +114,7 @@ public final class Cheats {
   private static Outcome window(
       Layout layout, Session session, List<String> roster, Map<String, StoredShares> held) {
     WindowRun run = new WindowRun(layout, session);
-    Admission admission = run.admit(roster, held, RepairStore.IN_MEMORY);
+    AdmittedInputs admission = run.admit(roster, held, RepairStore.IN_MEMORY);
     Set<String> allButLast =
         IntStream.range(0, session.committee().size() - 1)
             .mapToObj(session.committee()::name)

@@ -10,7 +10,7 @@ import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.field.BinaryField;
 import org.sepia.internal.field.Kernels;
-import org.sepia.internal.sharing.Groups;
+import org.sepia.internal.sharing.CommitteeGroups;
 import org.sepia.internal.sharing.KeyStream;
 
 /**
@@ -21,7 +21,7 @@ import org.sepia.internal.sharing.KeyStream;
 final class GroupHolders implements Holders {
   private final Lane lane;
   private final ActiveLane active;
-  private final Groups groups;
+  private final CommitteeGroups groups;
 
   GroupHolders(Lane lane) {
     this.lane = lane;

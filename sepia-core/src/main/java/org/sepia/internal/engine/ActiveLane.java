@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.sharing.Committee;
-import org.sepia.internal.sharing.Groups;
+import org.sepia.internal.sharing.CommitteeGroups;
 import org.sepia.internal.sharing.KeyStream;
 
 /**
@@ -37,7 +37,7 @@ public final class ActiveLane {
   }
 
   /** The committee's groups. */
-  public Groups groups() {
+  public CommitteeGroups groups() {
     return keys().groups();
   }
 

@@ -10,12 +10,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.sharing.Committee;
-import org.sepia.internal.sharing.Groups;
+import org.sepia.internal.sharing.CommitteeGroups;
 import org.sepia.internal.sharing.KeyStream;
 
 /**
- * The keys of the {@link Groups} that this member is in, for one active session. The key of a
- * wholly honest group is what the cheats lack, and everything that is hidden from them rests on it.
+ * The keys of the {@link CommitteeGroups} that this member is in, for one active session. The key
+ * of a wholly honest group is what the cheats lack, and everything that is hidden from them rests
+ * on it.
  */
 final class GroupKeys {
   /** What a stream is for. Terms and coefficients are drawn in no fixed order between them. */
@@ -24,12 +25,12 @@ final class GroupKeys {
     COEFFICIENTS
   }
 
-  private final Groups groups;
+  private final CommitteeGroups groups;
   private final Map<Integer, byte[]> keys;
   private final Map<ResharingPlan.Name, ResharingPlan> plans = new ConcurrentHashMap<>();
   private final Committee committee;
 
-  private GroupKeys(Committee committee, Groups groups, Map<Integer, byte[]> keys) {
+  private GroupKeys(Committee committee, CommitteeGroups groups, Map<Integer, byte[]> keys) {
     this.committee = committee;
     this.groups = groups;
     this.keys = keys;
@@ -42,7 +43,7 @@ final class GroupKeys {
    */
   static GroupKeys agree(Lane lane) {
     Session session = lane.session();
-    Groups groups = new Groups(session.committee());
+    CommitteeGroups groups = new CommitteeGroups(session.committee());
     Map<Integer, byte[]> keys = GroupStreams.keys(lane, groups.members());
     HashComparison.start(
             lane,
@@ -57,7 +58,7 @@ final class GroupKeys {
     return new GroupKeys(session.committee(), groups, keys);
   }
 
-  Groups groups() {
+  CommitteeGroups groups() {
     return groups;
   }
 

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import org.sepia.internal.field.Arithmetic;
-import org.sepia.internal.sharing.Groups;
+import org.sepia.internal.sharing.CommitteeGroups;
 
 /**
  * The one way in which an active committee makes a new sharing of a secret v: for a product, a turn
@@ -24,7 +24,7 @@ import org.sepia.internal.sharing.Groups;
  */
 final class Resharing extends Exchange {
   private final ActiveLane active;
-  private final Groups groups;
+  private final CommitteeGroups groups;
   private final ResharingPlan plan;
   private final Arithmetic additive;
   private final boolean sends;

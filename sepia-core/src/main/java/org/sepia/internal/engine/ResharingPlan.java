@@ -5,7 +5,7 @@ import java.util.function.IntPredicate;
 import org.sepia.internal.field.Arithmetic;
 import org.sepia.internal.field.BinaryField;
 import org.sepia.internal.sharing.Committee;
-import org.sepia.internal.sharing.Groups;
+import org.sepia.internal.sharing.CommitteeGroups;
 
 /** This member's part in a {@link Resharing} through one group, and its weights. */
 final class ResharingPlan {
@@ -55,7 +55,8 @@ final class ResharingPlan {
   /** Likewise, its weight when the group interpolates the error, or 0. */
   final long[] checkWeights;
 
-  ResharingPlan(Committee committee, Groups groups, Arithmetic field, int group, Values values) {
+  ResharingPlan(
+      Committee committee, CommitteeGroups groups, Arithmetic field, int group, Values values) {
     int self = committee.self();
     boolean products = values == Values.PRODUCTS;
     int needed = (products ? 2 : 1) * committee.threshold() + 1;

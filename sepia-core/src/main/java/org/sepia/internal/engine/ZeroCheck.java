@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.sepia.internal.field.Arithmetic;
-import org.sepia.internal.sharing.Groups;
+import org.sepia.internal.sharing.CommitteeGroups;
 
 /**
  * The members of each group show each other their parts of some sums, which must be 0.
@@ -16,7 +16,7 @@ import org.sepia.internal.sharing.Groups;
  */
 final class ZeroCheck {
   private final Lane lane;
-  private final Groups groups;
+  private final CommitteeGroups groups;
   private final Arithmetic field;
   private final Header header;
   private final int width;

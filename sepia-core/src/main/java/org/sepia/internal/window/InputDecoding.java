@@ -14,7 +14,7 @@ import org.sepia.internal.circuit.Randomness;
 import org.sepia.internal.engine.Lane;
 import org.sepia.internal.field.BinaryField;
 import org.sepia.internal.sharing.Committee;
-import org.sepia.internal.sharing.Groups;
+import org.sepia.internal.sharing.CommitteeGroups;
 import org.sepia.internal.vector.SharedBackend;
 
 /**
@@ -82,7 +82,7 @@ final class InputDecoding {
   private int[][] largestAgreements(MaskedFolds folds, int peers) {
     int t = committee.threshold();
     int[][] largest = new int[peers][0];
-    for (int[] base : Groups.subsets(committee.size(), t + 1)) {
+    for (int[] base : CommitteeGroups.subsets(committee.size(), t + 1)) {
       BitSet[] misfits = new BitSet[committee.size()];
       Arrays.setAll(misfits, member -> folds.misfits(base, member));
       for (int p = 0; p < peers; p++) {

@@ -66,7 +66,8 @@ public final class WindowRun {
    * @param roster the input peers, in the same order at every member
    * @param held this member's shares of those submissions that it has
    */
-  public Admission admit(List<String> roster, Map<String, StoredShares> held, RepairStore store) {
+  public AdmittedInputs admit(
+      List<String> roster, Map<String, StoredShares> held, RepairStore store) {
     checkState(layout.job().isActive(), "Only an active job's inputs are admitted.");
     return session.run(
         () -> {
@@ -78,7 +79,7 @@ public final class WindowRun {
               new LinkedHashMap<>(
                   Maps.toMap(decoding.atFault, name -> Verification.NOT_A_POLYNOMIAL));
           failed.putAll(Verification.run(engine, layout, HeldSubmission.of(layout, shares)));
-          return new Admission(
+          return new AdmittedInputs(
               Maps.filterKeys(shares, name -> !failed.containsKey(name)), failed, decoding.absent);
         });
   }
@@ -136,7 +137,7 @@ public final class WindowRun {
     if (!layout.job().isActive()) {
       return compute(roster, verify(roster));
     }
-    Admission admission = admit(List.copyOf(roster.keySet()), roster, RepairStore.IN_MEMORY);
+    AdmittedInputs admission = admit(List.copyOf(roster.keySet()), roster, RepairStore.IN_MEMORY);
     return compute(admission.shares(), admission.disqualified());
   }
 

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.internal.circuit.Products;
 import org.sepia.internal.circuit.Randomness;
 import org.sepia.internal.field.Kernels;
-import org.sepia.internal.sharing.Groups;
+import org.sepia.internal.sharing.CommitteeGroups;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.internal.sharing.Shamir;
 import org.sepia.mpc.Engine;
@@ -127,7 +127,7 @@ class ActiveViewTest {
     /** For each coalition of a size, in how many dimensions the values are hidden from it. */
     Set<Integer> hidden(int members, long[]... values) {
       Set<Integer> dimensions = new HashSet<>();
-      for (int[] coalition : Groups.subsets(size, members)) {
+      for (int[] coalition : CommitteeGroups.subsets(size, members)) {
         List<long[]> view = new ArrayList<>();
         Arrays.stream(coalition).forEach(member -> view.addAll(seen.get(member)));
         int before = ViewTest.rank(KERNELS, view);
@@ -208,7 +208,7 @@ class ActiveViewTest {
     long[][] x = views.share();
     views.run(
         (lane, self) -> {
-          Groups groups = lane.active().groups();
+          CommitteeGroups groups = lane.active().groups();
           long[][] parts = new long[groups.own().length][];
           for (int g = 0; g < parts.length; g++) {
             // Any three shares of degree 1 have one relation, whose terms add up to 0.

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.internal.field.Packing;
-import org.sepia.internal.window.Admission;
+import org.sepia.internal.window.AdmittedInputs;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.RepairStore;
 import org.sepia.internal.window.StoredShares;
@@ -131,7 +131,7 @@ class AdmissionTest {
       return disks.get(session.committee().point(session.committee().self()) - 1);
     }
 
-    Admission admit(Session session) {
+    AdmittedInputs admit(Session session) {
       return new WindowRun(layout, session).admit(ROSTER, disk(session), RepairStore.IN_MEMORY);
     }
 
@@ -147,8 +147,8 @@ class AdmissionTest {
     }
 
     /** Admits among the first 3t + 1, who store what they are handed back, as a daemon does. */
-    Admission admitAndStore() {
-      List<Admission> all =
+    AdmittedInputs admitAndStore() {
+      List<AdmittedInputs> all =
           among(this::admit, IntStream.rangeClosed(1, 3 * layout.job().threshold() + 1).toArray());
       IntStream.range(0, all.size())
           .forEach(peer -> disks.set(peer, new HashMap<>(all.get(peer).shares())));
@@ -173,7 +173,7 @@ class AdmissionTest {
           .toArray();
     }
 
-    long[] totals(Admission admission, int... points) {
+    long[] totals(AdmittedInputs admission, int... points) {
       return among(session -> compute(session, admission.shares().keySet(), points.length), points)
           .get(0);
     }
@@ -187,7 +187,7 @@ class AdmissionTest {
     window.addToElement(cheat, "a", 1);
     window.spoilWords(cheat, "b");
     window.disks.get(cheat).remove("c");
-    Admission admission = window.admitAndStore();
+    AdmittedInputs admission = window.admitAndStore();
     assertThat(admission.shares().keySet()).containsExactlyElementsOf(ROSTER);
     for (int peer = 0; peer < 4; peer++) {
       boolean repaired = peer == cheat;
@@ -213,7 +213,7 @@ class AdmissionTest {
     Window window = new Window(4, 1, true);
     window.disks.get(1).remove("b");
     window.addToElement(2, "b", 1);
-    Admission admission = window.admitAndStore();
+    AdmittedInputs admission = window.admitAndStore();
     assertThat(admission.absent()).containsExactly("b");
     assertThat(admission.disqualified()).isEmpty();
     assertThat(window.totals(admission, 1, 2, 3, 4)).containsExactly(301, 301);
@@ -225,7 +225,7 @@ class AdmissionTest {
     Window window = new Window(4, 1, true);
     window.addToElement(1, "b", 1);
     window.spoilWords(2, "b");
-    Admission admission = window.admitAndStore();
+    AdmittedInputs admission = window.admitAndStore();
     assertThat(admission.disqualified())
         .isEqualTo(Map.of("b", "its shares do not lie on one polynomial"));
     assertThat(window.totals(admission, 1, 2, 3, 4)).containsExactly(301, 301);
@@ -243,7 +243,7 @@ class AdmissionTest {
     window.addToElement(4, "b", 4);
     List<Map<String, StoredShares>> received =
         window.disks.stream().<Map<String, StoredShares>>map(HashMap::new).toList();
-    Admission admission = window.admitAndStore();
+    AdmittedInputs admission = window.admitAndStore();
     assertThat(window.totals(admission, 1, 2, 3, 4)).containsExactly(321, 321);
     assertThat(window.totals(admission, 1, 3, 4, 5)).containsExactly(321, 321);
 
@@ -278,7 +278,7 @@ class AdmissionTest {
         .allSatisfy(totals -> assertThat(totals).containsExactly(321, 321));
   }
 
-  private static Attack<Admission> whileTheLastLacksAShare() {
+  private static Attack<AdmittedInputs> whileTheLastLacksAShare() {
     Window window = new Window(4, 1, true);
     window.disks.get(3).remove("b");
     return new Attack<>(1, window::admit);
@@ -286,7 +286,7 @@ class AdmissionTest {
 
   @Test
   void aWrongRepairIsAnAlarmAndNotTheInputPeersFault() {
-    Attack<Admission> attack = whileTheLastLacksAShare();
+    Attack<AdmittedInputs> attack = whileTheLastLacksAShare();
     assertThat(attack.steps(REPAIR)).hasSize(2);
     attack
         .steps(REPAIR)
@@ -301,7 +301,7 @@ class AdmissionTest {
   /** A cheat that knew the coins could send a wrong repair that they miss. */
   @Test
   void coinsWaitUntilEveryRepairHasArrived() {
-    Attack<Admission> attack = whileTheLastLacksAShare();
+    Attack<AdmittedInputs> attack = whileTheLastLacksAShare();
     FrameLog.Entry last = Iterables.getLast(attack.steps(REPAIR));
     assertThat(attack.with(last, WITHHOLDS).adversary().honestSent(OPEN))
         .isNotEmpty()
@@ -311,7 +311,7 @@ class AdmissionTest {
   /** Or honest members would differ on the verdict, and on whom to repair. */
   @Test
   void everyMemberIsShownTheSamePoints() {
-    Attack<Admission> attack = new Attack<>(1, new Window(4, 1, true)::admit);
+    Attack<AdmittedInputs> attack = new Attack<>(1, new Window(4, 1, true)::admit);
     for (FrameLog.Entry step : attack.steps(BROADCAST).subList(0, 3)) {
       attack.with(step, EQUIVOCATES).raisesTheAlarm("some were shown different numbers");
     }

@@ -14,10 +14,10 @@ import java.util.Set;
  * @param disqualified the input peers that are at fault, each with the check it failed
  * @param absent those left out through nobody's provable fault: too few members' shares agree
  */
-public record Admission(
+public record AdmittedInputs(
     Map<String, StoredShares> shares, Map<String, String> disqualified, Set<String> absent) {
   /** Copies the collections. */
-  public Admission {
+  public AdmittedInputs {
     shares = ImmutableMap.copyOf(shares);
     disqualified = ImmutableMap.copyOf(disqualified);
     absent = ImmutableSet.copyOf(absent);

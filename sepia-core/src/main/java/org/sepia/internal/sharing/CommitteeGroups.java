@@ -14,14 +14,14 @@ import org.sepia.internal.field.Arithmetic;
  * The groups of an active committee: each is the committee less t members, so 2t + 1 of them. If at
  * most t members cheat, some group is wholly honest. They are numbered alike at every member.
  */
-public final class Groups {
+public final class CommitteeGroups {
   private final Committee committee;
   private final List<int[]> members;
   private final int[] own;
   private final Map<Long, long[]> sharesOfOne = new ConcurrentHashMap<>();
 
   /** The groups of this committee. */
-  public Groups(Committee committee) {
+  public CommitteeGroups(Committee committee) {
     this.committee = committee;
     members = subsets(committee.size(), committee.size() - committee.threshold());
     own = IntStream.range(0, count()).filter(g -> contains(g, committee.self())).toArray();
