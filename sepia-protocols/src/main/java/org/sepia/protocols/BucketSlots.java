@@ -148,7 +148,8 @@ final class BucketSlots {
    * The product with a random Toeplitz matrix: two codes agree in each bit with probability 1/2.
    */
   private SecretWords fingerprint(SecretWords codes, int size) {
-    int width = 40 + 2 * WordEvents.bitsOf(size) + buckets.bits();
+    // A cheat can have the coins drawn again, in up to 64 attempts.
+    int width = (job.isActive() ? 46 : 40) + 2 * WordEvents.bitsOf(size) + buckets.bits();
     long[] coins = codes.engine().publicRandom(WordEvents.FIELD, codes.width() + width - 1);
     SecretWords padded = codes.bits(1 - width, codes.width() + width - 1);
     SecretWords sum = padded.bits(0, width).xor(padded.bits(0, width));

@@ -66,7 +66,11 @@ public final class Inbox {
       departures.putIfAbsent(member, "has finished the computation");
       mailboxes.values().forEach(Mailbox::wake);
     } else if (waitingBytes.addAndGet(member, frame.length + OVERHEAD_BYTES) > MAX_WAITING_BYTES) {
-      fail(name + " sent more than 1 GiB that no step of the protocol has asked for.");
+      // A cheat can hold this member up, so that an honest one runs ahead.
+      fail(
+          name
+              + " sent more than 1 GiB that no step of the protocol has asked for"
+              + (committee.active() ? ", or another privacy peer holds the computation up." : "."));
     } else {
       mailbox(header.lane()).put(member, frame);
     }

@@ -64,7 +64,7 @@ final class CheatSchedule implements AutoCloseable {
   private final Map<Instant, Ledger.Verdict> verdicts = new HashMap<>();
   private final SetMultimap<Instant, String> reachedByVictim = HashMultimap.create();
   private String cheat = "";
-  private Liar liar = new Liar(Liar.Lie.NONE);
+  private Liar liar = new Liar("", Liar.Lie.NONE);
 
   CheatSchedule(long seed, Edition edition) {
     time = new EventQueue(seed);
@@ -93,7 +93,7 @@ final class CheatSchedule implements AutoCloseable {
   void corrupt(String privacyPeer, Liar.Lie lie, boolean tampers) {
     time.tell(privacyPeer + " cheats: " + lie + (tampers ? ", and in the computation" : ""));
     cheat = privacyPeer;
-    liar = new Liar(lie);
+    liar = new Liar(privacyPeer, lie);
     hosts.get(privacyPeer).tampers = tampers;
   }
 

@@ -145,6 +145,17 @@ class CheatSimulationTest {
   }
 
   @Test
+  void aDistrustedLeaderCannotSeatItselfToHaveTheMemberLeftOut() throws IOException {
+    try (CheatSchedule schedule = new CheatSchedule(8, FIVE)) {
+      schedule.distrusted = Set.of("p1");
+      schedule.corrupt("p1", Liar.Lie.SEATS_ITSELF, false);
+      schedule.onAttempt =
+          attempt -> assertThat(attempt.ledger().attempt().committee()).doesNotContainKey("p1");
+      assertThat(schedule.run()).isNotEmpty();
+    }
+  }
+
+  @Test
   void aDistrustedPeerIsNotRepairedWhenAnotherDies() throws IOException {
     try (CheatSchedule schedule = new CheatSchedule(6, PASSIVE)) {
       schedule.distrusted = Set.of("p4");

@@ -3,6 +3,7 @@ package org.sepia.local.simulation;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterators;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -34,12 +35,17 @@ final class Liar {
     /** The window is over, and the victim is to blame. */
     BLAMES,
     /** The victim has left a job out of its submission. */
-    FORGES_AN_ID
+    FORGES_AN_ID,
+    /** It is on every committee, even if a member distrusts it. */
+    SEATS_ITSELF
   }
 
   private final Lie lie;
 
-  Liar(Lie lie) {
+  private final String name;
+
+  Liar(String name, Lie lie) {
+    this.name = name;
     this.lie = lie;
   }
 
@@ -103,6 +109,13 @@ final class Liar {
                         .putObject(job)
                         .put("attempt", 0)
                         .put("failure", "Disqualified: a."));
+      }
+      case SEATS_ITSELF -> {
+        if (ledger.path("attempt").path("committee") instanceof ObjectNode committee
+            && !committee.has(name)) {
+          committee.remove(Iterators.getLast(committee.fieldNames()));
+          committee.put(name, 0);
+        }
       }
       case NONE, NEVER_RECEIVED -> {}
     }

@@ -2,6 +2,7 @@ package org.sepia.privacypeer.internal.agreement;
 
 import static org.sepia.privacypeer.internal.agreement.JobFailures.except;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -140,13 +142,15 @@ record CommitteeChoice(
    */
   private Optional<Ledger.Attempt> active(List<String> jobs) {
     int size = Threshold.activeCommittee(threshold());
-    List<String> able = availability.mutuallyLinked(trusted());
+    Set<String> atHand = Sets.union(availability.links(), Set.of(availability.self()));
+    List<String> able =
+        availability.mutuallyLinked(
+            verdict != null
+                ? trusted()
+                : except(
+                    availability.those(PeerStatus::closed),
+                    Ledger.excluded(roster, edition(), atHand)));
     if (verdict == null) {
-      // A submission that is withheld from a member is left out, so that is the last resort.
-      able =
-          able.size() < size || failures >= able.size()
-              ? availability.mutuallyLinked(availability.those(PeerStatus::closed))
-              : able;
       List<String> order = inTurn(able);
       if (failures == 0) {
         order.sort(Comparator.comparing(name -> !availability.status(name).holds(roster)));

@@ -1,7 +1,9 @@
 package org.sepia.privacypeer.internal.agreement;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,7 @@ public record Evidence(
         && next.version() <= Planner.LAST_ACTIVE_VERSION
         && Range.closed(ledger.failures(), ledger.failures() + 1).contains(next.failures())
         && next.strikes() <= ledger.strikes() + 1
+        && isWellFormed(next.attempt())
         && roster != null
         && (ledger.roster() != null
             || isFair(roster)
@@ -66,6 +69,19 @@ public record Evidence(
                 finish ->
                     ledger.finishes().containsKey(finish.getKey())
                         || holds(next, roster, finish.getKey(), finish.getValue()));
+  }
+
+  private boolean isWellFormed(Ledger.@Nullable Attempt attempt) {
+    return attempt == null
+        || (areSome(List.copyOf(attempt.committee().keySet()), batch.edition().privacyPeers())
+            && areSome(
+                Objects.requireNonNullElse(attempt.sources(), List.of()),
+                attempt.committee().keySet())
+            && areSome(attempt.jobs(), Lists.transform(batch.terms().jobs(), JobTerms::name)));
+  }
+
+  private static boolean areSome(List<String> names, Collection<String> all) {
+    return names.size() <= all.size() && all.containsAll(names);
   }
 
   /**

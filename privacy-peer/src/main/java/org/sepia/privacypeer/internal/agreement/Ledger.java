@@ -4,7 +4,11 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -16,6 +20,7 @@ import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.SubmissionId;
+import org.sepia.internal.sharing.Threshold;
 
 /**
  * All that the privacy peers have agreed about one batch. The leader proposes each version whole,
@@ -80,6 +85,25 @@ public record Ledger(
     Set<String> peers = new TreeSet<>();
     submissions.values().forEach(id -> peers.addAll(SubmissionId.withheldFrom(id, edition)));
     return peers;
+  }
+
+  /**
+   * Under active security, the peers that a verification must do without: those that most
+   * submissions are withheld from, as far as enough others are at hand. Any other submission that
+   * is withheld from a member of the committee is left out.
+   */
+  public static Set<String> excluded(
+      Map<String, UUID> roster, Edition edition, Set<String> atHand) {
+    Multiset<Set<String>> wishes = LinkedHashMultiset.create();
+    roster.values().forEach(id -> wishes.add(SubmissionId.withheldFrom(id, edition)));
+    Set<String> excluded = new TreeSet<>();
+    for (Set<String> wish : Multisets.copyHighestCountFirst(wishes).elementSet()) {
+      if (Sets.difference(atHand, Sets.union(excluded, wish)).size()
+          >= Threshold.activeCommittee(edition.members().threshold())) {
+        excluded.addAll(wish);
+      }
+    }
+    return excluded;
   }
 
   /**

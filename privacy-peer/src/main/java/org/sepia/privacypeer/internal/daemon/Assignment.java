@@ -94,17 +94,25 @@ public record Assignment(
   }
 
   /**
-   * Whether an honest leader could have ordered this. Under passive security every leader is
-   * honest.
+   * Whether an honest leader could have ordered this. Under passive security every leader is taken
+   * to be honest, except that none can have a distrusted peer given shares.
+   *
+   * @param atHand the privacy peers that this one has links to, and itself
    */
-  boolean isAllowed() {
-    if (!edition().isActive()) {
-      return true;
-    }
+  boolean isAllowed(Set<String> atHand) {
     int t = edition().members().threshold();
     Set<String> members = attempt().committee().keySet();
     Ledger.Verdict verdict = ledger.verdict();
     List<String> sources = attempt().sources();
+    boolean trusted =
+        Collections.disjoint(
+            members,
+            edition().isActive() && verdict == null
+                ? Ledger.excluded(roster(), edition(), atHand)
+                : Ledger.withheldFrom(Ledger.needed(roster(), verdict), edition()));
+    if (!edition().isActive() || !trusted) {
+      return trusted || edition().format() == 1;
+    }
     if (members.size() != Threshold.activeCommittee(t)
         || !edition().privacyPeers().containsAll(members)) {
       return false;
@@ -113,8 +121,6 @@ public record Assignment(
         || (sources != null
             && Sets.intersection(members, Set.copyOf(sources)).size() > 2 * t
             && (!sources.contains(self) || (admitted != null && admitted.verdict().equals(verdict)))
-            && Collections.disjoint(
-                members, Ledger.withheldFrom(Ledger.needed(roster(), verdict), edition()))
             && jobs().stream()
                 .allMatch(job -> JobFailures.of(batch, job, roster(), verdict).isEmpty()));
   }

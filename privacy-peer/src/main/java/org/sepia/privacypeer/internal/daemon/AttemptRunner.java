@@ -1,6 +1,7 @@
 package org.sepia.privacypeer.internal.daemon;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
 import java.util.List;
 import java.util.Map;
@@ -82,9 +83,11 @@ final class AttemptRunner {
     }
     Assignment assignment =
         new Assignment(batch, ledger, context.self(), context.files(), admitted);
-    if (!assignment.isAllowed()
-        || !committee.stream()
-            .allMatch(name -> name.equals(context.self()) || context.linked().contains(name))) {
+    Set<String> atHand =
+        Sets.filter(
+            Set.copyOf(batch.edition().privacyPeers()),
+            name -> name.equals(context.self()) || context.linked().contains(name));
+    if (!assignment.isAllowed(atHand) || !atHand.containsAll(committee)) {
       attemptReport = AttemptReport.disturbed(version);
       return;
     }

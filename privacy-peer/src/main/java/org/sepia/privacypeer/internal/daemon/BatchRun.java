@@ -76,6 +76,7 @@ final class BatchRun {
 
   private Instant deposedAt = Instant.MIN;
   private boolean alarm;
+  private int overdueAttempts;
   private Ledger ledger;
   private Instant ledgerSince;
   private @Nullable Consensus consensus;
@@ -286,7 +287,7 @@ final class BatchRun {
 
   /**
    * A cheat can hold an attempt up by sending nothing. With a spare peer, another committee then
-   * gets its turn.
+   * gets its turn, which is twice as long in case the job is merely slow.
    */
   private boolean isOverdue(Instant now) {
     int peers = batch.edition().privacyPeers().size();
@@ -294,7 +295,7 @@ final class BatchRun {
         Comparators.max(SHORTEST_TURN, batch.edition().timing().keepShares().dividedBy(peers + 1L));
     return isActive()
         && peers > Threshold.activeCommittee(batch.edition().members().threshold())
-        && now.isAfter(ledgerSince.plus(turn));
+        && now.isAfter(ledgerSince.plus(turn.multipliedBy(1L << overdueAttempts)));
   }
 
   /** Nobody votes on a window before its end, so one that ends after a restore is safe to join. */
@@ -378,6 +379,8 @@ final class BatchRun {
 
   private void adopt(Ledger agreed) {
     if (agreed.follows(ledger)) {
+      overdueAttempts +=
+          ledger.attempt() != null && isOverdue(context.now().plus(STATUS_WAIT)) ? 1 : 0;
       ledger = agreed;
       ledgerSince = context.now();
       stepDueSince = null;

@@ -257,7 +257,9 @@ public final class PrivacyNode implements Node {
     } else if (letter instanceof Letter.Veto && batch.asker().isPresent()) {
       run.submissions().veto(member);
     } else if (letter instanceof Letter.Memo memo) {
-      read(member, memo).ifPresent(body -> run.receive(member, body));
+      read(member, memo)
+          .filter(body -> MemoLimits.allow(batch, memo, body))
+          .ifPresent(body -> run.receive(member, body));
     }
     advance(batch.id());
   }
@@ -276,7 +278,12 @@ public final class PrivacyNode implements Node {
       }
       return false;
     }
-    return letter instanceof Letter.Memo || isOpened(question);
+    if (letter instanceof Letter.Submission && question.asker().equals(Optional.of(member))) {
+      // So the asker is in a roster only if an honest peer has called on every member in time.
+      return questions.isAsked(question) || context.journal().conclusion(question).isPresent();
+    }
+    return isOpened(question)
+        || (letter instanceof Letter.Memo && questions.mayOpenUnasked(runs.values()));
   }
 
   private boolean isOpened(Batch question) {

@@ -15,6 +15,7 @@ final class QuestionCalls {
   /** The most past questions that an input peer is told of when it connects, for its audit log. */
   private static final int MAX_MISSED = 200;
 
+  private static final int MAX_UNASKED = 8;
   private static final Duration REPEAT = Duration.ofSeconds(1);
 
   private final PeerContext context;
@@ -60,6 +61,18 @@ final class QuestionCalls {
     context.journal().add(question, signature);
     call(question, question.inputPeers().subList(1, question.inputPeers().size()));
     return Optional.empty();
+  }
+
+  /**
+   * Whether another privacy peer's word may open one more question that this peer has not been
+   * asked.
+   */
+  boolean mayOpenUnasked(Collection<BatchRun> runs) {
+    return runs.stream()
+            .map(BatchRun::batch)
+            .filter(batch -> batch.asker().isPresent() && !isAsked(batch))
+            .count()
+        < MAX_UNASKED;
   }
 
   /** Calls again on those that have yet to answer. */

@@ -113,7 +113,10 @@ final class ReceivedSubmissions {
     } catch (IllegalArgumentException e) {
       return refusal(true, String.valueOf(e.getMessage()));
     }
-    soFar.draft.keep();
+    // One that was kept and not journalled may have been verified since, and this one may differ.
+    if (context.files().open(batch, member, id).isEmpty()) {
+      soFar.draft.keep();
+    }
     context.journal().add(batch, member, id);
     held.put(member, id);
     context.metrics().submissions().labelValues("stored").inc();

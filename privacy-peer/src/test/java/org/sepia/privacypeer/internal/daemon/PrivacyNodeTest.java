@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.primitives.Bytes;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
@@ -37,6 +38,7 @@ import org.sepia.privacypeer.internal.Fixtures;
 import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.sepia.privacypeer.internal.agreement.PeerStatus;
 import org.sepia.privacypeer.internal.consensus.RaftMessage;
+import org.sepia.protocol.Input;
 
 /** One privacy peer on a real disk, with no other to talk to. The simulation covers the rest. */
 class PrivacyNodeTest {
@@ -102,6 +104,17 @@ class PrivacyNodeTest {
               assertThat(refusal.lasting()).isEqualTo(lasting);
               assertThat(refusal.sentence()).contains(words);
             });
+  }
+
+  @Test
+  void sharesThatWereKeptButNotJournalledAreNeverReplaced() {
+    byte[] first =
+        BATCH.jobs().stream()
+            .map(job -> job.layout().share(Input.vector(1, 2)).get(0))
+            .reduce(new byte[0], Bytes::concat);
+    new ShareFiles(state).write(BATCH, "a", ID, first);
+    assertThat(submit("a", BATCH, ID)).isEqualTo(new Letter.Receipt(BATCH.id(), ID));
+    assertThat(new ShareFiles(state).read(BATCH, "a", ID)).hasValue(first);
   }
 
   @Test
