@@ -16,6 +16,7 @@ import org.sepia.cli.internal.output.RunReport;
 import org.sepia.cli.internal.output.Terminal;
 import org.sepia.federation.internal.edition.HashKey;
 import org.sepia.federation.internal.edition.Term;
+import org.sepia.inputpeer.internal.summary.HostCap;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.local.internal.InputFile;
 import org.sepia.local.internal.InputFiles;
@@ -25,6 +26,7 @@ import org.sepia.mpc.Cost;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.Protocol;
 import org.sepia.results.internal.text.Text;
 import picocli.CommandLine.Command;
@@ -120,19 +122,22 @@ final class ProtocolCommand implements Callable<Void> {
   public @Nullable Void call() throws BadInputException {
     checkOptions();
     ExportOptions exports = capture.exports();
-    boolean exactKeys = terms(Job.of(paths.size(), Bounds.vector(1, 1))).isSet(Term.EXACT_KEYS);
+    Job draft = terms(Job.of(paths.size(), Bounds.vector(1, 1)));
+    boolean exactKeys = draft.isSet(Term.EXACT_KEYS);
+    HostCap.Limit cap = HostCap.Limit.of(protocol, draft, 1).orElse(null);
     NumberSyntax syntax =
         protocol.acceptsSignedDecimals()
             ? new NumberSyntax(true, numbers.decimals)
             : NumberSyntax.COUNTS;
     List<InputFile> files =
-        traffic.inputFiles(paths, keys.table(exactKeys)).stream()
-            .map(file -> file.reading(exports).allowing(syntax))
+        traffic.inputFiles(paths, keys.table(exactKeys), cap != null).stream()
+            .map(file -> file.reading(exports).allowing(syntax).capping(cap))
             .toList();
     RunReport report;
     try (Progress progress = new Progress(terminal)) {
       LocalJob local = plan(files, progress);
-      Job job = ownOptions.isGiven(HashKey.NAME) ? local.job() : local.keyedByInputs();
+      Job job =
+          ownOptions.isGiven(HashKey.NAME) || cap != null ? local.job() : local.keyedByInputs();
       progress.show(() -> "Connecting " + (files.size() + privacyPeers()) + " peers");
       LocalRun<?> run =
           LocalRun.of(
@@ -185,6 +190,19 @@ final class ProtocolCommand implements Callable<Void> {
     if (maxEvents != null && local.job().bounds().kind() == Input.Kind.VECTOR) {
       terminal.warn("--max-events has no effect, because the inputs are vectors.");
     }
+    if (Noise.of(local.job()).isPresent()) {
+      local
+          .inputs()
+          .forEach(
+              (name, input) -> {
+                if (!local.job().bounds().admits(input)) {
+                  terminal.warn(
+                      "The input of "
+                          + name
+                          + " is cut down to the bounds, which a result with noise does not show; see --max-value and --max-events.");
+                }
+              });
+    }
     return local;
   }
 
@@ -194,11 +212,14 @@ final class ProtocolCommand implements Callable<Void> {
 
   private Job terms(Job job) {
     boolean active = security == Security.ACTIVE;
-    return ownOptions.apply(
-        job.withPrivacyPeers(
-                privacyPeers(),
-                Objects.requireNonNullElse(threshold, security.highestThreshold(privacyPeers())))
-            .withVerification(verify || active)
-            .withActiveSecurity(active));
+    Job given =
+        ownOptions.apply(
+            job.withPrivacyPeers(
+                    privacyPeers(),
+                    Objects.requireNonNullElse(
+                        threshold, security.highestThreshold(privacyPeers())))
+                .withVerification(verify || active)
+                .withActiveSecurity(active));
+    return Noise.of(given).isPresent() ? given.withVerification(true) : given;
   }
 }

@@ -60,6 +60,8 @@ final class Sepia {
           ReportCommand.class,
           AnomaliesCommand.class,
           SightingsCommand.class,
+          PublishCommand.class,
+          ForgetCommand.class,
           AuditCommand.class,
           StatusCommand.class,
           DoctorCommand.class,

@@ -74,7 +74,7 @@ final class SightingsCommand implements Callable<Void> {
   }
 
   /** A mistyped prefix is text, and that no such text was seen would pass for an answer. */
-  private static void checkOneKey(String key) {
+  static void checkOneKey(String key) {
     Indicator.Kind kind = Indicator.of(key).kind();
     checkArgument(
         kind != Indicator.Kind.RANGE

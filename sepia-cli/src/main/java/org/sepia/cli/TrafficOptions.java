@@ -68,7 +68,7 @@ final class TrafficOptions {
       names = "--own-prefixes",
       paramLabel = "[PEER=]PREFIXES",
       description =
-          "For volume, a peer's own prefixes, which tell in from out:"
+          "A peer's own prefixes, which tell in from out for volume, and the hosts that --epsilon protects:"
               + " a=192.0.2.0/24,2001:db8::/32. Without PEER, every peer's. Repeatable.")
   List<String> own = new ArrayList<>();
 
@@ -86,8 +86,9 @@ final class TrafficOptions {
 
   @Mixin TrustOption trust = new TrustOption();
 
-  /** One input peer for each path. */
-  List<InputFile> inputFiles(List<Path> paths, TableOptions table) throws BadInputException {
+  /** One input peer for each path, in a job that may have noise. */
+  List<InputFile> inputFiles(List<Path> paths, TableOptions table, boolean noisy)
+      throws BadInputException {
     Feature parsedFeature = feature();
     Count parsedCount = Count.choose(count, parsedFeature);
     FlowFilter parsedFilter = filter == null ? null : FlowFilter.parse(filter);
@@ -106,7 +107,17 @@ final class TrafficOptions {
     TrustStore roots =
         trust.read(parsedCount == Count.HANDSHAKES, "add a feature such as tls-grade");
     AsTable origins = asNumbers == null ? AsTable.EMPTY : AsFiles.read(asNumbers);
-    if (!own.isEmpty() && !countOnce && !Feature.parse("volume").equals(parsedFeature)) {
+    boolean capsHosts = noisy && parsedFeature != null;
+    if (capsHosts && own.isEmpty()) {
+      throw new BadInputException(
+          "Option --epsilon",
+          "the noise protects each peer's own hosts, and none are named",
+          "add --own-prefixes, which for every address is 0.0.0.0/0,::/0");
+    }
+    if (!own.isEmpty()
+        && !countOnce
+        && !capsHosts
+        && !Feature.parse("volume").equals(parsedFeature)) {
       throw new BadInputException(
           "Option --own-prefixes",
           "only --feature volume tells in from out",

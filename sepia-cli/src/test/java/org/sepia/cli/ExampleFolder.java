@@ -80,6 +80,11 @@ final class ExampleFolder implements AutoCloseable {
               "add --job old protocol=correlate feature=src-ip replay-from=2019-12-01T00:00:00Z replay-until=2019-12-08T00:00:00Z replay-at=2099-01-01T00:00:00Z")
           .text();
       sepia("approve slow old --config", folder).text();
+    } else if (command.is("publish")) {
+      new FederationFolder(folder)
+          .federation(
+              "add --job public-ports protocol=sum feature=dst-port epsilon=0.1 sensitivity=100 tlp=clear")
+          .text();
     } else if (command.is("federation add")) {
       for (String job : command.valueOf("--job").filter(JOBS::contains).toList()) {
         sepia("federation remove --job", job, "-f", folder.resolve("federation.toml")).text();

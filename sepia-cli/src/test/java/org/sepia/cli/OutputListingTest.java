@@ -75,6 +75,7 @@ class OutputListingTest {
     questions();
     anomalies();
     fields.add("sightings", new SightingsTest(folder.resolve("stored")).sightings("--json"));
+    run("forget", "192.0.2.1 --config", folder.resolve("stored/a"));
     assertThat(printingJson("", Sepia.model()))
         .as("the commands with --json, each of which must be run here")
         .filteredOn(command -> !command.equals("bench ")) // slow, so BenchTest's run serves
@@ -101,6 +102,7 @@ class OutputListingTest {
     }
     run("inspect", "", tables);
     run("run entropy", "", files(folder, "0\n0", "0\n0"));
+    run("run sum", "--epsilon 1", files(folder, "1\n0", "2\n0"));
     run("run quantile", "", files(folder, "1.5\n0", "2.5\n0"));
     run("run rank", "", files(folder, "1\n0", "2\n0"));
   }
@@ -151,7 +153,8 @@ class OutputListingTest {
       fields.add("submit", submission);
     }
     fields.add("submit --dry-run", running.submit("b", "--dry-run --json"));
-    for (String words : List.of("explain total", "approve total", "results", "audit", "doctor")) {
+    for (String words :
+        List.of("explain total", "explain --all", "approve total", "results", "audit", "doctor")) {
       fields.add(words.replaceFirst(" .*", ""), running.as("c", words + " --json"));
     }
     fields.add("report", running.as("c", "report --json", "--out", folder.resolve("report.html")));

@@ -46,4 +46,13 @@ public interface Inputs {
    * @param outputs one for each of {@link Protocol#privateOutputs}
    */
   void openTo(int peer, SecretVector... outputs);
+
+  /**
+   * The values, each with its own sample of the job's {@link Noise}; or as they are, if it has
+   * none. Their field must be one from {@link Noise#field}. Call it once, in {@link
+   * Protocol#compute}, with all that is to be opened. No peer knows any part of the noise, and it
+   * follows from the submissions, so a window that is tried again gets the same. Opens masked
+   * values.
+   */
+  SecretVector addNoise(SecretVector values);
 }

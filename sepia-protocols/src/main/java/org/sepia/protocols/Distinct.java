@@ -15,9 +15,11 @@ import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.ResultType;
+import org.sepia.protocol.WeightUse;
 
 /**
  * How many items at least one input peer has seen. Opens that count only.
@@ -36,7 +38,7 @@ public final class Distinct implements Protocol<Distinct.Count> {
    * The count.
    *
    * @param count the number of distinct items
-   * @param exact false if it comes from a sketch
+   * @param exact false if it comes from a sketch, or has noise, which can make it negative
    * @param standardError for an estimate, its standard error in items
    */
   public record Count(long count, boolean exact, @Nullable Double standardError) {}
@@ -61,7 +63,13 @@ public final class Distinct implements Protocol<Distinct.Count> {
 
   @Override
   public List<Option> options() {
-    return List.of(HASH_KEY);
+    return List.of(HASH_KEY, Noise.EPSILON, Noise.SENSITIVITY);
+  }
+
+  /** With noise, this makes the sensitivity the number of items that one host may add. */
+  @Override
+  public WeightUse weightUse(Job job) {
+    return Noise.of(job).isPresent() ? WeightUse.IGNORED : WeightUse.REVEALED;
   }
 
   /** So many fill seven eighths of the sketch's fullest level. */
@@ -76,6 +84,7 @@ public final class Distinct implements Protocol<Distinct.Count> {
 
   @Override
   public List<Column> columns(Job job) {
+    var unused = Noise.of(job).map(noise -> noise.field(items(job))); // or there is none
     return isSketched(job) ? totalBound(job).columns(job) : List.of(bits(job));
   }
 
@@ -131,17 +140,25 @@ public final class Distinct implements Protocol<Distinct.Count> {
         job.inputPeers() <= FEW_PEERS
             ? Counts.atLeast(reports, 1, inputs.count())
             : reports.isZero().not();
-    return seen.sum().open();
+    SecretVector count = seen.sum();
+    return Noise.of(job)
+        .map(noise -> inputs.addNoise(count.convert(noise.field(items(job)))).openSigned())
+        .orElseGet(count::open);
   }
 
   @Override
   public Count read(Job job, List<String> inputPeers, long[] opened) {
-    if (!isSketched(job)) {
-      return new Count(opened[0], true, null);
+    Double noise = Noise.of(job).map(Noise::standardDeviation).orElse(null);
+    if (!isSketched(job) || opened[0] < 0) {
+      return new Count(opened[0], noise == null, noise);
     }
     DistinctSketch sketch = new DistinctSketch(job);
     double estimate = sketch.estimate(opened[0]);
-    return new Count(Math.round(estimate), false, sketch.standardError(estimate));
+    double error = sketch.standardError(estimate);
+    return new Count(
+        Math.round(estimate),
+        false,
+        noise == null ? error : Math.hypot(error, noise / sketch.slope(estimate)));
   }
 
   @Override
@@ -160,6 +177,9 @@ public final class Distinct implements Protocol<Distinct.Count> {
   public Optional<Disclosure> disclosure(Job job) {
     String result =
         "how many different items the input peers have seen between them, but not which";
+    if (Noise.of(job).isPresent()) {
+      return Optional.of(Disclosure.of(result + ", with noise"));
+    }
     if (!isSketched(job) || job.format() == 1 || !job.isVerified()) {
       return Optional.of(
           Disclosure.of(

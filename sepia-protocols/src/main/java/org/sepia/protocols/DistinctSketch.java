@@ -100,9 +100,14 @@ final class DistinctSketch {
     if (keys < 1) {
       return 0;
     }
-    double slope = overCells(keys, load -> load * StrictMath.exp(-load)) / keys;
+    double slope = slope(keys);
     double independent = overCells(keys, load -> -StrictMath.exp(-load) * StrictMath.expm1(-load));
     return Math.sqrt(Math.max(0, independent - keys * slope * slope)) / slope;
+  }
+
+  /** How many ones a further key adds, on average. */
+  double slope(double keys) {
+    return keys < 1 ? 1 : overCells(keys, load -> load * StrictMath.exp(-load)) / keys;
   }
 
   /** The sum over all cells of a function of the number of keys expected in the cell. */

@@ -6,11 +6,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.mpc.Field;
+import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Disclosure;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Noise;
+import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.ResultType;
 
@@ -38,8 +41,15 @@ public final class Sum implements Protocol<Sum.Totals> {
   }
 
   @Override
+  public List<Option> options() {
+    return List.of(Noise.EPSILON, Noise.SENSITIVITY);
+  }
+
+  @Override
   public List<Column> columns(Job job) {
-    return List.of(new Column(Field.holding(job.maxTotal()), job.bounds()));
+    long max = job.maxTotal();
+    Field field = Noise.of(job).map(noise -> noise.field(max)).orElseGet(() -> Field.holding(max));
+    return List.of(new Column(field, job.bounds()));
   }
 
   @Override
@@ -49,7 +59,8 @@ public final class Sum implements Protocol<Sum.Totals> {
 
   @Override
   public long[] compute(Job job, Inputs inputs) {
-    return inputs.sum(0).open();
+    SecretVector totals = inputs.sum(0);
+    return Noise.of(job).isPresent() ? inputs.addNoise(totals).openSigned() : totals.open();
   }
 
   @Override
@@ -70,6 +81,12 @@ public final class Sum implements Protocol<Sum.Totals> {
 
   @Override
   public Optional<Disclosure> disclosure(Job job) {
+    if (Noise.of(job).isPresent()) {
+      return Optional.of(
+          Disclosure.of(
+              "the total over all inputs at each position, with noise",
+              "A position that only one network uses, such as its own prefix or a rare port, shows that network's value to within the noise."));
+    }
     return Optional.of(
         Disclosure.of(
             "the total over all inputs at each position",

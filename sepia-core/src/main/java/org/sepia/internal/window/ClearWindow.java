@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
+import org.sepia.internal.noise.LaplaceSampler;
+import org.sepia.internal.noise.NoiseSeeds;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.internal.vector.ClearBackend;
 import org.sepia.mpc.ComputationException;
@@ -58,7 +60,7 @@ public final class ClearWindow extends RosterInputs {
       }
     }
     boolean clipped =
-        job.isClipping()
+        layout.showsClipping()
             && window.values.stream().anyMatch(peer -> peer.get(layout.protocolColumns())[0] != 0);
     Outcome outcome = window.outcome(clipped);
     if (layout.hasPrivateOutputs()) {
@@ -172,6 +174,16 @@ public final class ClearWindow extends RosterInputs {
     return engine.words(
         WordColumns.width(layout.columns().get(column)),
         values.stream().flatMapToLong(peer -> Arrays.stream(peer.get(column), from, to)).toArray());
+  }
+
+  @Override
+  LaplaceSampler.RandomWords randomWords(NoiseSeeds seeds, int column) {
+    SecretVector sum =
+        IntStream.range(0, count())
+            .mapToObj(peer -> ofPeer(peer, column).wrapping())
+            .reduce(SecretVector::plus)
+            .orElseThrow();
+    return seeds.clear(engine, sum.open());
   }
 
   @Override

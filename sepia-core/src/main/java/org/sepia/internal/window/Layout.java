@@ -11,6 +11,7 @@ import java.util.List;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Modulus;
 import org.sepia.internal.field.Packing;
+import org.sepia.internal.noise.NoiseSeeds;
 import org.sepia.internal.sharing.Shamir;
 import org.sepia.internal.sharing.Threshold;
 import org.sepia.mpc.Field;
@@ -18,13 +19,16 @@ import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.Protocol;
+import org.sepia.protocol.ResultType;
 
 /**
  * What a submission to a job holds, and how an input peer makes one: the protocol's columns, then a
- * bit that says whether it clipped, if the job allows that, then in a verified job each column's
- * {@link RangeProof}, then the {@link Pad} for any private outputs, and last the {@link
- * WordColumns}. All of it is shares, packed end to end, so the size depends on the job alone.
+ * bit that says whether it clipped, if the job allows that, or with noise the {@link NoiseSeeds},
+ * then in a verified job each column's {@link RangeProof}, then the {@link Pad} for any private
+ * outputs, and last the {@link WordColumns}. All of it is shares, packed end to end, so the size
+ * depends on the job alone.
  */
 public final class Layout {
   /** The largest submission to one privacy peer. */
@@ -83,12 +87,15 @@ public final class Layout {
     }
     this.protocol = protocol;
     this.job = job;
+    checkNoise();
     columns = new ArrayList<>(protocol.columns(job));
     protocolColumns = columns.size();
     checkBounds();
     sections = new ArrayList<>();
-    if (job.isClipping()) {
+    if (showsClipping()) {
       columns.add(new Column(Field.holding(1L << 60), 1, 1));
+    } else if (isNoisy()) {
+      columns.add(new NoiseSeeds(job).column());
     }
     proofs = job.isVerified() ? columns.stream().map(this::proofOf).toList() : List.of();
     columns.forEach(column -> append(column.field(), column.isWords() ? 0 : column.length()));
@@ -130,6 +137,37 @@ public final class Layout {
   /** The layout in a window with this {@link Job#hashKey}. */
   public Layout withHashKey(byte[] key) {
     return new Layout(this, job.withHashKey(key));
+  }
+
+  /** Whether the job has {@link Noise}. */
+  public boolean isNoisy() {
+    return Noise.of(job).isPresent();
+  }
+
+  /** Whether a result says that some input was clipped. One host could decide that. */
+  public boolean showsClipping() {
+    return job.isClipping() && !isNoisy();
+  }
+
+  private void checkNoise() {
+    if (!isNoisy()) {
+      checkArgument(job.get(Noise.SENSITIVITY) == 1, "A sensitivity needs an epsilon.");
+      return;
+    }
+    checkArgument(
+        protocol.options().containsAll(List.of(Noise.EPSILON, Noise.SENSITIVITY)),
+        "The protocol %s takes no noise.",
+        protocol.name());
+    checkArgument(
+        protocol.resultType(job).filter(type -> type.kind() == ResultType.Kind.ROWS).isEmpty(),
+        "The protocol %s reveals keys, which noise does not protect.",
+        protocol.name());
+    checkArgument(
+        job.isVerified(),
+        "Noise needs verification, or an input peer could lift a value above any noise.");
+    checkArgument(
+        job.isClipping(),
+        "Noise needs clipping, or one host could decide whether its member takes part.");
   }
 
   /** Refuses bounds that the protocol would misread, or that nothing would verify. */
@@ -288,8 +326,10 @@ public final class Layout {
         protocol.name(),
         protocolColumns,
         values.size());
-    if (job.isClipping()) {
+    if (showsClipping()) {
       values.add(new long[] {whole ? 0 : 1});
+    } else if (isNoisy()) {
+      values.add(new NoiseSeeds(job).fresh());
     }
     for (int c = 0; c < columns.size(); c++) {
       Column column = columns.get(c);
@@ -352,7 +392,10 @@ public final class Layout {
     }
   }
 
-  /** The protocol's columns and the clipping bit; their sections have the same numbers. */
+  /**
+   * The protocol's columns, and the clipping bit or the seeds; their sections have the same
+   * numbers.
+   */
   List<Column> columns() {
     return columns;
   }

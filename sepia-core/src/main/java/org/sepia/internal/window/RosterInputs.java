@@ -11,12 +11,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.sepia.internal.noise.LaplaceSampler;
+import org.sepia.internal.noise.NoiseSeeds;
 import org.sepia.mpc.SecretVector;
 import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Inputs;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.PrivateOutput;
 import org.sepia.protocol.Rule;
 
@@ -29,6 +33,7 @@ abstract class RosterInputs implements Inputs {
   private final List<String> names;
   private final SortedMap<Integer, List<SecretVector>> masked = new ConcurrentSkipListMap<>();
   private volatile boolean computing;
+  private final AtomicBoolean noised = new AtomicBoolean();
 
   RosterInputs(Layout layout, Collection<String> names) {
     this.layout = layout;
@@ -106,6 +111,25 @@ abstract class RosterInputs implements Inputs {
         names.get(peer));
   }
 
+  /** The random bits that the seeds in a column stand for. */
+  abstract LaplaceSampler.RandomWords randomWords(NoiseSeeds seeds, int column);
+
+  @Override
+  public final SecretVector addNoise(SecretVector values) {
+    Noise noise = Noise.of(layout.job()).orElse(null);
+    if (noise == null) {
+      return values;
+    }
+    checkState(computing, "Only compute can add noise.");
+    checkState(
+        !noised.getAndSet(true), "addNoise was called twice. Give it all the values at once.");
+    LaplaceSampler.RandomWords random =
+        randomWords(new NoiseSeeds(layout.job()), layout.protocolColumns());
+    return values.plus(
+        new LaplaceSampler(noise.epsilon(), noise.sensitivity())
+            .sample(engine(), values.field(), values.length(), random));
+  }
+
   /** Checks what {@link SecretVector#open} would, where that is possible. */
   void checkOpenable(SecretVector output) {}
 
@@ -114,6 +138,9 @@ abstract class RosterInputs implements Inputs {
     computing = true;
     long[] opened = layout.protocol().compute(layout.job(), this);
     computing = false;
+    checkState(
+        noised.get() || Noise.of(layout.job()).isEmpty(),
+        "The job has an epsilon, and the protocol never called addNoise.");
     return layout.privateOutputs().open(engine(), opened, count(), masked);
   }
 

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Kernels;
+import org.sepia.internal.noise.LaplaceSampler;
+import org.sepia.internal.noise.NoiseSeeds;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Engine;
@@ -70,6 +72,11 @@ final class SubmittedInputs extends RosterInputs {
       System.arraycopy(total, 0, sum, from, count);
     }
     return engine.wrap(section.field(), sum, origin(-2, column));
+  }
+
+  @Override
+  LaplaceSampler.RandomWords randomWords(NoiseSeeds seeds, int column) {
+    return seeds.shared(engine, sum(column));
   }
 
   private static long origin(int peer, int section) {

@@ -156,7 +156,7 @@ public final class WindowRun {
               new SubmittedInputs(engine, layout, HeldSubmission.of(layout, accepted));
           Supplier<long[]> result = inputs::compute;
           List<long[]> opened =
-              job.isClipping()
+              layout.showsClipping()
                   ? session.lane().forkBeside(result, () -> anyClipped(inputs))
                   : List.of(result.get(), new long[1]);
           return new Outcome(

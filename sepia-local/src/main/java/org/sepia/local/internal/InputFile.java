@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.plain.NumberSyntax;
+import org.sepia.inputpeer.internal.summary.HostCap;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.protocol.Input;
@@ -25,6 +26,11 @@ public record InputFile(
   /** The same, with these numbers allowed in a vector. */
   public InputFile allowing(NumberSyntax numbers) {
     return new InputFile(name, path, settings.allowing(numbers), exports);
+  }
+
+  /** The same, with this cap on each own host. */
+  public InputFile capping(HostCap.@Nullable Limit cap) {
+    return new InputFile(name, path, settings.capping(cap), exports);
   }
 
   Summary read(Input.Kind kind, long memory) throws BadInputException {

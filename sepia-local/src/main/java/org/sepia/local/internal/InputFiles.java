@@ -57,7 +57,7 @@ public final class InputFiles {
     }
     // Events hold any AS number, so one pass serves both outcomes, and a pipe will do as a file.
     Map<InputFile, Summary> summaries = readAll(Input.Kind.EVENTS);
-    if (feature.isAs() && fitBins(summaries.values())) {
+    if (feature.isAs() && files.get(0).settings().cap() == null && fitBins(summaries.values())) {
       summaries.replaceAll((file, summary) -> binned(summary));
     }
     return summaries;

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +23,17 @@ import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
 
 /** A job fitted to inputs that one person holds, with those inputs under their peers' names. */
 public record LocalJob(Job job, Map<String, Input> inputs) {
+  /** The bounds of a job with noise, unless the user gives others. */
+  private static final long NOISY_MAX = (1L << 48) - 1;
+
+  private static final int NOISY_EVENTS = 1 << 18;
+
   /** The bounds that the user gave; the others are fitted. */
   public record Limits(
       @Nullable Integer maxEvents, @Nullable Long maxValue, @Nullable Long minValue) {
@@ -84,6 +91,10 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
     summaries.forEach((file, summary) -> inputs.put(file.name(), summary.input()));
     List<String> labels = summaries.values().iterator().next().labels();
     Bounds fitted = Bounds.fitting(inputs.values());
+    Job draft = terms.apply(Job.of(peers, fitted));
+    if (Noise.of(draft).isPresent()) {
+      return withNoise(protocol, draft, summaries, limits, terms, heap);
+    }
     long max = scaled(limits.maxValue(), fitted.decimals(), fitted.max());
     Job job =
         withQuestion(
@@ -112,6 +123,40 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
     return new LocalJob(job, inputs);
   }
 
+  /** Nothing but the noisy values may depend on the data, so no bound is fitted to it. */
+  private static LocalJob withNoise(
+      Protocol<?> protocol,
+      Job draft,
+      Map<InputFile, Summary> summaries,
+      Limits limits,
+      UnaryOperator<Job> terms,
+      long heap)
+      throws BadInputException {
+    Bounds shape = draft.bounds();
+    Bounds usual =
+        shape.kind() == Input.Kind.VECTOR
+            ? Bounds.vector(shape.length(), NOISY_MAX)
+            : Bounds.events(
+                NOISY_EVENTS,
+                NOISY_MAX,
+                new KeyFormat(EnumSet.allOf(Key.Kind.class), Byte.SIZE * Key.MAX_BYTES));
+    List<String> labels = summaries.values().iterator().next().labels();
+    Bounds bounds = bounds(usual, labels, limits, scaled(limits.maxValue(), 0, NOISY_MAX));
+    Job job = terms.apply(Job.of(draft.inputPeers(), bounds).withMinInputs(2));
+    Map<String, Input> inputs = new LinkedHashMap<>();
+    for (Map.Entry<InputFile, Summary> entry : summaries.entrySet()) {
+      if (entry.getValue().shed()) {
+        throw new BadInputException(
+            entry.getKey().path().toString(),
+            "it has more hosts or keys than there is room for, and a result with noise cannot say so",
+            "summarise less at once, or give Java more with -Xmx");
+      }
+      inputs.put(entry.getKey().name(), entry.getValue().input());
+    }
+    Heap.check(new Layout(protocol, job), inputs.values(), heap);
+    return new LocalJob(job, inputs);
+  }
+
   /**
    * Cuts each large table down as it is read, and refuses a job that it alone makes too large, so
    * that the other files need not be read first. The arguments are as for {@link #fit}.
@@ -119,7 +164,8 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
   public static InputFiles.Reducer reducer(
       Protocol<?> protocol, int peers, Limits limits, UnaryOperator<Job> terms, long heap) {
     return (file, table) -> {
-      Summary reduced = heaviest(file, table, limits.maxEvents(), heap);
+      boolean noisy = Noise.of(terms.apply(Job.of(peers, Bounds.vector(1, 1)))).isPresent();
+      Summary reduced = noisy ? table : heaviest(file, table, limits.maxEvents(), heap);
       var unused = fit(protocol, peers, Map.of(file, reduced), limits, terms, heap);
       return reduced;
     };

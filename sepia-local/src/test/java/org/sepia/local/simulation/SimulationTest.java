@@ -54,6 +54,26 @@ class SimulationTest {
     assertThat(total).contains("PERIOD", "scanner", "REPLAY", "QUESTION", "refused", "void");
   }
 
+  @Test
+  @Timeout(value = 6, unit = TimeUnit.HOURS)
+  void aWindowHasOneNoisyValueAndNoBudgetIsPassed() throws IOException {
+    Multiset<String> total = HashMultiset.create();
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + Math.max(4, SCHEDULES / 10); seed++) {
+      try (NoiseSchedule schedule = new NoiseSchedule(seed, backups)) {
+        try {
+          schedule.run();
+        } catch (AssertionError | RuntimeException e) {
+          throw new AssertionError(
+              "Seed " + seed + ": " + e.getMessage() + "\n" + schedule.story(), e);
+        }
+        total.addAll(schedule.tally);
+      }
+    }
+    System.out.println("Schedules with noise: " + total);
+    assertThat(total)
+        .contains("another committee", "within a budget", "budgets spent", "opened, active");
+  }
+
   /** A full disk meets a Raft election (302, 534) or the end of a window (639, 898). */
   @ParameterizedTest
   @ValueSource(longs = {302, 534, 639, 898})

@@ -116,7 +116,7 @@ final class SpanSchedule implements AutoCloseable {
   private final SetMultimap<List<String>, Instant> answered = HashMultimap.create();
   private final Map<Batch, Set<Key>> questions = new LinkedHashMap<>();
 
-  private static Edition edition(int number, int second, String jobs) {
+  static Edition edition(int number, int second, String jobs) {
     StringBuilder text =
         new StringBuilder(
             "format = 2\nname = 'spans'\nedition = %s\neffective = %s\nwindow = '10s'\ndeadline = '5s'\nkeep-shares = '70s'\n%s"

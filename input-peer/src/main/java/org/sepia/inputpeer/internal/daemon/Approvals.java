@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.config.BudgetLimit;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.PeerFile;
 import org.slf4j.Logger;
@@ -42,5 +43,10 @@ final class Approvals implements Decisions {
   public Set<String> distrusted() {
     var unused = get();
     return file.distrusted();
+  }
+
+  /** As of the last {@link #get}. */
+  BudgetLimit budget() {
+    return file.budget();
   }
 }

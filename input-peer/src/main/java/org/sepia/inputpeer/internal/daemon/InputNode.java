@@ -399,6 +399,13 @@ public final class InputNode implements Node {
     if (!approvals.distrusted().isEmpty()) {
       status.put("distrusted", List.copyOf(new TreeSet<>(approvals.distrusted())));
     }
+    problems.attempt(
+        "status",
+        () ->
+            journal
+                .budget()
+                .status(world.clock().instant())
+                .ifPresent(budget -> status.put("privacy_budget", budget)));
     if (lookBack.bytes() > 0) {
       status.put("look_back_bytes", lookBack.bytes());
       status.put("look_back_limit_bytes", lookBack.limit());

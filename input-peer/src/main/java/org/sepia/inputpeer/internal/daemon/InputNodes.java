@@ -27,9 +27,10 @@ public final class InputNodes {
   private static Node node(
       PeerSetup setup,
       NodeEnvironment world,
-      Decisions approvals,
+      Approvals approvals,
       @Nullable Map<String, Feed> feeds) {
     InputJournal journal = InputJournal.open(setup.file().state());
+    journal.budget().limitBy(approvals::budget);
     return new InputNode(
         world,
         journal,

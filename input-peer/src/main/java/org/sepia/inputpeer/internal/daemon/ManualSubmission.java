@@ -2,6 +2,7 @@ package org.sepia.inputpeer.internal.daemon;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Instant;
 import java.util.List;
@@ -193,18 +194,23 @@ public final class ManualSubmission {
     if (!isShared(batch, peer)) {
       return true;
     }
+    journal.budget().limitBy(peer::budget);
+    List<JobTerms> wanted =
+        batch.jobs().stream()
+            .filter(
+                job ->
+                    peer.approves(job)
+                        && (batch.kind() == JobGroup.Kind.WINDOW || reading.has(job)))
+            .toList();
     Optional<String> obstacle =
-        Consent.obstacle(batch, peer.decisions(), journal, EditionArchive.view(peer));
+        Consent.obstacle(batch, peer.decisions(), journal, EditionArchive.view(peer))
+            .or(() -> journal.budget().obstacle(batch, wanted));
     UUID id = null;
     if (obstacle.isEmpty()) {
+      List<String> names =
+          Lists.transform(journal.budget().affordable(batch, wanted), JobTerms::name);
       Sharing sharing =
-          reading
-              .share(
-                  batch,
-                  job ->
-                      peer.approves(job)
-                          && (batch.kind() == JobGroup.Kind.WINDOW || reading.has(job)))
-              .withheldFrom(peer.distrusted());
+          reading.share(batch, job -> names.contains(job.name())).withheldFrom(peer.distrusted());
       id = sharing.id();
       journal.submit(sharing, now);
     }

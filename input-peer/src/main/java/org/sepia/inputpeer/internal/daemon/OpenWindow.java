@@ -45,6 +45,7 @@ final class OpenWindow {
   }
 
   final Batch batch;
+  final String self;
   final Instant opened;
   final List<ResultQuorum> quorums;
   final Map<String, PeerProgress> progress = new LinkedHashMap<>();
@@ -81,6 +82,7 @@ final class OpenWindow {
       excuse = "This peer first ran at %s, after the window had ended.".formatted(firstStart);
     }
     this.batch = batch;
+    this.self = self;
     this.opened = opened;
     Duration tenth = batch.edition().timing().deadline().dividedBy(10);
     reading = new Backoff(Node.TICK, Comparators.min(tenth, Duration.ofSeconds(2)));

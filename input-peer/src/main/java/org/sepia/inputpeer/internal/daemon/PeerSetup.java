@@ -19,6 +19,7 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobGroup;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.DataSetup;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.LiveFeed;
@@ -123,9 +124,11 @@ public final class PeerSetup {
   public Reading read(Batch batch, @Nullable Path input, TableOptions columns, boolean undecided)
       throws BadInputException {
     DataSetup setup = new DataSetup(file, batch.data());
-    return setup.read(
-        setup.totals(undecided ? setup.undeclined(batch) : setup.jobs(batch), columns),
-        input == null ? find(batch) : input);
+    List<JobTerms> jobs = undecided ? setup.undeclined(batch) : setup.jobs(batch);
+    if (batch.kind() != JobGroup.Kind.WINDOW) {
+      jobs = jobs.stream().map(JobTerms::inOnePiece).toList();
+    }
+    return setup.read(setup.totals(jobs, columns), input == null ? find(batch) : input);
   }
 
   /**

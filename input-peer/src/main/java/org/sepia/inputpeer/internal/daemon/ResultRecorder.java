@@ -75,6 +75,7 @@ final class ResultRecorder {
       journal.shares().delete(window.batch); // first, since it works on a full disk too
     }
     for (Conclusion conclusion : fresh) {
+      journal.budget().settle(conclusion, window.self);
       if (window.batch.asker().isPresent()) {
         // An answer is the asker's own affair: it reaches no history, output or log.
         if (window.stance == QuestionLog.Stance.ASKED) {

@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.daemon;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
@@ -28,6 +29,7 @@ import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.inputpeer.internal.daemon.journal.PrivacyBudget;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
@@ -60,6 +62,8 @@ final class WindowReader {
   /** Runs on the node's thread what a worker has finished. */
   private final Executor loop;
 
+  private boolean presumed;
+
   WindowReader(
       NodeEnvironment world,
       Executor loop,
@@ -90,6 +94,10 @@ final class WindowReader {
    * rest, and on replays last.
    */
   void advance(Collection<OpenWindow> windows, Instant now) {
+    presumed = presumed || problems.attempt("budget", () -> presume(now));
+    if (!presumed) {
+      return;
+    }
     windows.forEach(this::noteHandedIn);
     List<OpenWindow> due =
         windows.stream()
@@ -107,6 +115,34 @@ final class WindowReader {
         problems.attempt("deciding", () -> begin(window));
       }
     }
+  }
+
+  /** Once, before anything is shared; see {@link PrivacyBudget}. */
+  private void presume(Instant now) {
+    PrivacyBudget budget = journal.budget();
+    if (!budget.isLimited()) {
+      return;
+    }
+    Editions editions = world.editions().get();
+    Map<String, String> decisions = approvals.get();
+    // A window that is still open may be shared late, and its period reaches further back.
+    Instant earliest = now.minus(editions.longest(Batch::expiry));
+    Instant since = Comparators.max(budget.periodBefore(earliest), journal.firstStart(now));
+    journal.transaction(
+        () -> {
+          for (Batch batch : editions.ending(since, now)) {
+            List<JobTerms> noisy =
+                batch.terms().jobs().stream().filter(job -> job.layout().isNoisy()).toList();
+            if (!noisy.isEmpty()
+                && batch.inputPeers().contains(world.self())
+                && journal
+                    .part(batch)
+                    .filter(part -> part.ended() || part.submission() != null)
+                    .isEmpty()) {
+              budget.presume(batch, Consent.approved(noisy, decisions));
+            }
+          }
+        });
   }
 
   /** What is read for it: a data source, or else what was kept. */
@@ -138,7 +174,9 @@ final class WindowReader {
     try {
       shared =
           window.awaitsPart(now) && !isBarred(window)
-              ? kept.withoutResult(batch, approved(batch.jobs()))
+              ? journal
+                  .budget()
+                  .affordable(batch, kept.withoutResult(batch, approved(batch.jobs())))
               : List.of();
       later = window.awaitsKeeping ? lackingJobs(batch) : List.of();
     } catch (ConfigException e) {
@@ -269,9 +307,10 @@ final class WindowReader {
     }
     window.excuse = "The shares could not be written to the disk.";
     if (decide(
-        "submitting",
-        window,
-        () -> journal.submit(sharing.withheldFrom(approvals.distrusted()), now))) {
+            "submitting",
+            window,
+            () -> journal.submit(sharing.withheldFrom(approvals.distrusted()), now))
+        && window.submission() != null) {
       problems.clear("journal");
       problems.clear("feed " + source(window));
       metrics.submitted(batch);
@@ -283,7 +322,14 @@ final class WindowReader {
     Editions editions = world.editions().get();
     Optional<String> obstacle =
         Consent.obstacle(window.batch, approvals.get(), journal, editions)
-            .or(() -> kept.obstacle(window, approved(window.batch.jobs()), editions));
+            .or(() -> kept.obstacle(window, approved(window.batch.jobs()), editions))
+            .or(
+                () ->
+                    journal
+                        .budget()
+                        .obstacle(
+                            window.batch,
+                            kept.withoutResult(window.batch, approved(window.batch.jobs()))));
     obstacle.ifPresent(why -> abstain(window, why));
     return obstacle.isPresent();
   }

@@ -3,6 +3,7 @@ package org.sepia.inputpeer.internal.feed;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
@@ -17,6 +18,7 @@ import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.inputpeer.internal.summary.BenignKeys;
 import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
+import org.sepia.inputpeer.internal.summary.HostCap;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -43,6 +45,9 @@ public final class JobSettings {
         }
       }
       Feature feature = settings(job, List.of()).feature();
+      if (feature != null && job.layout().isNoisy()) {
+        HostCap.check(feature);
+      }
       if (feature != null && !feature.needsModel()) { // that is checked once the model is at hand
         feature.checkFits(job.layout().job().bounds());
       }
@@ -54,6 +59,16 @@ public final class JobSettings {
   /** Whether the job takes a plain vector or table, and not traffic. */
   static boolean isPlain(JobTerms job) {
     return !job.summary().containsKey("feature");
+  }
+
+  /**
+   * What a host may add to one window of a job with noise over traffic: its part of the period's
+   * cap.
+   */
+  public static Optional<HostCap.Limit> cap(JobTerms job) {
+    return isPlain(job)
+        ? Optional.empty()
+        : HostCap.Limit.of(job.layout().protocol(), job.job(), job.scope().windows());
   }
 
   /** Whether the job compares keys as they are written, as every job in format 1 does. */
@@ -126,7 +141,8 @@ public final class JobSettings {
   /** The settings for a job over traffic, with the model that it names if it needs one. */
   static Settings of(JobTerms job, List<Prefix> ownPrefixes, List<Model> models)
       throws BadInputException {
-    Settings settings = classified(job, settings(job, ownPrefixes), models);
+    Settings settings =
+        classified(job, settings(job, ownPrefixes), models).capping(cap(job).orElse(null));
     return job.job().format() > 1 && job.layout().protocol().acceptsSignedDecimals()
         ? settings.allowing(new NumberSyntax(true, job.job().bounds().decimals()))
         : settings;

@@ -2,8 +2,10 @@ package org.sepia.inputpeer.internal.feed;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,6 +45,9 @@ public record Reading(
     Set<String> shed,
     Map<String, Long> respelled,
     Map<String, String> losses) {
+  private static final String UNFIT_FOR_NOISE =
+      "The data is not whole, which a job with noise cannot show.";
+
   public Reading {
     losses = Map.copyOf(losses);
     inputs = Map.copyOf(inputs);
@@ -161,7 +166,13 @@ public record Reading(
 
   /** The same for some of the jobs. The others' places hold zeros, and the id says so. */
   public Sharing share(Batch batch, Predicate<JobTerms> chosen) {
-    UUID id = SubmissionId.fresh(batch, chosen);
+    checkArgument(
+        batch.jobs().stream().filter(chosen).findAny().isEmpty()
+            || !batch.jobs().stream().filter(chosen).allMatch(this::isUnfitForNoise),
+        "%s %s",
+        UNFIT_FOR_NOISE,
+        String.join(" ", Iterables.concat(losses.values(), warnings)));
+    UUID id = SubmissionId.fresh(batch, chosen.and(job -> !isUnfitForNoise(job)));
     List<JobTerms> jobs =
         batch.jobs().stream().filter(job -> SubmissionId.covers(id, batch, job)).toList();
     checkArgument(!jobs.isEmpty(), "No job that is approved had been when the window began.");
@@ -195,13 +206,27 @@ public record Reading(
         batch, id, List.of(submissions), account(batch, id, clipped), locals, pads, clipped);
   }
 
+  /**
+   * What is dropped for want of room depends on all hosts together, so no cap bounds its effect.
+   */
+  private boolean isUnfitForNoise(JobTerms job) {
+    return job.layout().isNoisy() && shed.contains(job.name());
+  }
+
   /** What goes into a submission and what stays out, without the values themselves. */
   private String account(Batch batch, UUID id, Map<String, String> clipped) {
     List<String> sentences = new ArrayList<>();
     for (JobTerms job : batch.jobs()) {
       if (!SubmissionId.covers(id, batch, job)) {
-        sentences.add(
-            job.name() + ": nothing, as it is not approved, or was not when its time began.");
+        String why;
+        if (isUnfitForNoise(job)) {
+          why = ". " + UNFIT_FOR_NOISE;
+        } else {
+          why =
+              ", as it is not approved, or was not when its time began"
+                  + (job.layout().isNoisy() ? ", or the privacy budget is spent." : ".");
+        }
+        sentences.add(job.name() + ": nothing" + why);
         continue;
       }
       Input input = input(job);
@@ -228,6 +253,12 @@ public record Reading(
   /** With every job marked as clipped. */
   public Reading incomplete() {
     return new Reading(inputs, withheld, warnings, inputs.keySet(), respelled, losses);
+  }
+
+  /** With the inputs of these jobs marked as not whole. */
+  Reading withParts(List<JobTerms> jobs) {
+    Set<String> all = Sets.union(shed, Set.copyOf(Lists.transform(jobs, JobTerms::name)));
+    return new Reading(inputs, withheld, warnings, all, respelled, losses);
   }
 
   /** With more sentences for the operator. */

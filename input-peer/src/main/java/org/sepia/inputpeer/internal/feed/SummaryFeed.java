@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 
 /** Adds up the summaries that a member's collectors have written of each window. */
 public final class SummaryFeed implements Feed {
@@ -47,12 +48,22 @@ public final class SummaryFeed implements Feed {
       }
       notes.add("Added without the summaries of " + String.join(", ", absent) + ".");
     }
+    List<JobTerms> jobs = present.jobs(batch);
+    List<JobTerms> capped =
+        jobs.stream()
+            .filter(job -> setup.parts().size() > 1 && JobSettings.cap(job).isPresent())
+            .toList();
+    for (JobTerms job : capped) {
+      notes.add(
+          "The job %s has noise, and each part would give a host the whole cap; read its data at one collector."
+              .formatted(job.name()));
+    }
     Map<String, String> readers = new HashMap<>();
     PartTotals totals = new PartTotals(setup.memory() / 2); // and a part as it is read
     boolean silent = true;
     for (String name : setup.parts()) {
       if (!absent.contains(name)) {
-        CollectorPart part = folder.read(batch, present.jobs(batch), name, present.neverShare());
+        CollectorPart part = folder.read(batch, jobs, name, present.neverShare());
         for (String shard : part.shards()) {
           String other = readers.put(shard, name);
           if (other != null) {
@@ -71,7 +82,11 @@ public final class SummaryFeed implements Feed {
       }
     }
     CollectorPart sum =
-        new CollectorPart(totals.finish().noting(notes), silent, Set.of(), present.neverShare());
+        new CollectorPart(
+            totals.finish().withParts(capped).noting(notes),
+            silent,
+            Set.of(),
+            present.neverShare());
     return Optional.of(sum.whole(setup.data(), present.rules()));
   }
 

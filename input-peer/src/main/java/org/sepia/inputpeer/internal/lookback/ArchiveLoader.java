@@ -26,6 +26,7 @@ import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.DataSetup;
 import org.sepia.inputpeer.internal.feed.JobInputs;
+import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.inputpeer.internal.feed.Reading;
 
 /** Puts a member's old files into its {@link LookBack}, for one job. No window is loaded twice. */
@@ -69,6 +70,7 @@ public final class ArchiveLoader {
   private final DataSetup setup;
   private final DataSetup.TotalsFactory totals;
   private final RangeSet<Instant> before;
+  private final boolean isCapped;
   private final RangeSet<Instant> loaded = TreeRangeSet.create();
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Map<Instant, OpenStep> open = new LinkedHashMap<>(OPEN_STEPS, 1, true);
@@ -97,6 +99,7 @@ public final class ArchiveLoader {
     this.setup = setup;
     totals = setup.totals(List.of(series.job()), columns);
     before = store.covered(series.name(), span);
+    isCapped = JobSettings.cap(series.job()).isPresent();
   }
 
   /** For the time that a job would look back over, and that has not been kept as it passed. */
@@ -242,9 +245,16 @@ public final class ArchiveLoader {
     } else if (before.contains(time)) {
       repeated++;
     } else {
-      Instant key = series.stepOf(time).lowerEndpoint();
+      // A host's cap holds within one summary, so a window with a cap must be just one.
+      Instant key = (isCapped ? window(time) : series.stepOf(time)).lowerEndpoint();
       OpenStep step = open.get(key);
       if (step == null) {
+        if (isCapped && loaded.contains(time)) {
+          throw new BadInputException(
+              reader.place(),
+              "this record is far out of order, and a job with noise reads each window in one go",
+              "sort the records by time, or load a file for each window");
+        }
         storeOpenSteps(OPEN_STEPS - 1);
         step = new OpenStep(totals.begin(), TreeRangeSet.create());
         open.put(key, step);
@@ -253,7 +263,7 @@ public final class ArchiveLoader {
       if (!step.windows().contains(time)) {
         step.windows().add(window(time));
       }
-      if (++held % OPEN_RECORDS == 0) {
+      if (++held % OPEN_RECORDS == 0 && !isCapped) {
         storeOpenSteps(0);
       }
     }

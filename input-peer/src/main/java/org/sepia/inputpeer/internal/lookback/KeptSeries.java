@@ -71,7 +71,7 @@ record KeptSeries(String name, JobTerms job, Duration step, UnaryOperator<Instan
    * The never-share list cannot be applied afterwards to totals by port, say. So those are kept
    * under the list that they were made with, and are not found under another.
    */
-  private static String name(JobTerms job, NeverShare neverShare) {
+  static String name(JobTerms job, NeverShare neverShare) {
     Bounds bounds = job.job().bounds();
     List<Object> terms =
         List.of(
@@ -84,9 +84,21 @@ record KeptSeries(String name, JobTerms job, Duration step, UnaryOperator<Instan
             JobSettings.hasListableKeys(job)
                 ? List.of()
                 : neverShare.prefixes().stream().map(Prefix::toString).sorted().toList());
+    // Totals that were capped for another period or sensitivity, or not at all, must not be found.
+    String cap =
+        JobSettings.cap(job)
+            .map(
+                limit ->
+                    List.of(
+                            limit.most(),
+                            limit.ofKeys(),
+                            job.scope().windows(),
+                            String.valueOf(job.scope().every()))
+                        .toString())
+            .orElse("");
     return job.data()
         + " "
-        + Hashing.sha256().hashString(terms.toString(), UTF_8).toString().substring(0, 32);
+        + Hashing.sha256().hashString(terms + cap, UTF_8).toString().substring(0, 32);
   }
 
   /** The step that holds an instant. */

@@ -26,6 +26,7 @@ import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Overlaps;
@@ -34,6 +35,7 @@ import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.feed.WindowRules;
 import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.protocol.Input;
+import org.sepia.results.internal.sightings.KeyMatcher;
 import org.sepia.results.internal.text.Text;
 
 /**
@@ -160,6 +162,7 @@ public final class LookBack implements AutoCloseable {
     Policy now = policy();
     Map<String, Input> inputs = new HashMap<>();
     Map<String, String> losses = new HashMap<>();
+    List<String> warnings = new ArrayList<>();
     Map<JobTerms, Duration> kept =
         Maps.toMap(
             jobs,
@@ -180,12 +183,17 @@ public final class LookBack implements AutoCloseable {
         continue;
       }
       inputs.put(job.name(), totals.finish());
-      clauses.addAll(totals.losses());
+      if (job.layout().isNoisy() && job.scope().keepsSameKeys()) {
+        // A cut in the keyed order stays within a host's cap, so the job need not abstain.
+        totals.losses().forEach(loss -> warnings.add(job.name() + ": " + loss + "."));
+      } else {
+        clauses.addAll(totals.losses());
+      }
       if (!clauses.isEmpty()) {
         losses.put(job.name(), String.join("; ", clauses));
       }
     }
-    return new Reading(inputs, 0, List.of(), losses.keySet(), Map.of(), losses);
+    return new Reading(inputs, 0, warnings, losses.keySet(), Map.of(), losses);
   }
 
   /** Returns a clause for each way in which the sum falls short. */
@@ -245,12 +253,33 @@ public final class LookBack implements AutoCloseable {
         .reduce(Duration.ZERO, Duration::plus);
   }
 
+  /** Takes a key out of all that is kept, and says how many chunks had it. */
+  public int erase(KeyMatcher key, Editions editions) {
+    if (!isThere()) {
+      return 0;
+    }
+    NeverShare neverShare = policy().neverShare();
+    // A vector's positions are stored like keys that are numbers.
+    List<String> vectors =
+        editions.all().stream()
+            .flatMap(edition -> edition.jobs().stream())
+            .filter(job -> job.job().bounds().kind() == Input.Kind.VECTOR)
+            .map(job -> KeptSeries.name(job, neverShare))
+            .toList();
+    return store()
+        .erase(
+            series -> vectors.stream().noneMatch(series::startsWith),
+            each -> key.matches(each.toString()));
+  }
+
+  private synchronized boolean isThere() {
+    return store != null || exists.getAsBoolean();
+  }
+
   /** Deletes what has expired or does not fit. */
   public void expire(Instant now) {
-    synchronized (this) {
-      if (store == null && !exists.getAsBoolean()) {
-        return;
-      }
+    if (!isThere()) {
+      return;
     }
     limit = policy().limit();
     if (store().shrink(now, limit)) {

@@ -9,10 +9,13 @@ import com.google.common.collect.TreeRangeSet;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.sepia.daemon.internal.store.Database;
+import org.sepia.protocol.Key;
 
 /**
  * Totals by time, in a SQLite file of their own. A <i>series</i> is one way to summarise one data
@@ -142,6 +145,42 @@ public final class LookBackStore implements AutoCloseable {
 
   synchronized void delete(String series) {
     database.update("DELETE FROM chunks WHERE series = ?", series);
+  }
+
+  /** Takes keys out of some series, a chunk at a time, and says how many chunks had one. */
+  synchronized int erase(Predicate<String> series, Predicate<Key> keys) {
+    int count = 0;
+    long last = 0;
+    // A chunk that a daemon replaces meanwhile is read again, so that its new window is not lost.
+    while (true) {
+      Map.Entry<Long, String> next =
+          Iterables.getFirst(
+              database.query(
+                  "SELECT id, series FROM chunks WHERE id > ? ORDER BY id LIMIT 1",
+                  row -> Map.entry(row.getLong(1), row.getString(2)),
+                  last),
+              null);
+      if (next == null) {
+        database.truncateLog();
+        return count;
+      }
+      byte[] before =
+          chunk(next.getKey())
+              .filter(unused -> series.test(next.getValue()))
+              .map(Chunk::totals)
+              .orElse(new byte[0]);
+      byte[] after = PackedTotals.without(before, keys);
+      if (after.length == before.length) {
+        last = next.getKey();
+      } else {
+        count +=
+            database.update(
+                "UPDATE chunks SET totals = ? WHERE id = ? AND totals = ?",
+                after,
+                next.getKey(),
+                before);
+      }
+    }
   }
 
   /** The chunks that start within a span. */

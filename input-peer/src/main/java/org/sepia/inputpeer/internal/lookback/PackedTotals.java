@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -103,6 +104,19 @@ final class PackedTotals {
         b.next();
       }
     }
+    return out.toByteArray();
+  }
+
+  /** The same without some keys. */
+  static byte[] without(byte[] packed, Predicate<Key> erased) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream(packed.length);
+    forEach(
+        packed,
+        (key, total) -> {
+          if (!erased.test(KeyBytes.key(key))) {
+            write(out, key, total);
+          }
+        });
     return out.toByteArray();
   }
 

@@ -22,6 +22,7 @@ import org.sepia.federation.internal.feature.Attribute;
  * @param context which flows another member counts, and the AS numbers that exporters leave out
  * @param table where a file has its keys, and whether keys of any origin are respelled
  * @param numbers what a plain vector may hold
+ * @param cap on each own host, in a job with noise
  */
 public record Settings(
     @Nullable Feature feature,
@@ -30,7 +31,8 @@ public record Settings(
     List<Prefix> ownPrefixes,
     NetworkContext context,
     TableOptions table,
-    NumberSyntax numbers) {
+    NumberSyntax numbers,
+    HostCap.@Nullable Limit cap) {
   /** The settings for plain vectors and tables. */
   public static final Settings PLAIN = new Settings(null, Count.FLOWS, null, List.of());
 
@@ -46,7 +48,7 @@ public record Settings(
       List<Prefix> ownPrefixes,
       NetworkContext context,
       TableOptions table) {
-    this(feature, count, filter, ownPrefixes, context, table, NumberSyntax.COUNTS);
+    this(feature, count, filter, ownPrefixes, context, table, NumberSyntax.COUNTS, null);
   }
 
   /** For every flow, as its exporter gave it. */
@@ -60,17 +62,22 @@ public record Settings(
 
   /** The same, with what a member knows of the networks around it. */
   public Settings from(NetworkContext other) {
-    return new Settings(feature, count, filter, ownPrefixes, other, table, numbers);
+    return new Settings(feature, count, filter, ownPrefixes, other, table, numbers, cap);
   }
 
   /** The same, with another way to find and compare keys. */
   public Settings with(TableOptions other) {
-    return new Settings(feature, count, filter, ownPrefixes, context, other, numbers);
+    return new Settings(feature, count, filter, ownPrefixes, context, other, numbers, cap);
   }
 
   /** The same, with other numbers allowed in a plain vector. */
   public Settings allowing(NumberSyntax other) {
-    return new Settings(feature, count, filter, ownPrefixes, context, table, other);
+    return new Settings(feature, count, filter, ownPrefixes, context, table, other, cap);
+  }
+
+  /** The same, with this cap on each own host. */
+  public Settings capping(HostCap.@Nullable Limit other) {
+    return new Settings(feature, count, filter, ownPrefixes, context, table, numbers, other);
   }
 
   boolean countsHandshakes() {

@@ -19,6 +19,10 @@ public final class TrafficSummary {
   private final Feature feature;
   private final FlowFilter filter;
   private final Accumulator totals;
+
+  /** The totals, behind any cap on hosts. */
+  private final Accumulator intake;
+
   private final Value value = new Value();
   private long anothers;
   private long selected;
@@ -51,6 +55,8 @@ public final class TrafficSummary {
     } else {
       totals = new Histogram(feature);
     }
+    HostCap.Limit cap = settings.cap();
+    intake = cap == null ? totals : new HostCap(totals, feature, cap, settings.ownPrefixes());
   }
 
   /**
@@ -88,14 +94,14 @@ public final class TrafficSummary {
     if (feature.needsModel() && flow.firstSizes == 0) {
       withoutSizes += flow.flows;
     }
-    totals.add(flow, settings.count().of(flow));
+    intake.add(flow, settings.count().of(flow));
   }
 
   /** Adds a row of a table, which has been made to look like a record. */
   void addListed(FlowRecord row, long weight) {
     selected++;
     withoutCounter += weight == 0 ? 1 : 0;
-    totals.add(row, weight);
+    intake.add(row, weight);
   }
 
   /**
@@ -123,7 +129,7 @@ public final class TrafficSummary {
   public Summary finish(String name) throws BadInputException {
     String shown = BadInputException.escape(name);
     List<String> warnings = new ArrayList<>();
-    Input input = totals.finish(shown, warnings);
+    Input input = intake.finish(shown, warnings);
     if (alertsLeftOut > 0) {
       warnings.add(
           shown
@@ -172,6 +178,7 @@ public final class TrafficSummary {
       warnings.add(
           shown + ": " + settings.count() + " are 0 throughout; the exporter may not send them.");
     }
-    return new Summary(input, feature.labels(), warnings, loss.isPresent());
+    boolean shed = loss.isPresent() || (intake instanceof HostCap cap && cap.isFull());
+    return new Summary(input, feature.labels(), warnings, shed);
   }
 }

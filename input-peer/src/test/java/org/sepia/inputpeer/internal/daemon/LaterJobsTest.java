@@ -1,6 +1,7 @@
 package org.sepia.inputpeer.internal.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.sepia.inputpeer.internal.daemon.InputNodeFixture.START;
 
 import com.google.common.collect.ImmutableSortedMap;
@@ -32,15 +33,18 @@ import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.inputpeer.internal.summary.NeverShare;
+import org.sepia.internal.window.Layout;
 import org.sepia.net.internal.letter.Letter;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocols.Ask;
 import org.sepia.protocols.Correlate;
 import org.sepia.protocols.Sum;
+import org.sepia.results.internal.sightings.KeyMatcher;
 import org.sepia.results.internal.store.Conclusion;
 
 /**
@@ -71,7 +75,8 @@ class LaterJobsTest {
             List.of("198.51.100.0/24"),
             null,
             perDay,
-            true));
+            true,
+            Math.max(1, every / 60)));
   }
 
   /** Each window has an address of its own and a benign one, or the vector 1, 2, 3. */
@@ -134,6 +139,49 @@ class LaterJobsTest {
     assertThat(kept(period(120)).events().keySet())
         .map(Key::toString)
         .containsExactlyInAnyOrder("192.0.2.2", "192.0.2.3");
+  }
+
+  @Test
+  void aKeyThatIsErasedLeavesWhatIsKept() throws BadInputException {
+    install(SLOW);
+    peer.runTo(245);
+    LookBack lookBack = LookBack.in(() -> peer.kept, () -> peer.policy);
+    assertThat(lookBack.read(period(120), List.of(SLOW)).input(SLOW).size()).isEqualTo(4);
+    assertThat(lookBack.erase(new KeyMatcher("192.0.2.1"), peer.editions)).isEqualTo(1);
+    assertThat(kept(period(120)).events().keySet())
+        .map(Key::toString)
+        .containsExactlyInAnyOrder("192.0.2.0", "192.0.2.2", "192.0.2.3");
+  }
+
+  @Test
+  void erasingANumberLeavesAVectorAlone() throws BadInputException {
+    install(DAILY);
+    peer.runTo(125);
+    LookBack lookBack = LookBack.in(() -> peer.kept, () -> peer.policy);
+    assertThat(lookBack.lacking(period(0), List.of(DAILY))).isEmpty();
+    assertThat(lookBack.erase(new KeyMatcher("1"), peer.editions)).isZero();
+    assertThat(kept(period(0)).values()).containsExactly(2, 4, 6);
+  }
+
+  @Test
+  void aJobWithNoiseStaysOutOfAWindowThatIsNotWholeAndStopsNoOther() {
+    JobTerms exact = InputNodeFixture.TOTAL;
+    JobTerms noisy =
+        new JobTerms(
+            "noisy",
+            "flows",
+            new Layout(new Sum(), exact.job().with(Noise.EPSILON, 1)),
+            exact.summary());
+    Batch batch = new Batch(InputNodeFixture.edition(1, START, 60, exact, noisy), "flows", START);
+    Reading part =
+        Reading.of(Map.of("total", Input.vector(1, 2, 3), "noisy", Input.vector(1, 2, 3)))
+            .incomplete();
+    UUID id = part.share(batch).id();
+    assertThat(Stream.of(exact, noisy))
+        .filteredOn(job -> SubmissionId.covers(id, batch, job))
+        .containsExactly(exact);
+    assertThatThrownBy(() -> part.share(batch, job -> job.name().equals("noisy")))
+        .hasMessageContaining("not whole");
   }
 
   @Test

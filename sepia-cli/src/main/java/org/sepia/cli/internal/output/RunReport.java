@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 import org.sepia.local.internal.loopback.LocalRun;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.Result;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.NoiseLevel;
 import org.sepia.results.internal.store.TypedResult;
 import org.sepia.results.internal.text.Text;
 import org.sepia.results.internal.text.TextTable;
@@ -23,6 +25,7 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
       List<String> disqualified,
       boolean clipped,
       Object result,
+      @Nullable NoiseLevel noise,
       Spent cost) {}
 
   private record Spent(
@@ -40,6 +43,7 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
             isCommon()
                 ? labelled(common())
                 : Map.of("members", Maps.transformValues(run.members(), this::labelled)),
+            NoiseLevel.of(job).orElse(null),
             new Spent(
                 seconds(),
                 result.cost().rounds(),
@@ -51,6 +55,7 @@ public record RunReport(Protocol<?> protocol, Job job, LocalRun<?> run) {
   public String text() {
     Result<?> result = run.result();
     List<List<String>> facts = new ArrayList<>();
+    NoiseLevel.of(job).ifPresent(noise -> facts.add(List.of("noise", noise.clause())));
     facts.add(List.of("input peers", String.join(", ", result.inputs())));
     result
         .disqualified()

@@ -146,6 +146,13 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** Empties the write-ahead log, which holds earlier versions of what was changed or deleted. */
+  public void truncateLog() {
+    if (query("PRAGMA wal_checkpoint(TRUNCATE)", row -> row.getBoolean(1)).get(0)) {
+      throw failure(new SQLException("another process is still reading its log; try again"));
+    }
+  }
+
   /** Runs one statement, and says how many rows it changed. */
   @CanIgnoreReturnValue
   public int update(String sql, @Nullable Object... parameters) {

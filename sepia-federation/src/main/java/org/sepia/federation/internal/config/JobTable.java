@@ -21,6 +21,7 @@ import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
 
@@ -123,6 +124,12 @@ final class JobTable {
       if (table.has(term.key())) {
         checkFormat(table, term.key(), term.key(), term.firstFormat(), format);
       }
+    }
+    if (table.has(Noise.EPSILON.name()) && !known.contains(Noise.EPSILON.name())) {
+      throw table.error(
+          Noise.EPSILON.name(),
+          "the protocol " + protocol.name() + " takes no noise",
+          "remove epsilon, or use a protocol that adds up or counts");
     }
     table.allow(known);
   }

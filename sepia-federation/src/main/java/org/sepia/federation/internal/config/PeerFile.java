@@ -37,6 +37,7 @@ import org.sepia.federation.internal.edition.JobTerms;
  * @param declined the jobs that it has decided not to take part in, on any terms
  * @param distrusted the privacy peers to which it gives no shares
  * @param keptBytes the most that an input peer keeps on disk of past windows' data
+ * @param budget the privacy loss that an input peer allows
  * @param sources by the name of the data, the table that says where the input peer finds it
  * @param outputs by name, the tables that say what an input peer does with results
  * @param table the top of the file
@@ -59,6 +60,7 @@ public record PeerFile(
     Set<String> declined,
     Set<String> distrusted,
     long keptBytes,
+    BudgetLimit budget,
     Map<String, ConfigTable> sources,
     Map<String, ConfigTable> outputs,
     ConfigTable table) {

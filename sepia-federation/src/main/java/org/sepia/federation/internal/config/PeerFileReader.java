@@ -34,6 +34,8 @@ final class PeerFileReader {
                   "declined",
                   "distrusted",
                   "look-back-megabytes",
+                  "budget",
+                  "budget-period",
                   "data"));
 
   private final Path path;
@@ -81,6 +83,7 @@ final class PeerFileReader {
         Set.copyOf(top.texts("declined")),
         distrusted(),
         top.number("look-back-megabytes", 1, 10_000_000, 4000) * 1_000_000,
+        BudgetLimit.read(top),
         tables("data"),
         tables("outputs"),
         top);

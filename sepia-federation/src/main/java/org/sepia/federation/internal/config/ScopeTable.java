@@ -10,6 +10,7 @@ import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.Term;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.WeightUse;
@@ -83,6 +84,14 @@ final class ScopeTable {
           "per-day limits questions, and " + protocol.name() + " answers none",
           "remove it");
     }
+    int windows = (int) period().dividedBy(window);
+    if (Noise.of(job).isPresent() && table.has("feature") && job.get(Noise.SENSITIVITY) < windows) {
+      throw table.error(
+          "every",
+          "a host's cap is divided among the period's %s windows, which leaves each less than 1"
+              .formatted(windows),
+          "set sensitivity to " + windows + " or a multiple");
+    }
     return new JobScope(
         period().equals(window) ? null : period(),
         span().equals(period()) ? null : span(),
@@ -90,7 +99,8 @@ final class ScopeTable {
         benign(job),
         replay(),
         asks ? (int) table.number("per-day", 1, MAX_PER_DAY, USUAL_PER_DAY) : 0,
-        protocol.weightUse(job) == WeightUse.IGNORED);
+        protocol.weightUse(job) == WeightUse.IGNORED,
+        windows);
   }
 
   private void checkQuestion(Job job) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param benign the keys and prefixes that no member submits, sorted
  * @param perDay the most questions from one member in 24 hours, or 0 if it answers none
  * @param keepsSameKeys whether too many keys are cut down by a keyed order, and not by weight
+ * @param windows how many windows its period has
  */
 public record JobScope(
     @Nullable Duration every,
@@ -25,9 +26,10 @@ public record JobScope(
     List<String> benign,
     @Nullable Replay replay,
     int perDay,
-    boolean keepsSameKeys) {
+    boolean keepsSameKeys,
+    int windows) {
   public static final JobScope EACH_WINDOW =
-      new JobScope(null, null, List.of(), List.of(), null, 0, false);
+      new JobScope(null, null, List.of(), List.of(), null, 0, false, 1);
 
   /**
    * A past span over which the job is computed too, one period after another.
@@ -36,6 +38,11 @@ public record JobScope(
    * @param pace how long each turn is
    */
   public record Replay(Instant from, Instant until, Instant at, Duration pace) {}
+
+  /** The same for data that comes a whole period at a time. */
+  public JobScope inOnePiece() {
+    return new JobScope(every, over, without, benign, replay, perDay, keepsSameKeys, 1);
+  }
 
   /** Whether it takes each window's data as that comes, so that nothing is kept for it. */
   public boolean isEachWindow() {

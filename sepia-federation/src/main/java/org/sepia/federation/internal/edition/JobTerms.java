@@ -49,6 +49,11 @@ public record JobTerms(
     return layout.job();
   }
 
+  /** The same for data that comes a whole period at a time. */
+  public JobTerms inOnePiece() {
+    return new JobTerms(name, data, layout, summary, scope.inOnePiece());
+  }
+
   JobTerms withHashKey(byte[] key) {
     return new JobTerms(name, data, layout.withHashKey(key), summary, scope);
   }

@@ -43,12 +43,23 @@ public final class Overlaps {
         .isPresent();
   }
 
-  /** What can be learnt by comparing two jobs of an edition, if they have rosters of their own. */
+  /**
+   * What can be learnt by comparing two jobs of an edition, if they have rosters of their own or
+   * only one has noise.
+   */
   public static Optional<String> warning(JobTerms one, JobTerms other) {
     if (!one.data().equals(other.data())) {
       return Optional.empty();
     }
     String both = "Jobs %s and %s are over the same data".formatted(one.name(), other.name());
+    if (one.layout().isNoisy() != other.layout().isNoisy()) {
+      return Optional.of(
+          "%s, and %s has no noise, which voids the other's promise towards the members; it still holds towards those who see only noisy results."
+              .formatted(both, (one.layout().isNoisy() ? other : one).name()));
+    }
+    if (one.layout().isNoisy()) {
+      return Optional.empty(); // the difference of noisy results is paid for in the budget
+    }
     Set<String> apart =
         new TreeSet<>(
             Sets.symmetricDifference(

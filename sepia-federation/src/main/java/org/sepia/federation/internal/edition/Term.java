@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.Option;
 import org.sepia.protocol.Protocol;
 
@@ -224,7 +225,12 @@ public sealed interface Term {
 
     @Override
     public void describe(JobTerms job, Map<String, String> into) {
-      if (firstFormat() <= job.job().format()) {
+      if (option.equals(Noise.EPSILON) || option.equals(Noise.SENSITIVITY)) {
+        if (job.layout()
+            .isNoisy()) { // with no prefix, unlike a plug-in's own options of these names
+          into.put(key(), job.job().getText(option));
+        }
+      } else if (firstFormat() <= job.job().format()) {
         into.put(prefix + key(), job.job().getText(option));
       }
     }

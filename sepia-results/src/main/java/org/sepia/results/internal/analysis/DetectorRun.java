@@ -68,6 +68,7 @@ final class DetectorRun {
     ResultShape shape = timeline.terms(from).shape();
     boolean shared = view == View.AGGREGATE || shape.own() || shape.kind() == ResultType.Kind.ROWS;
     RosterShifts shifts = new RosterShifts();
+    double noise = view == View.AGGREGATE ? series.noiseReach(timeline.terms(from)) : 0;
     for (int i = from; i < to; i++) {
       if (Double.isNaN(values[i]) || rosters[i] == FAILED) {
         note(band, i, rosters[i] == FAILED ? Verdict.NO_RESULT : Verdict.NO_VALUE);
@@ -88,6 +89,12 @@ final class DetectorRun {
         if (direction != null || band != null) {
           double low = baseline.low(shifts.doubt()) + shift;
           double high = baseline.high(shifts.doubt()) + shift;
+          if (noise
+              > 0) { // a range that was learnt from few windows may not hold its rare extremes
+            low = scale.level(scale.value(low) - noise);
+            high = scale.level(scale.value(high) + noise);
+            direction = level < low || level > high ? direction : null;
+          }
           Verdict verdict = level < low || level > high ? Verdict.BORDERLINE : Verdict.NORMAL;
           if (direction != null) {
             verdict = Verdict.of(direction);

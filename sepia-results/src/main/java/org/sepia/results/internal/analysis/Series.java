@@ -1,6 +1,8 @@
 package org.sepia.results.internal.analysis;
 
 import java.util.Arrays;
+import org.sepia.protocol.ResultType;
+import org.sepia.results.internal.store.NoiseLevel;
 
 /**
  * One number in each window of a {@link Timeline}: ours and everyone's, NaN where there is none.
@@ -45,6 +47,26 @@ public final class Series {
 
   public double value(View view, int window) {
     return values(view)[window];
+  }
+
+  /** The standard deviation of the noise on the aggregate under these terms, or 0. */
+  public double noise(StoredTerms terms) {
+    double each = NoiseLevel.of(terms.settings()).map(NoiseLevel::standardDeviation).orElse(0.0);
+    return each * Math.sqrt(isTotal(terms) ? terms.length() : 1);
+  }
+
+  /** How far that noise moves it, but for once in ten million windows. */
+  double noiseReach(StoredTerms terms) {
+    NoiseLevel noise = NoiseLevel.of(terms.settings()).orElse(null);
+    if (noise == null) {
+      return 0;
+    }
+    double chance = 1e-7 / (name.equals(BUSIEST_OTHER) ? Math.max(1, terms.length()) : 1);
+    return noise.reach(chance) + (isTotal(terms) ? 5.3 * noise(terms) : 0);
+  }
+
+  private boolean isTotal(StoredTerms terms) {
+    return name.equals(TOTAL) && terms.length() > ResultType.MAX_SCALARS;
   }
 
   Series first(int size) {

@@ -43,35 +43,53 @@ public record Explanation(
   private static final String BUILT_IN = "org.sepia.protocols";
 
   /** A question and its answer. */
-  public record Part(String heading, List<String> paragraphs) {}
+  public record Part(String heading, List<String> paragraphs) {
+    void appendTo(StringBuilder text) {
+      text.append('\n').append(heading).append('\n');
+      paragraphs.forEach(paragraph -> wrap(paragraph, text));
+    }
+  }
 
   /** Explains a job, with what the peer's own file adds if it is an input peer's. */
   public static Explanation of(Edition edition, JobTerms job, @Nullable PeerFile peer) {
+    return of(edition, job, peer, NoiseUse.UNKNOWN);
+  }
+
+  /** The same, with what its journal adds. */
+  public static Explanation of(
+      Edition edition, JobTerms job, @Nullable PeerFile peer, NoiseUse use) {
     PeerFile own = peer != null && peer.role() == Role.INPUT_PEER ? peer : null;
     Disclosure disclosure = disclosure(job.layout().protocol(), job.layout().job());
+    List<Part> parts = new ArrayList<>();
+    parts.add(new Part("What is used", used(edition, job, own)));
+    parts.add(new Part("What leaves your network", sent(edition, job)));
+    parts.add(new Part("Who learns what", learnt(edition, job, disclosure)));
+    parts.addAll(NoiseParagraphs.of(edition, job, own, use));
+    parts.add(new Part("What this assumes", assumed(edition, job)));
+    parts.add(new Part("How long it is kept", kept(edition, job)));
+    parts.add(new Part("What the result can give away", caveats(edition, job, disclosure)));
+    return of(edition, job, own, parts);
+  }
+
+  static Explanation of(Edition edition, JobTerms job, @Nullable PeerFile own, List<Part> parts) {
     return new Explanation(
         job.name(),
         edition.name(),
         edition.number(),
         job.approval(),
         own == null ? null : own.approves(job),
-        List.of(
-            new Part("What is used", used(edition, job, own)),
-            new Part("What leaves your network", sent(edition, job)),
-            new Part("Who learns what", learnt(edition, job, disclosure)),
-            new Part("What this assumes", assumed(edition, job)),
-            new Part(
-                "How long it is kept",
-                Stream.concat(
-                        kept(edition.timing(), job).stream(),
-                        ScopeParagraphs.kept(edition, job).stream())
-                    .toList()),
-            new Part("What the result can give away", caveats(edition, job, disclosure))),
+        List.copyOf(parts),
         job.terms());
   }
 
+  static List<String> kept(Edition edition, JobTerms job) {
+    return Stream.concat(
+            kept(edition.timing(), job).stream(), ScopeParagraphs.kept(edition, job).stream())
+        .toList();
+  }
+
   /** Nothing checks what a plug-in says of itself, so that never replaces the warning. */
-  private static Disclosure disclosure(Protocol<?> protocol, Job job) {
+  static Disclosure disclosure(Protocol<?> protocol, Job job) {
     Optional<Disclosure> own = protocol.disclosure(job);
     if (protocol.getClass().getPackageName().equals(BUILT_IN)) {
       return own.orElseThrow();
@@ -88,7 +106,7 @@ public record Explanation(
         caveats);
   }
 
-  private static List<String> used(Edition edition, JobTerms job, @Nullable PeerFile own) {
+  static List<String> used(Edition edition, JobTerms job, @Nullable PeerFile own) {
     Bounds bounds = job.layout().job().bounds();
     String shape =
         bounds.kind() == Input.Kind.VECTOR
@@ -139,7 +157,7 @@ public record Explanation(
             : ", rounded to " + Text.count(bounds.decimals(), "decimal place"));
   }
 
-  private static List<String> sent(Edition edition, JobTerms job) {
+  static List<String> sent(Edition edition, JobTerms job) {
     return List.of(
         "No record leaves, and neither does that summary. It is split into %s secret shares of %s%s each, a size that does not depend on your data. One share goes, encrypted, to each privacy peer: %s."
             .formatted(
@@ -150,7 +168,7 @@ public record Explanation(
         "With it go your peer's name, the window, and a random number that identifies the submission.");
   }
 
-  private static List<String> learnt(Edition edition, JobTerms terms, Disclosure disclosure) {
+  static List<String> learnt(Edition edition, JobTerms terms, Disclosure disclosure) {
     Job job = terms.layout().job();
     return List.of(
         "The result is " + disclosure.result() + ".",
@@ -165,14 +183,14 @@ public record Explanation(
         "They also learn who took part%s%s. There is no result unless at least %s input peers take part."
             .formatted(
                 job.isVerified() ? ", who was left out for an invalid input" : "",
-                job.isClipping()
+                terms.layout().showsClipping()
                     ? ", and whether some input was cut down to the bounds, but not whose"
                     : "",
                 job.minInputs()),
         "Someone who watches the network sees who talks to whom, when and how much.");
   }
 
-  private static List<String> assumed(Edition edition, JobTerms job) {
+  static List<String> assumed(Edition edition, JobTerms job) {
     int threshold = edition.members().threshold();
     return List.of(
         (edition.isActive()
@@ -204,7 +222,7 @@ public record Explanation(
                     : ""));
   }
 
-  private static List<String> caveats(Edition edition, JobTerms terms, Disclosure disclosure) {
+  static List<String> caveats(Edition edition, JobTerms terms, Disclosure disclosure) {
     List<String> caveats = new ArrayList<>(disclosure.caveats());
     int minInputs = terms.layout().job().minInputs();
     caveats.add(
@@ -224,21 +242,23 @@ public record Explanation(
 
   /** For a terminal or a printer. */
   public String text() {
-    StringBuilder text =
-        new StringBuilder(
-            "Job %s, in edition %s of the federation %s\n".formatted(job, edition, federation));
-    for (Part part : parts) {
-      text.append('\n').append(part.heading()).append('\n');
-      part.paragraphs().forEach(paragraph -> wrap(paragraph, text));
-    }
-    List<List<String>> rows = new ArrayList<>();
-    terms.forEach((key, value) -> rows.add(List.of(key, value)));
-    text.append("\nThe exact terms\n").append(new TextTable(List.of(), rows).text("  "));
-    return text
+    return body()
         + (Boolean.TRUE.equals(approved)
             ? "\nThis input peer has approved these terms (%s).\n".formatted(approval)
             : "\nTo take part on these terms:\n  sepia approve %s --terms %s\nTo stay out:\n  sepia decline %1$s\n"
                 .formatted(job, approval));
+  }
+
+  /** Without how to decide on it. */
+  String body() {
+    StringBuilder text =
+        new StringBuilder(
+            "Job %s, in edition %s of the federation %s\n".formatted(job, edition, federation));
+    parts.forEach(part -> part.appendTo(text));
+    List<List<String>> rows = new ArrayList<>();
+    terms.forEach((key, value) -> rows.add(List.of(key, value)));
+    text.append("\nThe exact terms\n").append(new TextTable(List.of(), rows).text("  "));
+    return text.toString();
   }
 
   private static void wrap(String paragraph, StringBuilder text) {

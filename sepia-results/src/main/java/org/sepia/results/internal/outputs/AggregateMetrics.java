@@ -9,6 +9,7 @@ import java.util.function.ToDoubleFunction;
 import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.history.ResultJournal;
+import org.sepia.results.internal.store.NoiseLevel;
 import org.sepia.results.internal.store.Span;
 
 /**
@@ -16,7 +17,7 @@ import org.sepia.results.internal.store.Span;
  * terms. No key and no local value is among them.
  */
 final class AggregateMetrics {
-  private record Latest(Map<String, Double> values, int inputs, long end) {}
+  private record Latest(Map<String, Double> values, int inputs, long end, double noise) {}
 
   private final ResultJournal journal;
   private final Map<String, Latest> jobs = new ConcurrentSkipListMap<>();
@@ -33,6 +34,11 @@ final class AggregateMetrics {
                     (job, latest) ->
                         latest.values().forEach((series, value) -> gauge.call(value, job, series))))
         .register(registry);
+    perJob(
+        registry,
+        "sepia_aggregate_noise",
+        "The standard deviation of the noise on each of the job's values, or 0.",
+        Latest::noise);
     perJob(registry, "sepia_aggregate_inputs", "How many input peers it covers.", Latest::inputs);
     perJob(
         registry,
@@ -80,6 +86,7 @@ final class AggregateMetrics {
     return new Latest(
         values,
         history.timeline().roster(0).inputs().size(),
-        history.timeline().end(0).getEpochSecond());
+        history.timeline().end(0).getEpochSecond(),
+        NoiseLevel.of(history.terms().settings()).map(NoiseLevel::standardDeviation).orElse(0.0));
   }
 }

@@ -1,7 +1,12 @@
 package org.sepia.results.internal.outputs;
 
+import static java.util.Objects.requireNonNull;
+
 import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,6 +24,8 @@ import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.ResultType;
+import org.sepia.results.internal.sightings.SightingStore;
+import org.sepia.results.internal.store.Problems;
 import org.sepia.results.internal.store.TypedResult;
 
 /** Reads the {@code [outputs.NAME]} of a peer's file. Every complaint names the line. */
@@ -57,6 +64,56 @@ public final class Outputs {
       }
     }
     return List.copyOf(outputs);
+  }
+
+  /** An output for people. Of a URL, which may hold a secret, only the host is named. */
+  public static String describe(ConfigTable table) {
+    String place = table.path("path").map(path -> " in " + path).orElse("");
+    if (table.has("url")) {
+      place = " at " + host(table.text("url"));
+    }
+    return "the output %s (%s%s)".formatted(table.name(), table.text("type"), place);
+  }
+
+  private static String host(String url) {
+    try {
+      return Objects.requireNonNullElse(new URI(url).getHost(), "no host");
+    } catch (URISyntaxException e) {
+      return "no host";
+    }
+  }
+
+  /**
+   * Writes anew the lists of keys that are there, as a running peer would within the hour.
+   *
+   * @return a sentence for each that could not be written
+   */
+  public static List<String> rewriteKeyLists(
+      PeerFile file, Editions editions, SightingStore sightings, Instant now) {
+    Problems problems = new Problems();
+    for (Output output : of(file)) {
+      if (output instanceof Output.Keys keys
+          && requireNonNull(file.outputs().get(keys.name()))
+              .path("path")
+              .filter(Files::exists)
+              .isPresent()) {
+        new KeyList(keys, sightings, problems).refresh(new Publisher(file.name(), editions), now);
+      }
+    }
+    return List.copyOf(problems.all());
+  }
+
+  /** The outputs that may hold keys beyond the reach of this peer, as a clause for each. */
+  public static List<String> beyondReach(PeerFile file) {
+    return file.outputs().values().stream()
+        .filter(table -> !table.text("type").equals("metrics"))
+        .map(
+            table ->
+                (KeyListTable.TYPES.contains(table.text("type"))
+                        ? "the copies that others have taken of "
+                        : "what has been passed to ")
+                    + describe(table))
+        .toList();
   }
 
   /** Refuses a job that no edition has, which would silently yield nothing. */

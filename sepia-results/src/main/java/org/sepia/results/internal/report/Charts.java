@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sepia.results.internal.analysis.Band;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Series;
@@ -34,6 +35,7 @@ final class Charts {
       int job,
       String name,
       String unit,
+      @Nullable String noise,
       boolean own,
       List<Integer> local,
       List<Integer> aggregate,
@@ -70,6 +72,7 @@ final class Charts {
                 number,
                 Wording.series(job.terms(), series.name()),
                 Wording.unit(job.terms(), series.name()),
+                Wording.noise(job.terms(), series),
                 job.terms().shape().own(),
                 add(points, series::local, ours),
                 add(points, series::aggregate, all),

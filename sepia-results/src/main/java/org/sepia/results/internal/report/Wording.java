@@ -11,11 +11,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.feature.FeatureSpec;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.StoredTerms;
 import org.sepia.results.internal.analysis.Verdict;
+import org.sepia.results.internal.store.NoiseLevel;
 import org.sepia.results.internal.store.ResultShape;
 import org.sepia.results.internal.text.Text;
 
@@ -63,6 +65,11 @@ final class Wording {
         };
       }
     };
+  }
+
+  /** The standard deviation of the noise on a series' aggregate, if it has any. */
+  static @Nullable String noise(StoredTerms terms, Series series) {
+    return NoiseLevel.of(terms.settings()).isEmpty() ? null : NoiseLevel.spell(series.noise(terms));
   }
 
   /** What follows a value of a series, if anything. */

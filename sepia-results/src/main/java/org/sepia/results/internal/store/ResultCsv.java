@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -57,6 +58,17 @@ public final class ResultCsv {
             .forEachOrdered(component -> rows.addAll(commonRows(component)));
       }
     }
+    NoiseLevel.in(document)
+        .ifPresent(
+            noise ->
+                Json.tree(noise)
+                    .forEachEntry(
+                        (item, value) ->
+                            rows.add(
+                                row()
+                                    .put("field", "noise")
+                                    .put("item", item)
+                                    .set("value", value))));
     if (rows.isEmpty()) {
       rows.add(row()); // so that the window shows
     }
@@ -106,7 +118,23 @@ public final class ResultCsv {
   }
 
   static byte[] of(ResultDocument document) {
-    return table(document.window(), document.job(), rows(document), List.of()).getBytes(UTF_8);
+    return of(Json.tree(document));
+  }
+
+  /** Of a {@link ResultDocument}. */
+  static byte[] of(JsonNode document) {
+    List<JsonNode> rows = rows(document);
+    NoiseLevel noise = NoiseLevel.in(document).orElse(null);
+    if (noise != null) {
+      rows =
+          Lists.transform(
+              rows,
+              row ->
+                  row.<ObjectNode>deepCopy()
+                      .put("noise_standard_deviation", noise.standardDeviation()));
+    }
+    return table(document.path("window").asText(), document.path("job").asText(), rows, List.of())
+        .getBytes(UTF_8);
   }
 
   /**
@@ -132,10 +160,10 @@ public final class ResultCsv {
     return bytes.toString(UTF_8);
   }
 
-  private static List<JsonNode> rows(ResultDocument document) {
-    JsonNode result = document.result();
+  private static List<JsonNode> rows(JsonNode document) {
+    JsonNode result = document.get("result");
     if (result == null) {
-      return List.of(row().put("reason", document.reason()));
+      return List.of(row().put("reason", document.path("reason").asText()));
     }
     ResultComponent list =
         ResultComponent.of(result, "result").stream()

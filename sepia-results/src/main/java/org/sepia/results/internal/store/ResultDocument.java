@@ -38,6 +38,7 @@ record ResultDocument(
     @Nullable List<String> disqualified,
     @Nullable Boolean clipped,
     @Nullable JsonNode result,
+    @Nullable NoiseLevel noise,
     @Nullable List<RevealedKey> keys,
     @Nullable Spent cost) {
   private static final int VERSION = 1;
@@ -78,6 +79,7 @@ record ResultDocument(
         result == null ? null : List.copyOf(result.disqualified().keySet()),
         result == null ? null : result.clipped(),
         value,
+        result == null ? null : NoiseLevel.of(job).orElse(null),
         keys,
         result == null
             ? null

@@ -1,12 +1,20 @@
 package org.sepia.results.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.daemon.internal.store.StorageException;
 
@@ -29,6 +37,33 @@ public final class ResultFiles implements ResultSink {
     // The JSON comes last, so whoever sees it finds the CSV too.
     PrivateFiles.write(folder.resolve(name + ".csv"), ResultCsv.of(document));
     PrivateFiles.write(folder.resolve(name + ".json"), document.json());
+  }
+
+  /**
+   * Replaces those of a job's pairs of files for which the function gives another object; returns
+   * how many.
+   */
+  public int rewrite(String job, Function<String, Optional<JsonNode>> change) {
+    Path folder = root.resolve(job);
+    if (!Files.isDirectory(folder)) {
+      return 0;
+    }
+    int count = 0;
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "????????T??????Z.json")) {
+      for (Path file : ImmutableList.copyOf(files)) {
+        JsonNode document = change.apply(Files.readString(file)).orElse(null);
+        if (document != null) {
+          PrivateFiles.write(
+              folder.resolve(MoreFiles.getNameWithoutExtension(file) + ".csv"),
+              ResultCsv.of(document));
+          PrivateFiles.write(file, Json.line(document).getBytes(UTF_8));
+          count++;
+        }
+      }
+    } catch (IOException e) {
+      throw new StorageException(folder, e);
+    }
+    return count;
   }
 
   /** Deletes an entry's files, if they are there. */

@@ -2,6 +2,7 @@ package org.sepia.results.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import java.io.ByteArrayInputStream;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -204,6 +206,20 @@ public final class ResultStore {
       throw new StorageException(
           "The stored result of " + entry.job() + " for " + entry.window(), e);
     }
+  }
+
+  /** Replaces an entry's JSON object if the function gives another, and says whether it did. */
+  public boolean rewrite(Entry entry, Function<String, Optional<JsonNode>> change) {
+    Optional<JsonNode> changed =
+        hasResult(entry.job(), entry.window()) ? change.apply(document(entry)) : Optional.empty();
+    changed.ifPresent(
+        document ->
+            database.update(
+                "UPDATE documents SET gzipped_json = ? WHERE id IN (SELECT id FROM results WHERE job = ? AND starts = ?)",
+                gzip(Json.line(document).getBytes(UTF_8)),
+                entry.job(),
+                entry.window().getEpochSecond()));
+    return changed.isPresent();
   }
 
   private static byte[] gzip(byte[] plain) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.results.internal.store.Json;
+import org.sepia.results.internal.store.NoiseLevel;
 import org.sepia.results.internal.store.ResultStore;
 
 /** The endings in an input peer's journal, as text. */
@@ -21,6 +22,7 @@ public final class StoredResults {
               entry.job() + ", window " + entry.window() + ": " + entry.summary());
       blocks.add(
           heading
+              + NoiseLevel.in(document).map(noise -> "; noise of " + noise.clause()).orElse("")
               + (document.path("clipped").asBoolean() ? "; some input was clipped\n" : "\n")
               + (document.has("result") ? Text.of(document.path("result")) : ""));
     }

@@ -257,7 +257,7 @@ function showSeries(index) {
   byId("local-title").textContent = `Us: ${series.name}${none}`;
   byId("aggregate-title").textContent = series.own
     ? "Everyone together: nothing, since each member learns only its own"
-    : `Everyone together: ${series.name}`;
+    : `Everyone together: ${series.name}${series.noise ? `, with noise of \u00b1${series.noise}` : ""}`;
   drawPlots();
   readOut(null);
 }

@@ -8,14 +8,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.results.internal.sightings.KeyMatcher;
 import org.sepia.results.internal.store.Span;
 
-/** What an input peer did about each window, and what became of it. Entries are only added. */
+/**
+ * What an input peer did about each window, and what became of it. Entries are only added, though a
+ * key may be erased from one.
+ */
 public final class AuditLog {
   static final String SCHEMA =
       """
@@ -102,6 +108,36 @@ public final class AuditLog {
         "SELECT time, starts, data, edition, action, submission, detail FROM audit WHERE action = 'alarm' AND time > ? ORDER BY time DESC",
         AuditLog::entry,
         since.getEpochSecond());
+  }
+
+  /** Records that a key was erased, and not which. */
+  public void forgot(Instant now, int edition, String detail) {
+    database.update(
+        "INSERT INTO audit VALUES (NULL, ?1, ?1, '-', ?2, 'forgot', NULL, ?3)",
+        now.getEpochSecond(),
+        edition,
+        detail);
+  }
+
+  /** A reason for abstaining may quote the data. Returns how many did. */
+  int erase(KeyMatcher key) {
+    int count = 0;
+    for (String text : key.isNumber() ? Set.<String>of() : key.spellings()) {
+      Pattern whole = Pattern.compile("(?<![\\w.-])" + Pattern.quote(text) + "(?![\\w-]|\\.\\w)");
+      for (Map.Entry<Long, String> entry :
+          database.query(
+              "SELECT id, detail FROM audit WHERE instr(detail, ?)",
+              row -> Map.entry(row.getLong(1), row.getString(2)),
+              text)) {
+        String erased = whole.matcher(entry.getValue()).replaceAll("[erased]");
+        count +=
+            database.update(
+                "UPDATE audit SET detail = ?1 WHERE id = ?2 AND detail <> ?1",
+                erased,
+                entry.getKey());
+      }
+    }
+    return count;
   }
 
   void clipped(String job, String detail, Instant now) {

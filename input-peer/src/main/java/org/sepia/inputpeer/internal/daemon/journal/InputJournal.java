@@ -9,7 +9,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,9 @@ import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.results.internal.history.HistoryStore;
+import org.sepia.results.internal.history.ResultErasure;
 import org.sepia.results.internal.history.ResultJournal;
+import org.sepia.results.internal.sightings.KeyMatcher;
 import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.ResultStore;
 
@@ -45,7 +49,8 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
               + AuditLog.SCHEMA
               + ResultJournal.SCHEMA,
           HistoryStore.SCHEMA_2 + PadStore.SCHEMA + QuestionLog.SCHEMA + AuditLog.SCHEMA_2,
-          ResultJournal.SCHEMA_3);
+          ResultJournal.SCHEMA_3,
+          PrivacyBudget.SCHEMA);
 
   /** More than any period, that of a local run included. */
   private static final Duration LONGEST_PERIOD = Duration.ofDays(366);
@@ -65,6 +70,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
   private final AuditLog audit;
   private final PadStore pads;
   private final QuestionLog questions;
+  private final PrivacyBudget budget;
   private final boolean keepsResults;
 
   /** In a database, which it will close, and with the shares in a state folder. */
@@ -86,6 +92,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
     audit = new AuditLog(database);
     pads = new PadStore(database);
     questions = new QuestionLog(database, audit);
+    budget = new PrivacyBudget(database);
     backfillSightings();
   }
 
@@ -133,6 +140,24 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
 
   public QuestionLog questions() {
     return questions;
+  }
+
+  public PrivacyBudget budget() {
+    return budget;
+  }
+
+  /**
+   * Erases a key wherever the journal has it, and leaves no copy in its files.
+   *
+   * @return by the place, how many entries went
+   */
+  public Map<String, Integer> erase(KeyMatcher key, Path resultFiles) {
+    Map<String, Integer> counts =
+        new LinkedHashMap<>(new ResultErasure(database, key).run(resultFiles));
+    counts.put("questions", questions.erase(key));
+    counts.put("audit_log", audit.erase(key));
+    database.truncateLog();
+    return counts;
   }
 
   public AuditLog audit() {
@@ -220,12 +245,17 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
         until);
   }
 
-  /** Puts a sharing on disk, unless its batch has ended or has an {@link #overlap}. */
+  /**
+   * Puts a sharing on disk, unless its batch has ended, has an {@link #overlap} or is over the
+   * budget.
+   */
   public void submit(Sharing sharing, Instant now) {
     Batch batch = sharing.batch();
     database.transaction(
         () -> {
-          if (overlap(batch).isPresent() || part(batch).filter(Part::ended).isPresent()) {
+          if (overlap(batch).isPresent()
+              || part(batch).filter(Part::ended).isPresent()
+              || !budget.spend(sharing)) {
             return;
           }
           // Under the database's lock, any files here are from an attempt that was never sent.

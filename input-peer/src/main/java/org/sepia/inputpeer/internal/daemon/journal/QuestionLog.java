@@ -1,14 +1,18 @@
 package org.sepia.inputpeer.internal.daemon.journal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ObjectArrays;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.net.internal.letter.Letter;
+import org.sepia.results.internal.sightings.KeyMatcher;
+import org.sepia.results.internal.store.Json;
 
 /** Every member's questions, as far as this peer has heard of them, and the answers to its own. */
 public final class QuestionLog {
@@ -176,6 +180,27 @@ public final class QuestionLog {
             latest.getEpochSecond())
         .stream()
         .findAny();
+  }
+
+  /** Takes a key out of the peer's own questions and answers, and says how many had it. */
+  int erase(KeyMatcher key) {
+    int count = 0;
+    for (String column : List.of("question", "answer")) {
+      for (String json :
+          database.query(
+              "SELECT %s FROM questions WHERE %<s NOT NULL".formatted(column),
+              row -> row.getString(1))) {
+        JsonNode tree = Json.parseExactly(json);
+        if (key.removeFrom(tree) > 0) {
+          count +=
+              database.update(
+                  "UPDATE questions SET %s = ? WHERE %<s = ?".formatted(column),
+                  Json.line(tree),
+                  json);
+        }
+      }
+    }
+    return count;
   }
 
   void expire(Instant now) {
