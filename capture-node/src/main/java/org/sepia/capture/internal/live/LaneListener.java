@@ -13,7 +13,7 @@ public interface LaneListener {
     return false;
   }
 
-  /** Takes each IP packet, which is overwritten afterwards. */
+  /** Takes each IP packet if it {@link #needsPayload}; the packet is overwritten afterwards. */
   default void packet(Packet packet) {}
 
   /** Tells the time after each block of packets, and several times a second without any. */

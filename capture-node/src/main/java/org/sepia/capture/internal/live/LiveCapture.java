@@ -14,6 +14,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.meter.FlowTable;
 import org.sepia.capture.internal.meter.PacketBatch;
+import org.sepia.capture.internal.packet.LinkFrames;
 import org.sepia.capture.internal.packet.Packet;
 
 /** An interface being metered: for each lane a thread, a ring and a table. */
@@ -177,13 +178,14 @@ public final class LiveCapture implements AutoCloseable {
 
     private void meterBlock() {
       int count = 0;
+      boolean decodes = listener.needsPayload();
       for (; ring.next(packet); count++) {
-        if (packet.ipVersion != 0) {
+        if (decodes && LinkFrames.decode(packet)) {
           listener.packet(packet);
-          if (batch.add(packet)) {
-            table.add(batch);
-            deliver();
-          }
+        }
+        if (batch.addFrame(packet)) {
+          table.add(batch);
+          deliver();
         }
       }
       table.add(batch);

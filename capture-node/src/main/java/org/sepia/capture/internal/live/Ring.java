@@ -10,7 +10,6 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
-import org.sepia.capture.internal.packet.LinkFrames;
 import org.sepia.capture.internal.packet.LinkType;
 import org.sepia.capture.internal.packet.Packet;
 
@@ -133,7 +132,7 @@ final class Ring implements AutoCloseable {
     return true;
   }
 
-  /** Overwrites the packet with the block's next frame, decoded; false after the last. */
+  /** Overwrites the packet with the block's next frame, not yet decoded; false after the last. */
   boolean next(Packet packet) {
     while (framesLeft > 0) {
       framesLeft--;
@@ -155,7 +154,7 @@ final class Ring implements AutoCloseable {
       packet.nanos =
           Integer.toUnsignedLong(fields.getInt(at + SECONDS)) * 1_000_000_000
               + fields.getInt(at + NANOS);
-      LinkFrames.decode(packet);
+
       return true;
     }
     return false;

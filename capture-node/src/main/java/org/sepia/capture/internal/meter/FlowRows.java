@@ -27,8 +27,8 @@ final class FlowRows {
   /** {@link FlowRecord#firstSizes}. */
   static final int SIZES = 7;
 
-  private static final long IPV6 = 1L << 40;
-  private static final long HAS_PORTS = 1L << 41;
+  static final long IPV6 = 1L << 40;
+  static final long HAS_PORTS = 1L << 41;
   private static final long LATER_FRAGMENT = 1L << 42;
 
   /** The part of the state that tells flows apart. */
@@ -40,6 +40,7 @@ final class FlowRows {
   /** The flow has earned another turn in a full table. */
   static final long BUSY = 1L << 44;
 
+  static final long TOS = 0xffL << 48;
   static final long TCP_FLAGS = 0xffL << 56;
 
   private static final int SPAN_BITS = 20;
@@ -56,7 +57,7 @@ final class FlowRows {
     rows[at + SRC_LOW] = packet.srcLow;
     rows[at + DST_HIGH] = packet.dstHigh;
     rows[at + DST_LOW] = packet.dstLow;
-    rows[at + STATE] =
+    long state =
         packet.dstPort
             | (long) packet.srcPort << 16
             | (long) packet.protocol << 32
@@ -65,11 +66,17 @@ final class FlowRows {
             | (packet.fragmentOffset == 0 ? 0 : LATER_FRAGMENT)
             | (long) packet.tos << 48
             | (long) packet.tcpFlags << 56;
-    long millis = packet.nanos / 1_000_000;
+    complete(rows, at, state, packet.nanos, packet.ipLength);
+  }
+
+  /** Writes all of a packet's row but its addresses. */
+  static void complete(long[] rows, int at, long state, long nanos, int ipLength) {
+    rows[at + STATE] = state;
+    long millis = nanos / 1_000_000;
     rows[at + TIMES] =
         (millis < 0 ? 0 : millis > LATEST_MILLIS ? LATEST_MILLIS : millis) << SPAN_BITS;
-    rows[at + COUNTS] = (long) packet.ipLength << PACKET_BITS | 1;
-    rows[at + SIZES] = Math.min(packet.ipLength, 0xffff);
+    rows[at + COUNTS] = (long) ipLength << PACKET_BITS | 1;
+    rows[at + SIZES] = Math.min(ipLength, 0xffff);
   }
 
   static void describe(long[] rows, int at, FlowRecord flow) {

@@ -17,12 +17,16 @@ import java.util.function.Consumer;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.CaptureReader;
+import org.sepia.capture.internal.packet.LinkFrames;
 import org.sepia.capture.internal.packet.Packet;
 
 /** Meters one capture on several cores. The calling thread decodes it and deals out the packets. */
 public final class Lanes {
   /** Enough for a lane to miss a time slice without holding up the others. */
   private static final int BATCHES = 16;
+
+  /** A loop that returns now and then is compiled once, as a whole, and not also while it runs. */
+  private static final int RUN = 256;
 
   /**
    * What the lanes count beside their flows.
@@ -49,9 +53,9 @@ public final class Lanes {
     Arrays.stream(lanes).forEach(lane -> lane.thread.start());
     long frames = 0;
     try {
-      for (Packet packet = new Packet();
-          !stop.getAsBoolean() && dealNext(capture, packet, lanes); ) {
-        frames++;
+      Packet frame = new Packet();
+      for (int dealt = RUN; dealt == RUN; frames += dealt) {
+        dealt = deal(capture, frame, lanes, stop);
       }
     } finally {
       Arrays.stream(lanes).forEach(Lane::end);
@@ -59,20 +63,30 @@ public final class Lanes {
     return new Totals(frames, Arrays.stream(lanes).mapToLong(Lane::await).sum());
   }
 
-  private static boolean dealNext(CaptureReader capture, Packet packet, Lane[] lanes)
+  /** Returns how many frames were read: {@link #RUN}, unless that is the end. */
+  private static int deal(CaptureReader capture, Packet frame, Lane[] lanes, BooleanSupplier stop)
       throws BadInputException {
-    if (!capture.next(packet)) {
-      return false;
+    int count = 0;
+    for (; count < RUN && !stop.getAsBoolean() && capture.nextFrame(frame); count++) {
+      int ip = UsualFrames.ipOffset(frame);
+      if (ip != UsualFrames.UNUSUAL) {
+        Lane lane = lanes[laneOf(UsualFrames.addressSum(frame.data, ip), lanes.length)];
+        if (lane.filling.addUsual(frame, ip)) {
+          lane.exchange();
+        }
+      } else if (LinkFrames.decode(frame)) {
+        lanes[laneOf(frame, lanes.length)].deal(frame);
+      }
     }
-    if (packet.ipVersion != 0) {
-      lanes[laneOf(packet, lanes.length)].deal(packet);
-    }
-    return true;
+    return count;
   }
 
   /** The same for both directions, and for fragments, which have no ports. */
   static int laneOf(Packet packet, int lanes) {
-    long sum = packet.srcHigh + packet.srcLow + packet.dstHigh + packet.dstLow;
+    return laneOf(packet.srcHigh + packet.srcLow + packet.dstHigh + packet.dstLow, lanes);
+  }
+
+  private static int laneOf(long sum, int lanes) {
     return (int) ((((sum * 0x9e37_79b9_7f4a_7c15L) >>> 32) * lanes) >>> 32);
   }
 

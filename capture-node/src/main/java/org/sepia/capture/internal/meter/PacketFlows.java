@@ -8,6 +8,7 @@ import org.sepia.capture.internal.exports.CapturedExports;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.CaptureReader;
+import org.sepia.capture.internal.packet.LinkFrames;
 import org.sepia.capture.internal.packet.Packet;
 
 /** A capture's flows, metered in one lane by the thread that asks for them. */
@@ -42,13 +43,23 @@ public final class PacketFlows implements FlowReader {
   }
 
   private boolean fill() throws BadInputException {
-    while (capture.next(packet)) {
-      exports += CapturedExports.isExport(packet) ? 1 : 0;
-      if (packet.ipVersion != 0 && batch.add(packet)) {
+    while (capture.nextFrame(packet)) {
+      if (add()) {
         return true;
       }
     }
     return false;
+  }
+
+  /** UDP is decoded in full, since it may carry exports. */
+  private boolean add() {
+    int ip = UsualFrames.ipOffset(packet);
+    if (ip != UsualFrames.UNUSUAL && UsualFrames.isTcp(packet.data, ip)) {
+      return batch.addUsual(packet, ip);
+    }
+    boolean isIp = LinkFrames.decode(packet);
+    exports += CapturedExports.isExport(packet) ? 1 : 0;
+    return isIp && batch.add(packet);
   }
 
   @Override

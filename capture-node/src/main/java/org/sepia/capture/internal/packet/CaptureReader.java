@@ -35,12 +35,20 @@ public final class CaptureReader {
 
   /** Overwrites the packet with the next frame, decoded, be it IP or not; false after the last. */
   public boolean next(Packet packet) throws BadInputException {
+    if (!nextFrame(packet)) {
+      return false;
+    }
+    LinkFrames.decode(packet);
+    return true;
+  }
+
+  /** The same, but the frame is only {@linkplain Packet#wrap wrapped}. */
+  public boolean nextFrame(Packet packet) throws BadInputException {
     if (!container.next(packet)) {
       cutShort = bytes.hasLeftovers();
       return false;
     }
     frames++;
-    LinkFrames.decode(packet);
     return true;
   }
 
