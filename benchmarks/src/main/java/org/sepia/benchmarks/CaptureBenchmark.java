@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -27,7 +29,8 @@ import java.util.regex.Pattern;
  * 14.2 million a second. Each program is timed as a whole process, on a file in the page cache.
  */
 public final class CaptureBenchmark {
-  private static final int PACKETS = 40_000_000;
+  /** The smaller shows more of the JVM's start. */
+  private static final List<Integer> FILE_PACKETS = List.of(10_000_000, 40_000_000);
 
   /** The rivals and tcpreplay get the start of the same traffic, or they would take minutes. */
   private static final int FEWER = 4_000_000;
@@ -91,31 +94,51 @@ public final class CaptureBenchmark {
   }
 
   private void fromFile() throws IOException, InterruptedException {
-    generate("all.pcap", PACKETS, CaptureBenchmark::scattered);
-    List<TimedProcess> passes = new ArrayList<>();
+    for (int packets : FILE_PACKETS) {
+      generate(packets + ".pcap", packets, CaptureBenchmark::scattered);
+    }
+    ListMultimap<Integer, TimedProcess> passes = ArrayListMultimap.create();
     List<TimedProcess> softflowd = new ArrayList<>();
     List<TimedProcess> nfpcapd = new ArrayList<>();
     for (int i = 0; i < PASSES; i++) {
-      TimedProcess pass = run(sepia, "capture", "--json", "--model", "model", "--read", "all.pcap");
-      checkState(
-          pass.output().contains("\"packets\":%d,".formatted(PACKETS))
-              && pass.output().contains("\"flows\":%d,".formatted(PACKETS / PER_FLOW))
-              && pass.output().contains("\"unknown\",\"flows\":0,"),
-          "The totals are wrong: %s",
-          pass.output());
-      passes.add(pass);
+      for (int packets : FILE_PACKETS) {
+        passes.put(packets, meter(packets));
+      }
       softflowd.add(run("softflowd", "-d", "-r", "fewer.pcap"));
       Files.createDirectory(folder.resolve("flows" + i));
       nfpcapd.add(run("nfpcapd", "-r", "fewer.pcap", "-w", "flows" + i));
     }
-    TimedProcess ours = TimedProcess.median(passes);
+    double rival = FEWER / TimedProcess.median(softflowd).seconds();
     System.out.println(
-        "| | M packets/s | M flows/s | CPU ns a packet | SEPIA is faster by |\n|---|---|---|---|---|");
-    row("SEPIA, classifying", PACKETS, ours, ours);
-    row("softflowd", FEWER, TimedProcess.median(softflowd), ours);
-    row("nfpcapd", FEWER, TimedProcess.median(nfpcapd), ours);
-    System.out.println(
-        "\nWithout the JVM's start, SEPIA gave " + fields(ours.output(), "packets_per_second"));
+        "| | M packets/s | M flows/s | CPU ns a packet | Times softflowd |\n|---|---|---|---|---|");
+    for (int packets : FILE_PACKETS) {
+      row(
+          "SEPIA, classifying " + packets / 1_000_000 + " M",
+          packets,
+          TimedProcess.median(passes.get(packets)),
+          rival);
+    }
+    row("softflowd", FEWER, TimedProcess.median(softflowd), rival);
+    row("nfpcapd", FEWER, TimedProcess.median(nfpcapd), rival);
+    for (int packets : FILE_PACKETS) {
+      System.out.printf(
+          Locale.ROOT,
+          "Without the JVM's start, %,d packets gave %s%n",
+          packets,
+          fields(TimedProcess.median(passes.get(packets)).output(), "packets_per_second"));
+    }
+  }
+
+  private TimedProcess meter(int packets) throws IOException, InterruptedException {
+    TimedProcess pass =
+        run(sepia, "capture", "--json", "--model", "model", "--read", packets + ".pcap");
+    checkState(
+        pass.output().contains("\"packets\":%d,".formatted(packets))
+            && pass.output().contains("\"flows\":%d,".formatted(packets / PER_FLOW))
+            && pass.output().contains("\"unknown\",\"flows\":0,"),
+        "The totals are wrong: %s",
+        pass.output());
+    return pass;
   }
 
   private static String fields(String json, String names) {
@@ -123,7 +146,7 @@ public final class CaptureBenchmark {
     return figures.results().map(MatchResult::group).collect(joining(", "));
   }
 
-  private static void row(String name, int packets, TimedProcess timed, TimedProcess ours) {
+  private static void row(String name, int packets, TimedProcess timed, double rival) {
     double rate = packets / timed.seconds();
     System.out.printf(
         Locale.ROOT,
@@ -132,7 +155,7 @@ public final class CaptureBenchmark {
         rate / 1e6,
         rate / PER_FLOW / 1e6,
         timed.cpuSeconds() * 1e9 / packets,
-        PACKETS / ours.seconds() / rate);
+        rate / rival);
   }
 
   private void live() throws IOException, InterruptedException {

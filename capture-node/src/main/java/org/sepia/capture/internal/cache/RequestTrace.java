@@ -84,8 +84,7 @@ public final class RequestTrace implements AutoCloseable {
       }
     }
     for (DownloadLog log; (log = waiting.poll()) != null; ) {
-      add(log.record);
-      if (log.advance()) {
+      if (addUntil(log, waiting.peek())) {
         waiting.add(log);
       }
     }
@@ -106,6 +105,17 @@ public final class RequestTrace implements AutoCloseable {
       throw new BadInputException(
           "Logs", "the totals could pass 2^62 bytes", "check the sizes, or study less at once");
     }
+  }
+
+  /** Takes a log's downloads while they are before another's, and says whether it has more. */
+  private boolean addUntil(DownloadLog log, @Nullable DownloadLog other) throws BadInputException {
+    do {
+      add(log.record);
+      if (!log.advance()) {
+        return false;
+      }
+    } while (other == null || log.record.endMillis < other.record.endMillis);
+    return true;
   }
 
   private void add(FlowRecord record) {

@@ -128,12 +128,14 @@ final class DownloadRows implements EntryParser {
 
   /** The value of 1 to 15 digits, or -1 for anything else. */
   private long digits(int from, int to) {
-    long value = to == from || to - from > 15 ? -1 : 0;
-    for (int i = from; i < to && value >= 0; i++) {
+    long value = 0;
+    int outside = 0;
+    for (int i = from; i < to; i++) {
       int digit = text.charAt(i) - '0';
-      value = digit >= 0 && digit <= 9 ? 10 * value + digit : -1;
+      outside |= digit | (9 - digit);
+      value = 10 * value + digit;
     }
-    return value;
+    return outside < 0 || to == from || to - from > 15 ? -1 : value;
   }
 
   @Override

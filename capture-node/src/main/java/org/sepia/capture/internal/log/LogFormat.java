@@ -63,7 +63,7 @@ public enum LogFormat {
           case COWRIE -> FieldPreset.COWRIE.json(time);
           case AWS_VPC -> new PresetRows(FieldPreset.AWS_VPC, time);
         };
-    return new ShippedEntries(parser, time);
+    return this == REQUEST_TABLE ? parser : new ShippedEntries(parser, time);
   }
 
   public Set<SourceContent> contents() {

@@ -53,9 +53,8 @@ public final class Lanes {
     Arrays.stream(lanes).forEach(lane -> lane.thread.start());
     long frames = 0;
     try {
-      Packet frame = new Packet();
       for (int dealt = RUN; dealt == RUN; frames += dealt) {
-        dealt = deal(capture, frame, lanes, stop);
+        dealt = deal(capture, lanes, stop);
       }
     } finally {
       Arrays.stream(lanes).forEach(Lane::end);
@@ -64,8 +63,9 @@ public final class Lanes {
   }
 
   /** Returns how many frames were read: {@link #RUN}, unless that is the end. */
-  private static int deal(CaptureReader capture, Packet frame, Lane[] lanes, BooleanSupplier stop)
+  private static int deal(CaptureReader capture, Lane[] lanes, BooleanSupplier stop)
       throws BadInputException {
+    Packet frame = new Packet();
     int count = 0;
     for (; count < RUN && !stop.getAsBoolean() && capture.nextFrame(frame); count++) {
       int ip = UsualFrames.ipOffset(frame);
@@ -148,7 +148,6 @@ public final class Lanes {
     private long run(MeterSettings metering, Consumer<FlowRecord> sink)
         throws InterruptedException {
       FlowTable table = new FlowTable(metering);
-      FlowRecord flow = new FlowRecord();
       for (boolean last = false; !last; ) {
         PacketBatch batch = filled.take();
         last = batch.size < PacketBatch.CAPACITY;
@@ -157,12 +156,14 @@ public final class Lanes {
         if (last) {
           table.finish();
         }
-        drain(table, flow, sink);
+        drain(table, sink);
       }
       return table.evictions();
     }
 
-    private static void drain(FlowTable table, FlowRecord flow, Consumer<FlowRecord> sink) {
+    /** A record that lived long could be moved into a cache line that another thread writes. */
+    private static void drain(FlowTable table, Consumer<FlowRecord> sink) {
+      FlowRecord flow = new FlowRecord();
       while (table.next(flow)) {
         sink.accept(flow);
       }
