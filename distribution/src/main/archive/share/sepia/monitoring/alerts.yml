@@ -8,6 +8,11 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} does not answer. Its lists of keys no longer expire."
+      - alert: SepiaAlarm
+        expr: increase(sepia_privacy_alarms_total[1h]) > 0 or increase(sepia_input_alarms_total[1h]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} was told that a privacy peer cheats or is faulty; run 'sepia status' there."
       - alert: SepiaPeerUnhealthy
         expr: sepia_health_problems > 0
         for: 10m

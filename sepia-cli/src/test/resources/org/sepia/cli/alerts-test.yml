@@ -5,6 +5,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'up{job="sepia",instance="a"}', values: '0x200'}
+      - {series: 'sepia_input_alarms_total{instance="a"}', values: '0x170 1x30'}
       - {series: 'sepia_health_problems{instance="a"}', values: '1x200'}
       - {series: 'jvm_heap_after_gc_bytes{job="sepia",instance="a"}', values: '95x200'}
       - {series: 'jvm_heap_max_bytes{job="sepia",instance="a"}', values: '100x200'}
@@ -24,6 +25,7 @@ tests:
         eval_time: 3h
         exp_samples:
           - {labels: '{alertname="SepiaPeerDown"}', value: 1}
+          - {labels: '{alertname="SepiaAlarm"}', value: 1}
           - {labels: '{alertname="SepiaPeerUnhealthy"}', value: 1}
           - {labels: '{alertname="SepiaHeapNearlyFull"}', value: 1}
           - {labels: '{alertname="SepiaLinkDown"}', value: 1}

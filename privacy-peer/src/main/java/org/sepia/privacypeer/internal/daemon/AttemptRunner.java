@@ -92,16 +92,24 @@ final class AttemptRunner {
       return;
     }
     context.metrics().attempts().inc();
+    Set<String> members = committee;
     stopper =
         context
             .executor()
             .start(
                 assignment,
-                product -> context.world().loop().execute(() -> finish(ledger.version(), product)));
+                product ->
+                    context
+                        .world()
+                        .loop()
+                        .execute(() -> finish(ledger.version(), members, product)));
   }
 
-  private void finish(int attempt, Assignment.Product product) {
-    sawAlarm |= product.alarm(); // even of an attempt that has been given up
+  private void finish(int attempt, Set<String> members, Assignment.Product product) {
+    if (product.alarm()) { // even of an attempt that has been given up
+      sawAlarm = true;
+      LOG.warn("{}: a check failed in the attempt of {}.", batch, String.join(", ", members));
+    }
     if (attempt != version || stopper == null) {
       return;
     }

@@ -32,7 +32,7 @@ final class SessionRouter {
       if (message instanceof Message.Engine engine) {
         inbox.deliver(member, engine.frame());
       } else if (message instanceof Message.Abort abort) {
-        inbox.fail(abort.sentence());
+        inbox.aborted(member, abort.sentence());
       }
     }
 

@@ -8,9 +8,9 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.net.InetSocketAddress;
 import java.text.Normalizer;
 import java.time.Duration;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.sepia.federation.internal.edition.Timing;
 
 /** The spellings that the files and the commands share: names, durations and addresses. */
 public final class Values {
@@ -22,8 +22,6 @@ public final class Values {
 
   private static final Pattern DURATION =
       Pattern.compile("(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,8})m)?(?:(\\d{1,9})s)?");
-  private static final List<Long> UNIT_SECONDS = List.of(86_400L, 3600L, 60L, 1L);
-  private static final String UNITS = "dhms";
 
   private Values() {}
 
@@ -58,9 +56,9 @@ public final class Values {
   public static Duration duration(String where, String text) {
     Matcher parts = DURATION.matcher(text.replace(" ", ""));
     long seconds = 0;
-    for (int unit = 0; parts.matches() && unit < UNITS.length(); unit++) {
+    for (int unit = 0; parts.matches() && unit < Timing.UNIT_SECONDS.size(); unit++) {
       String count = parts.group(unit + 1);
-      seconds += count == null ? 0 : Long.parseLong(count) * UNIT_SECONDS.get(unit);
+      seconds += count == null ? 0 : Long.parseLong(count) * Timing.UNIT_SECONDS.get(unit);
     }
     if (seconds == 0) {
       throw new ConfigException(
@@ -73,15 +71,7 @@ public final class Values {
 
   /** A positive duration as {@link #duration} reads it. */
   public static String spell(Duration duration) {
-    StringBuilder text = new StringBuilder();
-    long rest = duration.toSeconds();
-    for (int unit = 0; unit < UNITS.length(); unit++) {
-      if (rest >= UNIT_SECONDS.get(unit)) {
-        text.append(rest / UNIT_SECONDS.get(unit)).append(UNITS.charAt(unit));
-        rest %= UNIT_SECONDS.get(unit);
-      }
-    }
-    return text.toString();
+    return Timing.spell(duration);
   }
 
   /** An address as {@link #address} reads it. */

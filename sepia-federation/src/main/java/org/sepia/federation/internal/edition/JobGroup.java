@@ -11,7 +11,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.federation.internal.config.Values;
 
 /**
  * The jobs of an edition that have one roster: those over one data source, with the same spans and
@@ -124,8 +123,8 @@ public record JobGroup(
     String name =
         job.data()
             + MARK
-            + Values.spell(every)
-            + (over.equals(every) ? "" : "-over-" + Values.spell(over))
+            + Timing.spell(every)
+            + (over.equals(every) ? "" : "-over-" + Timing.spell(over))
             + (scope.without().isEmpty() ? "" : "-roster-" + code(scope.without()));
     List<JobGroup> groups = new ArrayList<>();
     groups.add(

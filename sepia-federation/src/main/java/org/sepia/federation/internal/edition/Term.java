@@ -11,7 +11,6 @@ import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Noise;
@@ -151,7 +150,7 @@ public sealed interface Term {
     public void describe(JobTerms job, Map<String, String> into) {
       Object given = value.apply(job.scope());
       if (given != null) {
-        into.put(key, given instanceof Duration time ? Values.spell(time) : given.toString());
+        into.put(key, given instanceof Duration time ? Timing.spell(time) : given.toString());
       }
     }
   }

@@ -2,6 +2,7 @@ package org.sepia.federation.internal.edition;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 
 /**
  * A federation's clock. Windows are aligned to 1970-01-01 UTC.
@@ -13,6 +14,22 @@ import java.time.Instant;
  */
 public record Timing(
     Duration window, Duration deadline, Duration keepShares, Duration keepResults) {
+  /** A day, an hour, a minute and a second. */
+  public static final List<Long> UNIT_SECONDS = List.of(86_400L, 3600L, 60L, 1L);
+
+  /** A positive duration as files and the names of batches have it, such as {@code 1h30m}. */
+  public static String spell(Duration duration) {
+    StringBuilder text = new StringBuilder();
+    long rest = duration.toSeconds();
+    for (int unit = 0; unit < UNIT_SECONDS.size(); unit++) {
+      if (rest >= UNIT_SECONDS.get(unit)) {
+        text.append(rest / UNIT_SECONDS.get(unit)).append("dhms".charAt(unit));
+        rest %= UNIT_SECONDS.get(unit);
+      }
+    }
+    return text.toString();
+  }
+
   /** The start of the window that holds this instant. */
   public Instant windowOf(Instant time) {
     long seconds = time.getEpochSecond();
