@@ -3,6 +3,7 @@ package org.sepia.capture.internal.cache;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,6 +12,8 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.Download;
@@ -27,7 +30,7 @@ public final class RequestTrace implements AutoCloseable {
 
   /** Downloads on their way from the thread that reads to the one that counts. */
   private static final class DownloadBatch {
-    final Download[] downloads = new Download[1 << 15];
+    final Download[] downloads = new Download[4096];
     final long[] millis = new long[downloads.length];
     int size;
   }
@@ -36,6 +39,8 @@ public final class RequestTrace implements AutoCloseable {
   private final List<CachedObject> objects = index.objects;
   private final RequestSpool spool = new RequestSpool();
   private final List<String> warnings = new ArrayList<>();
+  private final ExecutorService counter =
+      Executors.newSingleThreadExecutor(new ThreadFactoryBuilder().setDaemon(true).build());
   private DownloadBatch filling = new DownloadBatch();
   private CompletableFuture<?> counting = CompletableFuture.completedFuture(true);
   private long requests;
@@ -64,6 +69,7 @@ public final class RequestTrace implements AutoCloseable {
       trace.close();
       throw e;
     } finally {
+      trace.counter.shutdown();
       sources.forEach(Source::close);
     }
   }
@@ -134,7 +140,7 @@ public final class RequestTrace implements AutoCloseable {
   private void handOver() {
     awaitCounting();
     DownloadBatch full = filling;
-    counting = CompletableFuture.runAsync(() -> count(full));
+    counting = CompletableFuture.runAsync(() -> count(full), counter);
     filling = new DownloadBatch();
   }
 

@@ -38,7 +38,9 @@ public class LogFuzzTest {
           "h:80 ::1 - a [31/Jan/2026:12:00:00 +0100] \"GET /\" 200 1",
           "{\"__REALTIME_TIMESTAMP\":\"1\",\"SYSLOG_IDENTIFIER\":\"sshd\",\"MESSAGE\":\"Invalid user a from ::1\"}",
           "{\"eventid\":\"cowrie.session.connect\",\"src_ip\":\"::1\",\"dst_port\":22}",
-          "2 unknown eni-0 ::1 ::2 1 2 6 3 180 1 2 ACCEPT OK");
+          "2 unknown eni-0 ::1 ::2 1 2 6 3 180 1 2 ACCEPT OK",
+          "1769860800.000 9 ::1 TCP_MISS/206 5 GET http://u:p@a/? - NONE/- - \"bytes 1-5/9\"",
+          "time;object;bytes;size\n1;a;2;\n1.5;\"b;\";3;4");
 
   public static List<byte[]> seeds() {
     return IntStream.range(0, SAMPLES.size())
@@ -78,6 +80,6 @@ public class LogFuzzTest {
   @Test
   void eachSeedHoldsRecords() {
     assertThat(seeds().stream().map(LogFuzzTest::read))
-        .containsExactly(1, 1, 1, 2, 2, 1, 1, 1, 1, 1, 2, 1, 2, 1, 1, 1, 1, 1, 1);
+        .containsExactly(1, 1, 1, 2, 2, 1, 1, 1, 1, 1, 2, 1, 2, 1, 1, 1, 1, 1, 1, 1, 2);
   }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,8 +24,10 @@ import org.sepia.inputpeer.internal.summary.Count;
 import org.sepia.inputpeer.internal.summary.Feature;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summary;
+import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
+import org.sepia.protocol.KeyFormat;
 import org.sepia.protocols.TopK;
 
 /** Sources that lack what a job counts must not pass for a quiet network. */
@@ -145,5 +148,33 @@ class NoFalseZerosTest {
 
     assertThat(Summary.read(log, Input.Kind.EVENTS, alerts).warnings())
         .containsExactly(log + ": there are no alerts.");
+  }
+
+  @Test
+  void aFollowedProxyLogFillsAJobOfObjectsAndNoJobOfFlows() throws Exception {
+    String line =
+        "1767225605.000 9 192.0.2.1 TCP_MISS/200 70 GET http://example.org/a - HIER_NONE/- -\n";
+    assertThatThrownBy(() -> window(Count.FLOWS, following(line)))
+        .hasMessageContaining("counts flows");
+    JobTerms job =
+        InputNodeFixture.job(
+            "j",
+            "flows",
+            new TopK(),
+            Bounds.events(10, 100, new KeyFormat(Set.of(Key.Kind.TEXT), 2048)),
+            Map.of("feature", "object", "count", "bytes"));
+    fixture.edition = InputNodeFixture.edition(1, InputNodeFixture.START, 60, job);
+    JobInputs inputs =
+        fixture
+            .setup("follow = 'log'")
+            .begin(new Batch(fixture.edition, "flows", InputNodeFixture.START));
+    try (FlowStream log = following(line).opener().open(null)) {
+      for (FlowRecord record = new FlowRecord(); log.poll(record); ) {
+        inputs.add(record);
+      }
+      inputs.checkFoundIn(log.contents());
+    }
+    assertThat(inputs.finish("log").input(job).events())
+        .isEqualTo(Map.of(Key.parse("http://example.org/a"), 70L));
   }
 }
