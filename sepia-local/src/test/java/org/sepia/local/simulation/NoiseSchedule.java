@@ -166,8 +166,13 @@ final class NoiseSchedule implements AutoCloseable {
     InputJournal journal = new InputJournal(host.database, host.state);
     journal.budget().limitBy(() -> isLimited(host.name) ? LIMIT : BudgetLimit.NONE);
     Input ones = Input.vector(1, 1, 1, 1);
+    Instant started = world.clock().instant();
+    // Like a live feed it has nothing from before its start, so no lost charge is simply made
+    // again.
     Feed feed =
-        batch -> Optional.of(Reading.of(Map.of("each", ones, "slow", ones, "renamed", ones)));
+        batch ->
+            Optional.of(Reading.of(Map.of("each", ones, "slow", ones, "renamed", ones)))
+                .filter(unused -> batch.end().isAfter(started));
     Database lookBack = kept.computeIfAbsent(host.name, name -> Database.inMemory());
     return new InputNode(
         world,
@@ -223,18 +228,22 @@ final class NoiseSchedule implements AutoCloseable {
       host.crash();
       time.after(millis, host::start);
     } else {
-      host.backUp(folder);
-      time.after(
-          millis,
-          () -> {
-            host.restore(folder);
-            // Cut off, it cannot learn from the results what it has shared.
-            PRIVACY_PEERS.stream()
-                .filter(other -> isLimited(host.name))
-                .forEach(other -> wires.cut(host, hosts.get(other), 12_000));
-            time.after(500, host::start);
-          });
+      restore(host, millis);
     }
+  }
+
+  private void restore(Host host, long millis) {
+    host.backUp(folder);
+    time.after(
+        millis,
+        () -> {
+          host.restore(folder);
+          // Cut off, an input peer cannot learn from the results what it has shared.
+          PRIVACY_PEERS.stream()
+              .filter(other -> isLimited(host.name))
+              .forEach(other -> wires.cut(host, hosts.get(other), 12_000));
+          time.after(500, host::start);
+        });
   }
 
   void run() {
@@ -243,6 +252,7 @@ final class NoiseSchedule implements AutoCloseable {
     for (int i = time.luck.nextInt(4, 10); i > 0; i--) {
       time.after(5000 * time.luck.nextLong(1, 14) + time.luck.nextLong(1500), this::strike);
     }
+    time.after(4000, () -> restore(hosts.get("a"), 22_000)); // once it has spent its budget
     time.runUntil(END);
   }
 

@@ -182,7 +182,10 @@ public record Explanation(
                     : members(edition, edition.inputPeers())),
         "They also learn who took part%s%s. There is no result unless at least %s input peers take part."
             .formatted(
-                job.isVerified() ? ", who was left out for an invalid input" : "",
+                !job.isVerified()
+                    ? ""
+                    : (terms.layout().showsClipping() ? "," : " and")
+                        + " who was left out for an invalid input",
                 terms.layout().showsClipping()
                     ? ", and whether some input was cut down to the bounds, but not whose"
                     : "",

@@ -67,7 +67,7 @@ final class NoiseParagraphs {
               .formatted(cap));
     }
     paragraphs.add(
-        "With or without that contribution, any result is about equally likely: the chances differ by a factor of at most e^%s%s, but for a chance under 2^-40. That is differential privacy. No peer knows the noise, and a result that is computed again gets the same."
+        "That contribution changes the chance of any result by a factor of at most e^%s%s, but for an error under 2^-40. That is differential privacy. No peer knows the noise, and a result that is computed again gets the same."
             .formatted(
                 plain(noise.epsilon()),
                 noise.epsilon() > 10
