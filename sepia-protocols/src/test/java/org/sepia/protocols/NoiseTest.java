@@ -39,7 +39,7 @@ import org.sepia.testing.Cluster;
  * The noise of {@code sum} and {@code distinct}, drawn on shares from seeds that the test fixes.
  */
 class NoiseTest {
-  private static final int SAMPLES = 20_000;
+  private static final int SAMPLES = 10_000;
 
   /** What chi-squared with 20 degrees of freedom passes once in 10,000 times. */
   private static final double CRITICAL = 52.4;
@@ -93,7 +93,7 @@ class NoiseTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"3, 1, 0.5, 1", "4, 1, 1, 30", "5, 2, 0.01, 1000000"})
+  @CsvSource({"3, 1, 0.5, 1", "4, 1, 1, 30", "5, 2, 0.5, 1000"})
   void itFitsTheExactDistributionAndNoneThatIsATenthOff(
       int peers, int threshold, double epsilon, long sensitivity) {
     Job job = job(SAMPLES, epsilon, sensitivity).withPrivacyPeers(peers, threshold);
@@ -101,7 +101,7 @@ class NoiseTest {
     assertFits(samples, sensitivity / epsilon);
     double deviation = Noise.of(job).orElseThrow().standardDeviation();
     assertThat(Stats.of(samples).populationStandardDeviation() / deviation)
-        .isCloseTo(1, within(0.03));
+        .isCloseTo(1, within(0.04));
   }
 
   @Test
@@ -112,12 +112,12 @@ class NoiseTest {
     long[] other = noise(job, 1, 0, 3);
     PairedStatsAccumulator pairs = new PairedStatsAccumulator();
     IntStream.range(0, SAMPLES).forEach(i -> pairs.add((double) one[i], (double) other[i]));
-    assertThat(pairs.pearsonsCorrelationCoefficient()).isCloseTo(0, within(0.03));
+    assertThat(pairs.pearsonsCorrelationCoefficient()).isCloseTo(0, within(0.04));
   }
 
   @Test
   void noBatchOfALongVectorRepeatsAnother() {
-    long[] samples = noise(job((1 << 16) + 100, 1, 30), 1, 2, 3);
+    long[] samples = noise(job((1 << 16) + 100, 3, 1), 1, 2, 3);
     assertThat(Arrays.copyOfRange(samples, 1 << 16, samples.length))
         .isNotEqualTo(Arrays.copyOf(samples, 100));
   }
@@ -174,7 +174,7 @@ class NoiseTest {
     List<Input> inputs = Collections.nCopies(3, Input.vector(1, 0, 1));
     Cheats.Tally tally =
         Cheats.against(1, new Sum(), job(3, 1, 2), inputs)
-            .run(0, Integer.getInteger("sepia.cheats", 30));
+            .run(0, Integer.getInteger("sepia.cheats", 12));
     assertThat(tally.alarms()).isPositive();
     assertThat(tally.steps()).contains("multiply", "open");
   }

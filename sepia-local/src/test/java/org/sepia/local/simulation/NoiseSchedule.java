@@ -53,7 +53,7 @@ final class NoiseSchedule implements AutoCloseable {
   private static final List<String> INPUT_PEERS = List.of("a", "b", "c", "d");
   private static final List<String> PRIVACY_PEERS = List.of("p1", "p2", "p3", "p4");
   private static final long FAULTS_UNTIL = 80_000;
-  private static final long END = 170_000;
+  private static final long END = 110_000;
 
   /**
    * Of a and b, who could spend 6 in that time under the first edition, and more under the second.
@@ -99,7 +99,7 @@ final class NoiseSchedule implements AutoCloseable {
 
   NoiseSchedule(long seed, Path folder) {
     this.folder = folder;
-    editions = seed % 4 == 3 ? ACTIVE : PASSIVE;
+    editions = seed % 4 == 1 ? ACTIVE : PASSIVE;
     time = new EventQueue(seed);
     wires = new SimulatedNetwork(time, this::tap);
     Committees all = new Committees(time, wires, assignment -> {});

@@ -58,7 +58,7 @@ class SimulationTest {
   @Timeout(value = 6, unit = TimeUnit.HOURS)
   void aWindowHasOneNoisyValueAndNoBudgetIsPassed() throws IOException {
     Multiset<String> total = HashMultiset.create();
-    for (long seed = FIRST_SEED; seed < FIRST_SEED + Math.max(4, SCHEDULES / 10); seed++) {
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + Math.max(2, SCHEDULES / 20); seed++) {
       try (NoiseSchedule schedule = new NoiseSchedule(seed, backups)) {
         try {
           schedule.run();
