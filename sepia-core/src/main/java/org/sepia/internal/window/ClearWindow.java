@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
 import org.sepia.internal.noise.LaplaceSampler;
-import org.sepia.internal.noise.NoiseSeeds;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.internal.vector.ClearBackend;
 import org.sepia.mpc.ComputationException;

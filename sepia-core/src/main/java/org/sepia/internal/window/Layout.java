@@ -11,7 +11,6 @@ import java.util.List;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Modulus;
 import org.sepia.internal.field.Packing;
-import org.sepia.internal.noise.NoiseSeeds;
 import org.sepia.internal.sharing.Shamir;
 import org.sepia.internal.sharing.Threshold;
 import org.sepia.mpc.Field;

@@ -15,7 +15,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.sepia.internal.noise.LaplaceSampler;
-import org.sepia.internal.noise.NoiseSeeds;
 import org.sepia.mpc.SecretVector;
 import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Column;

@@ -6,7 +6,6 @@ import java.util.Map;
 import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Kernels;
 import org.sepia.internal.noise.LaplaceSampler;
-import org.sepia.internal.noise.NoiseSeeds;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Engine;

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Noise;
-import org.sepia.results.internal.text.Text;
 
 /**
  * The mark of a noisy result, as scripts read it.
@@ -47,7 +47,7 @@ public record NoiseLevel(double epsilon, double standardDeviation) {
   /** A number to three digits, for people. */
   public static String spell(double value) {
     return Math.abs(value) >= 1000
-        ? Text.number(Math.round(value))
+        ? String.format(Locale.ROOT, "%,d", Math.round(value))
         : new BigDecimal(value, new MathContext(3))
             .setScale(6, RoundingMode.HALF_EVEN)
             .stripTrailingZeros()

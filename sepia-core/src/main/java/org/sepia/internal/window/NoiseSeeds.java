@@ -1,4 +1,4 @@
-package org.sepia.internal.noise;
+package org.sepia.internal.window;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.sepia.internal.bits.Slices;
 import org.sepia.internal.engine.PrivateOpening;
 import org.sepia.internal.field.BinaryField;
+import org.sepia.internal.noise.LaplaceSampler;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.internal.vector.Backend;
@@ -37,7 +38,7 @@ import org.sepia.protocol.Job;
  * <p>Any t privacy peers lack the seed of their own set. One honest input peer makes that uniformly
  * random, whatever the others submit, and the member whose hosts are at stake is one.
  */
-public final class NoiseSeeds {
+final class NoiseSeeds {
   private static final Field FIELD = Field.holding(1L << 60);
 
   /** So many elements make a seed of over 128 bits. */
@@ -50,7 +51,7 @@ public final class NoiseSeeds {
   private final List<List<Integer>> sets;
 
   /** Throws {@link IllegalArgumentException} if the job has too many sets. */
-  public NoiseSeeds(Job job) {
+  NoiseSeeds(Job job) {
     checkArgument(
         LongMath.binomial(job.privacyPeers(), job.threshold()) <= MAX_SETS,
         "Noise allows at most %s ways to choose the threshold's number of privacy peers, and there are more for %s of %s. Lower either.",
@@ -74,17 +75,17 @@ public final class NoiseSeeds {
   }
 
   /** Any element is allowed, so it needs no range proof. */
-  public Column column() {
+  Column column() {
     return new Column(FIELD, ELEMENTS * sets.size(), FIELD.modulus() - 1);
   }
 
   /** An input peer's values of that column. */
-  public long[] fresh() {
+  long[] fresh() {
     return KeyStream.fresh().elements(FIELD, ELEMENTS * sets.size());
   }
 
   /** Shares of the bits, from this privacy peer's shares of the column's sum. One round. */
-  public LaplaceSampler.RandomWords shared(SharedBackend engine, SecretVector sum) {
+  LaplaceSampler.RandomWords shared(SharedBackend engine, SecretVector sum) {
     Committee committee = engine.session().committee();
     long[] seeds =
         PrivateOpening.run(
@@ -105,7 +106,7 @@ public final class NoiseSeeds {
   }
 
   /** The same bits themselves, from the column's sum in the clear. */
-  public LaplaceSampler.RandomWords clear(ClearBackend engine, long[] seeds) {
+  LaplaceSampler.RandomWords clear(ClearBackend engine, long[] seeds) {
     return words(
         engine,
         IntStream.range(0, sets.size())
