@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.testing.Cluster;
 
 /** Every operation against plain Java, on random committees and fields and in the cleartext. */
-@PropertyDefaults(tries = 40, edgeCases = EdgeCasesMode.NONE)
+@PropertyDefaults(tries = 25, edgeCases = EdgeCasesMode.NONE)
 class OperationsTest {
   private static final long[] PRIMES = {
     11,

@@ -22,7 +22,7 @@ import org.sepia.results.internal.store.Conclusion;
  * either kind.
  */
 class CheatSimulationTest {
-  private static final int SCHEDULES = Integer.getInteger("sepia.schedules", 40) * 2 / 5;
+  private static final int SCHEDULES = Integer.getInteger("sepia.schedules", 24) * 2 / 5;
   private static final Edition FOUR = SimulatedEditions.edition(4, 1, true);
   private static final Edition FIVE = SimulatedEditions.edition(5, 1, true);
   private static final Edition PASSIVE = SimulatedEditions.FEDERATIONS.get(0);

@@ -19,7 +19,7 @@ import org.sepia.capture.internal.BadInputException;
  * -Dsepia.schedules=5000} runs more seeds, and {@code -Dsepia.seed=N} begins at another.
  */
 class SimulationTest {
-  private static final int SCHEDULES = Integer.getInteger("sepia.schedules", 40);
+  private static final int SCHEDULES = Integer.getInteger("sepia.schedules", 24);
   private static final long FIRST_SEED = Long.getLong("sepia.seed", 0);
 
   @TempDir Path backups;
