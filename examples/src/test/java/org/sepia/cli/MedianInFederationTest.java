@@ -104,7 +104,8 @@ class MedianInFederationTest {
         .contains("Others, not us: median latency for tokyo up");
     JsonNode data =
         Json.parse(
-            Files.readString(page).replaceFirst("(?s).*id=\"report\">(.*?)</script>.*", "$1"));
+            Files.readString(page)
+                .replaceFirst("(?s)^.*id=\"report\"[^>]*>(.*?)</script>.*", "$1"));
     assertThat(data.path("series"))
         .extracting(chart -> chart.path("name").asText(), chart -> chart.path("anomalies").size())
         .containsExactly(

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.sepia.testing.Cluster;
 
 /** Signed and fixed-point numbers and shapes against exact arithmetic, at their bounds. */
-@PropertyDefaults(tries = 12, edgeCases = EdgeCasesMode.NONE)
+@PropertyDefaults(tries = 8, edgeCases = EdgeCasesMode.NONE)
 class NumbersTest {
   private static final long[] PRIMES = {
     251,

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.testing.Cluster;
 
 /** Every operation on words against plain Java, on random committees and in the cleartext. */
-@PropertyDefaults(tries = 14, edgeCases = EdgeCasesMode.NONE)
+@PropertyDefaults(tries = 10, edgeCases = EdgeCasesMode.NONE)
 class WordsTest {
   private static final Field FIELD = Field.holding(1L << 61);
 

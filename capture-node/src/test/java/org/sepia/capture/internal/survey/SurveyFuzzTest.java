@@ -73,7 +73,7 @@ public class SurveyFuzzTest {
       assertThat(handshake.groupName()).isNotEmpty();
       for (TlsFeature feature : TlsFeature.values()) {
         String value = feature.of(handshake);
-        if (feature == TlsFeature.FINGERPRINT) {
+        if (feature == TlsFeature.FINGERPRINT || feature == TlsFeature.PUBLIC_KEY) {
           assertThat(value).matches(handshake.chain() == null ? "" : "sha256:[0-9a-f]{64}");
         } else {
           assertThat(value).isNotEmpty();
