@@ -107,7 +107,7 @@ class MedianInFederationTest {
             Files.readString(page)
                 .replaceFirst("(?s)^.*id=\"report\"[^>]*>(.*?)</script>.*", "$1"));
     assertThat(data.path("series"))
-        .extracting(chart -> chart.path("name").asText(), chart -> chart.path("anomalies").size())
+        .extracting(chart -> chart.path("name").asText(), chart -> chart.path("anomalies").asInt())
         .containsExactly(
             tuple("median latency for zurich", 0), tuple("median latency for tokyo", 1));
 
