@@ -124,7 +124,7 @@ final class RunningFederation implements AutoCloseable {
               peer,
               Clock.systemUTC(),
               mesh,
-              world -> PrivacyNode.open(noted(world), peer.state(), mesh, false)));
+              environment -> PrivacyNode.open(noted(environment), peer.state(), mesh, false)));
     }
     PeerFile peer = peer("a");
     release("a");
@@ -133,14 +133,15 @@ final class RunningFederation implements AutoCloseable {
             peer,
             Clock.systemUTC(),
             SessionListener.NONE,
-            world -> InputNodes.daemon(new PeerSetup(peer), noted(world)),
-            world ->
-                LiveReport.serve(peer, InputJournal.file(peer.state()), AuditAccounts::in, world)));
+            environment -> InputNodes.daemon(new PeerSetup(peer), noted(environment)),
+            environment ->
+                LiveReport.serve(
+                    peer, InputJournal.file(peer.state()), AuditAccounts::in, environment)));
   }
 
-  private NodeEnvironment noted(NodeEnvironment world) {
-    registries.put(world.self(), world.metrics());
-    return world;
+  private NodeEnvironment noted(NodeEnvironment environment) {
+    registries.put(environment.self(), environment.metrics());
+    return environment;
   }
 
   /** A privacy peer sits out the windows that ended before it first ran. */
@@ -150,7 +151,7 @@ final class RunningFederation implements AutoCloseable {
             peer.name(),
             () -> EditionArchive.view(peer),
             Clock.fixed(window, ZoneOffset.UTC),
-            (to, letter) -> {},
+            (to, message) -> {},
             Runnable::run,
             Runnable::run,
             new PrometheusRegistry());

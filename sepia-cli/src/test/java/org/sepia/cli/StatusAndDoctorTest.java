@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.daemon.internal.Daemon;
 import org.sepia.daemon.internal.Node;
-import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.link.SessionListener;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.testfederation.PeerFolders;
 
 /** What the two commands print. The checks behind them are tested in {@code sepia-daemon}. */
@@ -36,7 +36,7 @@ class StatusAndDoctorTest {
     public void unlinked(String member, String sentence) {}
 
     @Override
-    public void received(String member, Letter letter) {}
+    public void received(String member, PeerMessage message) {}
 
     @Override
     public void close() {}

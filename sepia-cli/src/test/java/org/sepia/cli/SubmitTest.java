@@ -86,7 +86,7 @@ class SubmitTest {
             peer.name(),
             () -> EditionArchive.view(peer),
             Clock.fixed(window, ZoneOffset.UTC),
-            (to, letter) -> {},
+            (to, message) -> {},
             Runnable::run,
             Runnable::run,
             new PrometheusRegistry());
@@ -123,9 +123,9 @@ class SubmitTest {
               PeerFile.read(folder.resolve(name)),
               Clock.systemUTC(),
               mesh,
-              world ->
+              environment ->
                   PrivacyNode.open(
-                      world, PeerFile.read(folder.resolve(name)).state(), mesh, false)));
+                      environment, PeerFile.read(folder.resolve(name)).state(), mesh, false)));
     }
     configure("a", "\n[data.top]\nfiles = \"%s.csv\"\n");
     Files.writeString(
@@ -138,7 +138,7 @@ class SubmitTest {
               setup.file(),
               Clock.systemUTC(),
               SessionListener.NONE,
-              world -> InputNodes.daemon(setup, world)));
+              environment -> InputNodes.daemon(setup, environment)));
     }
     assertThat(submit("c", "", "192.0.2.1,20").text())
         .contains("is submitted; receipts: p1, p2, p3");

@@ -34,7 +34,7 @@ import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.link.Network;
 import org.sepia.net.internal.link.SessionListener;
-import org.sepia.net.internal.post.PeerLinks;
+import org.sepia.net.internal.peers.PeerLinks;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -68,7 +68,7 @@ public final class Daemon implements AutoCloseable {
    */
   public static Daemon start(
       PeerFile peer, Clock clock, SessionListener sessions, Function<NodeEnvironment, Node> maker) {
-    return start(peer, clock, sessions, maker, world -> Pages.NONE);
+    return start(peer, clock, sessions, maker, environment -> Pages.NONE);
   }
 
   /** Starts a peer whose monitor, if it has one, serves these pages too. */

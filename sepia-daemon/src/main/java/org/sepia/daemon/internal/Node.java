@@ -3,14 +3,14 @@ package org.sepia.daemon.internal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.sepia.net.internal.letter.Recipient;
+import org.sepia.net.internal.message.MessageListener;
 
 /**
  * A peer's decisions, without a socket, a thread or a clock of its own. One thread makes all the
  * calls, so a simulation can make them instead and repeat a run exactly. No call waits for anything
  * but the local disk.
  */
-public interface Node extends Recipient, AutoCloseable {
+public interface Node extends MessageListener, AutoCloseable {
   /** How often a daemon calls {@link #tick}. */
   Duration TICK = Duration.ofMillis(100);
 

@@ -5,10 +5,10 @@ import java.time.Clock;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.sepia.federation.internal.edition.Editions;
-import org.sepia.net.internal.letter.Post;
+import org.sepia.net.internal.message.MessageSender;
 
 /**
- * All that a {@link Node} knows of the world.
+ * All that a {@link Node} knows of what is outside it.
  *
  * @param self its name in the federation
  * @param editions what it holds now; the answer changes when the operator installs another
@@ -20,7 +20,7 @@ public record NodeEnvironment(
     String self,
     Supplier<Editions> editions,
     Clock clock,
-    Post post,
+    MessageSender messages,
     Executor loop,
     Executor workers,
     PrometheusRegistry metrics) {}

@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.status.StatusFile;
 import org.sepia.daemon.internal.store.DamagedJournalException;
 import org.sepia.daemon.internal.store.StorageException;
-import org.sepia.net.internal.letter.Letter;
-import org.sepia.net.internal.letter.Recipient;
+import org.sepia.net.internal.message.MessageListener;
+import org.sepia.net.internal.message.PeerMessage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one thread that calls a node, and what becomes of the exceptions it throws. */
 @SuppressWarnings("FutureReturnValueIgnored") // every task is guarded
-final class NodeThread implements Executor, Recipient, AutoCloseable {
+final class NodeThread implements Executor, MessageListener, AutoCloseable {
   /** What the node last said of itself. */
   record Report(Instant at, Map<String, Object> status, List<String> problems) {}
 
@@ -198,8 +198,8 @@ final class NodeThread implements Executor, Recipient, AutoCloseable {
   }
 
   @Override
-  public void received(String member, Letter letter) {
-    node().received(member, letter);
+  public void received(String member, PeerMessage message) {
+    node().received(member, message);
   }
 
   /** Closes the node after the tasks that are waiting. Later ones are dropped. */

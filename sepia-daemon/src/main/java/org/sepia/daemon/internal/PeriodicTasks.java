@@ -25,8 +25,8 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.member.Identity;
-import org.sepia.net.internal.post.LinkState;
-import org.sepia.net.internal.post.PeerLinks;
+import org.sepia.net.internal.peers.LinkState;
+import org.sepia.net.internal.peers.PeerLinks;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

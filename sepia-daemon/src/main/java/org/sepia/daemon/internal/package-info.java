@@ -1,4 +1,4 @@
-/** What makes a peer a daemon: one thread that feeds it letters and time, and its monitoring. */
+/** What makes a peer a daemon: one thread that feeds it messages and time, and its monitoring. */
 @NullMarked
 package org.sepia.daemon.internal;
 

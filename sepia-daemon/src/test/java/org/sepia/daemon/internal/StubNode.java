@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.sepia.net.internal.letter.Letter;
 import org.sepia.net.internal.link.SessionListener;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.testfederation.PeerFolders;
 
 /** A node that does only what a test tells it to. */
@@ -66,7 +66,7 @@ public final class StubNode implements Node {
   public void unlinked(String member, String sentence) {}
 
   @Override
-  public void received(String member, Letter letter) {}
+  public void received(String member, PeerMessage message) {}
 
   @Override
   public void close() {

@@ -29,7 +29,7 @@ import org.sepia.inputpeer.internal.daemon.Decisions;
 import org.sepia.inputpeer.internal.daemon.InputNode;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.sepia.privacypeer.internal.daemon.Assignment;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
@@ -80,8 +80,9 @@ final class CheatSchedule implements AutoCloseable {
               wires,
               editions,
               privacyPeers.contains(name)
-                  ? (self, world) ->
-                      new PrivacyNode(world, self.database, self.state, committees.at(self), false)
+                  ? (self, environment) ->
+                      new PrivacyNode(
+                          environment, self.database, self.state, committees.at(self), false)
                   : this::inputNode);
       privacyPeers.stream()
           .filter(hosts::containsKey)
@@ -97,7 +98,7 @@ final class CheatSchedule implements AutoCloseable {
     hosts.get(privacyPeer).tampers = tampers;
   }
 
-  private Node inputNode(Host host, NodeEnvironment world) {
+  private Node inputNode(Host host, NodeEnvironment environment) {
     Decisions decisions =
         new Decisions() {
           @Override
@@ -113,26 +114,26 @@ final class CheatSchedule implements AutoCloseable {
         };
     Feed feed = batch -> Optional.of(SimulatedEditions.reading(host.name, batch));
     return new InputNode(
-        world,
+        environment,
         new InputJournal(host.database, host.state),
         decisions,
         Map.of("flows", feed),
         conclusion -> concluded(host.name, conclusion));
   }
 
-  private Letter tap(Host from, Host to, Letter letter) {
-    Batch batch = editions.find(letter.batch()).orElseThrow();
-    if (letter instanceof Letter.Receipt
+  private PeerMessage tap(Host from, Host to, PeerMessage message) {
+    Batch batch = editions.find(message.batch()).orElseThrow();
+    if (message instanceof PeerMessage.Receipt
         && to.name.equals(Liar.VICTIM)
         && !rosters.containsKey(batch.start())) {
       reachedByVictim.put(batch.start(), from.name);
-    } else if (letter instanceof Letter.Submission && from.name.equals(Liar.VICTIM)) {
+    } else if (message instanceof PeerMessage.Submission && from.name.equals(Liar.VICTIM)) {
       assertThat(distrusted).doesNotContain(to.name);
-      return unreached.contains(to.name) ? new Letter.Abstention(batch.id()) : letter;
-    } else if (letter instanceof Letter.Submission submission
+      return unreached.contains(to.name) ? new PeerMessage.Abstention(batch.id()) : message;
+    } else if (message instanceof PeerMessage.Submission submission
         && from.name.equals("e")
         && misled.contains(to.name)) {
-      return new Letter.Submission(
+      return new PeerMessage.Submission(
           batch.id(),
           submission.id(),
           SimulatedEditions.reading("e", batch)
@@ -140,7 +141,7 @@ final class CheatSchedule implements AutoCloseable {
               .shares()
               .get(privacyPeers.indexOf(to.name)));
     }
-    return from.name.equals(cheat) ? liar.rewrite(letter, to.name) : letter;
+    return from.name.equals(cheat) ? liar.rewrite(message, to.name) : message;
   }
 
   private void began(Assignment assignment) {

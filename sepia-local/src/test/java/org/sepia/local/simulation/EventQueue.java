@@ -40,7 +40,7 @@ final class EventQueue {
   void after(long delayMillis, Runnable action) {
     events.add(new Event(millis + delayMillis, count++, action));
     if (events.size() > 50_000) {
-      throw new AssertionError("Letters multiply without end.");
+      throw new AssertionError("Messages multiply without end.");
     }
   }
 

@@ -61,7 +61,7 @@ final class Host implements AutoCloseable {
     this.time = time;
     this.wires = wires;
     this.editions = editions;
-    this.program = world -> program.apply(this, world);
+    this.program = environment -> program.apply(this, environment);
     this.clock = time.clock(time.luck.nextLong(-300, 300));
     this.state = PrivateFiles.folder(disk.getPath("/state"));
   }
@@ -85,7 +85,7 @@ final class Host implements AutoCloseable {
                   name,
                   () -> editions,
                   clock,
-                  (to, letter) -> wires.send(this, to, letter),
+                  (to, message) -> wires.send(this, to, message),
                   loop,
                   workers,
                   new PrometheusRegistry()));

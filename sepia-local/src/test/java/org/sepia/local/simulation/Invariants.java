@@ -25,14 +25,14 @@ import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.sepia.privacypeer.internal.daemon.Assignment;
 import org.sepia.protocols.Distinct;
 import org.sepia.protocols.Sum;
 import org.sepia.results.internal.store.Conclusion;
 
-/** Watches every letter, attempt and conclusion, and fails at the first that breaks a promise. */
+/** Watches every message, attempt and conclusion, and fails at the first that breaks a promise. */
 final class Invariants {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -58,28 +58,28 @@ final class Invariants {
     this.amended = amended;
   }
 
-  Batch batchOf(Letter letter) {
-    return editions.find(letter.batch()).or(() -> amended.find(letter.batch())).orElseThrow();
+  Batch batchOf(PeerMessage message) {
+    return editions.find(message.batch()).or(() -> amended.find(message.batch())).orElseThrow();
   }
 
-  void sent(Host from, Host to, Letter letter) {
-    Batch batch = batchOf(letter);
-    if (letter instanceof Letter.Receipt receipt) {
+  void sent(Host from, Host to, PeerMessage message) {
+    Batch batch = batchOf(message);
+    if (message instanceof PeerMessage.Receipt receipt) {
       assertThat(new ShareFiles(from.state).read(batch, to.name, receipt.id()))
           .as("acknowledged shares")
           .isPresent();
       receipts
           .computeIfAbsent(List.of(batch.id(), to.name, receipt.id()), unused -> new HashSet<>())
           .add(from.name);
-    } else if (letter instanceof Letter.Memo memo) {
-      readMemo(from, batch, memo);
+    } else if (message instanceof PeerMessage.Coordination coordination) {
+      readCoordination(from, batch, coordination);
     }
   }
 
-  private void readMemo(Host from, Batch batch, Letter.Memo memo) {
+  private void readCoordination(Host from, Batch batch, PeerMessage.Coordination coordination) {
     JsonNode note;
     try {
-      note = JSON.readTree(memo.body());
+      note = JSON.readTree(coordination.body());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

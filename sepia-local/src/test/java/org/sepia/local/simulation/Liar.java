@@ -9,9 +9,9 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import org.sepia.federation.internal.edition.SubmissionId;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 
-/** Rewrites the letters of a privacy peer that runs the honest code, against the input peer a. */
+/** Rewrites the messages of a privacy peer that runs the honest code, against the input peer a. */
 final class Liar {
   static final String VICTIM = "a";
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -49,21 +49,23 @@ final class Liar {
     this.lie = lie;
   }
 
-  Letter rewrite(Letter letter, String receiver) {
+  PeerMessage rewrite(PeerMessage message, String receiver) {
     boolean spared =
         (lie == Lie.TWO_ROSTERS || lie == Lie.TWO_VERDICTS)
             && receiver.charAt(receiver.length() - 1) % 2 == 0;
-    if (letter instanceof Letter.Ending && lie == Lie.BLAMES) {
-      return new Letter.Ending(
-          letter.batch(),
+    if (message instanceof PeerMessage.Ending && lie == Lie.BLAMES) {
+      return new PeerMessage.Ending(
+          message.batch(),
           Map.of(),
           Map.of("sum", "Disqualified: a.", "distinct", "Disqualified: a."));
-    } else if (!(letter instanceof Letter.Memo memo) || lie == Lie.NONE || spared) {
-      return letter;
+    } else if (!(message instanceof PeerMessage.Coordination coordination)
+        || lie == Lie.NONE
+        || spared) {
+      return message;
     } else {
       try {
-        return new Letter.Memo(
-            letter.batch(), JSON.writeValueAsBytes(rewrite(JSON.readTree(memo.body()))));
+        return new PeerMessage.Coordination(
+            message.batch(), JSON.writeValueAsBytes(rewrite(JSON.readTree(coordination.body()))));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

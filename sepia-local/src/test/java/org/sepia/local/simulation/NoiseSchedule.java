@@ -36,7 +36,7 @@ import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.internal.window.Outcome;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.privacypeer.internal.daemon.Assignment;
 import org.sepia.privacypeer.internal.daemon.AssignmentExecutor;
@@ -111,9 +111,9 @@ final class NoiseSchedule implements AutoCloseable {
               wires,
               editions,
               PRIVACY_PEERS.contains(name)
-                  ? (self, world) ->
+                  ? (self, environment) ->
                       new PrivacyNode(
-                          world, self.database, self.state, watched(all.at(self)), false)
+                          environment, self.database, self.state, watched(all.at(self)), false)
                   : this::inputNode);
       PRIVACY_PEERS.stream()
           .filter(hosts::containsKey)
@@ -153,7 +153,7 @@ final class NoiseSchedule implements AutoCloseable {
     tally.add(assignment.batch().edition().isActive() ? "opened, active" : "opened");
   }
 
-  private Node inputNode(Host host, NodeEnvironment world) {
+  private Node inputNode(Host host, NodeEnvironment environment) {
     Map<String, String> approvals = new HashMap<>();
     editions
         .all()
@@ -166,7 +166,7 @@ final class NoiseSchedule implements AutoCloseable {
     InputJournal journal = new InputJournal(host.database, host.state);
     journal.budget().limitBy(() -> isLimited(host.name) ? LIMIT : BudgetLimit.NONE);
     Input ones = Input.vector(1, 1, 1, 1);
-    Instant started = world.clock().instant();
+    Instant started = environment.clock().instant();
     // Like a live feed it has nothing from before its start, so no lost charge is simply made
     // again.
     Feed feed =
@@ -175,7 +175,7 @@ final class NoiseSchedule implements AutoCloseable {
                 .filter(unused -> batch.end().isAfter(started));
     Database lookBack = kept.computeIfAbsent(host.name, name -> Database.inMemory());
     return new InputNode(
-        world,
+        environment,
         journal,
         () -> approvals,
         Map.of("flows", feed),
@@ -194,9 +194,9 @@ final class NoiseSchedule implements AutoCloseable {
     return name.equals("a") || name.equals("b");
   }
 
-  private Letter tap(Host from, Host to, Letter letter) {
-    if (letter instanceof Letter.Submission submission && isLimited(from.name)) {
-      Batch batch = editions.find(letter.batch()).orElseThrow();
+  private PeerMessage tap(Host from, Host to, PeerMessage message) {
+    if (message instanceof PeerMessage.Submission submission && isLimited(from.name)) {
+      Batch batch = editions.find(message.batch()).orElseThrow();
       for (JobTerms job : batch.jobs()) {
         if (SubmissionId.covers(submission.id(), batch, job)) {
           shared.put(
@@ -218,7 +218,7 @@ final class NoiseSchedule implements AutoCloseable {
             .isLessThanOrEqualTo(LIMIT.epsilon());
       }
     }
-    return letter;
+    return message;
   }
 
   private void strike() {

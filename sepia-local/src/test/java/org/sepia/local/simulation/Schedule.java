@@ -22,7 +22,7 @@ import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNode;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.feed.Feed;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.daemon.Assignment;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.results.internal.store.Conclusion;
@@ -103,8 +103,9 @@ final class Schedule implements AutoCloseable {
               time,
               wires,
               editions,
-              (self, world) ->
-                  new PrivacyNode(world, self.database, self.state, committees.at(self), false));
+              (self, environment) ->
+                  new PrivacyNode(
+                      environment, self.database, self.state, committees.at(self), false));
       privacyPeers.forEach(other -> wires.lay(host, other));
       privacyPeers.add(host);
     }
@@ -160,7 +161,7 @@ final class Schedule implements AutoCloseable {
     return privacyPeers.size() == edition.quorum() + 1 && edition.members().threshold() == 1;
   }
 
-  private Node inputNode(Host host, NodeEnvironment world) {
+  private Node inputNode(Host host, NodeEnvironment environment) {
     Map<String, String> approvals = new HashMap<>();
     edition.jobs().forEach(job -> approvals.put(job.name(), job.approval()));
     Feed feed =
@@ -169,7 +170,7 @@ final class Schedule implements AutoCloseable {
                 ? Optional.of(SimulatedEditions.reading(host.name, batch))
                 : Optional.empty();
     return new InputNode(
-        world,
+        environment,
         new InputJournal(host.database, host.state),
         () -> approvals,
         Map.of("flows", feed),
@@ -184,19 +185,19 @@ final class Schedule implements AutoCloseable {
   }
 
   /** A cheat gives one privacy peer shares of another sharing, and perhaps the next none. */
-  private Letter tap(Host from, Host to, Letter letter) {
-    referee.sent(from, to, letter);
+  private PeerMessage tap(Host from, Host to, PeerMessage message) {
+    referee.sent(from, to, message);
     List<String> names = edition.privacyPeers();
-    if (letter instanceof Letter.Submission submission
+    if (message instanceof PeerMessage.Submission submission
         && withholding
         && referee.cheats.contains(from.name)
         && to.name.equals(names.get((names.indexOf(victim) + 1) % names.size()))) {
-      return new Letter.Submission(submission.batch(), submission.id(), new byte[0]);
+      return new PeerMessage.Submission(submission.batch(), submission.id(), new byte[0]);
     }
-    if (letter instanceof Letter.Submission submission
+    if (message instanceof PeerMessage.Submission submission
         && referee.cheats.contains(from.name)
         && to.name.equals(victim)) {
-      Batch batch = referee.batchOf(letter);
+      Batch batch = referee.batchOf(message);
       JobTerms job = batch.jobs().get(1);
       byte[] other =
           job.layout()
@@ -204,9 +205,9 @@ final class Schedule implements AutoCloseable {
               .get(batch.edition().privacyPeers().indexOf(to.name));
       byte[] shares = submission.shares().clone();
       System.arraycopy(other, 0, shares, batch.offset(job, to.name), other.length);
-      return new Letter.Submission(batch.id(), submission.id(), shares);
+      return new PeerMessage.Submission(batch.id(), submission.id(), shares);
     }
-    return letter;
+    return message;
   }
 
   Tally run() {
@@ -273,7 +274,7 @@ final class Schedule implements AutoCloseable {
         host.crash();
       }
       case 9 -> {
-        time.tell(host.name + " falls sick");
+        time.tell(host.name + " starts failing");
         host.failing = true;
       }
       case 10 ->

@@ -7,16 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 
 /**
- * The network. Letters are delayed, overtaken, repeated and lost, and each end of a broken link
+ * The network. Messages are delayed, overtaken, repeated and lost, and each end of a broken link
  * finds out in its own time.
  */
 final class SimulatedNetwork {
-  /** Sees each letter as it is sent, and says what travels in its place. */
+  /** Sees each message as it is sent, and says what travels in its place. */
   interface Tap {
-    Letter sent(Host from, Host to, Letter letter);
+    PeerMessage sent(Host from, Host to, PeerMessage message);
   }
 
   private static final class Connection {
@@ -47,19 +47,19 @@ final class SimulatedNetwork {
     pairs.add(List.of(a, b));
   }
 
-  /** Sets the longest delay, and the chance that a letter is lost and that it is repeated. */
+  /** Sets the longest delay, and the chance that a message is lost and that it is repeated. */
   void weather(long worstDelay, double problems) {
     this.worstDelay = worstDelay;
     this.problems = problems;
   }
 
-  void send(Host from, String name, Letter letter) {
+  void send(Host from, String name, PeerMessage message) {
     Host to = hosts.get(name);
     Connection connection = ends.get(List.of(from, to));
     if (connection == null) {
       return;
     }
-    Letter travelling = tap.sent(from, to, letter);
+    PeerMessage travelling = tap.sent(from, to, message);
     int copies = time.chance(problems) ? 0 : time.chance(problems) ? 2 : 1;
     for (int i = 0; i < copies; i++) {
       to.call(

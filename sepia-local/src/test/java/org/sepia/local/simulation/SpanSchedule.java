@@ -56,7 +56,7 @@ import org.sepia.inputpeer.internal.lookback.ArchiveLoader;
 import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.internal.window.Pad;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.daemon.Assignment;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.protocol.Input;
@@ -155,8 +155,9 @@ final class SpanSchedule implements AutoCloseable {
               wires,
               EDITIONS,
               PRIVACY_PEERS.contains(name)
-                  ? (self, world) ->
-                      new PrivacyNode(world, self.database, self.state, committees.at(self), false)
+                  ? (self, environment) ->
+                      new PrivacyNode(
+                          environment, self.database, self.state, committees.at(self), false)
                   : this::inputNode);
       PRIVACY_PEERS.stream()
           .filter(hosts::containsKey)
@@ -218,7 +219,7 @@ final class SpanSchedule implements AutoCloseable {
         .count();
   }
 
-  private Node inputNode(Host host, NodeEnvironment world) {
+  private Node inputNode(Host host, NodeEnvironment environment) {
     Map<String, String> approvals =
         EDITIONS.all().get(0).jobs().stream()
             .collect(Collectors.toMap(JobTerms::name, JobTerms::approval));
@@ -229,7 +230,7 @@ final class SpanSchedule implements AutoCloseable {
         };
     LookBack.Policy partial = new LookBack.Policy(NeverShare.NONE, Set.of("total"), Long.MAX_VALUE);
     return new InputNode(
-        world,
+        environment,
         journal(host),
         () -> approvals,
         Map.of("alerts", feed),
@@ -246,9 +247,9 @@ final class SpanSchedule implements AutoCloseable {
     return new BatchId(id.start(), id.data(), HashCode.fromInt(0));
   }
 
-  private Letter tap(Host from, Host to, Letter letter) {
-    if (letter instanceof Letter.Submission submission) {
-      Batch batch = EDITIONS.find(letter.batch()).orElseThrow();
+  private PeerMessage tap(Host from, Host to, PeerMessage message) {
+    if (message instanceof PeerMessage.Submission submission) {
+      Batch batch = EDITIONS.find(message.batch()).orElseThrow();
       assertThat(
               submissions.computeIfAbsent(
                   List.of(from.name, span(batch.id())), unused -> submission.id()))
@@ -271,7 +272,7 @@ final class SpanSchedule implements AutoCloseable {
                       .as("answers of and to %s", pair)
                       .hasSizeLessThanOrEqualTo(QUOTA));
     }
-    return letter;
+    return message;
   }
 
   private void began(Assignment assignment) {
@@ -352,7 +353,7 @@ final class SpanSchedule implements AutoCloseable {
             node ->
                 node.received(
                     "p1",
-                    new Letter.Call(
+                    new PeerMessage.Call(
                         question.id(), QuestionSignature.sign(question, KEYS.get("d")))));
   }
 

@@ -32,7 +32,7 @@ import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.lookback.LookBack;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.results.internal.store.Problems;
 import org.sepia.results.internal.store.ResultSink;
 import org.sepia.results.internal.store.ResultStore;
@@ -49,7 +49,7 @@ import org.slf4j.LoggerFactory;
 public final class InputNode implements Node {
   private static final Logger LOG = LoggerFactory.getLogger(InputNode.class);
 
-  private final NodeEnvironment world;
+  private final NodeEnvironment environment;
   private final Backoff keptSwept = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(10));
   private final InputJournal journal;
   private final Problems problems = new Problems();
@@ -84,7 +84,7 @@ public final class InputNode implements Node {
    * @param lookBack which {@link #close} closes too
    */
   public InputNode(
-      NodeEnvironment world,
+      NodeEnvironment environment,
       InputJournal journal,
       Decisions approvals,
       @Nullable Map<String, Feed> feeds,
@@ -92,28 +92,28 @@ public final class InputNode implements Node {
       ResultSink sink) {
     this.lookBack = lookBack;
     this.approvals = approvals;
-    this.world = world;
+    this.environment = environment;
     this.journal = journal;
     this.sink = sink;
-    metrics = new InputMetrics(world.metrics());
+    metrics = new InputMetrics(environment.metrics());
     reader =
         feeds == null
             ? null
             : new WindowReader(
-                world, this::later, journal, approvals, feeds, lookBack, problems, metrics);
-    sender = new SubmissionSender(world.post(), journal, approvals, problems);
+                environment, this::later, journal, approvals, feeds, lookBack, problems, metrics);
+    sender = new SubmissionSender(environment.messages(), journal, approvals, problems);
     recorder = new ResultRecorder(journal, sink, problems, metrics, feeds != null);
   }
 
   /** The same, for a federation in one process, which keeps past windows in memory. */
   public InputNode(
-      NodeEnvironment world,
+      NodeEnvironment environment,
       InputJournal journal,
       Decisions approvals,
       @Nullable Map<String, Feed> feeds,
       ResultSink sink) {
     this(
-        world,
+        environment,
         journal,
         approvals,
         feeds,
@@ -122,20 +122,20 @@ public final class InputNode implements Node {
   }
 
   private void later(Runnable task) {
-    world
+    environment
         .loop()
         .execute(
             () -> {
               if (!closed) {
                 task.run();
-                sender.send(open.descendingMap().values(), world.clock().instant());
+                sender.send(open.descendingMap().values(), environment.clock().instant());
               }
             });
   }
 
   @Override
   public void tick() {
-    Instant now = world.clock().instant();
+    Instant now = environment.clock().instant();
     if (now.getEpochSecond() != sweptSecond) {
       sweptSecond = now.getEpochSecond();
       problems.attempt("expiry", () -> sweep(now));
@@ -177,7 +177,7 @@ public final class InputNode implements Node {
       scanned = Comparators.min(scanned, now);
       firstStart = journal.firstStart(now);
     }
-    Editions editions = world.editions().get();
+    Editions editions = environment.editions().get();
     if (!editions.all().equals(known)) {
       for (OpenWindow window : List.copyOf(open.values())) {
         if (editions.find(window.batch.id()).isEmpty()) {
@@ -209,7 +209,7 @@ public final class InputNode implements Node {
 
   private void openUnended(Instant now) {
     for (BatchId id : journal.unended()) {
-      world
+      environment
           .editions()
           .get()
           .find(id)
@@ -219,7 +219,7 @@ public final class InputNode implements Node {
   }
 
   private boolean isOurs(Batch batch, Instant now) {
-    return batch.inputPeers().contains(world.self())
+    return batch.inputPeers().contains(environment.self())
         && !batch.due().isAfter(now)
         && batch.forgotten().isAfter(now);
   }
@@ -228,7 +228,7 @@ public final class InputNode implements Node {
     if (!open.containsKey(batch.id())) {
       OpenWindow window =
           new OpenWindow(
-              batch, world.self(), now, Objects.requireNonNullElse(firstStart, Instant.MIN));
+              batch, environment.self(), now, Objects.requireNonNullElse(firstStart, Instant.MIN));
       window.refresh(journal);
       open.put(batch.id(), window);
     }
@@ -245,25 +245,25 @@ public final class InputNode implements Node {
   }
 
   @Override
-  public void received(String member, Letter letter) {
-    Instant now = world.clock().instant();
-    if (letter instanceof Letter.Alarm) {
-      problems.attempt("alarms", () -> noteAlarm(member, letter.batch(), now));
+  public void received(String member, PeerMessage message) {
+    Instant now = environment.clock().instant();
+    if (message instanceof PeerMessage.Alarm) {
+      problems.attempt("alarms", () -> noteAlarm(member, message.batch(), now));
       return;
     }
-    if (letter instanceof Letter.Call call) {
+    if (message instanceof PeerMessage.Call call) {
       problems.attempt("questions", () -> hear(call, now));
       return;
     }
-    if (letter instanceof Letter.Ending ending && !open.containsKey(letter.batch())) {
+    if (message instanceof PeerMessage.Ending ending && !open.containsKey(message.batch())) {
       problems.attempt("opening", () -> reopen(ending, now));
     }
-    if (letter instanceof Letter.Ending || letter instanceof Letter.NoRecord) {
-      sender.heard(member, letter.batch());
+    if (message instanceof PeerMessage.Ending || message instanceof PeerMessage.NoRecord) {
+      sender.heard(member, message.batch());
     }
-    OpenWindow window = open.get(letter.batch());
+    OpenWindow window = open.get(message.batch());
     if (window == null) {
-      if (letter instanceof Letter.Receipt receipt) {
+      if (message instanceof PeerMessage.Receipt receipt) {
         problems.attempt("answers", () -> noteLate(member, receipt));
       }
       return;
@@ -271,24 +271,24 @@ public final class InputNode implements Node {
     if (!window.progress.containsKey(member)) {
       return; // a privacy peer of another edition has no say
     }
-    if (letter instanceof Letter.Receipt receipt) {
+    if (message instanceof PeerMessage.Receipt receipt) {
       sender.received(member, window, receipt);
-    } else if (letter instanceof Letter.Refusal refusal) {
+    } else if (message instanceof PeerMessage.Refusal refusal) {
       sender.refused(member, window, refusal, now);
-    } else if (letter instanceof Letter.Ending ending) {
+    } else if (message instanceof PeerMessage.Ending ending) {
       window.quorums.forEach(quorum -> quorum.take(member, ending));
-    } else if (letter instanceof Letter.NoRecord none) {
+    } else if (message instanceof PeerMessage.NoRecord none) {
       window.quorums.forEach(quorum -> quorum.take(member, none));
     }
     if (isFinished(window, now)) {
-      open.remove(letter.batch());
+      open.remove(message.batch());
     }
   }
 
   /** One privacy peer's word is enough: a cheat could as well have failed a check. */
   private void noteAlarm(String member, BatchId id, Instant now) {
     Batch batch =
-        world
+        environment
             .editions()
             .get()
             .find(id)
@@ -312,9 +312,9 @@ public final class InputNode implements Node {
   }
 
   /** A question is charged on disk before anything is read for it. */
-  private void hear(Letter.Call call, Instant now) {
+  private void hear(PeerMessage.Call call, Instant now) {
     Batch question =
-        world
+        environment
             .editions()
             .get()
             .find(call.batch())
@@ -329,7 +329,7 @@ public final class InputNode implements Node {
     boolean inTime =
         reader != null
             && now.isBefore(question.deadline())
-            && !question.asker().get().equals(world.self());
+            && !question.asker().get().equals(environment.self());
     journal
         .questions()
         .hear(question, inTime && PeerFile.approves(approvals.get(), question.jobs().get(0)), now);
@@ -351,8 +351,8 @@ public final class InputNode implements Node {
   }
 
   /** The audit log names all who hold shares, even if the result overtook their receipt. */
-  private void noteLate(String member, Letter.Receipt receipt) {
-    world
+  private void noteLate(String member, PeerMessage.Receipt receipt) {
+    environment
         .editions()
         .get()
         .find(receipt.batch())
@@ -362,8 +362,8 @@ public final class InputNode implements Node {
   }
 
   /** A report may come after the job was given up, and a result then replaces the failure. */
-  private void reopen(Letter.Ending ending, Instant now) {
-    world
+  private void reopen(PeerMessage.Ending ending, Instant now) {
+    environment
         .editions()
         .get()
         .find(ending.batch())
@@ -404,7 +404,7 @@ public final class InputNode implements Node {
         () ->
             journal
                 .budget()
-                .status(world.clock().instant())
+                .status(environment.clock().instant())
                 .ifPresent(budget -> status.put("privacy_budget", budget)));
     if (lookBack.bytes() > 0) {
       status.put("look_back_bytes", lookBack.bytes());
@@ -433,24 +433,24 @@ public final class InputNode implements Node {
     Edition edition = edition();
     List<String> away =
         edition.privacyPeers().stream().filter(peer -> !sender.linked().contains(peer)).toList();
-    if (!edition.inputPeers().contains(world.self())) {
+    if (!edition.inputPeers().contains(environment.self())) {
       found.add(
           "%s is no input peer of %s, and takes no part until an edition that names it is in effect."
-              .formatted(world.self(), edition));
+              .formatted(environment.self(), edition));
     } else if (edition.privacyPeers().size() - away.size() < edition.quorum()) {
       found.add(
           "There is no link to %s, which leaves too few privacy peers; run 'sepia doctor'."
               .formatted(String.join(", ", away)));
     }
     if (reader != null) {
-      found.addAll(reader.problems(world.clock().instant()));
+      found.addAll(reader.problems(environment.clock().instant()));
     }
     return found;
   }
 
   private Optional<String> alarmProblem() {
     List<AuditLog.Entry> recent =
-        journal.audit().alarms(world.clock().instant().minus(Duration.ofDays(1)));
+        journal.audit().alarms(environment.clock().instant().minus(Duration.ofDays(1)));
     return recent.stream()
         .findFirst()
         .map(
@@ -460,8 +460,8 @@ public final class InputNode implements Node {
   }
 
   private Edition edition() {
-    Editions editions = world.editions().get();
-    return editions.atOrLatest(world.clock().instant());
+    Editions editions = environment.editions().get();
+    return editions.atOrLatest(environment.clock().instant());
   }
 
   @Override

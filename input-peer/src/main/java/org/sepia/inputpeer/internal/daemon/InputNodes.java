@@ -14,29 +14,29 @@ public final class InputNodes {
   private InputNodes() {}
 
   /** The node of {@code sepia input-peer}. */
-  public static Node daemon(PeerSetup setup, NodeEnvironment world) {
-    setup.check(world.editions().get());
-    return node(setup, world, new Approvals(setup.file()), setup.feeds(world));
+  public static Node daemon(PeerSetup setup, NodeEnvironment environment) {
+    setup.check(environment.editions().get());
+    return node(setup, environment, new Approvals(setup.file()), setup.feeds(environment));
   }
 
   /** A node that delivers what is journalled and gathers results, and decides nothing. */
-  public static Node sender(PeerSetup setup, NodeEnvironment world) {
-    return node(setup, world, new Approvals(setup.file()), null);
+  public static Node sender(PeerSetup setup, NodeEnvironment environment) {
+    return node(setup, environment, new Approvals(setup.file()), null);
   }
 
   private static Node node(
       PeerSetup setup,
-      NodeEnvironment world,
+      NodeEnvironment environment,
       Approvals approvals,
       @Nullable Map<String, Feed> feeds) {
     InputJournal journal = InputJournal.open(setup.file().state());
     journal.budget().limitBy(approvals::budget);
     return new InputNode(
-        world,
+        environment,
         journal,
         approvals,
         feeds,
         LookBack.of(setup.file()),
-        new ResultActions(setup.file(), setup.outputs(), journal, world));
+        new ResultActions(setup.file(), setup.outputs(), journal, environment));
   }
 }

@@ -17,7 +17,7 @@ import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.internal.window.Pad;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.results.internal.store.Conclusion;
 
 /**
@@ -67,7 +67,7 @@ final class OpenWindow {
   final @Nullable Instant predates;
 
   /** What is sent before the shares of the peer's own question. */
-  Letter.@Nullable Question question;
+  PeerMessage.@Nullable Question question;
 
   QuestionLog.@Nullable Stance stance;
 

@@ -93,7 +93,7 @@ public final class PeerSetup {
   }
 
   /** Starts the feed of each data that has one. */
-  Map<String, Feed> feeds(NodeEnvironment world) {
+  Map<String, Feed> feeds(NodeEnvironment environment) {
     Map<String, Feed> feeds = new TreeMap<>();
     tables.forEach(
         (data, setup) -> {
@@ -103,9 +103,11 @@ public final class PeerSetup {
             feeds.put(
                 data, batch -> Optional.of(new PeerSetup(PeerFile.read(file.path())).read(batch)));
           } else if (setup.table().has("summaries")) {
-            feeds.put(data, new SummaryFeed(setup, world.clock()));
+            feeds.put(data, new SummaryFeed(setup, environment.clock()));
           } else if (!setup.sources().isEmpty()) {
-            feeds.put(data, LiveFeed.start(setup, world.editions(), world.clock(), file.state()));
+            feeds.put(
+                data,
+                LiveFeed.start(setup, environment.editions(), environment.clock(), file.state()));
           }
         });
     return feeds;

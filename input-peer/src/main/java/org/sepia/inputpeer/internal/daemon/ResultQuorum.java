@@ -20,8 +20,8 @@ import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.internal.window.Outcome;
 import org.sepia.internal.window.Pad;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.letter.Letter;
-import org.sepia.net.internal.letter.Letter.Report;
+import org.sepia.net.internal.message.PeerMessage;
+import org.sepia.net.internal.message.PeerMessage.Report;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.protocol.Result;
 import org.sepia.results.internal.store.Conclusion;
@@ -74,7 +74,7 @@ final class ResultQuorum {
     return !isClosed() && !votes.containsKey(privacyPeer);
   }
 
-  void take(String privacyPeer, Letter.Ending ending) {
+  void take(String privacyPeer, PeerMessage.Ending ending) {
     if (conclusion instanceof Conclusion.Computed) {
       return;
     }
@@ -99,7 +99,7 @@ final class ResultQuorum {
     weigh();
   }
 
-  void take(String privacyPeer, Letter.NoRecord none) {
+  void take(String privacyPeer, PeerMessage.NoRecord none) {
     unheard.remove(privacyPeer);
     excuses.put(privacyPeer, none.sentence());
     weigh();

@@ -15,8 +15,8 @@ import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
-import org.sepia.net.internal.letter.Letter;
-import org.sepia.net.internal.letter.Post;
+import org.sepia.net.internal.message.MessageSender;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.results.internal.store.Problems;
 
 /** Carries journalled submissions to the privacy peers, and asks them how batches ended. */
@@ -30,7 +30,7 @@ final class SubmissionSender {
   /** So that a backlog of shares is not read into memory all at once. */
   private static final int SUBMISSIONS_PER_TICK = 4;
 
-  private final Post post;
+  private final MessageSender messages;
   private final InputJournal journal;
   private final Problems problems;
 
@@ -39,9 +39,10 @@ final class SubmissionSender {
 
   private final Decisions decisions;
 
-  SubmissionSender(Post post, InputJournal journal, Decisions decisions, Problems problems) {
+  SubmissionSender(
+      MessageSender messages, InputJournal journal, Decisions decisions, Problems problems) {
     this.decisions = decisions;
-    this.post = post;
+    this.messages = messages;
     this.journal = journal;
     this.problems = problems;
   }
@@ -87,7 +88,7 @@ final class SubmissionSender {
             && window.quorums.stream().anyMatch(quorum -> quorum.awaits(peer))
             && asked.putIfAbsent(window.batch.id(), now) == null) {
           peerProgress.inquiry.tried(now);
-          post.send(peer, new Letter.Inquiry(window.batch.id()));
+          messages.send(peer, new PeerMessage.Inquiry(window.batch.id()));
         }
       }
     }
@@ -107,22 +108,22 @@ final class SubmissionSender {
     UUID id = window.submission();
     if (id == null) {
       if (now.isBefore(batch.deadline())) { // afterwards nobody waits anyway
-        post.send(
+        messages.send(
             peer,
             window.stance == QuestionLog.Stance.VETOED
-                ? new Letter.Veto(batch.id())
-                : new Letter.Abstention(batch.id()));
+                ? new PeerMessage.Veto(batch.id())
+                : new PeerMessage.Abstention(batch.id()));
       }
       return false;
     }
     if (SubmissionId.withheldFrom(id, batch.edition()).contains(peer)
         || decisions.distrusted().contains(peer)) {
-      post.send(peer, new Letter.Abstention(batch.id())); // or it would hold the others up
+      messages.send(peer, new PeerMessage.Abstention(batch.id())); // or it would hold the others up
       settle(peer, window, "This member distrusts it, and sent it nothing more.");
       return false;
     }
     if (window.question != null) {
-      post.send(peer, window.question);
+      messages.send(peer, window.question);
     }
     problems.attempt(
         "sending",
@@ -131,7 +132,8 @@ final class SubmissionSender {
                 .shares()
                 .read(batch, peer, id)
                 .ifPresentOrElse(
-                    shares -> post.send(peer, new Letter.Submission(batch.id(), id, shares)),
+                    shares ->
+                        messages.send(peer, new PeerMessage.Submission(batch.id(), id, shares)),
                     // Sharing afresh is no remedy: shares of two sharings do not go together.
                     () ->
                         settle(
@@ -148,14 +150,14 @@ final class SubmissionSender {
     }
   }
 
-  void received(String peer, OpenWindow window, Letter.Receipt receipt) {
+  void received(String peer, OpenWindow window, PeerMessage.Receipt receipt) {
     if (receipt.id().equals(window.submission())) {
       problems.clear("refusal " + peer);
       settle(peer, window, null);
     }
   }
 
-  void refused(String peer, OpenWindow window, Letter.Refusal refusal, Instant now) {
+  void refused(String peer, OpenWindow window, PeerMessage.Refusal refusal, Instant now) {
     // A late submission is expected to be turned away, which is no fault to be put right.
     // Nor is one to a question, which may have been voided or refused meanwhile.
     if (now.isBefore(window.batch.deadline())

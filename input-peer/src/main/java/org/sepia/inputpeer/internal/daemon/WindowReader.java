@@ -46,7 +46,7 @@ import org.slf4j.LoggerFactory;
 final class WindowReader {
   private static final Logger LOG = LoggerFactory.getLogger(WindowReader.class);
 
-  private final NodeEnvironment world;
+  private final NodeEnvironment environment;
   private final InputJournal journal;
   private final Decisions approvals;
   private final Map<String, Feed> feeds;
@@ -65,7 +65,7 @@ final class WindowReader {
   private boolean presumed;
 
   WindowReader(
-      NodeEnvironment world,
+      NodeEnvironment environment,
       Executor loop,
       InputJournal journal,
       Decisions approvals,
@@ -73,13 +73,13 @@ final class WindowReader {
       LookBack lookBack,
       Problems problems,
       InputMetrics metrics) {
-    this.world = world;
+    this.environment = environment;
     this.loop = loop;
     this.journal = journal;
     this.approvals = approvals;
     this.feeds = feeds;
     this.lookBack = lookBack;
-    this.kept = new KeptFeed(world.self(), journal, lookBack);
+    this.kept = new KeptFeed(environment.self(), journal, lookBack);
     this.problems = problems;
     this.metrics = metrics;
   }
@@ -123,7 +123,7 @@ final class WindowReader {
     if (!budget.isLimited()) {
       return;
     }
-    Editions editions = world.editions().get();
+    Editions editions = environment.editions().get();
     Map<String, String> decisions = approvals.get();
     // A window that is still open may be shared late, and its period reaches further back.
     Instant earliest = now.minus(editions.longest(Batch::expiry));
@@ -134,7 +134,7 @@ final class WindowReader {
             List<JobTerms> noisy =
                 batch.terms().jobs().stream().filter(job -> job.layout().isNoisy()).toList();
             if (!noisy.isEmpty()
-                && batch.inputPeers().contains(world.self())
+                && batch.inputPeers().contains(environment.self())
                 && journal
                     .part(batch)
                     .filter(part -> part.ended() || part.submission() != null)
@@ -162,13 +162,13 @@ final class WindowReader {
 
   private List<JobTerms> approved(List<JobTerms> jobs) {
     return Consent.approved(jobs, approvals.get()).stream()
-        .filter(job -> !job.scope().without().contains(world.self()))
+        .filter(job -> !job.scope().without().contains(environment.self()))
         .toList();
   }
 
   private void begin(OpenWindow window) {
     Batch batch = window.batch;
-    Instant now = world.clock().instant();
+    Instant now = environment.clock().instant();
     List<JobTerms> shared;
     List<JobTerms> later;
     try {
@@ -201,7 +201,7 @@ final class WindowReader {
       return;
     }
     busy.put(source(window), window);
-    world.workers().execute(() -> read(feed, window, shared, later));
+    environment.workers().execute(() -> read(feed, window, shared, later));
   }
 
   /** A store that cannot be read holds up no window's own jobs. */
@@ -291,12 +291,12 @@ final class WindowReader {
   }
 
   private void submit(OpenWindow window, Sharing sharing) {
-    Instant now = world.clock().instant();
+    Instant now = environment.clock().instant();
     Batch batch = window.batch;
     // Reading took time, in which an edition or approval may have gone, or the clock been set back.
     if (!window.isLive(now)
         || batch.due().isAfter(now)
-        || world.editions().get().find(batch.id()).isEmpty()
+        || environment.editions().get().find(batch.id()).isEmpty()
         || isBarred(window)
         || batch.jobs().stream()
             .anyMatch(
@@ -319,7 +319,7 @@ final class WindowReader {
   }
 
   private boolean isBarred(OpenWindow window) {
-    Editions editions = world.editions().get();
+    Editions editions = environment.editions().get();
     Optional<String> obstacle =
         Consent.obstacle(window.batch, approvals.get(), journal, editions)
             .or(() -> kept.obstacle(window, approved(window.batch.jobs()), editions))
@@ -342,7 +342,7 @@ final class WindowReader {
             : "This peer first ran at %s, after the window had begun. %s"
                 .formatted(window.predates, cause);
     window.excuse = why;
-    Instant now = world.clock().instant();
+    Instant now = environment.clock().instant();
     if (now.isBefore(patience(window))) {
       return;
     }
@@ -396,7 +396,10 @@ final class WindowReader {
   private boolean abstain(OpenWindow window, String why) {
     window.excuse = why;
     boolean abstained =
-        decide("journal", window, () -> journal.abstain(window.batch, why, world.clock().instant()))
+        decide(
+                "journal",
+                window,
+                () -> journal.abstain(window.batch, why, environment.clock().instant()))
             && window.submission() == null;
     if (abstained) {
       metrics.abstained(window.batch);
@@ -417,12 +420,12 @@ final class WindowReader {
 
   /** Of the edition in effect and those to come, so that the operator hears in good time. */
   List<String> problems(Instant now) {
-    Editions editions = world.editions().get();
+    Editions editions = environment.editions().get();
     int current = editions.at(now).map(Edition::number).orElse(0);
     Set<String> found = new LinkedHashSet<>();
     for (Edition edition : editions.all()) {
       if (edition.number() >= current) {
-        found.addAll(Consent.undecided(edition, world.self(), approvals.get()));
+        found.addAll(Consent.undecided(edition, environment.self(), approvals.get()));
       }
     }
     feeds.forEach(

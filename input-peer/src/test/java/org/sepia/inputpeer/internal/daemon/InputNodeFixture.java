@@ -36,7 +36,7 @@ import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.internal.window.Layout;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
@@ -47,7 +47,7 @@ import org.sepia.results.internal.store.Conclusion;
 import org.sepia.results.internal.store.ResultSink;
 import org.sepia.results.internal.store.Span;
 
-/** Input peer a, on a clock that stands still, with privacy peers whose letters a test writes. */
+/** Input peer a, on a clock that stands still, with privacy peers whose messages a test writes. */
 public final class InputNodeFixture {
   public static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   static final List<String> PRIVACY_PEERS = List.of("p1", "p2", "p3", "p4");
@@ -69,7 +69,7 @@ public final class InputNodeFixture {
               .toList());
   static final JobTerms TOTAL = job("total", "flows", new Sum(), Bounds.vector(3, 100), Map.of());
 
-  record Sent(String to, Letter letter) {}
+  record Sent(String to, PeerMessage message) {}
 
   final Path state = Jimfs.newFileSystem(Configuration.unix()).getPath("/state");
   final Database database = Database.inMemory();
@@ -116,7 +116,7 @@ public final class InputNodeFixture {
                 "a",
                 () -> editions,
                 source.withZone(ZoneOffset.UTC),
-                (to, letter) -> sent.add(new Sent(to, letter)),
+                (to, message) -> sent.add(new Sent(to, message)),
                 tasks::add,
                 tasks::add,
                 new PrometheusRegistry()),
@@ -157,17 +157,17 @@ public final class InputNodeFixture {
     return new Batch(editions.at(start).orElseThrow(), "flows", start);
   }
 
-  <L extends Letter> List<L> sentTo(String peer, Class<L> kind) {
+  <L extends PeerMessage> List<L> sentTo(String peer, Class<L> kind) {
     return sent.stream()
         .filter(one -> one.to().equals(peer))
-        .map(Sent::letter)
+        .map(Sent::message)
         .filter(kind::isInstance)
         .map(kind::cast)
         .toList();
   }
 
-  List<Letter.Submission> submissions(String peer) {
-    return sentTo(peer, Letter.Submission.class);
+  List<PeerMessage.Submission> submissions(String peer) {
+    return sentTo(peer, PeerMessage.Submission.class);
   }
 
   void report(String peer, Batch batch, long... sums) {
@@ -176,12 +176,12 @@ public final class InputNodeFixture {
             new Outcome(List.of("a", "b", "c"), Map.of(), false, ImmutableLongArray.copyOf(sums)));
     node.received(
         peer,
-        new Letter.Ending(
-            batch.id(), Map.of("total", new Letter.Report(outcome, Cost.NONE)), Map.of()));
+        new PeerMessage.Ending(
+            batch.id(), Map.of("total", new PeerMessage.Report(outcome, Cost.NONE)), Map.of()));
   }
 
   void fail(String peer, Batch batch, String why) {
-    node.received(peer, new Letter.Ending(batch.id(), Map.of(), Map.of("total", why)));
+    node.received(peer, new PeerMessage.Ending(batch.id(), Map.of(), Map.of("total", why)));
   }
 
   InputJournal journal() {

@@ -30,7 +30,7 @@ import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.internal.field.Packing;
 import org.sepia.mpc.Field;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocols.Sum;
@@ -87,11 +87,11 @@ class InputNodeTest {
   void sendsWithGrowingPausesUntilAReceiptAndAgainOnANewLink() {
     inputNodeFixture.runTo(60);
     UUID id = inputNodeFixture.submissions("p1").get(0).id();
-    inputNodeFixture.node.received("p1", new Letter.Receipt(first.id(), id));
-    inputNodeFixture.node.received("p2", new Letter.Receipt(first.id(), new UUID(0, 0)));
-    inputNodeFixture.node.received("p3", new Letter.Refusal(first.id(), true, "No."));
+    inputNodeFixture.node.received("p1", new PeerMessage.Receipt(first.id(), id));
+    inputNodeFixture.node.received("p2", new PeerMessage.Receipt(first.id(), new UUID(0, 0)));
+    inputNodeFixture.node.received("p3", new PeerMessage.Refusal(first.id(), true, "No."));
     inputNodeFixture.node.received(
-        "p4", new Letter.Refusal(first.id(), false, "The disk is full."));
+        "p4", new PeerMessage.Refusal(first.id(), false, "The disk is full."));
     inputNodeFixture.runTo(100);
     assertThat(
             InputNodeFixture.PRIVACY_PEERS.stream()
@@ -110,7 +110,7 @@ class InputNodeTest {
   @Test
   void resendsTheSameSharesAfterARestartAndAfterTheDeadline() {
     inputNodeFixture.runTo(60);
-    Letter.Submission before = inputNodeFixture.submissions("p3").get(0);
+    PeerMessage.Submission before = inputNodeFixture.submissions("p3").get(0);
     inputNodeFixture.feed =
         batch -> Optional.of(Reading.of(Map.of("total", Input.vector(9, 9, 9))));
     inputNodeFixture.restartAt(110);
@@ -137,7 +137,7 @@ class InputNodeTest {
         new Editions(List.of(first.edition(), InputNodeFixture.edition(2, START, 30, TOTAL)));
     inputNodeFixture.runTo(90);
     assertThat(inputNodeFixture.submissions("p1"))
-        .extracting(letter -> letter.batch().start())
+        .extracting(message -> message.batch().start())
         .containsExactly(START.plusSeconds(60));
     assertThat(inputNodeFixture.audit())
         .filteredOn(entry -> entry.contains("was shared already"))
@@ -172,13 +172,13 @@ class InputNodeTest {
                 ? working.read(batch)
                 : Optional.empty();
     inputNodeFixture.runTo(135);
-    assertThat(inputNodeFixture.sentTo("p1", Letter.Abstention.class)).isEmpty();
+    assertThat(inputNodeFixture.sentTo("p1", PeerMessage.Abstention.class)).isEmpty();
     inputNodeFixture.runTo(139);
-    assertThat(inputNodeFixture.sentTo("p1", Letter.Abstention.class))
-        .extracting(Letter::batch)
+    assertThat(inputNodeFixture.sentTo("p1", PeerMessage.Abstention.class))
+        .extracting(PeerMessage::batch)
         .containsOnly(inputNodeFixture.batch(60).id());
     assertThat(inputNodeFixture.submissions("p1"))
-        .extracting(Letter::batch)
+        .extracting(PeerMessage::batch)
         .containsOnly(first.id());
     assertThat(inputNodeFixture.node.problems()).singleElement().asString().contains("abstained");
   }
@@ -224,7 +224,7 @@ class InputNodeTest {
                 Reading.of(Map.of("total", Input.vector(1, 2, 3), "wider", Input.vector(1, 2, 3))));
     inputNodeFixture.runTo(60);
     Batch batch = inputNodeFixture.batch(0);
-    Letter.Submission sent = inputNodeFixture.submissions("p1").get(0);
+    PeerMessage.Submission sent = inputNodeFixture.submissions("p1").get(0);
     assertThat(batch.jobs())
         .filteredOn(job -> SubmissionId.covers(sent.id(), batch, job))
         .extracting(JobTerms::name)
@@ -305,10 +305,10 @@ class InputNodeTest {
   void aPeerThatWasAwayAsksForWhatItMissedAndSubmitsWhatItStillCan() {
     inputNodeFixture.runTo(0);
     inputNodeFixture.restartAt(200 * 60);
-    assertThat(inputNodeFixture.sentTo("p1", Letter.Inquiry.class))
+    assertThat(inputNodeFixture.sentTo("p1", PeerMessage.Inquiry.class))
         .hasSize(SubmissionSender.MAX_INQUIRIES);
     for (int round = 0; round < 4; round++) {
-      for (Letter.Inquiry inquiry : inputNodeFixture.sentTo("p1", Letter.Inquiry.class)) {
+      for (PeerMessage.Inquiry inquiry : inputNodeFixture.sentTo("p1", PeerMessage.Inquiry.class)) {
         Batch batch = inputNodeFixture.editions.find(inquiry.batch()).orElseThrow();
         if (!batch.expiry().isAfter(inputNodeFixture.now)) {
           InputNodeFixture.PRIVACY_PEERS.forEach(
@@ -321,7 +321,7 @@ class InputNodeTest {
         .hasSize(196)
         .allMatch(Conclusion.Computed.class::isInstance);
     assertThat(inputNodeFixture.submissions("p1"))
-        .extracting(Letter::batch)
+        .extracting(PeerMessage::batch)
         .doesNotHaveDuplicates()
         .hasSize(4);
   }
@@ -330,7 +330,7 @@ class InputNodeTest {
   void sendsNothingWhileTheJournalCannotBeWrittenAndRecovers() {
     inputNodeFixture.database.execute("PRAGMA query_only = ON");
     inputNodeFixture.runTo(90);
-    assertThat(inputNodeFixture.sent).allMatch(one -> one.letter() instanceof Letter.Inquiry);
+    assertThat(inputNodeFixture.sent).allMatch(one -> one.message() instanceof PeerMessage.Inquiry);
     assertThat(inputNodeFixture.node.problems()).singleElement().asString().contains("free space");
     inputNodeFixture.database.execute("PRAGMA query_only = OFF");
     inputNodeFixture.runTo(92);
@@ -363,7 +363,8 @@ class InputNodeTest {
     inputNodeFixture.runTo(60);
     for (String peer : List.of("p1", "p2", "p3")) {
       assertThat(inputNodeFixture.conclusions).isEmpty();
-      inputNodeFixture.node.received(peer, new Letter.NoRecord(first.id(), peer + " was away."));
+      inputNodeFixture.node.received(
+          peer, new PeerMessage.NoRecord(first.id(), peer + " was away."));
     }
     assertThat(inputNodeFixture.conclusions)
         .singleElement()
@@ -382,7 +383,8 @@ class InputNodeTest {
     for (int start = 0; start < 600; start += 60) {
       for (String peer : InputNodeFixture.PRIVACY_PEERS) {
         inputNodeFixture.node.received(
-            peer, new Letter.NoRecord(inputNodeFixture.batch(start).id(), "It has not begun."));
+            peer,
+            new PeerMessage.NoRecord(inputNodeFixture.batch(start).id(), "It has not begun."));
       }
     }
     assertThat(inputNodeFixture.journal().part(first)).contains(new InputJournal.Part(null, true));
@@ -402,7 +404,7 @@ class InputNodeTest {
     inputNodeFixture.runTo(900);
     assertThat(
             inputNodeFixture.submissions("p1").stream()
-                .map(letter -> letter.batch().start())
+                .map(message -> message.batch().start())
                 .distinct())
         .hasSize(15);
   }
@@ -425,7 +427,7 @@ class InputNodeTest {
     inputNodeFixture.sent.clear();
     inputNodeFixture.runTo(70);
     assertThat(inputNodeFixture.submissions("p1"))
-        .extracting(Letter.Submission::id)
+        .extracting(PeerMessage.Submission::id)
         .containsOnly(id);
     assertThat(inputNodeFixture.audit()).hasSize(1);
   }

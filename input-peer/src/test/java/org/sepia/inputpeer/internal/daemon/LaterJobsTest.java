@@ -34,7 +34,7 @@ import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.internal.window.Layout;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
@@ -189,7 +189,7 @@ class LaterJobsTest {
     install(DAILY, 2);
     peer.runTo(290);
     assertThat(kept(period(0)).values()).containsExactly(2, 4, 6);
-    assertThat(peer.submissions("p1")).extracting(Letter::batch).containsOnly(period(0).id());
+    assertThat(peer.submissions("p1")).extracting(PeerMessage::batch).containsOnly(period(0).id());
     assertThat(peer.audit())
         .anyMatch(line -> line.startsWith("abstained") && line.contains("1m of the 2m"));
   }
@@ -211,7 +211,7 @@ class LaterJobsTest {
                 Reading.of(Map.of("total", Input.vector(1, 2, 3), "daily", Input.vector(1, 2, 3))));
     peer.runTo(245);
     assertThat(peer.submissions("p1"))
-        .extracting(Letter::batch)
+        .extracting(PeerMessage::batch)
         .contains(period(120).id())
         .doesNotContain(period(0).id());
     assertThat(peer.audit()).anyMatch(line -> line.contains("was shared already"));
@@ -314,14 +314,14 @@ class LaterJobsTest {
             peer.editions.latest(), JobGroup.ofQuestions("seen", asker), peer.now.minusSeconds(1));
     peer.node.received(
         "p1",
-        new Letter.Call(
+        new PeerMessage.Call(
             question.id(), QuestionSignature.sign(question, InputNodeFixture.KEYS.get(signer))));
     peer.runTo((int) Duration.between(START, peer.now).toSeconds() + 2);
     return question;
   }
 
   private List<BatchId> answered() {
-    return peer.submissions("p1").stream().map(Letter::batch).distinct().toList();
+    return peer.submissions("p1").stream().map(PeerMessage::batch).distinct().toList();
   }
 
   @Test
@@ -337,8 +337,8 @@ class LaterJobsTest {
     Batch beyond = call("b", "b");
     Batch anothers = call("c", "c");
     assertThat(answered()).containsAll(within).contains(anothers.id()).hasSize(3);
-    assertThat(peer.sentTo("p2", Letter.Veto.class))
-        .extracting(Letter::batch)
+    assertThat(peer.sentTo("p2", PeerMessage.Veto.class))
+        .extracting(PeerMessage::batch)
         .containsOnly(beyond.id());
     assertThat(peer.audit()).filteredOn(line -> line.startsWith("question: b asked")).hasSize(3);
     assertThat(peer.node.problems()).isEmpty();
@@ -359,8 +359,8 @@ class LaterJobsTest {
     peer.runTo(130);
     IntStream.range(0, 3).forEach(unused -> call("b", "b"));
     assertThat(answered()).isEmpty();
-    assertThat(peer.sentTo("p1", Letter.Veto.class)).isEmpty();
-    assertThat(peer.sentTo("p1", Letter.Abstention.class)).isNotEmpty();
+    assertThat(peer.sentTo("p1", PeerMessage.Veto.class)).isEmpty();
+    assertThat(peer.sentTo("p1", PeerMessage.Abstention.class)).isNotEmpty();
     assertThat(peer.node.problems()).isEmpty();
     assertThat(peer.node.status()).doesNotContainKey("look_back_bytes");
   }

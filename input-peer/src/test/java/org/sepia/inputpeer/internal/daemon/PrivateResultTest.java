@@ -20,7 +20,7 @@ import org.sepia.internal.window.Outcome;
 import org.sepia.internal.window.StoredShares;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
@@ -37,7 +37,7 @@ class PrivateResultTest {
   private final InputNodeFixture peer = new InputNodeFixture();
   private final Map<String, List<byte[]>> roster = new TreeMap<>();
   private final Batch first;
-  private final Letter.Submission submission;
+  private final PeerMessage.Submission submission;
 
   PrivateResultTest() {
     peer.editions = new Editions(List.of(InputNodeFixture.edition(1, START, 60, RANK)));
@@ -72,9 +72,10 @@ class PrivateResultTest {
                             Map.of()))
             .values()
             .get(0);
-    Letter.Report report = new Letter.Report(Outcomes.encode(outcome), Cost.NONE);
+    PeerMessage.Report report = new PeerMessage.Report(Outcomes.encode(outcome), Cost.NONE);
     for (String name : InputNodeFixture.PRIVACY_PEERS) {
-      peer.node.received(name, new Letter.Ending(first.id(), Map.of("place", report), Map.of()));
+      peer.node.received(
+          name, new PeerMessage.Ending(first.id(), Map.of("place", report), Map.of()));
     }
     ResultStore results = peer.journal().results();
     return results.document(results.find("place", START).orElseThrow());

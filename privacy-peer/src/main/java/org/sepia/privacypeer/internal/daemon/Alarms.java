@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.sepia.daemon.internal.status.AlarmText;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,14 +35,16 @@ final class Alarms {
       batch
           .edition()
           .inputPeers()
-          .forEach(member -> context.world().post().send(member, new Letter.Alarm(batch.id())));
+          .forEach(
+              member ->
+                  context.environment().messages().send(member, new PeerMessage.Alarm(batch.id())));
     }
   }
 
   /** For a member that may have missed it. */
   static void repeat(Batch batch, PeerContext context, String member) {
     if (batch.edition().isActive() && context.journal().hasAlarm(batch)) {
-      context.world().post().send(member, new Letter.Alarm(batch.id()));
+      context.environment().messages().send(member, new PeerMessage.Alarm(batch.id()));
     }
   }
 

@@ -34,7 +34,7 @@ import org.sepia.internal.window.Outcome;
 import org.sepia.internal.window.WindowRun;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.net.internal.wire.Outcomes;
 import org.sepia.privacypeer.internal.agreement.Admitted;
 import org.sepia.privacypeer.internal.agreement.JobFailures;
@@ -64,7 +64,7 @@ public record Assignment(
    */
   public record Product(
       @Nullable NavigableMap<String, String> disqualified,
-      Map<String, Letter.Report> reports,
+      Map<String, PeerMessage.Report> reports,
       Map<String, String> failures,
       Set<String> unreadable,
       @Nullable Admitted admitted,
@@ -128,7 +128,7 @@ public record Assignment(
   /** Does the work on this thread. A job's failure does not keep the next from being tried. */
   public Product perform(Sessions sessions) {
     AttemptShares shares = new AttemptShares(this);
-    Map<String, Letter.Report> reports = new TreeMap<>();
+    Map<String, PeerMessage.Report> reports = new TreeMap<>();
     Map<String, String> failures = new TreeMap<>();
     boolean alarm = false;
     try {
@@ -227,7 +227,7 @@ public record Assignment(
     }
   }
 
-  private Letter.Report compute(
+  private PeerMessage.Report compute(
       Sessions sessions, JobTerms job, AttemptShares shares, Ledger.Verdict verdict) {
     return sessions.run(
         context("compute", job),
@@ -235,7 +235,7 @@ public record Assignment(
           Cost greeting = session.cost();
           WindowRun run = new WindowRun(job.layout(), session);
           Outcome outcome = run.compute(shares.of(job, run), verdict.faults());
-          return new Letter.Report(Outcomes.encode(outcome), session.cost().minus(greeting));
+          return new PeerMessage.Report(Outcomes.encode(outcome), session.cost().minus(greeting));
         });
   }
 

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.edition.Batch;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.agreement.Admitted;
 import org.sepia.privacypeer.internal.agreement.AttemptReport;
 import org.sepia.privacypeer.internal.agreement.Ledger;
@@ -100,7 +100,7 @@ final class AttemptRunner {
                 assignment,
                 product ->
                     context
-                        .world()
+                        .environment()
                         .loop()
                         .execute(() -> finish(ledger.version(), members, product)));
   }
@@ -172,7 +172,7 @@ final class AttemptRunner {
     return attemptReport;
   }
 
-  private static String digest(Letter.Report report) {
+  private static String digest(PeerMessage.Report report) {
     return Hashing.sha256().hashBytes(report.outcome()).toString();
   }
 }

@@ -133,16 +133,16 @@ final class BatchRun {
         || (awakeSince != null && context.now().isBefore(awakeSince.plus(STATUS_WAIT)));
   }
 
-  void receive(String member, MemoBody body) {
-    if (body instanceof MemoBody.Update update) {
+  void receive(String member, CoordinationBody body) {
+    if (body instanceof CoordinationBody.Update update) {
       statusExchange.hear(member, update);
       hear(member, update.status().ledger());
       if (isActive() && Objects.equals(update.status().alarm(), true)) {
         raiseAlarm(member);
       }
-    } else if (body instanceof MemoBody.Concluded concluded) {
+    } else if (body instanceof CoordinationBody.Concluded concluded) {
       hear(member, concluded.ledger());
-    } else if (body instanceof MemoBody.Raft raft
+    } else if (body instanceof CoordinationBody.Raft raft
         && !member.equals(deposed)
         && hasEnded()
         && !mustWaitToRejoin()) {
@@ -329,7 +329,7 @@ final class BatchRun {
               context.self(),
               batch.edition().privacyPeers(),
               context.journal().votes(batch),
-              context.world().clock());
+              context.environment().clock());
       joinedRaft = context.now();
     }
     return consensus;
@@ -343,9 +343,10 @@ final class BatchRun {
     for (Consensus.Outgoing outgoing : step.outgoing()) {
       if (maySend(outgoing.message().kind())) {
         context
-            .world()
-            .post()
-            .send(outgoing.member(), new MemoBody.Raft(outgoing.message()).about(batch.id()));
+            .environment()
+            .messages()
+            .send(
+                outgoing.member(), new CoordinationBody.Raft(outgoing.message()).about(batch.id()));
       }
     }
     step.committed().forEach(this::committed);

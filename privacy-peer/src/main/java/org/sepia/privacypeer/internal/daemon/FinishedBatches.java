@@ -9,7 +9,7 @@ import java.util.UUID;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,13 +28,14 @@ final class FinishedBatches {
   void conclude(Batch batch, PrivacyJournal.Conclusion conclusion) {
     context.files().delete(batch);
     context.journal().conclude(batch, conclusion);
-    Letter.Ending ending = of(batch, conclusion);
-    batch.inputPeers().forEach(member -> context.world().post().send(member, ending));
+    PeerMessage.Ending ending = of(batch, conclusion);
+    batch.inputPeers().forEach(member -> context.environment().messages().send(member, ending));
     if (conclusion.obstacle() == null) {
-      Letter memo = new MemoBody.Concluded(conclusion.ledger()).about(batch.id());
+      PeerMessage coordination =
+          new CoordinationBody.Concluded(conclusion.ledger()).about(batch.id());
       batch.edition().privacyPeers().stream()
           .filter(context.linked()::contains)
-          .forEach(member -> context.world().post().send(member, memo));
+          .forEach(member -> context.environment().messages().send(member, coordination));
     }
     // No failure: the window began before this peer was set up, or the members have yet to start.
     Map<String, UUID> roster = conclusion.ledger().roster();
@@ -68,9 +69,9 @@ final class FinishedBatches {
   }
 
   /** An outcome is reported only once it is agreed to be the one that stands. */
-  Letter.Ending of(Batch batch, PrivacyJournal.Conclusion conclusion) {
+  PeerMessage.Ending of(Batch batch, PrivacyJournal.Conclusion conclusion) {
     Map<String, Ledger.Finish> finishes = conclusion.ledger().finishes();
-    Map<String, Letter.Report> reports = new TreeMap<>();
+    Map<String, PeerMessage.Report> reports = new TreeMap<>();
     for (PrivacyJournal.Computed computed : context.journal().outcomes(batch)) {
       if (new Ledger.Finish(computed.attempt(), null).equals(finishes.get(computed.job()))) {
         reports.put(computed.job(), computed.report());
@@ -89,6 +90,6 @@ final class FinishedBatches {
                     : ""));
       }
     }
-    return new Letter.Ending(batch.id(), reports, failures);
+    return new PeerMessage.Ending(batch.id(), reports, failures);
   }
 }

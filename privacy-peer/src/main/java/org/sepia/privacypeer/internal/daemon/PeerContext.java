@@ -15,7 +15,7 @@ import org.sepia.federation.internal.edition.Batch;
  * @param linked the members to which there is a link just now
  */
 record PeerContext(
-    NodeEnvironment world,
+    NodeEnvironment environment,
     PrivacyJournal journal,
     Consumer<Batch> beforeVoting,
     ShareStore files,
@@ -24,11 +24,11 @@ record PeerContext(
     Set<String> linked,
     PrivacyMetrics metrics) {
   String self() {
-    return world.self();
+    return environment.self();
   }
 
   Instant now() {
-    return world.clock().instant();
+    return environment.clock().instant();
   }
 
   long incarnation() {

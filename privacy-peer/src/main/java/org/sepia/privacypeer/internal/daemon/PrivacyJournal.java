@@ -16,7 +16,7 @@ import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.agreement.Admitted;
 import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.sepia.privacypeer.internal.consensus.DurableRaftState;
@@ -63,7 +63,7 @@ final class PrivacyJournal implements AutoCloseable {
   record Conclusion(Ledger ledger, @Nullable String obstacle) {}
 
   /** An outcome that this peer helped to compute. */
-  record Computed(String job, int attempt, Letter.Report report) {}
+  record Computed(String job, int attempt, PeerMessage.Report report) {}
 
   private final Database database;
 
@@ -122,11 +122,11 @@ final class PrivacyJournal implements AutoCloseable {
   }
 
   /** The calls for the latest so many questions, newest first. */
-  List<Letter.Call> calls(int most) {
+  List<PeerMessage.Call> calls(int most) {
     return database.query(
         "SELECT start, data, edition, signature FROM questions JOIN batches USING (start, data) ORDER BY start DESC LIMIT ?",
         row ->
-            new Letter.Call(
+            new PeerMessage.Call(
                 new BatchId(
                     Instant.ofEpochSecond(row.getLong(1)),
                     row.getString(2),
@@ -135,11 +135,11 @@ final class PrivacyJournal implements AutoCloseable {
         most);
   }
 
-  Optional<Letter.Call> call(Batch question) {
+  Optional<PeerMessage.Call> call(Batch question) {
     return database
         .query(
             "SELECT signature FROM questions" + THIS_BATCH,
-            row -> new Letter.Call(question.id(), row.getBytes(1)),
+            row -> new PeerMessage.Call(question.id(), row.getBytes(1)),
             start(question),
             question.group())
         .stream()
@@ -275,13 +275,13 @@ final class PrivacyJournal implements AutoCloseable {
             new Computed(
                 row.getString(1),
                 row.getInt(2),
-                new Letter.Report(
+                new PeerMessage.Report(
                     row.getBytes(3), new Cost(row.getLong(4), row.getLong(5), row.getLong(6)))),
         start(batch),
         batch.group());
   }
 
-  void save(Batch batch, int attempt, Map<String, Letter.Report> reports) {
+  void save(Batch batch, int attempt, Map<String, PeerMessage.Report> reports) {
     change(
         batch,
         () ->

@@ -26,13 +26,14 @@ import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.Editions;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A privacy peer's daemon: it opens a {@link BatchRun} for every batch, and hands each its letters.
+ * A privacy peer's daemon: it opens a {@link BatchRun} for every batch, and hands each its
+ * messages.
  */
 public final class PrivacyNode implements Node {
   private static final Logger LOG = LoggerFactory.getLogger(PrivacyNode.class);
@@ -65,16 +66,16 @@ public final class PrivacyNode implements Node {
    * @param restored whether the operator says that the state folder has been rolled back
    */
   public PrivacyNode(
-      NodeEnvironment world,
+      NodeEnvironment environment,
       Database database,
       @Nullable Path state,
       AssignmentExecutor executor,
       boolean restored) {
     PrivacyJournal journal = new PrivacyJournal(database);
-    Instant now = world.clock().instant();
+    Instant now = environment.clock().instant();
     context =
         new PeerContext(
-            world,
+            environment,
             journal,
             state == null
                 ? batch -> {}
@@ -83,10 +84,10 @@ public final class PrivacyNode implements Node {
             executor,
             now,
             new TreeSet<>(),
-            PrivacyMetrics.in(world.metrics()));
+            PrivacyMetrics.in(environment.metrics()));
     finished = new FinishedBatches(context);
     questions = new QuestionCalls(context);
-    editions = world.editions().get();
+    editions = environment.editions().get();
     openedUntil = earliestAlive();
     guarded(context.files()::deleteDrafts);
     // It sits these windows out, so no conclusion would delete the shares of a lost journal.
@@ -98,12 +99,13 @@ public final class PrivacyNode implements Node {
   }
 
   /** The daemon's node, computing over the links that it tells {@code mesh} of. */
-  public static PrivacyNode open(NodeEnvironment world, Path state, Mesh mesh, boolean restored) {
+  public static PrivacyNode open(
+      NodeEnvironment environment, Path state, Mesh mesh, boolean restored) {
     return new PrivacyNode(
-        world,
+        environment,
         Database.open(Database.journal(state, Role.PRIVACY_PEER)),
         state,
-        new MeshExecutor(mesh, world.workers()),
+        new MeshExecutor(mesh, environment.workers()),
         restored);
   }
 
@@ -119,8 +121,8 @@ public final class PrivacyNode implements Node {
           if (!hasTicked || now.isBefore(openedUntil)) {
             forgetTheFuture(now);
           }
-          if (!context.world().editions().get().all().equals(editions.all())) {
-            editions = context.world().editions().get();
+          if (!context.environment().editions().get().all().equals(editions.all())) {
+            editions = context.environment().editions().get();
             openedUntil = earliestAlive(); // one installed late may govern windows that have ended
           }
           editions.ending(Comparators.max(openedUntil, earliestAlive()), now).forEach(this::runOf);
@@ -210,80 +212,81 @@ public final class PrivacyNode implements Node {
   }
 
   @Override
-  public void received(String member, Letter letter) {
-    Batch batch = context.world().editions().get().find(letter.batch()).orElse(null);
+  public void received(String member, PeerMessage message) {
+    Batch batch = context.environment().editions().get().find(message.batch()).orElse(null);
     if (batch == null) {
       refuse(
           member,
-          letter,
+          message,
           false,
           context.self()
               + " holds another edition of the federation file for this window; run sepia doctor.");
-    } else if (!(letter instanceof Letter.Memo
+    } else if (!(message instanceof PeerMessage.Coordination
             ? batch.edition().privacyPeers()
             : batch.inputPeers())
         .contains(member)) {
-      refuse(member, letter, true, member + " has no such part in " + batch.edition() + ".");
+      refuse(member, message, true, member + " has no such part in " + batch.edition() + ".");
     } else if (context.now().isBefore(batch.opening())) {
       refuse(
           member,
-          letter,
+          message,
           false,
           "The window has not begun by the clock of " + context.self() + "; run sepia doctor.");
-    } else if (!guarded(() -> deliver(member, letter, batch))) {
-      refuse(member, letter, false, context.self() + " cannot write to its disk just now.");
+    } else if (!guarded(() -> deliver(member, message, batch))) {
+      refuse(member, message, false, context.self() + " cannot write to its disk just now.");
     }
   }
 
-  private void deliver(String member, Letter letter, Batch batch) {
-    if (batch.asker().isPresent() && !admits(member, letter, batch)) {
+  private void deliver(String member, PeerMessage message, Batch batch) {
+    if (batch.asker().isPresent() && !admits(member, message, batch)) {
       return;
     }
     BatchRun run = runOf(batch);
     if (run == null) {
-      answerAfterwards(member, letter, batch);
+      answerAfterwards(member, message, batch);
       return;
     }
-    if (run.isOver() && letter instanceof Letter.Submission) {
-      refuse(member, letter, true, "The window is over.");
-    } else if (letter instanceof Letter.Submission submission) {
-      Optional<Letter> answer = run.submissions().take(member, submission, run.ledger().roster());
+    if (run.isOver() && message instanceof PeerMessage.Submission) {
+      refuse(member, message, true, "The window is over.");
+    } else if (message instanceof PeerMessage.Submission submission) {
+      Optional<PeerMessage> answer =
+          run.submissions().take(member, submission, run.ledger().roster());
       if (answer.isEmpty()) {
         return;
       }
       reply(member, answer.get());
-    } else if (letter instanceof Letter.Abstention) {
+    } else if (message instanceof PeerMessage.Abstention) {
       run.submissions().abstain(member);
-    } else if (letter instanceof Letter.Veto && batch.asker().isPresent()) {
+    } else if (message instanceof PeerMessage.Veto && batch.asker().isPresent()) {
       run.submissions().veto(member);
-    } else if (letter instanceof Letter.Memo memo) {
-      read(member, memo)
-          .filter(body -> MemoLimits.allow(batch, memo, body))
+    } else if (message instanceof PeerMessage.Coordination coordination) {
+      read(member, coordination)
+          .filter(body -> CoordinationLimits.allow(batch, coordination, body))
           .ifPresent(body -> run.receive(member, body));
     }
     advance(batch.id());
   }
 
   /** Only its asker or another privacy peer can open a question, so no member can make one up. */
-  private boolean admits(String member, Letter letter, Batch question) {
+  private boolean admits(String member, PeerMessage message, Batch question) {
     if (whyNot(question) != null) {
       return true; // which gets the reason for an answer
     }
-    if (letter instanceof Letter.Question asked) {
+    if (message instanceof PeerMessage.Question asked) {
       Optional<String> refusal = questions.take(member, question, asked.signature());
       if (refusal.isEmpty()) {
         return true;
       } else if (!isOpened(question)) {
-        reply(member, new Letter.NoRecord(question.id(), refusal.get()));
+        reply(member, new PeerMessage.NoRecord(question.id(), refusal.get()));
       }
       return false;
     }
-    if (letter instanceof Letter.Submission && question.asker().equals(Optional.of(member))) {
+    if (message instanceof PeerMessage.Submission && question.asker().equals(Optional.of(member))) {
       // So the asker is in a roster only if an honest peer has called on every member in time.
       return questions.isAsked(question) || context.journal().conclusion(question).isPresent();
     }
     return isOpened(question)
-        || (letter instanceof Letter.Memo && questions.mayOpenUnasked(runs.values()));
+        || (message instanceof PeerMessage.Coordination && questions.mayOpenUnasked(runs.values()));
   }
 
   private boolean isOpened(Batch question) {
@@ -292,19 +295,21 @@ public final class PrivacyNode implements Node {
         || context.journal().conclusion(question).isPresent();
   }
 
-  private void answerAfterwards(String member, Letter letter, Batch batch) {
+  private void answerAfterwards(String member, PeerMessage message, Batch batch) {
     PrivacyJournal.Conclusion conclusion = context.journal().conclusion(batch).orElse(null);
     if (conclusion == null) {
-      refuse(member, letter, true, String.valueOf(whyNot(batch)));
-    } else if (letter instanceof Letter.Memo memo) {
+      refuse(member, message, true, String.valueOf(whyNot(batch)));
+    } else if (message instanceof PeerMessage.Coordination coordination) {
       if (conclusion.obstacle() == null
-          && read(member, memo).filter(body -> !(body instanceof MemoBody.Concluded)).isPresent()) {
-        reply(member, new MemoBody.Concluded(conclusion.ledger()).about(batch.id()));
+          && read(member, coordination)
+              .filter(body -> !(body instanceof CoordinationBody.Concluded))
+              .isPresent()) {
+        reply(member, new CoordinationBody.Concluded(conclusion.ledger()).about(batch.id()));
       }
-    } else if (letter instanceof Letter.Inquiry) {
+    } else if (message instanceof PeerMessage.Inquiry) {
       if (reportedBytes.getOrDefault(member, 0L) < MAX_REPORTED_BYTES) { // or else it asks again
         Alarms.repeat(batch, context, member);
-        Letter.Ending ending = finished.of(batch, conclusion);
+        PeerMessage.Ending ending = finished.of(batch, conclusion);
         ending
             .reports()
             .values()
@@ -313,38 +318,39 @@ public final class PrivacyNode implements Node {
         reply(member, ending);
       }
     } else {
-      refuse(member, letter, true, "The window is over.");
+      refuse(member, message, true, "The window is over.");
     }
   }
 
-  private static Optional<MemoBody> read(String member, Letter.Memo memo) {
+  private static Optional<CoordinationBody> read(
+      String member, PeerMessage.Coordination coordination) {
     try {
-      return Optional.of(MemoBody.in(memo));
+      return Optional.of(CoordinationBody.in(coordination));
     } catch (IllegalArgumentException e) {
-      LOG.debug("{} sent a memo that this release cannot read.", member);
+      LOG.debug("{} sent a coordination message that this release cannot read.", member);
       return Optional.empty();
     }
   }
 
-  private void refuse(String member, Letter letter, boolean lasting, String sentence) {
-    if (letter instanceof Letter.Submission piece) {
-      BatchRun run = runs.get(letter.batch());
+  private void refuse(String member, PeerMessage message, boolean lasting, String sentence) {
+    if (message instanceof PeerMessage.Submission piece) {
+      BatchRun run = runs.get(message.batch());
       if (run != null) {
         run.submissions().discard(member);
       }
       if (piece.isLast()) {
-        reply(member, new Letter.Refusal(letter.batch(), lasting, sentence));
+        reply(member, new PeerMessage.Refusal(message.batch(), lasting, sentence));
       }
-    } else if (letter instanceof Letter.Inquiry && lasting) {
-      reply(member, new Letter.NoRecord(letter.batch(), sentence));
+    } else if (message instanceof PeerMessage.Inquiry && lasting) {
+      reply(member, new PeerMessage.NoRecord(message.batch(), sentence));
     }
   }
 
-  private void reply(String member, Letter letter) {
-    if (letter instanceof Letter.Refusal) {
+  private void reply(String member, PeerMessage message) {
+    if (message instanceof PeerMessage.Refusal) {
       context.metrics().submissions().labelValues("refused").inc();
     }
-    context.world().post().send(member, letter);
+    context.environment().messages().send(member, message);
   }
 
   /** Whether the disk held out. What it cut short is tried again at the next tick. */

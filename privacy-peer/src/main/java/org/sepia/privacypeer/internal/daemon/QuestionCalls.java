@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.QuestionSignature;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 
 /** Takes members' questions, and calls for the others' histories. */
 final class QuestionCalls {
@@ -89,22 +89,23 @@ final class QuestionCalls {
     context
         .journal()
         .call(question)
-        .ifPresent(call -> members.forEach(member -> context.world().post().send(member, call)));
+        .ifPresent(
+            call -> members.forEach(member -> context.environment().messages().send(member, call)));
   }
 
   /**
    * Tells a member of the questions that it may have missed. Under format 1 it may not know the
-   * letter.
+   * message.
    */
   void linked(String member) {
-    Editions editions = context.world().editions().get();
+    Editions editions = context.environment().editions().get();
     if (editions.atOrLatest(context.now()).format() > 1) {
-      for (Letter.Call call : context.journal().calls(MAX_MISSED)) {
+      for (PeerMessage.Call call : context.journal().calls(MAX_MISSED)) {
         if (editions
             .find(call.batch())
             .filter(question -> question.inputPeers().contains(member))
             .isPresent()) {
-          context.world().post().send(member, call);
+          context.environment().messages().send(member, call);
         }
       }
     }

@@ -18,7 +18,7 @@ import org.sepia.daemon.internal.store.ShareStore;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.SubmissionId;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 
 /** The submissions to one batch: at most one from each input peer, and each of the batch's size. */
 final class ReceivedSubmissions {
@@ -48,9 +48,9 @@ final class ReceivedSubmissions {
    *
    * @return the answer, once the last piece has come
    */
-  Optional<Letter> take(
-      String member, Letter.Submission piece, @Nullable Map<String, UUID> roster) {
-    Letter answer = answerUnread(member, piece, roster);
+  Optional<PeerMessage> take(
+      String member, PeerMessage.Submission piece, @Nullable Map<String, UUID> roster) {
+    PeerMessage answer = answerUnread(member, piece, roster);
     if (answer == null) {
       answer = store(member, piece);
     }
@@ -61,11 +61,11 @@ final class ReceivedSubmissions {
   }
 
   /** The answer, if it does not depend on the shares. */
-  private @Nullable Letter answerUnread(
-      String member, Letter.Submission piece, @Nullable Map<String, UUID> roster) {
+  private @Nullable PeerMessage answerUnread(
+      String member, PeerMessage.Submission piece, @Nullable Map<String, UUID> roster) {
     UUID id = piece.id();
     if (id.equals(held.get(member))) {
-      return new Letter.Receipt(batch.id(), id);
+      return new PeerMessage.Receipt(batch.id(), id);
     } else if (batch.terms().jobs().stream()
         .noneMatch(job -> SubmissionId.covers(id, batch, job))) {
       return refusal(true, "The submission is for none of the jobs.");
@@ -89,7 +89,7 @@ final class ReceivedSubmissions {
   }
 
   /** The answer, or null while more is to come. */
-  private @Nullable Letter store(String member, Letter.Submission piece) {
+  private @Nullable PeerMessage store(String member, PeerMessage.Submission piece) {
     UUID id = piece.id();
     if (piece.offset() == 0) {
       discard(member);
@@ -120,7 +120,7 @@ final class ReceivedSubmissions {
     context.journal().add(batch, member, id);
     held.put(member, id);
     context.metrics().submissions().labelValues("stored").inc();
-    return new Letter.Receipt(batch.id(), id);
+    return new PeerMessage.Receipt(batch.id(), id);
   }
 
   /** Deletes what has come of a member's unfinished submission. */
@@ -135,8 +135,8 @@ final class ReceivedSubmissions {
     List.copyOf(arriving.keySet()).forEach(this::discard);
   }
 
-  private Letter refusal(boolean lasting, String sentence) {
-    return new Letter.Refusal(batch.id(), lasting, sentence);
+  private PeerMessage refusal(boolean lasting, String sentence) {
+    return new PeerMessage.Refusal(batch.id(), lasting, sentence);
   }
 
   void abstain(String member) {

@@ -8,8 +8,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 
 /**
- * Records as JSON, for memos and the journal. None holds a share, and none a null or a missing
- * field unless it says so.
+ * Records as JSON, for coordination messages and the journal. None holds a share, and none a null
+ * or a missing field unless it says so.
  */
 final class RecordJson {
   private static final JsonMapper JSON =

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.agreement.Availability;
 import org.sepia.privacypeer.internal.agreement.PeerStatus;
 
@@ -18,7 +18,7 @@ final class StatusExchange {
   /** A peer whose link is alive but who has said nothing for so long is stuck, and left out. */
   private static final Duration STALE = Duration.ofSeconds(20);
 
-  private record Heard(MemoBody.Update update, Instant time) {}
+  private record Heard(CoordinationBody.Update update, Instant time) {}
 
   private final Batch batch;
   private final PeerContext context;
@@ -32,7 +32,7 @@ final class StatusExchange {
     this.context = context;
   }
 
-  void hear(String member, MemoBody.Update update) {
+  void hear(String member, CoordinationBody.Update update) {
     Heard last = heard.get(member);
     if (last == null
         || last.update().status().incarnation() != update.status().incarnation()
@@ -54,8 +54,8 @@ final class StatusExchange {
         !own.equals(told) && (own.closed() || told == null || !own.links().equals(told.links()));
     if (news
         || Duration.between(toldAt, now).abs().compareTo(urgent ? REPEAT : REPEAT_IN_QUEUE) >= 0) {
-      Letter memo = new MemoBody.Update(++sequence, own).about(batch.id());
-      own.links().forEach(member -> context.world().post().send(member, memo));
+      PeerMessage coordination = new CoordinationBody.Update(++sequence, own).about(batch.id());
+      own.links().forEach(member -> context.environment().messages().send(member, coordination));
       told = own;
       toldAt = now;
     }

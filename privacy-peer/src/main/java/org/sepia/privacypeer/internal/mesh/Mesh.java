@@ -18,7 +18,7 @@ import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.SessionListener;
-import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.WireMessage;
 
 /** One privacy peer's links to the others, and the sessions that share them. */
 public final class Mesh implements SessionListener {
@@ -52,7 +52,7 @@ public final class Mesh implements SessionListener {
   }
 
   @Override
-  public void received(Link link, Message.OfSession message) {
+  public void received(Link link, WireMessage.OfSession message) {
     router.deliver(link.peer().name(), message);
   }
 
@@ -98,7 +98,7 @@ public final class Mesh implements SessionListener {
       committee.members().stream()
           .map(member -> links.get(member.name()))
           .filter(Objects::nonNull)
-          .forEach(link -> link.send(new Message.Abort(id, sentence)));
+          .forEach(link -> link.send(new WireMessage.Abort(id, sentence)));
       throw failure;
     } finally {
       if (session != null) {

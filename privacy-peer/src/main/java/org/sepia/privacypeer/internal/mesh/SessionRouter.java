@@ -9,7 +9,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.sharing.Committee;
-import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.WireMessage;
 
 /**
  * Hands what the other privacy peers send to the session it is for. They do not all start a session
@@ -24,14 +24,14 @@ final class SessionRouter {
 
   /** A running session. */
   private record Target(Inbox inbox) {
-    void deliver(String name, Message.OfSession message) {
+    void deliver(String name, WireMessage.OfSession message) {
       int member = indexOf(name);
       if (member < 0) {
         return; // only its committee has a say in a session
       }
-      if (message instanceof Message.Engine engine) {
+      if (message instanceof WireMessage.Engine engine) {
         inbox.deliver(member, engine.frame());
-      } else if (message instanceof Message.Abort abort) {
+      } else if (message instanceof WireMessage.Abort abort) {
         inbox.aborted(member, abort.sentence());
       }
     }
@@ -55,7 +55,7 @@ final class SessionRouter {
   }
 
   private final Map<Long, Target> targets = new ConcurrentHashMap<>();
-  private final Map<String, Queue<Message.OfSession>> early = new HashMap<>();
+  private final Map<String, Queue<WireMessage.OfSession>> early = new HashMap<>();
   private final Queue<Long> ended = EvictingQueue.create(REMEMBERED_SESSIONS);
   private final Map<String, String> absent = new HashMap<>();
 
@@ -66,7 +66,7 @@ final class SessionRouter {
     for (var waiting : early.entrySet()) {
       String member = waiting.getKey();
       for (var messages = waiting.getValue().iterator(); messages.hasNext(); ) {
-        Message.OfSession message = messages.next();
+        WireMessage.OfSession message = messages.next();
         if (message.session() == session) {
           messages.remove();
           target.deliver(member, message);
@@ -83,7 +83,7 @@ final class SessionRouter {
     ended.add(session);
   }
 
-  void deliver(String member, Message.OfSession message) {
+  void deliver(String member, WireMessage.OfSession message) {
     Target target = targets.get(message.session());
     if (target != null) {
       target.deliver(member, message);
@@ -92,7 +92,7 @@ final class SessionRouter {
     }
   }
 
-  private synchronized void deliverOrKeep(String member, Message.OfSession message) {
+  private synchronized void deliverOrKeep(String member, WireMessage.OfSession message) {
     Target target = targets.get(message.session());
     if (target != null) {
       target.deliver(member, message);

@@ -182,7 +182,7 @@ class PlannerTest {
           .hasSizeGreaterThan(1);
       leftOut.addAll(Sets.difference(statuses.keySet(), committee));
     }
-    assertThat(leftOut).as("in case one is sick").hasSize(5);
+    assertThat(leftOut).as("in case one is failing").hasSize(5);
   }
 
   @Test
@@ -216,7 +216,7 @@ class PlannerTest {
   }
 
   @Test
-  void aJobIsNotGivenUpBeforeLateSharesLetASickPeerBeRelieved() {
+  void aJobIsNotGivenUpBeforeLateSharesLetAFailingPeerBeRelieved() {
     hold("abc", "abcd", "abcd", "abcd");
     passVerification(Map.of());
     failInP4(20, LATE);
@@ -228,7 +228,7 @@ class PlannerTest {
   }
 
   @Test
-  void aSickPeerIsLeftOutAlthoughItIsCutOffFromASoundOne() {
+  void aFailingPeerIsLeftOutAlthoughItIsCutOffFromAHealthyOne() {
     hold("abcd", "abcd", "abcd", "abcd");
     statuses.get("p2").links().remove("p4");
     passVerification(Map.of());

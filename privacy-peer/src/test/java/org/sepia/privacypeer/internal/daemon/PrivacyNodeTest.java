@@ -33,7 +33,7 @@ import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.privacypeer.internal.Fixtures;
 import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.sepia.privacypeer.internal.agreement.PeerStatus;
@@ -48,7 +48,7 @@ class PrivacyNodeTest {
 
   @TempDir Path state;
   @TempDir Path backup;
-  private final List<Letter> sent = new ArrayList<>();
+  private final List<PeerMessage> sent = new ArrayList<>();
   private Editions editions = new Editions(List.of(EDITION));
   private Instant now = Fixtures.START;
   private AssignmentExecutor executor =
@@ -71,7 +71,7 @@ class PrivacyNodeTest {
                 "p1",
                 () -> editions,
                 time.withZone(ZoneOffset.UTC),
-                (to, letter) -> sent.add(letter),
+                (to, message) -> sent.add(message),
                 Runnable::run,
                 Runnable::run,
                 new PrometheusRegistry()),
@@ -86,20 +86,20 @@ class PrivacyNodeTest {
     node.close();
   }
 
-  private Letter answer(String member, Letter letter) {
+  private PeerMessage answer(String member, PeerMessage message) {
     sent.clear();
-    node.received(member, letter);
+    node.received(member, message);
     return sent.get(0);
   }
 
-  private Letter submit(String member, Batch batch, UUID id) {
-    return answer(member, new Letter.Submission(batch.id(), id, new byte[batch.size()]));
+  private PeerMessage submit(String member, Batch batch, UUID id) {
+    return answer(member, new PeerMessage.Submission(batch.id(), id, new byte[batch.size()]));
   }
 
-  private void assertRefused(Letter letter, boolean lasting, String words) {
-    assertThat(letter)
+  private void assertRefused(PeerMessage message, boolean lasting, String words) {
+    assertThat(message)
         .isInstanceOfSatisfying(
-            Letter.Refusal.class,
+            PeerMessage.Refusal.class,
             refusal -> {
               assertThat(refusal.lasting()).isEqualTo(lasting);
               assertThat(refusal.sentence()).contains(words);
@@ -113,18 +113,18 @@ class PrivacyNodeTest {
             .map(job -> job.layout().share(Input.vector(1, 2)).get(0))
             .reduce(new byte[0], Bytes::concat);
     new ShareFiles(state).write(BATCH, "a", ID, first);
-    assertThat(submit("a", BATCH, ID)).isEqualTo(new Letter.Receipt(BATCH.id(), ID));
+    assertThat(submit("a", BATCH, ID)).isEqualTo(new PeerMessage.Receipt(BATCH.id(), ID));
     assertThat(new ShareFiles(state).read(BATCH, "a", ID)).hasValue(first);
   }
 
   @Test
   void itKeepsOneSubmissionOfAMemberAcrossARestart() {
-    assertThat(submit("a", BATCH, ID)).isEqualTo(new Letter.Receipt(BATCH.id(), ID));
+    assertThat(submit("a", BATCH, ID)).isEqualTo(new PeerMessage.Receipt(BATCH.id(), ID));
     long stored = new ShareFiles(state).bytes();
     stop();
     start(false);
     assertRefused(submit("a", BATCH, new UUID(2, 2)), false, "another submission");
-    assertThat(submit("a", BATCH, ID)).isInstanceOf(Letter.Receipt.class);
+    assertThat(submit("a", BATCH, ID)).isInstanceOf(PeerMessage.Receipt.class);
     assertThat(new ShareFiles(state).bytes()).isEqualTo(stored).isPositive();
   }
 
@@ -135,20 +135,23 @@ class PrivacyNodeTest {
         submit("a", new Batch(EDITION, "flows", BATCH.end().plusSeconds(60)), ID),
         false,
         "has not begun");
-    assertRefused(answer("a", new Letter.Submission(BATCH.id(), ID, new byte[3])), true, "bytes");
+    assertRefused(
+        answer("a", new PeerMessage.Submission(BATCH.id(), ID, new byte[3])), true, "bytes");
     byte[] ones = new byte[BATCH.size()];
     Arrays.fill(ones, (byte) -1);
-    assertRefused(answer("a", new Letter.Submission(BATCH.id(), ID, ones)), true, "not an element");
+    assertRefused(
+        answer("a", new PeerMessage.Submission(BATCH.id(), ID, ones)), true, "not an element");
     assertThat(new ShareFiles(state).bytes()).isZero();
   }
 
   /** The answers to bytes of a submission of zeros. */
   @CanIgnoreReturnValue
-  private List<Letter> piece(String member, int from, int to) {
+  private List<PeerMessage> piece(String member, int from, int to) {
     sent.clear();
     node.received(
-        member, new Letter.Submission(BATCH.id(), ID, BATCH.size(), from, new byte[to - from]));
-    return sent.stream().filter(Letter.ToInputPeer.class::isInstance).toList();
+        member,
+        new PeerMessage.Submission(BATCH.id(), ID, BATCH.size(), from, new byte[to - from]));
+    return sent.stream().filter(PeerMessage.ToInputPeer.class::isInstance).toList();
   }
 
   @Test
@@ -156,7 +159,8 @@ class PrivacyNodeTest {
     assertThat(piece("a", 0, 1)).isEmpty();
     for (int repeat = 0; repeat < 2; repeat++) {
       assertThat(piece("b", 0, 2)).isEmpty();
-      assertThat(piece("b", 2, BATCH.size())).containsExactly(new Letter.Receipt(BATCH.id(), ID));
+      assertThat(piece("b", 2, BATCH.size()))
+          .containsExactly(new PeerMessage.Receipt(BATCH.id(), ID));
     }
     assertThat(new ShareFiles(state).read(BATCH, "b", ID).orElseThrow())
         .isEqualTo(new byte[BATCH.size()]);
@@ -191,7 +195,7 @@ class PrivacyNodeTest {
     assertThat(piece("a", 1, 2)).isEmpty();
     assertRefused(piece("a", 2, BATCH.size()).get(0), false, "disk");
     assertThat(node.problems()).singleElement().asString().contains("free space");
-    assertThat(submit("a", BATCH, ID)).isInstanceOf(Letter.Receipt.class);
+    assertThat(submit("a", BATCH, ID)).isInstanceOf(PeerMessage.Receipt.class);
   }
 
   @Test
@@ -224,7 +228,7 @@ class PrivacyNodeTest {
             ImmutableSortedMap.of("a", ID),
             computing,
             null);
-    node.received("p2", new MemoBody.Update(1, status).about(BATCH.id()));
+    node.received("p2", new CoordinationBody.Update(1, status).about(BATCH.id()));
     attempts
         .get(0)
         .accept(new Assignment.Product(null, Map.of(), Map.of(), Set.of("a"), null, false));
@@ -238,7 +242,7 @@ class PrivacyNodeTest {
     assertRefused(submit("a", BATCH, ID), false, "disk");
     assertThat(node.problems()).anyMatch(problem -> problem.contains("free space"));
     database.execute("PRAGMA query_only = false");
-    assertThat(submit("a", BATCH, ID)).isInstanceOf(Letter.Receipt.class);
+    assertThat(submit("a", BATCH, ID)).isInstanceOf(PeerMessage.Receipt.class);
   }
 
   @Test
@@ -249,11 +253,13 @@ class PrivacyNodeTest {
     now = BATCH.expiry();
     node.tick();
     assertThat(new ShareFiles(state).bytes()).isZero();
-    Letter.Ending ending = (Letter.Ending) answer("b", new Letter.Inquiry(BATCH.id()));
+    PeerMessage.Ending ending =
+        (PeerMessage.Ending) answer("b", new PeerMessage.Inquiry(BATCH.id()));
     assertThat(ending.failures().get("few")).endsWith("Missing: p2, p3, p4.");
     now = now.plus(EDITION.timing().keepResults());
     node.tick();
-    assertThat(answer("b", new Letter.Inquiry(BATCH.id()))).isInstanceOf(Letter.NoRecord.class);
+    assertThat(answer("b", new PeerMessage.Inquiry(BATCH.id())))
+        .isInstanceOf(PeerMessage.NoRecord.class);
     now = BATCH.end(); // the clock is set back
     assertRefused(submit("a", BATCH, ID), true, "remembers nothing");
   }
@@ -277,11 +283,11 @@ class PrivacyNodeTest {
     start(false);
     node.received(
         "p2",
-        new MemoBody.Raft(new RaftMessage(RaftMessage.Kind.VOTE, 1, 0, 0, 0, 0, List.of()))
+        new CoordinationBody.Raft(new RaftMessage(RaftMessage.Kind.VOTE, 1, 0, 0, 0, 0, List.of()))
             .about(BATCH.id()));
-    assertThat(MemoBody.in((Letter.Memo) sent.get(0)))
+    assertThat(CoordinationBody.in((PeerMessage.Coordination) sent.get(0)))
         .isEqualTo(
-            new MemoBody.Raft(
+            new CoordinationBody.Raft(
                 new RaftMessage(RaftMessage.Kind.VOTE_YES, 1, 0, 0, 0, 0, List.of())));
     stop();
     Files.write(
@@ -291,7 +297,7 @@ class PrivacyNodeTest {
     assertRefused(submit("a", BATCH, ID), true, "restored");
     Batch next = new Batch(EDITION, "flows", BATCH.end());
     now = next.end();
-    assertThat(submit("a", next, ID)).isInstanceOf(Letter.Receipt.class);
+    assertThat(submit("a", next, ID)).isInstanceOf(PeerMessage.Receipt.class);
   }
 
   @Test
@@ -314,7 +320,7 @@ class PrivacyNodeTest {
   }
 
   @Test
-  void aMalformedMemoChangesNothing() {
+  void aMalformedCoordinationChangesNothing() {
     for (String body :
         List.of(
             "",
@@ -325,9 +331,9 @@ class PrivacyNodeTest {
             "{\"note\":\"concluded-1\",\"ledger\":null}",
             "{\"note\":\"raft-1\",\"motion\":null}",
             "{\"note\":\"standing-1\",\"sequence\":1,\"standing\":{\"incarnation\":1,\"links\":null,\"closed\":true,\"held\":{},\"ledger\":null,\"finding\":null}}")) {
-      node.received("p2", new Letter.Memo(BATCH.id(), body.getBytes(UTF_8)));
+      node.received("p2", new PeerMessage.Coordination(BATCH.id(), body.getBytes(UTF_8)));
     }
-    assertThat(submit("a", BATCH, ID)).isInstanceOf(Letter.Receipt.class);
+    assertThat(submit("a", BATCH, ID)).isInstanceOf(PeerMessage.Receipt.class);
   }
 
   @Test
@@ -340,6 +346,6 @@ class PrivacyNodeTest {
     now = BATCH.end();
     node.tick();
     now = later.end();
-    assertThat(submit("a", later, ID)).isInstanceOf(Letter.Receipt.class);
+    assertThat(submit("a", later, ID)).isInstanceOf(PeerMessage.Receipt.class);
   }
 }

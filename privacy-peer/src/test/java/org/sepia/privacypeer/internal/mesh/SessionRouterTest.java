@@ -11,7 +11,7 @@ import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.mpc.ComputationException;
-import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.WireMessage;
 
 class SessionRouterTest {
   private final SessionRouter router = new SessionRouter();
@@ -38,20 +38,20 @@ class SessionRouterTest {
 
   @Test
   void whatComesEarlyReachesItsOwnSessionInOrder() {
-    router.deliver("q", new Message.Abort(7, "first"));
-    router.deliver("q", new Message.Abort(8, "other"));
-    router.deliver("q", new Message.Abort(7, "second"));
+    router.deliver("q", new WireMessage.Abort(7, "first"));
+    router.deliver("q", new WireMessage.Abort(8, "other"));
+    router.deliver("q", new WireMessage.Abort(7, "second"));
     Inbox inbox = connect(7);
-    router.deliver("q", new Message.Abort(7, "third"));
+    router.deliver("q", new WireMessage.Abort(7, "third"));
     assertThat(failure(inbox)).startsWith("first");
     assertThat(failure(connect(8))).startsWith("other");
   }
 
   @Test
   void aMemberThatSendsTooMuchEarlyLosesOnlyItsOwnOldest() {
-    router.deliver("r", new Message.Abort(7, "kept"));
+    router.deliver("r", new WireMessage.Abort(7, "kept"));
     for (int i = 0; i < 10 * SessionRouter.MAX_EARLY; i++) {
-      router.deliver("q", new Message.Abort(8, "flood " + i));
+      router.deliver("q", new WireMessage.Abort(8, "flood " + i));
     }
     assertThat(failure(connect(7))).startsWith("kept");
     assertThat(failure(connect(8))).startsWith("flood " + 9 * SessionRouter.MAX_EARLY);
@@ -61,9 +61,9 @@ class SessionRouterTest {
   void whatComesLateDoesNotCrowdOutWhatComesEarly() {
     Inbox ended = connect(7);
     router.disconnect(7);
-    router.deliver("q", new Message.Abort(8, "early"));
+    router.deliver("q", new WireMessage.Abort(8, "early"));
     for (int i = 0; i < SessionRouter.MAX_EARLY; i++) {
-      router.deliver("q", new Message.Abort(7, "too late"));
+      router.deliver("q", new WireMessage.Abort(7, "too late"));
     }
     assertThat(failure(ended)).doesNotContain("too late");
     assertThat(failure(connect(8))).startsWith("early");
@@ -83,7 +83,7 @@ class SessionRouterTest {
   @Test
   void aPeerOutsideTheCommitteeCannotEndASession() {
     Inbox running = connect(1);
-    router.deliver("s", new Message.Abort(1, "meddling"));
+    router.deliver("s", new WireMessage.Abort(1, "meddling"));
     router.lost("s", "s is gone.");
     assertThat(failure(running)).doesNotContain("meddling", "gone");
     assertThat(failure(connect(2))).doesNotContain("gone");

@@ -23,9 +23,9 @@ import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.link.Network;
-import org.sepia.net.internal.post.Comparison;
-import org.sepia.net.internal.post.PeerLinks;
-import org.sepia.net.internal.post.Probe;
+import org.sepia.net.internal.peers.Comparison;
+import org.sepia.net.internal.peers.PeerLinks;
+import org.sepia.net.internal.peers.Probe;
 
 /** Examines one peer. It changes nothing, and works whether or not the daemon is running. */
 public final class Doctor {

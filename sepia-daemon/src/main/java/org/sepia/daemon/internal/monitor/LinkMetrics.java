@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
-import org.sepia.net.internal.post.LinkState;
-import org.sepia.net.internal.post.PeerLinks;
+import org.sepia.net.internal.peers.LinkState;
+import org.sepia.net.internal.peers.PeerLinks;
 
 /** The figures of a daemon's links, by member, and of its health. */
 public final class LinkMetrics {
@@ -34,11 +34,11 @@ public final class LinkMetrics {
         "Editions that the member holds with other terms.",
         link -> Optional.ofNullable(link.comparison()).map(c -> (double) c.disputed().size()));
     links.counter("sepia_link_openings_total", "Links opened.", LinkState::openings);
-    links.counter("sepia_link_letters_sent_total", "Letters queued for sending.", LinkState::sent);
-    links.counter("sepia_link_letters_received_total", "Letters received.", LinkState::received);
+    links.counter("sepia_link_letters_sent_total", "Messages queued for sending.", LinkState::sent);
+    links.counter("sepia_link_letters_received_total", "Messages received.", LinkState::received);
     links.counter(
         "sepia_link_letters_dropped_total",
-        "Letters that found no link, or no room on it.",
+        "Messages that found no link, or no room on it.",
         LinkState::dropped);
     CounterWithCallback.builder()
         .name("sepia_connections_refused_total")

@@ -11,8 +11,8 @@ import org.sepia.federation.internal.edition.Fingerprint;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
-import org.sepia.net.internal.post.Comparison;
-import org.sepia.net.internal.post.LinkState;
+import org.sepia.net.internal.peers.Comparison;
+import org.sepia.net.internal.peers.LinkState;
 
 /** What keeps a peer from working. One member's troubles do not make another unhealthy. */
 public final class Health {

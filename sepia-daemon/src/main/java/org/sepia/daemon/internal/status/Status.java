@@ -12,8 +12,8 @@ import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.member.Member;
-import org.sepia.net.internal.post.Comparison;
-import org.sepia.net.internal.post.LinkState;
+import org.sepia.net.internal.peers.Comparison;
+import org.sepia.net.internal.peers.LinkState;
 
 /**
  * The content of {@code status.json}. Times are UTC, to the second.

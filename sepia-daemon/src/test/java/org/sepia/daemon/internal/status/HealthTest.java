@@ -16,8 +16,8 @@ import org.sepia.federation.internal.config.Keys;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
-import org.sepia.net.internal.post.Comparison;
-import org.sepia.net.internal.post.LinkState;
+import org.sepia.net.internal.peers.Comparison;
+import org.sepia.net.internal.peers.LinkState;
 import org.sepia.testfederation.StoredFederation;
 
 /** In a federation that needs all of its privacy peers, p1 to p3. */

@@ -87,8 +87,8 @@ public final class EditionChanges {
   }
 
   /**
-   * Letters go by name, over a link that the certificate of any trusted edition may have opened. If
-   * a name changed hands, its new owner could be sent the old one's shares, and add them to its
+   * Messages go by name, over a link that the certificate of any trusted edition may have opened.
+   * If a name changed hands, its new owner could be sent the old one's shares, and add them to its
    * own.
    */
   private static void checkNames(Editions held, Edition next, String where) {

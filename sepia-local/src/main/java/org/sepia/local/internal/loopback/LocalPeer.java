@@ -21,17 +21,17 @@ import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.internal.engine.Failures;
 import org.sepia.mpc.ComputationException;
-import org.sepia.net.internal.letter.Letter;
-import org.sepia.net.internal.letter.Recipient;
 import org.sepia.net.internal.link.Network;
 import org.sepia.net.internal.link.SessionListener;
-import org.sepia.net.internal.post.PeerLinks;
+import org.sepia.net.internal.message.MessageListener;
+import org.sepia.net.internal.message.PeerMessage;
+import org.sepia.net.internal.peers.PeerLinks;
 
 /**
  * A node and its links, as in a daemon, but without a state folder, a monitor or threads of its
  * own. What a daemon would outlast, such as a lost link, is reported as a failure.
  */
-final class LocalPeer implements Recipient, AutoCloseable {
+final class LocalPeer implements MessageListener, AutoCloseable {
   /** What the peers of a local federation have in common. */
   record Shared(
       Network network, Editions editions, Clock clock, Consumer<ComputationException> failures) {}
@@ -128,9 +128,9 @@ final class LocalPeer implements Recipient, AutoCloseable {
   }
 
   @Override
-  public void received(String member, Letter letter) {
-    node.received(member, letter);
-    if (letter instanceof Letter.Receipt receipt) {
+  public void received(String member, PeerMessage message) {
+    node.received(member, message);
+    if (message instanceof PeerMessage.Receipt receipt) {
       outgoing.delete(member, receipt.id()); // or the process would hold every share twice
     }
   }

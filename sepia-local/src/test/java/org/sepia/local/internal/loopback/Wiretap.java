@@ -21,8 +21,8 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.sepia.net.internal.link.Endpoint;
-import org.sepia.net.internal.wire.LetterKind;
-import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.MessageKind;
+import org.sepia.net.internal.wire.WireMessage;
 
 /**
  * What the privacy peers of a federation with t = 1 decrypt during its first window. The engine's
@@ -35,7 +35,7 @@ final class Wiretap {
   private static final int OPENING = 7;
 
   /** Room for a roster of three and a ledger, but not for a column. */
-  private static final int MEMO_BYTES = 4096;
+  private static final int COORDINATION_BYTES = 4096;
 
   /** The verification and the computation. */
   private static final int SESSIONS = 2;
@@ -55,7 +55,7 @@ final class Wiretap {
   }
 
   private final int columnLength;
-  private final Set<String> letters = new TreeSet<>();
+  private final Set<String> messages = new TreeSet<>();
   private final Map<String, List<Long>> submissions = new TreeMap<>();
   private final List<Long> sessions = new ArrayList<>();
   private final Map<LaneId, List<Frame>> lanes = new HashMap<>();
@@ -76,16 +76,16 @@ final class Wiretap {
                 throws SSLPeerUnverifiedException {
               var tls = pipeline.get(SslHandler.class).engine().getSession();
               String sender = tls.getPeerPrincipal().getName().substring("CN=".length());
-              record(sender, member, (Message) message);
+              record(sender, member, (WireMessage) message);
               context.fireChannelRead(message);
             }
           });
     }
   }
 
-  private synchronized void record(String sender, String receiver, Message message) {
+  private synchronized void record(String sender, String receiver, WireMessage message) {
     String link = receiver + " from " + sender;
-    if (message instanceof Message.Engine engine) {
+    if (message instanceof WireMessage.Engine engine) {
       if (!sessions.contains(engine.session())) {
         sessions.add(engine.session());
       }
@@ -94,14 +94,15 @@ final class Wiretap {
       if (lane.session() < SESSIONS) {
         list(lanes, lane).add(new Frame(sender, receiver, frame));
       }
-    } else if (message instanceof Message.Envelope envelope) {
-      // How often peers repeat themselves, and where a memo finds them, depends on timing.
-      if (envelope.kind() == LetterKind.MEMO) {
-        assertThat(envelope.size()).isLessThan(MEMO_BYTES);
-      } else if (envelope.kind() != LetterKind.INQUIRY) {
-        letters.add(link + ": " + envelope.kind() + " of " + envelope.size());
+    } else if (message instanceof WireMessage.Envelope envelope) {
+      // How often peers repeat themselves, and where a coordination message finds them, depends on
+      // timing.
+      if (envelope.kind() == MessageKind.COORDINATION) {
+        assertThat(envelope.size()).isLessThan(COORDINATION_BYTES);
+      } else if (envelope.kind() != MessageKind.INQUIRY) {
+        messages.add(link + ": " + envelope.kind() + " of " + envelope.size());
       }
-    } else if (message instanceof Message.Chunk chunk && !sender.startsWith("privacy-peer")) {
+    } else if (message instanceof WireMessage.Chunk chunk && !sender.startsWith("privacy-peer")) {
       submissions.computeIfAbsent(
           link, unused -> elements(ByteBuffer.wrap(chunk.bytes()), 0, columnLength));
     }
@@ -125,7 +126,7 @@ final class Wiretap {
 
   /** The type and size of each message. */
   synchronized Multiset<String> shapes() {
-    Multiset<String> shapes = HashMultiset.create(letters);
+    Multiset<String> shapes = HashMultiset.create(messages);
     lanes.forEach((id, frames) -> shapes.add(shape(id, frames)));
     return shapes;
   }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
-import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.WireMessage;
 
 /** Whom an {@link Endpoint} links with, and on what terms. Any thread may ask, and none waits. */
 public interface Admission {
@@ -24,7 +24,7 @@ public interface Admission {
   List<X509Certificate> certificates(Member listener);
 
   /** The first message to send. */
-  Message greeting();
+  WireMessage greeting();
 
   /**
    * Judges the other end's first message.
@@ -32,10 +32,10 @@ public interface Admission {
    * @param dialler whether the other end dialled
    * @throws WireException if there is to be no link
    */
-  void check(Member peer, boolean dialler, Message greeting);
+  void check(Member peer, boolean dialler, WireMessage greeting);
 
   /** Whether the peer's role lets it send this here. */
-  boolean allows(Member peer, Message message);
+  boolean allows(Member peer, WireMessage message);
 
   /** How long a peer may send nothing, not even a heartbeat, before it counts as dead. */
   Duration silence();

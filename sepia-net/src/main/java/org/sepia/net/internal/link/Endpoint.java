@@ -89,7 +89,7 @@ public final class Endpoint implements AutoCloseable {
 
   /**
    * Connects to a privacy peer. The future fails with a {@link ComputationException}, whose cause
-   * is an {@link Obstacle}.
+   * is an {@link LinkFailure}.
    */
   public CompletableFuture<Link> dial(
       Member.PrivacyPeer peer,
@@ -145,11 +145,11 @@ public final class Endpoint implements AutoCloseable {
             });
   }
 
-  private static Obstacle obstacle(Throwable cause) {
+  private static LinkFailure obstacle(Throwable cause) {
     boolean closedPort =
         cause instanceof ConnectException && !(cause instanceof ConnectTimeoutException);
-    return new Obstacle(
-        closedPort ? Obstacle.Kind.PORT_CLOSED : Obstacle.Kind.NO_ANSWER,
+    return new LinkFailure(
+        closedPort ? LinkFailure.Kind.PORT_CLOSED : LinkFailure.Kind.NO_ANSWER,
         String.valueOf(cause.getMessage()));
   }
 

@@ -16,10 +16,10 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.mpc.ComputationException;
-import org.sepia.net.internal.link.Obstacle.Kind;
+import org.sepia.net.internal.link.LinkFailure.Kind;
 import org.sepia.net.internal.wire.Frames;
-import org.sepia.net.internal.wire.Message;
 import org.sepia.net.internal.wire.WireException;
+import org.sepia.net.internal.wire.WireMessage;
 
 /**
  * A connection until it is a {@link Link}. The dialler says hello after TLS, and the listener
@@ -60,7 +60,7 @@ final class Greeting extends ChannelInboundHandlerAdapter {
                     fail(
                         context,
                         "the handshake took more than " + millis / 1000.0 + " s",
-                        new Obstacle(Kind.SILENT, "")),
+                        new LinkFailure(Kind.SILENT, "")),
                 millis,
                 TimeUnit.MILLISECONDS);
   }
@@ -91,7 +91,7 @@ final class Greeting extends ChannelInboundHandlerAdapter {
       fail(
           context,
           "the certificate there is that of " + member.name(),
-          new Obstacle(Kind.WRONG_MEMBER, member.name()));
+          new LinkFailure(Kind.WRONG_MEMBER, member.name()));
       return;
     }
     peer = member;
@@ -104,11 +104,11 @@ final class Greeting extends ChannelInboundHandlerAdapter {
   public void channelRead(ChannelHandlerContext context, Object received) {
     if (peer == null || done.isDone()) {
       return;
-    } else if (received instanceof Message.Goodbye goodbye) {
-      end(context, goodbye.sentence(), new Obstacle(Kind.DECLINED, goodbye.sentence()));
+    } else if (received instanceof WireMessage.Goodbye goodbye) {
+      end(context, goodbye.sentence(), new LinkFailure(Kind.DECLINED, goodbye.sentence()));
       return;
     }
-    Message greeting = (Message) received;
+    WireMessage greeting = (WireMessage) received;
     admission.check(peer, dialled == null, greeting);
     Link link = new Link(context.channel(), admission, peer, greeting, listener);
     context.pipeline().replace(this, null, link.handler());
@@ -127,12 +127,12 @@ final class Greeting extends ChannelInboundHandlerAdapter {
     String detail = root.getMessage();
     if (cause instanceof WireException && peer != null) {
       String reason = peer.name() + " " + cause.getMessage();
-      fail(context, reason, new Obstacle(Kind.DECLINED, reason + "."));
+      fail(context, reason, new LinkFailure(Kind.DECLINED, reason + "."));
     } else if (root instanceof Tls.Stranger stranger) {
       fail(
           context,
           "TLS failed (" + detail + ")",
-          new Obstacle(Kind.WRONG_CERTIFICATE, stranger.fingerprint));
+          new LinkFailure(Kind.WRONG_CERTIFICATE, stranger.fingerprint));
     } else if (detail == null) {
       channelInactive(context);
     } else {
@@ -148,11 +148,11 @@ final class Greeting extends ChannelInboundHandlerAdapter {
   }
 
   /** The alert that says why may be lost to a reset, so the moment has to tell. */
-  private Obstacle hungUp() {
-    return new Obstacle(peer == null ? Kind.NOT_SEPIA : Kind.NOT_ACCEPTED, "");
+  private LinkFailure hungUp() {
+    return new LinkFailure(peer == null ? Kind.NOT_SEPIA : Kind.NOT_ACCEPTED, "");
   }
 
-  private void fail(ChannelHandlerContext context, String reason, Obstacle obstacle) {
+  private void fail(ChannelHandlerContext context, String reason, LinkFailure obstacle) {
     if (done.isDone()) {
       return;
     }
@@ -163,12 +163,12 @@ final class Greeting extends ChannelInboundHandlerAdapter {
             : "%s refused a connection from %s: %s."
                 .formatted(self, context.channel().remoteAddress(), reason);
     if (peer != null) {
-      say(context, new Message.Goodbye(sentence));
+      say(context, new WireMessage.Goodbye(sentence));
     }
     end(context, sentence, obstacle);
   }
 
-  private void end(ChannelHandlerContext context, String sentence, Obstacle obstacle) {
+  private void end(ChannelHandlerContext context, String sentence, LinkFailure obstacle) {
     if (dialled == null) {
       admission.refused(sentence);
     }
@@ -176,7 +176,7 @@ final class Greeting extends ChannelInboundHandlerAdapter {
     context.close();
   }
 
-  private static void say(ChannelHandlerContext context, Message message) {
+  private static void say(ChannelHandlerContext context, WireMessage message) {
     context.writeAndFlush(Frames.encode(context.alloc(), message));
   }
 }

@@ -17,11 +17,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.internal.engine.Failures;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.net.internal.wire.Frames;
-import org.sepia.net.internal.wire.LetterKind;
-import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.MessageKind;
 import org.sepia.net.internal.wire.WireException;
+import org.sepia.net.internal.wire.WireMessage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,13 +37,13 @@ public final class Link {
     void opened(Link link);
 
     /** A message without a body has come. */
-    void received(Link link, Message message);
+    void received(Link link, WireMessage message);
 
     /**
      * Says who gets the announced body, or null to skip it. Nothing is allocated before. A
      * submission is handed over a piece at a time, and any other body whole.
      */
-    @Nullable Consumer<byte[]> announced(Link link, Message.Announcement announcement);
+    @Nullable Consumer<byte[]> announced(Link link, WireMessage.Announcement announcement);
 
     /** The link has ended. The sentence names both its ends, since either may be at fault. */
     void closed(Link link, String sentence);
@@ -63,7 +63,7 @@ public final class Link {
   private final Channel channel;
   private final ChannelHandlerContext belowQueue;
   private final Admission admission;
-  private final Message greeting;
+  private final WireMessage greeting;
   private final Member self;
   private final Member peer;
   private final Duration silence;
@@ -74,7 +74,7 @@ public final class Link {
   private int silentBeats;
   private boolean ended;
 
-  Link(Channel channel, Admission admission, Member peer, Message greeting, Listener listener) {
+  Link(Channel channel, Admission admission, Member peer, WireMessage greeting, Listener listener) {
     this.channel = channel;
     this.belowQueue = channel.pipeline().context(Endpoint.DECODER);
     this.admission = admission;
@@ -91,7 +91,7 @@ public final class Link {
   }
 
   /** The first message that the other end sent. */
-  public Message greeting() {
+  public WireMessage greeting() {
     return greeting;
   }
 
@@ -101,12 +101,12 @@ public final class Link {
   }
 
   /** Sends a small, rare message ahead of any bodies that are waiting. */
-  public void sendAhead(Message message) {
+  public void sendAhead(WireMessage message) {
     belowQueue.writeAndFlush(Frames.encode(channel.alloc(), message));
   }
 
   /** Sends a message, after those sent before. It is lost if the link has ended. */
-  public void send(Message message) {
+  public void send(WireMessage message) {
     enqueue(Frames.encode(channel.alloc(), message));
   }
 
@@ -115,7 +115,7 @@ public final class Link {
    *
    * @return done once the socket has taken all of it, or the link has ended
    */
-  public CompletableFuture<?> send(Message.Announcement announcement, byte[] body) {
+  public CompletableFuture<?> send(WireMessage.Announcement announcement, byte[] body) {
     checkArgument(announcement.size() == body.length, "The body is not of the announced size.");
     return enqueue(new Transfer(announcement, body));
   }
@@ -127,7 +127,7 @@ public final class Link {
 
   /** Ends the link, and tells the peer why. */
   public void close(String sentence) {
-    channel.pipeline().fireUserEventTriggered(new Message.Goodbye(sentence));
+    channel.pipeline().fireUserEventTriggered(new WireMessage.Goodbye(sentence));
   }
 
   private CompletableFuture<?> enqueue(Object frames) {
@@ -151,7 +151,7 @@ public final class Link {
   }
 
   /** The listener knows the link before the peer gets the answer, and sends only after it. */
-  void open(@Nullable Message answer) {
+  void open(@Nullable WireMessage answer) {
     long period = silence.toNanos() / SILENT_BEATS;
     heart =
         channel
@@ -166,7 +166,7 @@ public final class Link {
 
   private void beat() {
     if (!channel.config().isAutoRead() || silentBeats++ < SILENT_BEATS) {
-      sendAhead(new Message.Heartbeat());
+      sendAhead(new WireMessage.Heartbeat());
     } else {
       quit(
           "%s has heard nothing from %s for %s s."
@@ -174,24 +174,24 @@ public final class Link {
     }
   }
 
-  private void read(Message message) {
+  private void read(WireMessage message) {
     silentBeats = 0;
-    if (ended || message instanceof Message.Heartbeat) {
+    if (ended || message instanceof WireMessage.Heartbeat) {
       return;
-    } else if (message instanceof Message.Goodbye goodbye) {
+    } else if (message instanceof WireMessage.Goodbye goodbye) {
       end(goodbye.sentence());
     } else if (!admission.allows(peer, message)) {
       throw new WireException(
           "sent a message that its role does not allow (%s)"
               .formatted(message.getClass().getSimpleName()));
-    } else if (message instanceof Message.Chunk chunk) {
+    } else if (message instanceof WireMessage.Chunk chunk) {
       reassembly.add(chunk.bytes());
-    } else if (message instanceof Message.Announcement announcement) {
+    } else if (message instanceof WireMessage.Announcement announcement) {
       reassembly.checkIdle();
       int piece =
-          announcement instanceof Message.Envelope envelope
-                  && envelope.kind() == LetterKind.SUBMISSION
-              ? Letter.Submission.PIECE_BYTES
+          announcement instanceof WireMessage.Envelope envelope
+                  && envelope.kind() == MessageKind.SUBMISSION
+              ? PeerMessage.Submission.PIECE_BYTES
               : announcement.size();
       reassembly.begin(announcement.size(), piece, listener.announced(this, announcement));
     } else {
@@ -206,7 +206,7 @@ public final class Link {
   private void quit(String sentence) {
     if (!ended) {
       LOG.debug("{}", sentence);
-      sendAhead(new Message.Goodbye(sentence));
+      sendAhead(new WireMessage.Goodbye(sentence));
       end(sentence);
     }
   }
@@ -227,12 +227,12 @@ public final class Link {
     return new ChannelInboundHandlerAdapter() {
       @Override
       public void channelRead(ChannelHandlerContext context, Object message) {
-        read((Message) message);
+        read((WireMessage) message);
       }
 
       @Override
       public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof Message.Goodbye goodbye) {
+        if (event instanceof WireMessage.Goodbye goodbye) {
           quit(goodbye.sentence());
         }
       }

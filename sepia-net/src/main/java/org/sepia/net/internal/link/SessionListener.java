@@ -1,10 +1,10 @@
 package org.sepia.net.internal.link;
 
-import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.WireMessage;
 
 /**
  * Who hears the engine's frames between privacy peers. They bypass the daemon's own thread: it is
- * told on each link's event loop, of a link's opening before any letter from it, and may not wait.
+ * told on each link's event loop, of a link's opening before any message from it, and may not wait.
  */
 public interface SessionListener {
   /** For an input peer, which has no sessions. */
@@ -14,7 +14,7 @@ public interface SessionListener {
         public void opened(Link link) {}
 
         @Override
-        public void received(Link link, Message.OfSession message) {}
+        public void received(Link link, WireMessage.OfSession message) {}
 
         @Override
         public void closed(Link link, String sentence) {}
@@ -23,7 +23,7 @@ public interface SessionListener {
   /** There is a link to another privacy peer. It takes the place of any earlier one. */
   void opened(Link link);
 
-  void received(Link link, Message.OfSession message);
+  void received(Link link, WireMessage.OfSession message);
 
   void closed(Link link, String sentence);
 }

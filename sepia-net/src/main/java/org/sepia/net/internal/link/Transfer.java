@@ -5,16 +5,16 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.stream.ChunkedInput;
 import org.sepia.net.internal.wire.Frames;
-import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.WireMessage;
 
 /** An announcement and its body, as frames that are made only when the socket has room for them. */
 final class Transfer implements ChunkedInput<ByteBuf> {
-  private final Message.Announcement announcement;
+  private final WireMessage.Announcement announcement;
   private final byte[] body;
   private boolean announced;
   private int sent;
 
-  Transfer(Message.Announcement announcement, byte[] body) {
+  Transfer(WireMessage.Announcement announcement, byte[] body) {
     this.announcement = announcement;
     this.body = body;
   }

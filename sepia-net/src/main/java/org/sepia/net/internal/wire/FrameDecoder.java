@@ -31,7 +31,7 @@ public final class FrameDecoder extends ChannelInboundHandlerAdapter {
         if (type == null) {
           readHeader();
         } else {
-          Message message = Frames.decode(type, session, target);
+          WireMessage message = Frames.decode(type, session, target);
           type = null;
           target = header;
           context.fireChannelRead(message);

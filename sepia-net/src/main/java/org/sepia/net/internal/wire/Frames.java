@@ -37,14 +37,14 @@ public final class Frames {
   }
 
   /** Any message. */
-  public static ByteBuf encode(ByteBufAllocator allocator, Message message) {
-    if (message instanceof Message.Engine m) {
+  public static ByteBuf encode(ByteBufAllocator allocator, WireMessage message) {
+    if (message instanceof WireMessage.Engine m) {
       return engine(allocator, m.session(), m.frame(), m.frame().length);
     }
     ByteBuf body = Unpooled.buffer();
     try {
       FrameType type = write(body, message);
-      long session = message instanceof Message.OfSession m ? m.session() : 0;
+      long session = message instanceof WireMessage.OfSession m ? m.session() : 0;
       return start(allocator, type, body.readableBytes(), session).writeBytes(body);
     } finally {
       body.release();
@@ -60,45 +60,45 @@ public final class Frames {
         .writeLong(session);
   }
 
-  private static FrameType write(ByteBuf out, Message message) {
-    if (message instanceof Message.Heartbeat) {
+  private static FrameType write(ByteBuf out, WireMessage message) {
+    if (message instanceof WireMessage.Heartbeat) {
       return FrameType.HEARTBEAT;
-    } else if (message instanceof Message.Goodbye m) {
+    } else if (message instanceof WireMessage.Goodbye m) {
       WireText.write(out, m.sentence());
       return FrameType.GOODBYE;
-    } else if (message instanceof Message.Chunk m) {
+    } else if (message instanceof WireMessage.Chunk m) {
       out.writeBytes(m.bytes());
       return FrameType.CHUNK;
 
-    } else if (message instanceof Message.Introduction m) {
+    } else if (message instanceof WireMessage.Introduction m) {
       out.writeInt(MAGIC).writeShort(VERSION).writeLong(m.clock().toEpochMilli());
       out.writeBoolean(m.probe()).writeByte(m.editions().size());
       m.editions().forEach((number, digest) -> out.writeInt(number).writeBytes(digest.asBytes()));
       return FrameType.INTRODUCTION;
-    } else if (message instanceof Message.Terms m) {
+    } else if (message instanceof WireMessage.Terms m) {
       out.writeInt(m.edition()).writeInt(m.size());
       return FrameType.TERMS;
-    } else if (message instanceof Message.Envelope m) {
+    } else if (message instanceof WireMessage.Envelope m) {
       WireText.write(
           out.writeByte(m.kind().code()).writeLong(m.batch().start().toEpochMilli()),
           m.batch().data());
       writeId(out.writeBytes(m.batch().edition().asBytes()), m.id()).writeInt(m.size());
       return FrameType.ENVELOPE;
     }
-    WireText.write(out, ((Message.Abort) message).sentence());
+    WireText.write(out, ((WireMessage.Abort) message).sentence());
     return FrameType.ABORT;
   }
 
   /** The message in a whole frame. It may keep the array. */
-  static Message decode(FrameType type, long session, byte[] body) {
+  static WireMessage decode(FrameType type, long session, byte[] body) {
     if (type == FrameType.ENGINE) {
-      return new Message.Engine(session, body);
+      return new WireMessage.Engine(session, body);
     } else if (type == FrameType.CHUNK) {
-      return new Message.Chunk(body);
+      return new WireMessage.Chunk(body);
     }
     ByteBuf in = Unpooled.wrappedBuffer(body);
     try {
-      Message message = read(type, session, in);
+      WireMessage message = read(type, session, in);
       if (in.isReadable()) {
         throw new WireException("sent a frame with bytes to spare");
       }
@@ -108,19 +108,20 @@ public final class Frames {
     }
   }
 
-  private static Message read(FrameType type, long session, ByteBuf in) {
+  private static WireMessage read(FrameType type, long session, ByteBuf in) {
     return switch (type) {
-      case HEARTBEAT -> new Message.Heartbeat();
-      case GOODBYE -> new Message.Goodbye(WireText.read(in));
-      case ABORT -> new Message.Abort(session, WireText.read(in));
+      case HEARTBEAT -> new WireMessage.Heartbeat();
+      case GOODBYE -> new WireMessage.Goodbye(WireText.read(in));
+      case ABORT -> new WireMessage.Abort(session, WireText.read(in));
       case INTRODUCTION -> readIntroduction(in);
-      case TERMS -> new Message.Terms(in.readInt(), readSize(in, Letters.MAX_TERMS_BYTES));
+      case TERMS ->
+          new WireMessage.Terms(in.readInt(), readSize(in, MessageBodies.MAX_TERMS_BYTES));
       case ENVELOPE -> readEnvelope(in);
       case CHUNK, ENGINE -> throw new AssertionError("Their bodies have no fields.");
     };
   }
 
-  private static Message readIntroduction(ByteBuf in) {
+  private static WireMessage readIntroduction(ByteBuf in) {
     readVersion(in);
     Instant clock = Instant.ofEpochMilli(in.readLong());
     boolean probe = in.readBoolean();
@@ -128,20 +129,20 @@ public final class Frames {
     for (int left = in.readUnsignedByte(); left > 0; left--) {
       editions.put(in.readInt(), readDigest(in));
     }
-    return new Message.Introduction(clock, probe, editions);
+    return new WireMessage.Introduction(clock, probe, editions);
   }
 
-  private static Message readEnvelope(ByteBuf in) {
-    LetterKind kind = LetterKind.of(in.readUnsignedByte());
+  private static WireMessage readEnvelope(ByteBuf in) {
+    MessageKind kind = MessageKind.of(in.readUnsignedByte());
     BatchId batch =
         new BatchId(Instant.ofEpochMilli(in.readLong()), WireText.read(in), readDigest(in));
     UUID id = readId(in);
     long size = in.readUnsignedInt();
     if (size > kind.maxBytes) {
       throw new WireException(
-          "announced a letter of %d bytes, where %d are allowed".formatted(size, kind.maxBytes));
+          "announced a message of %d bytes, where %d are allowed".formatted(size, kind.maxBytes));
     }
-    return new Message.Envelope(kind, batch, id, (int) size);
+    return new WireMessage.Envelope(kind, batch, id, (int) size);
   }
 
   private static void readVersion(ByteBuf in) {

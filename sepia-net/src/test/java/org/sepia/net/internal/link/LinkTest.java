@@ -47,10 +47,10 @@ import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
-import org.sepia.net.internal.post.EditionAdmission;
+import org.sepia.net.internal.peers.EditionAdmission;
 import org.sepia.net.internal.wire.Frames;
-import org.sepia.net.internal.wire.LetterKind;
-import org.sepia.net.internal.wire.Message;
+import org.sepia.net.internal.wire.MessageKind;
+import org.sepia.net.internal.wire.WireMessage;
 
 /** One listening privacy peer, q, and those who dial it. */
 @ParameterizedClass(name = "native TLS: {0}")
@@ -84,12 +84,12 @@ class LinkTest {
     }
 
     @Override
-    public void received(Link link, Message message) {
+    public void received(Link link, WireMessage message) {
       received.add(message);
     }
 
     @Override
-    public Consumer<byte[]> announced(Link link, Message.Announcement announcement) {
+    public Consumer<byte[]> announced(Link link, WireMessage.Announcement announcement) {
       return received::add;
     }
 
@@ -162,8 +162,8 @@ class LinkTest {
         false);
   }
 
-  private static Message submission(int size) {
-    return new Message.Envelope(LetterKind.SUBMISSION, BATCH, new UUID(0, 0), size);
+  private static WireMessage submission(int size) {
+    return new WireMessage.Envelope(MessageKind.SUBMISSION, BATCH, new UUID(0, 0), size);
   }
 
   private Endpoint endpoint(Federation view, Identity identity) {
@@ -318,7 +318,7 @@ class LinkTest {
   void chunksBeyondWhatWasAnnouncedEndTheLink() throws InterruptedException {
     Link link = dial(federation, INPUT, 1);
     link.send(submission(3));
-    link.send(new Message.Chunk(new byte[4]));
+    link.send(new WireMessage.Chunk(new byte[4]));
     assertThat(server.ends.take()).contains("sent a chunk that does not fit");
     assertThat(server.received).isEmpty();
   }
@@ -335,7 +335,7 @@ class LinkTest {
     }
     for (Events events : List.of(server, client)) {
       for (int session = 0; session < frames; session++) {
-        assertThat(((Message.Engine) events.received.take()).session()).isEqualTo(session);
+        assertThat(((WireMessage.Engine) events.received.take()).session()).isEqualTo(session);
       }
     }
   }

@@ -32,20 +32,22 @@ import org.sepia.internal.window.Outcome;
 class WireFormatTest {
   private static final HashCode DIGEST = HashCode.fromString("ab".repeat(32));
   private static final BatchId BATCH = new BatchId(Instant.ofEpochSecond(300), "flows", DIGEST);
-  private static final Message GREETING =
-      new Message.Introduction(Instant.ofEpochMilli(255), false, new TreeMap<>(Map.of(2, DIGEST)));
-  static final List<Message> EVERY_KIND =
+  private static final WireMessage GREETING =
+      new WireMessage.Introduction(
+          Instant.ofEpochMilli(255), false, new TreeMap<>(Map.of(2, DIGEST)));
+  static final List<WireMessage> EVERY_KIND =
       List.of(
           GREETING,
-          new Message.Goodbye("Adiós."),
-          new Message.Envelope(LetterKind.SUBMISSION, BATCH, new UUID(1, -2), Layout.MAX_BYTES),
-          new Message.Chunk(new byte[] {1, 2, 3}),
-          new Message.Terms(2, 4),
-          new Message.Engine(-7, new byte[] {4, 5}),
-          new Message.Abort(7, "Stop."),
-          new Message.Heartbeat());
+          new WireMessage.Goodbye("Adiós."),
+          new WireMessage.Envelope(
+              MessageKind.SUBMISSION, BATCH, new UUID(1, -2), Layout.MAX_BYTES),
+          new WireMessage.Chunk(new byte[] {1, 2, 3}),
+          new WireMessage.Terms(2, 4),
+          new WireMessage.Engine(-7, new byte[] {4, 5}),
+          new WireMessage.Abort(7, "Stop."),
+          new WireMessage.Heartbeat());
 
-  static byte[] bytes(Message message) {
+  static byte[] bytes(WireMessage message) {
     ByteBuf frame = Frames.encode(UnpooledByteBufAllocator.DEFAULT, message);
     try {
       return ByteBufUtil.getBytes(frame);
@@ -120,16 +122,16 @@ class WireFormatTest {
   void aBodyBeyondItsLimitIsRefusedWhenAnnounced() {
     assertRefused(
         bytes(
-            new Message.Envelope(
-                LetterKind.SUBMISSION, BATCH, new UUID(0, 0), Layout.MAX_BYTES + 1)),
+            new WireMessage.Envelope(
+                MessageKind.SUBMISSION, BATCH, new UUID(0, 0), Layout.MAX_BYTES + 1)),
         "are allowed");
-    assertRefused(bytes(new Message.Terms(1, -1)), "1 to");
+    assertRefused(bytes(new WireMessage.Terms(1, -1)), "1 to");
   }
 
   @Test
   void aSentenceArrivesShortAndWithoutControlCharacters() {
-    var sent = new Message.Goodbye("a\u001b[2J\nb" + "€".repeat(5000));
-    var received = (Message.Goodbye) decode(bytes(sent), 100).get(0);
+    var sent = new WireMessage.Goodbye("a\u001b[2J\nb" + "€".repeat(5000));
+    var received = (WireMessage.Goodbye) decode(bytes(sent), 100).get(0);
     assertThat(received.sentence()).startsWith("a [2J b€").hasSize(1000);
   }
 

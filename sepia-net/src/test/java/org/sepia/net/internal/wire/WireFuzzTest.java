@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 
 /** Any bytes, as frames or as any kind of body, are decoded or raise a {@link WireException}. */
 public class WireFuzzTest {
@@ -26,16 +26,18 @@ public class WireFuzzTest {
     byte[] outcome =
         Outcomes.encode(
             new Outcome(List.of("a"), Map.of("b", "Why."), true, ImmutableLongArray.of(1, 999)));
-    Letter ending =
-        new Letter.Ending(
-            BATCH, Map.of("job", new Letter.Report(outcome, Cost.NONE)), Map.of("other", "No."));
+    PeerMessage ending =
+        new PeerMessage.Ending(
+            BATCH,
+            Map.of("job", new PeerMessage.Report(outcome, Cost.NONE)),
+            Map.of("other", "No."));
     List<byte[]> seeds =
         new ArrayList<>(
             List.of(
                 outcome,
-                Letters.body(ending),
-                Letters.encodeTerms(Map.of("a", "b")),
-                WireFormatTest.bytes(Letters.envelope(ending, 9))));
+                MessageBodies.body(ending),
+                MessageBodies.encodeTerms(Map.of("a", "b")),
+                WireFormatTest.bytes(MessageBodies.envelope(ending, 9))));
     WireFormatTest.EVERY_KIND.forEach(message -> seeds.add(WireFormatTest.bytes(message)));
     return seeds;
   }
@@ -43,15 +45,17 @@ public class WireFuzzTest {
   public static void fuzzerTestOneInput(byte[] data) {
     decodeOrRefuse(
         () -> new EmbeddedChannel(new FrameDecoder()).writeInbound(Unpooled.wrappedBuffer(data)));
-    decodeOrRefuse(() -> Letters.decodeTerms(data));
+    decodeOrRefuse(() -> MessageBodies.decodeTerms(data));
     decodeOrRefuse(
         () -> {
           Outcome outcome = Outcomes.decode(data);
           assertThat(Outcomes.decode(Outcomes.encode(outcome))).isEqualTo(outcome);
         });
-    for (LetterKind kind : LetterKind.values()) {
+    for (MessageKind kind : MessageKind.values()) {
       decodeOrRefuse(
-          () -> Letters.open(new Message.Envelope(kind, BATCH, new UUID(0, 0), data.length), data));
+          () ->
+              MessageBodies.open(
+                  new WireMessage.Envelope(kind, BATCH, new UUID(0, 0), data.length), data));
     }
   }
 

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.testsupport.Samples;
 
 /** Whatever peers send is written and read as in the samples of the wire format's version. */
@@ -49,18 +49,18 @@ class WireSampleTest {
 
   @Test
   void frames() throws IOException {
-    List<Message> all =
+    List<WireMessage> all =
         List.of(
-            new Message.Heartbeat(),
-            new Message.Goodbye("Adiós."),
-            new Message.Chunk(BYTES),
-            new Message.Engine(-7, BYTES),
-            new Message.Abort(7, "Stop."),
-            new Message.Introduction(START, true, ImmutableSortedMap.of(1, DIGEST, 2, DIGEST)),
-            new Message.Terms(2, 70_000),
-            new Message.Envelope(LetterKind.SUBMISSION, BATCH, ID, 70_000));
+            new WireMessage.Heartbeat(),
+            new WireMessage.Goodbye("Adiós."),
+            new WireMessage.Chunk(BYTES),
+            new WireMessage.Engine(-7, BYTES),
+            new WireMessage.Abort(7, "Stop."),
+            new WireMessage.Introduction(START, true, ImmutableSortedMap.of(1, DIGEST, 2, DIGEST)),
+            new WireMessage.Terms(2, 70_000),
+            new WireMessage.Envelope(MessageKind.SUBMISSION, BATCH, ID, 70_000));
     Map<String, byte[]> written =
-        new TreeMap<>(Maps.transformValues(byKind(Message.class, all), WireSampleTest::frame));
+        new TreeMap<>(Maps.transformValues(byKind(WireMessage.class, all), WireSampleTest::frame));
     for (String line : Files.readAllLines(Samples.path("wire-1/frames.txt"))) {
       String kind = line.substring(0, line.indexOf(' '));
       if (RESERVED.contains(kind)) {
@@ -70,10 +70,10 @@ class WireSampleTest {
       }
     }
     Map<String, byte[]> stored = Samples.match("wire-" + Frames.VERSION + "/frames.txt", written);
-    byKind(Message.class, all)
+    byKind(WireMessage.class, all)
         .forEach(
             (kind, message) -> {
-              Message read = messages(stored.get(kind)).get(0);
+              WireMessage read = messages(stored.get(kind)).get(0);
               assertThat(read)
                   .isExactlyInstanceOf(message.getClass())
                   .usingRecursiveComparison()
@@ -83,35 +83,37 @@ class WireSampleTest {
 
   /** Each as it travels: an envelope, and a chunk if there is a body. */
   @Test
-  void letters() throws IOException {
-    List<Letter> all =
+  void messages() throws IOException {
+    List<PeerMessage> all =
         List.of(
-            new Letter.Submission(BATCH, ID, BYTES),
-            new Letter.Abstention(BATCH),
-            new Letter.Inquiry(BATCH),
-            new Letter.Receipt(BATCH, ID),
-            new Letter.Refusal(BATCH, true, "No."),
-            new Letter.NoRecord(BATCH, "Forgotten."),
-            new Letter.Ending(
-                BATCH, Map.of("ports", new Letter.Report(BYTES, COST)), Map.of("top", "Too few.")),
-            new Letter.Memo(BATCH, BYTES));
-    List<Letter> ofFormat2 =
+            new PeerMessage.Submission(BATCH, ID, BYTES),
+            new PeerMessage.Abstention(BATCH),
+            new PeerMessage.Inquiry(BATCH),
+            new PeerMessage.Receipt(BATCH, ID),
+            new PeerMessage.Refusal(BATCH, true, "No."),
+            new PeerMessage.NoRecord(BATCH, "Forgotten."),
+            new PeerMessage.Ending(
+                BATCH,
+                Map.of("ports", new PeerMessage.Report(BYTES, COST)),
+                Map.of("top", "Too few.")),
+            new PeerMessage.Coordination(BATCH, BYTES));
+    List<PeerMessage> ofFormat2 =
         List.of(
-            new Letter.Question(BATCH, BYTES),
-            new Letter.Call(BATCH, BYTES),
-            new Letter.Veto(BATCH),
-            new Letter.Alarm(BATCH));
-    Map<String, Letter> kinds =
-        byKind(Letter.class, Stream.concat(all.stream(), ofFormat2.stream()).toList());
+            new PeerMessage.Question(BATCH, BYTES),
+            new PeerMessage.Call(BATCH, BYTES),
+            new PeerMessage.Veto(BATCH),
+            new PeerMessage.Alarm(BATCH));
+    Map<String, PeerMessage> kinds =
+        byKind(PeerMessage.class, Stream.concat(all.stream(), ofFormat2.stream()).toList());
     check(
         "letters",
         Maps.filterValues(kinds, all::contains),
-        WireSampleTest::post,
+        WireSampleTest::encode,
         WireSampleTest::open);
     check(
         "format-2-letters",
         Maps.filterValues(kinds, ofFormat2::contains),
-        WireSampleTest::post,
+        WireSampleTest::encode,
         WireSampleTest::open);
   }
 
@@ -129,7 +131,7 @@ class WireSampleTest {
   @Test
   void terms() throws IOException {
     Map<String, String> terms = ImmutableMap.of("edition", "2", "window", "300s");
-    check("terms", Map.of("two", terms), Letters::encodeTerms, Letters::decodeTerms);
+    check("terms", Map.of("two", terms), MessageBodies::encodeTerms, MessageBodies::decodeTerms);
   }
 
   private static <T> Map<String, T> byKind(Class<T> type, Collection<T> values) {
@@ -137,7 +139,11 @@ class WireSampleTest {
         .as("the kinds that need a sample")
         .containsExactlyInAnyOrderElementsOf(
             values.stream().<Class<?>>map(Object::getClass).toList());
-    return Maps.uniqueIndex(values, value -> value.getClass().getSimpleName());
+    // A sample's line keeps the name that its kind had when it was recorded.
+    return Maps.uniqueIndex(
+        values,
+        value ->
+            value instanceof PeerMessage.Coordination ? "Memo" : value.getClass().getSimpleName());
   }
 
   private static <T> void check(
@@ -154,7 +160,7 @@ class WireSampleTest {
             });
   }
 
-  private static byte[] frame(Message message) {
+  private static byte[] frame(WireMessage message) {
     ByteBuf frame = Frames.encode(UnpooledByteBufAllocator.DEFAULT, message);
     try {
       return ByteBufUtil.getBytes(frame);
@@ -163,23 +169,23 @@ class WireSampleTest {
     }
   }
 
-  private static List<Message> messages(byte[] bytes) {
+  private static List<WireMessage> messages(byte[] bytes) {
     EmbeddedChannel channel = new EmbeddedChannel(new FrameDecoder());
     channel.writeInbound(Unpooled.wrappedBuffer(bytes));
-    return channel.inboundMessages().stream().map(Message.class::cast).toList();
+    return channel.inboundMessages().stream().map(WireMessage.class::cast).toList();
   }
 
-  private static byte[] post(Letter letter) {
-    byte[] body = Letters.body(letter);
+  private static byte[] encode(PeerMessage message) {
+    byte[] body = MessageBodies.body(message);
     return Bytes.concat(
-        frame(Letters.envelope(letter, body.length)),
-        body.length == 0 ? body : frame(new Message.Chunk(body)));
+        frame(MessageBodies.envelope(message, body.length)),
+        body.length == 0 ? body : frame(new WireMessage.Chunk(body)));
   }
 
-  private static Letter open(byte[] bytes) {
-    List<Message> messages = messages(bytes);
-    return Letters.open(
-        (Message.Envelope) messages.get(0),
-        messages.size() == 1 ? new byte[0] : ((Message.Chunk) messages.get(1)).bytes());
+  private static PeerMessage open(byte[] bytes) {
+    List<WireMessage> messages = messages(bytes);
+    return MessageBodies.open(
+        (WireMessage.Envelope) messages.get(0),
+        messages.size() == 1 ? new byte[0] : ((WireMessage.Chunk) messages.get(1)).bytes());
   }
 }

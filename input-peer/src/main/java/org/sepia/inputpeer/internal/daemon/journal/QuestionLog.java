@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
-import org.sepia.net.internal.letter.Letter;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.results.internal.sightings.KeyMatcher;
 import org.sepia.results.internal.store.Json;
 
@@ -145,11 +145,11 @@ public final class QuestionLog {
   }
 
   /** That of one of the peer's own questions. */
-  public Optional<Letter.Question> signed(Batch question) {
+  public Optional<PeerMessage.Question> signed(Batch question) {
     return database
         .query(
             "SELECT signature FROM questions" + WHICH + " AND signature NOT NULL",
-            row -> new Letter.Question(question.id(), row.getBytes(1)),
+            row -> new PeerMessage.Question(question.id(), row.getBytes(1)),
             key(question))
         .stream()
         .findAny();

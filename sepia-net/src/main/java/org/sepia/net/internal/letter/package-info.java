@@ -1,7 +1,0 @@
-/**
- * What the daemons say to each other, apart from any socket, so that a simulation can carry it too.
- */
-@NullMarked
-package org.sepia.net.internal.letter;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,78 @@
+package org.sepia.net.internal.peers;
+
+import java.time.Clock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.net.internal.link.Link;
+import org.sepia.net.internal.wire.MessageBodies;
+import org.sepia.net.internal.wire.WireMessage;
+
+/** One link of a daemon or a probe: its outbox, and the exchange of clocks and editions. */
+@SuppressWarnings("FutureReturnValueIgnored") // a failed write surfaces as a closed link
+final class ActiveLink {
+  final Link link;
+  final RemoteState acquaintance;
+  private final EditionAdmission admission;
+  private final Clock clock;
+  private final Outbox outbox = new Outbox();
+
+  ActiveLink(Link link, EditionAdmission admission, Clock clock) {
+    this.link = link;
+    this.admission = admission;
+    this.clock = clock;
+    this.acquaintance = new RemoteState(link.peer().name());
+    acquaintance.heard((WireMessage.Introduction) link.greeting(), clock.instant());
+  }
+
+  /** Whether the other end only wants to see how the link fares. */
+  boolean isProbe() {
+    return ((WireMessage.Introduction) link.greeting()).probe();
+  }
+
+  /** Whether the body was queued. */
+  boolean send(WireMessage.Announcement announcement, byte[] body) {
+    boolean room = outbox.offer(announcement);
+    if (room) {
+      link.send(announcement, body).thenRun(() -> outbox.written(announcement));
+    }
+    return room;
+  }
+
+  void introduce(boolean editionsChanged) {
+    link.sendAhead(admission.greeting());
+    if (editionsChanged) {
+      acquaintance.editionsChanged();
+      tellTerms();
+    }
+  }
+
+  void heard(WireMessage.Introduction introduction) {
+    acquaintance.heard(introduction, clock.instant());
+    tellTerms();
+  }
+
+  void tellTerms() {
+    for (Edition edition : acquaintance.toTell(editions())) {
+      byte[] body = MessageBodies.encodeTerms(edition.terms());
+      if (body.length <= MessageBodies.MAX_TERMS_BYTES) {
+        var unused = send(new WireMessage.Terms(edition.number(), body.length), body);
+      }
+    }
+  }
+
+  /** Who reads the announced terms; nobody, unless their edition is in dispute. */
+  @Nullable Consumer<byte[]> announced(WireMessage.Terms terms) {
+    for (Edition mine : acquaintance.disputed(editions())) {
+      if (mine.number() == terms.edition()) {
+        return body -> acquaintance.heardTerms(mine, MessageBodies.decodeTerms(body));
+      }
+    }
+    return null;
+  }
+
+  private Editions editions() {
+    return admission.trust().editions();
+  }
+}

@@ -1,0 +1,308 @@
+package org.sepia.net.internal.peers;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.channels.ServerSocketChannel;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Membership;
+import org.sepia.federation.internal.member.Identity;
+import org.sepia.federation.internal.member.Member;
+import org.sepia.net.internal.link.Endpoint;
+import org.sepia.net.internal.link.Link;
+import org.sepia.net.internal.link.Network;
+import org.sepia.net.internal.link.PendingConnections;
+import org.sepia.net.internal.link.SessionListener;
+import org.sepia.net.internal.message.MessageListener;
+import org.sepia.net.internal.message.MessageSender;
+import org.sepia.net.internal.message.PeerMessage;
+import org.sepia.net.internal.wire.MessageBodies;
+import org.sepia.net.internal.wire.MessageKind;
+import org.sepia.net.internal.wire.WireException;
+import org.sepia.net.internal.wire.WireMessage;
+
+/** Keeps a daemon linked with the other members, and carries its messages. */
+@SuppressWarnings("FutureReturnValueIgnored") // each outcome is handled in a callback
+public final class PeerLinks implements MessageSender, AutoCloseable {
+  /** How long a connection may take to finish TLS and the introductions. */
+  public static final Duration HANDSHAKE = Duration.ofSeconds(10);
+
+  static final int MAX_STRANGERS = 256;
+  static final int MAX_STRANGERS_PER_ADDRESS = 32;
+
+  private static final Duration SWEEP = Duration.ofMillis(50);
+  private static final int SWEEPS_PER_INTRODUCTION = 200;
+
+  private final Network network;
+  private final EditionAdmission admission;
+  private final Endpoint endpoint;
+  private final Member self;
+  private final Clock clock;
+  private final Executor loop;
+  private final MessageListener messageListener;
+  private final SessionListener sessions;
+  private final Link.Listener listener = new Listener();
+  private final Map<String, RemotePeer> correspondents = new ConcurrentHashMap<>();
+  private final Map<Link, ActiveLink> lines = new ConcurrentHashMap<>();
+  private final Map<String, Redial> redials = new HashMap<>();
+  private volatile List<String> toDial = List.of();
+  private volatile @Nullable Future<?> sweeping;
+  private volatile boolean closed;
+  private long sweeps;
+
+  /**
+   * An exchange that does nothing yet.
+   *
+   * @param loop runs the calls to the listener in order, on another thread than the caller's
+   * @throws IllegalArgumentException if no edition has a member of this name
+   */
+  public PeerLinks(
+      Network network,
+      String name,
+      List<Identity> identities,
+      Editions editions,
+      Clock clock,
+      Executor loop,
+      MessageListener messageListener,
+      SessionListener sessions) {
+    Membership trust = new Membership(editions, clock.instant());
+    this.network = network;
+    this.admission =
+        new EditionAdmission(name, identities, trust, clock, network.settings().silence(), false);
+    this.endpoint = new Endpoint(network, admission);
+    this.self = admission.self();
+    this.clock = clock;
+    this.loop = loop;
+    this.messageListener = messageListener;
+    this.sessions = sessions;
+    follow(editions);
+  }
+
+  /** The member it speaks for. */
+  public Member self() {
+    return self;
+  }
+
+  /** Whom it trusts just now. */
+  public Membership trust() {
+    return admission.trust();
+  }
+
+  /** Starts dialling and, if given a bound socket, accepting. It takes charge of the socket. */
+  public void start(@Nullable ServerSocketChannel socket) {
+    if (socket != null) {
+      endpoint.listen(
+          socket, listener, new PendingConnections(MAX_STRANGERS, MAX_STRANGERS_PER_ADDRESS));
+    }
+    sweeping =
+        network
+            .loops()
+            .scheduleWithFixedDelay(this::sweep, 0, SWEEP.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** Brings trust up to date with the editions and the time, and cuts off whoever has lost it. */
+  public void follow(Editions editions) {
+    boolean changed = !editions.all().equals(trust().editions().all());
+    Membership trust = new Membership(editions, clock.instant());
+    admission.follow(trust);
+    toDial =
+        trust.everybody().stream()
+            .filter(member -> EditionAdmission.dials(self, member))
+            .map(Member::name)
+            .toList();
+    for (ActiveLink line : lines.values()) {
+      if (!trust.includes(line.link.peer())) {
+        line.link.close(
+            "%s no longer accepts the certificate of %s, which %s has revoked or replaced."
+                .formatted(self.name(), line.link.peer().name(), trust.current()));
+      } else if (changed) {
+        line.introduce(true);
+      }
+    }
+  }
+
+  @Override
+  public void send(String member, PeerMessage message) {
+    correspondent(member).send(message);
+  }
+
+  /** How things stand with each member that this one should have a link with, by name. */
+  public List<LinkState> links() {
+    Membership trust = trust();
+    List<LinkState> states = new ArrayList<>();
+    for (Member member : trust.everybody()) {
+      String name = member.name();
+      boolean outward = EditionAdmission.dials(self, member);
+      if (outward || EditionAdmission.dials(member, self)) {
+        String waiting =
+            outward
+                ? name + " is being dialled."
+                : name + " has not dialled in; its operator can see why with 'sepia doctor'.";
+        states.add(correspondent(name).state(member, trust.editions(), waiting));
+      }
+    }
+    return states;
+  }
+
+  /** How many incoming connections were turned away. */
+  public long refusals() {
+    return admission.refusals();
+  }
+
+  private RemotePeer correspondent(String name) {
+    return correspondents.computeIfAbsent(
+        name, unused -> new RemotePeer(name, clock, loop, messageListener));
+  }
+
+  private void sweep() {
+    correspondents.values().forEach(correspondent -> correspondent.refill(SWEEP));
+    for (String name : toDial) {
+      Redial redial = redials.computeIfAbsent(name, unused -> new Redial());
+      if (!closed && redial.isDue(SWEEP, correspondent(name).line() != null)) {
+        dial(name, redial);
+      }
+    }
+    if (++sweeps % SWEEPS_PER_INTRODUCTION == 0) {
+      lines.values().forEach(line -> line.introduce(false));
+    }
+  }
+
+  private void dial(String name, Redial redial) {
+    List<Route> routes = Route.all(admission, name);
+    if (routes.isEmpty()) {
+      redials.remove(name); // revoked a moment ago
+      return;
+    }
+    Route route = routes.get(redial.route(routes.size()));
+    route
+        .dial(endpoint, network.workers(), listener)
+        .whenComplete(
+            (link, failure) ->
+                redial
+                    .ended(failure == null ? null : route.explain(failure), routes.size())
+                    .filter(reason -> !closed)
+                    .ifPresent(correspondent(name)::unreachable));
+  }
+
+  /** Says goodbye on every link. It waits for them to close, so not for an event loop to call. */
+  @Override
+  public void close() {
+    closed = true;
+    Future<?> task = sweeping;
+    if (task != null) {
+      task.cancel(false);
+    }
+    lines.keySet().forEach(link -> link.close(self.name() + " has shut down."));
+    endpoint.close();
+  }
+
+  private final class Listener implements Link.Listener {
+    @Override
+    public void opened(Link link) {
+      String name = link.peer().name();
+      RemotePeer correspondent = correspondent(name);
+      ActiveLink line = new ActiveLink(link, admission, clock);
+      if (!correspondent.admit(line)) {
+        link.close("%s is over its quota at %s; try again shortly.".formatted(name, self.name()));
+        return;
+      }
+      lines.put(link, line);
+      if (!line.isProbe()) {
+        String replacement =
+            "%s has a new connection to %s; if that keeps happening, two hosts use one key."
+                .formatted(name, self.name());
+        ActiveLink old;
+        synchronized (correspondent.opening) {
+          old = correspondent.line();
+          if (carriesSessions(line)) {
+            sessions.opened(link);
+          }
+          if (!lines.containsKey(link)) {
+            return; // the sessions would not have it
+          }
+          correspondent.link(line, replacement);
+        }
+        if (old != null) {
+          old.link.close(replacement);
+        }
+      }
+      line.tellTerms();
+    }
+
+    private boolean carriesSessions(ActiveLink line) {
+      return self instanceof Member.PrivacyPeer
+          && line.link.peer() instanceof Member.PrivacyPeer
+          && !line.isProbe();
+    }
+
+    @Override
+    public void received(Link link, WireMessage message) {
+      ActiveLink line = requireNonNull(lines.get(link));
+      if (message instanceof WireMessage.Introduction introduction) {
+        correspondent(link.peer().name()).charge(1);
+        line.heard(introduction);
+      } else if (carriesSessions(line)) {
+        sessions.received(link, (WireMessage.OfSession) message);
+      } else {
+        throw new WireException("sent a session's message on a probe");
+      }
+    }
+
+    @Override
+    public @Nullable Consumer<byte[]> announced(Link link, WireMessage.Announcement announcement) {
+      ActiveLink line = requireNonNull(lines.get(link));
+      String name = link.peer().name();
+      RemotePeer correspondent = correspondent(name);
+      if (!(announcement instanceof WireMessage.Envelope envelope)) {
+        correspondent.charge(1 + announcement.size() / ReceiveQuota.TERMS_BYTES);
+        return line.announced((WireMessage.Terms) announcement);
+      } else if (line.isProbe()) {
+        throw new WireException("sent a message on a probe");
+      }
+      correspondent.charge(1);
+      Optional<String> objection =
+          EnvelopeCheck.objection(envelope, name, self.name(), trust().editions());
+      if (objection.isPresent()) {
+        correspondent.send(new PeerMessage.Refusal(envelope.batch(), false, objection.get()));
+        return null;
+      } else if (envelope.kind() == MessageKind.SUBMISSION) {
+        AtomicInteger offset = new AtomicInteger();
+        return shares ->
+            correspondent.deliver(
+                line,
+                new PeerMessage.Submission(
+                    envelope.batch(),
+                    envelope.id(),
+                    envelope.size(),
+                    offset.getAndAdd(shares.length),
+                    shares),
+                shares.length);
+      }
+      return body -> correspondent.deliver(line, MessageBodies.open(envelope, body), body.length);
+    }
+
+    @Override
+    public void closed(Link link, String sentence) {
+      ActiveLink line = lines.remove(link);
+      if (line != null) {
+        correspondent(link.peer().name()).unlink(line, sentence);
+        if (carriesSessions(line)) {
+          sessions.closed(link, sentence);
+        }
+      }
+    }
+  }
+}
