@@ -6,7 +6,7 @@
 
   <groupId>org.sepia</groupId>
   <artifactId>sepia</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
 
   <name>SEPIA</name>

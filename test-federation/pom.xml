@@ -7,7 +7,7 @@
   <parent>
     <groupId>org.sepia</groupId>
     <artifactId>sepia</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>sepia-test-federation</artifactId>

@@ -19,7 +19,7 @@
     <dependency>
       <groupId>org.sepia</groupId>
       <artifactId>sepia-protocols</artifactId>
-      <version>1.0.0</version>
+      <version>1.1.0</version>
     </dependency>
   </dependencies>
 </project>
