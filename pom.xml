@@ -372,7 +372,6 @@
             <argLine>-XX:+UseParallelGC -Xmx3g -XX:MetaspaceSize=96m -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=10000 -XX:Tier4CompileThreshold=200000 -XX:Tier4BackEdgeThreshold=200000</argLine>
             <systemPropertyVariables>
               <sepia.root>${maven.multiModuleProjectDirectory}</sepia.root>
-              <sepia.version>${project.version}</sepia.version>
               <sepia.corpus>${sepia.corpus}</sepia.corpus>
               <sepia.requireAll>${sepia.requireAll}</sepia.requireAll>
             </systemPropertyVariables>

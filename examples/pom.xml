@@ -42,4 +42,9 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <!-- The manual names this jar. -->
+    <finalName>examples</finalName>
+  </build>
 </project>

@@ -187,8 +187,9 @@ final class ExampleFolder implements AutoCloseable {
   /** The examples are built after this module, so their jar is made here from their sources. */
   private void plugIn(Path classes) throws IOException {
     Path sources = ReportPage.ROOT.resolve("examples/src/main");
-    String name = "examples-" + System.getProperty("sepia.version") + ".jar";
-    Path jar = Files.createDirectories(furniture.resolve("examples/target")).resolve(name);
+
+    Path jar =
+        Files.createDirectories(furniture.resolve("examples/target")).resolve("examples.jar");
     String classPath = System.getProperty("java.class.path");
     Path median = sources.resolve("java/org/sepia/examples/Median.java");
     tool("javac", "-proc:none", "-cp", classPath, "-d", classes, median);

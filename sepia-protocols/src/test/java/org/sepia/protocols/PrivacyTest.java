@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -48,6 +49,12 @@ class PrivacyTest {
   private static final int RUNS = 45;
   private static final int HEADER = 32;
   private static final int OPEN = 7;
+  private static final Map<Long, Kernels> FIELDS = new ConcurrentHashMap<>();
+
+  /** Testing each frame's modulus for primality would take longer than the protocols do. */
+  private static Kernels primeField(long modulus) {
+    return FIELDS.computeIfAbsent(modulus, unused -> new Kernels(Field.of(modulus)));
+  }
 
   /** The frames of one run, by lane, step, sender and receiver. */
   private static final class Transcript {
@@ -80,7 +87,7 @@ class PrivacyTest {
       long[][] shares = new long[job.threshold() + 1][];
       Arrays.setAll(shares, k -> elements(frames.get(step + " " + (k + 1) + ">" + k)));
       long id = ByteBuffer.wrap(frames.get(step + " 1>0")).getLong(16);
-      Arithmetic field = id < 0 ? BinaryField.serving((int) -id) : new Kernels(Field.of(id));
+      Arithmetic field = id < 0 ? BinaryField.serving((int) -id) : primeField(id);
       long[] weights = field.weights(LongStream.rangeClosed(2, shares.length + 1).toArray(), 0);
       long[] values = new long[shares[0].length];
       field.combination(weights).apply(shares, 0, values, 0, values.length);
@@ -92,7 +99,7 @@ class PrivacyTest {
       if (modulus == 0) {
         return new long[0];
       }
-      Arithmetic field = modulus < 0 ? BinaryField.BITS : new Kernels(Field.of(modulus));
+      Arithmetic field = modulus < 0 ? BinaryField.BITS : primeField(modulus);
       long[] elements = new long[(frame.length - HEADER) / field.bytes()];
       assertThat(field.unpack(frame, HEADER, elements, 0, elements.length)).isTrue();
       return elements;
