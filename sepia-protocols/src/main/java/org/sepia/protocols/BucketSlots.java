@@ -1,11 +1,14 @@
 package org.sepia.protocols;
 
 import com.google.common.math.IntMath;
+import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -18,6 +21,7 @@ import org.sepia.protocol.Column;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
 
 /**
  * Events as columns of words, bucket after bucket. A slot's <i>code</i> is the rest of its key,
@@ -90,20 +94,54 @@ final class BucketSlots {
 
   List<long[]> share(Input input) {
     long[][] values = new long[limbs + 1][buckets.count() * buckets.capacity()];
-    int end = 0;
-    for (List<Buckets.Slot> bucket : buckets.fill(input)) {
-      end += buckets.capacity();
-      int slot = end - bucket.size();
-      for (Buckets.Slot event : bucket) {
-        for (int limb = 0; limb < limbs; limb++) {
-          values[limb][slot] =
-              event.rest().shiftRight(limb * LIMB_BITS).longValue() & ((1L << LIMB_BITS) - 1);
-        }
-        values[limbs - 1][slot] |= 1L << (buckets.restBits() % LIMB_BITS);
-        values[limbs][slot++] = Math.min(event.weight(), maxWeight);
-      }
+    int[] loads = fill(values, input.events().entrySet());
+    if (Ints.max(loads) > buckets.capacity()) {
+      loads = fill(values, buckets.heaviestFirst(input));
+    }
+    for (int bucket = 0; bucket < loads.length; bucket++) {
+      int end = (bucket + 1) * buckets.capacity();
+      sortSlots(values, end - Math.min(loads[bucket], buckets.capacity()), end);
     }
     return List.of(values).subList(0, maxWeight > 0 ? limbs + 1 : limbs);
+  }
+
+  /** Fills each bucket from its end while there is room, and returns how many events each had. */
+  private int[] fill(long[][] values, Iterable<Map.Entry<Key, Long>> events) {
+    int[] loads = new int[buckets.count()];
+    buckets.forEach(
+        events,
+        (bucket, rest, weight) -> {
+          if (++loads[bucket] <= buckets.capacity()) {
+            int slot = (bucket + 1) * buckets.capacity() - loads[bucket];
+            for (int limb = 0; limb < limbs; limb++) {
+              values[limb][slot] =
+                  rest.shiftRight(limb * LIMB_BITS).longValue() & ((1L << LIMB_BITS) - 1);
+            }
+            values[limbs - 1][slot] |= 1L << (buckets.restBits() % LIMB_BITS);
+            values[limbs][slot] = Math.min(weight, maxWeight);
+          }
+        });
+    return loads;
+  }
+
+  /** Puts some slots in ascending order of their codes. */
+  private void sortSlots(long[][] values, int from, int to) {
+    Integer[] order = new Integer[to - from];
+    Arrays.setAll(order, i -> from + i);
+    Arrays.sort(
+        order,
+        (a, b) -> {
+          int limb = limbs - 1;
+          while (limb > 0 && values[limb][a] == values[limb][b]) {
+            limb--;
+          }
+          return Long.compare(values[limb][a], values[limb][b]);
+        });
+    long[] sorted = new long[order.length];
+    for (long[] column : values) {
+      Arrays.setAll(sorted, i -> column[order[i]]);
+      System.arraycopy(sorted, 0, column, from, sorted.length);
+    }
   }
 
   /** The codes in so many buckets from one on: all of one input peer's, and then the next one's. */

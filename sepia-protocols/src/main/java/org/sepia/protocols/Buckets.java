@@ -8,13 +8,11 @@ import com.google.common.primitives.Ints;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.function.ObjIntConsumer;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
 import org.sepia.protocol.KeyFormat;
 
 /**
@@ -38,8 +36,11 @@ final class Buckets {
   private final int capacity;
   private final HashFunction hash;
 
-  /** An event in its bucket. */
-  record Slot(BigInteger rest, long weight) {}
+  /** Takes an event as its bucket, the rest of its key, and its weight. */
+  @FunctionalInterface
+  interface Sink {
+    void add(int bucket, BigInteger rest, long weight);
+  }
 
   Buckets(Job job) {
     format = job.bounds().keyFormat();
@@ -99,16 +100,12 @@ final class Buckets {
     return code.asInt() & (count() - 1);
   }
 
-  private void forEach(Input input, ObjIntConsumer<Slot> inBucket) {
-    input
-        .events()
-        .forEach(
-            (key, weight) -> {
-              BigInteger encoded = format.encode(key);
-              BigInteger rest = encoded.shiftRight(bits);
-              inBucket.accept(
-                  new Slot(rest, weight), (encoded.intValue() & (count() - 1)) ^ offset(rest));
-            });
+  void forEach(Iterable<Map.Entry<Key, Long>> events, Sink sink) {
+    for (Map.Entry<Key, Long> event : events) {
+      BigInteger encoded = format.encode(event.getKey());
+      BigInteger rest = encoded.shiftRight(bits);
+      sink.add((encoded.intValue() & (count() - 1)) ^ offset(rest), rest, event.getValue());
+    }
   }
 
   boolean overflow(Input input) {
@@ -116,24 +113,17 @@ final class Buckets {
       return false;
     }
     int[] loads = new int[count()];
-    forEach(input, (slot, bucket) -> loads[bucket]++);
+    forEach(input.events().entrySet(), (bucket, rest, weight) -> loads[bucket]++);
     return Ints.max(loads) > capacity;
   }
 
-  /**
-   * Each bucket's events in ascending order of their rests; of one that overflows, the heaviest.
-   */
-  List<List<Slot>> fill(Input input) {
-    List<List<Slot>> buckets = Stream.<List<Slot>>generate(ArrayList::new).limit(count()).toList();
-    forEach(input, (slot, bucket) -> buckets.get(bucket).add(slot));
-    Comparator<Slot> ascending = (a, b) -> a.rest().compareTo(b.rest());
-    for (List<Slot> bucket : buckets) {
-      if (bucket.size() > capacity) {
-        bucket.sort(Comparator.comparingLong(Slot::weight).reversed().thenComparing(ascending));
-        bucket.subList(capacity, bucket.size()).clear();
-      }
-      bucket.sort(ascending);
-    }
-    return buckets;
+  /** The order in which a bucket that overflows keeps events: the heaviest, and then by rest. */
+  List<Map.Entry<Key, Long>> heaviestFirst(Input input) {
+    return input.events().entrySet().stream()
+        .sorted(
+            Map.Entry.<Key, Long>comparingByValue()
+                .reversed()
+                .thenComparing(event -> format.encode(event.getKey())))
+        .toList();
   }
 }

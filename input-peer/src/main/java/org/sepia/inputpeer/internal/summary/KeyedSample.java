@@ -3,12 +3,10 @@ package org.sepia.inputpeer.internal.summary;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
+import com.google.common.math.IntMath;
 import com.google.common.math.LongMath;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.sepia.protocol.Input;
@@ -23,28 +21,19 @@ import org.sepia.protocol.Key;
  * <p>The last hash that is kept only ever falls, so a key that is kept has never been dropped.
  */
 public final class KeyedSample {
-  private static final int LEAST_ROOM = 1 << 16;
-  private static final Comparator<Entry> ORDER =
-      (a, b) -> a.hash != b.hash ? Long.compare(a.hash, b.hash) : Arrays.compare(a.key, b.key);
-
-  private static final class Entry {
-    final long hash;
-    final byte[] key;
-    long weight;
-    boolean checked;
-
-    Entry(long hash, byte[] key, long weight) {
-      this.hash = hash;
-      this.key = key;
-      this.weight = weight;
-    }
-  }
+  private static final int LEAST_ROOM = 1 << 10;
 
   private final int limit;
   private final HashFunction order;
   private final Predicate<Key> wanted;
-  private final List<Entry> entries = new ArrayList<>();
-  private int room = LEAST_ROOM;
+  private long[] hashes = new long[0];
+  private byte[][] keys = new byte[0][];
+  private long[] weights = new long[0];
+  private int size;
+
+  /** An open hash table of places in those arrays, counted from 1. */
+  private int[] index = new int[1];
+
   private long lastHash = Long.MAX_VALUE;
 
   /** Of as many of the wanted keys as a job takes, in the order of its hash key. */
@@ -61,42 +50,75 @@ public final class KeyedSample {
   /** Takes a key in the form of {@link KeyBytes}. */
   public void add(byte[] key, long weight) {
     long hash = order.hashBytes(key).asLong() >>> 1;
-    if (hash <= lastHash) {
-      entries.add(new Entry(hash, key, weight));
-      if (entries.size() >= room) {
-        compact();
+    if (hash <= lastHash && size == hashes.length) {
+      makeRoom();
+    }
+    if (hash > lastHash) {
+      return;
+    }
+    int slot = slotOf(hash, key);
+    int place = index[slot] - 1;
+    if (place >= 0) {
+      weights[place] = LongMath.saturatedAdd(weights[place], weight);
+    } else if (wanted.test(KeyBytes.key(key))) {
+      hashes[size] = hash;
+      keys[size] = key;
+      weights[size] = weight;
+      index[slot] = ++size;
+    }
+  }
+
+  /** Where the index has a key, or else would. */
+  private int slotOf(long hash, byte[] key) {
+    for (int slot = (int) hash & (index.length - 1); ; slot = (slot + 1) & (index.length - 1)) {
+      int place = index[slot] - 1;
+      if (place < 0 || (hashes[place] == hash && Arrays.equals(keys[place], key))) {
+        return slot;
       }
     }
   }
 
-  private void compact() {
-    entries.sort(ORDER);
+  /** Grows the arrays, up to half as much again as the limit. */
+  private void makeRoom() {
+    cutToLimit();
+    int room = LEAST_ROOM + (int) Math.min(4L * size, limit * 3L / 2);
+    hashes = Arrays.copyOf(hashes, room);
+    keys = Arrays.copyOf(keys, room);
+    weights = Arrays.copyOf(weights, room);
+    index = new int[IntMath.ceilingPowerOfTwo(room + room / 3)];
+    for (int place = 0; place < size; place++) {
+      index[slotOf(hashes[place], keys[place])] = place + 1;
+    }
+  }
+
+  /** Drops the keys beyond the limit, which leaves the index stale. */
+  private void cutToLimit() {
+    if (size <= limit) {
+      return;
+    }
+    long[] sorted = Arrays.copyOf(hashes, size);
+    Arrays.sort(sorted);
+    // Keys with one hash go together, so that the order of arrival decides nothing.
+    lastHash = Math.min(sorted[limit - 1], sorted[limit] - 1);
     int kept = 0;
-    for (Entry entry : entries) {
-      Entry last = kept == 0 ? null : entries.get(kept - 1);
-      if (last != null && ORDER.compare(last, entry) == 0) {
-        last.weight = LongMath.saturatedAdd(last.weight, entry.weight);
-      } else if (entry.checked || wanted.test(KeyBytes.key(entry.key))) {
-        if (last != null && kept == limit) {
-          lastHash = last.hash;
-          break;
-        }
-        entry.checked = true;
-        entries.set(kept++, entry);
+    for (int place = 0; place < size; place++) {
+      if (hashes[place] <= lastHash) {
+        hashes[kept] = hashes[place];
+        keys[kept] = keys[place];
+        weights[kept++] = weights[place];
       }
     }
-    entries.subList(kept, entries.size()).clear();
-    room = kept + Math.max(LEAST_ROOM, kept / 2);
+    size = kept;
   }
 
   /** Empties it into the events. Add nothing after this. */
   public Input drain() {
-    compact();
-    ImmutableMap.Builder<Key, Long> events = ImmutableMap.builderWithExpectedSize(entries.size());
-    while (!entries.isEmpty()) {
-      Entry entry = entries.remove(entries.size() - 1);
-      events.put(KeyBytes.key(entry.key), entry.weight);
+    cutToLimit();
+    ImmutableMap.Builder<Key, Long> events = ImmutableMap.builderWithExpectedSize(size);
+    for (int place = 0; place < size; place++) {
+      events.put(KeyBytes.key(keys[place]), weights[place]);
     }
+    keys = new byte[0][];
     return Input.events(events.buildOrThrow());
   }
 
