@@ -9,6 +9,7 @@ import org.sepia.federation.internal.config.FederationDraft;
 import org.sepia.federation.internal.config.MemberCard;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
@@ -20,7 +21,7 @@ import picocli.CommandLine.ParentCommand;
     sortOptions = false,
     abbreviateSynopsis = true,
     footerHeading = "%nExample:%n",
-    footer = "  sepia federation init exchange --window 5m cards/*.card")
+    footer = "  sepia federation init exchange --recommended-jobs cards/*.card")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent and the name
 final class FederationInitCommand implements Runnable {
   @ParentCommand FederationCommand parent;
@@ -33,6 +34,12 @@ final class FederationInitCommand implements Runnable {
 
   @Parameters(index = "1..*", paramLabel = "CARD", description = "Members' cards, from keygen.")
   List<Path> cardFiles = new ArrayList<>();
+
+  @Option(
+      names = "--recommended-jobs",
+      description =
+          "Add jobs over flows that suit the window: volume, port-entropy, scanners, and in format 2 slow-scanners and seen, for questions.")
+  boolean recommended;
 
   @Mixin SettingOptions settings = new SettingOptions();
   @Mixin DraftOptions options = new DraftOptions();
@@ -55,6 +62,6 @@ final class FederationInitCommand implements Runnable {
     settings.apply(draft);
     List<MemberCard> cards = cardFiles.stream().map(MemberCard::read).toList();
     cards.forEach(card -> draft.add(card, false));
-    options.create(draft, cards, parent.sepia.terminal);
+    options.create(recommended ? draft.withRecommendedJobs() : draft, cards, parent.sepia.terminal);
   }
 }

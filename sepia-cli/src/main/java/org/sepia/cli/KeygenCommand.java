@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.PeerFolder;
 import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.config.Values;
+import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.text.TextTable;
 import picocli.CommandLine.Command;
@@ -31,11 +33,17 @@ import picocli.CommandLine.ParentCommand;
     footer = {
       "  sepia keygen north --organisation 'North Net'",
       "  sepia keygen pp1 --organisation 'North Net' --address pp1.example.org",
+      "  sepia keygen west --organisation West --role both --address west.example",
+      "  sepia keygen east --organisation East --set data.flows.follow=eve.json",
       "  sepia keygen south --organisation South --from s.p12 --password-file s.txt",
       "  sepia keygen --rotate"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class KeygenCommand implements Runnable {
+  private static final String BOTH = "both";
+
+  private record BothFacts(Facts inputPeer, Facts privacyPeer) {}
+
   private record Facts(
       String name,
       String role,
@@ -64,7 +72,8 @@ final class KeygenCommand implements Runnable {
   @Option(
       names = "--role",
       paramLabel = "ROLE",
-      description = "privacy-peer (the default with --address) or input-peer.")
+      description =
+          "privacy-peer (the default with --address), input-peer, or both: NAME in DIR/input, and NAME-privacy in DIR/privacy.")
   @Nullable String role;
 
   @Option(
@@ -82,13 +91,15 @@ final class KeygenCommand implements Runnable {
   @Option(
       names = "--monitor",
       paramLabel = "IP:PORT",
-      description = "Where to serve metrics and health, or off.")
+      description =
+          "Where to serve metrics and health, or off. Of both peers, the input peer takes the next port.")
   @Nullable String monitor;
 
   @Option(
       names = "--set",
       paramLabel = "KEY=VALUE",
-      description = "Any other setting of the peer's file: never-share=10.0.0.0/8. Repeatable.")
+      description =
+          "Any other setting of the peer's file, such as where its data is: data.flows.directory=/var/flows. Repeatable.")
   List<String> settings = new ArrayList<>();
 
   @Option(
@@ -114,17 +125,24 @@ final class KeygenCommand implements Runnable {
     }
     Ownership.checkMayFill(folder);
     PeerFolder.OwnKey own = new PeerFolder.OwnKey(from, passwordFile);
-    PeerFolder.Written written = rotate ? rotate(own) : create(own);
+    List<Facts> peers =
+        (rotate ? List.of(rotate(own)) : create(own)).stream().map(KeygenCommand::facts).toList();
+    sepia.terminal.print(
+        json
+            ? Json.line(
+                peers.size() == 1 ? peers.get(0) : new BothFacts(peers.get(0), peers.get(1)))
+            : text(peers));
+  }
+
+  private static Facts facts(PeerFolder.Written written) {
     MemberCard card = written.card();
-    Facts facts =
-        new Facts(
-            card.name(),
-            card.role().toString(),
-            card.fingerprint(),
-            written.cardFile().toString(),
-            written.keyFiles().stream().map(Path::toString).toList(),
-            written.peerFile().toString());
-    sepia.terminal.print(json ? Json.line(facts) : text(facts));
+    return new Facts(
+        card.name(),
+        card.role().toString(),
+        card.fingerprint(),
+        written.cardFile().toString(),
+        written.keyFiles().stream().map(Path::toString).toList(),
+        written.peerFile().toString());
   }
 
   private PeerFolder.Written rotate(PeerFolder.OwnKey own) {
@@ -139,46 +157,91 @@ final class KeygenCommand implements Runnable {
     return PeerFolder.rotate(PeerFile.read(folder.resolve(PeerFile.NAME)), own);
   }
 
-  private PeerFolder.Written create(PeerFolder.OwnKey own) {
+  private List<PeerFolder.Written> create(PeerFolder.OwnKey own) {
     if (name == null || organisation == null) {
       throw new ConfigException(
           "keygen",
           (name == null ? "the peer's name" : "--organisation") + " is missing",
           "give both, as in sepia keygen north --organisation 'North Net'");
     }
+
+    boolean both = BOTH.equals(role);
     if (role != null
-        && (Role.parse("Option --role", role) == Role.INPUT_PEER) != (address == null)) {
+        && (!both && Role.parse("Option --role", role) == Role.INPUT_PEER) != (address == null)) {
       throw new ConfigException(
           "Option --address",
           "a privacy peer needs one, and an input peer only connects outbound",
           address == null ? "add it" : "leave it out");
     }
-    List<String> all = new ArrayList<>(settings);
-    if (federation != null) {
-      all.add("federation=" + PeerFolder.relative(folder.resolve(PeerFile.NAME), federation));
+    if (both && !from.isEmpty()) {
+      throw new ConfigException(
+          "Option --from",
+          "it gives one key, and each peer needs its own",
+          "make the two peers with a command each");
     }
-    if (monitor != null) {
-      all.add("monitor=" + monitor);
-    }
-    return PeerFolder.create(
-        folder,
-        Values.name("The peer's name", name),
-        Values.organisation("Option --organisation", organisation),
-        address == null ? null : Values.address("Option --address", address, Values.DEFAULT_PORT),
-        own,
-        all);
+    String owner = Values.organisation("Option --organisation", organisation);
+    InetSocketAddress reached =
+        address == null ? null : Values.address("Option --address", address, Values.DEFAULT_PORT);
+    List<PeerFolder.Prepared> peers =
+        both
+            ? List.of(
+                prepare(folder.resolve("input"), name, owner, null, own),
+                prepare(folder.resolve("privacy"), name + "-privacy", owner, reached, own))
+            : List.of(prepare(folder, name, owner, reached, own));
+    // Only now, so that a refusal of the second peer leaves no file of the first.
+    return peers.stream().map(peer -> peer.write().get()).toList();
   }
 
-  private String text(Facts facts) {
-    List<List<String>> rows =
-        List.of(
-            List.of("private key", String.join(", ", facts.keys())),
-            List.of("settings", facts.config()),
-            List.of("public card", facts.card()),
-            List.of("fingerprint", facts.fingerprint()));
-    return new TextTable(List.of(), rows).text("")
-        + "\nSend the card, and nothing else, to whoever keeps the federation file.\n"
-        + "Confirm the fingerprint by phone.\n"
+  private PeerFolder.Prepared prepare(
+      Path home,
+      String member,
+      String owner,
+      @Nullable InetSocketAddress reached,
+      PeerFolder.OwnKey own) {
+    Role played = reached == null ? Role.INPUT_PEER : Role.PRIVACY_PEER;
+    boolean both = BOTH.equals(role);
+    List<String> all = new ArrayList<>(settings);
+    all.removeIf(setting -> both && !PeerFolder.isFor(played, setting));
+    if (federation != null) {
+      all.add("federation=" + PeerFolder.relative(home.resolve(PeerFile.NAME), federation));
+    }
+    if (monitor != null) {
+      all.add("monitor=" + (both && played == Role.INPUT_PEER ? atNextPort(monitor) : monitor));
+    }
+    Ownership.checkMayFill(home);
+    PeerFolder.Prepared peer =
+        PeerFolder.prepare(home, Values.name("The peer's name", member), owner, reached, own, all);
+    if (played == Role.INPUT_PEER) {
+      var unused = new PeerSetup(peer.peer()); // refuses a feed or a prefix that the daemon would
+    }
+    return peer;
+  }
+
+  /** As the default ports are, so that the monitors of one host do not collide. */
+  private static String atNextPort(String monitor) {
+    if (monitor.equals("off")) {
+      return monitor;
+    }
+    InetSocketAddress first =
+        Values.address("Option --monitor", monitor, Role.PRIVACY_PEER.monitorPort());
+    return Values.spell(first).replaceFirst("\\d+$", Integer.toString(first.getPort() + 1));
+  }
+
+  private String text(List<Facts> peers) {
+    StringBuilder text = new StringBuilder();
+    for (Facts facts : peers) {
+      List<List<String>> rows =
+          List.of(
+              List.of("private key", String.join(", ", facts.keys())),
+              List.of("settings", facts.config()),
+              List.of("public card", facts.card()),
+              List.of("fingerprint", facts.fingerprint()));
+      text.append(new TextTable(List.of(), rows).text("")).append('\n');
+    }
+    return text
+        + (peers.size() == 1
+            ? "Send the card, and nothing else, to whoever keeps the federation file.\nConfirm the fingerprint by phone.\n"
+            : "Send the cards, and nothing else, to whoever keeps the federation file.\nConfirm the fingerprints by phone.\n")
         + (rotate ? "Restart this peer before the edition with the new card takes effect.\n" : "");
   }
 }

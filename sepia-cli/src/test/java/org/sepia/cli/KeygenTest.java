@@ -2,6 +2,7 @@ package org.sepia.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.sepia.cli.FederationFolder.edit;
 import static org.sepia.cli.Invocation.sepia;
 
@@ -97,6 +98,41 @@ class KeygenTest {
     assertThat(peer.federation()).isEqualTo(setup.file());
   }
 
+  @Test
+  void oneCommandMakesBothPeersOfAHostAndGivesEachItsSettings() throws IOException {
+    JsonNode facts =
+        sepia(
+                "keygen a --organisation A --role both --address a.example --monitor 127.0.0.1:9000 --json",
+                List.of(
+                    "--set",
+                    "listen=192.0.2.1",
+                    "--set",
+                    "state=kept",
+                    "--set",
+                    "data.flows.listen=0.0.0.0:2055",
+                    "--set",
+                    "data.flows.exporters=192.0.2.2,192.0.2.3"),
+                "--dir",
+                folder)
+            .json();
+    PeerFile input = PeerFile.read(folder.resolve("input"));
+    PeerFile privacy = PeerFile.read(folder.resolve("privacy"));
+    assertThat(List.of(input, privacy))
+        .extracting(
+            PeerFile::name,
+            PeerFile::role,
+            peer -> peer.monitor().getPort(),
+            peer -> folder.relativize(peer.state()).toString())
+        .containsExactly(
+            tuple("a", Role.INPUT_PEER, 9001, "input/kept"),
+            tuple("a-privacy", Role.PRIVACY_PEER, 9000, "privacy/kept"));
+    assertThat(privacy.listen().getHostString()).isEqualTo("192.0.2.1");
+    assertThat(input.source("flows").texts("exporters")).containsExactly("192.0.2.2", "192.0.2.3");
+    assertThat(facts.at("/input_peer/fingerprint").asText())
+        .isEqualTo(Fingerprint.of(Keys.load(input).get(0).certificate()))
+        .isNotEqualTo(facts.at("/privacy_peer/fingerprint").asText());
+  }
+
   @ParameterizedTest
   @CsvSource({
     "keygen a, --organisation is missing",
@@ -107,6 +143,11 @@ class KeygenTest {
     "keygen a --organisation A --set colour=red, there is no key 'colour'",
     "keygen a --organisation A --set name=b, changes the name",
     "keygen a --organisation A --set state.x=1, not a table",
+    "keygen a --organisation A --set data.flows.file=in, is no key of [data.flows]",
+    "keygen a --organisation A --set own-prefixes=192.0.2.0/33, not an address with a prefix",
+    "keygen a --organisation A --role both, needs one",
+    "keygen a --organisation A --role both --address a.example --from a.pem, each peer needs its own",
+    "keygen a --organisation A --role both --address a.example --set listen=a.example, not an IP address",
     "keygen --rotate, no such file"
   })
   void aRefusalLeavesNoFile(String words, String complaint) {

@@ -142,6 +142,14 @@ public final class FederationDraft {
         setting -> document.assign(List.of("jobs", name), setting, FederationDraft::syntax));
   }
 
+  /** This new draft with the {@link RecommendedJobs} for its window and format. */
+  public FederationDraft withRecommendedJobs() {
+    ConfigTable top = reread();
+    return new FederationDraft(
+        where,
+        text() + RecommendedJobs.tables(FederationFile.window(top), FederationFile.format(top)));
+  }
+
   /** A key that is no term of every job may be a protocol's option. */
   private static Term.Syntax syntax(String key) {
     return Term.all().stream()

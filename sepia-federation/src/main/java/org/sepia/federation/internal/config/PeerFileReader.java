@@ -38,6 +38,10 @@ final class PeerFileReader {
                   "budget-period",
                   "data"));
 
+  /** The keys whose values a command line separates by commas. */
+  private static final Set<String> LISTS =
+      Set.of("own-prefixes", "never-share", "other-members", "exporters", "kafka", "parts");
+
   private final Path path;
   private final ConfigTable top;
 
@@ -108,14 +112,12 @@ final class PeerFileReader {
     return retention;
   }
 
-  private static List<String> keysOf(Role role) {
+  static List<String> keysOf(Role role) {
     return OWN.getOrDefault(role, List.of());
   }
 
   static Term.Syntax syntax(String key) {
-    return List.of("own-prefixes", "never-share").contains(key)
-        ? Term.Syntax.LIST
-        : Term.Syntax.LITERAL;
+    return LISTS.contains(key) ? Term.Syntax.LIST : Term.Syntax.LITERAL;
   }
 
   /** An address to bind, which cannot wait to be resolved, so it needs no name service. */

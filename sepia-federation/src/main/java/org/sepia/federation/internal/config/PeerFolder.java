@@ -1,5 +1,6 @@
 package org.sepia.federation.internal.config;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.member.Identity;
@@ -45,15 +47,29 @@ public final class PeerFolder {
   /** A card, with the files that now hold it and its key. */
   public record Written(MemberCard card, Path cardFile, List<Path> keyFiles, Path peerFile) {}
 
+  /**
+   * A peer's files, which have been checked and are not written yet.
+   *
+   * @param peer what its own file will say
+   */
+  public record Prepared(PeerFile peer, Supplier<Written> write) {}
+
   private PeerFolder() {}
 
+  /** Whether a {@code KEY=VALUE} is for this role, when both peers of a host are given it. */
+  public static boolean isFor(Role role, String setting) {
+    String key = Splitter.onPattern("[.=]").trimResults().splitToList(setting).get(0);
+    return Stream.of(Role.values())
+        .noneMatch(other -> other != role && PeerFileReader.keysOf(other).contains(key));
+  }
+
   /**
-   * Sets up a new peer.
+   * Makes a new peer.
    *
    * @param address where a privacy peer is reached; null for an input peer
    * @param settings {@code KEY=VALUE} for its own file
    */
-  public static Written create(
+  public static Prepared prepare(
       Path folder,
       String name,
       String organisation,
@@ -78,9 +94,14 @@ public final class PeerFolder {
     checkAbsent(file);
     Identity identity = own.files().isEmpty() ? Identity.generate(name) : imported(own, List.of());
     MemberCard card = new MemberCard(name, organisation, address, identity.certificate());
-    Written written = issue(file, document, List.of(), name, card, identity, own);
-    TextFiles.create(file, document.text(), true);
-    return written;
+    Prepared keys = issue(file, document, List.of(), name, card, identity, own);
+    return new Prepared(
+        keys.peer(),
+        () -> {
+          Written written = keys.write().get();
+          TextFiles.create(file, document.text(), true);
+          return written;
+        });
   }
 
   /** Adds a second identity beside the present one, with a card that is otherwise as its last. */
@@ -97,7 +118,9 @@ public final class PeerFolder {
     TomlDocument document = new TomlDocument(file.toString(), TextFiles.read(file));
     List<String> listed = peer.keys().stream().map(key -> relative(file, key)).toList();
     Written written =
-        issue(file, document, listed, stem(peer, generation + 1), card, identity, own);
+        issue(file, document, listed, stem(peer, generation + 1), card, identity, own)
+            .write()
+            .get();
     TextFiles.replace(file, document.text());
     return written;
   }
@@ -143,8 +166,8 @@ public final class PeerFolder {
     }
   }
 
-  /** Writes the key and the card, once it is known that the peer's file will be valid. */
-  private static Written issue(
+  /** Lists the key in the peer's file, and checks that. Only the key and the card are written. */
+  private static Prepared issue(
       Path file,
       TomlDocument document,
       List<String> listed,
@@ -169,10 +192,16 @@ public final class PeerFolder {
     checkAbsent(cardFile);
     if (own.files().isEmpty()) {
       checkAbsent(keyFile);
-      Keys.save(keyFile, identity);
     }
-    TextFiles.create(cardFile, card.text(), false);
-    return new Written(card, cardFile, keyFiles, file);
+    return new Prepared(
+        peer,
+        () -> {
+          if (own.files().isEmpty()) {
+            Keys.save(keyFile, identity);
+          }
+          TextFiles.create(cardFile, card.text(), false);
+          return new Written(card, cardFile, keyFiles, file);
+        });
   }
 
   /** The old files are read too: a renewed certificate may be for the old key. */

@@ -36,7 +36,7 @@ public enum Role {
     return spelling + "s";
   }
 
-  int monitorPort() {
+  public int monitorPort() {
     return monitorPort;
   }
 

@@ -36,7 +36,10 @@ record TestFederation(Path folder) {
   private MemberCard peer(String name, @Nullable InetSocketAddress address) {
     PeerFolder.OwnKey none = new PeerFolder.OwnKey(List.of(), null);
     List<String> settings = List.of("federation=" + file());
-    return PeerFolder.create(home(name), name, "Org " + name, address, none, settings).card();
+    return PeerFolder.prepare(home(name), name, "Org " + name, address, none, settings)
+        .write()
+        .get()
+        .card();
   }
 
   PeerFile peer(String name) {
