@@ -93,13 +93,11 @@ public final class Model {
     int third = row(2, Application.size(firstSizes, 2));
     int fourth = row(3, Application.size(firstSizes, 3));
     int likeliest = 0;
-    int best = Integer.MIN_VALUE;
+    int best = Integer.MIN_VALUE / 4 * 3; // below the lowest sum, and so that a difference fits
     for (int i = 0; i < floors.length; i++) {
       int score = scores[first + i] + scores[second + i] + scores[third + i] + scores[fourth + i];
-      if (score > best) {
-        best = score;
-        likeliest = i;
-      }
+      likeliest += (i - likeliest) & ((best - score) >> 31); // a branch would be mispredicted
+      best = Math.max(best, score);
     }
     return best >= floors[likeliest] ? verdicts[likeliest] : unknown;
   }

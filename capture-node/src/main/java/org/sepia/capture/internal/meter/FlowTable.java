@@ -39,6 +39,17 @@ public final class FlowTable {
 
   private static final long TAG = (1 << TAG_BITS) - 1;
 
+  /** Packets that are metered together: few enough to stay in a core's first cache. */
+  private static final int RUN = 128;
+
+  private static final char[] EVERY = new char[PacketBatch.CAPACITY];
+
+  static {
+    for (char i = 0; i < EVERY.length; i++) {
+      EVERY[i] = i;
+    }
+  }
+
   private final int capacity;
   private final long activeMillis;
   private final long[] flows;
@@ -48,7 +59,8 @@ public final class FlowTable {
   /** Secret, so that a sender cannot aim at one bucket. No result depends on it. */
   private final long[] key = new SecureRandom().longs(5).toArray();
 
-  private final long[] hashes = new long[PacketBatch.CAPACITY];
+  private final long[] hashes = new long[RUN];
+  private final int[] starts = new int[RUN];
 
   /** Records to hand out. A packet ends at most one. */
   private final long[] ended = new long[PacketBatch.CAPACITY * WIDTH];
@@ -79,23 +91,28 @@ public final class FlowTable {
 
   /** Meters the packets and empties the batch. */
   public void add(PacketBatch batch) {
-    checkState(endedTo == 0, "Records are waiting to be taken.");
-    long[] packets = batch.rows;
-    int size = batch.size;
-    hashAll(packets, size);
-    warm(size);
-    for (int i = 0; i < size; i++) {
-      meter(packets, i * WIDTH, hashes[i]);
+    add(batch, EVERY, 0, batch.size);
+    if (batch.size > 0) {
+      advance(batch.millis(batch.size - 1));
     }
     batch.size = 0;
-    if (size > 0) {
-      advance(FlowRows.end(packets[(size - 1) * WIDTH + TIMES]));
+  }
+
+  /** Meters some packets of a batch, by their numbers, and checks no other flow's timeouts. */
+  void add(PacketBatch batch, char[] numbers, int from, int to) {
+    checkState(endedTo == 0, "Records are waiting to be taken.");
+    for (int first = from; first < to; first += RUN) {
+      int size = Math.min(RUN, to - first);
+      hashAll(batch.rows, numbers, first, size);
+      warm(size);
+      meterAll(batch.rows, size);
     }
   }
 
-  private void hashAll(long[] packets, int size) {
+  private void hashAll(long[] packets, char[] numbers, int from, int size) {
     for (int i = 0; i < size; i++) {
-      hashes[i] = hash(packets, i * WIDTH);
+      starts[i] = numbers[from + i] * WIDTH;
+      hashes[i] = hash(packets, starts[i]);
     }
   }
 
@@ -110,6 +127,12 @@ public final class FlowTable {
       sum += older[slot(number & ((oldest - 1 - number) >> 63))]; // slot 0 if that flow has left
     }
     warmed = sum;
+  }
+
+  private void meterAll(long[] packets, int size) {
+    for (int i = 0; i < size; i++) {
+      meter(packets, starts[i], hashes[i]);
+    }
   }
 
   private void meter(long[] packets, int packet, long hash) {
@@ -144,6 +167,10 @@ public final class FlowTable {
       return true;
     }
     endedFrom = endedTo = 0;
+    return oldest < sweepTo && sweep(flow);
+  }
+
+  private boolean sweep(FlowRecord flow) {
     while (oldest < sweepTo) {
       int at = row(oldest++);
       long times = flows[at + TIMES];

@@ -2,31 +2,48 @@ package org.sepia.capture.internal.meter;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Throwables;
+import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.packet.CaptureReader;
-import org.sepia.capture.internal.packet.LinkFrames;
-import org.sepia.capture.internal.packet.Packet;
+import org.sepia.capture.internal.packet.FrameBlock;
 
-/** Meters one capture on several cores. The calling thread decodes it and deals out the packets. */
+/**
+ * Meters one capture on several cores. The lanes take turns to read a block of frames. Each decodes
+ * the block that it read, and meters its own flows' packets of every block, in the capture's order.
+ */
 public final class Lanes {
-  /** Enough for a lane to miss a time slice without holding up the others. */
-  private static final int BATCHES = 16;
+  /** Blocks for each lane: enough for one to miss a time slice without holding up the others. */
+  private static final int BLOCKS = 16;
 
-  /** A loop that returns now and then is compiled once, as a whole, and not also while it runs. */
-  private static final int RUN = 256;
+  private final CaptureReader capture;
+  private final MeterSettings metering;
+  private final BooleanSupplier stop;
+
+  /** A ring, by the blocks' numbers. */
+  private final DecodedBlock[] blocks;
+
+  /** For each place in the ring, the number of the block that it holds, once that is decoded. */
+  private final long[] decoded;
+
+  /** For each lane, the blocks that it has metered. */
+  private final long[] metered;
+
+  /** The blocks that have been read. */
+  private long read;
+
+  private boolean reading;
+  private boolean ended;
+  private long frames;
+  private long evictions;
+  private @Nullable Throwable failure;
 
   /**
    * What the lanes count beside their flows.
@@ -36,7 +53,22 @@ public final class Lanes {
    */
   public record Totals(long frames, long evictions) {}
 
-  private Lanes() {}
+  private enum Step {
+    READ,
+    METER,
+    END
+  }
+
+  private Lanes(CaptureReader capture, MeterSettings metering, BooleanSupplier stop) {
+    this.capture = capture;
+    this.metering = metering;
+    this.stop = stop;
+    blocks = new DecodedBlock[Math.min(BLOCKS * metering.lanes(), 2 * MeterSettings.MOST_LANES)];
+    Arrays.setAll(blocks, place -> new DecodedBlock(metering.lanes()));
+    decoded = new long[blocks.length];
+    Arrays.fill(decoded, -1);
+    metered = new long[metering.lanes()];
+  }
 
   /**
    * Reads to the end, or until {@code stop} holds. Each lane gives its records to the sink of its
@@ -49,120 +81,124 @@ public final class Lanes {
       BooleanSupplier stop)
       throws BadInputException {
     checkArgument(sinks.size() == metering.lanes(), "Each lane needs a sink.");
-    Lane[] lanes = sinks.stream().map(sink -> new Lane(metering, sink)).toArray(Lane[]::new);
-    Arrays.stream(lanes).forEach(lane -> lane.thread.start());
-    long frames = 0;
+    Lanes lanes = new Lanes(capture, metering, stop);
+    Thread[] threads = new Thread[sinks.size()];
+    Arrays.setAll(
+        threads, lane -> new Thread(() -> lanes.run(lane, sinks.get(lane)), "sepia-lane"));
+    Arrays.stream(threads).forEach(Thread::start);
+    Arrays.stream(threads).forEach(Uninterruptibles::joinUninterruptibly);
+    if (lanes.failure != null) {
+      Throwables.throwIfInstanceOf(lanes.failure, BadInputException.class);
+      throw new IllegalStateException("A lane failed.", lanes.failure);
+    }
+    return new Totals(lanes.frames, lanes.evictions);
+  }
+
+  private void run(int lane, Consumer<FlowRecord> sink) {
     try {
-      for (int dealt = RUN; dealt == RUN; frames += dealt) {
-        dealt = deal(capture, lanes, stop);
-      }
-    } finally {
-      Arrays.stream(lanes).forEach(Lane::end);
-    }
-    return new Totals(frames, Arrays.stream(lanes).mapToLong(Lane::await).sum());
-  }
-
-  /** Returns how many frames were read: {@link #RUN}, unless that is the end. */
-  private static int deal(CaptureReader capture, Lane[] lanes, BooleanSupplier stop)
-      throws BadInputException {
-    Packet frame = new Packet();
-    int count = 0;
-    for (; count < RUN && !stop.getAsBoolean() && capture.nextFrame(frame); count++) {
-      int ip = UsualFrames.ipOffset(frame);
-      if (ip != UsualFrames.UNUSUAL) {
-        Lane lane = lanes[laneOf(UsualFrames.addressSum(frame.data, ip), lanes.length)];
-        if (lane.filling.addUsual(frame, ip)) {
-          lane.exchange();
+      Meter meter = new Meter(lane, new FlowTable(metering), sink);
+      FrameBlock own = new FrameBlock();
+      long next = 0;
+      for (Step step; (step = awaitStep(lane, next)) != Step.END; ) {
+        if (step == Step.READ) {
+          readAndDecode(own);
+        } else {
+          meter.add(blocks[place(next++)]);
         }
-      } else if (LinkFrames.decode(frame)) {
-        lanes[laneOf(frame, lanes.length)].deal(frame);
+      }
+      long evicted = meter.finish();
+      synchronized (this) {
+        evictions += evicted;
+      }
+    } catch (BadInputException | InterruptedException | RuntimeException | Error e) {
+      synchronized (this) {
+        failure = failure == null ? e : failure;
+        notifyAll();
       }
     }
-    return count;
   }
 
-  /** The same for both directions, and for fragments, which have no ports. */
-  static int laneOf(Packet packet, int lanes) {
-    return laneOf(packet.srcHigh + packet.srcLow + packet.dstHigh + packet.dstLow, lanes);
-  }
-
-  private static int laneOf(long sum, int lanes) {
-    return (int) ((((sum * 0x9e37_79b9_7f4a_7c15L) >>> 32) * lanes) >>> 32);
-  }
-
-  private static final class Lane {
-    private final BlockingQueue<PacketBatch> filled = new ArrayBlockingQueue<>(BATCHES);
-    private final BlockingQueue<PacketBatch> emptied = new ArrayBlockingQueue<>(BATCHES);
-    private final FutureTask<Long> evictions;
-    private final Thread thread;
-    private PacketBatch filling = new PacketBatch();
-
-    Lane(MeterSettings metering, Consumer<FlowRecord> sink) {
-      for (int i = 1; i < BATCHES; i++) {
-        emptied.add(new PacketBatch());
-      }
-      evictions = new FutureTask<>(() -> run(metering, sink));
-      thread = new Thread(evictions, "sepia-lane");
-      thread.setDaemon(true);
+  /** A lane that is ahead reads, so that one which is behind can catch up. */
+  private synchronized Step awaitStep(int lane, long next) throws InterruptedException {
+    if (metered[lane] != next) {
+      metered[lane] = next;
+      notifyAll();
     }
-
-    void deal(Packet packet) {
-      if (filling.add(packet)) {
-        exchange();
+    for (; failure == null && !(ended && next == read); wait()) {
+      boolean ready = decoded[place(next)] == next;
+      boolean mayRead = !reading && !ended && read - Longs.min(metered) < blocks.length;
+      if (mayRead && (!ready || read - next <= metered.length)) {
+        reading = true;
+        return Step.READ;
+      }
+      if (ready) {
+        return Step.METER;
       }
     }
+    return Step.END;
+  }
 
-    private void exchange() {
-      filled.add(filling);
-      try {
-        PacketBatch next;
-        while ((next = emptied.poll(100, TimeUnit.MILLISECONDS)) == null) {
-          if (evictions.isDone()) {
-            var unused = await(); // throws what ended the lane early
-          }
+  private void readAndDecode(FrameBlock own) throws BadInputException {
+    boolean found = !stop.getAsBoolean() && own.read(capture);
+    long number;
+    synchronized (this) {
+      reading = false;
+      ended = !found;
+      notifyAll();
+      if (!found) {
+        return;
+      }
+      number = read++;
+      frames += own.size();
+    }
+    blocks[place(number)].decode(own);
+    synchronized (this) {
+      decoded[place(number)] = number;
+      notifyAll();
+    }
+  }
+
+  private int place(long number) {
+    return (int) (number % blocks.length);
+  }
+
+  /** One lane's table and sink. */
+  private static final class Meter {
+    private final int lane;
+    private final FlowTable table;
+    private final Consumer<FlowRecord> sink;
+    private int untilTimeouts = PacketBatch.CAPACITY;
+
+    Meter(int lane, FlowTable table, Consumer<FlowRecord> sink) {
+      this.lane = lane;
+      this.table = table;
+      this.sink = sink;
+    }
+
+    /** Timeouts are checked by the count of packets, since a pipe can end a block anywhere. */
+    void add(DecodedBlock block) {
+      char[] numbers = block.numbers[lane];
+      for (int from = 0, to; from < block.counts[lane]; from = to) {
+        to = Math.min(block.counts[lane], from + untilTimeouts);
+        table.add(block.packets, numbers, from, to);
+        untilTimeouts -= to - from;
+        if (untilTimeouts == 0) {
+          untilTimeouts = PacketBatch.CAPACITY;
+          table.advance(block.packets.millis(numbers[to - 1]));
         }
-        filling = next;
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new CancellationException("The capture was interrupted.");
+        drain();
       }
     }
 
-    /** A batch that is not full is the last. */
-    void end() {
-      if (filling.size == PacketBatch.CAPACITY) {
-        evictions.cancel(true); // the exchange failed
-      } else {
-        filled.add(filling);
-      }
-    }
-
-    long await() {
-      try {
-        return Objects.requireNonNull(Uninterruptibles.getUninterruptibly(evictions));
-      } catch (ExecutionException e) {
-        throw new IllegalStateException("A lane failed.", e.getCause());
-      }
-    }
-
-    private long run(MeterSettings metering, Consumer<FlowRecord> sink)
-        throws InterruptedException {
-      FlowTable table = new FlowTable(metering);
-      for (boolean last = false; !last; ) {
-        PacketBatch batch = filled.take();
-        last = batch.size < PacketBatch.CAPACITY;
-        table.add(batch);
-        emptied.add(batch);
-        if (last) {
-          table.finish();
-        }
-        drain(table, sink);
-      }
+    /** Returns the evictions. */
+    long finish() {
+      table.finish();
+      drain();
       return table.evictions();
     }
 
     /** A record that lived long could be moved into a cache line that another thread writes. */
-    private static void drain(FlowTable table, Consumer<FlowRecord> sink) {
+    private void drain() {
       FlowRecord flow = new FlowRecord();
       while (table.next(flow)) {
         sink.accept(flow);

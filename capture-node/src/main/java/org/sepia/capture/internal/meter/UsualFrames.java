@@ -64,15 +64,6 @@ final class UsualFrames {
     return data[ip + (data[ip] == PLAIN_IPV4 ? 9 : 6)] == FlowRecord.TCP;
   }
 
-  /** The sum of the halves of both addresses, as {@link Packet} would hold them. */
-  static long addressSum(byte[] data, int ip) {
-    if (data[ip] == PLAIN_IPV4) {
-      long both = u64(data, ip + 12);
-      return (both >>> 32) + (both & 0xffff_ffffL);
-    }
-    return u64(data, ip + 8) + u64(data, ip + 16) + u64(data, ip + 24) + u64(data, ip + 32);
-  }
-
   static void write(Packet frame, int ip, long[] rows, int at) {
     byte[] data = frame.data;
     long start = u64(data, ip);

@@ -18,6 +18,9 @@ final class CaptureBytes {
   int position;
   boolean littleEndian;
 
+  /** While this is off, the capture seems to end with the bytes in view. */
+  boolean refills = true;
+
   CaptureBytes(String name, InputStream in) {
     this.name = name;
     this.in = in;
@@ -25,16 +28,22 @@ final class CaptureBytes {
 
   /** Brings the next bytes into view, which may move them; false if the capture ends first. */
   boolean has(int count) throws BadInputException {
-    return limit - position >= count || refill(count);
+    return limit - position >= count || (refills && refill(count));
   }
 
-  private boolean refill(int count) throws BadInputException {
-    byte[] target = count > data.length ? new byte[Math.max(count, 2 * data.length)] : data;
+  /** Moves the bytes in view to the start of a buffer, or of a larger one that has this room. */
+  void moveTo(byte[] buffer, int room) {
+    int needed = Math.max(room, limit - position);
+    byte[] target = needed > buffer.length ? new byte[Math.max(needed, 2 * buffer.length)] : buffer;
     System.arraycopy(data, position, target, 0, limit - position);
     data = target;
     discarded += position;
     limit -= position;
     position = 0;
+  }
+
+  private boolean refill(int count) throws BadInputException {
+    moveTo(data, count);
     try {
       // Asks for a bufferful but waits only for what is needed, so that a live pipe is not delayed.
       while (limit < count) {
@@ -68,6 +77,12 @@ final class CaptureBytes {
   long u64(int offset) {
     long value = BigEndian.u64(data, position + offset);
     return littleEndian ? Long.reverseBytes(value) : value;
+  }
+
+  /** Two numbers of 32 bits, the first in the upper half. */
+  long pair(int offset) {
+    long value = BigEndian.u64(data, position + offset);
+    return littleEndian ? Long.rotateLeft(Long.reverseBytes(value), 32) : value;
   }
 
   /** Points a packet at the frame that starts {@code offset} bytes ahead. */

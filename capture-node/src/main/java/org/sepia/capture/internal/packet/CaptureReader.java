@@ -52,6 +52,20 @@ public final class CaptureReader {
     return true;
   }
 
+  /** The same if the frame has been read already, so that no earlier one is overwritten. */
+  boolean nextBuffered(Packet packet) throws BadInputException {
+    bytes.refills = false;
+    boolean found = container.next(packet);
+    bytes.refills = true;
+    frames += found ? 1 : 0;
+    return found;
+  }
+
+  /** Leaves its buffer to whoever still needs the frames in it, and goes on in this one. */
+  void moveTo(byte[] buffer) {
+    bytes.moveTo(buffer, 0);
+  }
+
   /** Whether the capture ended inside a frame, as it does when its writer is killed. */
   public boolean isCutShort() {
     return cutShort;

@@ -49,7 +49,8 @@ final class Pcap implements Container {
     if (!bytes.has(frameHeader)) {
       return false;
     }
-    long captured = bytes.u32(8);
+    long lengths = bytes.pair(8);
+    long captured = lengths >>> 32;
     if (captured > LONGEST_FRAME) {
       throw bytes.damaged("a frame claims " + captured + " bytes, and the limit is 1 MiB");
     }
@@ -57,8 +58,9 @@ final class Pcap implements Container {
     if (!bytes.has(size)) {
       return false;
     }
-    packet.nanos = bytes.u32(0) * 1_000_000_000L + bytes.u32(4) * nanosPerTick;
-    bytes.frame(packet, link, frameHeader, captured, bytes.u32(12));
+    long time = bytes.pair(0);
+    packet.nanos = (time >>> 32) * 1_000_000_000L + (time & 0xffff_ffffL) * nanosPerTick;
+    bytes.frame(packet, link, frameHeader, captured, lengths & 0xffff_ffffL);
     bytes.position += size;
     return true;
   }

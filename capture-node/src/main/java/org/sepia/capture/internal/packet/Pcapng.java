@@ -103,7 +103,7 @@ final class Pcapng implements Container {
         if (captured > size - 32) {
           throw bytes.damaged("a frame is longer than its block");
         }
-        latestNanos = source.nanos(bytes.u32(12) << 32 | bytes.u32(16));
+        latestNanos = source.nanos(bytes.pair(12));
         bytes.frame(packet, link(source), 28, captured, bytes.u32(24));
       }
       case SIMPLE_PACKET -> {

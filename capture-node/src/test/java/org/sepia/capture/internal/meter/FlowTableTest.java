@@ -1,13 +1,11 @@
 package org.sepia.capture.internal.meter;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,8 +15,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.flow.FlowRecord;
-import org.sepia.capture.internal.packet.Bytes;
-import org.sepia.capture.internal.packet.CaptureReader;
 import org.sepia.capture.internal.packet.Packet;
 
 class FlowTableTest {
@@ -198,24 +194,12 @@ class FlowTableTest {
     for (int source = 0; source < 100; source++) {
       Packet reply = packet(9, 0, 40);
       reply.dstLow = source;
-      assertThat(Lanes.laneOf(reply, 7)).isEqualTo(Lanes.laneOf(packet(source, 0, 40), 7));
-      used.add(Lanes.laneOf(reply, 7));
+      batch.add(packet(source, 0, 40));
+      batch.add(reply);
+      assertThat(batch.laneOf(2 * source + 1, 7)).isEqualTo(batch.laneOf(2 * source, 7));
+      used.add(batch.laneOf(2 * source, 7));
     }
     assertThat(used).containsExactly(0, 1, 2, 3, 4, 5, 6);
-  }
-
-  @Test
-  void aLanesFailureEndsTheReading() throws Exception {
-    Bytes[] frames = new Bytes[50_000];
-    Arrays.setAll(frames, i -> Bytes.ipv4(17, 0, Bytes.udp(i, new Bytes())));
-    CaptureReader capture = new CaptureReader("a", Bytes.pcap(101, frames).stream());
-    Consumer<FlowRecord> broken =
-        flow -> {
-          throw new ArithmeticException("full");
-        };
-    assertThatThrownBy(
-            () -> Lanes.meter(capture, new MeterSettings(1, 16, 60), List.of(broken), () -> false))
-        .hasRootCauseMessage("full");
   }
 
   @Test

@@ -44,8 +44,7 @@ class UsualFramesTest {
     assertThat(LinkFrames.decode(frame)).isTrue();
     FlowRows.write(frame, plain, 0);
     assertThat(fast).isEqualTo(plain);
-    assertThat(UsualFrames.addressSum(bytes, ip))
-        .isEqualTo(frame.srcHigh + frame.srcLow + frame.dstHigh + frame.dstLow);
+
     assertThat(UsualFrames.isTcp(bytes, ip)).isEqualTo(frame.protocol == FlowRecord.TCP);
     return true;
   }
