@@ -95,8 +95,7 @@ final class ApproveCommand implements Runnable {
 
   private Map<String, List<String>> approvals(PeerFile peer) {
     Editions editions = EditionArchive.view(peer);
-    Instant open = Instant.now().minus(editions.longest(Batch::expiry));
-    int oldest = editions.at(open).map(Edition::number).orElse(0);
+
     Map<String, List<String>> approvals = new LinkedHashMap<>();
     for (String name : jobs) {
       JobTerms job = ExplainCommand.find(editions.latest(), peer.federation(), name);
@@ -107,16 +106,21 @@ final class ApproveCommand implements Runnable {
             "the terms of " + name + " are not those of this code",
             "read them again with 'sepia explain " + name + "'");
       }
-      // What was approved before holds for the windows that earlier editions still govern.
-      Stream<JobTerms> interim =
-          editions.all().stream()
-              .filter(edition -> edition.number() >= oldest)
-              .flatMap(edition -> edition.jobs().stream())
-              .filter(old -> old.name().equals(name) && peer.approves(old));
-      approvals.put(
-          name, Stream.concat(interim, Stream.of(job)).map(JobTerms::approval).distinct().toList());
+      approvals.put(name, codes(peer, editions, job));
     }
     return approvals;
+  }
+
+  /** What was approved before holds for the windows that earlier editions still govern. */
+  static List<String> codes(PeerFile peer, Editions editions, JobTerms job) {
+    Instant open = Instant.now().minus(editions.longest(Batch::expiry));
+    int oldest = editions.at(open).map(Edition::number).orElse(0);
+    Stream<JobTerms> interim =
+        editions.all().stream()
+            .filter(edition -> edition.number() >= oldest)
+            .flatMap(edition -> edition.jobs().stream())
+            .filter(old -> old.name().equals(job.name()) && peer.approves(old));
+    return Stream.concat(interim, Stream.of(job)).map(JobTerms::approval).distinct().toList();
   }
 
   static PeerFile inputPeer(PeerOptions options) {

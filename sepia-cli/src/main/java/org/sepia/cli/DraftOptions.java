@@ -10,8 +10,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.output.Terminal;
 import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.FederationDraft;
 import org.sepia.federation.internal.config.MemberCard;
+import org.sepia.federation.internal.config.Ownership;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Spelling;
 import org.sepia.federation.internal.config.TextFiles;
 import org.sepia.federation.internal.config.Values;
@@ -26,7 +29,12 @@ final class DraftOptions {
   private record Enrolled(String name, String role, String organisation, String fingerprint) {}
 
   private record Facts(
-      String file, int edition, String effective, int missingPrivacyPeers, List<Enrolled> cards) {}
+      String file,
+      int edition,
+      String effective,
+      int missingPrivacyPeers,
+      List<Enrolled> cards,
+      FederationProposeCommand.@Nullable Proposed proposal) {}
 
   @Option(
       names = {"-f", "--federation"},
@@ -45,18 +53,39 @@ final class DraftOptions {
   @Option(names = "--json", description = "Print one JSON object.")
   boolean json;
 
+  /** Opens the file that is to be changed. */
+  FederationDraft open(ProposeOption propose) {
+    if (propose.config != null && file.equals(Path.of(FederationCommand.FILE))) {
+      PeerFile peer = PeerFile.read(propose.config);
+      file = FederationProposeCommand.defaultFile(peer);
+      if (file.equals(peer.federation())) {
+        Ownership.checkMayFill(peer.state());
+        EditionArchive.preserve(peer);
+      }
+    }
+    return FederationDraft.open(file);
+  }
+
   /** Writes the first edition to a new file. */
   void create(FederationDraft draft, List<MemberCard> cards, Terminal terminal) {
     Instant now = Instant.now();
     draft.startWith(effective == null ? now : when(effective, now));
     FederationDraft.State state = draft.check(JobSettings::check);
     TextFiles.create(file, draft.text(), false);
-    terminal.print(report(state, cards));
+    terminal.print(report(state, cards, null));
   }
 
-  /** Writes a change back, as the next edition if that or {@code --effective} is asked for. */
-  void save(FederationDraft draft, boolean next, List<MemberCard> cards, Terminal terminal) {
-    boolean advance = next || effective != null;
+  /**
+   * Writes a change back, as the next edition if that, {@code --effective} or {@code --propose} is
+   * asked for.
+   */
+  void save(
+      FederationDraft draft,
+      boolean next,
+      ProposeOption propose,
+      List<MemberCard> cards,
+      Terminal terminal) {
+    boolean advance = next || effective != null || propose.config != null;
     if (advance) {
       Instant now = Instant.now();
       Instant start = when(Objects.requireNonNullElse(effective, "1d"), now);
@@ -73,12 +102,18 @@ final class DraftOptions {
           "the next edition would lack " + Text.count(state.missingPrivacyPeers(), "privacy peer"),
           "add their cards first");
     }
+    // Before the file is written, so that a command whose proposal nobody took can be repeated.
+    FederationProposeCommand.Proposed proposal =
+        propose.config == null
+            ? null
+            : FederationProposeCommand.propose(
+                PeerFile.read(propose.config), file, draft.text(), terminal);
     TextFiles.replace(file, draft.text());
     String hint =
         advance || json || state.missingPrivacyPeers() > 0
             ? ""
             : "If members hold this edition already, run 'sepia federation next'.\n";
-    terminal.print(report(state, cards) + hint);
+    terminal.print(report(state, cards, proposal) + hint);
   }
 
   private static Instant when(String text, Instant now) {
@@ -96,7 +131,10 @@ final class DraftOptions {
     }
   }
 
-  private String report(FederationDraft.State state, List<MemberCard> cards) {
+  private String report(
+      FederationDraft.State state,
+      List<MemberCard> cards,
+      FederationProposeCommand.@Nullable Proposed proposal) {
     List<Enrolled> enrolled =
         cards.stream()
             .map(
@@ -106,7 +144,12 @@ final class DraftOptions {
     if (json) {
       return Json.line(
           new Facts(
-              file.toString(), state.edition(), state.effective().toString(), missing, enrolled));
+              file.toString(),
+              state.edition(),
+              state.effective().toString(),
+              missing,
+              enrolled,
+              proposal));
     }
     List<List<String>> rows =
         enrolled.stream()
@@ -116,6 +159,7 @@ final class DraftOptions {
         + new TextTable(List.of(), rows).text("  ")
         + "Wrote edition %s to %s, effective %s.\n"
             .formatted(state.edition(), file, state.effective())
-        + (missing == 0 ? "" : "It needs " + Text.count(missing, "more privacy peer") + ".\n");
+        + (missing == 0 ? "" : "It needs " + Text.count(missing, "more privacy peer") + ".\n")
+        + (proposal == null ? "" : proposal.text());
   }
 }

@@ -27,7 +27,7 @@ import picocli.CommandLine.ParentCommand;
       "  sepia federation add east.card west.card",
       "  sepia federation add --job scanners protocol=correlate feature=src-ip",
       "  sepia federation add --job counts protocol=sum length=4 max-value=1000",
-      "  sepia federation add --replace --next north.2.card"
+      "  sepia federation add --replace --propose input north.2.card"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class FederationAddCommand implements Runnable {
@@ -51,6 +51,8 @@ final class FederationAddCommand implements Runnable {
   @Option(names = "--next", description = "Make the change the next edition.")
   boolean next;
 
+  @Mixin ProposeOption propose = new ProposeOption();
+
   @Mixin DraftOptions options = new DraftOptions();
 
   @Override
@@ -66,12 +68,12 @@ final class FederationAddCommand implements Runnable {
     if (fingerprint != null) {
       confirm(cards, fingerprint);
     }
-    FederationDraft draft = FederationDraft.open(options.file);
+    FederationDraft draft = options.open(propose);
     if (job != null) {
       draft.addJob(job, arguments, replace);
     }
     cards.forEach(card -> draft.add(card, replace));
-    options.save(draft, next, cards, parent.sepia.terminal);
+    options.save(draft, next, propose, cards, parent.sepia.terminal);
   }
 
   private void confirm(List<MemberCard> cards, String expected) {

@@ -3,15 +3,17 @@ package org.sepia.cli;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
-/** {@code sepia federation}, whose subcommands write and check the federation file. */
+/** {@code sepia federation}, whose subcommands write, pass on and check the federation file. */
 @Command(
     name = "federation",
-    description = "Write, change and check the federation file.",
+    description = "Write, change, pass on and check the federation file.",
     subcommands = {
       FederationInitCommand.class,
       FederationAddCommand.class,
       FederationRemoveCommand.class,
       FederationNextCommand.class,
+      FederationProposeCommand.class,
+      FederationFetchCommand.class,
       FederationCheckCommand.class,
       FederationDiffCommand.class
     },

@@ -1,12 +1,11 @@
 package org.sepia.cli;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import org.sepia.cli.internal.output.ReviewReport;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionChanges;
 import org.sepia.federation.internal.config.EditionEffects;
@@ -15,7 +14,6 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.results.internal.store.Json;
-import org.sepia.results.internal.text.TextTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -87,17 +85,7 @@ final class FederationDiffCommand implements Runnable {
     if (facts.changes().isEmpty()) {
       return "The terms are the same.\n";
     }
-    List<List<String>> rows = new ArrayList<>();
-    for (EditionChanges.Change change : facts.changes()) {
-      if (change.before() != null) {
-        rows.add(List.of("-", change.key(), change.before()));
-      }
-      if (change.after() != null) {
-        rows.add(List.of("+", change.key(), change.after()));
-      }
-    }
-    return new TextTable(List.of(), rows).text("")
-        + facts.effects().stream().collect(Collectors.joining("\n", "\n", "\n"))
+    return ReviewReport.difference(facts.changes(), facts.effects())
         + (facts.toApprove().isEmpty()
             ? ""
             : "\nInput peers must approve: " + String.join(", ", facts.toApprove()) + ".\n");

@@ -23,14 +23,16 @@ import picocli.CommandLine.ParentCommand;
 final class FederationNextCommand implements Runnable {
   @ParentCommand FederationCommand parent;
 
+  @Mixin ProposeOption propose = new ProposeOption();
+
   @Mixin DraftOptions options = new DraftOptions();
   @Mixin SettingOptions settings = new SettingOptions();
 
   @Override
   public void run() {
-    FederationDraft draft = FederationDraft.open(options.file);
+    FederationDraft draft = options.open(propose);
     settings.apply(draft);
-    options.save(draft, true, List.of(), parent.sepia.terminal);
+    options.save(draft, true, propose, List.of(), parent.sepia.terminal);
     if (draft.changesFormat()) {
       parent.sepia.terminal.warn(
           "The format has changed, so input peers must approve each job again. 'sepia status' at a privacy peer shows the members that are too old for it.");

@@ -13,7 +13,7 @@ import picocli.CommandLine.ParentCommand;
 /** {@code sepia federation remove}. */
 @Command(
     name = "remove",
-    description = "Remove members or jobs. The file's other comments are kept.",
+    description = "Remove members or jobs. Removing a member replaces the hash key.",
     sortOptions = false,
     abbreviateSynopsis = true,
     footerHeading = "%nExamples:%n",
@@ -34,6 +34,8 @@ final class FederationRemoveCommand implements Runnable {
   @Option(names = "--next", description = "Make the change the next edition.")
   boolean next;
 
+  @Mixin ProposeOption propose = new ProposeOption();
+
   @Mixin DraftOptions options = new DraftOptions();
 
   @Override
@@ -42,9 +44,9 @@ final class FederationRemoveCommand implements Runnable {
       throw new ConfigException(
           "federation remove", "nothing is named", "give a member's name, or --job NAME");
     }
-    FederationDraft draft = FederationDraft.open(options.file);
+    FederationDraft draft = options.open(propose);
     members.forEach(draft::removeMember);
     jobs.forEach(draft::removeJob);
-    options.save(draft, next, List.of(), parent.sepia.terminal);
+    options.save(draft, next, propose, List.of(), parent.sepia.terminal);
   }
 }

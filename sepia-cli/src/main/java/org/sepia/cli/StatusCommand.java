@@ -79,6 +79,13 @@ final class StatusCommand implements Callable<Integer> {
             ? "It is healthy."
             : "It has " + Text.count(problems.size(), "problem") + ":");
     problems.forEach(problem -> lines.add("  " + problem));
+    status.proposals().forEach(proposal -> lines.add(proposal.sentence()));
+    Status.Behind behind = status.behind();
+    if (behind != null && !behind.members().isEmpty()) {
+      lines.add(
+          "Behind, not yet seen with edition %d: %s."
+              .formatted(behind.edition(), String.join(", ", behind.members())));
+    }
     List<String> tooOld =
         status.links().stream()
             .filter(link -> link.latestFormat() != null && link.latestFormat() < Job.latestFormat())

@@ -16,12 +16,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.sepia.daemon.internal.proposal.ProposalStore;
+import org.sepia.daemon.internal.proposal.Rollout;
 import org.sepia.daemon.internal.status.Health;
 import org.sepia.daemon.internal.status.Status;
 import org.sepia.daemon.internal.status.StatusFile;
 import org.sepia.daemon.internal.store.StorageException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.member.Identity;
@@ -31,8 +35,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What a daemon does once a second: it takes up a new edition, and writes down how it is. This has
- * its own thread, so that a node that is stuck can be seen to be.
+ * What a daemon does once a second: it takes up a new edition, follows proposals, and writes down
+ * how it is. This has its own thread, so that a node that is stuck can be seen to be.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // every task is guarded
 final class PeriodicTasks implements AutoCloseable {
@@ -47,6 +51,8 @@ final class PeriodicTasks implements AutoCloseable {
   private final PeerLinks peerLinks;
   private final NodeThread node;
   private final Instant started;
+  private final Rollout rollout;
+  private final @Nullable ProposalStore proposals;
   private final ScheduledExecutorService executor =
       Executors.newSingleThreadScheduledExecutor(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sepia-periodic").build());
@@ -68,6 +74,14 @@ final class PeriodicTasks implements AutoCloseable {
     this.peerLinks = peerLinks;
     this.node = node;
     this.started = clock.instant();
+    this.rollout = new Rollout(peerLinks.self(), archive.held());
+    this.proposals =
+        peer.role() == Role.PRIVACY_PEER
+            ? new ProposalStore(peer.state(), archive::held, clock)
+            : null;
+    if (proposals != null) {
+      peerLinks.serve(proposals);
+    }
   }
 
   /** The first refresh is over on return, so a daemon that has started has a status. */
@@ -82,7 +96,11 @@ final class PeriodicTasks implements AutoCloseable {
     try {
       if (archive.refresh(clock.instant())) {
         Edition latest = archive.held().latest();
-        LOG.info("Took up {}, in effect from {}.", latest, latest.effective());
+        LOG.info(
+            "Took up {}, in effect from {}, with the digest {}.",
+            latest,
+            latest.effective(),
+            latest.digest());
       }
       refusal = Optional.empty();
     } catch (IllegalArgumentException | UncheckedIOException e) {
@@ -90,6 +108,7 @@ final class PeriodicTasks implements AutoCloseable {
     }
     peerLinks.follow(archive.held());
     List<LinkState> links = peerLinks.links();
+    followProposals(links);
     try {
       StatusFile.write(peer.state(), status(links));
       unwritten = Optional.empty();
@@ -99,9 +118,20 @@ final class PeriodicTasks implements AutoCloseable {
     log(links);
   }
 
+  private void followProposals(List<LinkState> links) {
+    if (proposals == null) {
+      rollout.update(archive.held(), List.of(), links);
+    } else {
+      proposals.expire();
+      rollout.update(archive.held(), proposals.held(), links);
+      peerLinks.notifyMembers(rollout::noticesFor);
+    }
+  }
+
   /** Logs what has newly gone wrong, apart from what others log. */
   private void log(List<LinkState> links) {
     Set<String> now = new LinkedHashSet<>(own());
+    rollout.waiting().forEach(proposal -> now.add(proposal.sentence()));
     for (LinkState link : links) {
       if (link.comparison() != null) {
         now.addAll(link.comparison().conflicts());
@@ -143,6 +173,8 @@ final class PeriodicTasks implements AutoCloseable {
         Status.time(started),
         Status.time(now),
         Status.Held.of(editions, now),
+        rollout.waiting(),
+        rollout.behind(),
         links.stream().map(Status.Link::of).toList(),
         problems(),
         node.status());

@@ -2,10 +2,13 @@ package org.sepia.cli.internal.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Console;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.function.Function;
 import org.sepia.capture.internal.BadInputException;
 
 /** Standard output, for results, and standard error, for everything else. Both are UTF-8. */
@@ -18,10 +21,22 @@ public final class Terminal {
   private final OutputStream out;
   private final PrintWriter err;
   private final boolean interactive;
+  private final Function<String, Optional<String>> operator;
   private boolean statusShown;
 
   /** With {@code interactive}, somebody watches standard error and is shown a status line. */
   public Terminal(OutputStream out, OutputStream err, boolean interactive) {
+    this(
+        out, err, interactive, question -> interactive ? askAtConsole(question) : Optional.empty());
+  }
+
+  /** With an {@code operator}, who returns the answer to a question if there is anybody to ask. */
+  public Terminal(
+      OutputStream out,
+      OutputStream err,
+      boolean interactive,
+      Function<String, Optional<String>> operator) {
+    this.operator = operator;
     this.out = out;
     this.err = new PrintWriter(err, true, UTF_8);
     this.interactive = interactive;
@@ -63,6 +78,32 @@ public final class Terminal {
   public synchronized void error(String sentence) {
     clearStatus();
     err.println("sepia: " + BadInputException.escape(sentence));
+  }
+
+  /**
+   * Whether the operator types "yes" or "y". Where nobody can be asked, as in a script, that is no.
+   */
+  public boolean confirms(String question) {
+    return operator
+        .apply(question + " [y/N] ")
+        .filter(answer -> answer.strip().matches("(?i)y(es)?"))
+        .isPresent();
+  }
+
+  private static Optional<String> askAtConsole(String question) {
+    return Optional.ofNullable(System.console())
+        .filter(Terminal::isTerminal)
+        .map(console -> console.readLine("%s", question));
+  }
+
+  /** Java 22 to 24 have a console even where a pipe would give the answer. */
+  private static boolean isTerminal(Console console) {
+    try {
+      return Runtime.version().feature() < 22
+          || (boolean) Console.class.getMethod("isTerminal").invoke(console);
+    } catch (ReflectiveOperationException e) {
+      return false;
+    }
   }
 
   /** Prints a failure's stack trace. */

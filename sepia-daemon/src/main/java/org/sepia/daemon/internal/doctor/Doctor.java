@@ -3,12 +3,9 @@ package org.sepia.daemon.internal.doctor;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.daemon.internal.status.Status;
@@ -22,9 +19,7 @@ import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
-import org.sepia.net.internal.link.Network;
 import org.sepia.net.internal.peers.Comparison;
-import org.sepia.net.internal.peers.PeerLinks;
 import org.sepia.net.internal.peers.Probe;
 
 /** Examines one peer. It changes nothing, and works whether or not the daemon is running. */
@@ -100,24 +95,23 @@ public final class Doctor {
       status.get().problemsAt(clock.instant()).stream()
           .filter(sentence -> found.stream().noneMatch(other -> other.sentence().equals(sentence)))
           .forEachOrdered(sentence -> found.add(Finding.problem("daemon", sentence)));
+      status
+          .get()
+          .proposals()
+          .forEach(proposal -> found.add(Finding.warning("edition", proposal.sentence())));
     }
     return status;
   }
 
   /** A running privacy peer is dialled too, at the address that the others use. */
   private void probe(Membership trust, List<Identity> identities, boolean running) {
-    Network.Settings usual = Network.Settings.defaults().withLoops(1);
-    try (Network network = new Network(usual.withTimeouts(PeerLinks.HANDSHAKE, usual.silence()));
-        Probe probe = new Probe(network, peer.name(), identities, trust, clock)) {
-      Map<String, CompletableFuture<Probe.Finding>> visits = new LinkedHashMap<>();
-      for (Member member : trust.everybody()) {
-        if (member instanceof Member.PrivacyPeer
-            && (running || !member.name().equals(peer.name()))) {
-          visits.put(member.name(), probe.reach(member.name()));
-        }
-      }
-      visits.forEach((name, visit) -> report(name, visit.join()));
-    }
+    List<String> privacyPeers =
+        trust.everybody().stream()
+            .filter(member -> member instanceof Member.PrivacyPeer)
+            .map(Member::name)
+            .filter(name -> running || !name.equals(peer.name()))
+            .toList();
+    Probe.visit(peer.name(), identities, trust, clock, privacyPeers, null).forEach(this::report);
   }
 
   private void report(String name, Probe.Finding visit) {

@@ -52,7 +52,7 @@ public final class Health {
       if (comparison != null && missing.contains(link.member().name())) {
         heard++;
         skewed += comparison.hasSkew() ? 1 : 0;
-        if (comparison.held().contains(edition.digest())) {
+        if (comparison.held().containsValue(edition.digest())) {
           missing.remove(link.member().name());
         }
       }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,8 @@ import org.sepia.net.internal.peers.LinkState;
 /**
  * The content of {@code status.json}. Times are UTC, to the second.
  *
+ * @param proposals those that wait for this peer's operator
+ * @param behind null in a file of release 1.0.0
  * @param node what the peer's role has to add
  */
 public record Status(
@@ -29,6 +32,8 @@ public record Status(
     String started,
     String updated,
     List<Held> editions,
+    List<Proposed> proposals,
+    @Nullable Behind behind,
     List<Link> links,
     List<String> problems,
     Map<String, Object> node) {
@@ -54,6 +59,25 @@ public record Status(
       return all;
     }
   }
+
+  /** A proposed edition, as the privacy peers that hold it describe it. */
+  public record Proposed(
+      int edition, String effective, String digest, String proposedBy, List<String> heldBy) {
+    public Proposed withHolders(Collection<String> holders) {
+      return new Proposed(edition, effective, digest, proposedBy, List.copyOf(holders));
+    }
+
+    public String sentence() {
+      return "%s proposes edition %d, to take effect at %s; 'sepia federation fetch' shows it."
+          .formatted(proposedBy, edition, effective);
+    }
+  }
+
+  /**
+   * The members that have not been seen with the newest edition, be that installed here or
+   * proposed.
+   */
+  public record Behind(int edition, List<String> members) {}
 
   /**
    * The link with one member, or the lack of one.

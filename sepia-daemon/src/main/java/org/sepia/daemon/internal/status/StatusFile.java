@@ -77,6 +77,9 @@ public final class StatusFile {
             fields.putNull("latest_format"); // release 1.0.0 wrote none
           }
         }
+        if (tree instanceof ObjectNode fields && !fields.has("proposals")) {
+          fields.putNull("behind").putArray("proposals"); // nor these
+        }
         Status status = MAPPER.treeToValue(tree, Status.class);
         var unused = Instant.parse(status.updated());
         return Optional.of(status);

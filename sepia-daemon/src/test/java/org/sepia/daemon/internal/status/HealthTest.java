@@ -2,13 +2,13 @@ package org.sepia.daemon.internal.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.federation.internal.config.EditionArchive;
@@ -34,7 +34,14 @@ class HealthTest {
 
   private LinkState link(String name, long skewMillis, HashCode held) {
     Comparison comparison =
-        new Comparison(skewMillis, 2, Set.of(held), List.of(), List.of(), List.of());
+        new Comparison(
+            skewMillis,
+            2,
+            Maps.uniqueIndex(List.of(held), HashCode::asInt),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of());
     return new LinkState(
         membership.entries(name).get(0), Instant.EPOCH, null, comparison, 1, 0, 0, 0);
   }

@@ -9,6 +9,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,30 @@ public final class EditionArchive {
     Edition next = successor(editions, peer.federation(), FederationFile.text(peer.federation()));
     editions.put(next.number(), next);
     return new Editions(editions.values());
+  }
+
+  /**
+   * The same as {@link #view}, but a federation file that is missing or would be refused is left
+   * out, since it is about to be replaced. Empty before the first edition.
+   */
+  public static Optional<Editions> usable(PeerFile peer) {
+    try {
+      return Optional.of(view(peer));
+    } catch (ConfigException refused) {
+      return Optional.of(archived(folder(peer)).values())
+          .filter(all -> !all.isEmpty())
+          .map(Editions::new);
+    }
+  }
+
+  /**
+   * Archives the edition in the federation file before that is replaced. A peer that is not running
+   * has yet to do so, and needs it until the next takes effect.
+   */
+  public static void preserve(PeerFile peer) {
+    if (usable(peer).isPresent()) {
+      var unused = new EditionArchive(peer);
+    }
   }
 
   /** The editions held. Any thread may ask. */

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -61,6 +62,15 @@ public final class FederationDraft {
 
   public static FederationDraft open(Path file) {
     return new FederationDraft(file.toString(), FederationFile.text(file));
+  }
+
+  /** The text of a federation file, with these addresses for some of its privacy peers. */
+  public static String withAddresses(String where, String text, Map<String, String> addresses) {
+    TomlDocument document = new TomlDocument(where, text);
+    addresses.forEach(
+        (name, address) ->
+            document.set(List.of(Role.PRIVACY_PEER.table(), name, "address"), address));
+    return document.text();
   }
 
   /** Sets the format, the threshold or one of the durations. */
@@ -168,8 +178,12 @@ public final class FederationDraft {
     }
   }
 
+  /** The member knows the hash key, so that is replaced too. */
   public void removeMember(String name) {
     remove("member", name, Arrays.stream(Role.values()).map(Role::table).toList());
+    if (document.has(HashKey.NAME)) {
+      document.set(List.of(HashKey.NAME), HashKey.random().value().toString());
+    }
   }
 
   public void removeJob(String name) {

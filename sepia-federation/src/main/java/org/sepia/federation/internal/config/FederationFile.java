@@ -160,12 +160,17 @@ public final class FederationFile {
    * @param jobCheck throws an {@link IllegalArgumentException}, to which the job's line is added
    */
   public static Edition read(Path file, Consumer<JobTerms> jobCheck) {
-    return new FederationFile(top(file.toString(), text(file)), jobCheck).edition();
+    return parse(file.toString(), text(file), jobCheck);
   }
 
   /** The edition in a text, which errors call {@code where}. */
   public static Edition parse(String where, String text) {
-    return new FederationFile(top(where, text), job -> {}).edition();
+    return parse(where, text, job -> {});
+  }
+
+  /** The same, with a further check as in {@link #read(Path, Consumer)}. */
+  public static Edition parse(String where, String text, Consumer<JobTerms> jobCheck) {
+    return new FederationFile(top(where, text), jobCheck).edition();
   }
 
   static ConfigTable top(String where, String text) {
@@ -366,7 +371,7 @@ public final class FederationFile {
     }
   }
 
-  static String text(Path file) {
+  public static String text(Path file) {
     checkPresent(file);
     return TextFiles.read(file);
   }

@@ -1,12 +1,17 @@
 package org.sepia.net.internal.peers;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Clock;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.net.internal.link.Link;
+import org.sepia.net.internal.wire.EditionNotice;
 import org.sepia.net.internal.wire.MessageBodies;
+import org.sepia.net.internal.wire.ProposalKind;
 import org.sepia.net.internal.wire.WireMessage;
 
 /** One link of a daemon or a probe: its outbox, and the exchange of clocks and editions. */
@@ -17,6 +22,8 @@ final class ActiveLink {
   private final EditionAdmission admission;
   private final Clock clock;
   private final Outbox outbox = new Outbox();
+  private boolean hasAsked;
+  private byte[] notified = {};
 
   ActiveLink(Link link, EditionAdmission admission, Clock clock) {
     this.link = link;
@@ -38,6 +45,28 @@ final class ActiveLink {
       link.send(announcement, body).thenRun(() -> outbox.written(announcement));
     }
     return room;
+  }
+
+  @CanIgnoreReturnValue
+  boolean send(ProposalKind kind, byte[] body) {
+    return send(new WireMessage.AboutProposals(kind, body.length), body);
+  }
+
+  /** A probe may make one offer or request, which bounds what waits to be sent to it. */
+  boolean mayAsk() {
+    boolean may = isProbe() && !hasAsked;
+    hasAsked = true;
+    return may;
+  }
+
+  /** Sends notices unless they are those last sent. For one thread. */
+  void notify(List<EditionNotice> notices) {
+    byte[] body = EditionNotice.encode(notices);
+    if (acquaintance.knowsProposals()
+        && !Arrays.equals(body, notified)
+        && send(ProposalKind.NOTICES, body)) {
+      notified = body;
+    }
   }
 
   void introduce(boolean editionsChanged) {

@@ -130,6 +130,8 @@ public final class EditionAdmission implements Admission {
   public boolean allows(Member peer, WireMessage message) {
     if (message instanceof WireMessage.Envelope envelope) {
       return envelope.kind().goes(peer, self);
+    } else if (message instanceof WireMessage.AboutProposals about) {
+      return about.kind().goes(peer, self);
     } else if (message instanceof WireMessage.OfSession) {
       return peer instanceof Member.PrivacyPeer && self instanceof Member.PrivacyPeer;
     }

@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.Membership;
@@ -29,6 +30,7 @@ import org.sepia.net.internal.link.SessionListener;
 import org.sepia.net.internal.message.MessageListener;
 import org.sepia.net.internal.message.MessageSender;
 import org.sepia.net.internal.message.PeerMessage;
+import org.sepia.net.internal.wire.EditionNotice;
 import org.sepia.net.internal.wire.MessageBodies;
 import org.sepia.net.internal.wire.MessageKind;
 import org.sepia.net.internal.wire.WireException;
@@ -54,6 +56,7 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
   private final Executor loop;
   private final MessageListener messageListener;
   private final SessionListener sessions;
+  private final ProposalService proposals;
   private final Link.Listener listener = new Listener();
   private final Map<String, RemotePeer> correspondents = new ConcurrentHashMap<>();
   private final Map<Link, ActiveLink> lines = new ConcurrentHashMap<>();
@@ -88,6 +91,7 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
     this.loop = loop;
     this.messageListener = messageListener;
     this.sessions = sessions;
+    this.proposals = new ProposalService(network.workers());
     follow(editions);
   }
 
@@ -111,6 +115,18 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
         network
             .loops()
             .scheduleWithFixedDelay(this::sweep, 0, SWEEP.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** Has a privacy peer take proposed editions from members, and hand them out. */
+  public void serve(ProposalHolder holder) {
+    proposals.serve(holder);
+  }
+
+  /** Has a privacy peer tell each linked member what has changed in the notices for it. */
+  public void notifyMembers(Function<String, List<EditionNotice>> notices) {
+    lines.values().stream()
+        .filter(line -> !line.isProbe())
+        .forEach(line -> line.notify(notices.apply(line.link.peer().name())));
   }
 
   /** Brings trust up to date with the editions and the time, and cuts off whoever has lost it. */
@@ -268,7 +284,9 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
       RemotePeer correspondent = correspondent(name);
       if (!(announcement instanceof WireMessage.Envelope envelope)) {
         correspondent.charge(1 + announcement.size() / ReceiveQuota.TERMS_BYTES);
-        return line.announced((WireMessage.Terms) announcement);
+        return announcement instanceof WireMessage.AboutProposals about
+            ? proposals.announced(line, correspondent, about.kind())
+            : line.announced((WireMessage.Terms) announcement);
       } else if (line.isProbe()) {
         throw new WireException("sent a message on a probe");
       }

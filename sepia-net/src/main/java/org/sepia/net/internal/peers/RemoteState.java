@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.EditionChanges;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.net.internal.wire.EditionNotice;
 import org.sepia.net.internal.wire.WireMessage;
 
 /** What the other end of one link has said of its clock and its editions. */
@@ -41,6 +42,7 @@ final class RemoteState {
   private final Map<HashCode, String> differences = new HashMap<>();
 
   private int latestFormat = 1;
+  private List<EditionNotice> notices = List.of();
   private boolean owesRetelling;
   private Instant lastRetelling = Instant.EPOCH;
 
@@ -63,6 +65,15 @@ final class RemoteState {
       lastRetelling = now;
       told.clear();
     }
+  }
+
+  /** Whether the other end is later than release 1.0.0. */
+  synchronized boolean knowsProposals() {
+    return latestFormat > 1;
+  }
+
+  synchronized void heardNotices(List<EditionNotice> latest) {
+    notices = latest;
   }
 
   /** The editions in dispute whose terms the other end has yet to be sent. */
@@ -119,7 +130,7 @@ final class RemoteState {
     List<String> gaps = new ArrayList<>();
     if (there > here) {
       gaps.add(
-          "%s holds edition %d, and this peer only edition %d; ask for the new federation file."
+          "%s holds edition %d, and this peer only edition %d; run 'sepia federation fetch', or ask for the new federation file."
               .formatted(name, there, here));
     } else if (latestFormat < mine.latest().format()) {
       gaps.add(
@@ -127,16 +138,23 @@ final class RemoteState {
               .formatted(name, here, mine.latest().format(), mine.latest().effective()));
     } else if (there < here) {
       gaps.add(
-          "%s does not hold edition %d, in effect from %s; send it the federation file."
-              .formatted(name, here, mine.latest().effective()));
+          "%s does not hold edition %d, in effect from %s; %s."
+              .formatted(
+                  name,
+                  here,
+                  mine.latest().effective(),
+                  knowsProposals()
+                      ? "it has yet to run 'sepia federation fetch'"
+                      : "it runs release 1.0.0, so send it the federation file"));
     }
     // A delay only ever makes the other clock look behind, so the largest sample is the best.
     return new Comparison(
         Collections.max(skews),
         latestFormat,
-        Set.copyOf(theirs.values()),
+        Map.copyOf(theirs),
         disputed(mine).stream().map(Edition::number).toList(),
         conflicts,
-        gaps);
+        gaps,
+        notices);
   }
 }

@@ -14,7 +14,8 @@ enum FrameType {
   ABORT(11, 4096),
   INTRODUCTION(12, 4096),
   TERMS(13, 8),
-  ENVELOPE(14, 4096);
+  ENVELOPE(14, 4096),
+  PROPOSAL(15, 6);
 
   private static final FrameType[] ALL = values();
 

@@ -78,6 +78,9 @@ public final class Frames {
     } else if (message instanceof WireMessage.Terms m) {
       out.writeInt(m.edition()).writeInt(m.size());
       return FrameType.TERMS;
+    } else if (message instanceof WireMessage.AboutProposals m) {
+      out.writeByte(Proposal.VERSION).writeByte(m.kind().code).writeInt(m.size());
+      return FrameType.PROPOSAL;
     } else if (message instanceof WireMessage.Envelope m) {
       WireText.write(
           out.writeByte(m.kind().code()).writeLong(m.batch().start().toEpochMilli()),
@@ -115,8 +118,9 @@ public final class Frames {
       case ABORT -> new WireMessage.Abort(session, WireText.read(in));
       case INTRODUCTION -> readIntroduction(in);
       case TERMS ->
-          new WireMessage.Terms(in.readInt(), readSize(in, MessageBodies.MAX_TERMS_BYTES));
+          new WireMessage.Terms(in.readInt(), readSize(in, 1, MessageBodies.MAX_TERMS_BYTES));
       case ENVELOPE -> readEnvelope(in);
+      case PROPOSAL -> readAboutProposals(in);
       case CHUNK, ENGINE -> throw new AssertionError("Their bodies have no fields.");
     };
   }
@@ -145,6 +149,12 @@ public final class Frames {
     return new WireMessage.Envelope(kind, batch, id, (int) size);
   }
 
+  private static WireMessage readAboutProposals(ByteBuf in) {
+    Proposal.checkVersion(in.readUnsignedByte());
+    ProposalKind kind = ProposalKind.of(in.readUnsignedByte());
+    return new WireMessage.AboutProposals(kind, readSize(in, 0, kind.maxBytes));
+  }
+
   private static void readVersion(ByteBuf in) {
     if (in.readInt() != MAGIC) {
       throw new WireException("does not speak SEPIA");
@@ -156,10 +166,11 @@ public final class Frames {
     }
   }
 
-  private static int readSize(ByteBuf in, int max) {
+  private static int readSize(ByteBuf in, int min, int max) {
     long size = in.readUnsignedInt();
-    if (size < 1 || size > max) {
-      throw new WireException("announced %d bytes, where 1 to %d are allowed".formatted(size, max));
+    if (size < min || size > max) {
+      throw new WireException(
+          "announced %d bytes, where %d to %d are allowed".formatted(size, min, max));
     }
     return (int) size;
   }
@@ -172,7 +183,7 @@ public final class Frames {
     return new UUID(in.readLong(), in.readLong());
   }
 
-  private static HashCode readDigest(ByteBuf in) {
+  static HashCode readDigest(ByteBuf in) {
     byte[] digest = new byte[DIGEST_BYTES];
     in.readBytes(digest);
     return HashCode.fromBytes(digest);

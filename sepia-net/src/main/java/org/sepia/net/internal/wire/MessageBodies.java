@@ -104,6 +104,20 @@ public final class MessageBodies {
     return read(body, in -> readMap(in, MAX_TERMS, WireText::read));
   }
 
+  /** A body that is one sentence. */
+  public static byte[] encodeText(String sentence) {
+    return written(out -> WireText.write(out, sentence));
+  }
+
+  /**
+   * The sentence in a body.
+   *
+   * @throws WireException if it is malformed
+   */
+  public static String decodeText(byte[] body) {
+    return read(body, WireText::read);
+  }
+
   private static void writeReport(ByteBuf out, PeerMessage.Report report) {
     Cost cost = report.cost();
     out.writeLong(cost.multiplications()).writeLong(cost.rounds()).writeLong(cost.bytes());
@@ -121,7 +135,7 @@ public final class MessageBodies {
     return new PeerMessage.Report(outcome, cost);
   }
 
-  private static <V> void writeMap(ByteBuf out, Map<String, V> map, BiConsumer<ByteBuf, V> writer) {
+  static <V> void writeMap(ByteBuf out, Map<String, V> map, BiConsumer<ByteBuf, V> writer) {
     out.writeInt(map.size());
     map.forEach(
         (key, value) -> {
@@ -130,7 +144,7 @@ public final class MessageBodies {
         });
   }
 
-  private static <V> Map<String, V> readMap(ByteBuf in, int max, Function<ByteBuf, V> reader) {
+  static <V> Map<String, V> readMap(ByteBuf in, int max, Function<ByteBuf, V> reader) {
     long count = in.readUnsignedInt();
     if (count > max) {
       throw new WireException("sent %d entries, where %d are allowed".formatted(count, max));
@@ -142,7 +156,7 @@ public final class MessageBodies {
     return map;
   }
 
-  private static byte[] written(Consumer<ByteBuf> writer) {
+  static byte[] written(Consumer<ByteBuf> writer) {
     ByteBuf out = Unpooled.buffer();
     try {
       writer.accept(out);
@@ -152,7 +166,7 @@ public final class MessageBodies {
     }
   }
 
-  private static <T> T read(byte[] body, Function<ByteBuf, T> reader) {
+  static <T> T read(byte[] body, Function<ByteBuf, T> reader) {
     ByteBuf in = Unpooled.wrappedBuffer(body);
     try {
       T value = reader.apply(in);

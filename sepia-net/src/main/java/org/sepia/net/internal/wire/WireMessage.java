@@ -70,4 +70,10 @@ public sealed interface WireMessage {
 
   /** The body of a peer message follows. The id is that of a submission, and otherwise zero. */
   record Envelope(MessageKind kind, BatchId batch, UUID id, int size) implements Announcement {}
+
+  /**
+   * A body about proposed editions follows. Only for a peer that reads format 2: release 1.0.0
+   * would hang up.
+   */
+  record AboutProposals(ProposalKind kind, int size) implements Announcement {}
 }

@@ -85,7 +85,7 @@ class PeerLinksTest {
     try (Probe probe =
         new Probe(
             peers.network, key.substring(0, 1), List.of(TestMembers.key(key)), trust, clock)) {
-      return probe.reach(target).join();
+      return probe.reach(target, null).join();
     }
   }
 

@@ -24,7 +24,7 @@ class RemoteStateTest {
     member.heard(ofRelease1.reading(2), TestMembers.START);
     Comparison after = member.compare(TestMembers.editions(first, second));
     assertThat(after.latestFormat()).isEqualTo(2);
-    assertThat(after.held()).containsExactly(first.digest());
+    assertThat(after.held().values()).containsExactly(first.digest());
     assertThat(after.gaps()).singleElement().asString().startsWith("a does not hold edition 2");
   }
 }

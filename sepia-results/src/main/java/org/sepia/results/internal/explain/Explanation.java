@@ -44,7 +44,7 @@ public record Explanation(
 
   /** A question and its answer. */
   public record Part(String heading, List<String> paragraphs) {
-    void appendTo(StringBuilder text) {
+    public void appendTo(StringBuilder text) {
       text.append('\n').append(heading).append('\n');
       paragraphs.forEach(paragraph -> wrap(paragraph, text));
     }
@@ -80,6 +80,18 @@ public record Explanation(
         own == null ? null : own.approves(job),
         List.copyOf(parts),
         job.terms());
+  }
+
+  /** What a job uses and discloses, in a few sentences. */
+  public static List<String> summary(Edition edition, JobTerms job) {
+    Disclosure disclosure = disclosure(job.layout().protocol(), job.layout().job());
+    List<String> paragraphs = new ArrayList<>();
+    paragraphs.add(used(edition, job, null).get(0));
+    paragraphs.add(
+        "The result is %s. It needs at least %s input peers."
+            .formatted(disclosure.result(), job.job().minInputs()));
+    paragraphs.addAll(disclosure.caveats());
+    return paragraphs;
   }
 
   static List<String> kept(Edition edition, JobTerms job) {

@@ -43,7 +43,7 @@ public final class AuditLog {
    * One decision.
    *
    * @param action {@code submitted}, {@code abstained}, {@code question} where somebody asked one,
-   *     or {@code alarm}
+   *     {@code alarm}, {@code forgot} or {@code accepted}
    * @param detail what was submitted, or why nothing was; it describes private data
    */
   public record Entry(
@@ -112,10 +112,21 @@ public final class AuditLog {
 
   /** Records that a key was erased, and not which. */
   public void forgot(Instant now, int edition, String detail) {
+    note(now, edition, "forgot", detail);
+  }
+
+  /** Records that the operator accepted an edition. */
+  public void accepted(Instant now, int edition, String detail) {
+    note(now, edition, "accepted", detail);
+  }
+
+  /** An entry that is about no window. */
+  private void note(Instant now, int edition, String action, String detail) {
     database.update(
-        "INSERT INTO audit VALUES (NULL, ?1, ?1, '-', ?2, 'forgot', NULL, ?3)",
+        "INSERT INTO audit VALUES (NULL, ?1, ?1, '-', ?2, ?3, NULL, ?4)",
         now.getEpochSecond(),
         edition,
+        action,
         detail);
   }
 

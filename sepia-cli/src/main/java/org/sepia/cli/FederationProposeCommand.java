@@ -1,0 +1,93 @@
+package org.sepia.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.sepia.cli.internal.output.Terminal;
+import org.sepia.daemon.internal.proposal.Proposer;
+import org.sepia.federation.internal.config.FederationFile;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Edition;
+import org.sepia.inputpeer.internal.feed.JobSettings;
+import org.sepia.mpc.ComputationException;
+import org.sepia.results.internal.store.Json;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code sepia federation propose}, and what {@code --propose} does. */
+@Command(
+    name = "propose",
+    description =
+        "Hand an edition to the privacy peers, from which the members fetch it. It replaces this member's earlier proposal.",
+    footerHeading = "%nExample:%n",
+    footer = "  sepia federation propose --config input federation.toml")
+@SuppressWarnings("NullAway.Init") // picocli sets the parent
+final class FederationProposeCommand implements Runnable {
+  record Proposed(
+      int edition,
+      String effective,
+      String digest,
+      String proposedBy,
+      List<String> takenBy,
+      Map<String, String> notTakenBy) {
+    String text() {
+      return "%s proposes edition %d. Taken by %s.\nDigest: %s\nEach member now runs 'sepia federation fetch'.\n"
+          .formatted(proposedBy, edition, String.join(", ", takenBy), digest);
+    }
+  }
+
+  @ParentCommand FederationCommand parent;
+
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "0..1",
+      description = "Default: federation.toml if there is one, or else the peer's federation file.")
+  @Nullable Path given;
+
+  @Mixin PeerOptions options = new PeerOptions();
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  boolean json;
+
+  @Override
+  public void run() {
+    PeerFile peer = options.read();
+    Path file = given == null ? defaultFile(peer) : given;
+    Proposed proposed = propose(peer, file, FederationFile.text(file), parent.sepia.terminal);
+    parent.sepia.terminal.print(json ? Json.line(proposed) : proposed.text());
+  }
+
+  /** A keeper need not have a copy apart from its peer's. */
+  static Path defaultFile(PeerFile peer) {
+    Path here = Path.of(FederationCommand.FILE);
+    return Files.exists(here) ? here : peer.federation();
+  }
+
+  /** Proposes the text of a file, and fails unless some privacy peer takes it. */
+  static Proposed propose(PeerFile peer, Path file, String text, Terminal terminal) {
+    Proposer.Outcome outcome =
+        Proposer.propose(peer, file.toString(), text, JobSettings::check, Clock.systemUTC());
+    Edition edition = outcome.edition();
+    outcome.notTakenBy().values().forEach(terminal::warn);
+    if (outcome.takenBy().isEmpty()) {
+      throw new ComputationException(
+          "No privacy peer took edition %d, and no file was changed.".formatted(edition.number()));
+    } else if (outcome.takenBy().size() <= edition.members().threshold()) {
+      terminal.warn(
+          "So few hold it that members will be warned; run 'sepia federation propose' when more privacy peers are up.");
+    }
+    return new Proposed(
+        edition.number(),
+        edition.effective().toString(),
+        edition.digest().toString(),
+        peer.name(),
+        outcome.takenBy(),
+        outcome.notTakenBy());
+  }
+}
