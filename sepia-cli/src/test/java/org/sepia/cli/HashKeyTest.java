@@ -131,4 +131,14 @@ class HashKeyTest {
     FederationFolder.edit(setup.file(), line(setup), "hash-key = '" + "0".repeat(32) + "'");
     setup.federation("check").isRefused("32 random hexadecimal digits");
   }
+
+  @Test
+  void aMemberThatIsRemovedDoesNotKnowTheNextKey() throws IOException {
+    FederationFolder setup = federation("one");
+    String known = line(setup);
+    setup.federation("remove --job seen --next").text();
+    assertThat(line(setup)).isEqualTo(known);
+    setup.federation("remove c --next").text();
+    assertThat(line(setup)).isNotEqualTo(known);
+  }
 }

@@ -25,6 +25,7 @@ final class JsonFields {
       Set.of(
           "status problems",
           "status links[].notes",
+          "status behind.members",
           "status node.waiting_for",
           "submit refusals",
           "audit entries[].refusals");

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.inputpeer.InputPeer;
 import org.sepia.protocol.Key;
 import org.sepia.testsupport.Listing;
@@ -73,6 +74,7 @@ class OutputListingTest {
     settingUp();
     peers();
     questions();
+    editions();
     anomalies();
     fields.add("sightings", new SightingsTest(folder.resolve("stored")).sightings("--json"));
     run("forget", "192.0.2.1 --config", folder.resolve("stored/a"));
@@ -184,6 +186,26 @@ class OutputListingTest {
     fields.add("replay", running.as("c", "replay old --progress --json"));
     fields.add("distrust", running.as("c", "distrust p3 --undo --json"));
     fields.add("decline", running.as("c", "decline old --json"));
+  }
+
+  private void editions() throws IOException {
+    Path file = Files.copy(running.peer("a").federation(), folder.resolve("proposed.toml"));
+    FederationFolder.edit(file, "127.0.0.1", "localhost");
+    run(
+        "federation add",
+        "--job more protocol=sum length=2 verify=false -f",
+        file,
+        "--propose",
+        running.peer("b").path());
+    fields.add("federation propose", running.as("b", "federation propose --json", file));
+    awaitNone(
+        () ->
+            Stream.of("proposed_by").filter(not(running.as("a", "status --json").out()::contains)));
+    fields.add("status", running.as("a", "status --json"));
+    String digest = FederationFile.read(file).digest().toString();
+    fields.add(
+        "federation fetch",
+        running.as("b", "federation fetch --json --approve --accept " + digest));
   }
 
   private void anomalies() throws IOException {

@@ -117,7 +117,7 @@ class ShownCommandsTest {
   void aShownCommandWorks(ShownCommand command) throws Exception {
     examples.prepareFor(command);
     List<String> arguments = command.arguments(examples.folder());
-    if (NOT_RUN.keySet().stream().anyMatch(command::is)) {
+    if (NOT_RUN.keySet().stream().anyMatch(command::is) || passesAnEditionOn(command)) {
       CommandLine model = Sepia.model();
       assertThatCode(() -> model.parseArgs(arguments.toArray(String[]::new)))
           .as(command.toString())
@@ -132,6 +132,14 @@ class ShownCommandsTest {
     if (complaint != null) {
       assertThat(run.out()).contains(complaint);
     }
+  }
+
+  /** These need a running federation too, which {@link EditionTravelTest} has. */
+  private static boolean passesAnEditionOn(ShownCommand command) {
+    return command.is("federation propose")
+        || command.is("federation --propose")
+        || (command.is("federation fetch")
+            && command.words().stream().noneMatch(word -> word.endsWith(".toml")));
   }
 
   @Test

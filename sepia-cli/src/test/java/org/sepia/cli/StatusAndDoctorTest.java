@@ -25,7 +25,7 @@ import org.sepia.testfederation.PeerFolders;
 class StatusAndDoctorTest {
   private final PeerFolders folders;
 
-  private record IdleNode(Map<String, Object> status, List<String> problems) implements Node {
+  record IdleNode(Map<String, Object> status, List<String> problems) implements Node {
     @Override
     public void tick() {}
 

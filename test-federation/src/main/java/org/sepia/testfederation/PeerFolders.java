@@ -67,6 +67,11 @@ public final class PeerFolders {
     return socket.getLocalPort();
   }
 
+  /** A port that is held until {@link #close}, and on which nothing listens. */
+  public int sparePort() throws IOException {
+    return hold("spare");
+  }
+
   public Path folder(String name) {
     return root.resolve(name);
   }

@@ -24,7 +24,7 @@ import org.sepia.protocol.Job;
 import org.sepia.protocol.Protocol;
 
 /** Privacy peers p, q and r and input peers a and b, with editions made to order. */
-final class TestMembers {
+public final class TestMembers {
   static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
   static final Timing TIMING =
       new Timing(
@@ -68,7 +68,7 @@ final class TestMembers {
   }
 
   /** An edition of the members with these keys, which takes effect some hours from the start. */
-  static Edition edition(
+  public static Edition edition(
       int number,
       int hours,
       int minInputs,

@@ -43,6 +43,7 @@ class WireFormatTest {
               MessageKind.SUBMISSION, BATCH, new UUID(1, -2), Layout.MAX_BYTES),
           new WireMessage.Chunk(new byte[] {1, 2, 3}),
           new WireMessage.Terms(2, 4),
+          new WireMessage.AboutProposals(ProposalKind.OFFER, Proposal.MAX_BYTES),
           new WireMessage.Engine(-7, new byte[] {4, 5}),
           new WireMessage.Abort(7, "Stop."),
           new WireMessage.Heartbeat());

@@ -15,7 +15,10 @@ import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HexFormat;
@@ -25,9 +28,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.federation.internal.member.Member;
 import org.sepia.internal.window.Outcome;
 import org.sepia.mpc.Cost;
 import org.sepia.net.internal.message.PeerMessage;
@@ -58,9 +63,17 @@ class WireSampleTest {
             new WireMessage.Abort(7, "Stop."),
             new WireMessage.Introduction(START, true, ImmutableSortedMap.of(1, DIGEST, 2, DIGEST)),
             new WireMessage.Terms(2, 70_000),
+            new WireMessage.AboutProposals(ProposalKind.COPY, 70_000),
             new WireMessage.Envelope(MessageKind.SUBMISSION, BATCH, ID, 70_000));
-    Map<String, byte[]> written =
-        new TreeMap<>(Maps.transformValues(byKind(WireMessage.class, all), WireSampleTest::frame));
+    Map<String, WireMessage> kinds = byKind(WireMessage.class, all);
+    Predicate<WireMessage> isLater = message -> message instanceof WireMessage.AboutProposals;
+    check(
+        "proposal-frames",
+        Maps.filterValues(kinds, isLater::test),
+        WireSampleTest::frame,
+        bytes -> messages(bytes).get(0));
+    Map<String, WireMessage> first = Maps.filterValues(kinds, isLater.negate()::test);
+    Map<String, byte[]> written = new TreeMap<>(Maps.transformValues(first, WireSampleTest::frame));
     for (String line : Files.readAllLines(Samples.path("wire-1/frames.txt"))) {
       String kind = line.substring(0, line.indexOf(' '));
       if (RESERVED.contains(kind)) {
@@ -70,15 +83,14 @@ class WireSampleTest {
       }
     }
     Map<String, byte[]> stored = Samples.match("wire-" + Frames.VERSION + "/frames.txt", written);
-    byKind(WireMessage.class, all)
-        .forEach(
-            (kind, message) -> {
-              WireMessage read = messages(stored.get(kind)).get(0);
-              assertThat(read)
-                  .isExactlyInstanceOf(message.getClass())
-                  .usingRecursiveComparison()
-                  .isEqualTo(message);
-            });
+    first.forEach(
+        (kind, message) -> {
+          WireMessage read = messages(stored.get(kind)).get(0);
+          assertThat(read)
+              .isExactlyInstanceOf(message.getClass())
+              .usingRecursiveComparison()
+              .isEqualTo(message);
+        });
   }
 
   /** Each as it travels: an envelope, and a chunk if there is a body. */
@@ -126,6 +138,38 @@ class WireSampleTest {
             "wide",
             new Outcome(List.of("b"), Map.of("c", "Why."), true, ImmutableLongArray.of(-2, 1)));
     check("outcomes", all, Outcomes::encode, Outcomes::decode);
+  }
+
+  @Test
+  void notices() throws IOException {
+    EditionNotice notice =
+        new EditionNotice(2, DIGEST, START, "a", START.minusSeconds(60), List.of("b", "q"));
+    check("notices", Map.of("one", List.of(notice)), EditionNotice::encode, EditionNotice::decode);
+  }
+
+  /**
+   * No two signatures are alike, so this sample is only read. A privacy peer stores the same bytes.
+   */
+  @Test
+  void proposals() throws Exception {
+    Proposal proposal = Proposal.decode(Files.readAllBytes(Samples.path("proposal-1/a.proposal")));
+    Member author;
+    try (InputStream in = Files.newInputStream(Samples.path("proposal-1/a.der"))) {
+      author =
+          new Member.InputPeer(
+              "a",
+              (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(in));
+    }
+    assertThat(proposal.isSignedBy(author)).isTrue();
+    assertThat(proposal.lists(author)).isTrue();
+    assertThat(
+            List.<Object>of(
+                proposal.federation(),
+                proposal.edition(),
+                proposal.proposed(),
+                proposal.effective(),
+                proposal.file()))
+        .containsExactly("test", 2, START, Instant.parse("2030-01-01T01:00:00Z"), "# Adiós.\n");
   }
 
   @Test
