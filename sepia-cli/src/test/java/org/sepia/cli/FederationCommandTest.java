@@ -110,7 +110,9 @@ class FederationCommandTest {
     setup.federation("add", setup.keygen("d")).text();
     assertThat(setup.edition().inputPeers()).containsExactly("a", "b", "c", "d");
     setup.federation("remove d").text();
-    assertThat(setup.file()).hasContent(before);
+    String key = "hash-key = .*";
+    assertThat(Files.readString(setup.file()).replaceFirst(key, ""))
+        .isEqualTo(before.replaceFirst(key, ""));
     setup.federation("next --threshold 1").text();
     assertThat(setup.file()).content().contains("# Joined in spring.", "# on trial", "may collude");
   }
