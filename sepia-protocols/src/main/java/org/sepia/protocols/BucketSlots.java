@@ -45,8 +45,11 @@ final class BucketSlots {
   private final long bucketBytes;
   private final int batch;
 
-  /** With weights capped at a number, or none if it is 0, where a row grows to so many bits. */
-  BucketSlots(Job job, Buckets buckets, long maxWeight, int rowBits) {
+  /**
+   * With weights capped at a number, or none if it is 0, where an input gives a bucket so many
+   * rows, which grow to so many bits.
+   */
+  BucketSlots(Job job, Buckets buckets, long maxWeight, int rowsEach, int rowBits) {
     this.job = job;
     this.buckets = buckets;
     this.maxWeight = maxWeight;
@@ -58,7 +61,7 @@ final class BucketSlots {
         32
             + Integer.BYTES * (t > 6 ? 8 : IntMath.binomial(2 * t, t))
             + (planes + 1) * (rowBits + 64) / 2;
-    long rows = (long) job.inputPeers() * buckets.capacity();
+    long rows = (long) job.inputPeers() * rowsEach;
     bucketBytes = rowBytes * rows;
     batch =
         (int)
@@ -166,19 +169,19 @@ final class BucketSlots {
   }
 
   /**
-   * A batch's rows, whose highest bits are codes, with equal codes of a bucket next to each other
-   * in the order in which they came.
+   * A batch's rows, whose highest bits are codes, with equal codes of each run of this size next to
+   * each other in the order in which they came.
    *
    * <p>Long keys are sorted by a fingerprint that is drawn after they were shared. Neighbours are
    * still compared on the whole key, so distinct keys never merge; a collision, with probability
    * under 2^-40, could only split a key's run in two.
    */
-  SecretWords sort(SecretWords rows) {
-    int size = rows.length() / batch;
+  SecretWords sort(SecretWords rows, int size) {
     if (!hasLongKeys()) {
       return rows.sort(codeBits(), size);
     }
-    SecretWords fingerprint = fingerprint(rows.bits(rows.width() - codeBits(), rows.width()), size);
+    SecretWords fingerprint =
+        fingerprint(rows.bits(rows.width() - codeBits(), rows.width()), rows.length() / batch);
     return rows.join(fingerprint).sort(fingerprint.width(), size).bits(0, rows.width());
   }
 

@@ -5,6 +5,7 @@ import static org.sepia.protocols.WordEvents.bitsOf;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -22,9 +23,10 @@ import org.sepia.protocol.ResultType;
  * Looks up the first input's keys in the others, on secret words in {@link Buckets}.
  *
  * <p>A question is shared and verified like a history, so it repeats no key. Its keys stand in the
- * last few slots of each bucket, and only those slots are answered. They are sorted in behind the
- * histories' rows, where each takes the count of its run. Every step's size follows from the job
- * and the number of inputs.
+ * last few slots of each bucket, and only those slots are answered. They are sorted into each
+ * history's bucket, where a key that the history has lands right behind its equal. That takes a
+ * third fewer ANDs than one sort of all histories. Every step's size follows from the job and the
+ * number of inputs.
  */
 final class KeyLookup {
   private final Job job;
@@ -52,7 +54,7 @@ final class KeyLookup {
     tagBits = 1 + bitsOf(asked - 1);
     slots =
         new BucketSlots(
-            job, buckets, 0, job.bounds().keyFormat().bits() + tagBits + 2 * nameBits());
+            job, buckets, 0, buckets.capacity() + asked, job.bounds().keyFormat().bits() + tagBits);
   }
 
   static int maxKeys(Job job) {
@@ -120,25 +122,30 @@ final class KeyLookup {
     Engine engine = inputs.engine();
     int capacity = buckets.capacity();
     int codeBits = slots.codeBits();
-    SecretWords marks = marks(engine, inputs.count());
-    List<SecretWords> parts = new ArrayList<>();
+    SecretWords tags =
+        engine.concatWords(
+            List.of(
+                engine.words(tagBits, new long[capacity]),
+                engine.words(
+                    tagBits, LongStream.range(0, asked).map(slot -> 2 * slot + 1).toArray())));
+    SecretWords codes = slots.codes(inputs, first, slots.batch());
     List<SecretWords> questions = new ArrayList<>();
     List<SecretWords> beyond = new ArrayList<>();
-    for (int bucket = first; bucket < first + slots.batch(); bucket++) {
-      SecretWords codes = slots.codes(inputs, bucket, 1);
-      SecretWords question = codes.slice(capacity - asked, capacity);
-      questions.add(question);
-      parts.add(
-          marks.join(engine.concatWords(List.of(codes.slice(capacity, codes.length()), question))));
+    for (int end = capacity; end <= slots.batch() * capacity; end += capacity) {
+      questions.add(codes.slice(end - asked, end));
       // Events follow the padding, so the slot before the question's speaks for all before it.
       beyond.add(
           asked == capacity
               ? engine.words(1, 0)
-              : codes.bits(codeBits - 1, codeBits).slice(capacity - asked - 1, capacity - asked));
+              : codes.bits(codeBits - 1, codeBits).slice(end - asked - 1, end - asked));
     }
-    SecretWords sorted = slots.sort(engine.concatWords(parts));
-    SecretWords totals =
-        inOrderAsked(sorted.bits(0, tagBits), totals(sorted, first, inputs.count()));
+    List<SecretWords> runs = new ArrayList<>();
+    for (int run = slots.batch(); run < inputs.count() * slots.batch(); run++) {
+      SecretWords history = codes.slice(run * capacity, (run + 1) * capacity);
+      runs.add(tags.join(engine.concatWords(List.of(history, questions.get(run % slots.batch())))));
+    }
+    SecretWords sorted = slots.sort(engine.concatWords(runs), tags.length());
+    SecretWords totals = totals(inOrderAsked(sorted.bits(0, tagBits), followsItsEqual(sorted)));
     SecretWords question = slots.withBuckets(engine.concatWords(questions), first);
     int keyBits = question.width() - 1;
     SecretWords row =
@@ -147,43 +154,52 @@ final class KeyLookup {
     return new Part(List.of(row.join(question.bits(keyBits, keyBits + 1))), beyond);
   }
 
-  /** For a bucket's rows: the tags, and above them a bit for each history, if those are named. */
-  private SecretWords marks(Engine engine, int inputPeers) {
-    int width = tagBits + nameBits();
-    SecretWords zeros = engine.words(1, new long[buckets.capacity()]);
-    List<SecretWords> marks = new ArrayList<>();
-    for (int peer = 1; peer < inputPeers; peer++) {
-      marks.add(zeros.not().bits(-tagBits - peer, width - tagBits - peer));
-    }
-    marks.add(
-        engine.words(tagBits, LongStream.range(0, asked).map(slot -> 2 * slot + 1).toArray()));
-    return engine.concatWords(marks);
+  /** For each row, whether it holds a key that a history's row before it, in its run, has too. */
+  private SecretWords followsItsEqual(SecretWords sorted) {
+    Engine engine = sorted.engine();
+    int size = buckets.capacity() + asked;
+    int width = sorted.width();
+    SecretWords before =
+        engine.concatWords(List.of(sorted.slice(0, 1), sorted.slice(0, sorted.length() - 1)));
+    SecretWords firstOfRun =
+        engine.concatWords(List.of(engine.words(1, 1), engine.words(1, new long[size - 1])));
+    return sorted
+        .xor(before)
+        .bits(tagBits, width)
+        .join(sorted.bits(width - 1, width).not())
+        .join(before.bits(0, 1))
+        .join(engine.concatWords(Collections.nCopies(sorted.length() / size, firstOfRun)))
+        .isZero();
   }
 
-  /** How many histories have each row's key, and which. Padding and the question count nothing. */
-  private SecretWords totals(SecretWords sorted, int first, int inputPeers) {
-    int width = sorted.width();
-    List<SecretWords> amounts = new ArrayList<>();
-    amounts.add(sorted.bits(width - 1, width).and(sorted.bits(0, 1).not()));
-    if (nameBits() > 0) {
-      amounts.add(sorted.bits(tagBits, tagBits + nameBits()));
+  /** From one history's hits after another: how many have each key of the question, and which. */
+  private SecretWords totals(SecretWords hits) {
+    Engine engine = hits.engine();
+    int keys = slots.batch() * asked;
+    SecretWords none = engine.words(1, new long[keys]);
+    SecretWords sums = hits;
+    while (sums.length() > keys) {
+      int half = (sums.length() / keys + 1) / 2 * keys;
+      SecretWords padded = engine.concatWords(List.of(sums, none.bits(0, sums.width())));
+      sums = padded.slice(0, half).plus(padded.slice(half, 2 * half));
     }
-    RunTotals totals =
-        new RunTotals(
-            slots.withBuckets(sorted.bits(width - slots.codeBits(), width), first),
-            inputPeers,
-            amounts);
-    SecretWords peers = totals.total(0).bits(0, rows.width(Events.Amount.PEERS));
-    return nameBits() > 0 ? peers.join(totals.total(1).bits(0, nameBits())) : peers;
+    SecretWords peers = sums.bits(0, rows.width(Events.Amount.PEERS));
+    if (nameBits() == 0) {
+      return peers;
+    }
+    SecretWords names = none; // the asker's
+    for (int from = 0; from < hits.length(); from += keys) {
+      names = names.join(hits.slice(from, from + keys));
+    }
+    return peers.join(names.bits(0, nameBits()));
   }
 
   /**
-   * The question's rows, by their slots. Every bucket has the same tags, so once it is shuffled
-   * they show nothing.
+   * The question's rows, by their slots. Every run has the same tags, so once it is shuffled they
+   * show nothing.
    */
-  private SecretWords inOrderAsked(SecretWords tags, SecretWords totals) {
-    int size = tags.length() / slots.batch();
-    SecretWords shuffled = tags.join(totals).shuffle(size);
+  private SecretWords inOrderAsked(SecretWords tags, SecretWords hits) {
+    SecretWords shuffled = tags.join(hits).shuffle(buckets.capacity() + asked);
     long[] flags = shuffled.bits(0, 1).open();
     shuffled =
         shuffled.at(IntStream.range(0, flags.length).filter(row -> flags[row] == 1).toArray());

@@ -66,6 +66,7 @@ final class WordEvents implements Events {
             job,
             buckets,
             maxWeight,
+            buckets.capacity(),
             job.bounds().keyFormat().bits() + bitsOf(maxWeight) + bitsOf(job.inputPeers()));
     checkArgument(
         Math.min(mostOpened, (long) job.inputPeers() * job.bounds().length()) * result.limbs()
@@ -135,7 +136,7 @@ final class WordEvents implements Events {
     }
     SecretWords rows = engine.concatWords(parts);
     int codeFrom = rows.width() - slots.codeBits();
-    rows = slots.sort(rows);
+    rows = slots.sort(rows, rows.length() / slots.batch());
     return new Sorted(
         slots.withBuckets(rows.bits(codeFrom, rows.width()), first),
         weighted ? rows.bits(peerBits, codeFrom) : null,

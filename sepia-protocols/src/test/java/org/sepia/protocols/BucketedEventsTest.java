@@ -102,7 +102,8 @@ class BucketedEventsTest {
             .with(Correlate.MIN_WEIGHT, 2)
             .with(Correlate.WEIGHTS, 1)
             .with(Correlate.REPORTERS, 1);
-    assertThat(new BucketSlots(wide, new Buckets(wide), 3, 64).batch())
+    assertThat(
+            new BucketSlots(wide, new Buckets(wide), 3, new Buckets(wide).capacity(), 64).batch())
         .isLessThan(new Buckets(wide).count() / 2);
     assertCorrelates(Cluster.cleartext(), wide, inputs);
     assertRanks(Cluster.cleartext(), wide, inputs, 10);

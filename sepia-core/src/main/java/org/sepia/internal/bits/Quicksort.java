@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 public final class Quicksort {
   private static final int LEAST_COMPARISONS = 1 << 15;
 
-  private static final int SAMPLED_FROM = 1 << 12;
+  private static final int SAMPLED_FROM = 1 << 11;
 
   /** A sample is an eighth to a sixteenth of its run. */
   private static final int SAMPLE_SHIFT = 3;
