@@ -2,6 +2,7 @@ package org.sepia.internal.vector;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.math.IntMath;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.sepia.internal.engine.Lane;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.order.RadixSort;
 import org.sepia.internal.order.Shuffle;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.mpc.Cost;
 import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretBits;
@@ -31,6 +33,12 @@ import org.sepia.mpc.SecretWords;
 public final class SharedBackend extends Backend {
   /** The fewest elements worth a core of their own, as a fraction of a batch. */
   private static final int PARTS_OF_A_BATCH = 4;
+
+  /** The most numbers, one for each element and group, in one batch of an active conversion. */
+  private static final int ACTIVE_TERMS = 1 << 19;
+
+  /** Such a number, the shares of its bits, and their copies in the adder. */
+  private static final int TERM_BYTES = 64;
 
   private final Session session;
   private final SharedGates gates;
@@ -106,9 +114,14 @@ public final class SharedBackend extends Backend {
   @Override
   int conversionBatch() {
     return isActive()
-        ? Integer.highestOneBit(
-            2 * super.conversionBatch() / session.lane().active().groups().count())
+        ? Integer.highestOneBit(ACTIVE_TERMS / session.lane().active().groups().count())
         : super.conversionBatch();
+  }
+
+  /** The bytes that an active committee needs to convert so many elements, in two lanes at once. */
+  public static long activeMemory(int threshold, long elements) {
+    long groups = IntMath.binomial(Threshold.activeCommittee(threshold), threshold);
+    return TERM_BYTES * Math.min(2L * ACTIVE_TERMS, groups * elements);
   }
 
   boolean convertsInBatches(int length) {

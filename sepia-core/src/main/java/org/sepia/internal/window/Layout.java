@@ -13,6 +13,7 @@ import org.sepia.internal.field.Modulus;
 import org.sepia.internal.field.Packing;
 import org.sepia.internal.sharing.Shamir;
 import org.sepia.internal.sharing.Threshold;
+import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Field;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Column;
@@ -239,7 +240,17 @@ public final class Layout {
     }
     return (long) job.inputPeers() * size
         + Math.max(
-            checking, LongMath.saturatedAdd(protocol.memory(job), privateOutputs.memory(job)));
+            checking,
+            LongMath.saturatedAdd(
+                protocol.memory(job), privateOutputs.memory(job) + conversions()));
+  }
+
+  /** What active security adds, if every shared value were converted between elements and words. */
+  private long conversions() {
+    long values = columns.stream().mapToLong(Column::length).sum();
+    return job.isActive()
+        ? SharedBackend.activeMemory(job.threshold(), job.inputPeers() * values)
+        : 0;
   }
 
   /**
