@@ -99,7 +99,7 @@ final class ApproveCommand implements Runnable {
     Map<String, List<String>> approvals = new LinkedHashMap<>();
     for (String name : jobs) {
       JobTerms job = ExplainCommand.find(editions.latest(), peer.federation(), name);
-      JobSettings.check(job);
+      JobSettings.checkApprovable(job, peer);
       if (code != null && !Ascii.equalsIgnoreCase(code, job.approval())) {
         throw new ConfigException(
             peer.federation().toString(),

@@ -56,14 +56,18 @@ class NoiseCommandsTest {
   }
 
   @Test
-  void aPeriodsWindowsShareAHostsCap() throws IOException {
+  void aCapNeedsOwnPrefixesAndAPeriodsWindowsShareIt() throws IOException {
     FederationFolder setup = FederationFolder.in(folder);
     setup
         .federation(
             "add --job slow protocol=sum data=seen feature=src-ip/8 epsilon=1 sensitivity=100 every=1m")
         .text();
+    sepia("approve counts slow -c", setup.home("a"))
+        .isRefused("set own-prefixes", "sepia decline slow");
+    assertThat(setup.peer("a").approved()).isEmpty();
     FederationFolder.edit(
         setup.home("a").resolve("peer.toml"), "own-prefixes = [", "own-prefixes = ['10.0.0.0/8'");
+    sepia("approve slow -c", setup.home("a")).text();
     Path list = Files.writeString(folder.resolve("list.csv"), "10.0.0.1,1000000\n");
     assertThat(
             sepia("submit --dry-run --json --data seen --config", setup.home("a"), list)

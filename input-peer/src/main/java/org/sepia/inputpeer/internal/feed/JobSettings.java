@@ -11,6 +11,8 @@ import org.sepia.capture.internal.classify.Model;
 import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.plain.NumberSyntax;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
 import org.sepia.federation.internal.feature.Attribute;
@@ -53,6 +55,25 @@ public final class JobSettings {
       }
     } catch (BadInputException e) {
       throw new IllegalArgumentException("Job " + job.name() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * Refuses a job that this peer could not read, and that would stop the others over its data
+   * source.
+   */
+  public static void checkApprovable(JobTerms job, PeerFile peer) {
+    check(job);
+    // Summaries are capped by the collectors that write them.
+    if (cap(job).isPresent()
+        && peer.ownPrefixes().isEmpty()
+        && !peer.source(job.data()).has("summaries")) {
+      throw new ConfigException(
+          peer.place("own-prefixes"),
+          "the job "
+              + job.name()
+              + " has noise, which protects this member's own hosts, and none are named",
+          "set own-prefixes and approve it again, or run 'sepia decline " + job.name() + "'");
     }
   }
 
