@@ -2,24 +2,23 @@ package org.sepia.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManager;
 import org.sepia.federation.internal.member.Identity;
 
 /** 2,000 handshakes with a TLS 1.3 server on loopback, timed as a whole process. */
@@ -67,15 +66,13 @@ public final class ScanBenchmark {
     }
   }
 
-  private static ServerSocket listen() throws IOException, GeneralSecurityException {
+  private static ServerSocket listen() throws IOException {
     Identity identity = Identity.generate("example");
-    KeyStore store = KeyStore.getInstance("JKS");
-    store.load(null, null);
-    store.setKeyEntry("a", identity.key(), new char[0], new Certificate[] {identity.certificate()});
-    KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
-    keys.init(store, new char[0]);
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), new TrustManager[0], null);
+    SslContext tls =
+        SslContextBuilder.forServer(identity.key(), identity.certificate())
+            .sslProvider(SslProvider.JDK)
+            .build();
+    SSLContext context = ((JdkSslContext) tls).context();
     return context
         .getServerSocketFactory()
         .createServerSocket(0, 1024, InetAddress.getLoopbackAddress());

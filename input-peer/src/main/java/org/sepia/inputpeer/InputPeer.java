@@ -54,18 +54,18 @@ public final class InputPeer {
   }
 
   /**
-   * Shares one window of a data with every job over it, and returns once enough privacy peers hold
-   * the shares. A window that is still running is sent when it ends. If the window was submitted
-   * before, its first shares are sent again and this input is not used. For jobs with a longer
-   * period or questions the input is kept, and {@code sepia input-peer} shares it when they are
-   * due.
+   * Shares one window of a data source with every job over it, and returns once enough privacy
+   * peers hold the shares. A window that is still running is sent when it ends. If the window was
+   * submitted before, its first shares are sent again and this input is not used. For jobs with a
+   * longer period or questions the input is kept, and {@code sepia input-peer} shares it when they
+   * are due.
    *
    * @param data as the federation file names it. Its jobs must have no {@code feature}, or one such
    *     as {@code src-ip} whose addresses are the keys of the events. Keys are respelled unless a
    *     job has {@code exact-keys}
    * @param window the window's start
-   * @throws IllegalArgumentException if there is no such data or window, a job is not approved, or
-   *     the input does not fit one; nothing has been shared then
+   * @throws IllegalArgumentException if there is no such data source or window, a job is not
+   *     approved, or the input does not fit one; nothing has been shared then
    * @throws ComputationException if too few privacy peers have taken the shares 10 s after the
    *     deadline
    */

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.cli.internal.output.Terminal;
 import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.inputpeer.internal.lookback.ArchiveLoader;
 import org.sepia.inputpeer.internal.lookback.LookBack;
@@ -37,7 +37,7 @@ final class ArchiveOptions {
       index = "1..*",
       paramLabel = "INPUT",
       description =
-          "Files or folders whose records have times, or one pattern of file names such as nfcapd.%%Y%%m%%d%%H%%M (default: the data's files, in the peer's file).")
+          "Files or folders whose records have times, or one pattern of file names such as nfcapd.%%Y%%m%%d%%H%%M (default: the data source's files, in the peer's file).")
   List<String> inputs = new ArrayList<>();
 
   @Mixin PeerOptions peer = new PeerOptions();
@@ -117,6 +117,6 @@ final class ArchiveOptions {
   }
 
   private static String time(long seconds) {
-    return seconds == 0 ? "nothing" : Values.spell(Duration.ofSeconds(seconds));
+    return seconds == 0 ? "nothing" : Timing.spell(Duration.ofSeconds(seconds));
   }
 }

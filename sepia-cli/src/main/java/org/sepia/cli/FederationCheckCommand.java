@@ -125,8 +125,8 @@ final class FederationCheckCommand implements Runnable {
 
   private static Planned planned(JobTerms job, Duration window) {
     String when =
-        (job.isQuestion() ? "when asked" : "every " + Values.spell(job.every(window)))
-            + (job.scope().over() == null ? "" : ", over " + Values.spell(job.over(window)));
+        (job.isQuestion() ? "when asked" : "every " + Timing.spell(job.every(window)))
+            + (job.scope().over() == null ? "" : ", over " + Timing.spell(job.over(window)));
     Layout layout = job.layout();
     return new Planned(
         job.name(),
@@ -159,10 +159,10 @@ final class FederationCheckCommand implements Runnable {
             List.of("threshold", Integer.toString(facts.threshold())),
             List.of("security", facts.security() + otherMode),
             List.of("outages survived", Integer.toString(facts.outagesSurvived())),
-            List.of("window", Values.spell(timing.window())),
-            List.of("deadline", Values.spell(timing.deadline())),
-            List.of("keep-shares", Values.spell(timing.keepShares())),
-            List.of("keep-results", Values.spell(timing.keepResults())));
+            List.of("window", Timing.spell(timing.window())),
+            List.of("deadline", Timing.spell(timing.deadline())),
+            List.of("keep-shares", Timing.spell(timing.keepShares())),
+            List.of("keep-results", Timing.spell(timing.keepResults())));
     List<List<String>> members = new ArrayList<>();
     for (Listed m : facts.members()) {
       String address = Objects.requireNonNullElse(m.address(), "-");

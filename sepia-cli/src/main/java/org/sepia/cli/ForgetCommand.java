@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.results.internal.outputs.Outputs;
@@ -99,10 +99,10 @@ final class ForgetCommand implements Callable<Integer> {
     places.add("your logs, captures, collectors' summaries and backups");
     places.add(
         "windows that are under way, whose shares go within "
-            + Values.spell(edition.timing().keepShares()));
+            + Timing.spell(edition.timing().keepShares()));
     places.add(
         "the other members' results, and the privacy peers', which go within "
-            + Values.spell(edition.timing().keepResults()));
+            + Timing.spell(edition.timing().keepResults()));
     return places;
   }
 

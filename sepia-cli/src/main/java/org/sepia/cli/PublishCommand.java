@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
@@ -53,29 +52,17 @@ final class PublishCommand implements Callable<Void> {
   @Option(names = "--job", paramLabel = "JOB", description = "Only this job. Repeatable.")
   List<String> jobs = new ArrayList<>();
 
-  @Option(
-      names = "--since",
-      paramLabel = "TIME",
-      converter = InstantParser.class,
-      description = "Only windows that start then or later.")
-  Instant since = Instant.MIN;
-
-  @Option(
-      names = "--until",
-      paramLabel = "TIME",
-      converter = InstantParser.class,
-      description = "Only windows that start before then.")
-  Instant until = Instant.MAX;
+  @Mixin TimeRangeOptions range = new TimeRangeOptions();
 
   @Override
   public @Nullable Void call() throws BadInputException {
-    checkArgument(since.isBefore(until), "--since must be before --until.");
+    Span span = range.span();
     PeerFile file = peer.read();
     Editions editions = EditionArchive.view(file);
     SortedSet<String> chosen = choose(file, editions);
     PublicFigures figures;
     try (InputJournal journal = SpanOptions.journal(file)) {
-      figures = PublicFigures.of(editions.latest().name(), journal, chosen, new Span(since, until));
+      figures = PublicFigures.of(editions.latest().name(), journal, chosen, span);
     }
     write("figures.csv", figures.csv());
     write("figures.json", Json.line(figures));

@@ -1,6 +1,5 @@
 package org.sepia.cli;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -49,19 +48,7 @@ final class ReportCommand implements Callable<Void> {
       description = "The page to write or replace (default: report.html).")
   Path out = Path.of("report.html");
 
-  @Option(
-      names = "--since",
-      paramLabel = "TIME",
-      converter = InstantParser.class,
-      description = "Only windows that start then or later: 2026-01-31T12:05Z, or Unix seconds.")
-  Instant since = Instant.MIN;
-
-  @Option(
-      names = "--until",
-      paramLabel = "TIME",
-      converter = InstantParser.class,
-      description = "Only windows that start before then.")
-  Instant until = Instant.MAX;
+  @Mixin TimeRangeOptions range = new TimeRangeOptions();
 
   @Mixin DetectorOptions detector = new DetectorOptions();
 
@@ -72,22 +59,22 @@ final class ReportCommand implements Callable<Void> {
 
   @Override
   public @Nullable Void call() throws BadInputException {
-    checkArgument(since.isBefore(until), "--since must be before --until.");
+    Span span = range.span();
     Detector chosen = detector.chosen();
     Path page = destination(out);
     PeerFile file = peer.read();
     Report.Written written;
     try (InputJournal journal = SpanOptions.journal(file)) {
-      History history = journal.history().load(file.name(), new Span(Instant.MIN, until));
+      History history = journal.history().load(file.name(), new Span(Instant.MIN, span.until()));
       Instant now = Instant.now();
       Report report =
           new Report(history, chosen)
-              .within(new Span(since, until))
+              .within(span)
               .auditedBy(new AuditAccounts(journal.audit()))
               .madeAt(now);
       try {
         Editions editions = EditionArchive.view(file);
-        Instant last = until.isBefore(now) ? until.minusSeconds(1) : now;
+        Instant last = span.until().isBefore(now) ? span.until().minusSeconds(1) : now;
         report.explaining(editions.atOrLatest(last), file);
       } catch (ConfigException e) {
         sepia.terminal.warn(e.getMessage() + " The page does not say what each job reveals.");

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.FederationDraft;
 import org.sepia.federation.internal.config.Values;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.protocol.Job;
 import picocli.CommandLine.Option;
 
@@ -74,7 +75,7 @@ final class SettingOptions {
 
   private static void apply(FederationDraft draft, String key, @Nullable String duration) {
     if (duration != null) {
-      draft.set(key, Values.spell(Values.duration("Option --" + key, duration)));
+      draft.set(key, Timing.spell(Values.duration("Option --" + key, duration)));
     }
   }
 }

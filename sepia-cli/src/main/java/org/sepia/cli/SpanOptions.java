@@ -13,6 +13,7 @@ import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.results.internal.store.Span;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that choose windows from an input peer's journal. */
@@ -24,19 +25,7 @@ final class SpanOptions {
       description = "Only the window that starts then: 2026-01-31T12:05Z, or Unix seconds.")
   @Nullable Instant window;
 
-  @Option(
-      names = "--since",
-      paramLabel = "TIME",
-      converter = InstantParser.class,
-      description = "Only windows that start then or later.")
-  Instant since = Instant.MIN;
-
-  @Option(
-      names = "--until",
-      paramLabel = "TIME",
-      converter = InstantParser.class,
-      description = "Only windows that start before then.")
-  Instant until = Instant.MAX;
+  @Mixin TimeRangeOptions range = new TimeRangeOptions();
 
   @Option(
       names = "--last",
@@ -45,14 +34,11 @@ final class SpanOptions {
   @Nullable Integer last;
 
   Span span() {
-    if (window == null) {
-      checkArgument(since.isBefore(until), "--since must be before --until.");
-      return new Span(since, until);
-    }
+    Span span = range.span();
     checkArgument(
-        new Span(since, until).equals(Span.ALWAYS),
+        window == null || span.equals(Span.ALWAYS),
         "Give either --window, or --since and --until.");
-    return Span.of(window);
+    return window == null ? span : Span.of(window);
   }
 
   int limit() throws BadInputException {

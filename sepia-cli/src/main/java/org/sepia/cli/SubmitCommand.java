@@ -78,7 +78,7 @@ final class SubmitCommand implements Callable<Integer> {
   @Option(
       names = "--data",
       paramLabel = "NAME",
-      description = "Which data this is, if the federation has several.")
+      description = "Which data source this is, if the federation has several.")
   @Nullable String data;
 
   @Option(

@@ -14,6 +14,7 @@ import org.sepia.capture.internal.tls.TrustStore;
 import org.sepia.cli.internal.output.Progress;
 import org.sepia.cli.internal.output.ScanReport;
 import org.sepia.federation.internal.config.Values;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.text.Text;
 import picocli.CommandLine.Command;
@@ -54,7 +55,7 @@ final class TlsScanCommand implements Callable<Void> {
       names = "--timeout",
       paramLabel = "TIME",
       description = "For a connection and its handshake (default: ${DEFAULT-VALUE}).")
-  String timeout = Values.spell(ScanLimits.USUAL.timeout());
+  String timeout = Timing.spell(ScanLimits.USUAL.timeout());
 
   @Mixin TrustOption trust = new TrustOption();
 

@@ -111,7 +111,7 @@ class NewcomerTest {
     Files.delete(setup.home("a").resolve("a.key"));
     append(setup.home("a"), "[data.flow]\ndirectory = 'flows'");
     assertThat(sepia("doctor -c", setup.home("a")).out())
-        .containsPattern("problem +feed .*no job is over the data flow;");
+        .containsPattern("problem +feed .*no job is over the data source flow;");
     Files.delete(setup.file());
     assertThat(sepia("doctor -c", setup.home("a")).out()).containsOnlyOnce("whoever keeps");
   }

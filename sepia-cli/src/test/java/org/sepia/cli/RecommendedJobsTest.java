@@ -12,9 +12,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.federation.internal.config.EditionWarnings;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
 
 class RecommendedJobsTest {
   private static final List<Path> CARDS = new ArrayList<>();
@@ -53,8 +53,8 @@ class RecommendedJobsTest {
       String window, String security, String every, String over) {
     Edition edition = init("--window " + window + " --security " + security);
     JobTerms slow = edition.job("slow-scanners").orElseThrow();
-    assertThat(Values.spell(slow.every(edition.timing().window()))).isEqualTo(every);
-    assertThat(Values.spell(slow.over(edition.timing().window()))).isEqualTo(over);
+    assertThat(Timing.spell(slow.every(edition.timing().window()))).isEqualTo(every);
+    assertThat(Timing.spell(slow.over(edition.timing().window()))).isEqualTo(over);
     assertThat(edition.jobs())
         .hasSize(5)
         .allSatisfy(

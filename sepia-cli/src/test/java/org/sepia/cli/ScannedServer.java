@@ -1,30 +1,27 @@
 package org.sepia.cli;
 
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManager;
 import org.sepia.federation.internal.member.Identity;
 
 /** A TLS server on 127.0.0.1 with a self-signed certificate, for one connection at a time. */
 final class ScannedServer implements AutoCloseable {
   private final ServerSocket listener;
 
-  ScannedServer() throws IOException, GeneralSecurityException {
+  ScannedServer() throws IOException {
     Identity identity = Identity.generate("example");
-    KeyStore store = KeyStore.getInstance("JKS");
-    store.load(null, null);
-    store.setKeyEntry("a", identity.key(), new char[0], new Certificate[] {identity.certificate()});
-    KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
-    keys.init(store, new char[0]);
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), new TrustManager[0], null);
+    SslContext tls =
+        SslContextBuilder.forServer(identity.key(), identity.certificate())
+            .sslProvider(SslProvider.JDK)
+            .build();
+    SSLContext context = ((JdkSslContext) tls).context();
     listener =
         context
             .getServerSocketFactory()

@@ -136,12 +136,8 @@ public final class Option {
 
   /** The same with another default in a local run, where one person holds all the data. */
   public Option inLocalRun(long value) {
-    return inLocalRun(Long.toString(value));
-  }
-
-  /** The same for an option of any kind, with the value as {@link Job#getText} gives it. */
-  public Option inLocalRun(String value) {
-    return new Option(name, description, domain, usual, value, federated, firstFormat, before);
+    return new Option(
+        name, description, domain, usual, Long.toString(value), federated, firstFormat, before);
   }
 
   /**

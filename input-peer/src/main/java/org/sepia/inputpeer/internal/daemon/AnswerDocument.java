@@ -3,7 +3,6 @@ package org.sepia.inputpeer.internal.daemon;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
 import java.util.List;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
@@ -60,10 +59,8 @@ public final class AnswerDocument {
     if (conclusion instanceof Conclusion.Failed failed) {
       return Json.line(new Unanswered(failed.reason(), failed.provisional()));
     }
-    Result<?> result = ((Conclusion.Computed) conclusion).result();
-    List<String> missing = new ArrayList<>(conclusion.batch().inputPeers());
-    missing.removeAll(result.inputs());
-    missing.removeAll(result.disqualified().keySet());
+    Conclusion.Computed computed = (Conclusion.Computed) conclusion;
+    Result<?> result = computed.result();
     JsonNode value = Json.tree(result.value());
     ObjectNode all =
         value instanceof ObjectNode fields
@@ -74,7 +71,7 @@ public final class AnswerDocument {
             Json.tree(
                 new Answered(
                     result.inputs().subList(1, result.inputs().size()),
-                    missing,
+                    computed.missing(),
                     List.copyOf(result.disqualified().keySet()),
                     result.clipped())));
     return Json.line(all);

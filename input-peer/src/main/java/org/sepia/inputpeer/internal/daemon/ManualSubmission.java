@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.Edition;
@@ -62,7 +61,7 @@ public final class ManualSubmission {
     checkArgument(!edition.data().isEmpty(), "There is no job in %s.", edition);
     checkArgument(
         data == null ? edition.data().size() == 1 : edition.data().contains(data),
-        "Say with --data which data this is: %s.",
+        "Say with --data which data source this is: %s.",
         String.join(" or ", edition.data()));
     return new Batch(edition, data == null ? edition.data().get(0) : data, start);
   }
@@ -108,7 +107,7 @@ public final class ManualSubmission {
             () ->
                 new IllegalArgumentException(
                     "No period of %s in which %s takes part starts at %s; it has one every %s."
-                        .formatted(job, self, first, Values.spell(group.timetable().every()))));
+                        .formatted(job, self, first, Timing.spell(group.timetable().every()))));
   }
 
   /** The same for a dry run, which may come before the federation's first window has ended. */
@@ -144,7 +143,7 @@ public final class ManualSubmission {
     return now.isAfter(batch.deadline())
         ? Optional.of(
             "This came after the deadline, %s. Submit within %s of a window's end, or beforehand with --window %s."
-                .formatted(batch.deadline(), Values.spell(timing.deadline()), timing.windowOf(now)))
+                .formatted(batch.deadline(), Timing.spell(timing.deadline()), timing.windowOf(now)))
         : Optional.empty();
   }
 

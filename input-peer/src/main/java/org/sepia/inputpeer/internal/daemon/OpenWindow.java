@@ -56,7 +56,7 @@ final class OpenWindow {
   final Map<String, Conclusion> stored = new HashMap<>();
 
   /** Why nothing is submitted so far, for the audit log. */
-  String excuse = "The window was over before this peer could submit.";
+  String whyNothing = "The window was over before this peer could submit.";
 
   /**
    * Whether its data has yet to be kept for later jobs. That goes on even if the batch has ended.
@@ -79,7 +79,7 @@ final class OpenWindow {
     predates = began.isBefore(firstStart) && batch.asker().isEmpty() ? firstStart : null;
     awaitsKeeping = !batch.laterJobs().isEmpty() && opened.isBefore(batch.expiry());
     if (predates != null && batch.due().isBefore(firstStart)) {
-      excuse = "This peer first ran at %s, after the window had ended.".formatted(firstStart);
+      whyNothing = "This peer first ran at %s, after the window had ended.".formatted(firstStart);
     }
     this.batch = batch;
     this.self = self;
@@ -106,6 +106,11 @@ final class OpenWindow {
       part = latest;
       progress.values().forEach(peerProgress -> peerProgress.offer.reset());
     }
+  }
+
+  /** What is read for it: a data source, or with the empty name what was kept. */
+  String source() {
+    return batch.kind() == JobGroup.Kind.WINDOW ? batch.data() : "";
   }
 
   boolean hasPart() {

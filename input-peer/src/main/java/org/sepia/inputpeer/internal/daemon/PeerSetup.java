@@ -92,7 +92,7 @@ public final class PeerSetup {
             || !setup.sources().isEmpty());
   }
 
-  /** Starts the feed of each data that has one. */
+  /** Starts the feed of each data source that has one. */
   Map<String, Feed> feeds(NodeEnvironment environment) {
     Map<String, Feed> feeds = new TreeMap<>();
     tables.forEach(

@@ -41,7 +41,7 @@ final class ResultQuorum {
   private final Set<String> unheard;
   private final Map<String, Vote> votes = new TreeMap<>();
   private final Map<String, String> failures = new TreeMap<>();
-  private final Map<String, String> excuses = new TreeMap<>();
+  private final Map<String, String> absences = new TreeMap<>();
   private @Nullable Conclusion conclusion;
 
   /** At the input peer {@code self}, with the pad of whatever it has submitted by the end. */
@@ -64,7 +64,7 @@ final class ResultQuorum {
         && !(conclusion instanceof Conclusion.Failed failed && failed.provisional());
   }
 
-  /** Whether no answer is worth waiting for: one that has an outcome gets a full hearing. */
+  /** Whether no answer is worth waiting for: once one has an outcome, all are waited for. */
   boolean isClosed() {
     return conclusion instanceof Conclusion.Computed
         || (isDecided() && (votes.isEmpty() || unheard.isEmpty()));
@@ -94,15 +94,15 @@ final class ResultQuorum {
     } else if (failure != null) {
       failures.put(privacyPeer, failure);
     } else {
-      excuses.put(privacyPeer, privacyPeer + " took no part in the computation.");
+      absences.put(privacyPeer, privacyPeer + " took no part in the computation.");
     }
-    weigh();
+    decideOnFailure();
   }
 
   void take(String privacyPeer, PeerMessage.NoRecord none) {
     unheard.remove(privacyPeer);
-    excuses.put(privacyPeer, none.sentence());
-    weigh();
+    absences.put(privacyPeer, none.sentence());
+    decideOnFailure();
   }
 
   /** Concludes from what there is: for now, or for good once nobody keeps the result any more. */
@@ -117,7 +117,7 @@ final class ResultQuorum {
 
   /** Whether those yet to answer could still make a result. */
   private boolean isPossible() {
-    return camps().stream().mapToInt(List::size).max().orElse(0) + unheard.size() >= needed;
+    return agreeing().stream().mapToInt(List::size).max().orElse(0) + unheard.size() >= needed;
   }
 
   /** How many must give a reason before it is passed on as a fact. */
@@ -125,7 +125,7 @@ final class ResultQuorum {
     return batch.edition().isActive() ? needed : 1;
   }
 
-  private void weigh() {
+  private void decideOnFailure() {
     if (isDecided()) {
       return;
     }
@@ -158,20 +158,20 @@ final class ResultQuorum {
     }
   }
 
-  private Collection<List<String>> camps() {
-    Map<HashCode, List<String>> camps = new LinkedHashMap<>();
+  private Collection<List<String>> agreeing() {
+    Map<HashCode, List<String>> agreeing = new LinkedHashMap<>();
     votes.forEach(
-        (peer, vote) -> camps.computeIfAbsent(vote.outcome(), o -> new ArrayList<>()).add(peer));
-    return camps.values();
+        (peer, vote) -> agreeing.computeIfAbsent(vote.outcome(), o -> new ArrayList<>()).add(peer));
+    return agreeing.values();
   }
 
   private String reason() {
-    List<String> camps = camps().stream().map(camp -> String.join(", ", camp)).toList();
-    if (camps.size() > 1) {
+    List<String> agreeing = agreeing().stream().map(peers -> String.join(", ", peers)).toList();
+    if (agreeing.size() > 1) {
       return "The privacy peers report different results: %s."
-          .formatted(String.join(" against ", camps));
+          .formatted(String.join(" against ", agreeing));
     }
-    if (camps.isEmpty()
+    if (agreeing.isEmpty()
         && failures.values().stream()
             .anyMatch(why -> Collections.frequency(failures.values(), why) >= believed())) {
       return Collections.max(
@@ -180,12 +180,12 @@ final class ResultQuorum {
     }
     List<String> sentences = new ArrayList<>();
     sentences.add(
-        "A result needs the word of %s privacy peers, and %s reported one."
-            .formatted(needed, camps.isEmpty() ? "none" : "only " + camps.get(0)));
+        "A result needs the reports of %s privacy peers, and %s sent one."
+            .formatted(needed, agreeing.isEmpty() ? "none" : "only " + agreeing.get(0)));
     if (isPossible()) { // otherwise their answers would change nothing
       sentences.add("There is no answer from " + String.join(", ", unheard) + ".");
     }
-    Map<String, String> said = new TreeMap<>(excuses);
+    Map<String, String> said = new TreeMap<>(absences);
     said.putAll(failures);
     said.forEach(
         (peer, sentence) ->

@@ -90,7 +90,7 @@ final class ResultRecorder {
       window.stored.put(conclusion.job().name(), conclusion);
     }
     if (window.isDecided()) {
-      journal.end(window.batch, window.excuse, now);
+      journal.end(window.batch, window.whyNothing, now);
     }
   }
 

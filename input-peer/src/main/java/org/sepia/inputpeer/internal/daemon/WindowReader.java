@@ -1,9 +1,7 @@
 package org.sepia.inputpeer.internal.daemon;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Range;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -29,7 +27,6 @@ import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
-import org.sepia.inputpeer.internal.daemon.journal.PrivacyBudget;
 import org.sepia.inputpeer.internal.daemon.journal.Sharing;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
@@ -53,11 +50,9 @@ final class WindowReader {
   private final LookBack lookBack;
   private final KeptFeed kept;
   private final Problems problems;
+  private final FeedProblems feedProblems;
   private final InputMetrics metrics;
   private final Map<String, OpenWindow> busy = new TreeMap<>();
-
-  /** By data, the start of the window that its problem is about. */
-  private final Map<String, Instant> lacked = new TreeMap<>();
 
   /** Runs on the node's thread what a worker has finished. */
   private final Executor loop;
@@ -81,6 +76,7 @@ final class WindowReader {
     this.lookBack = lookBack;
     this.kept = new KeptFeed(environment.self(), journal, lookBack);
     this.problems = problems;
+    this.feedProblems = new FeedProblems(journal, feeds.keySet(), problems);
     this.metrics = metrics;
   }
 
@@ -98,7 +94,7 @@ final class WindowReader {
     if (!presumed) {
       return;
     }
-    windows.forEach(this::noteHandedIn);
+    windows.forEach(feedProblems::noteHandedIn);
     List<OpenWindow> due =
         windows.stream()
             .filter(
@@ -110,53 +106,22 @@ final class WindowReader {
                     .thenComparing(window -> now.isAfter(window.batch.deadline())))
             .toList();
     for (OpenWindow window : due) {
-      if (!busy.containsKey(source(window)) && !KeptFeed.awaitsWindows(window, windows)) {
+      if (!busy.containsKey(window.source()) && !KeptFeed.awaitsWindows(window, windows)) {
         window.reading.tried(now);
         problems.attempt("deciding", () -> begin(window));
       }
     }
   }
 
-  /** Once, before anything is shared; see {@link PrivacyBudget}. */
+  /** Once, before anything is shared. */
   private void presume(Instant now) {
-    PrivacyBudget budget = journal.budget();
-    if (!budget.isLimited()) {
-      return;
-    }
-    Editions editions = environment.editions().get();
-    Map<String, String> decisions = approvals.get();
-    // A window that is still open may be shared late, and its period reaches further back.
-    Instant earliest = now.minus(editions.longest(Batch::expiry));
-    Instant since = Comparators.max(budget.periodBefore(earliest), journal.firstStart(now));
-    journal.transaction(
-        () -> {
-          for (Batch batch : editions.ending(since, now)) {
-            List<JobTerms> noisy =
-                batch.terms().jobs().stream().filter(job -> job.layout().isNoisy()).toList();
-            if (!noisy.isEmpty()
-                && batch.inputPeers().contains(environment.self())
-                && journal
-                    .part(batch)
-                    .filter(part -> part.ended() || part.submission() != null)
-                    .isEmpty()) {
-              budget.presume(batch, Consent.approved(noisy, decisions));
-            }
-          }
-        });
-  }
-
-  /** What is read for it: a data source, or else what was kept. */
-  private static String source(OpenWindow window) {
-    return window.batch.kind() == JobGroup.Kind.WINDOW ? window.batch.data() : "";
-  }
-
-  /** What {@code sepia submit} journals does not pass through {@link #submit}. */
-  private void noteHandedIn(OpenWindow window) {
-    String data = source(window);
-    Instant start = lacked.get(data);
-    if (start != null && window.submission() != null && window.batch.start().isAfter(start)) {
-      lacked.remove(data);
-      problems.clear("feed " + data);
+    if (journal.budget().isLimited()) {
+      Map<String, String> decisions = approvals.get();
+      journal.presumeCharges(
+          environment.editions().get(),
+          environment.self(),
+          job -> PeerFile.approves(decisions, job),
+          now);
     }
   }
 
@@ -186,21 +151,22 @@ final class WindowReader {
     if (window.awaitsKeeping && (later.isEmpty() || !now.isBefore(batch.expiry()))) {
       endKeeping(window);
     }
-    if (!source(window).isEmpty()
+    if (!window.source().isEmpty()
         && approved(batch.jobs()).isEmpty()
         && approved(batch.laterJobs()).isEmpty()) {
-      problems.clear("feed " + batch.data()); // which nothing needs any more
+      feedProblems.clear(batch.data()); // which nothing needs any more
       problems.clear("keeping " + batch.data());
     }
     if (shared.isEmpty() && !window.awaitsKeeping) {
       return;
     }
-    Feed feed = source(window).isEmpty() ? kept.of(shared) : feeds.get(batch.data());
+    Feed feed = window.source().isEmpty() ? kept.of(shared) : feeds.get(batch.data());
     if (feed == null) {
-      missed(window, "No feed is set for this data, and 'sepia submit' gave nothing in time.");
+      missed(
+          window, "No feed is set for this data source, and 'sepia submit' gave nothing in time.");
       return;
     }
-    busy.put(source(window), window);
+    busy.put(window.source(), window);
     environment.workers().execute(() -> read(feed, window, shared, later));
   }
 
@@ -248,7 +214,7 @@ final class WindowReader {
       Runnable step = next;
       loop.execute(
           () -> {
-            busy.remove(source(window));
+            busy.remove(window.source());
             problems.attempt("deciding", step);
           });
     }
@@ -264,7 +230,7 @@ final class WindowReader {
       loop.execute(
           () -> {
             problems.clear("keeping " + window.batch.data());
-            problems.clear("feed " + window.batch.data());
+            feedProblems.clear(window.batch.data());
             endKeeping(window);
           });
     } catch (UncheckedIOException | IllegalArgumentException e) {
@@ -284,7 +250,7 @@ final class WindowReader {
 
   /** Lets a feed forget a window that nothing more is read of. */
   private void release(OpenWindow window) {
-    Feed feed = feeds.get(source(window));
+    Feed feed = feeds.get(window.source());
     if (feed != null && !window.awaitsKeeping && (window.hasPart() || window.isDecided())) {
       feed.journalled(window.batch);
     }
@@ -305,14 +271,14 @@ final class WindowReader {
                         && !PeerFile.approves(approvals.get(), job))) {
       return;
     }
-    window.excuse = "The shares could not be written to the disk.";
+    window.whyNothing = "The shares could not be written to the disk.";
     if (decide(
             "submitting",
             window,
             () -> journal.submit(sharing.withheldFrom(approvals.distrusted()), now))
         && window.submission() != null) {
       problems.clear("journal");
-      problems.clear("feed " + source(window));
+      feedProblems.clear(window.source());
       metrics.submitted(batch);
       LOG.info(batch.asker().isPresent() ? "Answering the {}." : "Submitting the {}.", batch);
     }
@@ -341,7 +307,7 @@ final class WindowReader {
             ? cause
             : "This peer first ran at %s, after the window had begun. %s"
                 .formatted(window.predates, cause);
-    window.excuse = why;
+    window.whyNothing = why;
     Instant now = environment.clock().instant();
     if (now.isBefore(patience(window))) {
       return;
@@ -357,25 +323,8 @@ final class WindowReader {
     if (window.awaitsKeeping) {
       endKeeping(window);
     }
-    if (lost && !source(window).isEmpty()) {
-      report(window);
-    }
-  }
-
-  /** Without a feed, data is missed only while the member has lately handed some in. */
-  private void report(OpenWindow window) {
-    Batch batch = window.batch;
-    Range<Instant> lately =
-        Range.closedOpen(batch.start().minus(batch.edition().timing().keepShares()), batch.end());
-    if (!feeds.containsKey(batch.data())
-        && journal.submittedIn(lately).stream().noneMatch(id -> id.data().equals(batch.group()))) {
-      problems.clear("feed " + batch.data());
-    } else if (window.opened.isBefore(batch.deadline()) && window.predates == null) {
-      lacked.put(batch.data(), batch.start());
-      problems.raise(
-          "feed " + batch.data(),
-          "There was no usable data for the %s, so this peer abstained; 'sepia audit' says why."
-              .formatted(batch));
+    if (lost && !window.source().isEmpty()) {
+      feedProblems.missed(window);
     }
   }
 
@@ -385,7 +334,7 @@ final class WindowReader {
     if (batch.kind() == JobGroup.Kind.REPLAY || batch.kind() == JobGroup.Kind.QUESTION) {
       return batch.due(); // nothing more will come
     }
-    Feed feed = feeds.get(source(window));
+    Feed feed = feeds.get(window.source());
     Duration missed = Duration.between(batch.end(), window.opened);
     return feed != null && feed.replays() && missed.toSeconds() > 0
         ? cutoff(batch).plus(missed)
@@ -394,7 +343,7 @@ final class WindowReader {
 
   @CanIgnoreReturnValue
   private boolean abstain(OpenWindow window, String why) {
-    window.excuse = why;
+    window.whyNothing = why;
     boolean abstained =
         decide(
                 "journal",
@@ -453,7 +402,7 @@ final class WindowReader {
     return List.copyOf(found);
   }
 
-  /** By data and reason. */
+  /** By data source and reason. */
   Map<String, Map<String, Long>> leftOut() {
     return new TreeMap<>(Maps.transformValues(feeds, Feed::leftOut));
   }

@@ -17,7 +17,7 @@ record CollectorPart(Reading reading, boolean silent, Set<String> shards, List<P
   Reading whole(String data, WindowRules rules) throws BadInputException {
     if (silent && !rules.submitsSilent()) {
       throw new BadInputException(
-          "Data " + data,
+          "Data source " + data,
           "no record came for this window, or none of the sort that a job counts"
               + (reading.warnings().isEmpty()
                   ? ""

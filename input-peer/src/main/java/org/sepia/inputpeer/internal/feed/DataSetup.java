@@ -105,7 +105,7 @@ public final class DataSetup {
         .toList();
   }
 
-  /** Where the data's files and logs have their keys. */
+  /** Where the source's files and logs have their keys. */
   static TableOptions tableOptions(ConfigTable table) {
     TableOptions columns =
         new TableOptions(false, column(table, "key-column"), column(table, "weight-column"));
@@ -176,7 +176,9 @@ public final class DataSetup {
   public void check(Editions editions) {
     if (editions.all().stream().noneMatch(edition -> edition.data().contains(data()))) {
       throw table.error(
-          "", "no job is over the data " + data(), "name one of " + editions.latest().data());
+          "",
+          "no job is over the data source " + data(),
+          "name one of " + editions.latest().data());
     }
     rules.checkFits(editions.latest().timing(), table);
     ScanSources.check(table, editions.latest());
@@ -233,7 +235,9 @@ public final class DataSetup {
       return new DataSetup(PeerFile.read(file.path()), data());
     } catch (ConfigException e) {
       throw new BadInputException(
-          "Data " + data(), "the peer's file had an error (" + e.getMessage() + ")", "correct it");
+          "Data source " + data(),
+          "the peer's file had an error (" + e.getMessage() + ")",
+          "correct it");
     }
   }
 
@@ -319,12 +323,7 @@ public final class DataSetup {
     return exports;
   }
 
-  /** Reads a batch's inputs from a file, or from the files in a folder. */
-  public Reading read(Batch batch, Path input) throws BadInputException {
-    return read(totals(jobs(batch), TableOptions.DEFAULT), input);
-  }
-
-  /** The same into these totals. */
+  /** Reads a file, or the files in a folder, into these totals. */
   public Reading read(TotalsFactory totals, Path input) throws BadInputException {
     return part(totals, input).whole(data(), rules);
   }

@@ -51,7 +51,7 @@ final class EventWindows {
   private final Supplier<Editions> editions;
   private final Clock clock;
   private final Path file;
-  private final List<SourceReader> lanes = new ArrayList<>();
+  private final List<SourceReader> readers = new ArrayList<>();
   private final SourceReader.Sink sink = this::add;
   private final WindowSlots slots;
   private final Map<Long, WindowTotals> closed = new ConcurrentHashMap<>();
@@ -87,10 +87,10 @@ final class EventWindows {
     slots = new WindowSlots(data, rules);
     stored = Bookmarks.read(file);
     sources.forEach(
-        source -> lanes.add(new SourceReader(source, stored.sources().get(source.name()))));
+        source -> readers.add(new SourceReader(source, stored.sources().get(source.name()))));
     if (!stored.placement().isEmpty() && !stored.placement().equals(rules.placement())) {
       // What is read again might count in a second window, or in none.
-      lanes.forEach(lane -> lane.foundGap(clock.millis()));
+      readers.forEach(reader -> reader.foundGap(clock.millis()));
     }
   }
 
@@ -103,24 +103,24 @@ final class EventWindows {
       upkeep(setBack);
     }
     boolean more = false;
-    for (SourceReader lane : lanes) {
-      more |= lane.turn(now, sink);
+    for (SourceReader reader : readers) {
+      more |= reader.turn(now, sink);
     }
     return more;
   }
 
-  private void add(SourceReader lane, FlowRecord flow) {
+  private void add(SourceReader reader, FlowRecord flow) {
     long ended = Math.max(flow.startMillis, flow.endMillis);
     boolean byArrival = rules.time() == WindowRules.Time.ARRIVAL;
-    boolean resumable = lane.isResumable();
+    boolean resumable = reader.isResumable();
     if (resumable && ended > (byArrival ? now - LONGEST_DELAY : 0)) {
-      lane.reachesBackTo(ended);
+      reader.reachesBackTo(ended);
     }
-    long arrived = byArrival && !resumable ? now : lane.earliestArrival();
+    long arrived = byArrival && !resumable ? now : reader.earliestArrival();
     long time = ended;
     if (byArrival && arrived != Arrivals.UNKNOWN) {
       // Of a record that came while the source was not being read, its end is the best guess.
-      time = resumable ? Math.max(arrived, Math.min(ended, lane.latestArrival())) : now;
+      time = resumable ? Math.max(arrived, Math.min(ended, reader.latestArrival())) : now;
     }
     WindowTotals slot = slots.at(time);
     boolean late = slot == null ? time < arrived : arrived >= slot.closes;
@@ -130,9 +130,9 @@ final class EventWindows {
             : null;
     slot = later == null ? slot : later;
     if (slot != null && slot.stage == WindowTotals.Stage.OPEN) {
-      begun(slot).add(lane, flow);
+      begun(slot).add(reader, flow);
       if (later != null) {
-        slot.tally(lane).carried++;
+        slot.tally(reader).carried++;
       }
     } else if (slot != null
         && slot.stage == WindowTotals.Stage.SETTLED_BEFORE
@@ -144,47 +144,47 @@ final class EventWindows {
       } else {
         losses.late++;
       }
-      tallyAt(lane, arrived).misdated++;
+      tallyAt(reader, arrived).misdated++;
     }
   }
 
   /** Where a loss counts. One in a backlog that is older than the open windows counts in none. */
-  private SourceTally tallyAt(SourceReader lane, long arrived) {
+  private SourceTally tallyAt(SourceReader reader, long arrived) {
     WindowTotals slot = slots.at(arrived);
     if (slot != null
         && (slot.stage == WindowTotals.Stage.CLOSED || slot.stage == WindowTotals.Stage.SETTLED)) {
       slot = slots.at(now);
     }
-    return slot != null && slot.stage == WindowTotals.Stage.OPEN ? slot.tally(lane) : ofNoWindow;
+    return slot != null && slot.stage == WindowTotals.Stage.OPEN ? slot.tally(reader) : ofNoWindow;
   }
 
   private void upkeep(boolean setBack) {
-    for (SourceReader lane : lanes) {
-      boolean first = !lane.isResumable();
-      lane.open(now);
-      unstored |= first && lane.isResumable();
+    for (SourceReader reader : readers) {
+      boolean first = !reader.isResumable();
+      reader.open(now);
+      unstored |= first && reader.isResumable();
     }
     settleJournalled();
     unstored |= slots.expire(now);
     closed.keySet().removeIf(start -> !slots.has(start));
     slots.extend(editions.get(), now, setBack, stored.settled());
-    for (SourceReader lane : lanes) {
-      tallyAt(lane, lane.earliestArrival()).unreadable += lane.takeUnreadable();
-      unstored |= lane.noteArrivals(slots::boundaryAfter);
-      long overflows = lane.takeOverflows();
+    for (SourceReader reader : readers) {
+      tallyAt(reader, reader.earliestArrival()).unreadable += reader.takeUnreadable();
+      unstored |= reader.noteArrivals(slots::boundaryAfter);
+      long overflows = reader.takeOverflows();
       // What was dropped may be of any window that is taking records.
       for (WindowTotals slot : slots.all()) {
         if (overflows > 0 && slot.stage == WindowTotals.Stage.OPEN && slot.start <= now) {
-          slot.tally(lane).overflows += overflows;
+          slot.tally(reader).overflows += overflows;
         }
       }
     }
     List<String> found = new ArrayList<>();
-    lanes.stream().map(SourceReader::trouble).filter(Objects::nonNull).forEach(found::add);
-    readUpTo = lanes.stream().mapToLong(SourceReader::caughtUp).min().orElse(now);
+    readers.stream().map(SourceReader::trouble).filter(Objects::nonNull).forEach(found::add);
+    readUpTo = readers.stream().mapToLong(SourceReader::caughtUp).min().orElse(now);
     coverTables();
     losses.shedKeys = budget.dropped();
-    losses.update(lanes, found);
+    losses.update(readers, found);
     List<WindowTotals> closing = new ArrayList<>();
     for (WindowTotals slot : slots.all()) {
       if (slot.stage == WindowTotals.Stage.OPEN) {
@@ -231,24 +231,25 @@ final class EventWindows {
   private void tend(WindowTotals slot) {
     boolean due =
         now >= slot.closes
-            && lanes.stream()
+            && readers.stream()
                 .allMatch(
-                    lane ->
-                        lane.caughtUp() >= slot.closes
-                            || (rules.submitsPartial() && lane.trouble() != null));
+                    reader ->
+                        reader.caughtUp() >= slot.closes
+                            || (rules.submitsPartial() && reader.trouble() != null));
     if (!due) {
       return;
     }
     boolean unseen =
         slot.entries.isEmpty()
-            && lanes.stream().allMatch(lane -> lane.since() >= slot.end || lane.trouble() != null);
-    for (SourceReader lane : lanes) {
-      slot.judge(lane, rules.submitsPartial() && !unseen);
-      if (lanes.size() > 1 && !slot.entries.containsKey(lane)) {
-        slot.notes.add(lane.name() + " gave no record.");
+            && readers.stream()
+                .allMatch(reader -> reader.since() >= slot.end || reader.trouble() != null);
+    for (SourceReader reader : readers) {
+      slot.judge(reader, rules.submitsPartial() && !unseen);
+      if (readers.size() > 1 && !slot.entries.containsKey(reader)) {
+        slot.notes.add(reader.name() + " gave no record.");
       }
-      slot.shards.addAll(lane.shards());
-      slot.contents.addAll(lane.contents());
+      slot.shards.addAll(reader.shards());
+      slot.contents.addAll(reader.contents());
     }
     if (slot.fault == null) { // or nobody would see them
       slot.notes.addAll(losses.news());
@@ -265,14 +266,14 @@ final class EventWindows {
 
   private void store() {
     Map<String, Bookmarks.Mark> marks = new TreeMap<>();
-    for (SourceReader lane : lanes) {
+    for (SourceReader reader : readers) {
       SourceReader.Place first =
           slots.all().stream()
-              .map(slot -> slot.entries.get(lane))
+              .map(slot -> slot.entries.get(reader))
               .filter(Objects::nonNull)
               .min(Comparator.comparingLong(SourceReader.Place::number))
-              .orElse(lane.place());
-      lane.mark(first).ifPresent(mark -> marks.put(lane.name(), mark));
+              .orElse(reader.place());
+      reader.mark(first).ifPresent(mark -> marks.put(reader.name(), mark));
     }
     List<Long> settled =
         slots.all().stream().filter(WindowTotals::isSettled).map(slot -> slot.start).toList();
@@ -287,10 +288,10 @@ final class EventWindows {
     diskTrouble = null;
     stored = next;
     unstored = false;
-    for (SourceReader lane : lanes) {
-      Bookmarks.Mark mark = marks.get(lane.name());
+    for (SourceReader reader : readers) {
+      Bookmarks.Mark mark = marks.get(reader.name());
       if (mark != null) {
-        lane.release(mark.position());
+        reader.release(mark.position());
       }
     }
   }
@@ -302,7 +303,7 @@ final class EventWindows {
       List<String> found = problems;
       if (!found.isEmpty()) {
         throw new BadInputException(
-            "Data " + data, "a source is not being read (" + found.get(0) + ")", "mend it");
+            "Data source " + data, "a source is not being read (" + found.get(0) + ")", "mend it");
       }
       return Optional.empty();
     }
@@ -311,7 +312,9 @@ final class EventWindows {
     }
     if (!slot.batch.equals(batch)) {
       throw new BadInputException(
-          "Data " + data, "the window was summarised under another edition", "wait for the next");
+          "Data source " + data,
+          "the window was summarised under another edition",
+          "wait for the next");
     }
     JobInputs inputs = slot.inputs == null ? totals.begin(batch) : slot.inputs;
     inputs.checkFoundIn(slot.contents);
@@ -356,6 +359,6 @@ final class EventWindows {
     if (!slots.all().isEmpty()) {
       store();
     }
-    lanes.forEach(SourceReader::close);
+    readers.forEach(SourceReader::close);
   }
 }

@@ -78,7 +78,7 @@ public final class JobInputs {
         throw new BadInputException(
             "Job " + job.name(),
             "it has no feature, but other jobs read its data as traffic",
-            "give it a feature, or data of its own");
+            "give it a feature, or a data source of its own");
       }
     }
   }

@@ -21,11 +21,11 @@ final class Losses {
   private Map<String, Long> told = Map.of();
   private volatile Map<String, Long> counts = Map.of();
 
-  void update(List<SourceReader> lanes, List<String> present) {
+  void update(List<SourceReader> readers, List<String> present) {
     Map<String, Long> all =
         new TreeMap<>(
             Map.of("late", late, "future", future, "replayed", replayed, "shed_keys", shedKeys));
-    lanes.forEach(lane -> lane.addCounts(all));
+    readers.forEach(reader -> reader.addCounts(all));
     counts = ImmutableSortedMap.copyOf(all);
     if (problems.size() < MOST_TROUBLES) {
       problems.addAll(present);

@@ -13,9 +13,9 @@ import org.sepia.capture.internal.scan.ScanTarget;
 import org.sepia.capture.internal.scan.TlsScan;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.config.ConfigTable;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
 
 /** The list of hosts that {@code tls-scan} names. */
 final class ScanSources {
@@ -93,7 +93,7 @@ final class ScanSources {
         throw table.error(
             EVERY,
             "the job %s has a period of %s, which is no multiple of this"
-                .formatted(job.name(), Values.spell(period)),
+                .formatted(job.name(), Timing.spell(period)),
             "give that period");
       }
     }

@@ -24,7 +24,7 @@ final class SourceReader {
   /** Takes each record, which is overwritten afterwards. */
   @FunctionalInterface
   interface Sink {
-    void add(SourceReader lane, FlowRecord flow);
+    void add(SourceReader reader, FlowRecord flow);
   }
 
   /** A position, null if the source cannot be resumed, and how many records lie before it. */

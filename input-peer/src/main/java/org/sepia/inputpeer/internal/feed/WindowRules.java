@@ -8,7 +8,6 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.live.LiveFlows;
 import org.sepia.federation.internal.config.ConfigTable;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Timing;
 
@@ -60,7 +59,7 @@ public record WindowRules(
       throw table.error(
           "lateness",
           "this is more than three fifths of the federation's deadline of "
-              + Values.spell(timing.deadline()),
+              + Timing.spell(timing.deadline()),
           "shorten it, or have the deadline raised");
     }
     if (table.has("interface")
@@ -69,7 +68,7 @@ public record WindowRules(
       throw table.error(
           "lateness",
           "an interface's flows come up to %s after their end, so with a lateness of %s many would be lost"
-              .formatted(Values.spell(LiveFlows.DELAY), allowance(timing).toSeconds() + "s"),
+              .formatted(Timing.spell(LiveFlows.DELAY), allowance(timing).toSeconds() + "s"),
           "raise lateness, or leave out time");
     }
   }

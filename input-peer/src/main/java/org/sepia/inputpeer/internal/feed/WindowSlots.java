@@ -96,7 +96,9 @@ final class WindowSlots {
         if (setBack && slot.start <= now) { // its records so far were taken for late
           slot.fail(
               new BadInputException(
-                  "Data " + data, "the clock was set back during the window", "wait for the next"));
+                  "Data source " + data,
+                  "the clock was set back during the window",
+                  "wait for the next"));
         }
         add(slot, now, settled);
       }
@@ -112,7 +114,7 @@ final class WindowSlots {
     if (displaced.stream().anyMatch(old -> !old.entries.isEmpty() || old.start <= now)) {
       slot.fail(
           new BadInputException(
-              "Data " + data,
+              "Data source " + data,
               "the edition changed while the window was open",
               "wait for the next"));
     }

@@ -65,15 +65,15 @@ final class WindowTotals {
     return stage == Stage.SETTLED || stage == Stage.SETTLED_BEFORE;
   }
 
-  SourceTally tally(SourceReader lane) {
-    return tallies.computeIfAbsent(lane, unused -> new SourceTally());
+  SourceTally tally(SourceReader reader) {
+    return tallies.computeIfAbsent(reader, unused -> new SourceTally());
   }
 
-  void add(SourceReader lane, FlowRecord flow) {
-    if (lane != latest) {
-      entries.putIfAbsent(lane, lane.place());
-      latest = lane;
-      latestTally = tally(lane);
+  void add(SourceReader reader, FlowRecord flow) {
+    if (reader != latest) {
+      entries.putIfAbsent(reader, reader.place());
+      latest = reader;
+      latestTally = tally(reader);
     }
     latestTally.counted++;
     try {
@@ -83,44 +83,44 @@ final class WindowTotals {
     } catch (ArithmeticException e) {
       fail(
           new BadInputException(
-              lane.name(), "a total passes 2^62", "check the exporter's counters"));
+              reader.name(), "a total passes 2^62", "check the exporter's counters"));
     }
   }
 
   /** Notes what a source missed of the window, which then fails unless parts are shared. */
-  void judge(SourceReader lane, boolean sharesPart) {
-    SourceTally tally = tally(lane);
-    if (lane.since() > start || lane.caughtUp() < closes) {
-      missed(lane, sharesPart, "saw only a part of the window, or none", "wait for the next");
-    } else if (lane.gap() >= start) {
+  void judge(SourceReader reader, boolean sharesPart) {
+    SourceTally tally = tally(reader);
+    if (reader.since() > start || reader.caughtUp() < closes) {
+      missed(reader, sharesPart, "saw only a part of the window, or none", "wait for the next");
+    } else if (reader.gap() >= start) {
       missed(
-          lane,
+          reader,
           sharesPart,
           "missed some records, which were deleted or damaged before they were read, came in another order after a restart, or were timed under other settings",
           "wait for the next window");
     } else if (tally.lostTooMany()) {
-      missed(lane, sharesPart, tally.loss(), tally.remedy());
+      missed(reader, sharesPart, tally.loss(), tally.remedy());
     }
     if (tally.overflows > 0) {
       overflowed |= tally.overflowed() && !sharesPart;
       notes.add(
           "%s dropped %d datagrams or packets that came too fast; raise net.core.rmem_max, or give the peer more processor time."
-              .formatted(lane.name(), tally.overflows));
+              .formatted(reader.name(), tally.overflows));
     }
     if (tally.carried > 0) {
       notes.add(
           "%s gave %d records after their own window had closed, which count in this one."
-              .formatted(lane.name(), tally.carried));
+              .formatted(reader.name(), tally.carried));
     }
   }
 
-  private void missed(SourceReader lane, boolean sharesPart, String what, String remedy) {
+  private void missed(SourceReader reader, boolean sharesPart, String what, String remedy) {
     if (!sharesPart) {
       fail(
           new BadInputException(
-              lane.name(), "this source " + what, remedy + ", or set partial = \"submit\""));
+              reader.name(), "this source " + what, remedy + ", or set partial = \"submit\""));
     }
-    notes.add(lane.name() + " " + what + ".");
+    notes.add(reader.name() + " " + what + ".");
   }
 
   void fail(BadInputException why) {

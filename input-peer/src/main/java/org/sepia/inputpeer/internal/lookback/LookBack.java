@@ -24,12 +24,12 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.PrivateFiles;
 import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Overlaps;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.inputpeer.internal.feed.DataSetup;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.feed.WindowRules;
@@ -45,7 +45,7 @@ public final class LookBack implements AutoCloseable {
   /**
    * What the peer's file says now.
    *
-   * @param partial the data of which a part of a period is shared too
+   * @param partial the data sources of which a part of a period is shared too
    * @param limit the most bytes to keep
    */
   public record Policy(NeverShare neverShare, Set<String> partial, long limit) {
@@ -227,8 +227,8 @@ public final class LookBack implements AutoCloseable {
                   .formatted(span.lowerEndpoint(), span.upperEndpoint())
               : "%s of the %s from %s is not kept"
                   .formatted(
-                      Values.spell(missing),
-                      Values.spell(length(ImmutableRangeSet.of(span))),
+                      Timing.spell(missing),
+                      Timing.spell(length(ImmutableRangeSet.of(span))),
                       span.lowerEndpoint());
       String remedy =
           "'sepia %s %s' loads old files"

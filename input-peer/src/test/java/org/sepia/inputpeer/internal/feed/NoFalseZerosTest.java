@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.capture.internal.stream.FlowStream;
 import org.sepia.federation.internal.edition.Batch;
@@ -130,12 +131,10 @@ class NoFalseZerosTest {
     Batch batch = counting(count);
     Path file = Files.writeString(fixture.folder.resolve("window"), text);
 
-    assertThatThrownBy(() -> fixture.setup("files = '%s'").read(batch, file))
+    assertThatThrownBy(() -> read(fixture.setup("files = '%s'"), batch, file))
         .hasMessageContainingAll("no record came", "silent = \"submit\"");
     assertThat(
-            fixture
-                .setup("silent = 'submit'")
-                .read(batch, file)
+            read(fixture.setup("silent = 'submit'"), batch, file)
                 .input(batch.jobs().get(0))
                 .events())
         .isEmpty();
@@ -176,5 +175,9 @@ class NoFalseZerosTest {
     }
     assertThat(inputs.finish("log").input(job).events())
         .isEqualTo(Map.of(Key.parse("http://example.org/a"), 70L));
+  }
+
+  private static Reading read(DataSetup setup, Batch batch, Path file) throws BadInputException {
+    return setup.read(setup.totals(setup.jobs(batch), TableOptions.DEFAULT), file);
   }
 }

@@ -23,7 +23,6 @@ import org.sepia.privacypeer.internal.agreement.Ledger;
 import org.sepia.privacypeer.internal.agreement.PeerStatus;
 import org.sepia.privacypeer.internal.agreement.Planner;
 import org.sepia.privacypeer.internal.consensus.Consensus;
-import org.sepia.privacypeer.internal.consensus.RaftMessage;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,20 +31,12 @@ import org.slf4j.LoggerFactory;
  * then does whatever follows, so their order does not matter.
  */
 final class BatchRun {
-  /** How long the peer that is first in line has to get elected, before any other tries. */
-  private static final Duration ELECTION_HEAD_START = Duration.ofSeconds(2);
 
   /** How long later batches wait for the others' first word on this one. */
   private static final Duration STATUS_WAIT = Duration.ofSeconds(1);
 
   /** How long a step may be due before any peer may lead: the best-connected may be unable to. */
   private static final Duration STALL_TIMEOUT = Duration.ofSeconds(10);
-
-  /**
-   * How long a peer that could not save its votes stays out of Raft. It polls everyone as it
-   * rejoins, so rejoining at each answer would multiply the messages without end.
-   */
-  private static final Duration REJOIN_DELAY = Duration.ofSeconds(1);
 
   /** The least time that an active committee has for an attempt. */
   private static final Duration SHORTEST_TURN = Duration.ofSeconds(30);
@@ -60,6 +51,7 @@ final class BatchRun {
   private final ReceivedSubmissions submissions;
   private final StatusExchange statusExchange;
   private final AttemptRunner attempts;
+  private final BatchConsensus consensus;
 
   /**
    * Under active security: what Raft has committed and this peer has yet to check, and what each
@@ -79,9 +71,7 @@ final class BatchRun {
   private int overdueAttempts;
   private Ledger ledger;
   private Instant ledgerSince;
-  private @Nullable Consensus consensus;
-  private Instant joinedRaft;
-  private Instant lastStep = Instant.EPOCH;
+
   private @Nullable Instant stepDueSince;
   private @Nullable Instant awakeSince;
   private boolean anyoneMayLead;
@@ -99,7 +89,7 @@ final class BatchRun {
     this.ledger = isActive() ? context.journal().confirmed(batch) : Ledger.BLANK;
     this.alarm = isActive() && context.journal().hasAlarm(batch);
     this.ledgerSince = context.now();
-    this.joinedRaft = context.now();
+    this.consensus = new BatchConsensus(batch, context);
   }
 
   private boolean isActive() {
@@ -119,7 +109,7 @@ final class BatchRun {
   }
 
   Optional<String> leader() {
-    return consensus == null ? Optional.empty() : consensus.leader();
+    return consensus.leader();
   }
 
   /** Whether a committee is at work. A batch that has lost its quorum takes up no room. */
@@ -136,22 +126,22 @@ final class BatchRun {
   void receive(String member, CoordinationBody body) {
     if (body instanceof CoordinationBody.Update update) {
       statusExchange.hear(member, update);
-      hear(member, update.status().ledger());
+      noteLedger(member, update.status().ledger());
       if (isActive() && Objects.equals(update.status().alarm(), true)) {
         raiseAlarm(member);
       }
     } else if (body instanceof CoordinationBody.Concluded concluded) {
-      hear(member, concluded.ledger());
+      noteLedger(member, concluded.ledger());
     } else if (body instanceof CoordinationBody.Raft raft
         && !member.equals(deposed)
         && hasEnded()
-        && !mustWaitToRejoin()) {
-      joinRaft().receive(member, raft.message());
+        && !consensus.mustWaitToRejoin()) {
+      consensus.join().receive(member, raft.message());
     }
   }
 
   /** Under passive security one peer's word is enough. */
-  private void hear(String member, Ledger theirs) {
+  private void noteLedger(String member, Ledger theirs) {
     if (isActive()) {
       shown.merge(member, theirs, (known, told) -> told.version() > known.version() ? told : known);
     } else {
@@ -168,7 +158,7 @@ final class BatchRun {
    * Takes up what the evidence bears out, and then any attempt that a quorum has confirmed the
    * grounds of.
    */
-  private void weigh() {
+  private void checkProposals() {
     if (!isActive()) {
       return;
     }
@@ -214,7 +204,7 @@ final class BatchRun {
     }
     if ((!hasRoom || isOvertaken())
         && awakeSince == null
-        && consensus == null
+        && !consensus.isJoined()
         && ledger.version() == 0
         && shown.values().stream().allMatch(other -> other.version() == 0)) {
       submissions.closeIfDue(false);
@@ -222,19 +212,19 @@ final class BatchRun {
     }
     try {
       submissions.closeIfDue(ledger.roster() != null);
-      weigh();
+      checkProposals();
       if (awakeSince == null && submissions.isClosed()) {
         awakeSince = context.now();
       }
       updateState(hasRoom);
-      if (consensus != null || (stepDueSince != null && !mustWaitToRejoin())) {
-        Consensus group = joinRaft();
-        step(group);
-        weigh();
+      if (consensus.isJoined() || (stepDueSince != null && !consensus.mustWaitToRejoin())) {
+        Consensus group = consensus.join();
+        step();
+        checkProposals();
         if (group.mayPropose() && isFitToLead()) {
           plan().ifPresent(next -> group.propose(RecordJson.write(next)));
-          step(group);
-          weigh();
+          step();
+          checkProposals();
         }
       }
     } finally {
@@ -316,40 +306,10 @@ final class BatchRun {
             batch.edition().timing().keepShares().dividedBy(50));
   }
 
-  private boolean mustWaitToRejoin() {
-    return consensus == null
-        && Duration.between(lastStep, context.now()).abs().compareTo(REJOIN_DELAY) < 0;
-  }
-
-  private Consensus joinRaft() {
-    if (consensus == null) {
-      context.beforeVoting().accept(batch);
-      consensus =
-          new Consensus(
-              context.self(),
-              batch.edition().privacyPeers(),
-              context.journal().votes(batch),
-              context.environment().clock());
-      joinedRaft = context.now();
-    }
-    return consensus;
-  }
-
-  private void step(Consensus group) {
-    lastStep = context.now();
-    consensus = null; // if the votes cannot be saved, it starts again from those that were
-    Consensus.Step step = group.step(votes -> context.journal().save(batch, votes));
-    consensus = group;
-    for (Consensus.Outgoing outgoing : step.outgoing()) {
-      if (maySend(outgoing.message().kind())) {
-        context
-            .environment()
-            .messages()
-            .send(
-                outgoing.member(), new CoordinationBody.Raft(outgoing.message()).about(batch.id()));
-      }
-    }
-    step.committed().forEach(this::committed);
+  private void step() {
+    consensus
+        .step(this::isFitToLead, () -> availability().isFirstInLine())
+        .forEach(this::committed);
   }
 
   private void committed(String text) {
@@ -364,18 +324,6 @@ final class BatchRun {
     } catch (IllegalArgumentException e) {
       LOG.debug("{}: a leader has proposed something that is no ledger.", batch);
     }
-  }
-
-  /** Raft allows any message to be lost, so losing some on purpose safely steers who leads. */
-  private boolean maySend(RaftMessage.Kind kind) {
-    return switch (kind) {
-      case POLL ->
-          isFitToLead()
-              && (availability().isFirstInLine()
-                  || context.now().isAfter(joinedRaft.plus(ELECTION_HEAD_START)));
-      case VOTE, APPEND -> isFitToLead();
-      default -> true;
-    };
   }
 
   private void adopt(Ledger agreed) {

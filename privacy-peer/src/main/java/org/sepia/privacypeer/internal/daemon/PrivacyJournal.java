@@ -136,14 +136,11 @@ final class PrivacyJournal implements AutoCloseable {
   }
 
   Optional<PeerMessage.Call> call(Batch question) {
-    return database
-        .query(
-            "SELECT signature FROM questions" + THIS_BATCH,
-            row -> new PeerMessage.Call(question.id(), row.getBytes(1)),
-            start(question),
-            question.group())
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT signature FROM questions" + THIS_BATCH,
+        row -> new PeerMessage.Call(question.id(), row.getBytes(1)),
+        start(question),
+        question.group());
   }
 
   /** How many questions the asker of this one has put to its job in the 24 hours before. */
@@ -179,13 +176,8 @@ final class PrivacyJournal implements AutoCloseable {
   }
 
   boolean isClosed(Batch batch) {
-    return !database
-        .query(
-            "SELECT 1 FROM batches" + THIS_BATCH + " AND closed",
-            row -> true,
-            start(batch),
-            batch.group())
-        .isEmpty();
+    return database.exists(
+        "SELECT 1 FROM batches" + THIS_BATCH + " AND closed", start(batch), batch.group());
   }
 
   void markClosed(Batch batch) {
@@ -198,14 +190,11 @@ final class PrivacyJournal implements AutoCloseable {
 
   /** A column of the batch's that holds a record. */
   private <T> Optional<T> read(Batch batch, String column, Class<T> type) {
-    return database
-        .query(
-            "SELECT " + column + " FROM batches" + THIS_BATCH + " AND " + column + " NOT NULL",
-            row -> RecordJson.read(row.getString(1), type),
-            start(batch),
-            batch.group())
-        .stream()
-        .findFirst();
+    return database.find(
+        "SELECT " + column + " FROM batches" + THIS_BATCH + " AND " + column + " NOT NULL",
+        row -> RecordJson.read(row.getString(1), type),
+        start(batch),
+        batch.group());
   }
 
   private void write(Batch batch, String column, Object record) {
@@ -265,7 +254,7 @@ final class PrivacyJournal implements AutoCloseable {
   }
 
   boolean hasOutcomes() {
-    return !database.query("SELECT 1 FROM outcomes LIMIT 1", row -> true).isEmpty();
+    return database.exists("SELECT 1 FROM outcomes LIMIT 1");
   }
 
   List<Computed> outcomes(Batch batch) {
@@ -300,18 +289,14 @@ final class PrivacyJournal implements AutoCloseable {
   }
 
   Optional<Conclusion> conclusion(Batch batch) {
-    return database
-        .query(
-            "SELECT ledger, obstacle FROM batches"
-                + THIS_BATCH
-                + " AND edition = ? AND ledger NOT NULL",
-            row ->
-                new Conclusion(RecordJson.read(row.getString(1), Ledger.class), row.getString(2)),
-            start(batch),
-            batch.group(),
-            edition(batch))
-        .stream()
-        .findFirst();
+    return database.find(
+        "SELECT ledger, obstacle FROM batches"
+            + THIS_BATCH
+            + " AND edition = ? AND ledger NOT NULL",
+        row -> new Conclusion(RecordJson.read(row.getString(1), Ledger.class), row.getString(2)),
+        start(batch),
+        batch.group(),
+        edition(batch));
   }
 
   void conclude(Batch batch, Conclusion conclusion) {

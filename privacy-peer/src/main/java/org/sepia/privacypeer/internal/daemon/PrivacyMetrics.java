@@ -39,7 +39,7 @@ record PrivacyMetrics(
             .register(registry),
         Gauge.builder()
             .name("sepia_privacy_open_windows")
-            .help("Windows under way, one for each data.")
+            .help("Windows under way, one for each data source.")
             .register(registry),
         Gauge.builder()
             .name("sepia_privacy_share_bytes")

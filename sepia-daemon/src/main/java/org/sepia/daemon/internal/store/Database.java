@@ -12,10 +12,12 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.Role;
 import org.sqlite.SQLiteConfig;
@@ -172,6 +174,27 @@ public final class Database implements AutoCloseable {
           }
           return rows;
         });
+  }
+
+  /** The first row, if there is one. */
+  public <T> Optional<T> find(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+    return query(sql, reader, parameters).stream().findFirst();
+  }
+
+  /** Whether a query has any row. */
+  public boolean exists(String sql, @Nullable Object... parameters) {
+    return !query(sql, row -> true, parameters).isEmpty();
+  }
+
+  /**
+   * Deletes a table's rows whose column {@code expires}, in seconds, has passed. It looks first, so
+   * that most calls need no lock for writing.
+   */
+  public void expire(String table, Instant now) {
+    String which = " FROM " + table + " WHERE expires <= ?";
+    if (exists("SELECT 1" + which + " LIMIT 1", now.getEpochSecond())) {
+      update("DELETE" + which, now.getEpochSecond());
+    }
   }
 
   private interface Execution<T> {

@@ -29,10 +29,10 @@ public final class EditionWarnings {
 
   /** A sentence for each, with its remedy. */
   public static List<String> of(Edition edition, Instant now) {
-    List<String> cautions = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     int privacyPeers = edition.privacyPeers().size();
     if (privacyPeers == edition.quorum()) {
-      cautions.add(
+      warnings.add(
           "All %s privacy peers are needed for a result, so the federation survives no outage; add one more."
               .formatted(privacyPeers));
     }
@@ -42,25 +42,25 @@ public final class EditionWarnings {
       X509Certificate certificate = member.certificate();
       Instant end = certificate.getNotAfter().toInstant();
       if (end.isBefore(Comparators.max(now, edition.effective()).plus(NOTICE))) {
-        cautions.add(
+        warnings.add(
             "The certificate of %s %s at %s; have it run 'sepia keygen --rotate'."
                 .formatted(member.name(), end.isBefore(now) ? "expired" : "expires", end));
       }
     }
     if (edition.hashKey().filter(key -> !key.written()).isPresent()) {
-      cautions.add(
+      warnings.add(
           "There is no hash-key, so whoever has every member's card can choose keys that collide in a sketch; 'sepia federation next' writes one.");
     }
     if (edition.jobs().isEmpty()) {
-      cautions.add("There is no job; add one with 'sepia federation add --job'.");
+      warnings.add("There is no job; add one with 'sepia federation add --job'.");
     }
-    edition.jobs().forEach(job -> cautions.addAll(ofJob(edition, job)));
-    cautions.addAll(Overlaps.warnings(edition));
-    return cautions;
+    edition.jobs().forEach(job -> warnings.addAll(ofJob(edition, job)));
+    warnings.addAll(Overlaps.warnings(edition));
+    return warnings;
   }
 
   private static List<String> ofJob(Edition edition, JobTerms terms) {
-    List<String> cautions = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     Job job = terms.layout().job();
     List<String> inputPeers =
         edition.inputPeers().stream()
@@ -68,7 +68,7 @@ public final class EditionWarnings {
             .toList();
     JobScope.Replay replay = terms.scope().replay();
     if (replay != null && replay.at().isBefore(edition.effective())) {
-      cautions.add(
+      warnings.add(
           "The replay of job %s begins before this edition takes effect; unless an earlier edition has it, give a later replay-at."
               .formatted(terms.name()));
     }
@@ -77,7 +77,7 @@ public final class EditionWarnings {
             ? (long) job.bounds().length() * inputPeers.size()
             : 0;
     if (replay != null && events > EVENTS_PER_SECOND * replay.pace().toSeconds()) {
-      cautions.add(
+      warnings.add(
           "The replay of job %s may not keep its pace on two cores; lower max-events, or set replay-pace = \"%ss\"."
               .formatted(terms.name(), events / EVENTS_PER_SECOND + 1));
     }
@@ -85,7 +85,7 @@ public final class EditionWarnings {
         .filter(name -> !edition.inputPeers().contains(name))
         .forEach(
             name ->
-                cautions.add(
+                warnings.add(
                     "Job %s runs without %s, which is no input peer; correct the name."
                         .formatted(terms.name(), Spelling.quote(name))));
     Multiset<String> organisations = HashMultiset.create();
@@ -94,19 +94,19 @@ public final class EditionWarnings {
     int most =
         organisations.entrySet().stream().mapToInt(Multiset.Entry::getCount).reduce(0, Math::max);
     if (inputPeers.size() < job.minInputs()) {
-      cautions.add(
+      warnings.add(
           "Job %s needs %s input peers and there are %s, so it will have no results; add more."
               .formatted(terms.name(), job.minInputs(), inputPeers.size()));
     } else if (most >= job.minInputs() - 1) {
-      cautions.add(
+      warnings.add(
           "In job %s one organisation can supply all inputs but one, and subtract them from the result; raise min-inputs to %s."
               .formatted(terms.name(), most + 2));
     }
     if (!job.isVerified()) {
-      cautions.add(
+      warnings.add(
           "Job %s does not verify inputs, so one faulty input peer can spoil its results; remove verify = false."
               .formatted(terms.name()));
     }
-    return cautions;
+    return warnings;
   }
 }

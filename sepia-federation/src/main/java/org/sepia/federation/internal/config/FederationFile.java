@@ -89,7 +89,7 @@ public final class FederationFile {
     if (!timing.windowOf(effective).equals(effective)) {
       throw top.error(
           "effective",
-          "no window of " + Values.spell(timing.window()) + " starts at " + effective,
+          "no window of " + Timing.spell(timing.window()) + " starts at " + effective,
           "use the next start, " + timing.windowOf(effective).plus(timing.window()));
     }
     readPrivacyPeers();
@@ -231,13 +231,13 @@ public final class FederationFile {
       throw top.error(
           "keep-shares",
           "shares would be kept for more than " + MAX_WINDOWS_KEPT + " windows",
-          "give " + Values.spell(Duration.ofSeconds(most)) + " at most");
+          "give " + Timing.spell(Duration.ofSeconds(most)) + " at most");
     }
     if (deadline.compareTo(keepShares) >= 0) {
       throw top.error(
           top.has("keep-shares") ? "keep-shares" : "deadline",
           "shares would be deleted after %s, and the deadline is %s"
-              .formatted(Values.spell(keepShares), Values.spell(deadline)),
+              .formatted(Timing.spell(keepShares), Timing.spell(deadline)),
           "make deadline shorter than keep-shares");
     }
     Duration week = Duration.ofDays(7);
@@ -247,7 +247,7 @@ public final class FederationFile {
       throw top.error(
           "keep-results",
           "results would be deleted before the shares they come from",
-          "give " + Values.spell(keepShares) + " at least");
+          "give " + Timing.spell(keepShares) + " at least");
     }
     return new Timing(window, deadline, keepShares, keepResults);
   }
@@ -342,7 +342,7 @@ public final class FederationFile {
             "data",
             "of the jobs %s and %s over %s, only one reads it as plain numbers"
                 .formatted(other.name(), job.name(), job.data()),
-            "give one of them other data");
+            "give one of them another data source");
       }
       if (other.data().equals(job.data())
           && Overlaps.areSameSum(job, other)

@@ -38,7 +38,7 @@ import org.sepia.federation.internal.edition.JobTerms;
  * @param distrusted the privacy peers to which it gives no shares
  * @param keptBytes the most that an input peer keeps on disk of past windows' data
  * @param budget the privacy loss that an input peer allows
- * @param sources by the name of the data, the table that says where the input peer finds it
+ * @param sources by the name of the data source, the table that says where the input peer finds it
  * @param outputs by name, the tables that say what an input peer does with results
  * @param table the top of the file
  */

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.math.LongMath;
 import java.math.RoundingMode;
 import java.time.Duration;
+import org.sepia.federation.internal.edition.Timing;
 
 /** The jobs that a federation of networks can start with, as tables of its file. */
 final class RecommendedJobs {
@@ -82,8 +83,8 @@ final class RecommendedJobs {
     }
     return ofEachWindow
         + LOOKING_BACK.formatted(
-            Values.spell(every),
-            Values.spell(over),
+            Timing.spell(every),
+            Timing.spell(over),
             trial ? 500 : 250_000,
             trial ? 1000 : 500_000,
             trial ? 100 : 5000);

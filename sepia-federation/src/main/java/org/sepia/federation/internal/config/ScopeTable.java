@@ -8,6 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.Term;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Noise;
@@ -65,8 +66,8 @@ final class ScopeTable {
       throw table.error(
           key,
           "%s is no multiple of %s, %s"
-              .formatted(Values.spell(value), unitName, Values.spell(unit)),
-          "give one, such as " + Values.spell(unit.multipliedBy(value.dividedBy(unit) + 1)));
+              .formatted(Timing.spell(value), unitName, Timing.spell(unit)),
+          "give one, such as " + Timing.spell(unit.multipliedBy(value.dividedBy(unit) + 1)));
     }
     return value;
   }
@@ -194,7 +195,7 @@ final class ScopeTable {
     if (!start.equals(time)) {
       throw table.error(
           key,
-          "no period of %s starts at %s".formatted(Values.spell(period()), time),
+          "no period of %s starts at %s".formatted(Timing.spell(period()), time),
           "use " + start);
     }
     return time;

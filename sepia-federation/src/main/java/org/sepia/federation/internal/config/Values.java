@@ -69,11 +69,6 @@ public final class Values {
     return Duration.ofSeconds(seconds);
   }
 
-  /** A positive duration as {@link #duration} reads it. */
-  public static String spell(Duration duration) {
-    return Timing.spell(duration);
-  }
-
   /** An address as {@link #address} reads it. */
   public static String spell(InetSocketAddress address) {
     return HostAndPort.fromParts(address.getHostString(), address.getPort()).toString();

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * jobs, and they have one roster and one verdict: results over different rosters would give away
  * the difference.
  *
- * @param group the group's name, which for each window's jobs is that of their data
+ * @param group the group's name, which for each window's jobs is that of their data source
  */
 public record Batch(Edition edition, String group, Instant start) {
   /**

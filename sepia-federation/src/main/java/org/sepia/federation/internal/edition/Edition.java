@@ -266,7 +266,7 @@ public final class Edition {
     return jobs;
   }
 
-  /** The names of the data that the jobs are over, sorted. */
+  /** The names of the data sources that the jobs are over, sorted. */
   public List<String> data() {
     return data;
   }

@@ -7,8 +7,10 @@ import com.google.common.hash.Hashing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * The jobs of an edition that have one roster: those over one data source, with the same spans and
  * the same members.
  *
- * @param name on the wire and in journals. For each window's jobs it is that of the data
+ * @param name on the wire and in journals. For each window's jobs it is that of the data source
  * @param over how far the data of each period looks back
  * @param step what its spans start and end on a multiple of
  * @param without the input peers that take no part
  * @param asker whose questions these are, or null
- * @param jobs by name; none if the data's windows are only kept for other groups
+ * @param jobs by name; none if the source's windows are only kept for other groups
  */
 public record JobGroup(
     String name,
@@ -36,6 +38,7 @@ public record JobGroup(
   /** No name in a federation file has it. */
   private static final char MARK = '@';
 
+  private static final String ROSTER = "-roster-";
   private static final String REPLAYED = "-replay-";
   private static final Duration HOUR = Duration.ofHours(1);
 
@@ -64,6 +67,26 @@ public record JobGroup(
   /** The name of the group of one member's questions. */
   public static String ofQuestions(String job, String asker) {
     return job + MARK + "asked-by-" + asker;
+  }
+
+  private static String nameOfPeriods(String data, String every, String over) {
+    return data + MARK + every + (over.equals(every) ? "" : "-over-" + over);
+  }
+
+  /**
+   * Whether a group of this name may hold a job with these {@link JobTerms#terms} and this period.
+   * It is for stored names, whose edition may be gone.
+   */
+  public static boolean mayHold(String name, Map<String, String> terms, Duration period) {
+    String data = terms.getOrDefault("data", "");
+    String every = Timing.spell(period);
+    String over = terms.getOrDefault("over", every);
+    String own =
+        Pattern.quote(nameOfPeriods(data, every, over))
+            + (terms.containsKey("without") ? ROSTER + "\\w+" : "");
+    boolean eachWindow = Stream.of("every", "over", "without").noneMatch(terms::containsKey);
+    return (eachWindow ? name.equals(data) : name.matches(own))
+        || name.matches(own + REPLAYED + "\\w+");
   }
 
   /** All groups of these jobs, by name. */
@@ -121,11 +144,8 @@ public record JobGroup(
     Duration every = job.every(window);
     Duration over = job.over(window);
     String name =
-        job.data()
-            + MARK
-            + Timing.spell(every)
-            + (over.equals(every) ? "" : "-over-" + Timing.spell(over))
-            + (scope.without().isEmpty() ? "" : "-roster-" + code(scope.without()));
+        nameOfPeriods(job.data(), Timing.spell(every), Timing.spell(over))
+            + (scope.without().isEmpty() ? "" : ROSTER + code(scope.without()));
     List<JobGroup> groups = new ArrayList<>();
     groups.add(
         new JobGroup(

@@ -27,8 +27,8 @@ public enum Attribute {
   DST_IP(Records.FLOWS, FeatureShape.ADDRESSES),
   APPLICATION(Records.FLOWS, FeatureShape.labelledByJob(32)),
   SIGNATURE(Records.ALERTS, text(64)),
-  DOMAIN(Records.QUERIES, text(253)),
-  OBJECT(Records.REQUESTS, FeatureShape.anyKey(256)),
+  DOMAIN(Records.QUERIES, text(253), 2),
+  OBJECT(Records.REQUESTS, FeatureShape.anyKey(256), 2),
   TLS_VERSION(Records.HANDSHAKES, labelled("ssl3 tls1.0 tls1.1 tls1.2 tls1.3 other")),
   TLS_CIPHER(
       Records.HANDSHAKES,
@@ -59,7 +59,7 @@ public enum Attribute {
   TLS_HOST(Records.HANDSHAKES, ofCertificate("match common-name-only mismatch no-name")),
   TLS_GRADE(Records.HANDSHAKES, ofCertificate("good acceptable poor invalid")),
   TLS_FINGERPRINT(Records.HANDSHAKES, text("sha256:".length() + 64)),
-  TLS_PUBLIC_KEY(Records.HANDSHAKES, text("sha256:".length() + 64));
+  TLS_PUBLIC_KEY(Records.HANDSHAKES, text("sha256:".length() + 64), 2);
 
   /** The records that have an attribute. The other sorts have most of a flow's too. */
   public enum Records {
@@ -72,8 +72,14 @@ public enum Attribute {
 
   final Records records;
   final FeatureShape shape;
+  private final int firstFormat;
 
   Attribute(Records records, FeatureShape shape) {
+    this(records, shape, 1);
+  }
+
+  Attribute(Records records, FeatureShape shape, int firstFormat) {
+    this.firstFormat = firstFormat;
     this.records = records;
     this.shape = shape;
   }
@@ -93,7 +99,7 @@ public enum Attribute {
 
   /** The first format of the federation file whose jobs may name it. */
   public int firstFormat() {
-    return this == DOMAIN || this == OBJECT || this == TLS_PUBLIC_KEY ? 2 : 1;
+    return firstFormat;
   }
 
   /** As a job or {@code --feature} spells it. */

@@ -83,20 +83,4 @@ public final class Federation {
   public Optional<Member> member(Certificate certificate) {
     return Optional.ofNullable(byCertificate.get(certificate));
   }
-
-  /**
-   * Checks that a job is meant for this many privacy peers and this threshold.
-   *
-   * @throws IllegalArgumentException if it is not
-   */
-  public void check(Job job) {
-    checkArgument(
-        job.privacyPeers() == privacyPeers.size() && job.threshold() == threshold,
-        "The job is for %s privacy peers with threshold %s, but the federation has %s with"
-            + " threshold %s.",
-        job.privacyPeers(),
-        job.threshold(),
-        privacyPeers.size(),
-        threshold);
-  }
 }

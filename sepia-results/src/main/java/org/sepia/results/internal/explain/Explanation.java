@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Role;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
@@ -131,14 +130,14 @@ public record Explanation(
             : " (" + Joiner.on("; ").withKeyValueSeparator(": ").join(job.summary()) + ")";
     List<String> paragraphs = new ArrayList<>();
     paragraphs.add(
-        "%s, your input peer reduces %syour data \"%s\" to %s%s. This happens on your own host."
+        "%s, your input peer reduces %syour data source \"%s\" to %s%s. This happens on your own host."
             .formatted(
                 job.isQuestion()
                     ? "Whenever a member asks"
-                    : "Every " + Values.spell(job.every(edition.timing().window())),
+                    : "Every " + Timing.spell(job.every(edition.timing().window())),
                 job.scope().over() == null
                     ? ""
-                    : "the last " + Values.spell(job.over(edition.timing().window())) + " of ",
+                    : "the last " + Timing.spell(job.over(edition.timing().window())) + " of ",
                 job.data(),
                 shape,
                 settings));
@@ -228,10 +227,10 @@ public record Explanation(
   private static List<String> kept(Timing timing, JobTerms job) {
     return List.of(
         "Running peers delete a window's shares at most %s after its end, whatever the outcome; a peer that is stopped deletes them when it starts. Until then your own input peer may hold all the shares, which are as good as the summary."
-            .formatted(Values.spell(timing.keepShares())),
+            .formatted(Timing.spell(timing.keepShares())),
         "Privacy peers hand out a result for %s%s. Input peers may keep their copies for good. SEPIA has no control over a member's backups."
             .formatted(
-                Values.spell(timing.keepResults()),
+                Timing.spell(timing.keepResults()),
                 job.layout().hasPrivateOutputs()
                     ? ", and your input peer keeps its pad as long"
                     : ""));

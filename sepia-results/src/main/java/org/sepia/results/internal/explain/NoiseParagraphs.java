@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.BudgetLimit;
 import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.protocol.Noise;
 import org.sepia.results.internal.publish.PublicFigures;
 import org.sepia.results.internal.store.NoiseLevel;
@@ -131,7 +131,7 @@ final class NoiseParagraphs {
     }
     if (own != null) {
       BudgetLimit limit = own.budget();
-      String period = Values.spell(limit.period());
+      String period = Timing.spell(limit.period());
       paragraphs.add(
           (limit.epsilon() == null
                   ? "You have set no limit; budget and budget-period in your peer's file set one."

@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Role;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.protocol.Disclosure;
 import org.sepia.results.internal.outputs.Outputs;
 
@@ -107,7 +107,7 @@ public record ProcessingRecord(
     return List.of(
         own.retention() == null
             ? "You keep results and your own values for good; retention in your peer's file limits that."
-            : "You keep results and your own values for " + Values.spell(own.retention()) + ".");
+            : "You keep results and your own values for " + Timing.spell(own.retention()) + ".");
   }
 
   /** For a terminal or a printer. */

@@ -2,11 +2,11 @@ package org.sepia.results.internal.explain;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Overlaps;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.results.internal.text.Text;
 
 /** Says in words what follows from a job's period, look-back, members, questions and replay. */
@@ -44,7 +44,7 @@ final class ScopeParagraphs {
         ? List.of()
         : List.of(
             "Your input peer keeps each window's summary in the clear on its own disk, for %s and then as long as shares. Your never-share list applies to records as they come, and again to the keys when they are shared. An address that you add to it later does not take back other keys that were seen in its traffic."
-                .formatted(Values.spell(job.over(edition.timing().window()))));
+                .formatted(Timing.spell(job.over(edition.timing().window()))));
   }
 
   static List<String> caveats(Edition edition, JobTerms job) {

@@ -3,13 +3,12 @@ package org.sepia.results.internal.history;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.internal.window.Layout;
+import org.sepia.internal.window.Outcome;
 import org.sepia.results.internal.analysis.History;
 import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.analysis.Roster;
@@ -72,10 +71,7 @@ public final class HistoryStore {
 
   /** Deletes the values still held for windows whose shares have expired. */
   public void expire(Instant now) {
-    String which = " FROM locals WHERE expires <= " + now.getEpochSecond();
-    if (!database.query("SELECT 1" + which + " LIMIT 1", row -> true).isEmpty()) {
-      database.update("DELETE" + which);
-    }
+    database.expire("locals", now);
   }
 
   /** Adds a window, or replaces its failure. The journal calls it within a transaction. */
@@ -146,24 +142,21 @@ public final class HistoryStore {
   }
 
   private Optional<SeriesBlock> block(Era era, long first) {
-    return database
-        .query(
-            "SELECT block FROM blocks WHERE era = ? AND starts = ?",
-            row -> new SeriesBlock(row.getBytes(1)),
-            era.id(),
-            first)
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT block FROM blocks WHERE era = ? AND starts = ?",
+        row -> new SeriesBlock(row.getBytes(1)),
+        era.id(),
+        first);
   }
 
   private static Roster roster(Conclusion conclusion) {
     if (conclusion instanceof Conclusion.Computed computed) {
-      List<String> inputs = computed.outcome().inputs();
-      Set<String> disqualified = computed.outcome().disqualified().keySet();
-      Set<String> missing = new TreeSet<>(conclusion.batch().inputPeers());
-      inputs.forEach(missing::remove);
-      missing.removeAll(disqualified);
-      return new Roster(inputs, List.copyOf(missing), List.copyOf(disqualified), null);
+      Outcome outcome = computed.outcome();
+      return new Roster(
+          outcome.inputs(),
+          computed.missing().stream().sorted().toList(),
+          List.copyOf(outcome.disqualified().keySet()),
+          null);
     }
     return new Roster(List.of(), List.of(), List.of(), ((Conclusion.Failed) conclusion).reason());
   }

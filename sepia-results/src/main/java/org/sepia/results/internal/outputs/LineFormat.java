@@ -23,7 +23,7 @@ public enum LineFormat {
       case CSV -> ResultCsv.common(json);
       case ANNOUNCEMENTS ->
           Json.parse(json)
-              .path(NewsBacklog.LIST)
+              .path(AnnouncementBacklog.LIST)
               .valueStream()
               .map(Json::line)
               .collect(Collectors.joining());

@@ -20,21 +20,21 @@ public sealed interface Output {
   /**
    * What an output is told in place of results.
    *
-   * @param expiry how long after the end of a window what it showed is still news
+   * @param expiry how long after the end of a window what it showed is still announced
    * @param minPeers how many input peers must have reported a key
    */
-  record News(boolean sightings, boolean anomalies, Duration expiry, int minPeers) {}
+  record Announcements(boolean sightings, boolean anomalies, Duration expiry, int minPeers) {}
 
   /**
    * One that gets each conclusion or announcement, in order and at least once.
    *
-   * @param news null if it gets the conclusions
+   * @param announced null if it gets the conclusions
    * @param destination made only by a running peer
    */
   record Queued(
       String name,
       List<String> jobs,
-      @Nullable News news,
+      @Nullable Announcements announced,
       Function<InstantSource, Destination> destination)
       implements Output {}
 

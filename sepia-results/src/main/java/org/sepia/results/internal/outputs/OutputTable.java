@@ -53,7 +53,7 @@ record OutputTable(ConfigTable table) {
   }
 
   /** What it carries, or null for results, which go alone and only where they are the default. */
-  Output.@Nullable News news(String... byDefault) {
+  Output.@Nullable Announcements announced(String... byDefault) {
     Set<String> carried =
         Set.copyOf(table.has("carry") ? table.texts("carry") : List.of(byDefault));
     boolean takesResults = List.of(byDefault).contains("results");
@@ -73,7 +73,7 @@ record OutputTable(ConfigTable table) {
           "give \"sightings\", \"anomalies\" or a list of both"
               + (takesResults ? ", or \"results\" alone" : ""));
     }
-    return new Output.News(
+    return new Output.Announcements(
         carried.contains("sightings"),
         carried.contains("anomalies"),
         expiry(Duration.ofDays(1)),

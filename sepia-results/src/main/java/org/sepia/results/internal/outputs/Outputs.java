@@ -176,11 +176,12 @@ public final class Outputs {
     return switch (type) {
       case "json-lines" -> {
         common.allow("path", "carry", "expiry", "min-peers");
-        Output.News news = common.news("results");
+        Output.Announcements announced = common.announced("results");
         LineFile lines =
             new LineFile(
-                common.path(), news == null ? LineFormat.JSON_LINES : LineFormat.ANNOUNCEMENTS);
-        yield new Output.Queued(name, jobs, news, clock -> lines);
+                common.path(),
+                announced == null ? LineFormat.JSON_LINES : LineFormat.ANNOUNCEMENTS);
+        yield new Output.Queued(name, jobs, announced, clock -> lines);
       }
       case "csv" -> {
         common.allow("path");
@@ -212,7 +213,7 @@ public final class Outputs {
     return new Output.Queued(
         table.name(),
         table.texts("jobs"),
-        common.news("results"),
+        common.announced("results"),
         clock -> new WebhookClient(url, tls, headers, clock));
   }
 
@@ -228,7 +229,7 @@ public final class Outputs {
     return new Output.Queued(
         table.name(),
         table.texts("jobs"),
-        common.news("sightings", "anomalies"),
+        common.announced("sightings", "anomalies"),
         clock -> new SyslogClient(url, tls, file.name(), clock));
   }
 

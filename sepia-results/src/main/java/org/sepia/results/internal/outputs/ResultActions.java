@@ -68,9 +68,9 @@ public final class ResultActions implements ResultSink {
     for (Output output : outputs) {
       if (output instanceof Output.Queued queued) {
         Backlog backlog =
-            queued.news() == null
+            queued.announced() == null
                 ? new ResultBacklog(output.name(), journal)
-                : new NewsBacklog(output.name(), queued.news(), journal, publisher);
+                : new AnnouncementBacklog(output.name(), queued.announced(), journal, publisher);
         queues.put(
             output,
             new OutputQueue(output.name(), backlog, queued.destination().apply(clock), problems));

@@ -57,7 +57,7 @@ final class SyslogClient implements Destination {
             .formatted(PRIORITY, clock.instant().truncatedTo(ChronoUnit.MILLIS), self);
     List<byte[]> messages =
         Json.parse(json)
-            .path(NewsBacklog.LIST)
+            .path(AnnouncementBacklog.LIST)
             .valueStream()
             .map(one -> (head + Cef.of(one)).getBytes(UTF_8))
             .toList();

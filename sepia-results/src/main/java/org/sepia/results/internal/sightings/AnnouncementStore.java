@@ -78,13 +78,11 @@ public final class AnnouncementStore {
   /** A job's anomalies of which an output knows the beginning and not the end, as a JSON array. */
   public String openAnomalies(String output, String job) {
     return database
-        .query(
+        .find(
             "SELECT json FROM announced_anomalies WHERE output = ? AND job = ?",
             row -> row.getString(1),
             output,
             job)
-        .stream()
-        .findAny()
         .orElse("[]");
   }
 

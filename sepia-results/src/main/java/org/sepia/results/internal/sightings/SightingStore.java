@@ -162,17 +162,14 @@ public final class SightingStore {
 
   /** Whether the window that starts then revealed it. */
   public boolean isIn(Sighting sighting, Instant window) {
-    return !database
-        .query(
-            """
+    return database.exists(
+        """
             SELECT 1 FROM sightings JOIN sighting_windows ON sighting = id
             WHERE key = ?1 AND job = ?2 AND starts = ?3
               AND ends = (SELECT ends FROM results WHERE job = ?2 AND starts = ?3)""",
-            row -> true,
-            sighting.key(),
-            sighting.job(),
-            window.getEpochSecond())
-        .isEmpty();
+        sighting.key(),
+        sighting.job(),
+        window.getEpochSecond());
   }
 
   /**

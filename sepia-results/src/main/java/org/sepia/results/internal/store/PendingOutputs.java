@@ -30,14 +30,10 @@ public final class PendingOutputs {
   }
 
   public Optional<Item> first(String output) {
-    return database
-        .query(
-            "SELECT id, job, starts FROM pending WHERE output = ? ORDER BY id LIMIT 1",
-            row ->
-                new Item(row.getLong(1), row.getString(2), Instant.ofEpochSecond(row.getLong(3))),
-            output)
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT id, job, starts FROM pending WHERE output = ? ORDER BY id LIMIT 1",
+        row -> new Item(row.getLong(1), row.getString(2), Instant.ofEpochSecond(row.getLong(3))),
+        output);
   }
 
   public int size(String output) {

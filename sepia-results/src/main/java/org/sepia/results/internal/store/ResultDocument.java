@@ -3,9 +3,7 @@ package org.sepia.results.internal.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Term;
@@ -75,7 +73,7 @@ record ResultDocument(
         failed == null ? null : failed.reason(),
         failed == null ? null : failed.provisional(),
         result == null ? null : result.inputs(),
-        result == null ? null : missing(batch, result),
+        conclusion instanceof Conclusion.Computed c ? c.missing() : null,
         result == null ? null : List.copyOf(result.disqualified().keySet()),
         result == null ? null : result.clipped(),
         value,
@@ -85,12 +83,6 @@ record ResultDocument(
             ? null
             : new Spent(
                 result.cost().rounds(), result.cost().multiplications(), result.cost().bytes()));
-  }
-
-  private static List<String> missing(Batch batch, Result<?> result) {
-    Set<String> present = new HashSet<>(result.inputs());
-    present.addAll(result.disqualified().keySet());
-    return batch.inputPeers().stream().filter(name -> !present.contains(name)).toList();
   }
 
   byte[] json() {

@@ -116,14 +116,11 @@ public final class ResultStore {
 
   /** The end of the window that starts then, if it has a result. */
   public Optional<Instant> resultEnd(String job, Instant window) {
-    return database
-        .query(
-            "SELECT ends FROM results WHERE job = ? AND starts = ? AND reason IS NULL",
-            row -> Instant.ofEpochSecond(row.getLong(1)),
-            job,
-            window.getEpochSecond())
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT ends FROM results WHERE job = ? AND starts = ? AND reason IS NULL",
+        row -> Instant.ofEpochSecond(row.getLong(1)),
+        job,
+        window.getEpochSecond());
   }
 
   public Optional<Entry> find(String job, Instant window) {
@@ -147,18 +144,15 @@ public final class ResultStore {
 
   /** The start of the latest window in a span with a result, of one job or of any. */
   public Optional<Instant> latestResult(@Nullable String job, Span span) {
-    return database
-        .query(
-            """
+    return database.find(
+        """
             SELECT starts FROM results WHERE %s AND starts >= ?2 AND starts < ?3 AND reason IS NULL
             ORDER BY starts DESC LIMIT 1"""
-                .formatted(job == null ? "1" : "job = ?1"),
-            row -> Instant.ofEpochSecond(row.getLong(1)),
-            job,
-            span.since().getEpochSecond(),
-            span.until().getEpochSecond())
-        .stream()
-        .findAny();
+            .formatted(job == null ? "1" : "job = ?1"),
+        row -> Instant.ofEpochSecond(row.getLong(1)),
+        job,
+        span.since().getEpochSecond(),
+        span.until().getEpochSecond());
   }
 
   /** Oldest first. It looks through the whole index. */

@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.federation.internal.config.Values;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.results.internal.analysis.Anomaly;
 import org.sepia.results.internal.analysis.Band;
 import org.sepia.results.internal.analysis.Detector;
@@ -231,11 +231,11 @@ public record AnomalyReport(
         size(row.aggregate(), row.aggregateState()),
         row.leadSeconds() == 0
             ? ""
-            : Values.spell(Duration.ofSeconds(row.leadSeconds())) + " early");
+            : Timing.spell(Duration.ofSeconds(row.leadSeconds())) + " early");
   }
 
   private static String lasted(String start, String end) {
-    return Values.spell(Duration.between(Instant.parse(start), Instant.parse(end)));
+    return Timing.spell(Duration.between(Instant.parse(start), Instant.parse(end)));
   }
 
   /** It is in one view "only" if the other is known to be normal. */

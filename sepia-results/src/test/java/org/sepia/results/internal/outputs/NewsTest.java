@@ -32,18 +32,18 @@ class NewsTest {
 
   private ResultActionsFixture carrying(String lines) throws IOException {
     return new ResultActionsFixture(
-        folder, "[outputs.news]\ntype = 'json-lines'\npath = 'news'\n" + lines);
+        folder, "[outputs.announced]\ntype = 'json-lines'\npath = 'announced'\n" + lines);
   }
 
-  private List<JsonNode> news() throws IOException {
-    Path file = folder.resolve("news");
+  private List<JsonNode> announced() throws IOException {
+    Path file = folder.resolve("announced");
     return Files.exists(file)
         ? Files.readAllLines(file).stream().map(Json::parse).toList()
         : List.of();
   }
 
-  private List<String> news(String... fields) throws IOException {
-    return news().stream()
+  private List<String> announced(String... fields) throws IOException {
+    return announced().stream()
         .map(
             one ->
                 Stream.of(fields)
@@ -63,12 +63,14 @@ class NewsTest {
       peer.sum(hour, 1, 2, 3);
     }
     peer.conclude(events(hour(6), 4, "steady", "back"));
-    assertThat(news("key", "first_seen", "expires", "windows", "peers", "tlp"))
+    assertThat(announced("key", "first_seen", "expires", "windows", "peers", "tlp"))
         .containsExactly(
             "steady 2026-01-01T00:00:00Z 2026-01-01T04:00:00Z 1 3 TLP:AMBER",
             "back 2026-01-01T00:00:00Z 2026-01-01T04:00:00Z 1 3 TLP:AMBER",
             "back 2026-01-01T00:00:00Z 2026-01-01T10:00:00Z 2 4 TLP:AMBER");
-    assertThat(news("id").get(2)).isEqualTo(news("id").get(1)).isNotEqualTo(news("id").get(0));
+    assertThat(announced("id").get(2))
+        .isEqualTo(announced("id").get(1))
+        .isNotEqualTo(announced("id").get(0));
   }
 
   @Test
@@ -76,7 +78,7 @@ class NewsTest {
     ResultActionsFixture peer = carrying("carry = 'sightings'\nmin-peers = 4");
     peer.conclude(events(hour(0), 3, "a"));
     peer.conclude(events(hour(1), 4, "a"));
-    assertThat(news("window")).containsExactly("2026-01-01T01:00:00Z");
+    assertThat(announced("window")).containsExactly("2026-01-01T01:00:00Z");
   }
 
   @Test
@@ -85,14 +87,15 @@ class NewsTest {
     peer.now = hour(99).end().plusSeconds(3600);
     peer.conclude(events(hour(99), 3, "a"));
     peer.conclude(events(hour(7), 3, "a", "b"));
-    assertThat(news()).isEmpty();
+    assertThat(announced()).isEmpty();
     peer.conclude(events(hour(100), 3, "a"));
-    assertThat(news("key", "first_seen", "windows")).containsExactly("a 2026-01-01T07:00:00Z 3");
+    assertThat(announced("key", "first_seen", "windows"))
+        .containsExactly("a 2026-01-01T07:00:00Z 3");
   }
 
   @Test
   void manyAreQueuedAcrossARestartButForThoseErased() throws IOException {
-    Path obstacle = Files.createDirectory(folder.resolve("news"));
+    Path obstacle = Files.createDirectory(folder.resolve("announced"));
     ResultActionsFixture peer = carrying("carry = 'sightings'");
     List<String> keys = IntStream.range(0, 600).mapToObj(i -> "key " + i).toList();
     peer.conclude(events(hour(0), 3, keys.toArray(String[]::new)));
@@ -100,7 +103,7 @@ class NewsTest {
     Files.delete(obstacle);
     peer.restart();
     peer.pass(1);
-    assertThat(news("key")).isEqualTo(keys.subList(1, 600));
+    assertThat(announced("key")).isEqualTo(keys.subList(1, 600));
   }
 
   @Test
@@ -111,7 +114,7 @@ class NewsTest {
     peer.conclude(PrivateRows.answer(hour(0), "192.0.2.1"));
     peer.restart();
     peer.pass(1);
-    assertThat(news()).isEmpty();
+    assertThat(announced()).isEmpty();
     assertThat(folder.resolve("all")).doesNotExist();
     assertThat(peer.metrics()).doesNotContain("answers");
   }
@@ -138,21 +141,21 @@ class NewsTest {
   @Test
   void eachSideOfAnAnomalyBeginsAndEndsOnce() throws IOException {
     incident(carrying("carry = 'anomalies'"), 70, hour -> hour >= 51 && hour < 60 ? 900 : 100);
-    assertThat(news("window", "view", "state", "start", "end", "value"))
+    assertThat(announced("window", "view", "state", "start", "end", "value"))
         .containsExactly(
             "2026-01-03T02:00:00Z aggregate began 2026-01-03T02:00:00Z 2026-01-03T03:00:00Z 9000.0",
             "2026-01-03T03:00:00Z local began 2026-01-03T03:00:00Z 2026-01-03T04:00:00Z 900.0",
             "2026-01-03T13:00:00Z aggregate ended 2026-01-03T02:00:00Z 2026-01-03T07:00:00Z 9000.0",
             "2026-01-03T18:00:00Z local ended 2026-01-03T03:00:00Z 2026-01-03T12:00:00Z 900.0");
-    assertThat(news("id").subList(2, 4))
-        .isEqualTo(news("id").subList(0, 2))
+    assertThat(announced("id").subList(2, 4))
+        .isEqualTo(announced("id").subList(0, 2))
         .doesNotHaveDuplicates();
   }
 
   @Test
   void ourSideDoesNotEndWhileWeHaveNoValues() throws IOException {
     incident(carrying("carry = 'anomalies'"), 70, hour -> hour < 51 ? 100 : hour < 53 ? 900 : -1);
-    assertThat(news("view", "state"))
+    assertThat(announced("view", "state"))
         .containsExactly("aggregate began", "local began", "aggregate ended");
   }
 
@@ -161,6 +164,6 @@ class NewsTest {
     ResultActionsFixture peer = carrying("carry = 'anomalies'");
     peer.now = hour(500).start();
     incident(peer, 56, hour -> 100);
-    assertThat(news()).isEmpty();
+    assertThat(announced()).isEmpty();
   }
 }

@@ -83,13 +83,10 @@ public final class AuditLog {
   /** Notes that a privacy peer reports a failed check, and says whether that is news. */
   public boolean alarm(Batch batch, String witness, Instant now) {
     boolean isNew =
-        database
-            .query(
-                "SELECT 1 FROM audit WHERE starts = ? AND data = ? AND action = 'alarm'",
-                row -> true,
-                batch.start().getEpochSecond(),
-                batch.group())
-            .isEmpty();
+        !database.exists(
+            "SELECT 1 FROM audit WHERE starts = ? AND data = ? AND action = 'alarm'",
+            batch.start().getEpochSecond(),
+            batch.group());
     if (isNew) {
       add(
           now,
@@ -157,14 +154,11 @@ public final class AuditLog {
 
   /** When a job's input was last clipped and by how much, if that was after some time. */
   public Optional<Map.Entry<Instant, String>> clipping(String job, Instant after) {
-    return database
-        .query(
-            "SELECT time, detail FROM clipping WHERE job = ? AND time > ?",
-            row -> Map.entry(Instant.ofEpochSecond(row.getLong(1)), row.getString(2)),
-            job,
-            after.getEpochSecond())
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT time, detail FROM clipping WHERE job = ? AND time > ?",
+        row -> Map.entry(Instant.ofEpochSecond(row.getLong(1)), row.getString(2)),
+        job,
+        after.getEpochSecond());
   }
 
   /** Notes a privacy peer's receipt, or else its refusal, which does not undo a receipt. */

@@ -1,5 +1,6 @@
 package org.sepia.inputpeer.internal.daemon.journal;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Range;
 import com.google.common.hash.HashCode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.PrivateFiles;
@@ -22,7 +24,9 @@ import org.sepia.daemon.internal.store.ShareStore;
 import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.BatchId;
+import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobGroup;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.SubmissionId;
 import org.sepia.results.internal.history.HistoryStore;
 import org.sepia.results.internal.history.ResultErasure;
@@ -147,6 +151,32 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
   }
 
   /**
+   * Charges each approved job that this peer may have shared without the journal knowing; see
+   * {@link PrivacyBudget}.
+   */
+  public void presumeCharges(
+      Editions editions, String self, Predicate<JobTerms> approved, Instant now) {
+
+    // A window that is still open may be shared late, and its period reaches further back.
+    Instant earliest = now.minus(editions.longest(Batch::expiry));
+    Instant since = Comparators.max(budget.periodBefore(earliest), firstStart(now));
+    database.transaction(
+        () -> {
+          for (Batch batch : editions.ending(since, now)) {
+            List<JobTerms> noisy =
+                batch.terms().jobs().stream().filter(job -> job.layout().isNoisy()).toList();
+            if (!noisy.isEmpty()
+                && batch.inputPeers().contains(self)
+                && part(batch)
+                    .filter(part -> part.ended() || part.submission() != null)
+                    .isEmpty()) {
+              budget.presume(batch, noisy.stream().filter(approved).toList());
+            }
+          }
+        });
+  }
+
+  /**
    * Erases a key wherever the journal has it, and leaves no copy in its files.
    *
    * @return by the place, how many entries went
@@ -196,16 +226,13 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
   }
 
   public Optional<Part> part(Batch batch) {
-    return database
-        .query(
-            "SELECT submission, ended FROM batches" + THE_BATCH,
-            row ->
-                new Part(
-                    row.getString(1) == null ? null : UUID.fromString(row.getString(1)),
-                    row.getBoolean(2)),
-            key(batch))
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT submission, ended FROM batches" + THE_BATCH,
+        row ->
+            new Part(
+                row.getString(1) == null ? null : UUID.fromString(row.getString(1)),
+                row.getBoolean(2)),
+        key(batch));
   }
 
   /** Whether shares of the batch have been journalled, so that no other input can be. */
@@ -221,7 +248,7 @@ public final class InputJournal extends ResultJournal implements AutoCloseable {
 
   /**
    * The submitted batch, this one included, that rules this one out: one of its group, or a window
-   * of any data under another edition, where the same traffic may go by another name.
+   * of any data source under another edition, where the same traffic may go by another name.
    */
   public Optional<BatchId> overlap(Batch batch) {
     return submittedIn(Range.closedOpen(batch.start(), batch.end())).stream()

@@ -55,10 +55,6 @@ public final class PadStore {
 
   /** Deletes those whose results nobody hands out any more. */
   public void expire(Instant now) {
-    String which = " FROM pads WHERE expires <= ?";
-    long time = now.getEpochSecond();
-    if (!database.query("SELECT 1" + which + " LIMIT 1", row -> true, time).isEmpty()) {
-      database.update("DELETE" + which, time);
-    }
+    database.expire("pads", now);
   }
 }

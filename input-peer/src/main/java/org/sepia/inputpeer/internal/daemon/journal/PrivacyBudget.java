@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.config.BudgetLimit;
-import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.SubmissionId;
+import org.sepia.federation.internal.edition.Timing;
 import org.sepia.protocol.Noise;
 import org.sepia.results.internal.store.Conclusion;
 
@@ -89,7 +89,7 @@ public final class PrivacyBudget {
         ? Optional.empty()
         : Optional.of(
             "The privacy budget for %s is spent; it comes back as time passes, or raise budget in the peer's file."
-                .formatted(Values.spell(limit.get().period())));
+                .formatted(Timing.spell(limit.get().period())));
   }
 
   /** Charges a sharing, unless that would pass the limit. Call it in the sharing's transaction. */
@@ -112,7 +112,7 @@ public final class PrivacyBudget {
   }
 
   /** The start of the period that ends then. */
-  public Instant periodBefore(Instant now) {
+  Instant periodBefore(Instant now) {
     return now.minus(limit.get().period());
   }
 
@@ -188,7 +188,7 @@ public final class PrivacyBudget {
     double spent = spent(now);
     status.put("spent", spent);
     Optional.ofNullable(present.epsilon()).ifPresent(epsilon -> status.put("limit", epsilon));
-    status.put("period", Values.spell(present.period()));
+    status.put("period", Timing.spell(present.period()));
     return present.epsilon() == null && spent == 0 ? Optional.empty() : Optional.of(status);
   }
 }

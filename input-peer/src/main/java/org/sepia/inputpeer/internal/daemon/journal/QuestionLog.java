@@ -69,13 +69,10 @@ public final class QuestionLog {
   }
 
   public Optional<Stance> stance(Batch question) {
-    return database
-        .query(
-            "SELECT stance FROM questions" + WHICH,
-            row -> Stance.valueOf(row.getString(1)),
-            key(question))
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT stance FROM questions" + WHICH,
+        row -> Stance.valueOf(row.getString(1)),
+        key(question));
   }
 
   /**
@@ -83,16 +80,13 @@ public final class QuestionLog {
    * order of arrival plays no part.
    */
   public Optional<Instant> exhaustedUntil(Batch question) {
-    return database
-        .query(
-            "SELECT asked FROM questions WHERE asker = ?1 AND job = ?2 AND asked > ?3 AND stance <> 'VETOED' ORDER BY asked DESC LIMIT 1 OFFSET ?4",
-            row -> Instant.ofEpochSecond(row.getLong(1)).plus(DAY),
-            question.asker().orElseThrow(),
-            job(question),
-            question.start().minus(DAY).getEpochSecond(),
-            question.terms().jobs().get(0).scope().perDay() - 1)
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT asked FROM questions WHERE asker = ?1 AND job = ?2 AND asked > ?3 AND stance <> 'VETOED' ORDER BY asked DESC LIMIT 1 OFFSET ?4",
+        row -> Instant.ofEpochSecond(row.getLong(1)).plus(DAY),
+        question.asker().orElseThrow(),
+        job(question),
+        question.start().minus(DAY).getEpochSecond(),
+        question.terms().jobs().get(0).scope().perDay() - 1);
   }
 
   /** Notes a question with a good signature, and charges it to its asker, unless it is known. */
@@ -146,13 +140,10 @@ public final class QuestionLog {
 
   /** That of one of the peer's own questions. */
   public Optional<PeerMessage.Question> signed(Batch question) {
-    return database
-        .query(
-            "SELECT signature FROM questions" + WHICH + " AND signature NOT NULL",
-            row -> new PeerMessage.Question(question.id(), row.getBytes(1)),
-            key(question))
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT signature FROM questions" + WHICH + " AND signature NOT NULL",
+        row -> new PeerMessage.Question(question.id(), row.getBytes(1)),
+        key(question));
   }
 
   /** Stores how one of the peer's own questions ended. A failure never replaces an answer. */
@@ -164,22 +155,16 @@ public final class QuestionLog {
 
   /** Whether it is the peer's own, and a late answer would be stored. */
   public boolean lacksAnswer(Batch question) {
-    return !database
-        .query("SELECT 1 FROM questions" + WHICH + UNANSWERED, row -> true, key(question))
-        .isEmpty();
+    return database.exists("SELECT 1 FROM questions" + WHICH + UNANSWERED, key(question));
   }
 
   /** The peer's latest question to a job, up to a time. */
   public Optional<Own> own(String job, Instant latest) {
-    return database
-        .query(
-            "SELECT asked, question, answer FROM questions WHERE job = ? AND asked <= ? AND stance = 'ASKED' ORDER BY asked DESC LIMIT 1",
-            row ->
-                new Own(Instant.ofEpochSecond(row.getLong(1)), row.getString(2), row.getString(3)),
-            job,
-            latest.getEpochSecond())
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT asked, question, answer FROM questions WHERE job = ? AND asked <= ? AND stance = 'ASKED' ORDER BY asked DESC LIMIT 1",
+        row -> new Own(Instant.ofEpochSecond(row.getLong(1)), row.getString(2), row.getString(3)),
+        job,
+        latest.getEpochSecond());
   }
 
   /** Takes a key out of the peer's own questions and answers, and says how many had it. */
@@ -204,11 +189,6 @@ public final class QuestionLog {
   }
 
   void expire(Instant now) {
-    String which = " FROM questions WHERE expires <= ?";
-    if (!database
-        .query("SELECT 1" + which + " LIMIT 1", row -> true, now.getEpochSecond())
-        .isEmpty()) {
-      database.update("DELETE" + which, now.getEpochSecond());
-    }
+    database.expire("questions", now);
   }
 }

@@ -16,8 +16,11 @@ import org.sepia.results.internal.store.Span;
 import org.sepia.results.internal.store.Tlp;
 
 /** Announcements of what a result changed: new sightings, and anomalies that began or ended. */
-record NewsBacklog(
-    String output, Output.News news, ResultJournal journal, Supplier<Publisher> publisher)
+record AnnouncementBacklog(
+    String output,
+    Output.Announcements announced,
+    ResultJournal journal,
+    Supplier<Publisher> publisher)
     implements Backlog {
   /** The name of the list in a delivery's JSON object. */
   static final String LIST = "announcements";
@@ -48,15 +51,15 @@ record NewsBacklog(
     journal
         .results()
         .resultEnd(job, window)
-        .filter(end -> end.plus(news.expiry()).isAfter(now))
+        .filter(end -> end.plus(announced.expiry()).isAfter(now))
         .ifPresent(
             end ->
                 journal.transaction(
                     () -> {
-                      if (news.sightings()) {
+                      if (announced.sightings()) {
                         addSightings(job, window, end);
                       }
-                      if (news.anomalies()) {
+                      if (announced.anomalies()) {
                         addAnomalies(job, window, end);
                       }
                     }));
@@ -66,8 +69,8 @@ record NewsBacklog(
     AnnouncementStore store = journal.announcements();
     Publisher author = publisher.get();
     String feature = author.feature(job).orElse(null);
-    Instant expires = end.plus(news.expiry());
-    for (Sighting one : store.renew(output, job, window, end, news.minPeers(), expires)) {
+    Instant expires = end.plus(announced.expiry());
+    for (Sighting one : store.renew(output, job, window, end, announced.minPeers(), expires)) {
       NewSighting sighting =
           new NewSighting(
               1,
