@@ -78,10 +78,8 @@ final class FederationProposeCommand implements Runnable {
     if (outcome.takenBy().isEmpty()) {
       throw new ComputationException(
           "No privacy peer took edition %d, and no file was changed.".formatted(edition.number()));
-    } else if (outcome.takenBy().size() <= edition.members().threshold()) {
-      terminal.warn(
-          "So few hold it that members will be warned; run 'sepia federation propose' when more privacy peers are up.");
     }
+    outcome.warnings().forEach(terminal::warn);
     return new Proposed(
         edition.number(),
         edition.effective().toString(),

@@ -152,6 +152,8 @@ class EditionTravelTest {
     assertThat(sepia("audit --config", folders.folder("a")).text())
         .containsOnlyOnce("accepted")
         .contains(digest() + ", proposed by a. Approved seen");
+    assertThat(propose("a", "next --effective 2d").err())
+        .contains("Edition 2 is installed at some members and not at q.");
   }
 
   @Test

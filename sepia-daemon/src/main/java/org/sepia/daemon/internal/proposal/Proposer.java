@@ -1,12 +1,16 @@
 package org.sepia.daemon.internal.proposal;
 
+import com.google.common.collect.Maps;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.sepia.daemon.internal.status.Health;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionArchive;
@@ -27,9 +31,13 @@ public final class Proposer {
    *
    * @param takenBy the privacy peers that have it on disk
    * @param notTakenBy the others, each with a sentence that says why
+   * @param warnings sentences about what members may run into
    */
   public record Outcome(
-      Edition edition, String author, List<String> takenBy, Map<String, String> notTakenBy) {}
+      Edition edition,
+      List<String> takenBy,
+      Map<String, String> notTakenBy,
+      List<String> warnings) {}
 
   private Proposer() {}
 
@@ -41,13 +49,14 @@ public final class Proposer {
    */
   public static Outcome propose(
       PeerFile peer, String where, String text, Consumer<JobTerms> jobCheck, Clock clock) {
-    if (EditionArchive.usable(peer).isEmpty()) {
-      throw new ConfigException(
-          peer.federation().toString(),
-          peer.name() + " has no edition yet, so it has no link to propose over",
-          "send the first to each member, which installs it with 'sepia federation fetch FILE'");
-    }
-    Editions held = EditionArchive.usable(peer).orElseThrow();
+    Editions held =
+        EditionArchive.usable(peer)
+            .orElseThrow(
+                () ->
+                    new ConfigException(
+                        peer.federation().toString(),
+                        peer.name() + " has no edition yet, so it has no link to propose over",
+                        "send the first to each member, which installs it with 'sepia federation fetch FILE'"));
     Edition edition = EditionReview.of(peer, where, text, false, jobCheck).edition();
     List<Identity> keys = Keys.load(peer);
     Instant now = clock.instant();
@@ -62,27 +71,62 @@ public final class Proposer {
     }
     // Only the new edition's keys are trusted here: its hash key is not for those that it revokes.
     Membership recipients = new Membership(new Editions(List.of(edition)), now);
-    List<String> takenBy = new ArrayList<>();
-    Map<String, String> notTakenBy = new TreeMap<>();
-    Probe.visit(
+    Map<String, Probe.Finding> findings =
+        Probe.visit(
             peer.name(),
             keys,
             recipients,
             clock,
             edition.privacyPeers(),
-            Probe.Request.offer(proposal))
-        .forEach(
-            (name, finding) -> {
-              if (finding.trouble() != null) {
-                notTakenBy.put(name, finding.trouble());
-              } else if (!finding.answer().isEmpty()) {
-                notTakenBy.put(
-                    name, "%s refuses the proposal: %s.".formatted(name, finding.answer()));
-              } else {
-                takenBy.add(name);
-              }
-            });
-    return new Outcome(edition, peer.name(), takenBy, notTakenBy);
+            Probe.Request.offer(proposal));
+    List<String> takenBy = new ArrayList<>();
+    Map<String, String> notTakenBy = new TreeMap<>();
+    findings.forEach(
+        (name, finding) -> {
+          if (finding.trouble() != null) {
+            notTakenBy.put(name, finding.trouble());
+          } else if (!finding.answer().isEmpty()) {
+            notTakenBy.put(name, "%s refuses the proposal: %s.".formatted(name, finding.answer()));
+          } else {
+            takenBy.add(name);
+          }
+        });
+    List<String> warnings = new ArrayList<>();
+    if (takenBy.size() <= edition.members().threshold()) {
+      warnings.add(
+          "So few hold it that members will be warned; run 'sepia federation propose' when more privacy peers are up.");
+    }
+    skipped(held, edition, findings).ifPresent(warnings::add);
+    return new Outcome(edition, takenBy, notTakenBy, warnings);
+  }
+
+  /**
+   * A proposal replaces its author's last, which some members may have installed and others not.
+   */
+  private static Optional<String> skipped(
+      Editions held, Edition next, Map<String, Probe.Finding> findings) {
+    Map<String, Integer> reached = new TreeMap<>();
+    findings.forEach(
+        (name, finding) ->
+            Optional.ofNullable(finding.comparison())
+                .ifPresent(
+                    found ->
+                        reached.put(name, found.held().keySet().stream().reduce(0, Math::max))));
+    List<Edition> earlier =
+        held.all().stream().filter(old -> old.number() < next.number()).toList();
+    int last =
+        Stream.concat(reached.values().stream(), earlier.stream().map(Edition::number))
+            .filter(number -> number < next.number())
+            .reduce(0, Math::max);
+    Set<String> lacking = Maps.filterValues(reached, number -> number < last).keySet();
+    boolean neverInEffect =
+        earlier.stream()
+            .anyMatch(old -> old.number() == last && !old.effective().isBefore(next.effective()));
+    return lacking.isEmpty() || neverInEffect
+        ? Optional.empty()
+        : Optional.of(
+            "Edition %d is installed at some members and not at %s. They will not work together from its start until edition %d takes effect, so give that an --effective no later, or send them the earlier file."
+                .formatted(last, String.join(", ", lacking), next.number()));
   }
 
   /** During a rotation that is the old key, which members that are behind know too. */

@@ -3,24 +3,38 @@ package org.sepia.net.internal.peers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.net.internal.peers.TestMembers.editions;
 
+import com.google.common.reflect.Reflection;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.net.internal.link.Admission;
+import org.sepia.net.internal.link.Endpoint;
+import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Network;
+import org.sepia.net.internal.link.PendingConnections;
+import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.net.internal.peers.LoopbackPeers.Peer;
+import org.sepia.net.internal.wire.EditionNotice;
 import org.sepia.net.internal.wire.Proposal;
 import org.sepia.net.internal.wire.ProposalKind;
+import org.sepia.net.internal.wire.WireMessage;
 
 /** Proposals on the wire. Which are taken is tested in {@code sepia-daemon}. */
 class ProposalServiceTest {
@@ -112,5 +126,76 @@ class ProposalServiceTest {
     assertThat(ask(new Probe.Request(ProposalKind.OFFER, new byte[] {2}), "a").trouble())
         .contains("version 2 of proposals");
     assertThat(held).isEmpty();
+  }
+
+  /** An endpoint that greets as release 1.0.0 does, and notes what is announced to it. */
+  private final class OldRelease implements Link.Listener {
+    final BlockingQueue<WireMessage> announced = new LinkedBlockingQueue<>();
+    final Endpoint endpoint;
+
+    OldRelease(String name) {
+      Admission current =
+          new EditionAdmission(
+              name,
+              List.of(TestMembers.key(name)),
+              new Membership(editions(first), TestMembers.START),
+              CLOCK,
+              Duration.ofMinutes(1),
+              false);
+      WireMessage greeting =
+          new WireMessage.Introduction(TestMembers.START, false, Map.of(1, first.digest()));
+      InvocationHandler old =
+          (proxy, method, arguments) ->
+              method.getName().equals("greeting") ? greeting : method.invoke(current, arguments);
+      endpoint = peers.keep(new Endpoint(peers.network, Reflection.newProxy(Admission.class, old)));
+    }
+
+    @Override
+    public void opened(Link link) {}
+
+    @Override
+    public void received(Link link, WireMessage message) {}
+
+    @Override
+    public Consumer<byte[]> announced(Link link, WireMessage.Announcement announcement) {
+      announced.add(announcement);
+      return body -> {};
+    }
+
+    @Override
+    public void closed(Link link, String sentence) {}
+  }
+
+  @Test
+  void aPrivacyPeerOfTheFirstReleaseIsNamedAsSuch() throws Exception {
+    OldRelease p = new OldRelease("p");
+    p.endpoint.listen(peers.listen("p"), p, new PendingConnections(9, 9));
+    assertThat(ask(Probe.Request.PROPOSALS, "a").trouble()).startsWith("p runs release 1.0.0");
+    assertThat(p.announced).isEmpty();
+  }
+
+  @Test
+  void noticesGoOnlyToMembersThatCanReadThem() throws Exception {
+    Peer p = startP(first);
+    Peer a = peers.start(editions(first), 0, "a");
+    assertThat(List.of(a.news(), p.news())).containsExactly("linked p", "linked a");
+    OldRelease b = new OldRelease("b");
+    b.endpoint
+        .dial(
+            first.members().privacyPeers().get(0),
+            peers.addresses.get("p"),
+            TestMembers.key("b"),
+            b)
+        .join();
+    assertThat(p.news()).isEqualTo("linked b");
+
+    List<EditionNotice> notices =
+        List.of(
+            new EditionNotice(
+                2, first.digest(), TestMembers.START, "q", TestMembers.START, List.of("a")));
+    p.exchange.notifyMembers(member -> notices);
+    p.exchange.send("b", new PeerMessage.Alarm(new Batch(first, "flows", TestMembers.START).id()));
+    assertThat(b.announced.take()).isInstanceOf(WireMessage.Envelope.class);
+    LoopbackPeers.await(() -> a.link("p").comparison().notices().equals(notices));
   }
 }
