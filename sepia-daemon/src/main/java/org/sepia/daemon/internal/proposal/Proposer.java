@@ -66,7 +66,7 @@ public final class Proposer {
     if (proposal.bytes().length > Proposal.MAX_BYTES) {
       throw new ConfigException(
           where,
-          "a proposal may take 4 MiB, and this one is larger",
+          "a proposal may take 1 MiB, and this one is larger",
           "send the file to the members by other means");
     }
     // Only the new edition's keys are trusted here: its hash key is not for those that it revokes.

@@ -26,8 +26,11 @@ public final class Proposal {
   /** Of proposals, and of the messages about them. */
   public static final int VERSION = 1;
 
-  /** Room for 4,096 members with keys from {@code keygen}. */
-  public static final int MAX_BYTES = 4 << 20;
+  /**
+   * Room for over 1,000 members with keys from {@code keygen}. Parsing a hostile file takes
+   * hundreds of times its size, and one member must not be able to keep the others from fetching.
+   */
+  public static final int MAX_BYTES = 1 << 20;
 
   /** The most that a privacy peer holds, each from another member. */
   public static final int MAX_HELD = 8;
