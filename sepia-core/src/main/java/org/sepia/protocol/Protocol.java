@@ -126,11 +126,11 @@ public interface Protocol<R> {
   }
 
   /**
-   * Runs at an input peer: whether {@link #share} has to leave something out of an input that is
-   * within the bounds. The input then counts as clipped, or is refused if the job allows no
-   * clipping.
+   * Runs at an input peer: whether {@link #share}, which gave {@code shared}, had to leave
+   * something out of an input that is within the bounds. The input then counts as clipped, or is
+   * refused if the job allows no clipping.
    */
-  default boolean clips(Job job, Input input) {
+  default boolean clips(Job job, Input input, List<long[]> shared) {
     return false;
   }
 

@@ -131,8 +131,8 @@ public final class Ask implements Protocol<Ask.Answers> {
   }
 
   @Override
-  public boolean clips(Job job, Input input) {
-    return new Buckets(job).overflow(input);
+  public boolean clips(Job job, Input input, List<long[]> shared) {
+    return new KeyLookup(job).slots().events(shared) < input.size();
   }
 
   @Override

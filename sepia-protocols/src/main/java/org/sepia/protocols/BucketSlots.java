@@ -108,6 +108,14 @@ final class BucketSlots {
     return List.of(values).subList(0, maxWeight > 0 ? limbs + 1 : limbs);
   }
 
+  /**
+   * The events in what {@link #share} gave, which are fewer than the input's if a bucket
+   * overflowed.
+   */
+  long events(List<long[]> shared) {
+    return Arrays.stream(shared.get(limbs - 1)).filter(code -> code != 0).count();
+  }
+
   /** Fills each bucket from its end while there is room, and returns how many events each had. */
   private int[] fill(long[][] values, Iterable<Map.Entry<Key, Long>> events) {
     int[] loads = new int[buckets.count()];
@@ -129,6 +137,10 @@ final class BucketSlots {
 
   /** Puts some slots in ascending order of their codes. */
   private void sortSlots(long[][] values, int from, int to) {
+    if (limbs == 1 && maxWeight == 0) {
+      Arrays.sort(values[0], from, to); // several times faster, where there is nothing else to move
+      return;
+    }
     Integer[] order = new Integer[to - from];
     Arrays.setAll(order, i -> from + i);
     Arrays.sort(

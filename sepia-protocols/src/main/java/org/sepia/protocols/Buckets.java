@@ -4,7 +4,6 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import com.google.common.math.IntMath;
-import com.google.common.primitives.Ints;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -106,15 +105,6 @@ final class Buckets {
       BigInteger rest = encoded.shiftRight(bits);
       sink.add((encoded.intValue() & (count() - 1)) ^ offset(rest), rest, event.getValue());
     }
-  }
-
-  boolean overflow(Input input) {
-    if (input.size() <= capacity) {
-      return false;
-    }
-    int[] loads = new int[count()];
-    forEach(input.events().entrySet(), (bucket, rest, weight) -> loads[bucket]++);
-    return Ints.max(loads) > capacity;
   }
 
   /** The order in which a bucket that overflows keeps events: the heaviest, and then by rest. */

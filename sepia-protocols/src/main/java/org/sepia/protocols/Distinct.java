@@ -125,7 +125,7 @@ public final class Distinct implements Protocol<Distinct.Count> {
   }
 
   @Override
-  public boolean clips(Job job, Input input) {
+  public boolean clips(Job job, Input input, List<long[]> shared) {
     if (!isSketched(job) || job.format() == 1 || !job.isVerified()) {
       return false;
     }

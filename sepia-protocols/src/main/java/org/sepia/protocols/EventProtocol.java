@@ -45,8 +45,8 @@ abstract class EventProtocol<R> implements Protocol<R> {
   }
 
   @Override
-  public boolean clips(Job job, Input input) {
-    return events(job).clips(input);
+  public boolean clips(Job job, Input input, List<long[]> shared) {
+    return events(job).clips(input, shared);
   }
 
   @Override

@@ -31,7 +31,7 @@ sealed interface Events permits FieldEvents, WordEvents {
   List<long[]> share(Input input);
 
   /** See {@link Protocol#clips}. */
-  default boolean clips(Input input) {
+  default boolean clips(Input input, List<long[]> shared) {
     return false;
   }
 

@@ -97,8 +97,8 @@ final class WordEvents implements Events {
   }
 
   @Override
-  public boolean clips(Input input) {
-    return buckets.overflow(input);
+  public boolean clips(Input input, List<long[]> shared) {
+    return slots.events(shared) < input.size();
   }
 
   @Override

@@ -170,9 +170,9 @@ class BucketedEventsTest {
     assertThatThrownBy(
             () -> Cluster.cleartext().run(new Correlate(), job.withClipping(false), inputs))
         .hasMessageContaining("allows no clipping");
-    assertThat(
-            new Correlate()
-                .clips(job.withHashKey("another hash key".getBytes(UTF_8)), inputs.get(0)))
+    Job rekeyed = job.withHashKey("another hash key".getBytes(UTF_8));
+    Correlate correlate = new Correlate();
+    assertThat(correlate.clips(rekeyed, inputs.get(0), correlate.share(rekeyed, inputs.get(0))))
         .isFalse();
   }
 

@@ -324,11 +324,6 @@ public final class Layout {
     boolean fits = fits(input);
     boolean ready = fits && input.decimals() == job.bounds().decimals();
     Input bounded = ready ? input : job.bounds().clip(input);
-    boolean whole = fits && !clipped && !protocol.clips(job, bounded);
-    checkArgument(
-        whole || job.isClipping(),
-        "The protocol %s cannot share all of an input, and the job allows no clipping.",
-        protocol.name());
     List<long[]> values = new ArrayList<>(protocol.share(job, bounded));
     checkArgument(
         values.size() == protocolColumns,
@@ -336,6 +331,11 @@ public final class Layout {
         protocol.name(),
         protocolColumns,
         values.size());
+    boolean whole = fits && !clipped && !protocol.clips(job, bounded, List.copyOf(values));
+    checkArgument(
+        whole || job.isClipping(),
+        "The protocol %s cannot share all of an input, and the job allows no clipping.",
+        protocol.name());
     if (showsClipping()) {
       values.add(new long[] {whole ? 0 : 1});
     } else if (isNoisy()) {

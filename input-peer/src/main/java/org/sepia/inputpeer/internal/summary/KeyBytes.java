@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import org.sepia.capture.internal.packet.BigEndian;
 import org.sepia.protocol.Key;
 
 /**
@@ -27,10 +28,9 @@ public final class KeyBytes {
   }
 
   public static Key key(byte[] bytes) {
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    return switch (in.get()) {
-      case 4 -> Key.ipv4(in.getInt());
-      case 6 -> Key.ipv6(in.getLong(), in.getLong());
+    return switch (bytes[0]) {
+      case 4 -> Key.ipv4((int) BigEndian.u32(bytes, 1));
+      case 6 -> Key.ipv6(BigEndian.u64(bytes, 1), BigEndian.u64(bytes, 9));
       default -> Key.parse(new String(bytes, 1, bytes.length - 1, UTF_8));
     };
   }

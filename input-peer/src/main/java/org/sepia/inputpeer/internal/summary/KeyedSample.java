@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
@@ -27,7 +28,7 @@ public final class KeyedSample {
   private final HashFunction order;
   private final Predicate<Key> wanted;
   private long[] hashes = new long[0];
-  private byte[][] keys = new byte[0][];
+  private Key[] keys = {};
   private long[] weights = new long[0];
   private int size;
 
@@ -60,19 +61,22 @@ public final class KeyedSample {
     int place = index[slot] - 1;
     if (place >= 0) {
       weights[place] = LongMath.saturatedAdd(weights[place], weight);
-    } else if (wanted.test(KeyBytes.key(key))) {
+      return;
+    }
+    Key parsed = KeyBytes.key(key);
+    if (wanted.test(parsed)) {
       hashes[size] = hash;
-      keys[size] = key;
+      keys[size] = parsed;
       weights[size] = weight;
       index[slot] = ++size;
     }
   }
 
-  /** Where the index has a key, or else would. */
-  private int slotOf(long hash, byte[] key) {
+  /** Where the index has a key, or else would. One that is known to be new is given as null. */
+  private int slotOf(long hash, byte @Nullable [] key) {
     for (int slot = (int) hash & (index.length - 1); ; slot = (slot + 1) & (index.length - 1)) {
       int place = index[slot] - 1;
-      if (place < 0 || (hashes[place] == hash && Arrays.equals(keys[place], key))) {
+      if (place < 0 || (hashes[place] == hash && Arrays.equals(KeyBytes.of(keys[place]), key))) {
         return slot;
       }
     }
@@ -87,7 +91,7 @@ public final class KeyedSample {
     weights = Arrays.copyOf(weights, room);
     index = new int[IntMath.ceilingPowerOfTwo(room + room / 3)];
     for (int place = 0; place < size; place++) {
-      index[slotOf(hashes[place], keys[place])] = place + 1;
+      index[slotOf(hashes[place], null)] = place + 1;
     }
   }
 
@@ -111,14 +115,14 @@ public final class KeyedSample {
     size = kept;
   }
 
-  /** Empties it into the events. Add nothing after this. */
+  /** The events. Add nothing after this. */
   public Input drain() {
     cutToLimit();
     ImmutableMap.Builder<Key, Long> events = ImmutableMap.builderWithExpectedSize(size);
     for (int place = 0; place < size; place++) {
-      events.put(KeyBytes.key(keys[place]), weights[place]);
+      events.put(keys[place], weights[place]);
     }
-    keys = new byte[0][];
+
     return Input.events(events.buildOrThrow());
   }
 
