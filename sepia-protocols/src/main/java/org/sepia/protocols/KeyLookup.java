@@ -23,9 +23,9 @@ import org.sepia.protocol.ResultType;
  * Looks up the first input's keys in the others, on secret words in {@link Buckets}.
  *
  * <p>A question is shared and verified like a history, so it repeats no key. Its keys stand in the
- * last few slots of each bucket, and only those slots are answered. They are sorted into each
- * history's bucket, where a key that the history has lands right behind its equal. That takes a
- * third fewer ANDs than one sort of all histories. Every step's size follows from the job and the
+ * last few slots of each bucket, and only those slots are answered. They are merged into each
+ * history's bucket, where a key that the history has lands next to its equal. Long keys cost less
+ * when they are sorted by fingerprint instead. Every step's size follows from the job and the
  * number of inputs.
  */
 final class KeyLookup {
@@ -122,12 +122,7 @@ final class KeyLookup {
     Engine engine = inputs.engine();
     int capacity = buckets.capacity();
     int codeBits = slots.codeBits();
-    SecretWords tags =
-        engine.concatWords(
-            List.of(
-                engine.words(tagBits, new long[capacity]),
-                engine.words(
-                    tagBits, LongStream.range(0, asked).map(slot -> 2 * slot + 1).toArray())));
+
     SecretWords codes = slots.codes(inputs, first, slots.batch());
     List<SecretWords> questions = new ArrayList<>();
     List<SecretWords> beyond = new ArrayList<>();
@@ -139,19 +134,54 @@ final class KeyLookup {
               ? engine.words(1, 0)
               : codes.bits(codeBits - 1, codeBits).slice(end - asked - 1, end - asked));
     }
-    List<SecretWords> runs = new ArrayList<>();
-    for (int run = slots.batch(); run < inputs.count() * slots.batch(); run++) {
-      SecretWords history = codes.slice(run * capacity, (run + 1) * capacity);
-      runs.add(tags.join(engine.concatWords(List.of(history, questions.get(run % slots.batch())))));
-    }
-    SecretWords sorted = slots.sort(engine.concatWords(runs), tags.length());
-    SecretWords totals = totals(inOrderAsked(sorted.bits(0, tagBits), followsItsEqual(sorted)));
+    SecretWords histories = codes.slice(slots.batch() * capacity, codes.length());
+    SecretWords keys =
+        engine.concatWords(Collections.nCopies(inputs.count() - 1, engine.concatWords(questions)));
+    SecretWords totals =
+        totals(slots.hasLongKeys() ? hitsBySort(histories, keys) : hitsByMerge(histories, keys));
     SecretWords question = slots.withBuckets(engine.concatWords(questions), first);
     int keyBits = question.width() - 1;
     SecretWords row =
         WordEvents.atLeast(totals.bits(0, rows.width(Events.Amount.PEERS)), job.get(Ask.MIN_PEERS))
             .select(question.bits(0, keyBits).join(totals), engine.words(1, 0));
     return new Part(List.of(row.join(question.bits(keyBits, keyBits + 1))), beyond);
+  }
+
+  /** For one bucket of one history after another, whether it has each of its keys. */
+  private SecretWords hitsByMerge(SecretWords histories, SecretWords keys) {
+    int lanes = keys.length() / asked;
+    return transposed(
+        OddEvenMerge.hits(transposed(histories, lanes), transposed(keys, lanes), lanes), asked);
+  }
+
+  private static SecretWords transposed(SecretWords matrix, int rows) {
+    int columns = matrix.length() / rows;
+    int[] order = new int[matrix.length()];
+    Arrays.setAll(order, i -> i % rows * columns + i / rows);
+    return matrix.at(order);
+  }
+
+  /** The same. */
+  private SecretWords hitsBySort(SecretWords histories, SecretWords keys) {
+    Engine engine = keys.engine();
+    int capacity = buckets.capacity();
+    SecretWords tags =
+        engine.concatWords(
+            List.of(
+                engine.words(tagBits, new long[capacity]),
+                engine.words(
+                    tagBits, LongStream.range(0, asked).map(slot -> 2 * slot + 1).toArray())));
+    List<SecretWords> runs = new ArrayList<>();
+    for (int run = 0; run < keys.length() / asked; run++) {
+      runs.add(
+          tags.join(
+              engine.concatWords(
+                  List.of(
+                      histories.slice(run * capacity, (run + 1) * capacity),
+                      keys.slice(run * asked, (run + 1) * asked)))));
+    }
+    SecretWords sorted = slots.sort(engine.concatWords(runs), tags.length());
+    return inOrderAsked(sorted.bits(0, tagBits), followsItsEqual(sorted));
   }
 
   /** For each row, whether it holds a key that a history's row before it, in its run, has too. */

@@ -3,6 +3,7 @@ package org.sepia.protocols;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -144,6 +146,36 @@ class AskTest {
         .containsOnlyKeys("input-1");
     assertThat(withCodes(SMALL, Pad.fresh(), once, twice, none, none).disqualified())
         .containsOnlyKeys("input-2");
+  }
+
+  /** The merge relies on the order of the events alone. */
+  @Property(tries = 15, seed = "18")
+  void paddingInAnyOrderChangesNoAnswer(@ForAll long seed) {
+    Random random = new Random(seed);
+    int slots = 1 + random.nextInt(16);
+    Job job =
+        Job.of(3, Bounds.events(slots, 1, new KeyFormat(Set.of(Key.Kind.INTEGER), 4)))
+            .withClipping(false);
+    long[][] codes = new long[3][];
+    List<Input> inputs = new ArrayList<>();
+    for (int peer = 0; peer < codes.length; peer++) {
+      long[] keys = random.longs(random.nextInt(slots + 1), 0, 16).distinct().sorted().toArray();
+      codes[peer] =
+          LongStream.concat(
+                  random.longs(slots - keys.length, 0, 16),
+                  LongStream.of(keys).map(key -> 16 + key))
+              .toArray();
+      inputs.add(
+          Input.events(Maps.toMap(LongStream.of(keys).mapToObj(Key::of).toList(), key -> 1L)));
+    }
+    Pad pad = Pad.fresh();
+    assertThat(
+            withCodes(job, pad, codes)
+                .readAs("input-1", pad, new Ask(), job, Cost.NONE)
+                .orElseThrow()
+                .value()
+                .answers())
+        .containsExactlyInAnyOrderElementsOf(inTheClear(job, inputs));
   }
 
   @Test

@@ -69,6 +69,16 @@ class CheatingPrivacyPeerTest {
         new Case(new Rank(), vectors, VECTORS),
         new Case(new Ask(), events.with(Ask.MAX_KEYS, 2).with(Ask.REPORTERS, 1), EVENTS),
         new Case(new Correlate(), correlation.with(Correlate.PAIRWISE, 1), EVENTS),
+        new Case(
+            new Ask(),
+            Job.of(
+                    3,
+                    Bounds.events(
+                        2,
+                        9,
+                        new KeyFormat(Set.of(Key.Kind.INTEGER), SortedGrouping.MAX_SHORT_BITS + 1)))
+                .with(Ask.MAX_KEYS, 2),
+            EVENTS),
         new Case(new Entropy(), vectors.with(Entropy.Q, 1), VECTORS));
   }
 

@@ -220,9 +220,14 @@ class PrivacyTest {
   }
 
   /** An empty question about empty histories, against a full one that all have seen. */
-  @Test
-  void askShowsNothingOfTheQuestionTheHistoriesOrTheHits() {
-    Job job = eventJob(3).with(Ask.MAX_KEYS, 2).with(Ask.REPORTERS, 1);
+  @ParameterizedTest
+  @ValueSource(ints = {4, SortedGrouping.MAX_SHORT_BITS + 1})
+  void askShowsNothingOfTheQuestionTheHistoriesOrTheHits(int keyBits) {
+    Job job =
+        Job.of(3, Bounds.events(2, 1, new KeyFormat(Set.of(Key.Kind.INTEGER), keyBits)))
+            .withClipping(false)
+            .with(Ask.MAX_KEYS, 2)
+            .with(Ask.REPORTERS, 1);
     List<Input> nothing = Collections.nCopies(3, events());
     List<Input> allHits = Collections.nCopies(3, events(1, 1, 5, 1));
     assertThat(sameness(new Ask(), job, nothing, allHits)).isGreaterThan(1e-9);
