@@ -11,13 +11,16 @@
   </parent>
 
   <artifactId>sepia-distribution</artifactId>
-  <description>The archive that operators install.</description>
+  <description>The archive and the Debian package that operators install.</description>
 
   <properties>
     <module.name>org.sepia.distribution</module.name>
     <maven.install.skip>true</maven.install.skip>
     <maven.source.skip>true</maven.source.skip>
     <manual>${project.build.directory}/manual</manual>
+    <archive>${project.build.directory}/sepia-${project.version}.tar.gz</archive>
+    <!-- Debian requires an address. Whoever hands the package out sets DEBFULLNAME and DEBEMAIL. -->
+    <maintainer>The SEPIA project &lt;maintainers@sepia.invalid&gt;</maintainer>
   </properties>
 
   <dependencies>
@@ -57,6 +60,23 @@
               <arguments>
                 <argument>${manual}</argument>
                 <argument>${project.version}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>debian-files</id>
+            <phase>package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>org.sepia.cli.DebianFiles</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.directory}/man</argument>
+                <argument>${project.build.directory}/debian</argument>
+                <argument>${project.version}</argument>
+                <argument>${maintainer}</argument>
               </arguments>
             </configuration>
           </execution>
@@ -141,6 +161,140 @@
               <overrideGid>0</overrideGid>
               <overrideUserName>root</overrideUserName>
               <overrideGroupName>root</overrideGroupName>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The package takes its files from the archive, which is made just before. -->
+      <plugin>
+        <groupId>org.vafer</groupId>
+        <artifactId>jdeb</artifactId>
+        <version>1.15</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>jdeb</goal>
+            </goals>
+            <configuration>
+              <deb>${project.build.directory}/sepia_${project.version}_all.deb</deb>
+              <controlDir>${project.basedir}/src/main/debian/control</controlDir>
+              <attach>false</attach>
+              <changesEnabled>false</changesEnabled>
+              <verbose>false</verbose>
+              <dataSet>
+                <data>
+                  <type>archive</type>
+                  <src>${archive}</src>
+                  <includes>*/bin/*,*/lib/**/*.*</includes>
+                  <mapper>
+                    <type>perm</type>
+                    <strip>1</strip>
+                    <prefix>/usr/lib/sepia</prefix>
+                  </mapper>
+                </data>
+                <data>
+                  <type>archive</type>
+                  <src>${archive}</src>
+                  <includes>*/share/bash-completion/*/*,*/share/sepia/monitoring/*.*,*/share/sepia/samples/*.*</includes>
+                  <mapper>
+                    <type>perm</type>
+                    <strip>1</strip>
+                    <prefix>/usr</prefix>
+                  </mapper>
+                </data>
+                <data>
+                  <type>archive</type>
+                  <src>${archive}</src>
+                  <includes>*/*.md,*/*.txt,*/*.json,*/docs/**/*.*</includes>
+                  <mapper>
+                    <type>perm</type>
+                    <strip>1</strip>
+                    <prefix>/usr/share/doc/sepia</prefix>
+                  </mapper>
+                </data>
+                <data>
+                  <type>archive</type>
+                  <src>${archive}</src>
+                  <includes>**/*.service</includes>
+                  <mapper>
+                    <type>perm</type>
+                    <strip>4</strip>
+                    <prefix>/lib/systemd/system</prefix>
+                  </mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.build.directory}/debian</src>
+                  <mapper>
+                    <type>perm</type>
+                    <prefix>/usr/share</prefix>
+                    <filemode>644</filemode>
+                    <dirmode>755</dirmode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>src/main/archive/share/sepia/systemd/sysusers.conf</src>
+                  <dst>/usr/lib/sysusers.d/sepia.conf</dst>
+                  <mapper>
+                    <type>perm</type>
+                    <filemode>644</filemode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>src/main/debian/copyright</src>
+                  <dst>/usr/share/doc/sepia/copyright</dst>
+                  <mapper>
+                    <type>perm</type>
+                    <filemode>644</filemode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>src/main/debian/lintian-overrides</src>
+                  <dst>/usr/share/lintian/overrides/sepia</dst>
+                  <mapper>
+                    <type>perm</type>
+                    <filemode>644</filemode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>src/main/debian/default</src>
+                  <dst>/etc/default/sepia-privacy-peer</dst>
+                  <conffile>true</conffile>
+                  <mapper>
+                    <type>perm</type>
+                    <filemode>644</filemode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>src/main/debian/default</src>
+                  <dst>/etc/default/sepia-input-peer</dst>
+                  <conffile>true</conffile>
+                  <mapper>
+                    <type>perm</type>
+                    <filemode>644</filemode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>template</type>
+                  <paths><path>/etc/sepia/plugins</path></paths>
+                </data>
+                <data>
+                  <type>link</type>
+                  <linkName>/usr/lib/sepia/plugins</linkName>
+                  <linkTarget>/etc/sepia/plugins</linkTarget>
+                </data>
+                <data>
+                  <type>link</type>
+                  <linkName>/usr/bin/sepia</linkName>
+                  <linkTarget>../lib/sepia/bin/sepia</linkTarget>
+                </data>
+              </dataSet>
             </configuration>
           </execution>
         </executions>

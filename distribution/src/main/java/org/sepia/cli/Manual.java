@@ -18,7 +18,9 @@ public final class Manual {
   public static void main(String[] args) throws BadInputException, IOException {
     Path folder = Files.createDirectories(Path.of(args[0]));
     CommandLine sepia = Sepia.model();
-    Files.writeString(folder.resolve("completion.bash"), AutoComplete.bash("sepia", sepia));
+    // The shell sources it, so it names no interpreter.
+    String completion = AutoComplete.bash("sepia", sepia).replaceFirst("^#!.*\n", "");
+    Files.writeString(folder.resolve("completion.bash"), completion);
     sepia.getCommandSpec().version("SEPIA " + args[1]);
     int status =
         ManPageGenerator.generateManPage(

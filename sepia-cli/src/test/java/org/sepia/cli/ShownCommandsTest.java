@@ -154,7 +154,7 @@ class ShownCommandsTest {
     List<String> homes = new ArrayList<>();
     for (String role : List.of("input-peer", "privacy-peer")) {
       String unit = Files.readString(units.resolve("sepia-" + role + ".service"));
-      ShownCommand.in(unit.replace("=/opt/sepia/bin/", " "))
+      ShownCommand.in(unit.replace("ExecStart=", ""))
           .forEach(start -> start.valueOf("--config").forEach(homes::add));
     }
     assertThat(
