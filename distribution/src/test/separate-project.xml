@@ -19,7 +19,7 @@
     <dependency>
       <groupId>org.sepia</groupId>
       <artifactId>sepia-protocols</artifactId>
-      <version>1.1.0</version>
+      <version>SEPIA-VERSION</version>
     </dependency>
   </dependencies>
 </project>
