@@ -7,6 +7,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -20,7 +21,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import javax.tools.JavaCompiler;
+import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,9 +33,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The rules between modules. Each comes with code that breaks it, to show that it can fail. */
 class ArchitectureTest {
   private static final JavaClasses SEPIA =
-      new ClassFileImporter()
-          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-          .importPackages("org.sepia");
+      read(
+          importer ->
+              importer
+                  .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+                  .importPackages("org.sepia"));
+
+  private static final JavaCompiler JAVAC = ToolProvider.getSystemJavaCompiler();
+
+  /** One for all offenders, since opening the class path takes longer than compiling them. */
+  private static final StandardJavaFileManager JARS =
+      JAVAC.getStandardFileManager(null, null, null);
 
   private static final String[] CORE_API = {"org.sepia.mpc", "org.sepia.protocol"};
   private static final String[] CORE =
@@ -200,6 +212,15 @@ class ArchitectureTest {
             "net; class LinkHelper {}"));
   }
 
+  /** The rules look only at the names of what a class uses, so that need not be read too. */
+  private static JavaClasses read(Function<ClassFileImporter, JavaClasses> classes) {
+    return ArchConfiguration.withThreadLocalScope(
+        configuration -> {
+          configuration.setResolveMissingDependenciesFromClassPath(false);
+          return classes.apply(new ClassFileImporter());
+        });
+  }
+
   private static ArchRule usesOnly(String[] module, String[]... others) {
     return noClasses()
         .that(resideInAnyPackage(module))
@@ -230,16 +251,18 @@ class ArchitectureTest {
   @ParameterizedTest
   @MethodSource("rules")
   void theRuleCatchesItsOffender(Rule rule, @TempDir Path folder) throws IOException {
-    List<String> arguments = new ArrayList<>(List.of("-proc:none", "-d", folder.toString()));
+    List<Path> files = new ArrayList<>();
     for (String source : rule.offenders()) {
       Path file = folder.resolve(source.replaceAll(".*class (\\w+).*", "$1.java"));
-      arguments.add(Files.writeString(file, "package org.sepia." + source).toString());
+      files.add(Files.writeString(file, "package org.sepia." + source));
     }
+    List<String> options = List.of("-proc:none", "-d", folder.toString());
     assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, null, arguments.toArray(String[]::new)))
-        .isZero();
-    assertThat(rule.rule().evaluate(new ClassFileImporter().importPath(folder)).hasViolation())
+            JAVAC
+                .getTask(null, JARS, null, options, null, JARS.getJavaFileObjectsFromPaths(files))
+                .call())
+        .isTrue();
+    assertThat(rule.rule().evaluate(read(importer -> importer.importPath(folder))).hasViolation())
         .isTrue();
   }
 }

@@ -6,12 +6,11 @@ import static org.sepia.cli.Invocation.files;
 import static org.sepia.cli.Invocation.sepia;
 
 import com.google.common.hash.HashCode;
-import com.google.common.hash.Hashing;
+import com.google.common.io.Resources;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -26,22 +25,23 @@ import org.sepia.protocols.Distinct;
 import org.sepia.testing.Cluster;
 
 class HashKeyTest {
-  /** Addresses that the key 0 sends to one cell of the distinct sketch. */
+  /**
+   * Addresses that the key 0 sends to one cell of the distinct sketch: from 10.0.0.0 on, those
+   * whose four bytes and "IPV4" have a negative SipHash that ends in 16 zero bits. The search takes
+   * seconds.
+   */
   private static final List<Key> CHOSEN = chosen();
 
   @TempDir Path folder;
 
   private static List<Key> chosen() {
-    List<Key> keys = new ArrayList<>();
-    byte[] bytes = "....IPV4".getBytes(UTF_8);
-    for (int address = 10 << 24; keys.size() < 200; address++) {
-      ByteBuffer.wrap(bytes).putInt(address);
-      long hash = Hashing.sipHash24(0, 0).hashBytes(bytes).asLong();
-      if (hash < 0 && (short) hash == 0) {
-        keys.add(Key.ipv4(address));
-      }
+    try {
+      return Resources.readLines(Resources.getResource("chosen-addresses.txt"), UTF_8).stream()
+          .map(Key::parse)
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return keys;
   }
 
   private static Job job(Edition edition, int window) {
