@@ -49,6 +49,11 @@
     <!-- A test skips where what it @Needs is absent, unless all are required. -->
     <sepia.corpus>${maven.multiModuleProjectDirectory}/../shared/corpus</sepia.corpus>
     <sepia.requireAll>false</sepia.requireAll>
+    <!-- A module's test classes run side by side in one JVM. Most end before the optimising compiler pays, and wait
+      at times. The modules that mostly compute take that compiler, late, and leave it a share of the cores. -->
+    <test.threads>3</test.threads>
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <test.jit.optimising>-XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=10000 -XX:Tier4CompileThreshold=200000 -XX:Tier4BackEdgeThreshold=200000</test.jit.optimising>
     <!-- Modules that have a public API turn it on. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
@@ -367,9 +372,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- Most tests wait for other threads, so two at a time fill two cores. Short-lived JVMs gain from compiling later. -->
-            <forkCount>2</forkCount>
-            <argLine>-XX:+UseParallelGC -Xmx3g -XX:MetaspaceSize=96m -XX:Tier4InvocationThreshold=50000 -XX:Tier4MinInvocationThreshold=10000 -XX:Tier4CompileThreshold=200000 -XX:Tier4BackEdgeThreshold=200000</argLine>
+            <argLine>-XX:+UseParallelGC -Xmx3g -XX:MetaspaceSize=96m -XX:ReservedCodeCacheSize=240m ${test.jit}</argLine>
             <systemPropertyVariables>
               <sepia.root>${maven.multiModuleProjectDirectory}</sepia.root>
               <sepia.corpus>${sepia.corpus}</sepia.corpus>
@@ -381,6 +384,12 @@
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
                 junit.jupiter.execution.timeout.default = 3m
+                junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
+                junit.jupiter.execution.parallel.enabled = true
+                junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                junit.jupiter.execution.parallel.config.strategy = fixed
+                junit.jupiter.execution.parallel.config.fixed.parallelism = ${test.threads}
+                junit.jupiter.execution.parallel.config.fixed.max-pool-size = ${test.threads}
               </configurationParameters>
             </properties>
           </configuration>

@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>org.sepia.capture</module.name>
+    <test.threads>2</test.threads>
+    <test.jit>${test.jit.optimising}</test.jit>
   </properties>
 
   <dependencies>

@@ -16,6 +16,8 @@
   <properties>
     <module.name>org.sepia.protocols</module.name>
     <maven.javadoc.skip>false</maven.javadoc.skip>
+    <test.threads>2</test.threads>
+    <test.jit>${test.jit.optimising}</test.jit>
   </properties>
 
   <dependencies>

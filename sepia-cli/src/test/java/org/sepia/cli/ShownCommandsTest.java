@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import picocli.CommandLine;
  * Runs each command that the manual or a help text shows. One that names a new file needs it in the
  * {@link ExampleFolder}.
  */
+@Order(1) // the longest class, which would otherwise end alone
 class ShownCommandsTest {
   /** The only commands that are parsed and not run, with the reason. */
   private static final Map<String, String> NOT_RUN =

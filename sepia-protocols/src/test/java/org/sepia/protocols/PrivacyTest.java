@@ -22,6 +22,8 @@ import java.util.stream.LongStream;
 import org.apache.commons.math3.special.Gamma;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +47,7 @@ import org.sepia.protocol.Protocol;
  * link must carry the same sizes, and every element that is sent or opened must be distributed the
  * same. The opened values are what t privacy peers can work out from their frames together.
  */
+@Execution(ExecutionMode.CONCURRENT) // or the other threads would end long before this class
 class PrivacyTest {
   private static final int RUNS = 45;
   private static final int HEADER = 32;

@@ -16,21 +16,26 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
 
 /**
- * Holds every test to its {@link Needs}. JUnit finds it as a service. The state is static, since
- * tests run one at a time and may use what they need on any thread.
+ * Holds every test to its {@link Needs}. JUnit finds it as a service. Classes run side by side, so
+ * what a test declares holds for its own thread and those that it starts.
  */
 public final class NeedsExtension
     implements ExecutionCondition, AfterEachCallback, AfterAllCallback {
   /** A fuzzer asks for its seeds outside any test. */
-  private static volatile Set<Need> declared =
-      Boolean.getBoolean("sepia.fuzzing") ? Set.of(Need.CORPUS) : Set.of();
+  private static final ThreadLocal<Set<Need>> declared =
+      new InheritableThreadLocal<>() {
+        @Override
+        protected Set<Need> initialValue() {
+          return Boolean.getBoolean("sepia.fuzzing") ? Set.of(Need.CORPUS) : Set.of();
+        }
+      };
 
-  /** Kept until the test ends, so that one which catches the error fails all the same. */
+  /** Kept until a test ends, so that the run fails even if the error is caught. */
   private static final AtomicReference<@Nullable AssertionError> undeclaredUse =
       new AtomicReference<>();
 
   static void checkDeclared(Need need) {
-    if (!declared.contains(need)) {
+    if (!declared.get().contains(need)) {
       AssertionError error =
           new AssertionError("This test uses %s without @Needs(%s).".formatted(need, need));
       undeclaredUse.set(error);
@@ -48,7 +53,7 @@ public final class NeedsExtension
             .map(Need::absence)
             .collect(joining(" "));
     if (absent.isEmpty()) {
-      declared = needs;
+      declared.set(needs);
       return ConditionEvaluationResult.enabled("It has what it needs.");
     }
     if (context.getConfigurationParameter("sepia.requireAll", Boolean::valueOf).orElse(false)) {
@@ -68,7 +73,7 @@ public final class NeedsExtension
   }
 
   private static void end(Stream<Need> stillDeclared) {
-    declared = stillDeclared.collect(toUnmodifiableSet());
+    declared.set(stillDeclared.collect(toUnmodifiableSet()));
     AssertionError error = undeclaredUse.getAndSet(null);
     if (error != null) {
       throw error;

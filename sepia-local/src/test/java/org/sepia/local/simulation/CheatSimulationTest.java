@@ -11,6 +11,8 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,6 +23,7 @@ import org.sepia.results.internal.store.Conclusion;
  * The real nodes under active security with a privacy peer that lies, and repair and distrust under
  * either kind.
  */
+@Execution(ExecutionMode.CONCURRENT) // or the other threads would end long before this class
 class CheatSimulationTest {
   private static final int SCHEDULES = Integer.getInteger("sepia.schedules", 24) * 2 / 5;
   private static final Edition FOUR = SimulatedEditions.edition(4, 1, true);

@@ -10,6 +10,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.BadInputException;
@@ -18,6 +20,7 @@ import org.sepia.capture.internal.BadInputException;
  * The real nodes, journals, Raft and protocols under a fake clock, disk and network. {@code
  * -Dsepia.schedules=5000} runs more seeds, and {@code -Dsepia.seed=N} begins at another.
  */
+@Execution(ExecutionMode.CONCURRENT) // or the other threads would end long before this class
 class SimulationTest {
   private static final int SCHEDULES = Integer.getInteger("sepia.schedules", 24);
   private static final long FIRST_SEED = Long.getLong("sepia.seed", 0);

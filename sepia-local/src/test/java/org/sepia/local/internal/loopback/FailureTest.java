@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.assertj.core.api.ThrowableAssertAlternative;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.inputpeer.internal.feed.Reading;
@@ -35,6 +36,7 @@ import org.sepia.mpc.ComputationException;
 import org.sepia.net.internal.link.Network;
 
 /** Nothing here ends by a deadline or by patience, which outlast a test's own time-out. */
+@Isolated // it looks at every thread of the JVM
 class FailureTest {
   private static final Duration SILENCE = Duration.ofMillis(500);
 
