@@ -44,7 +44,11 @@ final class ReceiveQuota {
     bytes -= size;
   }
 
+  boolean hasCredit() {
+    return credit > 0;
+  }
+
   boolean isUsedUp() {
-    return credit <= 0 || messages >= MAX_MESSAGES || bytes >= MAX_BYTES;
+    return !hasCredit() || messages >= MAX_MESSAGES || bytes >= MAX_BYTES;
   }
 }

@@ -56,7 +56,11 @@ final class RemotePeer {
 
   /** Whether the quotas allow this connection, which is then counted. */
   synchronized boolean admit(ActiveLink next) {
-    if (allowance.isUsedUp() || (next.isProbe() && probes.size() >= MAX_PROBES)) {
+    // A member's submissions often fill the queue for a moment. Its probe adds nothing to that, and
+    // waits.
+    if (next.isProbe()
+        ? !allowance.hasCredit() || probes.size() >= MAX_PROBES
+        : allowance.isUsedUp()) {
       return false;
     }
     allowance.spend(ReceiveQuota.CONNECTION);
