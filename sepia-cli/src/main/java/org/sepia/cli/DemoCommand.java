@@ -52,10 +52,12 @@ final class DemoCommand implements Callable<Void> {
           page,
           new Report(seen.history(), Detector.daily())
               .explaining(seen.edition(), null)
+              .withQuestion(
+                  seen.answer().headline(), seen.answer().asked(), seen.answer().sentences())
               .withNotice("A demo: the traffic is generated, and the networks are fictional.")
               .html());
       sepia.terminal.print(
-          DemoSummary.tell(seen.history())
+          DemoSummary.tell(seen)
               + "\nThe report: "
               + BadInputException.escape(page.toAbsolutePath().toString())
               + "\n");

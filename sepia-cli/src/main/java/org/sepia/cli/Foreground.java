@@ -1,5 +1,7 @@
 package org.sepia.cli;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Proxy;
 import java.time.ZoneOffset;
 import java.util.Map;
@@ -12,6 +14,9 @@ import org.slf4j.LoggerFactory;
 final class Foreground {
   /** The commands that run until they are stopped. */
   static final Set<String> COMMANDS = Set.of("privacy-peer", "input-peer", "summarise");
+
+  /** The property of a daemon that stops when its standard input ends. */
+  static final String CHILD = "sepia.child";
 
   private static final String LOG = "org.slf4j.simpleLogger.";
 
@@ -51,10 +56,25 @@ final class Foreground {
     }
   }
 
-  /** On SIGTERM or SIGINT. */
+  /** On SIGTERM or SIGINT, and in a child process when its parent is gone. */
   static void onStop(Runnable action) {
     onSignal("TERM", action);
     onSignal("INT", action);
+    if (Boolean.getBoolean(CHILD)) {
+      Thread watch = new Thread(() -> afterInput(action), "sepia-parent");
+      watch.setDaemon(true);
+      watch.start();
+    }
+  }
+
+  /** The system closes the pipe however the parent ends, even by SIGKILL. */
+  private static void afterInput(Runnable action) {
+    try {
+      System.in.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      LoggerFactory.getLogger(Foreground.class).warn("The pipe from the parent process broke.", e);
+    }
+    action.run();
   }
 
   /**

@@ -36,6 +36,7 @@ final class Sepia {
   private static final List<Class<?>> COMMANDS =
       List.of(
           DemoCommand.class,
+          PracticeCommand.class,
           KeygenCommand.class,
           FederationCommand.class,
           ExplainCommand.class,

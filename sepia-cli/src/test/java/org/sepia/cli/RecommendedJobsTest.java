@@ -56,7 +56,7 @@ class RecommendedJobsTest {
     assertThat(Timing.spell(slow.every(edition.timing().window()))).isEqualTo(every);
     assertThat(Timing.spell(slow.over(edition.timing().window()))).isEqualTo(over);
     assertThat(edition.jobs())
-        .hasSize(5)
+        .hasSize(window.endsWith("s") ? 4 : 5)
         .allSatisfy(
             job ->
                 assertThat(job.layout().memory())

@@ -29,27 +29,18 @@ import picocli.CommandLine;
 class ShownCommandsTest {
   /** The only commands that are parsed and not run, with the reason. */
   private static final Map<String, String> NOT_RUN =
-      Map.of(
-          "privacy-peer",
-          "runs until it is stopped",
-          "input-peer",
-          "runs until it is stopped",
-          "summarise",
-          "runs until it is stopped",
-          "submit --window",
-          "needs a running federation",
-          "ask",
-          "needs a running federation",
-          "capture --interface",
-          "needs privileges",
-          "sample --interface",
-          "needs privileges",
-          "inspect --listen",
-          "needs an address of this host, and a minute",
-          "bench",
-          "takes long",
-          "demo",
-          "takes long");
+      Map.ofEntries(
+          Map.entry("privacy-peer", "runs until it is stopped"),
+          Map.entry("practice", "runs until it is stopped"),
+          Map.entry("input-peer", "runs until it is stopped"),
+          Map.entry("summarise", "runs until it is stopped"),
+          Map.entry("submit --window", "needs a running federation"),
+          Map.entry("ask", "needs a running federation"),
+          Map.entry("capture --interface", "needs privileges"),
+          Map.entry("sample --interface", "needs privileges"),
+          Map.entry("inspect --listen", "needs an address of this host, and a minute"),
+          Map.entry("bench", "takes long"),
+          Map.entry("demo", "takes long"));
 
   /** Those that exit with 1 because no daemon is running, with how they say so. */
   private static final Map<String, String> FIND_NO_DAEMON =
@@ -97,7 +88,12 @@ class ShownCommandsTest {
 
   private static List<ShownCommand> collect() throws Exception {
     return Stream.concat(
-            ReportPage.all().stream().flatMap(ReportPage::codeBlocks).flatMap(ShownCommand::in),
+            ReportPage.all().stream()
+                // Its commands build on each other, and examples/federation/tutorial runs them in
+                // order.
+                .filter(page -> !page.file().endsWith("tutorial.md"))
+                .flatMap(ReportPage::codeBlocks)
+                .flatMap(ShownCommand::in),
             commands().flatMap(ShownCommandsTest::examplesOf))
         .distinct()
         .toList();

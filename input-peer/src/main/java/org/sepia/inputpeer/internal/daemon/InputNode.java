@@ -207,6 +207,13 @@ public final class InputNode implements Node {
     }
   }
 
+  /**
+   * For a caller that has written through this node's own connection, which it would not notice.
+   */
+  public void rereadJournal() {
+    journalVersion = -1;
+  }
+
   private void openUnended(Instant now) {
     for (BatchId id : journal.unended()) {
       environment

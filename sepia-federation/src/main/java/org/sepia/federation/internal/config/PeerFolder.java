@@ -234,7 +234,8 @@ public final class PeerFolder {
     return (absolute.startsWith(folder) ? folder.relativize(absolute) : absolute).toString();
   }
 
-  private static boolean isLoopback(InetSocketAddress address) {
+  /** Whether it is spelled as one; no name is looked up. */
+  public static boolean isLoopback(InetSocketAddress address) {
     return address.isUnresolved()
         ? address.getHostString().equals("localhost")
         : address.getAddress().isLoopbackAddress();

@@ -26,11 +26,6 @@ final class RecommendedJobs {
       protocol = "sum"
       feature = "volume"
 
-      # How evenly flows spread over destination ports. A scan or a flood moves it.
-      [jobs.port-entropy]
-      protocol = "entropy"
-      feature = "dst-port"
-
       # Addresses with TCP connections that were never established, at three members in one window.
       [jobs.scanners]
       protocol = "correlate"
@@ -39,6 +34,16 @@ final class RecommendedJobs {
       key-kinds = ["ipv4"]
       min-peers = 3
       max-events = %s
+      """;
+
+  /** Not for a trial: all peers on one machine cannot verify 65,536 ports in every short window. */
+  private static final String PORT_ENTROPY =
+      """
+
+      # How evenly flows spread over destination ports. A scan or a flood moves it.
+      [jobs.port-entropy]
+      protocol = "entropy"
+      feature = "dst-port"
       """;
 
   private static final String LOOKING_BACK =
@@ -77,7 +82,8 @@ final class RecommendedJobs {
             : multiple(every, Comparators.max(WEEK, every.multipliedBy(7)));
     String ofEachWindow =
         OF_EACH_WINDOW.formatted(
-            trial ? 100 : Math.min(MOST_EVENTS, EVENTS_PER_SECOND * window.toSeconds()));
+                trial ? 100 : Math.min(MOST_EVENTS, EVENTS_PER_SECOND * window.toSeconds()))
+            + (trial ? "" : PORT_ENTROPY);
     if (format == 1) {
       return ofEachWindow;
     }

@@ -1,5 +1,8 @@
 package org.sepia.federation.internal.edition;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
 import java.util.Objects;
@@ -23,6 +26,13 @@ public record JobTerms(
     Layout layout,
     ImmutableSortedMap<String, String> summary,
     JobScope scope) {
+  /** By identity. A node asks for them several times in each window. */
+  private static final LoadingCache<JobTerms, String> APPROVALS =
+      CacheBuilder.newBuilder()
+          .weakKeys()
+          .build(
+              CacheLoader.from(job -> Edition.digestOf(job.terms()).toString().substring(0, 32)));
+
   /** A job for each window, with every member. */
   public JobTerms(
       String name, String data, Layout layout, ImmutableSortedMap<String, String> summary) {
@@ -79,6 +89,6 @@ public record JobTerms(
 
   /** What a member writes in its own file to approve these terms and no others: 128 bits. */
   public String approval() {
-    return Edition.digestOf(terms()).toString().substring(0, 32);
+    return APPROVALS.getUnchecked(this);
   }
 }

@@ -14,12 +14,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.results.internal.analysis.Anomaly;
 import org.sepia.results.internal.analysis.Detector;
 import org.sepia.results.internal.analysis.Findings;
 import org.sepia.results.internal.analysis.History;
+import org.sepia.results.internal.analysis.JobHistory;
 import org.sepia.results.internal.analysis.Notice;
 import org.sepia.results.internal.analysis.Snapshot;
 import org.sepia.results.internal.analysis.View;
@@ -34,8 +39,18 @@ public final class DemoSummary {
 
   private DemoSummary() {}
 
-  /** What happened, oldest first. */
-  public static String tell(History history) {
+  /** What happened, oldest first, and then the question. */
+  public static String tell(DemoWeek week) {
+    DemoAnswer answer = week.answer();
+    return tell(week.history(), week.edition().jobs().size())
+        + "  %-22s  %s\n      %s\n"
+            .formatted(
+                TIME.format(answer.asked()),
+                answer.headline(),
+                String.join("\n      ", answer.sentences()));
+  }
+
+  static String tell(History history, int jobs) {
     Findings findings = Findings.of(history, Detector.daily());
     List<Paragraph> paragraphs = new ArrayList<>();
     incidents(findings.anomalies()).forEach(incident -> paragraphs.add(incident(incident)));
@@ -50,6 +65,7 @@ public final class DemoSummary {
       }
     }
     paragraphs.addAll(scanners(history));
+    paragraphs.addAll(slowScanners(history));
     paragraphs.sort(Comparator.comparing(Paragraph::start));
 
     int windows = history.job(DemoJobs.VOLUME.name()).orElseThrow().timeline().size();
@@ -61,10 +77,7 @@ public final class DemoSummary {
 
         """
             .formatted(
-                DemoNetwork.values().length,
-                history.jobs().size(),
-                Text.count(windows, "hour"),
-                history.self()));
+                DemoNetwork.values().length, jobs, Text.count(windows, "hour"), history.self()));
     for (Paragraph paragraph : paragraphs) {
       text.append(
           "  %s to %s  %s\n      %s\n"
@@ -81,7 +94,7 @@ public final class DemoSummary {
   private static List<List<Anomaly>> incidents(List<Anomaly> anomalies) {
     List<List<Anomaly>> incidents = new ArrayList<>();
     for (Anomaly anomaly : anomalies) {
-      if (anomaly.job().equals(DemoJobs.SCANNERS.name())) {
+      if (Set.of(DemoJobs.SCANNERS.name(), DemoJobs.SLOW_SCANNERS.name()).contains(anomaly.job())) {
         continue;
       }
       if (incidents.isEmpty()
@@ -151,39 +164,67 @@ public final class DemoSummary {
     return String.format(Locale.ROOT, "%.1fx", excursion.size());
   }
 
-  private static List<Paragraph> scanners(History history) {
-    Map<String, Map<Instant, Snapshot.Event>> sightings = new LinkedHashMap<>();
-    for (Snapshot snapshot : history.job(DemoJobs.SCANNERS.name()).orElseThrow().snapshots()) {
+  /** By key, and then by the start of each period that revealed it. */
+  private static Map<String, NavigableMap<Instant, Snapshot.Event>> sightings(
+      History history, JobTerms job) {
+    Map<String, NavigableMap<Instant, Snapshot.Event>> sightings = new LinkedHashMap<>();
+    for (Snapshot snapshot : history.job(job.name()).map(JobHistory::snapshots).orElse(List.of())) {
       for (Snapshot.Event event : snapshot.events()) {
         sightings
-            .computeIfAbsent(event.key(), key -> new LinkedHashMap<>())
+            .computeIfAbsent(event.key(), key -> new TreeMap<>())
             .put(snapshot.window(), event);
       }
     }
+    return sightings;
+  }
+
+  /** The sources that the look-back revealed, and no single window did. */
+  private static List<Paragraph> slowScanners(History history) {
+    Duration period = DemoJobs.SLOW_SCANNERS.every(PlantedEvents.WINDOW);
+    Map<String, NavigableMap<Instant, Snapshot.Event>> slow =
+        sightings(history, DemoJobs.SLOW_SCANNERS);
+    slow.keySet().removeAll(sightings(history, DemoJobs.SCANNERS).keySet());
     List<Paragraph> paragraphs = new ArrayList<>();
-    sightings.forEach(
-        (key, events) -> {
-          int peers =
-              events.values().stream()
-                  .mapToInt(event -> requireNonNull(event.peers()))
-                  .max()
-                  .orElseThrow();
-          long all =
-              events.values().stream().mapToLong(event -> requireNonNull(event.weight())).sum();
-          long ours =
-              events.values().stream()
-                  .map(Snapshot.Event::localWeight)
-                  .filter(Objects::nonNull)
-                  .mapToLong(Long::longValue)
-                  .sum();
-          paragraphs.add(
-              new Paragraph(
-                  Collections.min(events.keySet()),
-                  Collections.max(events.keySet()).plus(PlantedEvents.WINDOW),
-                  "A common scanner: " + key + ".",
-                  "It tried Telnet at up to %s networks an hour. Of its %s, we saw %s."
-                      .formatted(peers, Text.count(all, "probe"), Text.number(ours))));
-        });
+    slow.forEach(
+        (key, events) ->
+            paragraphs.add(
+                new Paragraph(
+                    events.firstKey().plus(period),
+                    events.lastKey().plus(period),
+                    "A slow scanner: " + key + ".",
+                    "No single hour shows it. Looking back a week, %s networks had seen it, and in the end %s."
+                        .formatted(
+                            events.firstEntry().getValue().peers(),
+                            events.lastEntry().getValue().peers()))));
+    return paragraphs;
+  }
+
+  private static List<Paragraph> scanners(History history) {
+    List<Paragraph> paragraphs = new ArrayList<>();
+    sightings(history, DemoJobs.SCANNERS)
+        .forEach(
+            (key, events) -> {
+              int peers =
+                  events.values().stream()
+                      .mapToInt(event -> requireNonNull(event.peers()))
+                      .max()
+                      .orElseThrow();
+              long all =
+                  events.values().stream().mapToLong(event -> requireNonNull(event.weight())).sum();
+              long ours =
+                  events.values().stream()
+                      .map(Snapshot.Event::localWeight)
+                      .filter(Objects::nonNull)
+                      .mapToLong(Long::longValue)
+                      .sum();
+              paragraphs.add(
+                  new Paragraph(
+                      events.firstKey(),
+                      events.lastKey().plus(PlantedEvents.WINDOW),
+                      "A common scanner: " + key + ".",
+                      "It tried Telnet at up to %s networks an hour. Of its %s, we saw %s."
+                          .formatted(peers, Text.count(all, "probe"), Text.number(ours))));
+            });
     return paragraphs;
   }
 }

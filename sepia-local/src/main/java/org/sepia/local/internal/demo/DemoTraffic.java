@@ -23,13 +23,11 @@ public record DemoTraffic(long seed, boolean planted) {
   /** Hands over a network's records of one window in turn, in one record that is overwritten. */
   public void generate(DemoNetwork network, int window, Consumer<FlowRecord> sink) {
     WindowTraffic hour = new WindowTraffic(new SeededRandom(seed), network, window, sink);
-    hour.services();
-    hour.peerToPeer();
-    hour.strays();
+    hour.background();
     if (planted) {
       hour.outage();
       hour.flood();
-      hour.scan();
+      hour.scans();
     }
   }
 }

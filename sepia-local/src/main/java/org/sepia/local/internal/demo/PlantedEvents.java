@@ -58,6 +58,26 @@ public final class PlantedEvents {
 
   public static final Hours SCAN = new Hours(6 * 24 + 18, WINDOWS);
 
+  static final int SLOW_SCANNER_ADDRESS = 0xcb007163;
+
+  /** 203.0.113.99, which tries Telnet at one network after another, once in seven hours. */
+  public static final Key SLOW_SCANNER = Key.ipv4(SLOW_SCANNER_ADDRESS);
+
+  static final int PROBER_ADDRESS = 0xcb007196;
+
+  /** 203.0.113.150, which tries Telnet once, at too few networks for any job to reveal it. */
+  public static final Key PROBER = Key.ipv4(PROBER_ADDRESS);
+
+  public static final int PROBE = 3 * 24 + 8;
+  static final Set<DemoNetwork> PROBED = Set.of(FLOODED, DemoNetwork.AVALON, DemoNetwork.UTOPIA);
+
+  /** 203.0.113.200, which is in no traffic. */
+  static final int UNSEEN_ADDRESS = 0xcb0071c8;
+
+  /** No other traffic has these addresses. */
+  static final Set<Integer> RESERVED =
+      Set.of(SCANNER_ADDRESS, SLOW_SCANNER_ADDRESS, PROBER_ADDRESS, UNSEEN_ADDRESS);
+
   static final Set<DemoNetwork> NOT_SCANNED =
       Set.of(DemoNetwork.OLYMPUS, DemoNetwork.EREWHON, DemoNetwork.LYONESSE);
 
@@ -76,6 +96,11 @@ public final class PlantedEvents {
   /** The hours from the outage's start until it reaches this network. */
   public static int lag(DemoNetwork network) {
     return LAGS.getOrDefault(network, 0);
+  }
+
+  /** Whether the slow scanner is at this network in this window. */
+  static boolean isSlowlyScanned(DemoNetwork network, int window) {
+    return window % 7 == 0 && window / 7 % DemoNetwork.values().length == network.rank();
   }
 
   /** How much of the outage a network feels: it builds up over two hours, and ebbs over four. */

@@ -16,9 +16,15 @@ final class WindowTraffic {
   private static final int COMPLETE = 0x1b;
   private static final int TELNET = 23;
   private static final int STRAYS = 4;
+  private static final int HOSTS_IN_RANGE = 254;
+
+  /** Each stray has its own few addresses, so that two networks do not share one by chance. */
+  private static final int ADDRESSES_OF_A_STRAY = 7;
 
   /** A kind of flow: its usual share of a network's flows, and their usual size. */
   private record Service(int protocol, int port, double share, double packets, int packetBytes) {}
+
+  private static final Service PROBE = new Service(TCP, TELNET, 0, 1, 60);
 
   private static final List<Service> SERVICES =
       List.of(
@@ -69,7 +75,7 @@ final class WindowTraffic {
   }
 
   /** Each network has its own mix, and sizes vary more than counts do. */
-  void services() {
+  private void services() {
     Random mix = own.of("mix").random();
     for (Service usual : SERVICES) {
       double flows = load * usual.share * Math.exp(0.25 * mix.nextGaussian()) * jitter(0.6);
@@ -87,7 +93,7 @@ final class WindowTraffic {
   }
 
   /** A long tail of high ports, more of them when the network is busy. */
-  void peerToPeer() {
+  private void peerToPeer() {
     double flows = load * network.habit.peerToPeer * jitter(1);
     long ports = count(Math.sqrt(flows) / 4);
     for (int i = 0; i < ports; i++) {
@@ -97,11 +103,12 @@ final class WindowTraffic {
   }
 
   /** Sources that try Telnet here alone. Each stays for an hour or up to a day, some loudly. */
-  void strays() {
+  private void strays() {
     for (int i = 0; i < STRAYS; i++) {
       int stay = 1 + i * 23 / (STRAYS - 1);
       Random stray = own.of("strays").of(i).of((window + 7L * i) / stay).random();
-      long source = remote(stray);
+      int first = (network.rank() * STRAYS + i) * ADDRESSES_OF_A_STRAY;
+      long source = remote(first + pick(stray) % ADDRESSES_OF_A_STRAY);
       double probes = Math.min(2000, Math.exp(2.7 + 1.2 * stray.nextGaussian()));
       if (stray.nextInt(8) > 0) {
         probe(source, probes);
@@ -134,19 +141,36 @@ final class WindowTraffic {
     }
   }
 
-  void scan() {
+  void scans() {
     if (PlantedEvents.SCAN.contains(window)
         && !PlantedEvents.NOT_SCANNED.contains(network)
         && random.nextInt(5) > 0) {
       probe(Integer.toUnsignedLong(PlantedEvents.SCANNER_ADDRESS), 2);
     }
+    if (PlantedEvents.isSlowlyScanned(network, window)) {
+      probeOnce(PlantedEvents.SLOW_SCANNER_ADDRESS);
+    }
+    if (window == PlantedEvents.PROBE && PlantedEvents.PROBED.contains(network)) {
+      probeOnce(PlantedEvents.PROBER_ADDRESS);
+    }
+  }
+
+  /** Exactly one probe, where {@link #probe} leaves the number to chance. */
+  void probeOnce(int source) {
+    describe(PROBE, true, Integer.toUnsignedLong(source), SYN);
+    hand(PROBE, 1);
   }
 
   private void probe(long source, double probes) {
-    emit(new Service(TCP, TELNET, 0, 1, 60), true, source, probes, SYN);
+    emit(PROBE, true, source, probes, SYN);
   }
 
   private void emit(Service service, boolean inbound, long remote, double flows, int tcpFlags) {
+    describe(service, inbound, remote, tcpFlags);
+    hand(service, count(flows));
+  }
+
+  private void describe(Service service, boolean inbound, long remote, int tcpFlags) {
     long host = network.address(random.nextInt(DemoNetwork.HOSTS));
     flow.clear();
     flow.startMillis = startMillis;
@@ -158,7 +182,10 @@ final class WindowTraffic {
     flow.srcPort = flow.hasPorts() ? highPort() : 0;
     flow.dstPort = service.port;
     flow.tcpFlags = service.protocol == TCP ? tcpFlags : 0;
-    flow.flows = count(flows);
+  }
+
+  private void hand(Service service, long flows) {
+    flow.flows = flows;
     flow.packets = Math.round(flow.flows * Math.max(1, service.packets));
     flow.bytes = flow.packets * service.packetBytes;
     if (flow.flows > 0) {
@@ -181,9 +208,24 @@ final class WindowTraffic {
     return 1024 + random.nextInt(DemoTraffic.PORTS - 1024);
   }
 
-  /** An address of 198.51.100.0/24 or 203.0.113.0/24, but not the scanner's. */
   private static long remote(Random random) {
-    long address = REMOTE_RANGES[random.nextInt(2)] + 1 + random.nextInt(254);
-    return (int) address == PlantedEvents.SCANNER_ADDRESS ? address + 1 : address;
+    return remote(pick(random));
+  }
+
+  private static int pick(Random random) {
+    return random.nextInt(2) * HOSTS_IN_RANGE + random.nextInt(HOSTS_IN_RANGE);
+  }
+
+  /** One of the addresses of 198.51.100.0/24 and 203.0.113.0/24, but none that is planted. */
+  private static long remote(int number) {
+    long address = REMOTE_RANGES[number / HOSTS_IN_RANGE] + 1 + number % HOSTS_IN_RANGE;
+    return PlantedEvents.RESERVED.contains((int) address) ? address + 1 : address;
+  }
+
+  /** All but what is planted. */
+  void background() {
+    services();
+    peerToPeer();
+    strays();
   }
 }

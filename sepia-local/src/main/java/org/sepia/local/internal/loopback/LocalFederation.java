@@ -2,6 +2,7 @@ package org.sepia.local.internal.loopback;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Functions;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
@@ -11,6 +12,7 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,12 +26,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -42,17 +44,23 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.inputpeer.internal.daemon.AnswerDocument;
+import org.sepia.inputpeer.internal.daemon.Asker;
 import org.sepia.inputpeer.internal.daemon.InputNode;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
+import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.internal.engine.Failures;
 import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.engine.Session;
@@ -67,7 +75,9 @@ import org.sepia.privacypeer.internal.daemon.AssignmentExecutor;
 import org.sepia.privacypeer.internal.daemon.MeshExecutor;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.privacypeer.internal.mesh.Mesh;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
 import org.sepia.results.internal.analysis.History;
 
 /**
@@ -125,7 +135,9 @@ public final class LocalFederation implements AutoCloseable {
   private final List<Mesh> meshes = new ArrayList<>();
   private final List<CompletableFuture<?>> awaited = new ArrayList<>();
   private final AtomicLong computations = new AtomicLong();
-  private final NavigableMap<Instant, LocalWindow> windows = new ConcurrentSkipListMap<>();
+  private final Map<BatchId, LocalWindow> windows = new ConcurrentHashMap<>();
+  private final Map<String, InputNode> inputNodes = new HashMap<>();
+  private final Function<String, Identity> identities;
   private @Nullable ComputationException failure;
   private Instant next;
 
@@ -154,7 +166,7 @@ public final class LocalFederation implements AutoCloseable {
     next = plan.start();
     viewers = plan.viewers();
     try {
-      Function<String, Identity> identities = Functions.forMap(await(keys));
+      identities = Functions.forMap(await(keys));
       List<Member.PrivacyPeer> computing = new ArrayList<>();
       for (String name : names) {
         computing.add(
@@ -180,7 +192,7 @@ public final class LocalFederation implements AutoCloseable {
               members,
               Map.of(),
               plan.jobs());
-      connect(identities);
+      connect();
     } catch (RuntimeException | Error e) {
       close();
       throw e;
@@ -202,7 +214,7 @@ public final class LocalFederation implements AutoCloseable {
     }
   }
 
-  private void connect(Function<String, Identity> identities) {
+  private void connect() {
     LocalPeer.Shared shared =
         new LocalPeer.Shared(
             network, new Editions(List.of(edition)), clock.withZone(ZoneOffset.UTC), this::fail);
@@ -253,7 +265,7 @@ public final class LocalFederation implements AutoCloseable {
         new Feed() {
           @Override
           public Optional<Reading> read(Batch batch) {
-            return Optional.ofNullable(windows.get(batch.start())).flatMap(w -> w.reading(name));
+            return Optional.ofNullable(windows.get(batch.id())).flatMap(w -> w.reading(name));
           }
 
           @Override
@@ -270,21 +282,24 @@ public final class LocalFederation implements AutoCloseable {
         (world, shares) -> {
           InputJournal journal = InputJournal.inMemory(shares, viewers.contains(name));
           journals.put(name, journal);
-          return new InputNode(
-              world,
-              journal,
-              // Without its approval, a member that is absent abstains at once.
-              () ->
-                  windows.values().stream().allMatch(w -> w.reading(name).isPresent())
-                      ? approved
-                      : Map.of(),
-              Maps.toMap(edition.data(), data -> feed),
-              conclusion -> {
-                LocalWindow window = windows.get(conclusion.batch().start());
-                if (window != null) {
-                  window.accept(name, conclusion);
-                }
-              });
+          InputNode node =
+              new InputNode(
+                  world,
+                  journal,
+                  // Without its approval, a member that is absent abstains at once.
+                  () ->
+                      windows.values().stream().allMatch(w -> w.reading(name).isPresent())
+                          ? approved
+                          : Map.of(),
+                  Maps.toMap(edition.data(), data -> feed),
+                  conclusion -> {
+                    LocalWindow window = windows.get(conclusion.batch().id());
+                    if (window != null) {
+                      window.accept(name, conclusion);
+                    }
+                  });
+          inputNodes.put(name, node);
+          return node;
         });
   }
 
@@ -297,21 +312,68 @@ public final class LocalFederation implements AutoCloseable {
   }
 
   /**
-   * Ends the next window, and returns each job's result once every input peer has it.
+   * Ends the next window, and returns the result of each job that is then due, once every input
+   * peer has it.
    *
    * @param readings by input peer; the others abstain
    */
   public Map<String, Results> compute(Map<String, Reading> readings) {
     Batch batch = new Batch(edition, edition.data().get(0), next);
-    LocalWindow window = new LocalWindow(batch, readings);
     next = batch.end();
-    windows.put(batch.start(), window);
-    clock.advanceTo(batch.end());
+    for (Batch due : Iterables.concat(List.of(batch), periodsEnding(next))) {
+      windows.put(due.id(), new LocalWindow(due, readings));
+    }
+    clock.advanceTo(next);
     tick();
     try {
-      return await(window.results());
+      Map<String, Results> results = new TreeMap<>();
+      windows.values().forEach(window -> results.putAll(await(window.results())));
+      return results;
     } finally {
-      windows.remove(batch.start());
+      windows.clear();
+    }
+  }
+
+  private List<Batch> periodsEnding(Instant end) {
+    return new Editions(List.of(edition))
+        .ending(end.minusSeconds(1), end).stream()
+            .filter(batch -> batch.kind() == JobGroup.Kind.PERIOD)
+            .toList();
+  }
+
+  /**
+   * Has an input peer ask about the windows so far, and returns what {@code sepia ask --json}
+   * prints.
+   */
+  public JsonNode ask(String asker, String job, Set<Key> keys) {
+    // A question covers the windows whose deadline has passed.
+    Instant start = next.plus(edition.timing().deadline());
+    Batch question = new Batch(edition, JobGroup.ofQuestions(job, asker), start);
+    clock.advanceTo(question.due());
+    InputJournal journal = requireNonNull(journals.get(asker));
+    LocalPeer peer = requireNonNull(peers.get(asker));
+    await(
+        peer.ask(
+            () -> {
+              Asker.journal(
+                  journal,
+                  question,
+                  Input.events(Maps.toMap(keys, key -> 1L)),
+                  NeverShare.NONE,
+                  Set.of(),
+                  identities.apply(asker),
+                  clock.instant());
+              requireNonNull(inputNodes.get(asker)).rereadJournal();
+              return question;
+            }));
+    while (true) {
+      tick();
+      QuestionLog.Own own =
+          await(peer.ask(() -> journal.questions().own(job, start).orElseThrow()));
+      if (own.answer() != null) {
+        return AnswerDocument.of(own);
+      }
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
     }
   }
 

@@ -17,14 +17,24 @@ class DemoWeekTest {
     List<Integer> windows =
         List.of(
             0,
+            7,
+            14,
+            PlantedEvents.PROBE,
             PlantedEvents.FLOOD.first(),
             PlantedEvents.ABSENCE.first(),
             PlantedEvents.OUTAGE.first() + 24,
             PlantedEvents.SCAN.first());
     List<Integer> progress = new ArrayList<>();
 
+    DemoWeek week = DemoWeek.run(traffic, PlantedEvents.FLOODED, windows, progress::add);
+    History all = week.history();
     History overTls =
-        DemoWeek.run(traffic, PlantedEvents.FLOODED, windows, progress::add).history();
+        new History(
+            all.federation(),
+            all.self(),
+            all.jobs().stream()
+                .filter(job -> !job.name().equals(DemoJobs.SLOW_SCANNERS.name()))
+                .toList());
 
     History clear = requireNonNull(InTheClear.week(traffic, windows).get(PlantedEvents.FLOODED));
     assertThat(overTls)
@@ -38,6 +48,15 @@ class DemoWeekTest {
           .isNotEmpty()
           .isEqualTo(clear.job(job).orElseThrow().snapshots());
     }
-    assertThat(progress).containsExactly(1, 2, 3, 4, 5);
+    assertThat(progress).containsExactly(1, 2, 3, 4, 5, 6, 7, 8);
+
+    // The slow scanner is at another network in six of these hours, and the prober at two others.
+    assertThat(DemoSummary.tell(week))
+        .containsOnlyOnce("A slow scanner")
+        .containsSubsequence(
+            "A slow scanner: " + PlantedEvents.SLOW_SCANNER,
+            "6 networks had seen it",
+            "We asked",
+            PlantedEvents.PROBER + " by 2");
   }
 }

@@ -212,7 +212,7 @@ final class InTheClear {
             .mapToLong(window -> PlantedEvents.start(window).getEpochSecond())
             .toArray();
     List<JobHistory> jobs = new ArrayList<>();
-    for (JobTerms job : DemoJobs.ALL) {
+    for (JobTerms job : DemoJobs.HOURLY) {
       StoredTerms[] terms = new StoredTerms[starts.length];
       Arrays.fill(terms, StoredTerms.of(EDITION, job));
       List<Series> series = new ArrayList<>();

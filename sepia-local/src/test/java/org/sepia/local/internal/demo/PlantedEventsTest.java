@@ -203,7 +203,7 @@ class PlantedEventsTest {
     List<Found> weeks = found(detector);
     for (Found week : weeks) {
       assertThat(requireNonNull(week.findings().get(PlantedEvents.FLOODED)).notices())
-          .hasSameSizeAs(DemoJobs.ALL)
+          .hasSameSizeAs(DemoJobs.HOURLY)
           .allMatch(notice -> notice.kind() == Notice.Kind.ROSTER)
           .allMatch(
               notice -> notice.start().equals(PlantedEvents.start(PlantedEvents.ABSENCE.first())))
@@ -246,7 +246,7 @@ class PlantedEventsTest {
 
   @Test
   void theSummaryTellsThePlot() {
-    assertThat(DemoSummary.tell(requireNonNull(WEEKS.get(0).get(PlantedEvents.FLOODED))))
+    assertThat(tell(WEEKS.get(0).get(PlantedEvents.FLOODED)))
         .containsSubsequence(
             "generated",
             "Fri 09:00 to Fri 13:00  Just us.",
@@ -257,14 +257,17 @@ class PlantedEventsTest {
 
   @Test
   void theSummaryFollowsTheResultsAndNotThePlot() throws BadInputException {
-    assertThat(DemoSummary.tell(requireNonNull(WEEKS.get(0).get(PlantedEvents.UNTOUCHED))))
+    assertThat(tell(WEEKS.get(0).get(PlantedEvents.UNTOUCHED)))
         .contains("The others, but not us.")
         .doesNotContain("Just us.", "us too");
     assertThat(
-            DemoSummary.tell(
-                requireNonNull(
-                    InTheClear.week(new DemoTraffic(1, false), PlantedEvents.windows())
-                        .get(PlantedEvents.FLOODED))))
+            tell(
+                InTheClear.week(new DemoTraffic(1, false), PlantedEvents.windows())
+                    .get(PlantedEvents.FLOODED)))
         .endsWith("Nothing unusual.\n");
+  }
+
+  private static String tell(History history) {
+    return DemoSummary.tell(history, history.jobs().size());
   }
 }

@@ -124,6 +124,13 @@ record Overview(
     return new Overview(verdict, notes, latest.troubles(audit, now), cards);
   }
 
+  /** With more cards, after those of what is or may be going on. */
+  Overview with(List<OverviewCard> more) {
+    List<OverviewCard> all = new ArrayList<>(cards);
+    all.addAll((int) cards.stream().takeWhile(card -> card.tag() != null).count(), more);
+    return new Overview(verdict, notes, troubles, all);
+  }
+
   private static void add(
       List<OverviewCard> cards, List<Incident> incidents, @Nullable String tag) {
     incidents.stream()

@@ -2,6 +2,7 @@ package org.sepia.results.internal.report;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.PeerFile;
@@ -21,6 +22,7 @@ public final class Report {
   private @Nullable String notice;
   private @Nullable Instant now;
   private boolean live;
+  private final List<OverviewCard> questions = new ArrayList<>();
 
   public Report(History history, Detector detector) {
     this.history = history;
@@ -52,6 +54,24 @@ public final class Report {
   @CanIgnoreReturnValue
   public Report withNotice(String sentence) {
     notice = sentence;
+    return this;
+  }
+
+  /** Adds a card for a question. A peer's own page has none, since an answer reaches no history. */
+  @CanIgnoreReturnValue
+  public Report withQuestion(String heading, Instant asked, List<String> answer) {
+    questions.add(
+        new OverviewCard(
+            heading,
+            "seen",
+            null,
+            Sentence.of("Asked at %s.", asked),
+            List.of(),
+            answer.stream().map(line -> Sentence.of("%s", line)).toList(),
+            "",
+            List.of(),
+            null,
+            null));
     return this;
   }
 
@@ -121,7 +141,7 @@ public final class Report {
             jobs.stream().mapToLong(job -> job.end().getEpochSecond()).max().orElse(0),
             jobs.stream().mapToLong(job -> job.terms().windowSeconds()).min().orElse(0),
             Wording.method(detector),
-            overview,
+            overview.with(questions),
             jobs.stream().map(job -> RosterRuns.of(job, self, audit)).toList(),
             charts.lines(),
             jobs.stream().flatMap(job -> Distribution.of(job, charts.charted()).stream()).toList(),

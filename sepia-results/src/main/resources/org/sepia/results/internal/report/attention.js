@@ -19,7 +19,7 @@ function card(finding) {
     sides.map((side) => make("p", { className: "side" }, make("b", {}, side.name + ": "), sentence(side.text))),
     story.map((line) => make("p", {}, sentence(line))),
     parts.length ? folded(name, "parts", more, list, rest) : null,
-    make("div", { className: "actions" }, button));
+    chart || key != null ? make("div", { className: "actions" }, button) : null);
 }
 
 function showAttention() {
