@@ -34,7 +34,7 @@ import picocli.CommandLine.ParentCommand;
       "  sepia keygen north --organisation 'North Net'",
       "  sepia keygen pp1 --organisation 'North Net' --address pp1.example.org",
       "  sepia keygen west --organisation West --role both --address west.example",
-      "  sepia keygen east --organisation East --set data.flows.follow=eve.json",
+      "  sepia keygen lab --organisation Lab --set data.flows.follow=eve.json",
       "  sepia keygen south --organisation South --from s.p12 --password-file s.txt",
       "  sepia keygen --rotate"
     })

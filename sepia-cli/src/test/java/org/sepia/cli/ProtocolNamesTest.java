@@ -21,12 +21,12 @@ class ProtocolNamesTest {
   private static final Pattern NAME = quotedNames();
 
   /**
-   * The demo, benchmarks and fixtures define jobs, and a vector has an operation called sum, and a
-   * command is called ask.
+   * The demo, the recommended jobs, benchmarks and fixtures define jobs, and a vector has an
+   * operation called sum, and a command is called ask.
    */
   private static final Pattern EXEMPT =
       Pattern.compile(
-          "^(sepia-protocols|benchmarks|test-[^/]+)/|/demo/|/(ClearVector|AskCommand)\\.java$");
+          "^(sepia-protocols|benchmarks|test-[^/]+)/|/demo/|/(ClearVector|AskCommand|RecommendedJobs)\\.java$");
 
   private static Pattern quotedNames() {
     StringJoiner names = new StringJoiner("|", "[\"'](", ")[\"']");
