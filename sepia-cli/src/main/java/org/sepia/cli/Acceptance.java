@@ -15,6 +15,7 @@ import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.inputpeer.internal.feed.JobSettings;
 
 /**
  * What came of accepting an edition at one peer.
@@ -39,6 +40,7 @@ record Acceptance(String peer, int edition, List<String> approved, List<String> 
         review.changedJobs().stream()
             .filter(
                 job -> approve && review.isUndecided(job) && !peer.declined().contains(job.name()))
+            .filter(job -> !JobSettings.lacksOwnPrefixes(job, peer)) // sepia approve says why
             .toList();
     Editions editions = EditionArchive.view(peer);
     Map<String, List<String>> approvals = new LinkedHashMap<>();

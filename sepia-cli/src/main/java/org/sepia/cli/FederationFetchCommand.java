@@ -250,7 +250,9 @@ final class FederationFetchCommand implements Runnable {
     return candidate.reviews().stream()
         .flatMap(
             review ->
-                review.changedJobs().stream().filter(job -> approve && review.isUndecided(job)))
+                review.changedJobs().stream()
+                    .filter(job -> approve && review.isUndecided(job))
+                    .filter(job -> !JobSettings.lacksOwnPrefixes(job, review.peer())))
         .map(JobTerms::name)
         .collect(Collectors.toCollection(TreeSet::new));
   }

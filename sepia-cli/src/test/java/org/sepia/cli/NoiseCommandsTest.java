@@ -65,6 +65,9 @@ class NoiseCommandsTest {
     sepia("approve counts slow -c", setup.home("a"))
         .isRefused("set own-prefixes", "sepia decline slow");
     assertThat(setup.peer("a").approved()).isEmpty();
+    String accept = "federation fetch --approve --accept " + setup.edition().digest() + " -c";
+    assertThat(sepia(accept, setup.home("a"), setup.peer("a").federation()).text())
+        .contains("approved counts", "Left to approve or decline: slow.");
     FederationFolder.edit(
         setup.home("a").resolve("peer.toml"), "own-prefixes = [", "own-prefixes = ['10.0.0.0/8'");
     sepia("approve slow -c", setup.home("a")).text();

@@ -64,10 +64,7 @@ public final class JobSettings {
    */
   public static void checkApprovable(JobTerms job, PeerFile peer) {
     check(job);
-    // Summaries are capped by the collectors that write them.
-    if (cap(job).isPresent()
-        && peer.ownPrefixes().isEmpty()
-        && !peer.source(job.data()).has("summaries")) {
+    if (lacksOwnPrefixes(job, peer)) {
       throw new ConfigException(
           peer.place("own-prefixes"),
           "the job "
@@ -75,6 +72,16 @@ public final class JobSettings {
               + " has noise, which protects this member's own hosts, and none are named",
           "set own-prefixes and approve it again, or run 'sepia decline " + job.name() + "'");
     }
+  }
+
+  /**
+   * Whether a job caps hosts, and this peer has named none. Summaries are capped by the collectors
+   * that write them.
+   */
+  public static boolean lacksOwnPrefixes(JobTerms job, PeerFile peer) {
+    return cap(job).isPresent()
+        && peer.ownPrefixes().isEmpty()
+        && !peer.source(job.data()).has("summaries");
   }
 
   /** Whether the job takes a plain vector or table, and not traffic. */
