@@ -1,23 +1,18 @@
 package org.sepia.inputpeer.internal.daemon;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.sepia.daemon.internal.Backoff;
 import org.sepia.daemon.internal.Node;
 import org.sepia.daemon.internal.NodeEnvironment;
-import org.sepia.daemon.internal.status.AlarmText;
 import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.PeerFile;
@@ -27,7 +22,6 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.QuestionSignature;
-import org.sepia.inputpeer.internal.daemon.journal.AuditLog;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.inputpeer.internal.feed.Feed;
@@ -35,8 +29,6 @@ import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.net.internal.message.PeerMessage;
 import org.sepia.results.internal.store.Problems;
 import org.sepia.results.internal.store.ResultSink;
-import org.sepia.results.internal.store.ResultStore;
-import org.sepia.results.internal.store.Span;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,6 +50,7 @@ public final class InputNode implements Node {
   private final SubmissionSender sender;
   private final ResultRecorder recorder;
   private final ResultSink sink;
+  private final InputStatus status;
   private final LookBack lookBack;
   private final Decisions approvals;
   private final NavigableMap<BatchId, OpenWindow> open = new TreeMap<>();
@@ -103,6 +96,7 @@ public final class InputNode implements Node {
                 environment, this::later, journal, approvals, feeds, lookBack, problems, metrics);
     sender = new SubmissionSender(environment.messages(), journal, approvals, problems);
     recorder = new ResultRecorder(journal, sink, problems, metrics, feeds != null);
+    status = new InputStatus(environment, journal, approvals, lookBack, reader, problems);
   }
 
   /** The same, for a federation in one process, which keeps past windows in memory. */
@@ -390,85 +384,12 @@ public final class InputNode implements Node {
 
   @Override
   public Map<String, Object> status() {
-    Map<String, Object> status = new LinkedHashMap<>();
-    status.put("open_windows", open.size());
-    Map<String, String> latest = new TreeMap<>();
-    problems.attempt(
-        "status",
-        () -> {
-          for (JobTerms job : edition().jobs()) {
-            for (ResultStore.Entry entry : journal.results().list(job.name(), Span.ALWAYS, 1)) {
-              latest.put(job.name(), entry.window() + ": " + entry.summary());
-            }
-          }
-        });
-    status.put("latest", latest);
-    if (!approvals.distrusted().isEmpty()) {
-      status.put("distrusted", List.copyOf(new TreeSet<>(approvals.distrusted())));
-    }
-    problems.attempt(
-        "status",
-        () ->
-            journal
-                .budget()
-                .status(environment.clock().instant())
-                .ifPresent(budget -> status.put("privacy_budget", budget)));
-    if (lookBack.bytes() > 0) {
-      status.put("look_back_bytes", lookBack.bytes());
-      status.put("look_back_limit_bytes", lookBack.limit());
-    }
-    Map<String, Long> leftOut = new TreeMap<>();
-    if (reader != null) {
-      reader
-          .leftOut()
-          .forEach(
-              (data, totals) ->
-                  Maps.filterValues(totals, total -> total > 0)
-                      .forEach((reason, total) -> leftOut.put(data + " " + reason, total)));
-    }
-    if (!leftOut.isEmpty()) {
-      status.put("left_out", leftOut);
-    }
-    return status;
+    return status.figures(open.size());
   }
 
   @Override
   public List<String> problems() {
-    List<String> found = new ArrayList<>(problems.all());
-    found.addAll(sink.problems());
-    problems.attempt("alarms", () -> alarmProblem().ifPresent(found::add));
-    Edition edition = edition();
-    List<String> away =
-        edition.privacyPeers().stream().filter(peer -> !sender.linked().contains(peer)).toList();
-    if (!edition.inputPeers().contains(environment.self())) {
-      found.add(
-          "%s is no input peer of %s, and takes no part until an edition that names it is in effect."
-              .formatted(environment.self(), edition));
-    } else if (edition.privacyPeers().size() - away.size() < edition.quorum()) {
-      found.add(
-          "There is no link to %s, which leaves too few privacy peers; run 'sepia doctor'."
-              .formatted(String.join(", ", away)));
-    }
-    if (reader != null) {
-      found.addAll(reader.problems(environment.clock().instant()));
-    }
-    return found;
-  }
-
-  private Optional<String> alarmProblem() {
-    List<AuditLog.Entry> recent =
-        journal.audit().alarms(environment.clock().instant().minus(Duration.ofDays(1)));
-    return recent.stream()
-        .findFirst()
-        .map(
-            latest ->
-                AlarmText.problem(
-                    recent.size(), "window " + latest.window() + " of " + latest.data()));
-  }
-
-  private Edition edition() {
-    Editions editions = environment.editions().get();
-    return editions.atOrLatest(environment.clock().instant());
+    return status.problems(sink.problems(), sender.linked());
   }
 
   @Override
