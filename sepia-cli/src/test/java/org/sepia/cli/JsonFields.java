@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,6 +19,7 @@ final class JsonFields {
           "approve approved",
           "run rank result.members",
           "explain terms",
+          "explain jobs[].terms",
           "status node.latest",
           "status node.left_out");
 
@@ -37,6 +40,16 @@ final class JsonFields {
     JsonNode printed = new ObjectMapper().readTree(run.out());
     assertThat(printed.isObject()).as("%s printed an object: %s", command, run).isTrue();
     printed.properties().forEach(field -> add(command + " " + field.getKey(), field.getValue()));
+  }
+
+  /** Takes each line of a file that programs read. */
+  void add(String name, Path file) throws IOException {
+    for (String line : Files.readAllLines(file)) {
+      new ObjectMapper()
+          .readTree(line)
+          .properties()
+          .forEach(field -> add(name + " " + field.getKey(), field.getValue()));
+    }
   }
 
   private void add(String path, JsonNode value) {

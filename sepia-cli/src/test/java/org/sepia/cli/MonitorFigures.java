@@ -39,6 +39,7 @@ final class MonitorFigures {
         }
       }
     }
+    paths.remove("/report.json"); // the live page's own, which is not promised
   }
 
   /** The registered metrics that have no value yet, and so do not show their labels. */

@@ -26,6 +26,7 @@ import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.inputpeer.InputPeer;
 import org.sepia.protocol.Key;
 import org.sepia.testsupport.Listing;
+import org.sepia.testsupport.Samples;
 import picocli.CommandLine;
 
 /** What programs read of SEPIA, as it really comes out: JSON, metrics and HTTP routes. */
@@ -78,6 +79,8 @@ class OutputListingTest {
     anomalies();
     fields.add("sightings", new SightingsTest(folder.resolve("stored")).sightings("--json"));
     run("forget", "192.0.2.1 --config", folder.resolve("stored/a"));
+    run("results", "--job any --config", folder.resolve("stored/a"));
+    latestFormat();
     assertThat(printingJson("", Sepia.model()))
         .as("the commands with --json, each of which must be run here")
         .filteredOn(command -> !command.equals("bench ")) // slow, so BenchTest's run serves
@@ -105,6 +108,8 @@ class OutputListingTest {
     run("inspect", "", tables);
     run("run entropy", "", files(folder, "0\n0", "0\n0"));
     run("run sum", "--epsilon 1", files(folder, "1\n0", "2\n0"));
+    run("run distinct", "--epsilon 1", files(folder, "1\n0", "2\n0"));
+    run("run ask", "--reporters", tables);
     run("run quantile", "", files(folder, "1.5\n0", "2.5\n0"));
     run("run rank", "", files(folder, "1\n0", "2\n0"));
   }
@@ -165,7 +170,9 @@ class OutputListingTest {
     for (String name : names) {
       // The file is up to a second behind.
       List<String> awaited =
-          name.equals("a") ? List.of("left_out", "a result over") : List.of("last_window_ended");
+          name.equals("a")
+              ? List.of("left_out", "a result over", "privacy_budget")
+              : List.of("last_window_ended");
       awaitNone(
           () -> awaited.stream().filter(not(running.as(name, "status --json").out()::contains)));
       fields.add("status", running.as(name, "status --json"));
@@ -206,6 +213,18 @@ class OutputListingTest {
     fields.add(
         "federation fetch",
         running.as("b", "federation fetch --json --approve --accept " + digest));
+  }
+
+  private void latestFormat() throws IOException {
+    running.as("c", "publish", "--out", folder.resolve("public")).text();
+    fields.add("publish figures.json", folder.resolve("public/figures.json"));
+    fields.add(
+        "submit --dry-run",
+        running.as(
+            "b",
+            "submit --dry-run --json --data total --window " + running.window,
+            files(folder, "1\n99").get(0)));
+    run("federation check", "", Samples.path("test-only-1.1.0/federation.toml"));
   }
 
   private void anomalies() throws IOException {

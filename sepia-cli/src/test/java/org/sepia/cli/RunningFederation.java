@@ -57,7 +57,10 @@ final class RunningFederation implements AutoCloseable {
     List<Path> cards = new ArrayList<>();
     for (String name : Iterables.concat(PRIVACY_PEERS, INPUT_PEERS)) {
       String monitor = name.equals("a") || name.equals("p1") ? hold(name) : "off";
-      String role = INPUT_PEERS.contains(name) ? "" : " --address " + hold(name);
+      String role =
+          INPUT_PEERS.contains(name)
+              ? " --set budget=10000 --set distrusted=gone"
+              : " --address " + hold(name);
       sepia(
               "keygen %s --organisation %s --monitor %s%s --dir"
                   .formatted(name, name, monitor, role),
@@ -77,11 +80,12 @@ final class RunningFederation implements AutoCloseable {
             [jobs]
             total = {protocol = "sum", labels = ["x", "y"], max-value = 9}
             crowded = {protocol = "sum", length = 2, max-value = 9, data = "total", min-inputs = 4}
+            noisy = {protocol = "sum", length = 2, max-value = 9, data = "total", epsilon = 1000, tlp = "clear"}
             ports = {protocol = "top-k", feature = "dst-port", max-events = 2}
             seen = {protocol = "ask", key-kinds = ["ipv4"], max-events = 2, over = "2d", min-inputs = 2, without = ["c"], reporters = true}
             old = {protocol = "sum", length = 2, replay-from = 2020-01-01T00:00:00Z, replay-until = 2020-01-02T00:00:00Z, replay-at = 2999-01-01T00:00:00Z}
             """);
-    INPUT_PEERS.forEach(name -> as(name, "approve total crowded ports seen old").text());
+    INPUT_PEERS.forEach(name -> as(name, "approve total noisy crowded ports seen old").text());
     Files.writeString(folder.resolve("a/" + window.getEpochSecond()), "1\n2\n");
     Files.writeString(
         folder.resolve("a/late.log"),

@@ -29,7 +29,7 @@ import org.sepia.results.internal.text.TextTable;
  * @param changes against the peer's edition before it, if there is one
  * @param addresses the privacy peers that a peer knows under other addresses
  * @param jobs what the new and changed jobs disclose
- * @param cautions what {@code federation check} newly warns of
+ * @param warnings what {@code federation check} newly warns of
  */
 public record ReviewReport(
     int edition,
@@ -45,7 +45,7 @@ public record ReviewReport(
     List<String> effects,
     List<EditionReview.Address> addresses,
     List<ShownJob> jobs,
-    List<String> cautions) {
+    List<String> warnings) {
 
   /** A job, and a few sentences on it. */
   public record ShownJob(String name, List<String> disclosure) {}
@@ -56,7 +56,7 @@ public record ReviewReport(
     Set<String> effects = new LinkedHashSet<>();
     Set<EditionReview.Address> addresses = new LinkedHashSet<>();
     Set<ShownJob> jobs = new LinkedHashSet<>();
-    Set<String> cautions = new LinkedHashSet<>();
+    Set<String> warnings = new LinkedHashSet<>();
     for (EditionReview review : candidate.reviews()) {
       Edition edition = review.edition();
       if (review.isNew()) {
@@ -66,7 +66,7 @@ public record ReviewReport(
             review.before().map(before -> EditionWarnings.of(before, now)).orElse(List.of());
         EditionWarnings.of(edition, now).stream()
             .filter(caution -> !known.contains(caution) && !effects.contains(caution))
-            .forEach(cautions::add);
+            .forEach(warnings::add);
       }
       addresses.addAll(review.addresses());
       review.changedJobs().stream()
@@ -88,7 +88,7 @@ public record ReviewReport(
         List.copyOf(effects),
         List.copyOf(addresses),
         List.copyOf(jobs),
-        List.copyOf(cautions));
+        List.copyOf(warnings));
   }
 
   /** Of a peer's first edition, the settings and the members. Its jobs are told in words. */
@@ -153,7 +153,7 @@ public record ReviewReport(
                 .map(each -> move.formatted(each.privacyPeer(), each.own(), each.proposed()))
                 .toList()));
     jobs.forEach(job -> new Explanation.Part("Job " + job.name(), job.disclosure()).appendTo(text));
-    return text.append(paragraph(cautions.stream().map(caution -> "Caution: " + caution).toList()))
+    return text.append(paragraph(warnings.stream().map(warning -> "Caution: " + warning).toList()))
         .toString();
   }
 }
