@@ -19,18 +19,31 @@ import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.testsupport.Samples;
 
 /**
- * A copy of what {@code compatibility/make-samples} kept of a release's peers a and p1, and of a's
- * collector. That script has the inputs and jobs behind the figures that tests expect.
+ * A copy of what {@code compatibility/make-samples} kept of a release's peers. That release's
+ * script has the inputs and jobs behind the figures that tests expect.
  */
 public record StoredFederation(Path folder, Edition edition) {
-  /** For {@code @MethodSource}. */
-  public static final String RELEASES = "org.sepia.testfederation.StoredFederation#releases";
+  /** For {@code @MethodSource}: the samples in format 1. */
+  public static final String RELEASES = "org.sepia.testfederation.StoredFederation#inFormat1";
 
-  static List<String> releases() throws IOException {
+  /** Those in format 2, which have other jobs, and the privacy peer pp1. */
+  public static final String FORMAT_2 = "org.sepia.testfederation.StoredFederation#inFormat2";
+
+  static List<String> inFormat1() throws IOException {
+    return releases(1);
+  }
+
+  static List<String> inFormat2() throws IOException {
+    return releases(2);
+  }
+
+  private static List<String> releases(int format) throws IOException {
     try (Stream<Path> samples = Files.list(Samples.path(""))) {
       return samples
+          .filter(sample -> sample.getFileName().toString().startsWith("test-only-"))
+          .filter(
+              sample -> FederationFile.read(sample.resolve("federation.toml")).format() == format)
           .map(sample -> sample.getFileName().toString())
-          .filter(name -> name.startsWith("test-only-"))
           .sorted()
           .toList();
     }

@@ -46,6 +46,31 @@ class CoordinationSampleTest {
         .isEqualTo(notes);
   }
 
+  @Test
+  void soAreTheFieldsOfFormat2() throws IOException {
+    NavigableMap<String, UUID> held = ImmutableSortedMap.of("a", new UUID(1, 2));
+    Ledger ledger =
+        new Ledger(
+            5,
+            held,
+            new Ledger.Verdict(
+                ImmutableSortedMap.of("b", Ledger.Verdict.ABSENT), List.of("p1", "p2"), 2),
+            new Ledger.Attempt(ImmutableSortedMap.of("p1", -7L), List.of("ports"), List.of("p2")),
+            ImmutableSortedMap.of(),
+            2,
+            1);
+    CoordinationBody status =
+        new CoordinationBody.Update(
+            9, new PeerStatus(-7, ImmutableSortedSet.of("p2"), true, held, ledger, null, 2, true));
+    String stored =
+        Samples.matchText(
+                "wire-" + Frames.VERSION + "/format-2-coordination.txt",
+                Map.of("status", new String(status.about(BATCH).body(), UTF_8)))
+            .get("status");
+    assertThat(CoordinationBody.in(new PeerMessage.Coordination(BATCH, stored.getBytes(UTF_8))))
+        .isEqualTo(status);
+  }
+
   private static Map<String, CoordinationBody> notes() {
     NavigableMap<String, UUID> held = ImmutableSortedMap.of("a", new UUID(1, 2));
     NavigableMap<String, String> disqualified = ImmutableSortedMap.of("b", "Why.");
