@@ -40,9 +40,7 @@ final class DemoJobs {
 
   private static final long MOST_FLOWS = (1 << 24) - 1;
 
-  /** Verifying three such histograms of every network would cost more than all that is computed. */
-  private static final Job OF_PORTS =
-      job(Bounds.vector(DemoTraffic.PORTS, MOST_FLOWS)).withVerification(false);
+  private static final Job OF_PORTS = job(Bounds.vector(DemoTraffic.PORTS, MOST_FLOWS));
 
   private static final Map<String, String> BY_PORT = Map.of("feature", "dst-port");
 
