@@ -93,7 +93,7 @@ public final class Summariser implements AutoCloseable {
    * A summary has no flag for dropped keys: the peer can tell only by its being beyond bounds. A
    * job with noise must have none dropped, as no cap bounds their effect.
    */
-  private static void checkShowsClipping(Batch batch, Reading reading) throws BadInputException {
+  static void checkShowsClipping(Batch batch, Reading reading) throws BadInputException {
     for (JobTerms job : Iterables.concat(batch.jobs(), batch.laterJobs())) {
       if (reading.shed().contains(job.name())
           && (job.layout().isNoisy() || job.job().bounds().admits(reading.input(job)))) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.BatchId;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
@@ -103,6 +105,35 @@ class ProposalServiceTest {
     assertThat(ask(Probe.Request.PROPOSALS, "a-stranger").trouble()).contains("does not accept");
     assertThat(p.link("a").openings()).isOne();
     assertThat(a.events).isEmpty();
+  }
+
+  @Test
+  void aMemberWhoseMessagesFillTheQueueMayStillFetch() throws Exception {
+    Peer p = startP(first);
+    Peer q = peers.start(editions(first), 0, "q");
+    assertThat(p.news()).isEqualTo("linked q");
+    assertThat(q.news()).isEqualTo("linked p");
+    CompletableFuture<Boolean> free = new CompletableFuture<>();
+    p.loop.execute(
+        () -> {
+          var unused = free.join();
+        });
+    CompletableFuture<Probe.Finding> fetched;
+    try {
+      BatchId batch = new Batch(first, "flows", TestMembers.START).id();
+      for (int i = 0; i < 8; i++) {
+        q.exchange.send("p", new PeerMessage.Coordination(batch, new byte[1 << 20]));
+      }
+      LoopbackPeers.await(() -> p.link("q").received() == 8);
+      fetched = CompletableFuture.supplyAsync(() -> ask(Probe.Request.PROPOSALS, "q"));
+      // Other visits give that one the time to arrive.
+      for (String other : List.of("a", "b", "r")) {
+        assertThat(ask(Probe.Request.PROPOSALS, other).trouble()).isNull();
+      }
+    } finally {
+      free.complete(true);
+    }
+    assertThat(fetched.join().trouble()).isNull();
   }
 
   @Test
