@@ -22,12 +22,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.sepia.daemon.internal.Daemon;
-import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Edition;
@@ -64,7 +62,6 @@ public final class QuestionBenchmark {
   private static final List<String> PRIVACY_PEERS = List.of("p", "q", "r");
   private static final int HOURS = 30 * 24;
   private static final int ASKED = 5000;
-  private static final Semaphore CORES = new Semaphore(Runtime.getRuntime().availableProcessors());
 
   private final Path folder;
 
@@ -143,7 +140,7 @@ public final class QuestionBenchmark {
                   peer,
                   Clock.systemUTC(),
                   SessionListener.NONE,
-                  world -> InputNodes.daemon(new PeerSetup(peer), sharingWorkers(world))));
+                  world -> InputNodes.daemon(new PeerSetup(peer), world)));
         }
         SepiaProcesses.await(peer.state().resolve("status.json"));
       }
@@ -167,30 +164,6 @@ public final class QuestionBenchmark {
           process.name,
           process.peakHeapMib());
     }
-  }
-
-  /**
-   * With workers of their own, 11 members would leave their one JIT compiler a twelfth of the CPU.
-   */
-  private static NodeEnvironment sharingWorkers(NodeEnvironment own) {
-    return new NodeEnvironment(
-        own.self(),
-        own.editions(),
-        own.clock(),
-        own.messages(),
-        own.loop(),
-        task ->
-            own.workers()
-                .execute(
-                    () -> {
-                      CORES.acquireUninterruptibly();
-                      try {
-                        task.run();
-                      } finally {
-                        CORES.release();
-                      }
-                    }),
-        own.metrics());
   }
 
   private void ask() {
