@@ -86,8 +86,14 @@ public final class ConfigTable {
   }
 
   static TomlParseResult toml(String file, String text) {
-    TomlParseResult toml =
-        Toml.parse(text, TomlParseOptions.defaults().withMaxNestingDepth(MAX_NESTING));
+    TomlParseResult toml;
+    try {
+      toml = Toml.parse(text, TomlParseOptions.defaults().withMaxNestingDepth(MAX_NESTING));
+    } catch (AssertionError e) {
+      // The parser asserts too much after a fault, as in a comment that has a control character.
+      throw new ConfigException(
+          file, "this is not TOML", "look for stray characters after a heading");
+    }
     if (toml.hasErrors()) {
       TomlParseError error = toml.errors().get(0);
       // The parser quotes what it did not expect, and the file may be a key given by mistake.

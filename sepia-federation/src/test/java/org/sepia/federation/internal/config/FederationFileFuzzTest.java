@@ -2,6 +2,7 @@ package org.sepia.federation.internal.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.security.cert.CertificateEncodingException;
 import java.util.Base64;
@@ -60,6 +61,13 @@ public class FederationFileFuzzTest {
     } catch (ConfigException e) {
       assertThat(e).hasMessageStartingWith("fuzz");
     }
+  }
+
+  @Test
+  void aControlCharacterInAHeadingsCommentIsRefused() {
+    assertThatThrownBy(() -> parse("format = 2\n[jobs.j]#pro\u0002ol = 'sum'\n".getBytes(UTF_8)))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContaining("this is not TOML");
   }
 
   @Test
