@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.flow.NetworkContext;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.JobInputs;
 import org.sepia.inputpeer.internal.feed.Reading;
@@ -125,7 +126,12 @@ class AlertsTest {
             folder.resolve("log"), FAST + FAST.replace("192.0.2.1", V6).replace("203.0.113.1", V6));
     JobInputs inputs =
         new JobInputs(
-            List.of(job), List.of(), new NeverShare(List.of()), NetworkContext.NONE, List.of());
+            List.of(job),
+            List.of(),
+            new NeverShare(List.of()),
+            NetworkContext.NONE,
+            List.of(),
+            TableOptions.DEFAULT);
     inputs.addFiles(log, null);
     Reading reading = inputs.finish("log");
     assertThat(reading.fits(job)).isTrue();

@@ -160,7 +160,9 @@ class CaptureTest {
     assertThat(as(setup, submit, APPS.get(2)).text())
         .containsPattern("ethereum +" + mix(APPS.get(2)).get(2) + "\\b");
     Files.writeString(model, "\n", StandardOpenOption.APPEND);
-    as(setup, submit, APPS.get(2)).isRefused("none of this peer's models has the SHA-256 " + hash);
+    Invocation changed = as(setup, submit, APPS.get(2));
+    assertThat(changed.err()).contains("none of this peer's models has the SHA-256 " + hash);
+    assertThat(changed.text()).contains("ports:").doesNotContain("mix:");
   }
 
   private static Invocation as(FederationFolder setup, String words, Object... more) {

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.feature.Attribute;
 import org.sepia.federation.internal.feature.FeatureSpec;
@@ -166,7 +167,9 @@ class TlsSurveyTest {
 
   private static Reading read(List<JobTerms> jobs, NeverShare neverShare) throws BadInputException {
     jobs.forEach(JobSettings::check);
-    JobInputs inputs = new JobInputs(jobs, List.of(), neverShare, NetworkContext.NONE, List.of());
+    JobInputs inputs =
+        new JobInputs(
+            jobs, List.of(), neverShare, NetworkContext.NONE, List.of(), TableOptions.DEFAULT);
     inputs.addFiles(captures().get(1), null);
     return inputs.finish("capture");
   }

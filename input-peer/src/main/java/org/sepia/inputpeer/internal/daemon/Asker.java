@@ -116,7 +116,8 @@ public final class Asker {
   }
 
   public Reading take(Collection<Key> keys) {
-    return JobInputs.take(Input.events(Maps.toMap(keys, key -> 1L)), asList(), NeverShare.NONE);
+    return JobInputs.take(
+        Input.events(Maps.toMap(keys, key -> 1L)), asList(), List.of(), NeverShare.NONE);
   }
 
   /**

@@ -2,6 +2,7 @@ package org.sepia.inputpeer.internal.daemon;
 
 import com.google.common.collect.Range;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -9,7 +10,7 @@ import org.sepia.federation.internal.edition.Batch;
 import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
 import org.sepia.results.internal.store.Problems;
 
-/** Tells the operator that a data source had nothing for a window, until it has something again. */
+/** Tells the operator that a data source had nothing for a window or a job, until it has again. */
 final class FeedProblems {
   private final InputJournal journal;
   private final Set<String> withFeed;
@@ -48,6 +49,15 @@ final class FeedProblems {
     if (start != null && window.submission() != null && window.batch.start().isAfter(start)) {
       lacked.remove(data);
       clear(data);
+    }
+  }
+
+  /** Shows why jobs were left out of the last window that was read, if any were. */
+  void noteUnmet(String data, Collection<String> sentences) {
+    if (sentences.isEmpty()) {
+      problems.clear("needs " + data);
+    } else {
+      problems.raise("needs " + data, String.join(" ", sentences));
     }
   }
 

@@ -155,6 +155,7 @@ final class WindowReader {
         && approved(batch.jobs()).isEmpty()
         && approved(batch.laterJobs()).isEmpty()) {
       feedProblems.clear(batch.data()); // which nothing needs any more
+      feedProblems.noteUnmet(batch.data(), List.of());
       problems.clear("keeping " + batch.data());
     }
     if (shared.isEmpty() && !window.awaitsKeeping) {
@@ -190,12 +191,12 @@ final class WindowReader {
         next = () -> missed(window, why);
         return;
       }
+      loop.execute(() -> feedProblems.noteUnmet(window.source(), reading.unmet().values()));
       keep(window, later, reading);
       next = () -> {};
       if (!shared.isEmpty()) {
-        Set<String> names = Set.copyOf(Lists.transform(shared, JobTerms::name));
-        Sharing sharing =
-            reading.share(batch, job -> names.contains(job.name()) && reading.has(job));
+        List<String> names = Lists.transform(shared, JobTerms::name);
+        Sharing sharing = reading.share(batch, job -> names.contains(job.name()));
         next = () -> submit(window, sharing);
       }
     } catch (BadInputException | RuntimeException e) {

@@ -295,11 +295,8 @@ public final class DataSetup {
         .toList();
   }
 
-  /** For a window of continuous sources, which give traffic, or the keys picked from a log. */
+  /** For a window of continuous sources. */
   JobInputs begin(Batch batch) throws BadInputException {
-    if (!table.has("follow") || !tableOptions.picksKeys()) {
-      JobInputs.checkTraffic(jobs(batch));
-    }
     return totals(jobs(batch), tableOptions).begin();
   }
 
@@ -347,6 +344,6 @@ public final class DataSetup {
 
   /** Takes a plain vector or table as the input of all of a batch's jobs. */
   public Reading take(Batch batch, Input input) {
-    return JobInputs.take(input, jobs(batch), new NeverShare(neverShare));
+    return JobInputs.take(input, jobs(batch), ownPrefixes, new NeverShare(neverShare));
   }
 }

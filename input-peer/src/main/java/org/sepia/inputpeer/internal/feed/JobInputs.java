@@ -24,71 +24,67 @@ import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.summary.BenignKeys;
 import org.sepia.inputpeer.internal.summary.HeavyKeys;
 import org.sepia.inputpeer.internal.summary.NeverShare;
+import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summaries;
 import org.sepia.inputpeer.internal.summary.Summary;
 import org.sepia.protocol.Input;
 
 /** The {@link Summaries} that a batch's jobs ask for, of one window of one data source. */
 public final class JobInputs {
-  private final List<JobTerms> jobs;
-  private final List<Summaries.Request> requests = new ArrayList<>();
+  /** Those that have a summary, in its order. */
+  private final List<JobTerms> jobs = new ArrayList<>();
+
+  private final UnmetNeeds unmet;
   private final NeverShare neverShare;
   private final Summaries summaries;
 
-  /** For data whose files need no column named. */
+  /** Starts empty, without the jobs that have {@link UnmetNeeds}. */
   public JobInputs(
-      List<JobTerms> jobs,
-      List<Prefix> ownPrefixes,
-      NeverShare neverShare,
-      NetworkContext context,
-      List<Model> models)
-      throws BadInputException {
-    this(jobs, ownPrefixes, neverShare, context, models, TableOptions.DEFAULT);
-  }
-
-  /** Starts empty. Every job must name a feature or none may, and any model must be here. */
-  public JobInputs(
-      List<JobTerms> jobs,
+      List<JobTerms> wanted,
       List<Prefix> ownPrefixes,
       NeverShare neverShare,
       NetworkContext context,
       List<Model> models,
       TableOptions table)
       throws BadInputException {
-    this.jobs = jobs;
     this.neverShare = neverShare;
-    if (!jobs.stream().allMatch(JobSettings::isPlain)) {
-      checkTraffic(jobs);
-    }
-    for (JobTerms job : jobs) {
-      requests.add(
-          new Summaries.Request(
-              JobSettings.of(job, ownPrefixes, models)
-                  .from(context)
-                  .with(table.withExactKeys(JobSettings.hasExactKeys(job))),
-              JobSettings.kind(job)));
+    unmet = new UnmetNeeds(wanted);
+    List<Summaries.Request> requests = new ArrayList<>();
+    for (JobTerms job : wanted) {
+      try {
+        if (JobSettings.isPlain(job) && !wanted.stream().allMatch(JobSettings::isPlain)) {
+          throw new BadInputException(
+              "Job " + job.name(),
+              "it has no feature, but other jobs read its data as traffic",
+              "give it a feature, or a data source of its own");
+        }
+        Settings settings =
+            JobSettings.of(job, ownPrefixes, models)
+                .from(context)
+                .with(table.withExactKeys(JobSettings.hasExactKeys(job)));
+        settings.checkTakes(JobSettings.kind(job));
+        requests.add(new Summaries.Request(settings, JobSettings.kind(job)));
+        jobs.add(job);
+      } catch (BadInputException e) {
+        unmet.add(job, e);
+      }
     }
     summaries = new Summaries(requests, neverShare);
   }
 
-  /** Refuses a job that cannot be over traffic. */
-  static void checkTraffic(List<JobTerms> jobs) throws BadInputException {
-    for (JobTerms job : jobs) {
-      if (JobSettings.isPlain(job)) {
-        throw new BadInputException(
-            "Job " + job.name(),
-            "it has no feature, but other jobs read its data as traffic",
-            "give it a feature, or a data source of its own");
-      }
-    }
-  }
-
   /** Takes one vector or table as the input of every job. */
-  public static Reading take(Input input, List<JobTerms> jobs, NeverShare neverShare) {
+  public static Reading take(
+      Input input, List<JobTerms> jobs, List<Prefix> ownPrefixes, NeverShare neverShare) {
     if (input.kind() == Input.Kind.EVENTS && jobs.stream().allMatch(JobSettings::takesEvents)) {
       try {
         JobInputs inputs =
-            new JobInputs(jobs, List.of(), neverShare, NetworkContext.NONE, List.of());
+            new JobInputs(
+                jobs,
+                ownPrefixes,
+                neverShare,
+                NetworkContext.NONE,
+                List.of(),
+                TableOptions.DEFAULT);
         inputs.summaries.addEvents("The input", input);
         return inputs.finish("The input");
       } catch (BadInputException e) {
@@ -130,30 +126,33 @@ public final class JobInputs {
     summaries.add(flow);
   }
 
-  /** Refuses continuous sources that together cannot give what one of the jobs counts. */
+  /** Gives up the jobs that count what none of the continuous sources can give. */
   void checkFoundIn(Set<SourceContent> contents) throws BadInputException {
-    for (int i = 0; i < jobs.size(); i++) {
-      SourceContent needed = requests.get(i).settings().needs();
-      if (contents.contains(SourceContent.KEYS)
-          && (needed == SourceContent.KEYS || !contents.contains(needed))) {
-        requests.get(i).checkTakesKeys("Job " + jobs.get(i).name());
-      } else if (!contents.contains(needed)) {
-        throw new BadInputException(
-            "Job " + jobs.get(i).name(),
-            "it counts %s, and no source in [data.%s] gives those"
-                .formatted(needed, jobs.get(i).data()),
-            switch (needed) {
-              case FLOWS -> "add a source of flows";
-              case SIZES -> "add an interface, or give captures as files";
-              case ALERTS -> "follow an EVE, fast or notice log, or that of a server or a firewall";
-              case QUERIES -> "follow an EVE log or Zeek's dns log";
-              case REQUESTS -> "follow the access log of nginx, Apache or Squid";
-              case KEYS -> "follow a log with a pattern or a key-column";
-              case HANDSHAKES ->
-                  "add tls-scan or an interface with tls = true, or give captures as files";
-            });
-      }
-    }
+    summaries.checkEach(
+        (i, request) -> {
+          SourceContent needed = request.settings().needs();
+          if (contents.contains(SourceContent.KEYS)
+              && (needed == SourceContent.KEYS || !contents.contains(needed))) {
+            request.checkTakesKeys("Job " + jobs.get(i).name());
+          } else if (!contents.contains(needed)) {
+            throw new BadInputException(
+                "Job " + jobs.get(i).name(),
+                "it counts %s, and no source in [data.%s] gives those"
+                    .formatted(needed, jobs.get(i).data()),
+                switch (needed) {
+                  case FLOWS -> "add a source of flows";
+                  case SIZES -> "add an interface, or give captures as files";
+                  case ALERTS ->
+                      "follow an EVE, fast or notice log, or that of a server or a firewall";
+                  case QUERIES -> "follow an EVE log or Zeek's dns log";
+                  case REQUESTS -> "follow the access log of nginx, Apache or Squid";
+                  case KEYS ->
+                      "give the job a feature, or follow a log with a pattern or a key-column";
+                  case HANDSHAKES ->
+                      "add tls-scan or an interface with tls = true, or give captures as files";
+                });
+          }
+        });
   }
 
   boolean lacksFlows() {
@@ -183,8 +182,14 @@ public final class JobInputs {
     Set<String> warnings = new LinkedHashSet<>();
     Set<String> shed = new LinkedHashSet<>();
     for (int i = 0; i < jobs.size(); i++) {
-      Summary summary = summaries.finish(i, name);
       JobTerms job = jobs.get(i);
+      Summary summary;
+      try {
+        summary = summaries.finish(i, name);
+      } catch (BadInputException e) {
+        unmet.add(job, e);
+        continue;
+      }
       Input input = JobSettings.withHostPrefixes(job, summary.input());
       // What is kept for later is sifted when it is shared, by the terms of that time.
       inputs.put(
@@ -192,12 +197,20 @@ public final class JobInputs {
           job.scope().isEachWindow()
               ? new BenignKeys(job.scope().benign()).removeFrom(input)
               : input);
-      respelled.put(jobs.get(i).name(), summaries.respelled(i));
+      respelled.put(job.name(), summaries.respelled(i));
       warnings.addAll(summary.warnings());
       if (summary.shed() || summaries.isInexact(i)) {
-        shed.add(jobs.get(i).name());
+        shed.add(job.name());
       }
     }
-    return new Reading(inputs, summaries.withheld(), List.copyOf(warnings), shed, respelled);
+    return new Reading(
+            inputs,
+            summaries.withheld(),
+            List.copyOf(warnings),
+            shed,
+            respelled,
+            Map.of(),
+            Map.of())
+        .leavingOut(unmet.byJob());
   }
 }

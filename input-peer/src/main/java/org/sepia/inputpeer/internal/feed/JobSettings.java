@@ -59,8 +59,7 @@ public final class JobSettings {
   }
 
   /**
-   * Refuses a job that this peer could not read, and that would stop the others over its data
-   * source.
+   * Refuses a job that this peer could not read, and that would then have no result for anybody.
    */
   public static void checkApprovable(JobTerms job, PeerFile peer) {
     check(job);

@@ -1,5 +1,7 @@
 package org.sepia.inputpeer.internal.feed;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -12,6 +14,7 @@ import java.util.function.Supplier;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.summary.KeyBudget;
 
 /** A feed's continuous sources, read by a thread of their own until it is closed. */
@@ -81,10 +84,17 @@ public final class LiveFeed implements Feed {
         || part.get().neverShare().containsAll(setup.afresh().neverShare())) {
       return Optional.of(reading);
     }
-    // The list has grown since the window began, and cannot be applied to these totals afterwards.
+    // The longer list cannot be applied to these totals afterwards.
     return Optional.of(
-        reading.without(
-            batch.laterJobs().stream().filter(job -> !JobSettings.hasListableKeys(job)).toList()));
+        reading.leavingOut(
+            batch.laterJobs().stream()
+                .filter(job -> reading.has(job) && !JobSettings.hasListableKeys(job))
+                .collect(
+                    toMap(
+                        JobTerms::name,
+                        job ->
+                            "Nothing of this window is kept for the job %s, as the never-share list grew during it."
+                                .formatted(job.name())))));
   }
 
   @Override

@@ -19,6 +19,7 @@ final class PartTotals {
   private final Map<String, long[]> vectors = new HashMap<>();
   private final Map<String, HeavyKeys> tables = new TreeMap<>();
   private final List<String> warnings = new ArrayList<>();
+  private final Map<String, String> unmet = new HashMap<>();
   private long withheld;
 
   /** With so many bytes for keys. */
@@ -34,6 +35,7 @@ final class PartTotals {
   void add(Reading part) {
     part.inputs().forEach(this::add);
     warnings.addAll(part.warnings());
+    unmet.putAll(part.unmet());
     withheld = sum(withheld, part.withheld());
   }
 
@@ -56,7 +58,7 @@ final class PartTotals {
     return a + b;
   }
 
-  /** Nothing is added after this. */
+  /** Of the jobs that every part has. Nothing is added after this. */
   Reading finish() {
     Map<String, Input> inputs = new HashMap<>();
     Set<String> shed = new HashSet<>();
@@ -72,6 +74,6 @@ final class PartTotals {
                     shed.add(job);
                   });
         });
-    return new Reading(inputs, withheld, warnings, shed);
+    return new Reading(inputs, withheld, warnings, shed).leavingOut(unmet);
   }
 }

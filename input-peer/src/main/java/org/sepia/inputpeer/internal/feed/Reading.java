@@ -2,11 +2,13 @@ package org.sepia.inputpeer.internal.feed;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,8 @@ import org.sepia.results.internal.history.LocalValue;
  *     clipped, even if the rest is within the bounds.
  * @param respelled by job, how many rows of tables had their key written in another way
  * @param losses by job, a clause on what was dropped, where that is known
+ * @param unmet by job, sentences on why it has no input, which are among the warnings too. They
+ *     quote no data.
  */
 public record Reading(
     Map<String, Input> inputs,
@@ -44,32 +48,24 @@ public record Reading(
     List<String> warnings,
     Set<String> shed,
     Map<String, Long> respelled,
-    Map<String, String> losses) {
-  private static final String UNFIT_FOR_NOISE =
+    Map<String, String> losses,
+    Map<String, String> unmet) {
+  static final String UNFIT_FOR_NOISE =
       "The data is not whole, which a job with noise cannot show.";
 
   public Reading {
     losses = Map.copyOf(losses);
+    unmet = ImmutableSortedMap.copyOf(unmet);
     inputs = Map.copyOf(inputs);
     warnings = List.copyOf(warnings);
     shed = Set.copyOf(shed);
     respelled = Map.copyOf(respelled);
   }
 
-  /** Of one window. */
-  public Reading(
-      Map<String, Input> inputs,
-      long withheld,
-      List<String> warnings,
-      Set<String> shed,
-      Map<String, Long> respelled) {
-    this(inputs, withheld, warnings, shed, respelled, Map.of());
-  }
-
   /** Of no table. */
   public Reading(
       Map<String, Input> inputs, long withheld, List<String> warnings, Set<String> shed) {
-    this(inputs, withheld, warnings, shed, Map.of());
+    this(inputs, withheld, warnings, shed, Map.of(), Map.of(), Map.of());
   }
 
   /** With every key. */
@@ -124,18 +120,22 @@ public record Reading(
         warnings,
         shed,
         respelled,
-        losses);
+        losses,
+        unmet);
   }
 
-  Reading without(List<JobTerms> jobs) {
-    List<String> names = Lists.transform(jobs, JobTerms::name);
+  /** Without the inputs of some jobs, for the reasons given by their names. */
+  Reading leavingOut(Map<String, String> reasons) {
+    Map<String, String> all = new HashMap<>(unmet);
+    all.putAll(reasons);
     return new Reading(
-        Maps.filterKeys(inputs, name -> !names.contains(name)),
+        Maps.filterKeys(inputs, name -> !reasons.containsKey(name)),
         withheld,
-        warnings,
+        Stream.concat(reasons.values().stream(), warnings.stream()).distinct().toList(),
         shed,
         respelled,
-        losses);
+        losses,
+        all);
   }
 
   public boolean has(JobTerms job) {
@@ -164,18 +164,19 @@ public record Reading(
     return share(batch, job -> true);
   }
 
-  /** The same for some of the jobs. The others' places hold zeros, and the id says so. */
+  /**
+   * The same for those of the chosen jobs that it has a usable input for. The others' places hold
+   * zeros, and the id says so.
+   */
   public Sharing share(Batch batch, Predicate<JobTerms> chosen) {
-    checkArgument(
-        batch.jobs().stream().filter(chosen).findAny().isEmpty()
-            || !batch.jobs().stream().filter(chosen).allMatch(this::isUnfitForNoise),
-        "%s %s",
-        UNFIT_FOR_NOISE,
-        String.join(" ", Iterables.concat(losses.values(), warnings)));
-    UUID id = SubmissionId.fresh(batch, chosen.and(job -> !isUnfitForNoise(job)));
+    UUID id = SubmissionId.fresh(batch, chosen.and(job -> has(job) && !isUnfitForNoise(job)));
     List<JobTerms> jobs =
         batch.jobs().stream().filter(job -> SubmissionId.covers(id, batch, job)).toList();
-    checkArgument(!jobs.isEmpty(), "No job that is approved had been when the window began.");
+    if (jobs.isEmpty()) {
+      throw new IllegalArgumentException(
+          String.join(
+              " ", Iterables.concat(List.of(account(batch, id, Map.of())), losses.values())));
+    }
     List<String> privacyPeers = batch.edition().privacyPeers();
     byte[][] submissions =
         privacyPeers.stream().map(peer -> new byte[batch.size(peer)]).toArray(byte[][]::new);
@@ -219,7 +220,9 @@ public record Reading(
     for (JobTerms job : batch.jobs()) {
       if (!SubmissionId.covers(id, batch, job)) {
         String why;
-        if (isUnfitForNoise(job)) {
+        if (unmet.containsKey(job.name())) {
+          why = ".";
+        } else if (isUnfitForNoise(job)) {
           why = ". " + UNFIT_FOR_NOISE;
         } else {
           why =
@@ -252,13 +255,13 @@ public record Reading(
 
   /** With every job marked as clipped. */
   public Reading incomplete() {
-    return new Reading(inputs, withheld, warnings, inputs.keySet(), respelled, losses);
+    return new Reading(inputs, withheld, warnings, inputs.keySet(), respelled, losses, unmet);
   }
 
   /** With the inputs of these jobs marked as not whole. */
   Reading withParts(List<JobTerms> jobs) {
     Set<String> all = Sets.union(shed, Set.copyOf(Lists.transform(jobs, JobTerms::name)));
-    return new Reading(inputs, withheld, warnings, all, respelled, losses);
+    return new Reading(inputs, withheld, warnings, all, respelled, losses, unmet);
   }
 
   /** With more sentences for the operator. */
@@ -269,7 +272,8 @@ public record Reading(
         Stream.concat(warnings.stream(), notes.stream()).toList(),
         shed,
         respelled,
-        losses);
+        losses,
+        unmet);
   }
 
   public Input input(JobTerms job) {

@@ -7,8 +7,10 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -78,8 +80,11 @@ public final class Summariser implements AutoCloseable {
     try {
       Optional<CollectorPart> seen = feed.windows().read(batch);
       if (seen.isPresent()) {
-        checkShowsClipping(batch, seen.get().reading());
-        folder.write(batch, part, seen.get());
+        CollectorPart all = seen.get();
+        Reading reading = writable(batch, all.reading());
+        folder.write(
+            batch, part, new CollectorPart(reading, all.silent(), all.shards(), all.neverShare()));
+        reading.unmet().values().forEach(sentence -> LOG.warn("{}", sentence));
         LOG.info("Summarised the {}; left out so far: {}.", batch, feed.leftOut());
       }
     } catch (BadInputException e) {
@@ -91,12 +96,19 @@ public final class Summariser implements AutoCloseable {
 
   /**
    * A summary has no flag for dropped keys: the peer can tell only by its being beyond bounds. A
-   * job with noise must have none dropped, as no cap bounds their effect.
+   * job with noise is left out if any were dropped, as no cap bounds their effect.
    */
-  static void checkShowsClipping(Batch batch, Reading reading) throws BadInputException {
+  static Reading writable(Batch batch, Reading reading) throws BadInputException {
+    Map<String, String> noisy = new HashMap<>();
     for (JobTerms job : Iterables.concat(batch.jobs(), batch.laterJobs())) {
-      if (reading.shed().contains(job.name())
-          && (job.layout().isNoisy() || job.job().bounds().admits(reading.input(job)))) {
+      if (!reading.has(job) || !reading.shed().contains(job.name())) {
+        continue;
+      }
+      if (job.layout().isNoisy()) {
+        noisy.put(
+            job.name(),
+            "The job %s is left out. %s".formatted(job.name(), Reading.UNFIT_FOR_NOISE));
+      } else if (job.job().bounds().admits(reading.input(job))) {
         throw new BadInputException(
             "Job " + job.name(),
             "its input is not exact, which a summary cannot show ("
@@ -105,6 +117,7 @@ public final class Summariser implements AutoCloseable {
             "mend that cause");
       }
     }
+    return reading.leavingOut(noisy);
   }
 
   @Override

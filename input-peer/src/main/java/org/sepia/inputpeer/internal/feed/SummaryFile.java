@@ -137,13 +137,17 @@ final class SummaryFile {
           "copy the list to the collector");
     }
     Map<String, Input> inputs = new HashMap<>();
+    UnmetNeeds unmet = new UnmetNeeds(jobs);
     for (JobTerms job : jobs) {
       Totals totals = content.jobs().get(job.name());
       if (totals == null || !totals.terms().equals(job.approval())) {
-        throw new BadInputException(
-            file,
-            "it was not made under the present terms of the job " + job.name(),
-            "give the collector this edition of the federation file");
+        unmet.add(
+            job,
+            new BadInputException(
+                file,
+                "it has nothing under the present terms of the job " + job.name(),
+                "see the collector's log, and that it has this edition of the federation file"));
+        continue;
       }
       try {
         inputs.put(job.name(), input(job.layout().job().bounds(), totals.totals()));
@@ -157,7 +161,7 @@ final class SummaryFile {
             .map(text -> name + ": " + BadInputException.escape(Ascii.truncate(text, 1000, "...")))
             .toList();
     return new CollectorPart(
-        new Reading(inputs, content.withheld(), warnings),
+        new Reading(inputs, content.withheld(), warnings).leavingOut(unmet.byJob()),
         content.silent(),
         Set.copyOf(content.shards()),
         neverShare);

@@ -193,7 +193,7 @@ public final class LookBack implements AutoCloseable {
         losses.put(job.name(), String.join("; ", clauses));
       }
     }
-    return new Reading(inputs, 0, warnings, losses.keySet(), Map.of(), losses);
+    return new Reading(inputs, 0, warnings, losses.keySet(), Map.of(), losses, Map.of());
   }
 
   /** Returns a clause for each way in which the sum falls short. */

@@ -40,9 +40,7 @@ final class Histogram implements Accumulator {
           name,
           "a vector of AS numbers has 65,536 bins, and "
               + feature
-              + " is above 65535 in "
-              + withoutBin
-              + " of the records",
+              + " is above 65535 in some of the records",
           "use top-k or correlate, or leave those records out with the filter \""
               + feature.toString().replace('-', ' ')
               + " < 65536\"");

@@ -51,15 +51,7 @@ public final class HostCap implements Accumulator {
   private long withoutBin;
   private long cut;
 
-  HostCap(Accumulator totals, Feature feature, Limit limit, List<Prefix> ownPrefixes)
-      throws BadInputException {
-    check(feature);
-    if (ownPrefixes.isEmpty()) {
-      throw new BadInputException(
-          "Feature " + feature,
-          "with noise only the records of a peer's own hosts count, and it has named none",
-          "give own-prefixes");
-    }
+  HostCap(Accumulator totals, Feature feature, Limit limit, List<Prefix> ownPrefixes) {
     this.totals = totals;
     this.feature = feature;
     this.limit = limit;

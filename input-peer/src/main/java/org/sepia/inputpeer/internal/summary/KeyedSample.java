@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
@@ -72,8 +71,8 @@ public final class KeyedSample {
     }
   }
 
-  /** Where the index has a key, or else would. One that is known to be new is given as null. */
-  private int slotOf(long hash, byte @Nullable [] key) {
+  /** Where the index has a key, or else would. */
+  private int slotOf(long hash, byte[] key) {
     for (int slot = (int) hash & (index.length - 1); ; slot = (slot + 1) & (index.length - 1)) {
       int place = index[slot] - 1;
       if (place < 0 || (hashes[place] == hash && Arrays.equals(KeyBytes.of(keys[place]), key))) {
@@ -91,7 +90,11 @@ public final class KeyedSample {
     weights = Arrays.copyOf(weights, room);
     index = new int[IntMath.ceilingPowerOfTwo(room + room / 3)];
     for (int place = 0; place < size; place++) {
-      index[slotOf(hashes[place], null)] = place + 1;
+      int slot = (int) hashes[place] & (index.length - 1);
+      while (index[slot] != 0) {
+        slot = (slot + 1) & (index.length - 1);
+      }
+      index[slot] = place + 1;
     }
   }
 

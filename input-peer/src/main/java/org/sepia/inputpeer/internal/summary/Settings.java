@@ -11,6 +11,7 @@ import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.federation.internal.feature.Attribute;
+import org.sepia.protocol.Input;
 
 /**
  * How traffic is summarised.
@@ -96,6 +97,24 @@ public record Settings(
       return SourceContent.KEYS;
     }
     return feature.needsModel() ? SourceContent.SIZES : count.sort();
+  }
+
+  /** Refuses a feature that cannot take this shape, the count or the cap. */
+  public void checkTakes(Input.Kind kind) throws BadInputException {
+    if (feature == null) {
+      return;
+    }
+    feature.checkTakes(kind);
+    feature.checkTakes(count);
+    if (cap != null) {
+      HostCap.check(feature);
+      if (ownPrefixes.isEmpty()) {
+        throw new BadInputException(
+            "Feature " + feature,
+            "with noise only the records of a peer's own hosts count, and it has named none",
+            "give own-prefixes");
+      }
+    }
   }
 
   /** Refuses a source that can hold nothing to count, read as it is or as the exports in it. */

@@ -64,6 +64,12 @@ public final class Summaries {
     void add(FlowRecord flow, FlowReader reader) throws BadInputException;
   }
 
+  /** Refuses a request that cannot be met, without quoting the data. */
+  @FunctionalInterface
+  public interface Check {
+    void run(int index, Request request) throws BadInputException;
+  }
+
   private interface Table {
     PlainText.Remarks read(TableOptions options, PlainText.RowSink sink) throws BadInputException;
   }
@@ -77,7 +83,10 @@ public final class Summaries {
   /** One for each request, or none. */
   private final List<TrafficSummary> traffic = new ArrayList<>();
 
-  /** A file is read once for handshakes, and once for everything else. */
+  /** By index, the requests that the data cannot meet. {@link #finish} throws the cause. */
+  private final Map<Integer, BadInputException> refused = new LinkedHashMap<>();
+
+  /** Of the other requests. A file is read once for handshakes, and once for everything else. */
   private final List<Settings> ofHandshakes = new ArrayList<>();
 
   private final List<Settings> ofOthers = new ArrayList<>();
@@ -122,7 +131,7 @@ public final class Summaries {
    */
   @CanIgnoreReturnValue
   public boolean addFiles(Path input, @Nullable ExportOptions exports) throws BadInputException {
-    boolean anything = !ofHandshakes.isEmpty();
+    boolean anything = false;
     Set<SourceContent> folderHolds = sorts.size() > 1 ? Source.zeekContents(input) : Set.of();
     for (Path file : Source.filesOf(input, sorts)) {
       if (!ofHandshakes.isEmpty()) {
@@ -132,7 +141,29 @@ public final class Summaries {
         anything |= addFile(file, exports, folderHolds);
       }
     }
-    return anything;
+    return anything || !ofHandshakes.isEmpty();
+  }
+
+  /**
+   * Gives up each request that fails a check, and goes on with the others.
+   *
+   * @throws BadInputException the first cause, if none is left
+   */
+  public void checkEach(Check check) throws BadInputException {
+    for (int i = 0; i < requests.size(); i++) {
+      try {
+        if (!refused.containsKey(i)) {
+          check.run(i, requests.get(i));
+        }
+      } catch (BadInputException e) {
+        refused.put(i, e);
+        Settings settings = requests.get(i).settings();
+        (settings.countsHandshakes() ? ofHandshakes : ofOthers).remove(settings);
+      }
+    }
+    if (!refused.isEmpty() && refused.size() == requests.size()) {
+      throw refused.values().iterator().next();
+    }
   }
 
   /** From now on files are checked and read as ever, but their records go elsewhere. */
@@ -148,35 +179,44 @@ public final class Summaries {
             "jobs over both flows and handshakes read their data twice",
             "save it in a file and give that");
       }
-      addAll(source.handshakes(ofHandshakes.get(0).context().trust()));
+      checkEach(
+          (index, request) -> {
+            if (request.settings().countsHandshakes()) {
+              source.checkCapture();
+            }
+          });
+      if (!ofHandshakes.isEmpty()) {
+        addAll(source.handshakes(ofHandshakes.get(0).context().trust()));
+      }
     }
   }
 
   private boolean addFile(
       Path file, @Nullable ExportOptions exports, Set<SourceContent> folderHolds)
       throws BadInputException {
-    try (Source source = Source.open(file, ofOthers.get(0).table())) {
+    TableOptions options = ofOthers.get(0).table();
+    try (Source source = Source.open(file, options)) {
       if (source.hasPickedKeys()) {
-        for (Request request : requests) {
-          request.checkTakesKeys(source.name());
-        }
+        checkEach((index, request) -> request.checkTakesKeys(source.name()));
         addAll(source.flows());
         return !source.isEmpty();
       }
       if (source.isEmpty() && ofOthers.stream().allMatch(Settings::countsLogLines)) {
         return false; // the log of an IDS that has raised none
       }
-      for (Settings settings : ofOthers) {
-        // Jobs over one folder of Zeek's may each have a log of their own.
-        boolean anothers =
-            settings.feature() != null
-                && source.log().filter(LogFormat::isZeek).isPresent()
-                && folderHolds.contains(settings.count().sort());
-        if (!anothers) {
-          settings.checkFoundIn(source, exports != null);
-        }
-      }
-      if (source.isPlain(ofOthers.get(0).table())) {
+      checkEach(
+          (index, request) -> {
+            Settings settings = request.settings();
+            // Jobs over one folder of Zeek's may each have a log of their own.
+            boolean anothers =
+                settings.feature() != null
+                    && source.log().filter(LogFormat::isZeek).isPresent()
+                    && folderHolds.contains(settings.count().sort());
+            if (!anothers && !settings.countsHandshakes()) {
+              settings.checkFoundIn(source, exports != null);
+            }
+          });
+      if (source.isPlain(options)) {
         if (diverted != null) {
           throw new BadInputException(
               source.name(),
@@ -215,10 +255,16 @@ public final class Summaries {
   }
 
   private void addAsTraffic(String name, Table table) throws BadInputException {
+    if (traffic.isEmpty()) {
+      return;
+    }
+    checkEach((index, request) -> request.settings().checkTakesTable(name));
     long mostWithheld = 0;
     for (int i = 0; i < traffic.size(); i++) {
+      if (refused.containsKey(i)) {
+        continue;
+      }
       Settings settings = requests.get(i).settings();
-      settings.checkTakesTable(name);
       AddressRows rows = new AddressRows(settings, traffic.get(i), neverShare);
       PlainText.Remarks remarks = table.read(settings.table(), row -> rows.add(name, row));
       readerWarnings.addAll(rows.finish(name, remarks));
@@ -347,6 +393,9 @@ public final class Summaries {
    * The summary for the request with this index, of the data {@code name}. Add nothing after it.
    */
   public Summary finish(int index, String name) throws BadInputException {
+    if (refused.containsKey(index)) {
+      throw refused.get(index);
+    }
     Summary summary =
         traffic.isEmpty()
             ? Objects.requireNonNull(plain.get(requests.get(index))).finish(name)

@@ -46,8 +46,7 @@ public final class TrafficSummary {
         Objects.requireNonNull(settings.feature(), "Traffic needs a feature.")
             .withExactKeys(settings.table().exactKeys());
     filter = Objects.requireNonNullElse(settings.filter(), FlowFilter.ANY);
-    feature.checkTakes(kind);
-    feature.checkTakes(settings.count());
+    settings.checkTakes(kind);
     if (kind == Input.Kind.EVENTS) {
       totals = new EventWeights(feature);
     } else if (feature.isVolume()) {

@@ -30,6 +30,7 @@ import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.QuestionSignature;
 import org.sepia.federation.internal.edition.SubmissionId;
+import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.lookback.LookBack;
 import org.sepia.inputpeer.internal.summary.NeverShare;
@@ -182,6 +183,30 @@ class LaterJobsTest {
         .containsExactly(exact);
     assertThatThrownBy(() -> part.share(batch, job -> job.name().equals("noisy")))
         .hasMessageContaining("not whole");
+  }
+
+  @Test
+  void aJobThatIsLeftOutIsAProblemUntilItsNeedIsMet() {
+    peer.editions =
+        new Editions(List.of(InputNodeFixture.edition(1, START, 60, InputNodeFixture.TOTAL, SLOW)));
+    peer.approvals.put("slow", SLOW.approval());
+    Feed whole = peer.feed;
+    Reading without =
+        new Reading(
+            Map.of("total", Input.vector(1, 2, 3)),
+            0,
+            List.of(),
+            Set.of(),
+            Map.of(),
+            Map.of(),
+            Map.of("slow", "No model."));
+    peer.feed = batch -> Optional.of(without);
+    peer.runTo(65);
+    assertThat(peer.submissions("p1")).isNotEmpty();
+    assertThat(peer.node.problems()).containsExactly("No model.");
+    peer.feed = whole;
+    peer.runTo(125);
+    assertThat(peer.node.problems()).isEmpty();
   }
 
   @Test

@@ -17,6 +17,7 @@ import org.sepia.capture.internal.filter.FlowFilter;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.daemon.InputNodeFixture;
@@ -68,7 +69,8 @@ class JobInputsTest {
     Bounds wide = Bounds.events(50, 10, EVENTS.keyFormat());
     JobTerms job = job(wide, Map.of("feature", "src-ip"));
     JobInputs inputs =
-        new JobInputs(List.of(job), List.of(), never(), NetworkContext.NONE, List.of());
+        new JobInputs(
+            List.of(job), List.of(), never(), NetworkContext.NONE, List.of(), TableOptions.DEFAULT);
     new KeyBudget(2000).cover(inputs.tables());
     FlowRecord flow = new FlowRecord();
     flow.ipVersion = 4;
@@ -103,7 +105,8 @@ class JobInputsTest {
             List.of(),
             never(),
             NetworkContext.NONE,
-            List.of());
+            List.of(),
+            TableOptions.DEFAULT);
     for (long[] ends : new long[][] {{0x0a010203, 1}, {1, 0x0a01ffff}, {0x0a020000, 1}}) {
       FlowRecord flow = new FlowRecord();
       flow.ipVersion = 4;
@@ -161,7 +164,13 @@ class JobInputsTest {
         Files.writeString(
             folder.resolve("t.csv"), "10.1.0.1,99\n192.0.2.1,50\n192.0.2.2,2\n192.0.2.3,1\n");
     JobInputs inputs =
-        new JobInputs(List.of(job, job), List.of(), never(), NetworkContext.NONE, List.of());
+        new JobInputs(
+            List.of(job, job),
+            List.of(),
+            never(),
+            NetworkContext.NONE,
+            List.of(),
+            TableOptions.DEFAULT);
     inputs.addFiles(table, null);
     Reading reading = inputs.finish("table");
     assertThat(reading.shared(job).events())
@@ -173,7 +182,12 @@ class JobInputsTest {
       throws BadInputException {
     JobInputs inputs =
         new JobInputs(
-            List.of(job(EVENTS, summary)), List.of(), never(), NetworkContext.NONE, List.of());
+            List.of(job(EVENTS, summary)),
+            List.of(),
+            never(),
+            NetworkContext.NONE,
+            List.of(),
+            TableOptions.DEFAULT);
     List.of(records).forEach(inputs::add);
     return inputs.finish("flows");
   }

@@ -1,9 +1,11 @@
 package org.sepia.inputpeer.internal.feed;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,11 +27,12 @@ class SummariserTest {
   private static final Input WITHIN = Input.vector(1, 10);
   private static final Input BEYOND = Input.vector(1, 11);
 
-  private static void check(Job job, Input input, Set<String> shed) throws BadInputException {
+  @CanIgnoreReturnValue
+  private static Reading check(Job job, Input input, Set<String> shed) throws BadInputException {
     JobTerms terms =
         new JobTerms("total", "flows", new Layout(new Sum(), job), ImmutableSortedMap.of());
     Edition edition = InputNodeFixture.edition(1, InputNodeFixture.START, 60, terms);
-    Summariser.checkShowsClipping(
+    return Summariser.writable(
         new Batch(edition, "flows", InputNodeFixture.START),
         new Reading(Map.of("total", input), 0, List.of(), shed));
   }
@@ -43,10 +46,9 @@ class SummariserTest {
   }
 
   @Test
-  void aJobWithNoiseMayHaveNothingDropped() {
+  void aJobWithNoiseMayHaveNothingDropped() throws BadInputException {
     Job noisy = EXACT.withVerification(true).with(Noise.EPSILON, 1);
-    assertThatCode(() -> check(noisy, BEYOND, Set.of())).doesNotThrowAnyException();
-    assertThatThrownBy(() -> check(noisy, BEYOND, Set.of("total")))
-        .hasMessageContaining("a summary cannot show");
+    assertThat(check(noisy, BEYOND, Set.of()).inputs()).containsOnlyKeys("total");
+    assertThat(check(noisy, BEYOND, Set.of("total")).inputs()).isEmpty();
   }
 }

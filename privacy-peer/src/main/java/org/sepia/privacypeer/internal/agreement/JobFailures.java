@@ -42,12 +42,10 @@ public final class JobFailures {
     if (!lacking.isEmpty()) {
       return Optional.of(
           asker == null
-              ? "The job waits for %s to approve it%s. To run it without them, name them in its term 'without'."
+              ? "The job waits for %s to approve it and to have %s for it. To run it without them, name them in its term 'without'."
                   .formatted(
                       lacking,
-                      batch.kind() == JobGroup.Kind.WINDOW
-                          ? ""
-                          : " and to have a whole period of data for it")
+                      batch.kind() == JobGroup.Kind.WINDOW ? "data" : "a whole period of data")
               : "The question is void: by the count of %s, %s has asked more often than the job allows."
                   .formatted(lacking, asker));
     } else if (asker != null && !counted.contains(asker)) {

@@ -110,7 +110,7 @@ class PlannerTest {
     plan(BATCH.end());
     assertThat(ledger.roster()).containsOnlyKeys("a", "b", "c", "d");
     assertThat(ledger.finishes().get("many").failure())
-        .startsWith("The job waits for d to approve it.");
+        .startsWith("The job waits for d to approve it and to have data for it.");
     assertThat(ledger.attempt().jobs()).containsExactly("few");
   }
 
