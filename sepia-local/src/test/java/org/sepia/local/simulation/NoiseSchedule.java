@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Range;
 import com.google.common.collect.SetMultimap;
@@ -97,6 +98,11 @@ final class NoiseSchedule implements AutoCloseable {
   private final Table<String, List<Object>, Map.Entry<Instant, Double>> shared =
       HashBasedTable.create();
 
+  /** By input peer, the results for which it sent shares before it was last restored. */
+  private final SetMultimap<String, List<Object>> forgotten = HashMultimap.create();
+
+  private final Map<List<Object>, List<String>> rosters = new HashMap<>();
+
   NoiseSchedule(long seed, Path folder) {
     this.folder = folder;
     editions = seed % 4 == 1 ? ACTIVE : PASSIVE;
@@ -146,6 +152,9 @@ final class NoiseSchedule implements AutoCloseable {
     assertThat(values.computeIfAbsent(result, unused -> outcome.opened()))
         .as("the one value of %s", result)
         .isEqualTo(outcome.opened());
+    assertThat(rosters.computeIfAbsent(result, unused -> outcome.inputs()))
+        .as("the one roster of %s", result)
+        .isEqualTo(outcome.inputs());
     Set<String> committee = assignment.ledger().attempt().committee().keySet();
     if (committees.put(result, Set.copyOf(committee)) && committees.get(result).size() > 1) {
       tally.add("another committee");
@@ -199,13 +208,15 @@ final class NoiseSchedule implements AutoCloseable {
       Batch batch = editions.find(message.batch()).orElseThrow();
       for (JobTerms job : batch.jobs()) {
         if (SubmissionId.covers(submission.id(), batch, job)) {
+          List<Object> result = List.of(job.name(), batch.start());
           shared.put(
-              from.name,
-              List.of(job.name(), batch.start()),
-              Map.entry(batch.due(), job.job().getDecimal(Noise.EPSILON)));
+              from.name, result, Map.entry(batch.due(), job.job().getDecimal(Noise.EPSILON)));
+          forgotten.remove(from.name, result);
         }
       }
-      Collection<Map.Entry<Instant, Double>> charges = shared.row(from.name).values();
+      Collection<Map.Entry<Instant, Double>> charges =
+          Maps.filterKeys(shared.row(from.name), result -> !isRefundable(from.name, result))
+              .values();
       for (Map.Entry<Instant, Double> last : charges) {
         Range<Instant> period =
             Range.openClosed(last.getKey().minus(LIMIT.period()), last.getKey());
@@ -219,6 +230,15 @@ final class NoiseSchedule implements AutoCloseable {
       }
     }
     return message;
+  }
+
+  /**
+   * Shares that missed the roster are in no value, since a result has only one. A peer that was
+   * restored cannot tell them from shares that it never sent, and gets both charges back.
+   */
+  private boolean isRefundable(String name, List<Object> result) {
+    return forgotten.containsEntry(name, result)
+        && !rosters.getOrDefault(result, INPUT_PEERS).contains(name);
   }
 
   private void strike() {
@@ -238,6 +258,7 @@ final class NoiseSchedule implements AutoCloseable {
         millis,
         () -> {
           host.restore(folder);
+          forgotten.putAll(host.name, shared.row(host.name).keySet());
           // Cut off, an input peer cannot learn from the results what it has shared.
           PRIVACY_PEERS.stream()
               .filter(other -> isLimited(host.name))
