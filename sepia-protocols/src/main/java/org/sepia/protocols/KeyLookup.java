@@ -1,6 +1,5 @@
 package org.sepia.protocols;
 
-import static org.sepia.protocols.WordEvents.bitsOf;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -8,8 +7,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Engine;
@@ -25,8 +22,7 @@ import org.sepia.protocol.ResultType;
  * <p>A question is shared and verified like a history, so it repeats no key. Its keys stand in the
  * last few slots of each bucket, and only those slots are answered. They are merged into each
  * history's bucket, where a key that the history has lands next to its equal. Long keys cost less
- * when they are sorted by fingerprint instead. Every step's size follows from the job and the
- * number of inputs.
+ * in a {@link SortedLookup}. Every step's size follows from the job and the number of inputs.
  */
 final class KeyLookup {
   private final Job job;
@@ -36,9 +32,6 @@ final class KeyLookup {
 
   /** The slots of a question in each bucket. */
   private final int asked;
-
-  /** The bits that mark a question's row: one that says so, and above it the slot's number. */
-  private final int tagBits;
 
   KeyLookup(Job job) {
     this.job = job;
@@ -51,10 +44,8 @@ final class KeyLookup {
                 : Set.of(Events.Amount.PEERS),
             buckets);
     asked = Math.min(buckets.capacity(), buckets.capacity(maxKeys(job)));
-    tagBits = 1 + bitsOf(asked - 1);
-    slots =
-        new BucketSlots(
-            job, buckets, 0, buckets.capacity() + asked, job.bounds().keyFormat().bits() + tagBits);
+    int rowBits = job.bounds().keyFormat().bits() + SortedLookup.tagBits(asked);
+    slots = new BucketSlots(job, buckets, 0, buckets.capacity() + asked, rowBits);
   }
 
   static int maxKeys(Job job) {
@@ -138,7 +129,10 @@ final class KeyLookup {
     SecretWords keys =
         engine.concatWords(Collections.nCopies(inputs.count() - 1, engine.concatWords(questions)));
     SecretWords totals =
-        totals(slots.hasLongKeys() ? hitsBySort(histories, keys) : hitsByMerge(histories, keys));
+        totals(
+            slots.hasLongKeys()
+                ? new SortedLookup(slots, capacity, asked).hits(histories, keys)
+                : hitsByMerge(histories, keys));
     SecretWords question = slots.withBuckets(engine.concatWords(questions), first);
     int keyBits = question.width() - 1;
     SecretWords row =
@@ -161,47 +155,6 @@ final class KeyLookup {
     return matrix.at(order);
   }
 
-  /** The same. */
-  private SecretWords hitsBySort(SecretWords histories, SecretWords keys) {
-    Engine engine = keys.engine();
-    int capacity = buckets.capacity();
-    SecretWords tags =
-        engine.concatWords(
-            List.of(
-                engine.words(tagBits, new long[capacity]),
-                engine.words(
-                    tagBits, LongStream.range(0, asked).map(slot -> 2 * slot + 1).toArray())));
-    List<SecretWords> runs = new ArrayList<>();
-    for (int run = 0; run < keys.length() / asked; run++) {
-      runs.add(
-          tags.join(
-              engine.concatWords(
-                  List.of(
-                      histories.slice(run * capacity, (run + 1) * capacity),
-                      keys.slice(run * asked, (run + 1) * asked)))));
-    }
-    SecretWords sorted = slots.sort(engine.concatWords(runs), tags.length());
-    return inOrderAsked(sorted.bits(0, tagBits), followsItsEqual(sorted));
-  }
-
-  /** For each row, whether it holds a key that a history's row before it, in its run, has too. */
-  private SecretWords followsItsEqual(SecretWords sorted) {
-    Engine engine = sorted.engine();
-    int size = buckets.capacity() + asked;
-    int width = sorted.width();
-    SecretWords before =
-        engine.concatWords(List.of(sorted.slice(0, 1), sorted.slice(0, sorted.length() - 1)));
-    SecretWords firstOfRun =
-        engine.concatWords(List.of(engine.words(1, 1), engine.words(1, new long[size - 1])));
-    return sorted
-        .xor(before)
-        .bits(tagBits, width)
-        .join(sorted.bits(width - 1, width).not())
-        .join(before.bits(0, 1))
-        .join(engine.concatWords(Collections.nCopies(sorted.length() / size, firstOfRun)))
-        .isZero();
-  }
-
   /** From one history's hits after another: how many have each key of the question, and which. */
   private SecretWords totals(SecretWords hits) {
     Engine engine = hits.engine();
@@ -222,23 +175,6 @@ final class KeyLookup {
       names = names.join(hits.slice(from, from + keys));
     }
     return peers.join(names.bits(0, nameBits()));
-  }
-
-  /**
-   * The question's rows, by their slots. Every run has the same tags, so once it is shuffled they
-   * show nothing.
-   */
-  private SecretWords inOrderAsked(SecretWords tags, SecretWords hits) {
-    SecretWords shuffled = tags.join(hits).shuffle(buckets.capacity() + asked);
-    long[] flags = shuffled.bits(0, 1).open();
-    shuffled =
-        shuffled.at(IntStream.range(0, flags.length).filter(row -> flags[row] == 1).toArray());
-    long[] numbers = shuffled.bits(1, tagBits).open();
-    int[] order = new int[numbers.length];
-    for (int row = 0; row < order.length; row++) {
-      order[row - row % asked + (int) numbers[row]] = row;
-    }
-    return shuffled.bits(tagBits, shuffled.width()).at(order);
   }
 
   /** The keys that were seen. All other rows are zeros. */
