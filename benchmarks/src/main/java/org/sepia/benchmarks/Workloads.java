@@ -3,9 +3,11 @@ package org.sepia.benchmarks;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,11 +18,15 @@ import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 
 /**
- * Runs the workloads whose names match a pattern, and prints a table. Each gets a fresh JVM with no
- * warm-up, in which all its peers run over TLS on loopback.
+ * Runs the workloads whose names match a pattern, and prints a table of their median passes. A pass
+ * is a fresh JVM with no warm-up, in which all its peers run over TLS on loopback.
  */
 public final class Workloads {
   private static final String CHILD = "--run";
+  private static final int PASSES = 3;
+
+  /** Seconds of the window and of the whole process, and the row's cells between them. */
+  private record Pass(double window, String cells, double process) {}
 
   private Workloads() {}
 
@@ -33,17 +39,34 @@ public final class Workloads {
     }
     Pattern wanted = Pattern.compile(String.join(" ", args));
     System.out.println(
-        "| Workload | Window | Rounds | Sent by a privacy peer | Result | Process | Heap |");
-    System.out.println("|---|---|---|---|---|---|---|");
+        "| Workload | Window | Rounds | Sent by a privacy peer | Result | Process |");
+    System.out.println("|---|---|---|---|---|---|");
     for (int i = 0; i < all.size(); i++) {
       if (wanted.matcher(all.get(i).name()).find()) {
-        System.out.println(fork(all.get(i), i));
+        System.out.println(row(all.get(i), i));
       }
     }
   }
 
-  private static String fork(Workload workload, int index)
-      throws IOException, InterruptedException {
+  private static String row(Workload workload, int index) throws IOException, InterruptedException {
+    List<Pass> passes = new ArrayList<>();
+    while (passes.size() < PASSES) {
+      passes.add(fork(workload, index));
+    }
+    passes.sort(Comparator.comparingDouble(Pass::window));
+    Pass median = passes.get(PASSES / 2);
+    return String.format(
+        Locale.ROOT,
+        "| %s | %.1f s (%.1f to %.1f) | %s | %.1f s |",
+        workload.name(),
+        median.window(),
+        passes.get(0).window(),
+        passes.get(PASSES - 1).window(),
+        median.cells(),
+        median.process());
+  }
+
+  private static Pass fork(Workload workload, int index) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:+UseParallelGC", "-Xmx" + workload.heapGigabytes() + "g"));
@@ -54,15 +77,13 @@ public final class Workloads {
     long start = System.nanoTime();
     Process child =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-    String cells = new String(child.getInputStream().readAllBytes(), UTF_8);
+    List<String> cells =
+        Splitter.on(" | ")
+            .limit(2)
+            .splitToList(new String(child.getInputStream().readAllBytes(), UTF_8));
     checkState(child.waitFor() == 0, "The workload '%s' failed.", workload.name());
-    return String.format(
-        Locale.ROOT,
-        "| %s | %s | %.1f s | %d GB |",
-        workload.name(),
-        cells,
-        (System.nanoTime() - start) / 1e9,
-        workload.heapGigabytes());
+    return new Pass(
+        Double.parseDouble(cells.get(0)), cells.get(1), (System.nanoTime() - start) / 1e9);
   }
 
   static String run(Workload workload) {
@@ -74,7 +95,7 @@ public final class Workloads {
         LocalRun.of(workload.protocol(), job, named, workload.roundTrip(), federation -> {});
     return String.format(
         Locale.ROOT,
-        "%.2f s | %d | %.1f MB | %s",
+        "%.3f | %d | %.1f MB | %s",
         run.elapsed().toNanos() / 1e9,
         run.result().cost().rounds(),
         run.result().cost().bytes() / 1e6,
