@@ -1,6 +1,5 @@
 package org.sepia.protocols;
 
-
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

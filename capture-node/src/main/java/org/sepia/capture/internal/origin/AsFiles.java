@@ -100,7 +100,7 @@ public final class AsFiles {
             && fields.get("autonomous_system_number") instanceof Number number) {
           String address = InetAddresses.toAddrString(entry.network().networkAddress());
           origins.put(
-              Prefix.parse(address + "/" + entry.network().prefixLength()),
+              Prefix.tryParse(address + "/" + entry.network().prefixLength()).orElseThrow(),
               number.longValue() & LARGEST_AS);
         }
       }

@@ -19,7 +19,7 @@ public class AsFilesFuzzTest {
       "\ufeffnetwork,asn\r\n# note\n0.0.0.0/1,7,\"Example, Inc.\"\n10.0.0.0\t8\t8_9\n2001:db8::/32 AS9\n";
 
   public static List<byte[]> seeds() {
-    return List.of(TABLE.getBytes(UTF_8), database());
+    return List.of(TABLE.getBytes(UTF_8), database(4), database(6));
   }
 
   public static void fuzzerTestOneInput(byte[] data) {
@@ -40,8 +40,8 @@ public class AsFilesFuzzTest {
     return flow.srcAs;
   }
 
-  /** A tree of one node, which gives 0.0.0.0/1 to AS 7. */
-  private static byte[] database() {
+  /** A tree of one node, which gives the lower half of all addresses to AS 7. */
+  private static byte[] database(int ipVersion) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     out.writeBytes(HexFormat.of().parseHex("000011000001" + "00".repeat(16) + "e1"));
     field(out, "autonomous_system_number", "c107");
@@ -51,7 +51,7 @@ public class AsFilesFuzzTest {
     field(out, "build_epoch", "010201");
     field(out, "database_type", "4141");
     field(out, "description", "e0");
-    field(out, "ip_version", "a104");
+    field(out, "ip_version", "a10" + ipVersion);
     field(out, "languages", "0004");
     field(out, "node_count", "c101");
     field(out, "record_size", "a118");
@@ -70,8 +70,13 @@ public class AsFilesFuzzTest {
     assertThat(origin(table, "11.0.0.1")).isEqualTo(7);
     assertThat(origin(table, "10.0.0.1")).isEqualTo(8);
     assertThat(origin(table, "2001:db8::1")).isEqualTo(9);
-    assertThat(origin(database(), "10.0.0.1")).isEqualTo(7);
-    assertThat(origin(database(), "192.0.2.1")).isZero();
+    assertThat(origin(database(4), "10.0.0.1")).isEqualTo(7);
+    assertThat(origin(database(4), "192.0.2.1")).isZero();
+  }
+
+  @Test
+  void aNetworkThatHoldsAllOfIpv4AndMoreIsRefusedWithTheFilesName() {
+    assertThatThrownBy(() -> origin(database(6), "::1")).hasMessageStartingWith("file");
   }
 
   @Test
