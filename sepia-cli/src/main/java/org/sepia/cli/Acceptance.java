@@ -1,10 +1,14 @@
 package org.sepia.cli;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.proposal.EditionCandidate;
 import org.sepia.daemon.internal.proposal.EditionReview;
 import org.sepia.federation.internal.config.EditionArchive;
@@ -21,8 +25,14 @@ import org.sepia.inputpeer.internal.feed.JobSettings;
  * What came of accepting an edition at one peer.
  *
  * @param undecided the jobs that it has yet to approve or decline
+ * @param feeds what to add to its file, for the data sources that it has yet to name
  */
-record Acceptance(String peer, int edition, List<String> approved, List<String> undecided) {
+record Acceptance(
+    String member,
+    int edition,
+    List<String> approved,
+    List<String> undecided,
+    @JsonIgnore String feeds) {
   /** Installs an edition at each peer, with its new and changed jobs approved if that is asked. */
   static List<Acceptance> of(EditionCandidate candidate, boolean approve) {
     candidate.reviews().forEach(review -> Ownership.checkMayFill(review.peer().state()));
@@ -60,7 +70,40 @@ record Acceptance(String peer, int edition, List<String> approved, List<String> 
         review.edition().jobs().stream()
             .filter(job -> review.isUndecided(job) && !jobs.contains(job))
             .map(JobTerms::name)
-            .toList());
+            .toList(),
+        missingFeeds(peer, review));
+  }
+
+  /** Only the member knows where its data is, so no edition can bring this along. */
+  private static String missingFeeds(PeerFile peer, EditionReview review) {
+    List<JobTerms> unfed =
+        review.changedJobs().stream()
+            .filter(job -> peer.approves(job) || review.isUndecided(job))
+            .filter(job -> !peer.sources().containsKey(job.data()))
+            .toList();
+    if (unfed.isEmpty()) {
+      return "";
+    }
+    StringBuilder text =
+        new StringBuilder(
+            "%s has no feed for %s. Unless you use 'sepia submit', add this to %s with your own paths, and restart the peer:\n"
+                .formatted(
+                    peer.name(),
+                    String.join(", ", Lists.transform(unfed, JobTerms::name)),
+                    BadInputException.escape(peer.path().toString())));
+    Multimaps.index(unfed, JobTerms::data)
+        .asMap()
+        .forEach(
+            (data, jobs) -> {
+              text.append("  [data." + data + "]\n");
+              text.append(
+                  "  files = \"PATH/%Y%m%d%H%M%S\"  # a file for each window, named by its start\n");
+              if (jobs.stream().allMatch(job -> job.summary().containsKey("feature"))) {
+                text.append(
+                    "  # or directory = \"PATH\" for nfcapd, or follow = \"PATH\" for a growing log\n");
+              }
+            });
+    return text.toString();
   }
 
   private static String account(EditionCandidate candidate, List<JobTerms> approved) {
@@ -77,12 +120,13 @@ record Acceptance(String peer, int edition, List<String> approved, List<String> 
   String text() {
     return "%s has installed edition %d%s.\n"
             .formatted(
-                peer,
+                member,
                 edition,
                 approved.isEmpty() ? "" : ", and approved " + String.join(", ", approved))
         + (undecided.isEmpty()
             ? ""
             : "Left to approve or decline: %s. 'sepia explain JOB' says what each discloses.\n"
-                .formatted(String.join(", ", undecided)));
+                .formatted(String.join(", ", undecided)))
+        + feeds;
   }
 }

@@ -56,12 +56,7 @@ final class DraftOptions {
   /** Opens the file that is to be changed. */
   FederationDraft open(ProposeOption propose) {
     if (propose.config != null && file.equals(Path.of(FederationCommand.FILE))) {
-      PeerFile peer = PeerFile.read(propose.config);
-      file = FederationProposeCommand.defaultFile(peer);
-      if (file.equals(peer.federation())) {
-        Ownership.checkMayFill(peer.state());
-        EditionArchive.preserve(peer);
-      }
+      file = FederationProposeCommand.defaultFile(PeerFile.read(propose.config));
     }
     return FederationDraft.open(file);
   }
@@ -102,18 +97,40 @@ final class DraftOptions {
           "the next edition would lack " + Text.count(state.missingPrivacyPeers(), "privacy peer"),
           "add their cards first");
     }
-    // Before the file is written, so that a command whose proposal nobody took can be repeated.
-    FederationProposeCommand.Proposed proposal =
-        propose.config == null
-            ? null
-            : FederationProposeCommand.propose(
-                PeerFile.read(propose.config), file, draft.text(), terminal);
-    TextFiles.replace(file, draft.text());
+    FederationProposeCommand.Proposed proposal = null;
+    if (propose.config == null) {
+      TextFiles.replace(file, draft.text());
+    } else {
+      proposal = propose(PeerFile.read(propose.config), draft.text(), state.edition(), terminal);
+    }
     String hint =
         advance || json || state.missingPrivacyPeers() > 0
             ? ""
             : "If members hold this edition already, run 'sepia federation next'.\n";
     terminal.print(report(state, cards, proposal) + hint);
+  }
+
+  /**
+   * The file changes just when a privacy peer has the proposal. So a command that failed can be
+   * repeated, and one that was interrupted leaves no number in use that the file would give out
+   * again.
+   */
+  private FederationProposeCommand.Proposed propose(
+      PeerFile peer, String text, int edition, Terminal terminal) {
+    int held = EditionArchive.usable(peer).map(all -> all.latest().number()).orElse(0);
+    if (edition <= held) {
+      throw new ConfigException(
+          file.toString(),
+          "it holds edition %d, and %s has installed edition %d"
+              .formatted(edition - 1, peer.name(), held),
+          "make the change to a copy of " + peer.federation() + " instead");
+    }
+    if (file.toAbsolutePath().normalize().equals(peer.federation().toAbsolutePath().normalize())) {
+      Ownership.checkMayFill(peer.state());
+      EditionArchive.preserve(peer);
+    }
+    return FederationProposeCommand.propose(
+        peer, file, text, () -> TextFiles.replace(file, text), terminal);
   }
 
   private static Instant when(String text, Instant now) {

@@ -177,6 +177,10 @@ final class FederationFetchCommand implements Runnable {
       throw new ComputationException(
           "No privacy peer answered; 'sepia doctor' says more, and 'sepia federation fetch FILE' needs none.");
     }
+    checkArgument(
+        author == null || !found.isEmpty(),
+        "No privacy peer holds a proposal by %s; leave out --by to see what there is.",
+        author);
     List<EditionCandidate> candidates = new ArrayList<>(found.values());
     if (candidates.stream().allMatch(each -> each.refusal().isPresent())) {
       PeerFile ahead =

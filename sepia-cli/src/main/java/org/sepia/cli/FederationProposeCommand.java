@@ -1,10 +1,12 @@
 package org.sepia.cli;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.output.Terminal;
 import org.sepia.daemon.internal.proposal.Proposer;
@@ -34,11 +36,13 @@ final class FederationProposeCommand implements Runnable {
       String effective,
       String digest,
       String proposedBy,
-      List<String> takenBy,
-      Map<String, String> notTakenBy) {
+      List<String> heldBy,
+      Map<String, String> refusals,
+      @JsonIgnore Optional<String> shortfall) {
     String text() {
       return "%s proposes edition %d. Taken by %s.\nDigest: %s\nEach member now runs 'sepia federation fetch'.\n"
-          .formatted(proposedBy, edition, String.join(", ", takenBy), digest);
+              .formatted(proposedBy, edition, String.join(", ", heldBy), digest)
+          + shortfall.map(sentence -> sentence + "\n").orElse("");
     }
   }
 
@@ -59,7 +63,8 @@ final class FederationProposeCommand implements Runnable {
   public void run() {
     PeerFile peer = options.read();
     Path file = given == null ? defaultFile(peer) : given;
-    Proposed proposed = propose(peer, file, FederationFile.text(file), parent.sepia.terminal);
+    Proposed proposed =
+        propose(peer, file, FederationFile.text(file), () -> {}, parent.sepia.terminal);
     parent.sepia.terminal.print(json ? Json.line(proposed) : proposed.text());
   }
 
@@ -70,12 +75,14 @@ final class FederationProposeCommand implements Runnable {
   }
 
   /** Proposes the text of a file, and fails unless some privacy peer takes it. */
-  static Proposed propose(PeerFile peer, Path file, String text, Terminal terminal) {
+  static Proposed propose(
+      PeerFile peer, Path file, String text, Runnable whenTaken, Terminal terminal) {
     Proposer.Outcome outcome =
-        Proposer.propose(peer, file.toString(), text, JobSettings::check, Clock.systemUTC());
+        Proposer.propose(
+            peer, file.toString(), text, JobSettings::check, Clock.systemUTC(), whenTaken);
     Edition edition = outcome.edition();
-    outcome.notTakenBy().values().forEach(terminal::warn);
-    if (outcome.takenBy().isEmpty()) {
+    outcome.refusals().values().forEach(terminal::warn);
+    if (outcome.heldBy().isEmpty()) {
       throw new ComputationException(
           "No privacy peer took edition %d, and no file was changed.".formatted(edition.number()));
     }
@@ -85,7 +92,8 @@ final class FederationProposeCommand implements Runnable {
         edition.effective().toString(),
         edition.digest().toString(),
         peer.name(),
-        outcome.takenBy(),
-        outcome.notTakenBy());
+        outcome.heldBy(),
+        outcome.refusals(),
+        outcome.shortfall());
   }
 }

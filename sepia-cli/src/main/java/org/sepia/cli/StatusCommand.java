@@ -3,12 +3,14 @@ package org.sepia.cli;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.collect.ImmutableMap;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,8 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.status.StateLock;
 import org.sepia.daemon.internal.status.Status;
 import org.sepia.daemon.internal.status.StatusFile;
+import org.sepia.federation.internal.config.ConfigException;
+import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.protocol.Job;
 import org.sepia.results.internal.store.Json;
@@ -63,12 +67,23 @@ final class StatusCommand implements Callable<Integer> {
               .formatted(peer.name(), last, peer.role()));
     } else {
       sepia.terminal.print(
-          status == null ? peer.name() + " is starting.\n" : text(status, problems));
+          status == null
+              ? peer.name() + " is starting.\n"
+              : text(status, problems, shortfall(peer, status)));
     }
     return running ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
-  private static String text(Status status, List<String> problems) {
+  private static Optional<String> shortfall(PeerFile peer, Status status) {
+    try {
+      return EditionArchive.usable(peer)
+          .flatMap(held -> status.shortfall(held.latest(), Instant.now()));
+    } catch (ConfigException unreadable) {
+      return Optional.empty(); // whoever monitors a peer need not have its editions or plug-ins
+    }
+  }
+
+  private static String text(Status status, List<String> problems, Optional<String> shortfall) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "%s (%s of %s) is running since %s, as process %d."
@@ -86,6 +101,7 @@ final class StatusCommand implements Callable<Integer> {
           "Behind, not yet seen with edition %d: %s."
               .formatted(behind.edition(), String.join(", ", behind.members())));
     }
+    shortfall.ifPresent(lines::add);
     List<String> tooOld =
         status.links().stream()
             .filter(link -> link.latestFormat() != null && link.latestFormat() < Job.latestFormat())

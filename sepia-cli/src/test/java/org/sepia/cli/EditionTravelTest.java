@@ -6,15 +6,18 @@ import static org.sepia.testsupport.Waiting.await;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -28,6 +31,7 @@ import org.sepia.federation.internal.config.Keys;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Membership;
+import org.sepia.inputpeer.internal.daemon.PeerSetup;
 import org.sepia.net.internal.link.SessionListener;
 import org.sepia.net.internal.peers.Probe;
 import org.sepia.net.internal.wire.Proposal;
@@ -123,13 +127,18 @@ class EditionTravelTest {
   void aNewJobTakesOneCommandEachThoughAPrivacyPeerWasDown() throws Exception {
     start("p", "q", "a");
     Invocation proposed = propose("a", JOB);
-    assertThat(proposed.text()).contains("Taken by p, q.", digest());
+    assertThat(proposed.text())
+        .contains("Taken by p, q.", digest())
+        .containsPattern("no results unless 3 privacy peers accept it by .*; so far 0 have");
     assertThat(proposed.err()).contains("start r");
     start("r");
     await(
         () ->
             status("r").contains("a proposes edition 2")
                 && status("a").contains("with edition 2: p, q, r, a."));
+
+    assertThat(status("a")).contains("so far 0 have");
+    fetch("a", "--by q").isRefused("No privacy peer holds a proposal by q");
 
     assertThat(fetch("a", "--approve").text())
         .containsPattern("proposed by +a, at .*\nheld by +p, q\n")
@@ -147,13 +156,24 @@ class EditionTravelTest {
         .as("not the job that was not shown")
         .containsOnlyKeys("seen");
     await(() -> status("a").contains("with edition 2: q."));
-    assertThat(status("a")).doesNotContain("proposes");
+    assertThat(status("a"))
+        .contains("Edition 2 gives no results unless 3", "so far 2 have")
+        .doesNotContain("proposes");
     assertThat(answerAtATerminal("yes")).isEmpty();
     assertThat(sepia("audit --config", folders.folder("a")).text())
         .containsOnlyOnce("accepted")
         .contains(digest() + ", proposed by a. Approved seen");
     assertThat(propose("a", "next --effective 2d").err())
         .contains("Edition 2 is installed at some members and not at q.");
+
+    Path second = Files.copy(file("a"), keepers.resolveSibling("second.toml"));
+    Files.copy(file("q"), keepers, StandardCopyOption.REPLACE_EXISTING);
+    propose("a", "next").isRefused("it holds edition 1, and a has installed edition 2");
+    assertThat(propose("q", "next").err())
+        .contains("Edition 2 is installed at p, r with other terms");
+    fetch("q", "--accept " + FederationFile.read(second).digest(), second).text();
+    sepia("federation propose --config", folders.folder("a"), second).text();
+    await(() -> !status("a").contains("gives no results"));
   }
 
   @Test
@@ -178,7 +198,7 @@ class EditionTravelTest {
                     new Membership(EditionArchive.view(r), Instant.now()),
                     Clock.systemUTC(),
                     List.of("q"),
-                    Probe.Request.offer(lie))
+                    Probe.Request.offer(lie, () -> {}))
                 .get("q")
                 .answer())
         .isEmpty();
@@ -219,6 +239,34 @@ class EditionTravelTest {
   }
 
   @Test
+  void theFileChangesWhileAPrivacyPeerHangsSoThatAnInterruptionLosesNothing() throws Exception {
+    start("p");
+    folders.release("r");
+    CompletableFuture<Invocation> proposing;
+    try (ServerSocket hanging = new ServerSocket()) {
+      hanging.bind(folders.peer("r").listen());
+      proposing =
+          CompletableFuture.supplyAsync(() -> propose("a", JOB), task -> new Thread(task).start());
+      await(() -> FederationFile.read(keepers).number() == 2);
+      assertThat(proposing).isNotDone();
+    }
+    assertThat(proposing.get().text()).contains("Taken by p.");
+  }
+
+  @Test
+  void aStoppedPeerKeepsTheEditionThatItsOwnProposalReplaces() throws Exception {
+    start("p");
+    Files.writeString(file("a"), "\ufeff" + Files.readString(file("a")).replace("\n", "\r\n"));
+    sepia(
+            "federation next -f",
+            folders.folder("a").resolve("./federation.toml"),
+            "--propose",
+            folders.folder("a"))
+        .text();
+    assertThat(EditionArchive.view(folders.peer("a")).all()).hasSize(2);
+  }
+
+  @Test
   void aProposalThatNobodyTakesChangesNoFile() throws Exception {
     Invocation failed = propose("a", JOB);
     assertThat(failed.status()).isOne();
@@ -233,12 +281,20 @@ class EditionTravelTest {
     fetch("a", "").isRefused("federation fetch FILE");
     assertThat(fetch("a", "--approve --accept " + digest(), keepers).text())
         .contains("Job total\n")
-        .endsWith("a has installed edition 1, and approved total.\n");
+        .contains("a has installed edition 1, and approved total.\na has no feed for total.");
 
     String own = installed("a").terms().get("privacy-peers.q.address");
     FederationFolder.edit(keepers, own, "q.invalid:7441");
-    sepia("federation next -f", keepers).text();
-    assertThat(fetch("a", "--accept " + digest(), keepers).text())
+    sepia("federation add --next --job web protocol=distinct feature=dst-ip -f", keepers).text();
+    String accepted = fetch("a", "--accept " + digest(), keepers).text();
+    Files.writeString(
+        folders.peer("a").path(),
+        accepted.substring(accepted.indexOf("  [data.")),
+        StandardOpenOption.APPEND);
+    assertThat(new PeerSetup(folders.peer("a")).file().sources())
+        .as("the advice, pasted")
+        .containsOnlyKeys("flows");
+    assertThat(accepted)
         .contains("The address of q stays " + own + ". This edition has q.invalid:7441");
     assertThat(installed("a").terms())
         .containsEntry("edition", "2")

@@ -1,17 +1,20 @@
 package org.sepia.daemon.internal.proposal;
 
 import com.google.common.collect.Maps;
+import com.google.common.hash.HashCode;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.sepia.daemon.internal.status.Health;
+import org.sepia.daemon.internal.status.Status;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.Keys;
@@ -29,15 +32,17 @@ public final class Proposer {
   /**
    * What came of it.
    *
-   * @param takenBy the privacy peers that have it on disk
-   * @param notTakenBy the others, each with a sentence that says why
+   * @param heldBy the privacy peers that have it on disk
+   * @param refusals the others, each with a sentence that says why
    * @param warnings sentences about what members may run into
+   * @param shortfall a sentence, if too few privacy peers have installed it for it to work
    */
   public record Outcome(
       Edition edition,
-      List<String> takenBy,
-      Map<String, String> notTakenBy,
-      List<String> warnings) {}
+      List<String> heldBy,
+      Map<String, String> refusals,
+      List<String> warnings,
+      Optional<String> shortfall) {}
 
   private Proposer() {}
 
@@ -45,10 +50,16 @@ public final class Proposer {
    * Signs the text of a federation file and offers it. It changes no file, and works whether or not
    * the member's daemon is running.
    *
+   * @param whenTaken runs as soon as one privacy peer holds it
    * @throws ConfigException if members would refuse it
    */
   public static Outcome propose(
-      PeerFile peer, String where, String text, Consumer<JobTerms> jobCheck, Clock clock) {
+      PeerFile peer,
+      String where,
+      String text,
+      Consumer<JobTerms> jobCheck,
+      Clock clock,
+      Runnable whenTaken) {
     Editions held =
         EditionArchive.usable(peer)
             .orElseThrow(
@@ -78,40 +89,63 @@ public final class Proposer {
             recipients,
             clock,
             edition.privacyPeers(),
-            Probe.Request.offer(proposal));
-    List<String> takenBy = new ArrayList<>();
-    Map<String, String> notTakenBy = new TreeMap<>();
+            Probe.Request.offer(proposal, whenTaken));
+    List<String> heldBy = new ArrayList<>();
+    Map<String, String> refusals = new TreeMap<>();
+    Map<String, Map<Integer, HashCode>> installed = new TreeMap<>();
     findings.forEach(
         (name, finding) -> {
-          if (finding.trouble() != null) {
-            notTakenBy.put(name, finding.trouble());
-          } else if (!finding.answer().isEmpty()) {
-            notTakenBy.put(name, "%s refuses the proposal: %s.".formatted(name, finding.answer()));
+          if (finding.isMet()) {
+            heldBy.add(name);
           } else {
-            takenBy.add(name);
+            refusals.put(
+                name,
+                Objects.requireNonNullElse(
+                    finding.trouble(),
+                    "%s refuses the proposal: %s.".formatted(name, finding.answer())));
+          }
+          if (finding.comparison() != null) {
+            installed.put(name, finding.comparison().held());
           }
         });
     List<String> warnings = new ArrayList<>();
-    if (takenBy.size() <= edition.members().threshold()) {
+    if (heldBy.size() <= edition.members().threshold()) {
       warnings.add(
           "So few hold it that members will be warned; run 'sepia federation propose' when more privacy peers are up.");
     }
-    skipped(held, edition, findings).ifPresent(warnings::add);
-    return new Outcome(edition, takenBy, notTakenBy, warnings);
+    rivalled(edition, installed).ifPresent(warnings::add);
+    skipped(held, edition, installed).ifPresent(warnings::add);
+    int ready = Maps.filterValues(installed, own -> own.containsValue(edition.digest())).size();
+    return new Outcome(
+        edition,
+        heldBy,
+        refusals,
+        warnings,
+        Status.shortfall(edition.number(), edition.effective(), ready, edition.quorum(), now));
+  }
+
+  /** A member cannot take back an edition, so only a higher number brings them together again. */
+  private static Optional<String> rivalled(
+      Edition next, Map<String, Map<Integer, HashCode>> installed) {
+    Set<String> rivals =
+        Maps.filterValues(
+                installed,
+                own -> !own.getOrDefault(next.number(), next.digest()).equals(next.digest()))
+            .keySet();
+    return rivals.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "Edition %d is installed at %s with other terms, so not all members can accept this one; propose it under the next number, with 'sepia federation next --propose DIR'."
+                .formatted(next.number(), String.join(", ", rivals)));
   }
 
   /**
    * A proposal replaces its author's last, which some members may have installed and others not.
    */
   private static Optional<String> skipped(
-      Editions held, Edition next, Map<String, Probe.Finding> findings) {
-    Map<String, Integer> reached = new TreeMap<>();
-    findings.forEach(
-        (name, finding) ->
-            Optional.ofNullable(finding.comparison())
-                .ifPresent(
-                    found ->
-                        reached.put(name, found.held().keySet().stream().reduce(0, Math::max))));
+      Editions held, Edition next, Map<String, Map<Integer, HashCode>> installed) {
+    Map<String, Integer> reached =
+        Maps.transformValues(installed, own -> own.keySet().stream().reduce(0, Math::max));
     List<Edition> earlier =
         held.all().stream().filter(old -> old.number() < next.number()).toList();
     int last =

@@ -124,6 +124,39 @@ public record Status(
     return all;
   }
 
+  /**
+   * A sentence, if the newest edition is yet to start and too few privacy peers have been seen with
+   * it.
+   *
+   * @param latest this peer's, whose privacy peers and quorum stand in for those of a proposal
+   */
+  public Optional<String> shortfall(Edition latest, Instant now) {
+    if (behind == null) {
+      return Optional.empty();
+    }
+    Instant start =
+        proposals.stream()
+            .filter(
+                proposal ->
+                    proposal.edition() == behind.edition() && proposal.edition() > latest.number())
+            .map(proposal -> Instant.parse(proposal.effective()))
+            .findFirst()
+            .orElse(latest.effective());
+    long ready =
+        latest.privacyPeers().stream().filter(peer -> !behind.members().contains(peer)).count();
+    return shortfall(behind.edition(), start, ready, latest.quorum(), now);
+  }
+
+  /** Once an edition is in effect, that is one of the {@link #problems}. */
+  public static Optional<String> shortfall(
+      int edition, Instant start, long ready, int quorum, Instant now) {
+    return ready >= quorum || !start.isAfter(now)
+        ? Optional.empty()
+        : Optional.of(
+            "Edition %d gives no results unless %d privacy peers accept it by %s; so far %d %s."
+                .formatted(edition, quorum, time(start), ready, ready == 1 ? "has" : "have"));
+  }
+
   public static String role(Member member) {
     return Role.of(member).toString();
   }

@@ -3,13 +3,17 @@ package org.sepia.net.internal.peers;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
@@ -31,11 +35,15 @@ public final class Probe implements AutoCloseable {
 
   /** What a probe asks of the privacy peer, beyond its clock and its editions. */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Request(ProposalKind kind, byte[] body) {
-    public static final Request PROPOSALS = new Request(ProposalKind.REQUEST, new byte[0]);
+  public record Request(ProposalKind kind, byte[] body, Runnable whenMet) {
+    public static final Request PROPOSALS =
+        new Request(ProposalKind.REQUEST, new byte[0], () -> {});
 
-    public static Request offer(Proposal proposal) {
-      return new Request(ProposalKind.OFFER, proposal.bytes());
+    /**
+     * {@code whenTaken} runs on the visitor's thread, without a wait for the slower privacy peers.
+     */
+    public static Request offer(Proposal proposal, Runnable whenTaken) {
+      return new Request(ProposalKind.OFFER, proposal.bytes(), whenTaken);
     }
   }
 
@@ -53,6 +61,10 @@ public final class Probe implements AutoCloseable {
       String answer) {
     private Finding(String trouble) {
       this(trouble, null, List.of(), "");
+    }
+
+    public boolean isMet() {
+      return trouble == null && answer.isEmpty();
     }
   }
 
@@ -85,8 +97,20 @@ public final class Probe implements AutoCloseable {
     Network.Settings usual = Network.Settings.defaults().withLoops(1);
     try (Network network = new Network(usual.withTimeouts(PeerLinks.HANDSHAKE, usual.silence()));
         Probe probe = new Probe(network, name, identities, trust, clock)) {
+      BlockingQueue<Finding> ended = new LinkedBlockingQueue<>();
       Map<String, CompletableFuture<Finding>> visits =
-          Maps.toMap(privacyPeers, privacyPeer -> probe.reach(privacyPeer, request));
+          Maps.toMap(
+              privacyPeers,
+              privacyPeer ->
+                  probe
+                      .reach(privacyPeer, request)
+                      .whenComplete((found, never) -> ended.add(found)));
+      if (request != null
+          && Stream.generate(() -> Uninterruptibles.takeUninterruptibly(ended))
+              .limit(visits.size())
+              .anyMatch(Finding::isMet)) {
+        request.whenMet().run();
+      }
       return Maps.toMap(
           privacyPeers, privacyPeer -> requireNonNull(visits.get(privacyPeer)).join());
     }
@@ -103,7 +127,7 @@ public final class Probe implements AutoCloseable {
       best =
           best.thenCompose(
               first ->
-                  first.trouble() == null && first.answer().isEmpty()
+                  first.isMet()
                       ? CompletableFuture.completedFuture(first)
                       : attempt(route, request)
                           .thenApply(next -> next.trouble() == null ? next : first));

@@ -93,7 +93,7 @@ class ProposalServiceTest {
     Peer a = peers.start(editions(first), 0, "a");
     assertThat(a.news()).isEqualTo("linked p");
     Proposal withoutB = proposal(peers.edition(2, 1, "p", "q", "r", "a"));
-    assertThat(ask(Probe.Request.offer(withoutB), "a").trouble()).isNull();
+    assertThat(ask(Probe.Request.offer(withoutB, () -> {}), "a").trouble()).isNull();
 
     assertThat(ask(Probe.Request.PROPOSALS, "a").proposals())
         .map(Proposal::bytes)
@@ -150,11 +150,11 @@ class ProposalServiceTest {
   @Test
   void aMemberCannotSendWhatOnlyPrivacyPeersMay() throws Exception {
     var unused = startP(first);
-    assertThat(ask(new Probe.Request(ProposalKind.NOTICES, new byte[1]), "a").trouble())
+    assertThat(ask(new Probe.Request(ProposalKind.NOTICES, new byte[1], () -> {}), "a").trouble())
         .contains("its role does not allow");
-    assertThat(ask(new Probe.Request(ProposalKind.NOTICES, new byte[1]), "q").trouble())
+    assertThat(ask(new Probe.Request(ProposalKind.NOTICES, new byte[1], () -> {}), "q").trouble())
         .contains("out of turn");
-    assertThat(ask(new Probe.Request(ProposalKind.OFFER, new byte[] {2}), "a").trouble())
+    assertThat(ask(new Probe.Request(ProposalKind.OFFER, new byte[] {2}, () -> {}), "a").trouble())
         .contains("version 2 of proposals");
     assertThat(held).isEmpty();
   }
