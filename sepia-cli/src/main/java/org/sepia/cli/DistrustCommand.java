@@ -34,8 +34,7 @@ final class DistrustCommand implements Runnable {
    *
    * @param outagesSurvived by the results that cover this member; negative if none can
    */
-  private record Facts(
-      String config, List<String> distrusted, int outagesSurvived, List<String> effects) {}
+  private record Facts(String config, List<String> distrusted, int outagesSurvived) {}
 
   @ParentCommand Sepia sepia;
 
@@ -66,9 +65,10 @@ final class DistrustCommand implements Runnable {
     int spare =
         edition.outagesSurvived()
             - (int) edition.privacyPeers().stream().filter(names::contains).count();
-    Facts facts =
-        new Facts(peer.path().toString(), List.copyOf(names), spare, effects(peer, edition, spare));
-    sepia.terminal.print(json ? Json.line(facts) : String.join("\n", facts.effects()) + "\n");
+    sepia.terminal.print(
+        json
+            ? Json.line(new Facts(peer.path().toString(), List.copyOf(names), spare))
+            : String.join("\n", effects(peer, edition, spare)) + "\n");
   }
 
   static void checkPrivacyPeer(Editions editions, String name) {

@@ -1,5 +1,6 @@
 package org.sepia.cli;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,7 +44,12 @@ final class FederationCheckCommand implements Runnable {
       String fingerprint) {}
 
   private record Planned(
-      String name, String protocol, String data, int minInputs, int shareBytes, String when) {}
+      String name,
+      String protocol,
+      String data,
+      int minInputs,
+      int shareBytes,
+      @JsonIgnore String when) {}
 
   private record Facts(
       String name,

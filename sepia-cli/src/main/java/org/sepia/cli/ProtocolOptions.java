@@ -42,7 +42,7 @@ final class ProtocolOptions {
     String byDefault = option.localDefaultText();
     switch (option.kind()) {
       case FLAG -> {
-        spec.type(Boolean.class).negatable(true).fallbackValue("true");
+        spec.type(Boolean.class).negatable(!option.equals(Term.EXACT_KEYS)).fallbackValue("true");
         byDefault = option.localDefault() == 0 ? "off" : "on";
       }
       case NUMBER -> spec.type(Long.class).paramLabel("N");

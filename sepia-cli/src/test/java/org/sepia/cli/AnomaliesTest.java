@@ -5,12 +5,16 @@ import static org.sepia.cli.Invocation.sepia;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.primitives.ImmutableLongArray;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.sepia.federation.internal.edition.Batch;
@@ -27,7 +31,7 @@ import org.sepia.results.internal.store.Conclusion;
 class AnomaliesTest {
   private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
-  private final FederationFolder setup;
+  final FederationFolder setup;
 
   AnomaliesTest(@TempDir Path folder) throws IOException {
     setup = FederationFolder.in(folder);
@@ -38,8 +42,13 @@ class AnomaliesTest {
             .replaceFirst("(?m)^effective = .*", "effective = \"" + START + "\""));
   }
 
-  /** From hour 120 the aggregate is high, from 122 we are too, and hour 130 fails. */
-  void record(int hours) {
+  /**
+   * From hour 120 the aggregate is high, from 122 we are too, and hour 130 fails. Returns how the
+   * last hour ended, if there is one.
+   */
+  @CanIgnoreReturnValue
+  @Nullable Conclusion record(int hours) {
+    Deque<Conclusion> ended = new ArrayDeque<>();
     Edition edition = setup.edition();
     JobTerms job =
         edition.jobs().stream().filter(one -> one.name().equals("counts")).findAny().orElseThrow();
@@ -54,7 +63,7 @@ class AnomaliesTest {
                   new Outcome(
                       edition.inputPeers(), Map.of(), false, ImmutableLongArray.of(all, 0, 0, 0));
               journal.history().keep(batch, job, LocalValue.of(job, Input.vector(ours, 0, 0, 0)));
-              journal.conclude(
+              ended.add(
                   hour == 130
                       ? new Conclusion.Failed(batch, job, "Too few.\u001b[2J", false)
                       : new Conclusion.Computed(
@@ -62,9 +71,11 @@ class AnomaliesTest {
                           job,
                           outcome,
                           outcome.read(job.layout().protocol(), job.layout().job(), Cost.NONE)));
+              journal.conclude(ended.getLast());
             }
           });
     }
+    return ended.peekLast();
   }
 
   Invocation anomalies(String options) {

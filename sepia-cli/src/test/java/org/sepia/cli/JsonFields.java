@@ -17,6 +17,11 @@ final class JsonFields {
   private static final Set<String> MAPS =
       Set.of(
           "approve approved",
+          "forget erased",
+          "inspect keys",
+          "submit --dry-run jobs[].keys",
+          "federation add proposal.refusals",
+          "federation propose refusals",
           "run rank result.members",
           "explain terms",
           "explain jobs[].terms",

@@ -6,14 +6,19 @@ import static org.sepia.cli.Invocation.files;
 import static org.sepia.cli.Invocation.sepia;
 import static org.sepia.testsupport.Waiting.await;
 
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -22,9 +27,20 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sepia.daemon.internal.NodeEnvironment;
+import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.FederationFile;
+import org.sepia.federation.internal.config.PeerFile;
+import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.InputPeer;
+import org.sepia.inputpeer.internal.daemon.journal.InputJournal;
+import org.sepia.protocol.Input;
 import org.sepia.protocol.Key;
+import org.sepia.results.internal.history.LocalValue;
+import org.sepia.results.internal.outputs.Outputs;
+import org.sepia.results.internal.outputs.ResultActions;
+import org.sepia.results.internal.store.Conclusion;
 import org.sepia.testsupport.Listing;
 import org.sepia.testsupport.Samples;
 import picocli.CommandLine;
@@ -77,6 +93,7 @@ class OutputListingTest {
     questions();
     editions();
     anomalies();
+    announcements();
     fields.add("sightings", new SightingsTest(folder.resolve("stored")).sightings("--json"));
     run("forget", "192.0.2.1 --config", folder.resolve("stored/a"));
     run("results", "--job any --config", folder.resolve("stored/a"));
@@ -144,6 +161,7 @@ class OutputListingTest {
   private void settingUp() throws IOException {
     Path file = folder.resolve("federation.toml");
     run("keygen", "d --organisation d --dir", folder.resolve("d"));
+    run("keygen", "e --organisation e --role both --address 127.0.0.1 --dir", folder.resolve("e"));
     Path card = folder.resolve("d/d.card");
     run("federation init", "other -f", folder.resolve("other.toml"), card);
     Files.copy(running.peer("a").federation(), file);
@@ -232,5 +250,39 @@ class OutputListingTest {
     hours.record(144);
     fields.add("anomalies", hours.anomalies("--json"));
     fields.add("anomalies", hours.anomalies("--json --detector paper --training 7d"));
+  }
+
+  /** An anomaly that has just begun, and a plug-in's key, as an output is told of them. */
+  private void announcements() throws IOException {
+    AnomaliesTest hours = new AnomaliesTest(Files.createDirectory(folder.resolve("announced")));
+    Conclusion unusual = hours.record(121);
+    Batch batch = unusual.batch();
+    Files.writeString(
+        hours.setup.peer("a").path(),
+        "[outputs.told]\ntype = 'json-lines'\npath = 'told'\ncarry = ['sightings', 'anomalies']\n",
+        StandardOpenOption.APPEND);
+    PeerFile peer = hours.setup.peer("a");
+    // Under the name of a job that has a feature.
+    JobTerms job = RowsPlugIn.job("ports");
+    Conclusion revealing = RowsPlugIn.conclusion(batch, job);
+    NodeEnvironment environment =
+        new NodeEnvironment(
+            "a",
+            () -> EditionArchive.view(peer),
+            Clock.fixed(batch.end(), ZoneOffset.UTC),
+            (to, message) -> {},
+            Runnable::run,
+            Runnable::run,
+            new PrometheusRegistry());
+    try (InputJournal journal = InputJournal.open(peer.state())) {
+      journal
+          .history()
+          .keep(batch, job, LocalValue.of(job, Input.events(Map.of(RowsPlugIn.KEY, 1L))));
+      journal.conclude(revealing);
+      List.of(unusual, revealing)
+          .forEach(new ResultActions(peer, Outputs.of(peer), journal, environment)::accept);
+    }
+    fields.add("announcement", peer.path().resolveSibling("told"));
+    run("results", "--job ports --config", peer.path());
   }
 }
