@@ -10,6 +10,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
@@ -41,6 +42,13 @@ final class JavaApi {
   static List<String> of(Class<?> type) throws IllegalAccessException {
     List<String> facts = new ArrayList<>();
     facts.add("is " + kind(type) + variables(type.getTypeParameters()));
+    if (type.isRecord()) {
+      // One line, since a record pattern names every component in order.
+      facts.add(
+          Arrays.stream(type.getRecordComponents())
+              .map(RecordComponent::getName)
+              .collect(joining(", ", "has only the components ", "")));
+    }
     for (Constructor<?> constructor : type.getDeclaredConstructors()) {
       if (isVisible(constructor)) {
         facts.add("new" + signature(constructor) + modifiers(constructor));
