@@ -7,16 +7,13 @@ import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.sepia.daemon.internal.store.Database;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
@@ -32,27 +29,9 @@ import org.sepia.testfederation.StoredFederation;
 /** Each release's privacy peer under an edition in format 2, with active security. */
 @ParameterizedClass
 @MethodSource(StoredFederation.FORMAT_2)
-class Format2PrivacySampleTest {
-  private final StoredFederation stored;
-  private final Path file;
-  private final PrivacyJournal journal;
-
+class Format2PrivacySampleTest extends StoredPrivacyPeer {
   Format2PrivacySampleTest(String release, @TempDir Path folder) throws IOException {
-    stored = StoredFederation.copy(release, folder);
-    file = stored.peer("pp1").state().resolve("privacy-peer.sqlite");
-    journal = new PrivacyJournal(Database.open(file));
-  }
-
-  @AfterEach
-  void close() {
-    journal.close();
-  }
-
-  @Test
-  void onceOpenedItHasTheSchemaOfANewJournal(@TempDir Path state) throws SQLException {
-    new PrivacyJournal(Database.open(state.resolve("new"))).close();
-    assertThat(StoredFederation.schema(file))
-        .isEqualTo(StoredFederation.schema(state.resolve("new")));
+    super(release, folder, "pp1");
   }
 
   @Test

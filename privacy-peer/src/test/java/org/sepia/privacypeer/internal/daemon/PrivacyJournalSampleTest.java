@@ -6,17 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.sepia.daemon.internal.store.Database;
 import org.sepia.daemon.internal.store.ShareFiles;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
@@ -34,27 +31,9 @@ import org.sepia.testfederation.StoredFederation;
 /** Each release's privacy peer: its journal and its shares. */
 @ParameterizedClass
 @MethodSource(StoredFederation.RELEASES)
-class PrivacyJournalSampleTest {
-  private final StoredFederation stored;
-  private final Path file;
-  private final PrivacyJournal journal;
-
+class PrivacyJournalSampleTest extends StoredPrivacyPeer {
   PrivacyJournalSampleTest(String release, @TempDir Path folder) throws IOException {
-    stored = StoredFederation.copy(release, folder);
-    file = stored.peer("p1").state().resolve("privacy-peer.sqlite");
-    journal = new PrivacyJournal(Database.open(file));
-  }
-
-  @AfterEach
-  void close() {
-    journal.close();
-  }
-
-  @Test
-  void onceOpenedItHasTheSchemaOfANewJournal(@TempDir Path state) throws SQLException {
-    new PrivacyJournal(Database.open(state.resolve("new"))).close();
-    assertThat(StoredFederation.schema(file))
-        .isEqualTo(StoredFederation.schema(state.resolve("new")));
+    super(release, folder, "p1");
   }
 
   @Test
