@@ -5,7 +5,7 @@ import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.FederationDraft;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Timing;
-import org.sepia.protocol.Job;
+import org.sepia.internal.check.CoreLimits;
 import picocli.CommandLine.Option;
 
 /** The options for a federation's format, threshold and clock. */
@@ -53,11 +53,11 @@ final class SettingOptions {
 
   void apply(FederationDraft draft) {
     if (format != null) {
-      if (format < 1 || format > Job.latestFormat()) {
+      if (format < 1 || format > CoreLimits.LATEST_FORMAT) {
         throw new ConfigException(
             "Option --format",
             "this version of SEPIA has no format " + format,
-            "give a number from 1 to " + Job.latestFormat());
+            "give a number from 1 to " + CoreLimits.LATEST_FORMAT);
       }
       draft.set("format", format.toString());
     }

@@ -21,7 +21,7 @@ import org.sepia.daemon.internal.status.StatusFile;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.protocol.Job;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.results.internal.store.Json;
 import org.sepia.results.internal.text.Text;
 import org.sepia.results.internal.text.TextTable;
@@ -104,12 +104,15 @@ final class StatusCommand implements Callable<Integer> {
     shortfall.ifPresent(lines::add);
     List<String> tooOld =
         status.links().stream()
-            .filter(link -> link.latestFormat() != null && link.latestFormat() < Job.latestFormat())
+            .filter(
+                link ->
+                    link.latestFormat() != null && link.latestFormat() < CoreLimits.LATEST_FORMAT)
             .map(Status.Link::member)
             .toList();
     if (!tooOld.isEmpty()) {
       lines.add(
-          "Too old for format %d: %s.".formatted(Job.latestFormat(), String.join(", ", tooOld)));
+          "Too old for format %d: %s."
+              .formatted(CoreLimits.LATEST_FORMAT, String.join(", ", tooOld)));
     }
     List<List<String>> editions =
         status.editions().stream()

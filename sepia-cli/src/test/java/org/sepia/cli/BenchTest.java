@@ -28,7 +28,7 @@ class BenchTest {
 
   @Test
   void everyOperationPassesItsOwnCheck() {
-    try (LocalFederation federation = LocalFederation.start(LocalRun.withoutInputs(3))) {
+    try (LocalFederation federation = LocalFederation.start(LocalRun.withoutInputs(3, 1))) {
       for (Operation operation : Operation.values()) {
         assertThat(
                 OperationBenchmark.run(federation, operation, 200, false, Duration.ZERO)

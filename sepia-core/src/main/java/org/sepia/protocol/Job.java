@@ -6,6 +6,7 @@ import com.google.common.math.LongMath;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.internal.sharing.Threshold;
 
 /**
@@ -29,7 +30,7 @@ public final class Job {
   private boolean verified = true;
   private boolean clipping = true;
   private boolean active;
-  private int format = latestFormat();
+  private int format = CoreLimits.LATEST_FORMAT;
   private byte[] hashKey = new byte[HASH_KEY_BYTES];
   private Map<OptionId, String> options = new HashMap<>();
 
@@ -138,15 +139,10 @@ public final class Job {
 
   static void checkFormat(int format) {
     checkArgument(
-        format >= 1 && format <= latestFormat(),
+        format >= 1 && format <= CoreLimits.LATEST_FORMAT,
         "The format must be from 1 to %s, not %s.",
-        latestFormat(),
+        CoreLimits.LATEST_FORMAT,
         format);
-  }
-
-  /** The highest {@link #format} that this release knows. */
-  public static int latestFormat() {
-    return 2;
   }
 
   /**

@@ -7,6 +7,7 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
+import org.sepia.internal.check.CoreLimits;
 
 /**
  * What a job's results are: scalars, a vector or keyed rows. An input peer makes its series,
@@ -15,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the protocol's result
  */
 public final class ResultType<R> {
-  /** The most scalars of one result. */
-  public static final int MAX_SCALARS = 64;
 
   /** The forms of result. Later releases may add to them. */
   public enum Kind {
@@ -63,13 +62,13 @@ public final class ResultType<R> {
     return scalars(List.of(name), result -> List.of(value.applyAsDouble(result)));
   }
 
-  /** One number for each name. */
+  /** One number for each name, of which there can be 64. */
   public static <R> ResultType<R> scalars(
       List<String> names, Function<R, List<? extends Number>> values) {
     checkArgument(
-        !names.isEmpty() && names.size() <= MAX_SCALARS,
+        !names.isEmpty() && names.size() <= CoreLimits.MAX_SCALARS,
         "A result can have 1 to %s scalars, not %s.",
-        MAX_SCALARS,
+        CoreLimits.MAX_SCALARS,
         names.size());
     return new ResultType<>(Kind.SCALARS, names, values, result -> List.of());
   }

@@ -56,7 +56,7 @@ public final class Cheats {
    * @param right all had the right result
    * @param alarms one at least saw a check fail
    * @param otherFailures one at least failed otherwise, as for a missing message
-   * @param steps the kinds of step at which messages were tampered with
+   * @param steps the kinds of step at which messages were tampered with, in words that may change
    */
   public record Tally(int right, int alarms, int otherFailures, Set<String> steps) {}
 

@@ -132,6 +132,7 @@ class NumbersTest {
         (first, operation) ->
             c.run(first, y, (a, b) -> operation.apply(a.fixed(f, one), b.fixed(f, one)).scaled());
 
+    assertThat(fixed.apply(x, SecretFixed::plus)).containsExactly(each(i -> x[i] + y[i]));
     assertThat(fixed.apply(x, SecretFixed::times))
         .containsExactly(each(i -> (x[i] * y[i] + one / 2) >> f));
     assertThat(fixed.apply(x, SecretFixed::divide)).containsExactly(each(i -> x[i] * one / y[i]));

@@ -1,8 +1,8 @@
 package org.sepia.protocols;
 
-import com.google.common.math.LongMath;
+import static org.sepia.protocols.WordEvents.bitsOf;
+
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.List;
 import org.sepia.mpc.Engine;
 import org.sepia.mpc.Field;
@@ -43,8 +43,7 @@ final class EntropyBits {
     SecretVector scaled;
     if (q == 1) {
       // H = log S - (the sum of x log x) / S.
-      SecretWords logs =
-          bins.toWords(LongMath.log2(maxBin, RoundingMode.FLOOR) + 1).log2(FRACTION_BITS);
+      SecretWords logs = bins.toWords(bitsOf(maxBin)).log2(FRACTION_BITS);
       SecretWords sums =
           Residues.words(
               bins,

@@ -1,6 +1,7 @@
 package org.sepia.protocols;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static org.sepia.protocols.WordEvents.bitsOf;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
@@ -66,23 +67,16 @@ final class FieldEvents implements Events {
         maxRows);
   }
 
-  /** The method that is cheaper for a job; both give the same answers. */
-  static Grouping cheaperGrouping(Job job) {
-    Grouping pairwise = new PairwiseGrouping(job);
-    Grouping sorted = new SortedGrouping(job);
-    return pairwise.cost() < sorted.cost() ? pairwise : sorted;
-  }
-
   /** The method for a job that does not ask for one; empty if that is words. */
   static Optional<Grouping> usualGrouping(Job job) {
+    Grouping pairwise = new PairwiseGrouping(job);
+    SortedGrouping sorted = new SortedGrouping(job);
     if (job.format() == 1) {
-      return Optional.of(cheaperGrouping(job));
+      return Optional.of(pairwise.cost() < sorted.cost() ? pairwise : sorted);
     }
     // From eleven privacy peers on, a few events are compared in far fewer rounds than a shuffle
     // takes.
-    Grouping pairwise = new PairwiseGrouping(job);
-    return job.threshold() >= 5
-            && pairwise.cost() < 2 * new SortedGrouping(job).turns() * Grouping.ROUND
+    return job.threshold() >= 5 && pairwise.cost() < 2 * sorted.turns() * Grouping.ROUND
         ? Optional.of(pairwise)
         : Optional.empty();
   }
@@ -211,11 +205,6 @@ final class FieldEvents implements Events {
     return reported(totals(inputs), minPeers, inputs.count()).sum().open();
   }
 
-  /** The bits of the largest total weight. */
-  static int weightBits(Job job) {
-    return Long.SIZE - Long.numberOfLeadingZeros(job.maxTotal());
-  }
-
   /**
    * The totals are sorted again, by weight. The grouping must have left them in the keys' order.
    */
@@ -231,7 +220,7 @@ final class FieldEvents implements Events {
 
     // Descending by weight, and at weight 0 the reported keys before the empty rows.
     List<SecretVector> order = new ArrayList<>(List.of(reported));
-    order.addAll(weight.bits(weightBits(job)).bits());
+    order.addAll(weight.bits(bitsOf(job.maxTotal())).bits());
     order.replaceAll(SecretVector::not);
     Table table = new Table(totals.key(), List.of(reported, weight));
     Table ranked = table.with(inputs.engine().sort(SecretBits.of(order), table.columns()));

@@ -1,5 +1,7 @@
 package org.sepia.protocols;
 
+import static org.sepia.protocols.WordEvents.bitsOf;
+
 import com.google.common.math.LongMath;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,14 +46,10 @@ final class PositionSort {
     long span = LongMath.saturatedSubtract(Math.max(0, bounds.max()), Math.min(0, bounds.min()));
     field = Field.forComparison(span);
     valueBits =
-        bitLength(
+        bitsOf(
             IntStream.range(0, bounds.isUniform() ? 1 : bounds.length())
                 .mapToLong(i -> bounds.max(i) - bounds.min(i))
                 .reduce(1, Math::max));
-  }
-
-  static int bitLength(long value) {
-    return Long.SIZE - Long.numberOfLeadingZeros(value);
   }
 
   /** The input vector. */
@@ -84,7 +82,7 @@ final class PositionSort {
     Arrays.setAll(places, row -> (row % peers) * bounds.length() + from + row / peers);
     Arrays.setAll(shifts, row -> -bounds.min(from + row / peers));
     Arrays.setAll(owners, row -> row % peers);
-    int peerBits = bitLength(peers - 1);
+    int peerBits = bitsOf(peers - 1);
     SecretWords values = all.at(places).plus(shifts).toWords(valueBits);
     SecretWords rows = all.engine().words(peerBits, owners).join(values).sort(valueBits, peers);
     return new Block(rows.bits(peerBits, rows.width()), rows.bits(0, peerBits));

@@ -1,5 +1,7 @@
 package org.sepia.protocols;
 
+import static org.sepia.protocols.WordEvents.bitsOf;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -100,7 +102,7 @@ public final class Rank implements Protocol<Rank.Ranks> {
     SecretWords tied = sorted.equal(ahead(sorted, 1)).and(sorted.engine().words(1, hasNext));
 
     // A row's lowest bit says that its rank is still to be copied.
-    SecretWords rows = tied.join(sorted.engine().words(PositionSort.bitLength(peers), fromTheEnd));
+    SecretWords rows = tied.join(sorted.engine().words(bitsOf(peers), fromTheEnd));
     for (int reach = 1; reach < peers; reach *= 2) {
       rows = rows.bits(0, 1).select(ahead(rows, reach), rows);
     }

@@ -1,6 +1,7 @@
 package org.sepia.protocols;
 
 import static java.util.Objects.requireNonNull;
+import static org.sepia.protocols.WordEvents.bitsOf;
 
 import java.util.Comparator;
 import java.util.List;
@@ -72,7 +73,7 @@ public final class TopK extends EventProtocol<TopK.Ranking> {
     // Format 1 holds the bits of every total. On words, the best rows so far are sorted again.
     long ranking =
         job.format() == 1
-            ? Long.BYTES * rows * FieldEvents.weightBits(job)
+            ? Long.BYTES * rows * bitsOf(job.maxTotal())
             : 4 * Math.min(job.get(K), rows) * (128 + job.bounds().keyFormat().bits());
     return super.memory(job) + ranking;
   }

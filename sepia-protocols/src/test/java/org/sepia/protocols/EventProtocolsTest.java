@@ -147,12 +147,13 @@ class EventProtocolsTest {
   void theMethodIsChosenFromTheSize() {
     KeyFormat keys = new KeyFormat(Set.of(Key.Kind.INTEGER), 24);
     assertThat(
-            FieldEvents.cheaperGrouping(Job.of(25, Bounds.events(30, 9, keys)).withPrivacyPeers(9)))
-        .isInstanceOf(PairwiseGrouping.class);
+            FieldEvents.usualGrouping(
+                Job.of(25, Bounds.events(30, 9, keys)).withPrivacyPeers(9).withFormat(1)))
+        .containsInstanceOf(PairwiseGrouping.class);
     assertThat(
-            FieldEvents.cheaperGrouping(
-                Job.of(25, Bounds.events(1000, 9, keys)).withPrivacyPeers(9)))
-        .isInstanceOf(SortedGrouping.class);
+            FieldEvents.usualGrouping(
+                Job.of(25, Bounds.events(1000, 9, keys)).withPrivacyPeers(9).withFormat(1)))
+        .containsInstanceOf(SortedGrouping.class);
     Job few = Job.of(25, Bounds.events(30, 9, keys));
     assertThat(new Correlate().events(few.withPrivacyPeers(9))).isInstanceOf(WordEvents.class);
     assertThat(new Correlate().events(few.withPrivacyPeers(13))).isInstanceOf(FieldEvents.class);

@@ -1,4 +1,4 @@
-/** What the public types ask of the cleartext back end beyond the API. */
+/** What the public types check beyond the API: limits, and preconditions in the clear. */
 @NullMarked
 package org.sepia.internal.check;
 

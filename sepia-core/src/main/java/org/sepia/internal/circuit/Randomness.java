@@ -106,7 +106,7 @@ public final class Randomness {
     lane.open(field, List.of(new Row(Row.copying(seed), seed)));
     Hasher hasher = Hashing.sha256().newHasher();
     Arrays.stream(seed).forEach(hasher::putLong);
-    return new KeyStream(Arrays.copyOf(hasher.hash().asBytes(), KeyStream.KEY_BYTES));
+    return KeyStream.keyedBy(hasher.hash());
   }
 
   private static Row elementsRow(Lane lane, Field field, long[] into) {

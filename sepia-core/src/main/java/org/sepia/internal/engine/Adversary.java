@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,9 +53,7 @@ public final class Adversary implements MemoryNetwork.Relay {
    * of step in turn, and then each manner.
    */
   public static Adversary seeded(long seed, FrameLog honest, int threshold) {
-    KeyStream random =
-        new KeyStream(
-            Arrays.copyOf(Hashing.sha256().hashLong(seed).asBytes(), KeyStream.KEY_BYTES));
+    KeyStream random = KeyStream.keyedBy(Hashing.sha256().hashLong(seed));
     List<FrameLog.Entry> frames = targets(honest);
     List<Header.Kind> kinds =
         frames.stream().map(frame -> frame.place().kind()).distinct().sorted().toList();

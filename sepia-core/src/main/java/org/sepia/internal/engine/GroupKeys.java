@@ -65,9 +65,8 @@ final class GroupKeys {
   /** A stream of one of this member's groups, with a key of its own for each lane and use. */
   KeyStream stream(HashCode lane, int group, Use use) {
     Hasher hasher = Hashing.hmacSha256(requireNonNull(keys.get(group))).newHasher();
-    HashCode key =
-        hasher.putBytes(lane.asBytes()).putInt(group).putUnencodedChars(use.name()).hash();
-    return new KeyStream(Arrays.copyOf(key.asBytes(), KeyStream.KEY_BYTES));
+    return KeyStream.keyedBy(
+        hasher.putBytes(lane.asBytes()).putInt(group).putUnencodedChars(use.name()).hash());
   }
 
   ResharingPlan plan(Arithmetic field, int group, ResharingPlan.Values values) {

@@ -147,11 +147,11 @@ public final class Lane {
    * which the first of any {@link #check} shares.
    */
   public void agree(long derivation) {
-    DerivationCheck check = DerivationCheck.start(this, derivation);
+    Runnable receiveTheirs = HashComparison.ofDerivation(this, derivation);
     if (active != null && active.checks().arePending()) {
-      active.checks().run(check::finish);
+      active.checks().run(receiveTheirs);
     } else {
-      check.finish();
+      receiveTheirs.run();
       countRound();
     }
   }

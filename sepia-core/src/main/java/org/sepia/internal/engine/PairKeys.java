@@ -4,7 +4,6 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
-import java.util.Arrays;
 import org.sepia.internal.sharing.Committee;
 import org.sepia.internal.sharing.KeyStream;
 
@@ -47,8 +46,7 @@ final class PairKeys {
   /** The stream from which one member derives its shares of what the other deals on a lane. */
   KeyStream stream(HashCode lane, int dealer, int receiver) {
     byte[] pairKey = keys[dealer == committee.self() ? receiver : dealer];
-    HashCode key =
-        Hashing.hmacSha256(pairKey).newHasher().putBytes(lane.asBytes()).putInt(dealer).hash();
-    return new KeyStream(Arrays.copyOf(key.asBytes(), KeyStream.KEY_BYTES));
+    return KeyStream.keyedBy(
+        Hashing.hmacSha256(pairKey).newHasher().putBytes(lane.asBytes()).putInt(dealer).hash());
   }
 }

@@ -45,30 +45,23 @@ public final class PrivateOpening {
     }
     lane.countRound();
     Kernels kernels = session.kernels(field);
-    for (int member = committee.threshold() + 1; fit && member < all.length; member++) {
-      fit = Arrays.equals(all[member], valuesAt(committee.point(member), kernels, committee, all));
+    int[] first = committee.run(0, committee.threshold() + 1);
+    for (int member = first.length; fit && member < all.length; member++) {
+      fit =
+          Arrays.equals(
+              all[member], committee.interpolate(kernels, all, first, committee.point(member)));
     }
     if (!fit) {
       throw committee.active()
           ? session.alarm(MISFIT)
           : new ComputationException("Among the privacy peers, " + MISFIT + ".");
     }
-    return valuesAt(0, kernels, committee, all);
+    return committee.interpolate(kernels, all, first, 0);
   }
 
   private static long[] only(int member, long[] shares, BiPredicate<Integer, Integer> isFor) {
     long[] some = new long[shares.length];
     Arrays.setAll(some, position -> isFor.test(member, position) ? shares[position] : 0);
     return some;
-  }
-
-  /** Of the polynomials through the first t + 1 members' shares. */
-  private static long[] valuesAt(long point, Kernels kernels, Committee committee, long[][] all) {
-    int count = committee.threshold() + 1;
-    long[] values = new long[all[0].length];
-    kernels
-        .combination(kernels.weights(committee.points(committee.run(0, count)), point))
-        .apply(Arrays.copyOf(all, count), 0, values, 0, values.length);
-    return values;
   }
 }

@@ -49,17 +49,13 @@ public record Committee(List<Member> members, int threshold, int self, boolean a
     }
   }
 
-  /** A committee whose members are trusted to follow the protocol. */
-  public Committee(List<Member> members, int threshold, int self) {
-    this(members, threshold, self, false);
-  }
-
-  /** The committee of all a job's privacy peers, in the job's order. */
+  /** The passive committee of all a job's privacy peers, in the job's order. */
   public static Committee ofAll(List<String> names, int threshold, int self) {
     return new Committee(
         IntStream.range(0, names.size()).mapToObj(i -> new Member(names.get(i), i + 1)).toList(),
         threshold,
-        self);
+        self,
+        false);
   }
 
   /** The number of members. */
@@ -108,6 +104,14 @@ public record Committee(List<Member> members, int threshold, int self, boolean a
   public long weight(Arithmetic field, int[] from, long point) {
     int place = Ints.indexOf(from, self);
     return place < 0 ? 0 : field.weights(points(from), point)[place];
+  }
+
+  /** The values at a point of the polynomials through some members' shares, which go by member. */
+  public long[] interpolate(Arithmetic field, long[][] shares, int[] from, long point) {
+    long[][] known = Arrays.stream(from).mapToObj(member -> shares[member]).toArray(long[][]::new);
+    long[] values = new long[known[0].length];
+    field.combination(field.weights(points(from), point)).apply(known, 0, values, 0, values.length);
+    return values;
   }
 
   /** The highest point of a member. */

@@ -3,6 +3,7 @@ package org.sepia.internal.sharing;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -27,12 +28,21 @@ public final class CommitteeGroups {
     own = IntStream.range(0, count()).filter(g -> contains(g, committee.self())).toArray();
   }
 
-  /** Every so many of the numbers below n, each in ascending order. */
+  /**
+   * Every so many of the numbers below n, each in ascending order. Those with a lower last number
+   * come first. The engine's steps and a noisy submission's layout depend on that order.
+   */
   public static List<int[]> subsets(int n, int size) {
-    return IntStream.range(0, 1 << n)
-        .filter(set -> Integer.bitCount(set) == size)
-        .mapToObj(set -> IntStream.range(0, n).filter(i -> (set >> i & 1) == 1).toArray())
-        .toList();
+    if (size == 0) {
+      return List.of(new int[0]);
+    }
+    List<int[]> subsets = new ArrayList<>();
+    for (int last = size - 1; last < n; last++) {
+      for (int[] rest : subsets(last, size - 1)) {
+        subsets.add(Ints.concat(rest, new int[] {last}));
+      }
+    }
+    return subsets;
   }
 
   /** How many there are: 4, 21 or 120. */

@@ -2,6 +2,7 @@ package org.sepia.internal.sharing;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.hash.HashCode;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
 import java.security.GeneralSecurityException;
@@ -52,6 +53,16 @@ public final class KeyStream {
       throw new IllegalStateException("This Java has no AES in counter mode.", e);
     }
     advance((int) (firstWord % 2) * Long.BYTES);
+  }
+
+  /** The stream whose key is the start of a hash, which must be used for no other stream. */
+  public static KeyStream keyedBy(HashCode hash) {
+    return keyedBy(hash, 0);
+  }
+
+  /** The same stream from one of its words on. */
+  public static KeyStream keyedBy(HashCode hash, long firstWord) {
+    return new KeyStream(Arrays.copyOf(hash.asBytes(), KEY_BYTES), firstWord);
   }
 
   /** A stream that nobody else knows. */

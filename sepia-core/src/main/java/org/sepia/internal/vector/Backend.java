@@ -78,6 +78,12 @@ public abstract class Backend implements Engine {
   /** Each word less a public number, in a field that holds the difference. */
   abstract SecretVector toField(Words words, Field field, long less);
 
+  /** A constant is its own share: it lies on a polynomial of degree 0. */
+  @Override
+  public final SecretVector constant(Field field, long... values) {
+    return wrap(field, new long[values.length]).plus(values);
+  }
+
   @Override
   public final SecretWords words(int width, long... values) {
     return Words.constant(this, width, values);

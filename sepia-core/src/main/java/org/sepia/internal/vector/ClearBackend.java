@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.sepia.internal.bits.ClearGates;
 import org.sepia.internal.bits.Gates;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.mpc.ComputationException;
 import org.sepia.mpc.Cost;
@@ -29,7 +30,7 @@ public final class ClearBackend extends Backend {
 
   /** Checks preconditions as they would be at this threshold, in the latest format. */
   public ClearBackend(int threshold) {
-    this(threshold, Integer.MAX_VALUE);
+    this(threshold, CoreLimits.LATEST_FORMAT);
   }
 
   /** The same in a job of a format. */
@@ -90,11 +91,6 @@ public final class ClearBackend extends Backend {
   @Override
   public Cost cost() {
     return Cost.NONE;
-  }
-
-  @Override
-  public SecretVector constant(Field field, long... values) {
-    return wrap(field, new long[values.length]).plus(values);
   }
 
   @Override

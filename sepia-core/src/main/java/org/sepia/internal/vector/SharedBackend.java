@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.internal.bits.FieldConversion;
 import org.sepia.internal.bits.SharedGates;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.internal.circuit.MaskFactory;
 import org.sepia.internal.circuit.Products;
 import org.sepia.internal.circuit.Randomness;
@@ -46,7 +47,7 @@ public final class SharedBackend extends Backend {
 
   /** The engine of the latest format, where the session's last member is the last privacy peer. */
   public SharedBackend(Session session) {
-    this(session, session.committee().lastPoint(), Integer.MAX_VALUE);
+    this(session, session.committee().lastPoint(), CoreLimits.LATEST_FORMAT);
   }
 
   /** The engine for a job of a format, whose inputs were shared among so many privacy peers. */
@@ -183,12 +184,6 @@ public final class SharedBackend extends Backend {
   @Override
   public Cost cost() {
     return session.cost();
-  }
-
-  /** A constant is its own share: it lies on a polynomial of degree 0. */
-  @Override
-  public SecretVector constant(Field field, long... values) {
-    return wrap(field, new long[values.length]).plus(values);
   }
 
   @Override

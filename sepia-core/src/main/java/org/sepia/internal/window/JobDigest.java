@@ -45,7 +45,7 @@ final class JobDigest {
         c ->
             terms.add(
                 c.length() + " to " + c.max() + " in " + (c.isWords() ? "words" : c.field())));
-    if (!Layout.isPlain(bounds)) {
+    if (!JobChecks.isPlain(bounds)) {
       terms.add(describe(bounds));
     }
     for (int c = 0; c < columns.size(); c++) {

@@ -12,7 +12,6 @@ import org.sepia.internal.engine.Row;
 import org.sepia.internal.field.Modulus;
 import org.sepia.internal.field.Packing;
 import org.sepia.internal.sharing.Shamir;
-import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.vector.SharedBackend;
 import org.sepia.mpc.Field;
 import org.sepia.protocol.Bounds;
@@ -21,7 +20,6 @@ import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
 import org.sepia.protocol.Noise;
 import org.sepia.protocol.Protocol;
-import org.sepia.protocol.ResultType;
 
 /**
  * What a submission to a job holds, and how an input peer makes one: the protocol's columns, then a
@@ -33,9 +31,6 @@ import org.sepia.protocol.ResultType;
 public final class Layout {
   /** The largest submission to one privacy peer. */
   public static final int MAX_BYTES = 1 << 30;
-
-  private static final String COUNTS_ONLY =
-      "The protocol %s takes no negative numbers or decimals.";
 
   private final Protocol<?> protocol;
   private final Job job;
@@ -69,28 +64,13 @@ public final class Layout {
    * @throws IllegalArgumentException if the job cannot be computed, with a sentence that says why
    */
   public Layout(Protocol<?> protocol, Job job) {
-    checkArgument(
-        protocol.accepts().contains(job.bounds().kind()),
-        "The protocol %s does not take %s as input.",
-        protocol.name(),
-        job.bounds().kind() == Input.Kind.VECTOR ? "a vector" : "events");
-    checkArgument(
-        protocol.firstFormat() <= job.format(),
-        "The protocol %s needs format %s, and the job is in format %s.",
-        protocol.name(),
-        protocol.firstFormat(),
-        job.format());
-    if (job.isActive()) {
-      Threshold.checkActive(job.privacyPeers(), job.threshold());
-      checkArgument(job.format() > 1, "Active security needs format 2.");
-      checkArgument(job.isVerified(), "Active security needs verification.");
-    }
+
     this.protocol = protocol;
     this.job = job;
-    checkNoise();
+    JobChecks.checkTerms(protocol, job);
     columns = new ArrayList<>(protocol.columns(job));
     protocolColumns = columns.size();
-    checkBounds();
+    JobChecks.checkBounds(protocol, job, columns);
     sections = new ArrayList<>();
     if (showsClipping()) {
       columns.add(new Column(Field.holding(1L << 60), 1, 1));
@@ -147,48 +127,6 @@ public final class Layout {
   /** Whether a result says that some input was clipped. One host could decide that. */
   public boolean showsClipping() {
     return job.isClipping() && !isNoisy();
-  }
-
-  private void checkNoise() {
-    if (!isNoisy()) {
-      checkArgument(job.get(Noise.SENSITIVITY) == 1, "A sensitivity needs an epsilon.");
-      return;
-    }
-    checkArgument(
-        protocol.options().containsAll(List.of(Noise.EPSILON, Noise.SENSITIVITY)),
-        "The protocol %s takes no noise.",
-        protocol.name());
-    checkArgument(
-        protocol.resultType(job).filter(type -> type.kind() == ResultType.Kind.ROWS).isEmpty(),
-        "The protocol %s reveals keys, which noise does not protect.",
-        protocol.name());
-    checkArgument(
-        job.isVerified(),
-        "Noise needs verification, or an input peer could lift a value above any noise.");
-    checkArgument(
-        job.isClipping(),
-        "Noise needs clipping, or one host could decide whether its member takes part.");
-  }
-
-  /** Refuses bounds that the protocol would misread, or that nothing would verify. */
-  private void checkBounds() {
-    Bounds bounds = job.bounds();
-    if (!isPlain(bounds) || columns.stream().anyMatch(column -> column.ranges() != null)) {
-      checkArgument(
-          job.format() > 1,
-          "Decimals, smallest values and bounds for each position need format 2.");
-    }
-    if (!isPlain(bounds) && !protocol.acceptsSignedDecimals()) {
-      checkArgument(bounds.min() >= 0 && bounds.decimals() == 0, COUNTS_ONLY, protocol.name());
-      checkArgument(
-          columns.stream().anyMatch(column -> column.ranges() != null),
-          "The protocol %s takes only values from 0 to one bound for all positions.",
-          protocol.name());
-    }
-  }
-
-  static boolean isPlain(Bounds bounds) {
-    return bounds.isUniform() && bounds.min() == 0 && bounds.decimals() == 0;
   }
 
   private void append(Field field, long length) {
@@ -307,7 +245,9 @@ public final class Layout {
     boolean fits = bounds.admits(input);
     if (!fits && input.kind() == Input.Kind.VECTOR && !protocol.acceptsSignedDecimals()) {
       checkArgument(
-          Bounds.vector(input.size(), Long.MAX_VALUE).admits(input), COUNTS_ONLY, protocol.name());
+          Bounds.vector(input.size(), Long.MAX_VALUE).admits(input),
+          JobChecks.COUNTS_ONLY,
+          protocol.name());
     }
     checkArgument(fits || job.isClipping(), "An input is beyond the job's bounds.");
     return fits;

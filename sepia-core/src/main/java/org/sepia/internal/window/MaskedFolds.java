@@ -113,7 +113,8 @@ final class MaskedFolds {
   BitSet misfits(int[] base, int member) {
     BitSet peers = new BitSet();
     for (Points points : all) {
-      long[] expected = interpolate(points, base, committee.point(member));
+      long[] expected =
+          committee.interpolate(points.field, points.byMember, base, committee.point(member));
       for (int i = 0; i < expected.length; i++) {
         if (expected[i] != points.byMember[member][i]) {
           peers.set(points.peerAt.applyAsInt(i));
@@ -137,7 +138,8 @@ final class MaskedFolds {
   BitSet notBits() {
     BitSet peers = new BitSet();
     if (ofWords != null) {
-      long[] secrets = interpolate(ofWords, committee.run(0, committee.threshold() + 1), 0);
+      int[] first = committee.run(0, committee.threshold() + 1);
+      long[] secrets = committee.interpolate(ofWords.field, ofWords.byMember, first, 0);
       for (int i = 0; i < secrets.length; i++) {
         if (i % ofWords.field.stride() > 0 && secrets[i] != 0) {
           peers.set(ofWords.peerAt.applyAsInt(i));
@@ -145,16 +147,5 @@ final class MaskedFolds {
       }
     }
     return peers;
-  }
-
-  private long[] interpolate(Points points, int[] base, long x) {
-    long[][] known =
-        Arrays.stream(base).mapToObj(member -> points.byMember[member]).toArray(long[][]::new);
-    long[] values = new long[known[0].length];
-    points
-        .field
-        .combination(points.field.weights(committee.points(base), x))
-        .apply(known, 0, values, 0, values.length);
-    return values;
   }
 }

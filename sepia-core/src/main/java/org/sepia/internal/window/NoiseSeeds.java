@@ -10,12 +10,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.sepia.internal.bits.Slices;
 import org.sepia.internal.engine.PrivateOpening;
 import org.sepia.internal.field.BinaryField;
 import org.sepia.internal.noise.LaplaceSampler;
 import org.sepia.internal.sharing.Committee;
+import org.sepia.internal.sharing.CommitteeGroups;
 import org.sepia.internal.sharing.KeyStream;
 import org.sepia.internal.vector.Backend;
 import org.sepia.internal.vector.ClearBackend;
@@ -58,20 +58,10 @@ final class NoiseSeeds {
         MAX_SETS,
         job.threshold(),
         job.privacyPeers());
-    sets = subsets(job.privacyPeers(), job.threshold()).toList();
-  }
-
-  /** The order is part of a submission's layout. */
-  private static Stream<List<Integer>> subsets(int points, int size) {
-    if (size == 0) {
-      return Stream.of(List.of());
-    }
-    return IntStream.rangeClosed(size, points)
-        .boxed()
-        .flatMap(
-            last ->
-                subsets(last - 1, size - 1)
-                    .map(rest -> Stream.concat(rest.stream(), Stream.of(last)).toList()));
+    sets =
+        CommitteeGroups.subsets(job.privacyPeers(), job.threshold()).stream()
+            .map(set -> Arrays.stream(set).mapToObj(peer -> peer + 1).toList())
+            .toList();
   }
 
   /** Any element is allowed, so it needs no range proof. */
@@ -120,7 +110,7 @@ final class NoiseSeeds {
   private static KeyStream stream(long[] seeds, int set) {
     Hasher hasher = Hashing.sha256().newHasher().putInt(set);
     Arrays.stream(seeds, ELEMENTS * set, ELEMENTS * (set + 1)).forEach(hasher::putLong);
-    return new KeyStream(Arrays.copyOf(hasher.hash().asBytes(), KeyStream.KEY_BYTES));
+    return KeyStream.keyedBy(hasher.hash());
   }
 
   private static LaplaceSampler.RandomWords words(Backend engine, List<KeyedTerm> terms) {

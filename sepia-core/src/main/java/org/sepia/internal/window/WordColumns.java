@@ -1,7 +1,6 @@
 package org.sepia.internal.window;
 
 import com.google.common.hash.Hashing;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.sepia.internal.bits.Slices;
@@ -65,8 +64,7 @@ public final class WordColumns {
 
   /** Any bytes are a seed, so that an input peer cannot give one that is refused as a key. */
   private static KeyStream stream(byte[] seed, long firstWord) {
-    return new KeyStream(
-        Arrays.copyOf(Hashing.sha256().hashBytes(seed).asBytes(), KeyStream.KEY_BYTES), firstWord);
+    return KeyStream.keyedBy(Hashing.sha256().hashBytes(seed), firstWord);
   }
 
   /** Shares each column's values, at an offset of each privacy peer's submission. */

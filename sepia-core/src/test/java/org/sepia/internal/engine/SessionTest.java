@@ -73,7 +73,7 @@ class SessionTest {
   @Test
   void aStreamIsBoundToItsContextLivePeersNoncesLaneAndDirection() {
     Committee all = Committee.ofAll(List.of("a", "b", "c", "d"), 1, 0);
-    Committee live = new Committee(all.members().subList(0, 3), 1, 0);
+    Committee live = new Committee(all.members().subList(0, 3), 1, 0, false);
     byte[][] ones = new byte[4][];
     byte[][] twos = new byte[4][];
     Arrays.fill(ones, new byte[] {1});

@@ -114,6 +114,6 @@ class RandomnessTest {
         .hasMessageContaining("too small for 7");
     List<Committee.Member> members =
         List.of(new Committee.Member("a", 0), new Committee.Member("b", 1));
-    assertThatThrownBy(() -> new Committee(members, 1, 0)).hasMessageContaining("positive");
+    assertThatThrownBy(() -> new Committee(members, 1, 0, false)).hasMessageContaining("positive");
   }
 }

@@ -36,11 +36,7 @@ public record LocalJob(Job job, Map<String, Input> inputs) {
 
   /** The bounds that the user gave; the others are fitted. */
   public record Limits(
-      @Nullable Integer maxEvents, @Nullable Long maxValue, @Nullable Long minValue) {
-    public Limits(@Nullable Integer maxEvents, @Nullable Long maxValue) {
-      this(maxEvents, maxValue, null);
-    }
-  }
+      @Nullable Integer maxEvents, @Nullable Long maxValue, @Nullable Long minValue) {}
 
   /**
    * The job with a hash key made from all the inputs' keys, in any order. A run can be repeated,

@@ -16,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.internal.engine.Session;
 import org.sepia.internal.field.Packing;
 import org.sepia.internal.sharing.Shamir;
@@ -30,7 +31,6 @@ import org.sepia.mpc.Field;
 import org.sepia.mpc.SecretVector;
 import org.sepia.mpc.SecretWords;
 import org.sepia.protocol.Column;
-import org.sepia.protocol.Job;
 
 /**
  * Times an operation among a local federation's privacy peers. The operands are shared beforehand,
@@ -171,7 +171,7 @@ public final class OperationBenchmark {
   }
 
   private Span span(Session session, Phaser together) {
-    SharedBackend engine = new SharedBackend(session, shares.size(), Job.latestFormat());
+    SharedBackend engine = new SharedBackend(session, shares.size(), CoreLimits.LATEST_FORMAT);
     List<long[][]> own = shares.get(session.committee().self());
     if (operation.takesWords()) {
       List<SecretWords> operands = own.stream().map(bits -> engine.wrap(bits, count, 0)).toList();

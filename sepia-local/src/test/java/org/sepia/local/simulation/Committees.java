@@ -2,6 +2,7 @@ package org.sepia.local.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -50,7 +52,7 @@ final class Committees {
             50,
             unused ->
                 done.accept(
-                    Assignment.Product.failed(
+                    failed(
                         assignment.ledger().attempt().jobs(), host.name + " ran out of memory.")));
         return () -> {};
       }
@@ -102,7 +104,7 @@ final class Committees {
                     ending ->
                         Objects.requireNonNullElse(
                             ending.value(),
-                            Assignment.Product.failed(
+                            failed(
                                 seats.get(0).assignment().ledger().attempt().jobs(),
                                 "The greeting failed.")))
                 .toList();
@@ -120,5 +122,11 @@ final class Committees {
         return work.apply(session);
       }
     };
+  }
+
+  /** Of an attempt in which every job failed for this reason. */
+  static Assignment.Product failed(List<String> jobs, String why) {
+    return new Assignment.Product(
+        null, Map.of(), Maps.toMap(jobs, job -> why), Set.of(), null, false);
   }
 }

@@ -141,7 +141,7 @@ final class NoiseSchedule implements AutoCloseable {
                   !product.reports().isEmpty() && time.millis() < FAULTS_UNTIL && time.chance(0.2);
               done.accept(
                   drops
-                      ? Assignment.Product.failed(
+                      ? Committees.failed(
                           List.copyOf(product.reports().keySet()), assignment.self() + " lost it.")
                       : product);
             });

@@ -16,6 +16,7 @@ import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.inputpeer.internal.feed.Reading;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
@@ -65,7 +66,7 @@ final class SimulatedEditions {
             .withActiveSecurity(active)
             .withMinInputs(3);
     return new Edition(
-        Job.latestFormat(),
+        CoreLimits.LATEST_FORMAT,
         active,
         "simulated",
         1,

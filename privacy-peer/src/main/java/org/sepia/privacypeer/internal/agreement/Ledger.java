@@ -117,11 +117,7 @@ public record Ledger(
       NavigableMap<String, Long> committee,
       List<String> jobs,
       @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET)
-          @Nullable List<String> sources) {
-    public Attempt(NavigableMap<String, Long> committee, List<String> jobs) {
-      this(committee, jobs, null);
-    }
-  }
+          @Nullable List<String> sources) {}
 
   /**
    * How a job ended.

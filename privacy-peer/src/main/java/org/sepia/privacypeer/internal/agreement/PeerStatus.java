@@ -32,16 +32,6 @@ public record PeerStatus(
         @Nullable Integer admitted,
     @JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET)
         @Nullable Boolean alarm) {
-  /** Under passive security. */
-  public PeerStatus(
-      long incarnation,
-      NavigableSet<String> links,
-      boolean closed,
-      NavigableMap<String, UUID> held,
-      Ledger ledger,
-      @Nullable AttemptReport attemptReport) {
-    this(incarnation, links, closed, held, ledger, attemptReport, null, null);
-  }
 
   boolean holds(Map<String, UUID> roster) {
     return held.entrySet().containsAll(roster.entrySet());

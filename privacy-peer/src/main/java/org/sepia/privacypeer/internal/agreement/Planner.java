@@ -54,13 +54,8 @@ public final class Planner {
    * What to propose, if anything.
    *
    * @param mayStart false to hold back new work for a while after failures
+   * @param overdue true to give up the attempt that is under way
    */
-  public static Optional<Ledger> next(
-      Batch batch, Ledger ledger, Availability availability, Instant now, boolean mayStart) {
-    return next(batch, ledger, availability, now, mayStart, false);
-  }
-
-  /** The same, where an attempt may be {@code overdue}, and is then given up. */
   public static Optional<Ledger> next(
       Batch batch,
       Ledger ledger,

@@ -43,7 +43,7 @@ final class Alarms {
 
   /** For a member that may have missed it. */
   static void repeat(Batch batch, PeerContext context, String member) {
-    if (batch.edition().isActive() && context.journal().hasAlarm(batch)) {
+    if (context.journal().hasAlarm(batch)) {
       context.environment().messages().send(member, new PeerMessage.Alarm(batch.id()));
     }
   }

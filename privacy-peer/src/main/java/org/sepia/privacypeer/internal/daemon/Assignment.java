@@ -4,8 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Throwables;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
@@ -68,12 +66,7 @@ public record Assignment(
       Map<String, String> failures,
       Set<String> unreadable,
       @Nullable Admitted admitted,
-      boolean alarm) {
-    /** Of an attempt in which every job failed for this reason. */
-    public static Product failed(List<String> jobs, String why) {
-      return new Product(null, Map.of(), Maps.toMap(jobs, job -> why), Set.of(), null, false);
-    }
-  }
+      boolean alarm) {}
 
   private Edition edition() {
     return batch.edition();
@@ -149,20 +142,15 @@ public record Assignment(
         try {
           reports.put(job.name(), compute(sessions, job, shares, verdict));
         } catch (ComputationException e) {
-          alarm |= isAlarm(e);
+          alarm |= FailedCheckException.isBehind(e);
           failures.put(job.name(), String.valueOf(e.getMessage()));
         }
       }
     } catch (RuntimeException | OutOfMemoryError e) {
-      alarm |= isAlarm(e);
+      alarm |= FailedCheckException.isBehind(e);
       attempt().jobs().forEach(job -> failures.put(job, Failures.describe(self, e)));
     }
     return new Product(null, reports, failures, shares.unreadable(), null, alarm);
-  }
-
-  private static boolean isAlarm(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream()
-        .anyMatch(FailedCheckException.class::isInstance);
   }
 
   /** Whoever fails one job's checks is left out of them all, so that all have the same inputs. */

@@ -87,7 +87,7 @@ final class BatchRun {
     this.attempts =
         new AttemptRunner(batch, context, submissions, () -> changed.accept(batch.id()));
     this.ledger = isActive() ? context.journal().confirmed(batch) : Ledger.BLANK;
-    this.alarm = isActive() && context.journal().hasAlarm(batch);
+    this.alarm = context.journal().hasAlarm(batch);
     this.ledgerSince = context.now();
     this.consensus = new BatchConsensus(batch, context);
   }

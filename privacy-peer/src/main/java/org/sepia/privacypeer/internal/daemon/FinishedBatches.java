@@ -83,11 +83,7 @@ final class FinishedBatches {
       String failure = finish == null ? conclusion.obstacle() : finish.failure();
       if (failure != null) {
         failures.put(
-            job.name(),
-            failure
-                + (batch.edition().isActive() && context.journal().hasAlarm(batch)
-                    ? Alarms.REASON
-                    : ""));
+            job.name(), failure + (context.journal().hasAlarm(batch) ? Alarms.REASON : ""));
       }
     }
     return new PeerMessage.Ending(batch.id(), reports, failures);

@@ -3,6 +3,8 @@ package org.sepia.privacypeer.internal.daemon;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.hash.HashCode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -125,13 +127,7 @@ final class PrivacyJournal implements AutoCloseable {
   List<PeerMessage.Call> calls(int most) {
     return database.query(
         "SELECT start, data, edition, signature FROM questions JOIN batches USING (start, data) ORDER BY start DESC LIMIT ?",
-        row ->
-            new PeerMessage.Call(
-                new BatchId(
-                    Instant.ofEpochSecond(row.getLong(1)),
-                    row.getString(2),
-                    HashCode.fromString(row.getString(3))),
-                row.getBytes(4)),
+        row -> new PeerMessage.Call(batchId(row), row.getBytes(4)),
         most);
   }
 
@@ -230,18 +226,14 @@ final class PrivacyJournal implements AutoCloseable {
   }
 
   boolean hasAlarm(Batch batch) {
-    return read(batch, "alarm", Long.class).isPresent();
+    return batch.edition().isActive() && read(batch, "alarm", Long.class).isPresent();
   }
 
   /** The batches with an alarm since some time, the latest first. */
   List<BatchId> alarms(Instant since) {
     return database.query(
         "SELECT start, data, edition FROM batches WHERE alarm > ? ORDER BY alarm DESC",
-        row ->
-            new BatchId(
-                Instant.ofEpochSecond(row.getLong(1)),
-                row.getString(2),
-                HashCode.fromString(row.getString(3))),
+        PrivacyJournal::batchId,
         since.getEpochSecond());
   }
 
@@ -362,6 +354,14 @@ final class PrivacyJournal implements AutoCloseable {
               keepUntil.getEpochSecond());
           changes.run();
         });
+  }
+
+  /** From a row that begins with its start, data and edition. */
+  private static BatchId batchId(ResultSet row) throws SQLException {
+    return new BatchId(
+        Instant.ofEpochSecond(row.getLong(1)),
+        row.getString(2),
+        HashCode.fromString(row.getString(3)));
   }
 
   private static long start(Batch batch) {

@@ -56,7 +56,8 @@ class EvidenceTest {
     for (int i = 0; i < held.length; i++) {
       statuses.put(
           "p" + (i + 1),
-          new PeerStatus(1, new TreeSet<>(), true, roster(held[i]), Ledger.BLANK, null));
+          new PeerStatus(
+              1, new TreeSet<>(), true, roster(held[i]), Ledger.BLANK, null, null, null));
     }
   }
 

@@ -47,7 +47,7 @@ class PlannerTest {
           .forEach(c -> held.put(Character.toString(Character.toLowerCase(c)), new UUID(0, c)));
       NavigableSet<String> links = new TreeSet<>(present);
       links.remove(name);
-      statuses.put(name, new PeerStatus(1, links, true, held, ledger, null));
+      statuses.put(name, new PeerStatus(1, links, true, held, ledger, null, null, null));
     }
   }
 
@@ -55,11 +55,18 @@ class PlannerTest {
     statuses.replaceAll(
         (name, s) ->
             new PeerStatus(
-                s.incarnation(), s.links(), true, s.held(), ledger, attemptReport.apply(name)));
+                s.incarnation(),
+                s.links(),
+                true,
+                s.held(),
+                ledger,
+                attemptReport.apply(name),
+                null,
+                null));
   }
 
   private boolean plan(Instant now) {
-    Optional<Ledger> next = Planner.next(batch, ledger, availability(), now, true);
+    Optional<Ledger> next = Planner.next(batch, ledger, availability(), now, true, false);
     next.ifPresent(n -> assertThat(n.follows(ledger)).isTrue());
     ledger = next.orElse(ledger);
     return next.isPresent();

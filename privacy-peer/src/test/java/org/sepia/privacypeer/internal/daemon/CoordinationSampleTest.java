@@ -79,7 +79,7 @@ class CoordinationSampleTest {
             5,
             held,
             new Ledger.Verdict(disqualified, List.of("p1", "p2")),
-            new Ledger.Attempt(ImmutableSortedMap.of("p1", -7L), List.of("ports")),
+            new Ledger.Attempt(ImmutableSortedMap.of("p1", -7L), List.of("ports"), null),
             ImmutableSortedMap.of(
                 "top", new Ledger.Finish(3, null), "total", new Ledger.Finish(4, "Too few.")),
             2,
@@ -92,10 +92,12 @@ class CoordinationSampleTest {
     notes.put("concluded", new CoordinationBody.Concluded(ledger));
     notes.put(
         "standing",
-        new CoordinationBody.Update(9, new PeerStatus(-7, links, true, held, ledger, finding)));
+        new CoordinationBody.Update(
+            9, new PeerStatus(-7, links, true, held, ledger, finding, null, null)));
     notes.put(
         "standing-at-first",
-        new CoordinationBody.Update(1, new PeerStatus(-7, links, false, held, Ledger.BLANK, null)));
+        new CoordinationBody.Update(
+            1, new PeerStatus(-7, links, false, held, Ledger.BLANK, null, null, null)));
     for (RaftMessage.Kind kind : RaftMessage.Kind.values()) {
       List<DurableRaftState.Entry> entries =
           kind == RaftMessage.Kind.APPEND

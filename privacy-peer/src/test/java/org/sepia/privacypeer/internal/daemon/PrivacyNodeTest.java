@@ -216,7 +216,7 @@ class PrivacyNodeTest {
             ImmutableSortedMap.of("a", ID),
             new Ledger.Verdict(ImmutableSortedMap.of(), List.of("p1", "p2", "p3")),
             new Ledger.Attempt(
-                ImmutableSortedMap.of("p1", run, "p2", run, "p3", run), List.of("few")),
+                ImmutableSortedMap.of("p1", run, "p2", run, "p3", run), List.of("few"), null),
             ImmutableSortedMap.of(),
             0,
             0);
@@ -227,6 +227,8 @@ class PrivacyNodeTest {
             true,
             ImmutableSortedMap.of("a", ID),
             computing,
+            null,
+            null,
             null);
     node.received("p2", new CoordinationBody.Update(1, status).about(BATCH.id()));
     attempts

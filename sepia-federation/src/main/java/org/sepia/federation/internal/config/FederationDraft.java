@@ -16,7 +16,7 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.HashKey;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Term;
-import org.sepia.protocol.Job;
+import org.sepia.internal.check.CoreLimits;
 import org.tomlj.TomlValue;
 
 /** A federation file being written or changed. It may lack privacy peers until it is handed out. */
@@ -57,7 +57,7 @@ public final class FederationDraft {
   /** The first edition, in the latest format, with default settings and no members. */
   public static FederationDraft start(Path file, String name) {
     Values.name("The federation's name", name);
-    return new FederationDraft(file.toString(), STARTER.formatted(Job.latestFormat(), name));
+    return new FederationDraft(file.toString(), STARTER.formatted(CoreLimits.LATEST_FORMAT, name));
   }
 
   public static FederationDraft open(Path file) {
@@ -223,7 +223,7 @@ public final class FederationDraft {
   }
 
   private ConfigTable reread() {
-    return document.reread(Job.latestFormat());
+    return document.reread(CoreLimits.LATEST_FORMAT);
   }
 
   public String text() {

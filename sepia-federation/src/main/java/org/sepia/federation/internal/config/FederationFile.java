@@ -28,6 +28,7 @@ import org.sepia.federation.internal.edition.Overlaps;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Job;
@@ -174,7 +175,7 @@ public final class FederationFile {
   }
 
   static ConfigTable top(String where, String text) {
-    return ConfigTable.parse(where, text, Job.latestFormat());
+    return ConfigTable.parse(where, text, CoreLimits.LATEST_FORMAT);
   }
 
   private Edition edition() {
@@ -203,7 +204,7 @@ public final class FederationFile {
   }
 
   static int format(ConfigTable top) {
-    return (int) top.number("format", 1, Job.latestFormat());
+    return (int) top.number("format", 1, CoreLimits.LATEST_FORMAT);
   }
 
   static Duration window(ConfigTable top) {

@@ -21,8 +21,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.internal.sharing.Threshold;
-import org.sepia.protocol.Job;
 
 /** One edition of the federation file. Immutable, and equal to another with the same terms. */
 public final class Edition {
@@ -56,7 +56,7 @@ public final class Edition {
       Map<String, String> organisations,
       List<JobTerms> jobs) {
     this(
-        Job.latestFormat(),
+        CoreLimits.LATEST_FORMAT,
         false,
         name,
         number,

@@ -61,6 +61,7 @@ import org.sepia.inputpeer.internal.daemon.journal.QuestionLog;
 import org.sepia.inputpeer.internal.feed.Feed;
 import org.sepia.inputpeer.internal.feed.Reading;
 import org.sepia.inputpeer.internal.summary.NeverShare;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.internal.engine.Failures;
 import org.sepia.internal.engine.Inbox;
 import org.sepia.internal.engine.Session;
@@ -76,7 +77,6 @@ import org.sepia.privacypeer.internal.daemon.MeshExecutor;
 import org.sepia.privacypeer.internal.daemon.PrivacyNode;
 import org.sepia.privacypeer.internal.mesh.Mesh;
 import org.sepia.protocol.Input;
-import org.sepia.protocol.Job;
 import org.sepia.protocol.Key;
 import org.sepia.results.internal.analysis.History;
 
@@ -179,7 +179,8 @@ public final class LocalFederation implements AutoCloseable {
               plan.inputPeers().stream()
                   .map(name -> new Member.InputPeer(name, identities.apply(name).certificate()))
                   .toList());
-      int format = plan.jobs().isEmpty() ? Job.latestFormat() : plan.jobs().get(0).job().format();
+      int format =
+          plan.jobs().isEmpty() ? CoreLimits.LATEST_FORMAT : plan.jobs().get(0).job().format();
       edition =
           new Edition(
               format,
@@ -378,13 +379,9 @@ public final class LocalFederation implements AutoCloseable {
   }
 
   /**
-   * Runs a function at each privacy peer, on a fresh session, and returns their values in order.
+   * Runs a function at each member of a committee, on a fresh session, and returns their values in
+   * order. A passive committee is all the privacy peers, and an active one the first 3t + 1.
    */
-  public <T> List<T> onEachPrivacyPeer(Function<Session, T> work) {
-    return onEachMember(false, work);
-  }
-
-  /** The same in a committee of either kind. An active one is the first 3t + 1 privacy peers. */
   public <T> List<T> onEachMember(boolean active, Function<Session, T> work) {
     int threshold = edition.members().threshold();
     int size = active ? Threshold.activeCommittee(threshold) : meshes.size();

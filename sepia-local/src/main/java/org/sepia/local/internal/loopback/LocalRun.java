@@ -17,7 +17,6 @@ import java.util.function.Consumer;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.inputpeer.internal.feed.Reading;
-import org.sepia.internal.sharing.Threshold;
 import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
@@ -40,12 +39,7 @@ public record LocalRun<R>(Result<R> result, Map<String, Object> members, Duratio
   private static final Timing TIMING =
       new Timing(YEAR, YEAR, YEAR.multipliedBy(2), YEAR.multipliedBy(2));
 
-  /** Privacy peers alone, with the highest threshold that they allow. */
-  public static LocalFederation.Plan withoutInputs(int privacyPeers) {
-    return withoutInputs(privacyPeers, Threshold.highest(privacyPeers));
-  }
-
-  /** The same with this threshold. */
+  /** Privacy peers alone. */
   public static LocalFederation.Plan withoutInputs(int privacyPeers, int threshold) {
     return new LocalFederation.Plan(
         NAME,

@@ -174,9 +174,9 @@ class FailureTest {
 
   @Test
   void aFunctionThatThrowsAtOnePrivacyPeerFailsThemAll() {
-    try (var local = LocalFederation.start(LocalRun.withoutInputs(3))) {
+    try (var local = LocalFederation.start(LocalRun.withoutInputs(3, 1))) {
       assertThatExceptionOfType(ComputationException.class)
-          .isThrownBy(() -> local.onEachPrivacyPeer(session -> 1 / session.committee().self()))
+          .isThrownBy(() -> local.onEachMember(false, session -> 1 / session.committee().self()))
           .withMessageStartingWith("privacy-peer-1 failed with java.lang.ArithmeticException");
     }
   }

@@ -167,11 +167,13 @@ class LocalFederationTest {
 
   @Test
   void eachPrivacyPeerGetsASessionWithTheOthers() {
-    try (var local = LocalFederation.start(LocalRun.withoutInputs(5))) {
+    try (var local = LocalFederation.start(LocalRun.withoutInputs(5, 2))) {
       List<long[]> opened =
-          local.onEachPrivacyPeer(s -> s.run(() -> new SharedBackend(s).random(FIELD, 20).open()));
+          local.onEachMember(
+              false, s -> s.run(() -> new SharedBackend(s).random(FIELD, 20).open()));
       assertThat(opened).hasSize(5).allSatisfy(own -> assertThat(own).isEqualTo(opened.get(0)));
-      assertThat(local.onEachPrivacyPeer(s -> s.committee().self())).containsExactly(0, 1, 2, 3, 4);
+      assertThat(local.onEachMember(false, s -> s.committee().self()))
+          .containsExactly(0, 1, 2, 3, 4);
     }
   }
 

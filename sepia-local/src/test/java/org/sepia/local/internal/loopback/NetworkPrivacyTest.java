@@ -35,7 +35,8 @@ class NetworkPrivacyTest {
       var inputs = Map.of("alpha", all(alpha), "beta", all(beta), "gamma", all(1));
       assertThat(compute(local, inputs)).containsOnly(101L * 101);
 
-      local.onEachPrivacyPeer(session -> true); // behind it, the window's last frames have arrived
+      local.onEachMember(
+          false, session -> true); // behind it, the window's last frames have arrived
     }
     return tap;
   }

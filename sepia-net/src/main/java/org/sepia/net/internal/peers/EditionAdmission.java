@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.net.internal.link.Admission;
 import org.sepia.net.internal.wire.WireException;
 import org.sepia.net.internal.wire.WireMessage;
-import org.sepia.protocol.Job;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -114,7 +114,8 @@ public final class EditionAdmission implements Admission {
     Lists.reverse(trust.editions().all()).stream()
         .limit(WireMessage.Introduction.MAX_EDITIONS)
         .forEach(edition -> held.put(edition.number(), edition.digest()));
-    return new WireMessage.Introduction(clock.instant(), probe, held).reading(Job.latestFormat());
+    return new WireMessage.Introduction(clock.instant(), probe, held)
+        .reading(CoreLimits.LATEST_FORMAT);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package org.sepia.results.internal.analysis;
 
 import java.util.Arrays;
-import org.sepia.protocol.ResultType;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.results.internal.store.NoiseLevel;
 
 /**
@@ -66,7 +66,7 @@ public final class Series {
   }
 
   private boolean isTotal(StoredTerms terms) {
-    return name.equals(TOTAL) && terms.length() > ResultType.MAX_SCALARS;
+    return name.equals(TOTAL) && terms.length() > CoreLimits.MAX_SCALARS;
   }
 
   Series first(int size) {

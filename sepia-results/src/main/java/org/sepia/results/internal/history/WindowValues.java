@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sepia.protocol.ResultType;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.protocol.ResultType.Kind;
 import org.sepia.results.internal.analysis.Series;
 import org.sepia.results.internal.analysis.Snapshot;
@@ -26,7 +26,7 @@ import org.sepia.results.internal.store.TypedResult;
  * @param result null if the window failed
  */
 record WindowValues(StoredTerms terms, @Nullable TypedResult result, @Nullable LocalValue local) {
-  static final int MOST_SERIES = ResultType.MAX_SCALARS;
+  static final int MOST_SERIES = CoreLimits.MAX_SCALARS;
   private static final int FOLLOWED = 8;
 
   private static final int MOST_EVENTS = 1000;

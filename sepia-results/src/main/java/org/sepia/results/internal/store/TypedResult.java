@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.sepia.internal.check.CoreLimits;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
@@ -121,7 +122,7 @@ public record TypedResult(ResultShape shape, List<Double> numbers, List<Revealed
             component.items().map(JsonNode::asDouble).toList(),
             List.of());
       } else if (component.isVector()) {
-        for (int i = 0; i < Math.min(value.size(), ResultType.MAX_SCALARS); i++) {
+        for (int i = 0; i < Math.min(value.size(), CoreLimits.MAX_SCALARS); i++) {
           scalars.put(component.name() + " " + i, value.get(i).asDouble());
         }
       } else if (value.isNumber()) {
