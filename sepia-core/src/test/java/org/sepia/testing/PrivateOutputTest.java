@@ -28,6 +28,7 @@ import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Noise;
 import org.sepia.protocol.PrivateOutput;
 import org.sepia.protocol.Result;
 
@@ -114,6 +115,17 @@ class PrivateOutputTest {
           return List.of();
         };
     refused("Only compute can", inputs -> {});
+  }
+
+  /** Whoever saw them could take the noise off. */
+  @Test
+  void aProtocolThatReadsOneColumnTooFarDoesNotGetTheSeedsOfTheNoise() {
+    protocol.options = List.of(Noise.EPSILON, Noise.SENSITIVITY);
+    protocol.step = inputs -> inputs.sum(1).wrapping().open();
+    for (Cluster cluster : List.of(Cluster.cleartext(), Cluster.of(3))) {
+      assertThatThrownBy(() -> views(cluster, JOB.with(Noise.EPSILON, 1)))
+          .hasMessageContaining("A column (1)");
+    }
   }
 
   @Test

@@ -9,6 +9,7 @@ import org.sepia.mpc.SecretVector;
 import org.sepia.protocol.Column;
 import org.sepia.protocol.Inputs;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Option;
 import org.sepia.protocol.PrivateOutput;
 import org.sepia.protocol.Protocol;
 import org.sepia.protocol.Rule;
@@ -17,6 +18,7 @@ import org.sepia.protocol.Rule;
 final class Scripted implements Protocol<String> {
   static final Field FIELD = Field.holding(60_000);
 
+  List<Option> options = List.of();
   List<PrivateOutput> outputs = List.of();
   List<Rule> rules = List.of();
   Function<Inputs, List<SecretVector>> violations = inputs -> List.of();
@@ -30,6 +32,11 @@ final class Scripted implements Protocol<String> {
   @Override
   public String description() {
     return "For tests.";
+  }
+
+  @Override
+  public List<Option> options() {
+    return options;
   }
 
   @Override

@@ -176,12 +176,7 @@ public final class ClearWindow extends RosterInputs {
   }
 
   @Override
-  LaplaceSampler.RandomWords randomWords(NoiseSeeds seeds, int column) {
-    SecretVector sum =
-        IntStream.range(0, count())
-            .mapToObj(peer -> ofPeer(peer, column).wrapping())
-            .reduce(SecretVector::plus)
-            .orElseThrow();
+  LaplaceSampler.RandomWords randomWords(NoiseSeeds seeds, SecretVector sum) {
     return seeds.clear(engine, sum.open());
   }
 

@@ -30,6 +30,7 @@ abstract class RosterInputs implements Inputs {
 
   final Layout layout;
   private final List<String> names;
+  private final int readableColumns;
   private final SortedMap<Integer, List<SecretVector>> masked = new ConcurrentSkipListMap<>();
   private volatile boolean computing;
   private final AtomicBoolean noised = new AtomicBoolean();
@@ -37,6 +38,7 @@ abstract class RosterInputs implements Inputs {
   RosterInputs(Layout layout, Collection<String> names) {
     this.layout = layout;
     this.names = List.copyOf(names);
+    readableColumns = layout.isNoisy() ? layout.protocolColumns() : layout.columns().size();
   }
 
   /** One of {@link Layout#sections} of one input peer's submission. */
@@ -52,9 +54,12 @@ abstract class RosterInputs implements Inputs {
     return names;
   }
 
-  /** The number of a column's section. A protocol can reach no other, least of all a pad. */
+  /**
+   * The number of a column's section. A protocol can reach neither a pad nor the noise's seeds, but
+   * as in release 1.0.0 the clipping bit.
+   */
   final int checkColumn(int column) {
-    checkElementIndex(column, layout.columns().size(), "A column");
+    checkElementIndex(column, readableColumns, "A column");
     checkArgument(
         !layout.columns().get(column).isWords(),
         "Column %s holds words; read it with Inputs.words.",
@@ -110,8 +115,8 @@ abstract class RosterInputs implements Inputs {
         names.get(peer));
   }
 
-  /** The random bits that the seeds in a column stand for. */
-  abstract LaplaceSampler.RandomWords randomWords(NoiseSeeds seeds, int column);
+  /** The random bits that the sum of all input peers' seeds stands for. */
+  abstract LaplaceSampler.RandomWords randomWords(NoiseSeeds seeds, SecretVector sum);
 
   @Override
   public final SecretVector addNoise(SecretVector values) {
@@ -122,8 +127,12 @@ abstract class RosterInputs implements Inputs {
     checkState(computing, "Only compute can add noise.");
     checkState(
         !noised.getAndSet(true), "addNoise was called twice. Give it all the values at once.");
-    LaplaceSampler.RandomWords random =
-        randomWords(new NoiseSeeds(layout.job()), layout.protocolColumns());
+    SecretVector seeds =
+        IntStream.range(0, count())
+            .mapToObj(peer -> section(peer, layout.protocolColumns()).wrapping())
+            .reduce(SecretVector::plus)
+            .orElseThrow();
+    LaplaceSampler.RandomWords random = randomWords(new NoiseSeeds(layout.job()), seeds);
     return values.plus(
         new LaplaceSampler(noise.epsilon(), noise.sensitivity())
             .sample(engine(), values.field(), values.length(), random));

@@ -74,8 +74,8 @@ final class SubmittedInputs extends RosterInputs {
   }
 
   @Override
-  LaplaceSampler.RandomWords randomWords(NoiseSeeds seeds, int column) {
-    return seeds.shared(engine, sum(column));
+  LaplaceSampler.RandomWords randomWords(NoiseSeeds seeds, SecretVector sum) {
+    return seeds.shared(engine, sum);
   }
 
   private static long origin(int peer, int section) {
