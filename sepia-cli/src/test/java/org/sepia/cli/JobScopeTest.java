@@ -8,9 +8,13 @@ import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -20,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.Keys;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.inputpeer.internal.daemon.Asker;
@@ -221,6 +226,31 @@ class JobScopeTest {
     as("b", "approve slow").text();
     assertThat(as("b", "backfill slow --whole --json", log).json().get("missing_seconds").asInt())
         .isZero();
+  }
+
+  @Test
+  void aBackfillReadsLocalTimesInTheZoneOfItsDataSource() throws IOException {
+    setup
+        .federation(
+            "add --job slow protocol=correlate feature=src-ip count=alerts every=1h over=1d" + KEYS)
+        .text();
+    as("a", "approve slow").text();
+    // As the zone is 14 hours ahead, nearly any other would put the alert in the future.
+    ZoneId zone = ZoneId.of("Pacific/Kiritimati");
+    Files.writeString(
+        setup.home("a").resolve(PeerFile.NAME),
+        "\n[data.alerts]\nfollow = 'log'\ntime-zone = '" + zone + "'\n",
+        StandardOpenOption.APPEND);
+    String time =
+        DateTimeFormatter.ofPattern("MM/dd/uuuu-HH:mm:ss", Locale.ROOT)
+            .format(Instant.now().minusSeconds(600).atZone(zone));
+    Path log =
+        Files.writeString(
+            folder.resolve("fast.log"),
+            time + "  [**] [1:7:1] x [**] [Priority: 1] {TCP} 192.0.2.1:1 -> 192.0.2.2:2\n");
+    JsonNode loaded = as("a", "backfill slow --json", log).json();
+    assertThat(loaded.get("outside").asInt()).isZero();
+    assertThat(loaded.get("loaded_seconds").asInt()).isPositive();
   }
 
   @Test

@@ -23,6 +23,7 @@ import org.sepia.capture.internal.flow.AsTable;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.indicator.AddressRange;
+import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.origin.AsFiles;
 import org.sepia.capture.internal.plain.KeyPattern;
 import org.sepia.capture.internal.plain.TableOptions;
@@ -318,6 +319,11 @@ public final class DataSetup {
   /** How captures among the files are read, if as exports. */
   public @Nullable ExportOptions exports() {
     return exports;
+  }
+
+  /** The zone and the year of the times that its logs give only in part. */
+  public LogTime logTime() {
+    return LogSources.time(table);
   }
 
   /** Reads a file, or the files in a folder, into these totals. */

@@ -18,6 +18,7 @@ import org.sepia.capture.internal.exports.ExportOptions;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.federation.internal.edition.JobTerms;
@@ -112,8 +113,8 @@ public final class JobInputs {
   }
 
   /** As {@link Summaries#divert}. */
-  public void divert(Summaries.RecordSink sink) {
-    summaries.divert(sink);
+  public void divert(Summaries.RecordSink sink, LogTime time) {
+    summaries.divert(sink, time);
   }
 
   /** As {@link Summaries#readerWarnings}. */

@@ -17,12 +17,17 @@ final class LogSources {
 
   private LogSources() {}
 
-  private static List<FlowSource> configure(ConfigTable table) {
+  /** What the table says of the times in its logs. */
+  static LogTime time(ConfigTable table) {
     Integer year =
         table.has("year")
             ? (int) table.number("year", LogTime.FIRST_YEAR, LogTime.LAST_YEAR, 0)
             : null;
-    LogTime time = new LogTime(table.zone(), year, Clock.systemUTC());
+    return new LogTime(table.zone(), year, Clock.systemUTC());
+  }
+
+  private static List<FlowSource> configure(ConfigTable table) {
+    LogTime time = time(table);
     TableOptions keys = DataSetup.tableOptions(table);
     if (keys.weightColumn() != null && keys.keyColumn() == null) {
       throw table.error(

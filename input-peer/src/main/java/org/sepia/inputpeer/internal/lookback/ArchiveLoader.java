@@ -201,7 +201,7 @@ public final class ArchiveLoader {
   public Loaded loadByTime(List<Path> inputs, boolean whole) throws BadInputException {
     try {
       JobInputs reader = totals.begin();
-      reader.divert(this::add);
+      reader.divert(this::add, setup.logTime());
       for (Path input : inputs) {
         reader.addFiles(input, setup.exports());
       }

@@ -99,6 +99,7 @@ public final class Summaries {
 
   private final RunningTotals running = new RunningTotals();
   private @Nullable RecordSink diverted;
+  private LogTime time = LogTime.local();
   private boolean sawFlow;
   private long withheld;
   private long skipped;
@@ -166,8 +167,12 @@ public final class Summaries {
     }
   }
 
-  /** From now on files are checked and read as ever, but their records go elsewhere. */
-  public void divert(RecordSink sink) {
+  /**
+   * From now on files are checked and read as ever, but their records go elsewhere. Only there do
+   * their times matter.
+   */
+  public void divert(RecordSink sink, LogTime logTime) {
+    time = logTime;
     diverted = sink;
   }
 
@@ -198,7 +203,7 @@ public final class Summaries {
     try (Source source = Source.open(file, options)) {
       if (source.hasPickedKeys()) {
         checkEach((index, request) -> request.checkTakesKeys(source.name()));
-        addAll(source.flows());
+        addAll(source.flows(time));
         return !source.isEmpty();
       }
       if (source.isEmpty() && ofOthers.stream().allMatch(Settings::countsLogLines)) {
@@ -229,7 +234,7 @@ public final class Summaries {
         }
         addAsTraffic(source.name(), text::asTable);
       } else {
-        addAll(source.flows(LogTime.local(), exports, running));
+        addAll(source.flows(time, exports, running));
       }
       return true;
     }
