@@ -133,13 +133,9 @@ final class TrafficOptions {
                 new InputFile(
                     name,
                     path,
-                    new Settings(
-                        parsedFeature,
-                        parsedCount,
-                        parsedFilter,
-                        prefixes.get(name),
-                        new NetworkContext(prefixes.get(name), members, origins, roots),
-                        table))));
+                    new Settings(parsedFeature, parsedCount, parsedFilter, prefixes.get(name))
+                        .from(new NetworkContext(prefixes.get(name), members, origins, roots))
+                        .with(table))));
     return files;
   }
 

@@ -132,7 +132,7 @@ class AlertsTest {
             NetworkContext.NONE,
             List.of(),
             TableOptions.DEFAULT);
-    inputs.addFiles(log, null);
+    inputs.summaries().addFiles(log, null);
     Reading reading = inputs.finish("log");
     assertThat(reading.fits(job)).isTrue();
     assertThat(reading.shared(job).events().values().stream().mapToLong(n -> n).sum()).isEqualTo(4);

@@ -61,7 +61,8 @@ class PracticeTest {
       Instant end = practice.generate(start);
       Multiset<Key> inWindow = HashMultiset.create();
       for (PeerFile peer : practice.inRole(Role.INPUT_PEER)) {
-        Reading reading = new PeerSetup(peer).read(new Batch(practice.edition(), "flows", start));
+        Reading reading =
+            new PeerSetup(peer).read(new Batch(practice.edition(), "flows", start), null);
         assertThat(reading.warnings()).isEmpty();
         assertThat(practice.edition().jobs()).allMatch(reading::fits);
         for (Key key : reading.input(job).events().keySet()) {

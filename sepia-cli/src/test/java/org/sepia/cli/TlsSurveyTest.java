@@ -170,7 +170,7 @@ class TlsSurveyTest {
     JobInputs inputs =
         new JobInputs(
             jobs, List.of(), neverShare, NetworkContext.NONE, List.of(), TableOptions.DEFAULT);
-    inputs.addFiles(captures().get(1), null);
+    inputs.summaries().addFiles(captures().get(1), null);
     return inputs.finish("capture");
   }
 

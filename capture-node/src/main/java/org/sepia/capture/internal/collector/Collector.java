@@ -4,7 +4,6 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Inet4Address;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
@@ -22,7 +21,6 @@ import org.sepia.capture.internal.exports.ExportProblemCounts;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.flow.PrefixSet;
-import org.sepia.capture.internal.packet.BigEndian;
 import org.sepia.capture.internal.stream.FlowStream;
 
 /**
@@ -84,7 +82,7 @@ public final class Collector implements FlowStream {
     while (socket.isOpen()) {
       try {
         InetSocketAddress from = (InetSocketAddress) socket.receive(buffer.clear());
-        Prefix sender = single(from.getAddress());
+        Prefix sender = Prefix.of(from.getAddress());
         if (exporters.contains(sender)) {
           byte[] data = new byte[buffer.position()];
           buffer.get(0, data);
@@ -160,12 +158,5 @@ public final class Collector implements FlowStream {
       throw new UncheckedIOException(e);
     }
     Uninterruptibles.joinUninterruptibly(receiver);
-  }
-
-  private static Prefix single(InetAddress address) {
-    byte[] bytes = address.getAddress();
-    return bytes.length == 4
-        ? new Prefix(4, 0, BigEndian.u32(bytes, 0), 32)
-        : new Prefix(6, BigEndian.u64(bytes, 0), BigEndian.u64(bytes, 8), 128);
   }
 }

@@ -25,11 +25,6 @@ public final class CapturedExports implements FlowReader {
   /** Export datagrams of which the first fragment was seen, less those that were completed. */
   private long unfinished;
 
-  public CapturedExports(String name, InputStream in, ExportOptions options)
-      throws BadInputException {
-    this(name, in, options, new RunningTotals());
-  }
-
   /** Goes on from the running totals of the captures before it. */
   public CapturedExports(String name, InputStream in, ExportOptions options, RunningTotals totals)
       throws BadInputException {

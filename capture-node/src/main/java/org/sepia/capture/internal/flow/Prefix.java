@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
+import org.sepia.capture.internal.packet.BigEndian;
 
 /**
  * A block of IPv4 or IPv6 addresses, held as {@link FlowRecord} holds them. The bits beyond {@code
@@ -57,6 +58,14 @@ public record Prefix(int ipVersion, long high, long low, int length) {
     long mapped = version == 6 ? 0xffffL << 32 : 0;
     long low = mapped | Integer.toUnsignedLong(address.getInt());
     return Optional.of(new Prefix(version, 0, low, length));
+  }
+
+  /** One address. */
+  public static Prefix of(InetAddress address) {
+    byte[] bytes = address.getAddress();
+    return bytes.length == 4
+        ? new Prefix(4, 0, BigEndian.u32(bytes, 0), 32)
+        : new Prefix(6, BigEndian.u64(bytes, 0), BigEndian.u64(bytes, 8), 128);
   }
 
   /** Four numbers without leading zeros as an address, or -1 for any other text. */

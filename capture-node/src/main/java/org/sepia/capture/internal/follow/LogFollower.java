@@ -60,13 +60,8 @@ public final class LogFollower implements FlowStream {
    * Starts after a {@link #position}, or with null at the top of the current file.
    *
    * @param archives folders in or just below which rotated files lie, besides the log's own
+   * @param keys options that may pick keys from a log of any kind
    */
-  public LogFollower(Path log, List<Path> archives, LogTime time, @Nullable String position)
-      throws BadInputException {
-    this(log, archives, time, TableOptions.DEFAULT, position);
-  }
-
-  /** The same, with options that may pick keys from a log of any kind. */
   public LogFollower(
       Path log, List<Path> archives, LogTime time, TableOptions keys, @Nullable String position)
       throws BadInputException {

@@ -59,7 +59,7 @@ public final class PeriodicScan implements FlowStream {
       return false;
     }
     InetSocketAddress server = requireNonNull(attempt.server());
-    Prefix address = TlsScan.prefixOf(server.getAddress());
+    Prefix address = Prefix.of(server.getAddress());
     flow.clear();
     flow.startMillis = flow.endMillis = finishedMillis;
     flow.protocol = FlowRecord.TCP;

@@ -4,7 +4,6 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
-import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,14 +97,7 @@ public final class TlsScan implements AutoCloseable {
 
   private boolean isAllowed(InetAddress address) {
     return ScanTarget.isOfOneHost(address)
-        && (allowed == null || allowed.contains(prefixOf(address)));
-  }
-
-  static Prefix prefixOf(InetAddress address) {
-    ByteBuffer bytes = ByteBuffer.wrap(address.getAddress());
-    return bytes.remaining() == Integer.BYTES
-        ? new Prefix(4, 0, Integer.toUnsignedLong(bytes.getInt()), 32)
-        : new Prefix(6, bytes.getLong(), bytes.getLong(), 128);
+        && (allowed == null || allowed.contains(Prefix.of(address)));
   }
 
   private List<ScanAttempt> notTried(ScanTarget target, ScanOutcome outcome, String cause) {

@@ -64,12 +64,7 @@ public record Inspection(
 
   /** Reads every file, and every folder as {@link Source#filesOf} lists it. */
   public static Inspection of(List<Path> inputs) throws BadInputException {
-    return of(inputs, LogTime.local());
-  }
-
-  /** As {@link #of(List)}, with what logs leave out of their times. */
-  public static Inspection of(List<Path> inputs, LogTime time) throws BadInputException {
-    return of(inputs, time, null);
+    return of(inputs, LogTime.local(), null, TableOptions.DEFAULT);
   }
 
   /** What a collector hears until its time is up. */
@@ -80,13 +75,10 @@ public record Inspection(
     return totals.inspection();
   }
 
-  /** As {@link #of(List, LogTime)}, but given options captures are read as the exports in them. */
-  public static Inspection of(List<Path> inputs, LogTime time, @Nullable ExportOptions exports)
-      throws BadInputException {
-    return of(inputs, time, exports, TableOptions.DEFAULT);
-  }
-
-  /** The same, with a way to read tables. */
+  /**
+   * As {@link #of(List)}, with what logs leave out of their times and a way to read tables. Given
+   * options, captures are read as the exports in them.
+   */
   public static Inspection of(
       List<Path> inputs, LogTime time, @Nullable ExportOptions exports, TableOptions table)
       throws BadInputException {

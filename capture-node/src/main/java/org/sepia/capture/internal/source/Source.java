@@ -163,11 +163,6 @@ public final class Source implements AutoCloseable {
   }
 
   /** Takes over a stream, and closes it even on failure. Messages call it {@code name}. */
-  public static Source of(String name, InputStream stream) throws BadInputException {
-    return of(name, stream, TableOptions.DEFAULT);
-  }
-
-  /** The same, with options that may pick keys from a log. */
   public static Source of(String name, InputStream stream, TableOptions options)
       throws BadInputException {
     try {

@@ -28,7 +28,8 @@ class CapturedExportsTest {
   }
 
   private static Read read(Bytes capture) throws BadInputException {
-    CapturedExports reader = new CapturedExports("a.pcap", capture.stream(), ExportOptions.DEFAULT);
+    CapturedExports reader =
+        new CapturedExports("a.pcap", capture.stream(), ExportOptions.DEFAULT, new RunningTotals());
     List<FlowRecord> flows = new ArrayList<>();
     for (FlowRecord flow = new FlowRecord(); reader.next(flow); flow = new FlowRecord()) {
       flows.add(flow);

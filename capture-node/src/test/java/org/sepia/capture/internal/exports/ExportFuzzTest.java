@@ -48,7 +48,8 @@ public class ExportFuzzTest {
     try {
       decodeEachPayloadInAnArrayOfItsOwn(data);
       CapturedExports reader =
-          new CapturedExports("fuzz", new ByteArrayInputStream(data), ExportOptions.DEFAULT);
+          new CapturedExports(
+              "fuzz", new ByteArrayInputStream(data), ExportOptions.DEFAULT, new RunningTotals());
       for (FlowRecord flow = new FlowRecord(); reader.next(flow); ) {
         long counters =
             flow.packets | flow.bytes | flow.flows | flow.scaledPackets() | flow.scaledBytes();

@@ -27,6 +27,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.log.Entries;
 import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.plain.TableOptions;
 
 /** Each line has its own port, so a line that is lost or read twice shows. */
 class LogFollowerTest {
@@ -230,7 +231,8 @@ class LogFollowerTest {
 
   private LogFollower follow(@Nullable String position) throws BadInputException {
     Clock clock = Clock.fixed(Instant.parse("2026-02-01T00:00:00Z"), ZoneOffset.UTC);
-    return new LogFollower(log(), archives, new LogTime(ZoneOffset.UTC, null, clock), position);
+    return new LogFollower(
+        log(), archives, new LogTime(ZoneOffset.UTC, null, clock), TableOptions.DEFAULT, position);
   }
 
   private String resume(@Nullable String position) throws BadInputException {

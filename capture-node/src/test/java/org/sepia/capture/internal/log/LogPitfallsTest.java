@@ -24,6 +24,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.FlowFiles;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.source.Inspection;
 import org.sepia.capture.internal.source.Source;
 import org.sepia.testsupport.Corpus;
@@ -279,7 +280,7 @@ class LogPitfallsTest {
 
   private static Read read(byte[] bytes, LogTime time) throws BadInputException {
     List<FlowRecord> records = new ArrayList<>();
-    try (Source source = Source.of("log", new ByteArrayInputStream(bytes))) {
+    try (Source source = Source.of("log", new ByteArrayInputStream(bytes), TableOptions.DEFAULT)) {
       FlowReader reader = source.flows(time);
       for (FlowRecord flow = new FlowRecord(); reader.next(flow); flow = new FlowRecord()) {
         records.add(flow);

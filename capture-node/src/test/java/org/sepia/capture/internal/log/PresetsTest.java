@@ -22,6 +22,7 @@ import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.flow.FlowReader;
 import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.Prefix;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.source.Inspection;
 import org.sepia.capture.internal.source.Source;
 
@@ -372,7 +373,7 @@ zeek-dns|{"ts":1767225601.0,"id.orig_h":"192.0.2.1","proto":"udp","trans_id":1,"
   private static Read read(String... lines) throws BadInputException {
     byte[] bytes = (String.join("\n", lines) + "\n").getBytes(UTF_8);
     List<FlowRecord> records = new ArrayList<>();
-    try (Source source = Source.of("log", new ByteArrayInputStream(bytes))) {
+    try (Source source = Source.of("log", new ByteArrayInputStream(bytes), TableOptions.DEFAULT)) {
       FlowReader reader = source.flows(UTC);
       for (FlowRecord flow = new FlowRecord(); reader.next(flow); flow = new FlowRecord()) {
         records.add(flow);

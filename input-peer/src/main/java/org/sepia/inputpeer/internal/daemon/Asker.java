@@ -111,7 +111,7 @@ public final class Asker {
     JobInputs keys =
         new JobInputs(
             asList(), List.of(), NeverShare.NONE, NetworkContext.NONE, List.of(), columns);
-    keys.addFiles(input, null);
+    keys.summaries().addFiles(input, null);
     return keys.finish(input.toString());
   }
 
@@ -250,12 +250,7 @@ public final class Asker {
                   ? Optional.empty()
                   : Optional.of(
                       Key.parse(
-                          new Prefix(
-                                  version,
-                                  prefix.high() & Prefix.highMask(version, length),
-                                  prefix.low() & Prefix.lowMask(version, length),
-                                  length)
-                              .toString()));
+                          new Prefix(version, prefix.high(), prefix.low(), length).toString()));
             });
   }
 

@@ -210,13 +210,12 @@ public final class InputNode implements Node {
 
   private void openUnended(Instant now) {
     for (BatchId id : journal.unended()) {
-      environment
-          .editions()
-          .get()
-          .find(id)
-          .filter(batch -> !batch.due().isAfter(now))
-          .ifPresent(batch -> open(batch, now));
+      find(id).filter(batch -> !batch.due().isAfter(now)).ifPresent(batch -> open(batch, now));
     }
+  }
+
+  private Optional<Batch> find(BatchId id) {
+    return environment.editions().get().find(id);
   }
 
   private boolean isOurs(Batch batch, Instant now) {
@@ -289,10 +288,7 @@ public final class InputNode implements Node {
   /** One privacy peer's word is enough: a cheat could as well have failed a check. */
   private void noteAlarm(String member, BatchId id, Instant now) {
     Batch batch =
-        environment
-            .editions()
-            .get()
-            .find(id)
+        find(id)
             .filter(
                 found ->
                     found.edition().isActive()
@@ -315,10 +311,7 @@ public final class InputNode implements Node {
   /** A question is charged on disk before anything is read for it. */
   private void hear(PeerMessage.Call call, Instant now) {
     Batch question =
-        environment
-            .editions()
-            .get()
-            .find(call.batch())
+        find(call.batch())
             .filter(batch -> batch.asker().isPresent() && isOurs(batch, now))
             .orElse(null);
     if (question == null
@@ -353,10 +346,7 @@ public final class InputNode implements Node {
 
   /** The audit log names all who hold shares, even if the result overtook their receipt. */
   private void noteLate(String member, PeerMessage.Receipt receipt) {
-    environment
-        .editions()
-        .get()
-        .find(receipt.batch())
+    find(receipt.batch())
         .flatMap(journal::part)
         .filter(part -> receipt.id().equals(part.submission()))
         .ifPresent(part -> journal.audit().answered(receipt.id(), member, null));
@@ -364,10 +354,7 @@ public final class InputNode implements Node {
 
   /** A report may come after the job was given up, and a result then replaces the failure. */
   private void reopen(PeerMessage.Ending ending, Instant now) {
-    environment
-        .editions()
-        .get()
-        .find(ending.batch())
+    find(ending.batch())
         .filter(batch -> isOurs(batch, now))
         .filter(
             batch ->

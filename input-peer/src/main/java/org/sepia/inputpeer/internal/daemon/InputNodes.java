@@ -16,19 +16,17 @@ public final class InputNodes {
   /** The node of {@code sepia input-peer}. */
   public static Node daemon(PeerSetup setup, NodeEnvironment environment) {
     setup.check(environment.editions().get());
-    return node(setup, environment, new Approvals(setup.file()), setup.feeds(environment));
+    return node(setup, environment, setup.feeds(environment));
   }
 
   /** A node that delivers what is journalled and gathers results, and decides nothing. */
   public static Node sender(PeerSetup setup, NodeEnvironment environment) {
-    return node(setup, environment, new Approvals(setup.file()), null);
+    return node(setup, environment, null);
   }
 
   private static Node node(
-      PeerSetup setup,
-      NodeEnvironment environment,
-      Approvals approvals,
-      @Nullable Map<String, Feed> feeds) {
+      PeerSetup setup, NodeEnvironment environment, @Nullable Map<String, Feed> feeds) {
+    Approvals approvals = new Approvals(setup.file());
     InputJournal journal = InputJournal.open(setup.file().state());
     journal.budget().limitBy(approvals::budget);
     return new InputNode(

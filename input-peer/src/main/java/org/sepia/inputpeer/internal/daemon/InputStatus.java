@@ -2,6 +2,7 @@ package org.sepia.inputpeer.internal.daemon;
 
 import com.google.common.collect.Maps;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,9 +96,18 @@ record InputStatus(
               .formatted(String.join(", ", away)));
     }
     if (reader != null) {
-      found.addAll(reader.problems(environment.clock().instant()));
+      Instant now = environment.clock().instant();
+      // Of the editions to come too, so that the operator hears in good time.
+      Editions editions = environment.editions().get();
+      int current = editions.at(now).map(Edition::number).orElse(0);
+      editions.all().stream()
+          .filter(each -> each.number() >= current)
+          .forEach(
+              each -> found.addAll(Consent.undecided(each, environment.self(), approvals.get())));
+      found.addAll(reader.problems(now));
+      lookBack.problem(now).ifPresent(found::add);
     }
-    return found;
+    return found.stream().distinct().toList();
   }
 
   private Optional<String> alarmProblem() {

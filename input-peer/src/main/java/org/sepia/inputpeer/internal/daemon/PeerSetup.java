@@ -101,7 +101,8 @@ public final class PeerSetup {
             // Read afresh, so that a prefix added to the never-share list holds from the next
             // window.
             feeds.put(
-                data, batch -> Optional.of(new PeerSetup(PeerFile.read(file.path())).read(batch)));
+                data,
+                batch -> Optional.of(new PeerSetup(PeerFile.read(file.path())).read(batch, null)));
           } else if (setup.table().has("summaries")) {
             feeds.put(data, new SummaryFeed(setup, environment.clock()));
           } else if (!setup.sources().isEmpty()) {
@@ -113,13 +114,15 @@ public final class PeerSetup {
     return feeds;
   }
 
-  /** Reads a batch's inputs from a file, or from the files in a folder. */
-  public Reading read(Batch batch, Path input) throws BadInputException {
+  /**
+   * Reads a batch's inputs from a file or a folder, or with null from where the peer's file says.
+   */
+  public Reading read(Batch batch, @Nullable Path input) throws BadInputException {
     return read(batch, input, TableOptions.DEFAULT, false);
   }
 
   /**
-   * The same with other columns, if any are given. Without a path, the peer's file has it.
+   * The same with other columns, if any are given.
    *
    * @param undecided whether it is read for the jobs that the member has yet to decide on, too
    */
@@ -149,11 +152,6 @@ public final class PeerSetup {
           "give the old files, or a pattern of their names");
     }
     return names::find;
-  }
-
-  /** Reads a batch's inputs from where the peer's file says that they are. */
-  public Reading read(Batch batch) throws BadInputException {
-    return read(batch, find(batch));
   }
 
   private Path find(Batch batch) throws BadInputException {

@@ -6,14 +6,13 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Executor;
 import org.sepia.capture.internal.BadInputException;
@@ -21,7 +20,6 @@ import org.sepia.daemon.internal.NodeEnvironment;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
-import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobGroup;
 import org.sepia.federation.internal.edition.JobTerms;
@@ -368,16 +366,10 @@ final class WindowReader {
     return true;
   }
 
-  /** Of the edition in effect and those to come, so that the operator hears in good time. */
+  /** Of the feeds that some job needs, and of what is being read. */
   List<String> problems(Instant now) {
     Editions editions = environment.editions().get();
-    int current = editions.at(now).map(Edition::number).orElse(0);
-    Set<String> found = new LinkedHashSet<>();
-    for (Edition edition : editions.all()) {
-      if (edition.number() >= current) {
-        found.addAll(Consent.undecided(edition, environment.self(), approvals.get()));
-      }
-    }
+    List<String> found = new ArrayList<>();
     feeds.forEach(
         (data, feed) -> {
           List<JobTerms> jobs =
@@ -389,7 +381,7 @@ final class WindowReader {
             found.addAll(feed.problems());
           }
         });
-    lookBack.problem(now).ifPresent(found::add);
+
     busy.values().stream()
         .filter(
             window ->
@@ -400,7 +392,7 @@ final class WindowReader {
                 found.add(
                     "The %s is still being read after its deadline; check the feed's disk, or have the deadline raised."
                         .formatted(window.batch)));
-    return List.copyOf(found);
+    return found;
   }
 
   /** By data source and reason. */

@@ -341,11 +341,14 @@ public final class DataSetup {
 
   private CollectorPart part(TotalsFactory totals, Path input) throws BadInputException {
     JobInputs inputs = totals.begin();
-    new KeyBudget(memory()).cover(inputs.tables());
-    boolean empty = !inputs.addFiles(input, exports);
+    new KeyBudget(memory()).cover(inputs.summaries().tables());
+    boolean empty = !inputs.summaries().addFiles(input, exports);
     // nfcapd goes on writing files when its exporters have fallen silent.
     return new CollectorPart(
-        inputs.finish(input.toString()), empty || inputs.lacksFlows(), Set.of(), neverShare);
+        inputs.finish(input.toString()),
+        empty || inputs.summaries().lacksFlows(),
+        Set.of(),
+        neverShare);
   }
 
   /** Takes a plain vector or table as the input of all of a batch's jobs. */

@@ -224,7 +224,7 @@ final class EventWindows {
         slots.all().stream()
             .map(slot -> slot.inputs)
             .filter(Objects::nonNull)
-            .flatMap(inputs -> inputs.tables().stream())
+            .flatMap(inputs -> inputs.summaries().tables().stream())
             .toList());
   }
 
@@ -322,7 +322,7 @@ final class EventWindows {
     return Optional.of(
         new CollectorPart(
             slot.overflowed ? reading.incomplete() : reading,
-            slot.entries.isEmpty() || inputs.lacksFlows(),
+            slot.entries.isEmpty() || inputs.summaries().lacksFlows(),
             slot.shards,
             inputs.neverShare().prefixes()));
   }

@@ -3,27 +3,20 @@ package org.sepia.inputpeer.internal.feed;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.toMap;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.classify.Model;
-import org.sepia.capture.internal.exports.ExportOptions;
-import org.sepia.capture.internal.flow.FlowRecord;
 import org.sepia.capture.internal.flow.NetworkContext;
 import org.sepia.capture.internal.flow.Prefix;
-import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.SourceContent;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.summary.BenignKeys;
-import org.sepia.inputpeer.internal.summary.HeavyKeys;
 import org.sepia.inputpeer.internal.summary.NeverShare;
 import org.sepia.inputpeer.internal.summary.Settings;
 import org.sepia.inputpeer.internal.summary.Summaries;
@@ -106,25 +99,9 @@ public final class JobInputs {
         List.of());
   }
 
-  /** As {@link Summaries#addFiles}. */
-  @CanIgnoreReturnValue
-  public boolean addFiles(Path input, @Nullable ExportOptions exports) throws BadInputException {
-    return summaries.addFiles(input, exports);
-  }
-
-  /** As {@link Summaries#divert}. */
-  public void divert(Summaries.RecordSink sink, LogTime time) {
-    summaries.divert(sink, time);
-  }
-
-  /** As {@link Summaries#readerWarnings}. */
-  public List<String> readerWarnings(String name) {
-    return summaries.readerWarnings(name);
-  }
-
-  /** As {@link Summaries#add}. */
-  public void add(FlowRecord flow) {
-    summaries.add(flow);
+  /** Where the data is added. */
+  public Summaries summaries() {
+    return summaries;
   }
 
   /** Gives up the jobs that count what none of the continuous sources can give. */
@@ -154,15 +131,6 @@ public final class JobInputs {
                 });
           }
         });
-  }
-
-  boolean lacksFlows() {
-    return summaries.lacksFlows();
-  }
-
-  /** As {@link Summaries#tables}. */
-  List<HeavyKeys> tables() {
-    return summaries.tables();
   }
 
   /** Gives each job over traffic room for so many keys, or for four times the events it takes. */

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.sepia.capture.internal.plain.PlainText;
+import org.sepia.inputpeer.internal.summary.Accumulator;
 import org.sepia.inputpeer.internal.summary.HeavyKeys;
 import org.sepia.inputpeer.internal.summary.KeyBudget;
 import org.sepia.protocol.Input;
@@ -36,26 +36,19 @@ final class PartTotals {
     part.inputs().forEach(this::add);
     warnings.addAll(part.warnings());
     unmet.putAll(part.unmet());
-    withheld = sum(withheld, part.withheld());
+    withheld = Accumulator.sum(withheld, part.withheld());
   }
 
   private void add(String job, Input input) {
     if (input.kind() == Input.Kind.VECTOR) {
       long[] more = input.values();
       long[] sums = vectors.computeIfAbsent(job, name -> new long[more.length]);
-      Arrays.setAll(sums, i -> sum(sums[i], more[i]));
+      Arrays.setAll(sums, i -> Accumulator.sum(sums[i], more[i]));
     } else {
       HeavyKeys table = tables.computeIfAbsent(job, name -> HeavyKeys.ofKeys());
       budget.cover(List.copyOf(tables.values()));
       input.events().forEach(table::add);
     }
-  }
-
-  private static long sum(long a, long b) {
-    if (b > PlainText.LARGEST - a) {
-      throw new ArithmeticException();
-    }
-    return a + b;
   }
 
   /** Of the jobs that every part has. Nothing is added after this. */

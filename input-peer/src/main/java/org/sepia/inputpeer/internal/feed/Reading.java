@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -255,13 +254,13 @@ public record Reading(
 
   /** With every job marked as clipped. */
   public Reading incomplete() {
-    return new Reading(inputs, withheld, warnings, inputs.keySet(), respelled, losses, unmet);
+    return incomplete(inputs.keySet());
   }
 
   /** With the inputs of these jobs marked as not whole. */
-  Reading withParts(List<JobTerms> jobs) {
-    Set<String> all = Sets.union(shed, Set.copyOf(Lists.transform(jobs, JobTerms::name)));
-    return new Reading(inputs, withheld, warnings, all, respelled, losses, unmet);
+  Reading incomplete(Set<String> jobs) {
+    return new Reading(
+        inputs, withheld, warnings, Sets.union(shed, jobs), respelled, losses, unmet);
   }
 
   /** With more sentences for the operator. */

@@ -1,5 +1,7 @@
 package org.sepia.inputpeer.internal.feed;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.time.Clock;
@@ -49,14 +51,15 @@ public final class SummaryFeed implements Feed {
       notes.add("Added without the summaries of " + String.join(", ", absent) + ".");
     }
     List<JobTerms> jobs = present.jobs(batch);
-    List<JobTerms> capped =
+    Set<String> capped =
         jobs.stream()
             .filter(job -> setup.parts().size() > 1 && JobSettings.cap(job).isPresent())
-            .toList();
-    for (JobTerms job : capped) {
+            .map(JobTerms::name)
+            .collect(toImmutableSet());
+    for (String job : capped) {
       notes.add(
           "The job %s has noise, and each part would give a host the whole cap; read its data at one collector."
-              .formatted(job.name()));
+              .formatted(job));
     }
     Map<String, String> readers = new HashMap<>();
     PartTotals totals = new PartTotals(setup.memory() / 2); // and a part as it is read
@@ -83,7 +86,7 @@ public final class SummaryFeed implements Feed {
     }
     CollectorPart sum =
         new CollectorPart(
-            totals.finish().withParts(capped).noting(notes),
+            totals.finish().incomplete(capped).noting(notes),
             silent,
             Set.of(),
             present.neverShare());

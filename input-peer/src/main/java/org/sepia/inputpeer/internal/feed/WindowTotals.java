@@ -78,7 +78,7 @@ final class WindowTotals {
     latestTally.counted++;
     try {
       if (inputs != null) {
-        inputs.add(flow);
+        inputs.summaries().add(flow);
       }
     } catch (ArithmeticException e) {
       fail(

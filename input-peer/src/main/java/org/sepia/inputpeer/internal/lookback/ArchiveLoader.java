@@ -201,11 +201,11 @@ public final class ArchiveLoader {
   public Loaded loadByTime(List<Path> inputs, boolean whole) throws BadInputException {
     try {
       JobInputs reader = totals.begin();
-      reader.divert(this::add, setup.logTime());
+      reader.summaries().divert(this::add, setup.logTime());
       for (Path input : inputs) {
-        reader.addFiles(input, setup.exports());
+        reader.summaries().addFiles(input, setup.exports());
       }
-      warnings.addAll(reader.readerWarnings(inputs.get(0).toString()));
+      warnings.addAll(reader.summaries().readerWarnings(inputs.get(0).toString()));
       storeOpenSteps(0);
       if (whole) {
         coverQuietWindows(span);
@@ -259,7 +259,7 @@ public final class ArchiveLoader {
         step = new OpenStep(totals.begin(), TreeRangeSet.create());
         open.put(key, step);
       }
-      step.inputs().add(flow);
+      step.inputs().summaries().add(flow);
       if (!step.windows().contains(time)) {
         step.windows().add(window(time));
       }

@@ -2,7 +2,6 @@ package org.sepia.inputpeer.internal.lookback;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -85,35 +84,41 @@ public final class LookBackStore implements AutoCloseable {
    * Adds windows that lie within one step, unless the series has any of them; says whether it did.
    */
   synchronized boolean addNew(String series, Range<Instant> step, Chunk chunk) {
+    return ifNew(series, chunk.covered(), () -> add(series, step, chunk));
+  }
+
+  /** Makes a change in one step, unless the series has any of these times; says whether it did. */
+  private boolean ifNew(String series, RangeSet<Instant> times, Runnable change) {
     boolean[] isNew = {false};
     database.transaction(
         () -> {
-          isNew[0] = !intersects(series, chunk.covered());
+          isNew[0] =
+              times.isEmpty()
+                  || times.asRanges().stream().noneMatch(covered(series, times.span())::intersects);
           if (isNew[0]) {
-            add(series, step, chunk);
+            change.run();
           }
         });
     return isNew[0];
   }
 
-  private boolean intersects(String series, RangeSet<Instant> times) {
-    return times.asRanges().stream().anyMatch(covered(series, times.span())::intersects);
-  }
-
-  /** The same for a series that is being imported, in which a window may come in parts. */
+  /**
+   * Adds windows that lie within one step to a series that is being imported, in which a window may
+   * come in parts.
+   */
   synchronized void add(String series, Range<Instant> step, Chunk chunk) {
     database.transaction(
         () -> {
           Long open =
-              Iterables.getFirst(
-                  database.query(
+              database
+                  .find(
                       "SELECT id FROM chunks WHERE series = ?1 AND ends > ?2 AND ends <= ?3 AND starts >= ?2 AND length(totals) < ?4",
                       row -> row.getLong(1),
                       series,
                       lower(step),
                       upper(step),
-                      FULL_BYTES),
-                  null);
+                      FULL_BYTES)
+                  .orElse(null);
           Chunk sum = open == null ? chunk : chunk(open).orElseThrow().plus(chunk);
           database.update(
               "REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -132,15 +137,10 @@ public final class LookBackStore implements AutoCloseable {
    * Makes an imported series part of another in one step, unless that has come to cover some of it.
    */
   synchronized boolean adopt(String imported, RangeSet<Instant> covered, String series) {
-    boolean[] isNew = {false};
-    database.transaction(
-        () -> {
-          isNew[0] = covered.isEmpty() || !intersects(series, covered);
-          if (isNew[0]) {
-            database.update("UPDATE chunks SET series = ? WHERE series = ?", series, imported);
-          }
-        });
-    return isNew[0];
+    return ifNew(
+        series,
+        covered,
+        () -> database.update("UPDATE chunks SET series = ? WHERE series = ?", series, imported));
   }
 
   synchronized void delete(String series) {
@@ -154,12 +154,12 @@ public final class LookBackStore implements AutoCloseable {
     // A chunk that a daemon replaces meanwhile is read again, so that its new window is not lost.
     while (true) {
       Map.Entry<Long, String> next =
-          Iterables.getFirst(
-              database.query(
+          database
+              .find(
                   "SELECT id, series FROM chunks WHERE id > ? ORDER BY id LIMIT 1",
                   row -> Map.entry(row.getLong(1), row.getString(2)),
-                  last),
-              null);
+                  last)
+              .orElse(null);
       if (next == null) {
         database.truncateLog();
         return count;
@@ -195,18 +195,15 @@ public final class LookBackStore implements AutoCloseable {
 
   /** One chunk, unless it has gone since it was listed. No id is used twice. */
   synchronized Optional<Chunk> chunk(long id) {
-    return database
-        .query(
-            "SELECT covered, inexact, expires, totals FROM chunks WHERE id = ?",
-            row ->
-                new Chunk(
-                    ranges(row.getString(1)),
-                    row.getBoolean(2),
-                    Instant.ofEpochSecond(row.getLong(3)),
-                    Objects.requireNonNullElse(row.getBytes(4), new byte[0])),
-            id)
-        .stream()
-        .findAny();
+    return database.find(
+        "SELECT covered, inexact, expires, totals FROM chunks WHERE id = ?",
+        row ->
+            new Chunk(
+                ranges(row.getString(1)),
+                row.getBoolean(2),
+                Instant.ofEpochSecond(row.getLong(3)),
+                Objects.requireNonNullElse(row.getBytes(4), new byte[0])),
+        id);
   }
 
   /** Notes that the member accepts a replay of what it has shared before. */
@@ -215,9 +212,7 @@ public final class LookBackStore implements AutoCloseable {
   }
 
   synchronized boolean isAccepted(String series) {
-    return !database
-        .query("SELECT 1 FROM accepted WHERE series = ?", row -> true, series)
-        .isEmpty();
+    return database.exists("SELECT 1 FROM accepted WHERE series = ?", series);
   }
 
   /** The bytes in use. The file keeps the size of the most that ever were. */

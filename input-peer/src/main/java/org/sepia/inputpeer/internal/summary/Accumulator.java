@@ -7,7 +7,7 @@ import org.sepia.capture.internal.plain.PlainText;
 import org.sepia.protocol.Input;
 
 /** Running totals over flows, in one shape. */
-interface Accumulator {
+public interface Accumulator {
   void add(FlowRecord flow, long amount);
 
   /** Returns the totals so far, and tells {@code warnings} what they leave out. */

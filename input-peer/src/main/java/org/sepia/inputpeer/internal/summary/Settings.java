@@ -41,24 +41,21 @@ public record Settings(
     ownPrefixes = List.copyOf(ownPrefixes);
   }
 
-  /** With only counts in plain vectors. */
-  public Settings(
-      @Nullable Feature feature,
-      Count count,
-      @Nullable FlowFilter filter,
-      List<Prefix> ownPrefixes,
-      NetworkContext context,
-      TableOptions table) {
-    this(feature, count, filter, ownPrefixes, context, table, NumberSyntax.COUNTS, null);
-  }
-
   /** For every flow, as its exporter gave it. */
   public Settings(
       @Nullable Feature feature,
       Count count,
       @Nullable FlowFilter filter,
       List<Prefix> ownPrefixes) {
-    this(feature, count, filter, ownPrefixes, NetworkContext.NONE, TableOptions.DEFAULT);
+    this(
+        feature,
+        count,
+        filter,
+        ownPrefixes,
+        NetworkContext.NONE,
+        TableOptions.DEFAULT,
+        NumberSyntax.COUNTS,
+        null);
   }
 
   /** The same, with what a member knows of the networks around it. */

@@ -22,6 +22,7 @@ import org.sepia.capture.internal.flow.Prefix;
 import org.sepia.capture.internal.follow.LogFollower;
 import org.sepia.capture.internal.log.LogTime;
 import org.sepia.capture.internal.nfcapd.NfcapdDirectory;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.FlowStream;
 import org.sepia.protocol.Key;
 import org.sepia.testfederation.StoredFederation;
@@ -66,7 +67,8 @@ class FeedSampleTest {
     Files.writeString(log, more, StandardOpenOption.APPEND);
     Files.setLastModifiedTime(log, FileTime.from(clock.instant()));
     LogTime time = new LogTime(ZoneOffset.UTC, null, clock);
-    try (FlowStream stream = new LogFollower(log, List.of(), time, position("follow"))) {
+    try (FlowStream stream =
+        new LogFollower(log, List.of(), time, TableOptions.DEFAULT, position("follow"))) {
       FlowRecord flow = new FlowRecord();
       assertThat(stream.poll(flow)).isTrue();
       assertThat(flow.dstPort).isEqualTo(25);

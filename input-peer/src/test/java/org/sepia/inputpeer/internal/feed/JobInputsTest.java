@@ -71,12 +71,12 @@ class JobInputsTest {
     JobInputs inputs =
         new JobInputs(
             List.of(job), List.of(), never(), NetworkContext.NONE, List.of(), TableOptions.DEFAULT);
-    new KeyBudget(2000).cover(inputs.tables());
+    new KeyBudget(2000).cover(inputs.summaries().tables());
     FlowRecord flow = new FlowRecord();
     flow.ipVersion = 4;
     flow.flows = 1;
     for (flow.srcLow = 1; flow.srcLow < 40; flow.srcLow++) {
-      inputs.add(flow);
+      inputs.summaries().add(flow);
     }
     Reading reading = inputs.finish("flows");
     assertThat(wide.admits(reading.input(job))).isTrue();
@@ -114,7 +114,7 @@ class JobInputsTest {
       flow.dstLow = ends[1];
       flow.protocol = 17;
       flow.flows = 1;
-      inputs.add(flow);
+      inputs.summaries().add(flow);
     }
     Reading reading = inputs.finish("flows");
     assertThat(reading.withheld()).isEqualTo(2);
@@ -171,7 +171,7 @@ class JobInputsTest {
             NetworkContext.NONE,
             List.of(),
             TableOptions.DEFAULT);
-    inputs.addFiles(table, null);
+    inputs.summaries().addFiles(table, null);
     Reading reading = inputs.finish("table");
     assertThat(reading.shared(job).events())
         .isEqualTo(Map.of(Key.parse("192.0.2.1"), 10L, Key.parse("192.0.2.2"), 2L));
@@ -188,7 +188,7 @@ class JobInputsTest {
             NetworkContext.NONE,
             List.of(),
             TableOptions.DEFAULT);
-    List.of(records).forEach(inputs::add);
+    List.of(records).forEach(inputs.summaries()::add);
     return inputs.finish("flows");
   }
 

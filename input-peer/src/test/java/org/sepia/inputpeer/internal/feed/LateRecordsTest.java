@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sepia.capture.internal.follow.LogFollower;
 import org.sepia.capture.internal.log.LogTime;
+import org.sepia.capture.internal.plain.TableOptions;
 import org.sepia.capture.internal.stream.FlowSource;
 import org.sepia.federation.internal.edition.Batch;
 
@@ -47,7 +48,10 @@ class LateRecordsTest {
     Path file = Files.createFile(fixture.folder.resolve("flows.json"));
     LogTime zone = new LogTime(ZoneOffset.UTC, null, fixture.clock);
     EventWindows windows =
-        fixture.start("", new FlowSource("log", at -> new LogFollower(file, List.of(), zone, at)));
+        fixture.start(
+            "",
+            new FlowSource(
+                "log", at -> new LogFollower(file, List.of(), zone, TableOptions.DEFAULT, at)));
     fixture.runAt(130, windows);
     fixture.runAt(150, windows);
     for (int delay : List.of(5, 60, 300, 600, 3600)) {

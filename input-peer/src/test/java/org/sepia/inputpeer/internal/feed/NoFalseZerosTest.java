@@ -92,7 +92,7 @@ class NoFalseZerosTest {
       JobInputs inputs = setup.begin(new Batch(fixture.edition, "flows", InputNodeFixture.START));
       try (FlowStream log = setup.sources().get(0).opener().open(null)) {
         for (FlowRecord line = new FlowRecord(); log.poll(line); ) {
-          inputs.add(line);
+          inputs.summaries().add(line);
         }
         inputs.checkFoundIn(log.contents());
       }
@@ -169,7 +169,7 @@ class NoFalseZerosTest {
             .begin(new Batch(fixture.edition, "flows", InputNodeFixture.START));
     try (FlowStream log = following(line).opener().open(null)) {
       for (FlowRecord record = new FlowRecord(); log.poll(record); ) {
-        inputs.add(record);
+        inputs.summaries().add(record);
       }
       inputs.checkFoundIn(log.contents());
     }

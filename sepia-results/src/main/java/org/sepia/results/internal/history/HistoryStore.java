@@ -86,14 +86,14 @@ public final class HistoryStore {
       result = TypedResult.of(layout.protocol(), layout.job(), computed.result().value());
       terms = terms.with(result.shape());
     }
-    List<LocalValue> held =
-        database.query(
+    Optional<LocalValue> held =
+        database.find(
             "SELECT json FROM locals WHERE job = ? AND starts = ? AND edition = ?",
             row -> Json.parse(row.getString(1), LocalValue.class),
             job,
             start,
             terms.edition());
-    WindowValues values = new WindowValues(terms, result, held.isEmpty() ? null : held.get(0));
+    WindowValues values = new WindowValues(terms, result, held.orElse(null));
     Era era = eras.admit(values);
     List<String> names = WindowValues.names(terms, era.followed());
     long span = SeriesBlock.WINDOWS * terms.windowSeconds();

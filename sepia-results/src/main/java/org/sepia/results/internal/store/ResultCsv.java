@@ -16,6 +16,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -72,21 +73,9 @@ public final class ResultCsv {
     if (rows.isEmpty()) {
       rows.add(row()); // so that the window shows
     }
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = CSV.createGenerator(bytes)) {
-      for (ObjectNode row : rows) {
-        row.put("inputs", document.path("inputs").size());
-        write(
-            out,
-            document.path("window").asText(),
-            document.path("job").asText(),
-            COMMON.stream().map(row::path).toList(),
-            VERSION);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toString(UTF_8);
+    rows.forEach(row -> row.put("inputs", document.path("inputs").size()));
+    return lines(
+        document.path("window").asText(), document.path("job").asText(), rows, COMMON, VERSION);
   }
 
   private static List<ObjectNode> commonRows(ResultComponent component) {
@@ -117,10 +106,6 @@ public final class ResultCsv {
     return rows;
   }
 
-  static byte[] of(ResultDocument document) {
-    return of(Json.tree(document));
-  }
-
   /** Of a {@link ResultDocument}. */
   static byte[] of(JsonNode document) {
     List<JsonNode> rows = rows(document);
@@ -143,21 +128,10 @@ public final class ResultCsv {
   public static String table(String window, String job, List<JsonNode> rows, List<String> always) {
     Set<String> columns = new LinkedHashSet<>(rows.isEmpty() ? always : List.of());
     rows.forEach(row -> row.fieldNames().forEachRemaining(columns::add));
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = CSV.createGenerator(bytes)) {
-      write(
-          out,
-          "window",
-          "job",
-          columns.stream().<JsonNode>map(TextNode::new).toList(),
-          new TextNode("version"));
-      for (JsonNode row : rows) {
-        write(out, window, job, columns.stream().map(row::path).toList(), VERSION);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toString(UTF_8);
+    ObjectNode heading = row();
+    columns.forEach(column -> heading.put(column, column));
+    return lines("window", "job", List.of(heading), columns, new TextNode("version"))
+        + lines(window, job, rows, columns, VERSION);
   }
 
   private static List<JsonNode> rows(JsonNode document) {
@@ -193,20 +167,32 @@ public final class ResultCsv {
     return JsonNodeFactory.instance.objectNode();
   }
 
-  private static void write(
-      JsonGenerator out, String window, String job, List<JsonNode> cells, JsonNode version)
-      throws IOException {
-    out.writeStartArray();
-    out.writeString(window);
-    out.writeString(inert(job));
-    for (JsonNode cell : Iterables.concat(cells, List.of(version))) {
-      if (cell.isNumber()) {
-        out.writeRawValue(cell.asText()); // unquoted, and exact however large
-      } else {
-        out.writeString(inert(text(cell)));
+  private static String lines(
+      String window,
+      String job,
+      List<? extends JsonNode> rows,
+      Collection<String> columns,
+      JsonNode version) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator out = CSV.createGenerator(bytes)) {
+      for (JsonNode row : rows) {
+        out.writeStartArray();
+        out.writeString(window);
+        out.writeString(inert(job));
+        for (JsonNode cell :
+            Iterables.concat(Iterables.transform(columns, row::path), List.of(version))) {
+          if (cell.isNumber()) {
+            out.writeRawValue(cell.asText()); // unquoted, and exact however large
+          } else {
+            out.writeString(inert(text(cell)));
+          }
+        }
+        out.writeEndArray();
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    out.writeEndArray();
+    return bytes.toString(UTF_8);
   }
 
   private static String text(JsonNode cell) {

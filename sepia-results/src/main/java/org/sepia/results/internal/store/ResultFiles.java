@@ -35,7 +35,7 @@ public final class ResultFiles implements ResultSink {
     Path folder = PrivateFiles.folder(root.resolve(conclusion.job().name()));
     String name = NAME.format(conclusion.batch().start());
     // The JSON comes last, so whoever sees it finds the CSV too.
-    PrivateFiles.write(folder.resolve(name + ".csv"), ResultCsv.of(document));
+    PrivateFiles.write(folder.resolve(name + ".csv"), ResultCsv.of(Json.tree(document)));
     PrivateFiles.write(folder.resolve(name + ".json"), document.json());
   }
 

@@ -173,18 +173,14 @@ public final class AuditLog {
   public Answers answers(UUID submission) {
     List<String> receipts = new ArrayList<>();
     Map<String, String> refusals = new TreeMap<>();
-    database
-        .query(
+    for (var answer :
+        database.query(
             "SELECT privacy_peer, refusal FROM answers WHERE submission = ? ORDER BY 1",
             row -> Map.entry(row.getString(1), Optional.ofNullable(row.getString(2))),
-            submission.toString())
-        .forEach(
-            answer ->
-                answer
-                    .getValue()
-                    .ifPresentOrElse(
-                        why -> refusals.put(answer.getKey(), why),
-                        () -> receipts.add(answer.getKey())));
+            submission.toString())) {
+      String peer = answer.getKey();
+      answer.getValue().ifPresentOrElse(why -> refusals.put(peer, why), () -> receipts.add(peer));
+    }
     return new Answers(receipts, refusals);
   }
 
