@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.daemon.internal.proposal.EditionCandidate;
 import org.sepia.daemon.internal.proposal.EditionReview;
@@ -42,16 +43,19 @@ record Acceptance(
         .toList();
   }
 
+  /** The new and changed jobs that {@code --approve} covers. */
+  static Stream<JobTerms> approvable(EditionReview review) {
+    return review.changedJobs().stream()
+        .filter(review.peer()::isUndecided)
+        .filter(job -> !JobSettings.lacksOwnPrefixes(job, review.peer())); // sepia approve says why
+  }
+
   private static Acceptance conclude(
       EditionCandidate candidate, EditionReview review, boolean approve) {
     // Read again, since the operator may have taken a while to answer.
     PeerFile peer = PeerFile.read(review.peer().path());
     List<JobTerms> jobs =
-        review.changedJobs().stream()
-            .filter(
-                job -> approve && review.isUndecided(job) && !peer.declined().contains(job.name()))
-            .filter(job -> !JobSettings.lacksOwnPrefixes(job, peer)) // sepia approve says why
-            .toList();
+        approve ? approvable(review).filter(peer::isUndecided).toList() : List.of();
     Editions editions = EditionArchive.view(peer);
     Map<String, List<String>> approvals = new LinkedHashMap<>();
     jobs.forEach(job -> approvals.put(job.name(), ApproveCommand.codes(peer, editions, job)));
@@ -68,7 +72,7 @@ record Acceptance(
         candidate.edition(),
         List.copyOf(approvals.keySet()),
         review.edition().jobs().stream()
-            .filter(job -> review.isUndecided(job) && !jobs.contains(job))
+            .filter(job -> peer.isUndecided(job) && !jobs.contains(job))
             .map(JobTerms::name)
             .toList(),
         missingFeeds(peer, review));
@@ -78,7 +82,7 @@ record Acceptance(
   private static String missingFeeds(PeerFile peer, EditionReview review) {
     List<JobTerms> unfed =
         review.changedJobs().stream()
-            .filter(job -> peer.approves(job) || review.isUndecided(job))
+            .filter(job -> peer.approves(job) || peer.isUndecided(job))
             .filter(job -> !peer.sources().containsKey(job.data()))
             .toList();
     if (unfed.isEmpty()) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.output.Terminal;
+import org.sepia.daemon.internal.proposal.Proposer;
 import org.sepia.federation.internal.config.ConfigException;
 import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.FederationDraft;
@@ -34,7 +35,7 @@ final class DraftOptions {
       String effective,
       int missingPrivacyPeers,
       List<Enrolled> cards,
-      FederationProposeCommand.@Nullable Proposed proposal) {}
+      Proposer.@Nullable Outcome proposal) {}
 
   @Option(
       names = {"-f", "--federation"},
@@ -97,7 +98,7 @@ final class DraftOptions {
           "the next edition would lack " + Text.count(state.missingPrivacyPeers(), "privacy peer"),
           "add their cards first");
     }
-    FederationProposeCommand.Proposed proposal = null;
+    Proposer.Outcome proposal = null;
     if (propose.config == null) {
       TextFiles.replace(file, draft.text());
     } else {
@@ -115,9 +116,8 @@ final class DraftOptions {
    * repeated, and one that was interrupted leaves no number in use that the file would give out
    * again.
    */
-  private FederationProposeCommand.Proposed propose(
-      PeerFile peer, String text, int edition, Terminal terminal) {
-    int held = EditionArchive.usable(peer).map(all -> all.latest().number()).orElse(0);
+  private Proposer.Outcome propose(PeerFile peer, String text, int edition, Terminal terminal) {
+    int held = EditionArchive.forLinks(peer).latest().number();
     if (edition <= held) {
       throw new ConfigException(
           file.toString(),
@@ -149,9 +149,7 @@ final class DraftOptions {
   }
 
   private String report(
-      FederationDraft.State state,
-      List<MemberCard> cards,
-      FederationProposeCommand.@Nullable Proposed proposal) {
+      FederationDraft.State state, List<MemberCard> cards, Proposer.@Nullable Outcome proposal) {
     List<Enrolled> enrolled =
         cards.stream()
             .map(
@@ -177,6 +175,6 @@ final class DraftOptions {
         + "Wrote edition %s to %s, effective %s.\n"
             .formatted(state.edition(), file, state.effective())
         + (missing == 0 ? "" : "It needs " + Text.count(missing, "more privacy peer") + ".\n")
-        + (proposal == null ? "" : proposal.text());
+        + (proposal == null ? "" : FederationProposeCommand.text(proposal));
   }
 }

@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.EditionWarnings;
 import org.sepia.federation.internal.config.FederationFile;
@@ -16,6 +15,7 @@ import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Fingerprint;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.inputpeer.internal.feed.JobSettings;
@@ -107,11 +107,7 @@ final class FederationCheckCommand implements Runnable {
             timing.deadline().toSeconds(),
             timing.keepShares().toSeconds(),
             timing.keepResults().toSeconds(),
-            Stream.<Member>concat(
-                    edition.members().privacyPeers().stream(),
-                    edition.members().inputPeers().stream())
-                .map(member -> listed(edition, member))
-                .toList(),
+            Membership.members(edition).stream().map(member -> listed(edition, member)).toList(),
             edition.jobs().stream().map(job -> planned(job, timing.window())).toList(),
             EditionWarnings.of(edition, Instant.now()));
     parent.sepia.terminal.print(json ? Json.line(facts) : text(facts, edition));
@@ -123,7 +119,7 @@ final class FederationCheckCommand implements Runnable {
         member instanceof Member.PrivacyPeer peer ? Values.spell(peer.address()) : null;
     return new Listed(
         member.name(),
-        (address == null ? Role.INPUT_PEER : Role.PRIVACY_PEER).toString(),
+        Role.of(member).toString(),
         edition.organisation(member.name()),
         address,
         Fingerprint.of(member.certificate()));
@@ -145,17 +141,13 @@ final class FederationCheckCommand implements Runnable {
 
   private static String text(Facts facts, Edition edition) {
     Timing timing = edition.timing();
+    Integer ifActive = facts.outagesIfActive();
     String otherMode =
         edition.isActive()
             ? "; passive would survive " + Text.count(facts.outagesIfPassive(), "outage")
-            : edition
-                .obstacleToActive()
-                .map(why -> "; active is not possible, as " + why)
-                .orElseGet(
-                    () ->
-                        "; active is possible, and would survive "
-                            + Text.count(
-                                edition.privacyPeers().size() - edition.quorum(true), "outage"));
+            : ifActive == null
+                ? "; active is not possible, as " + edition.obstacleToActive().orElseThrow()
+                : "; active is possible, and would survive " + Text.count(ifActive, "outage");
     List<List<String>> settings =
         List.of(
             List.of("federation", facts.name()),

@@ -1,9 +1,7 @@
 package org.sepia.cli;
 
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.sepia.cli.internal.output.ReviewReport;
 import org.sepia.federation.internal.config.ConfigException;
@@ -55,13 +53,8 @@ final class FederationDiffCommand implements Runnable {
   public void run() {
     Edition before = FederationFile.read(oldFile);
     Edition after = FederationFile.read(newFile);
-    Map<String, String> approvals = new HashMap<>();
-    before.jobs().forEach(job -> approvals.put(job.name(), job.approval()));
     List<String> toApprove =
-        after.jobs().stream()
-            .filter(job -> !job.approval().equals(approvals.get(job.name())))
-            .map(JobTerms::name)
-            .toList();
+        after.jobs().stream().filter(job -> !before.hasTermsOf(job)).map(JobTerms::name).toList();
     Facts facts =
         new Facts(
             EditionChanges.changes(before.terms(), after.terms()),

@@ -3,7 +3,6 @@ package org.sepia.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -30,7 +29,6 @@ import org.sepia.federation.internal.config.EditionArchive;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.config.Spelling;
 import org.sepia.federation.internal.edition.Edition;
-import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.mpc.ComputationException;
@@ -161,7 +159,8 @@ final class FederationFetchCommand implements Runnable {
     Map<String, EditionCandidate> found = new LinkedHashMap<>();
     boolean unanswered = true;
     for (PeerFile peer : peers) {
-      FetchedProposals fetched = FetchedProposals.fetch(peer, held(peer), Clock.systemUTC());
+      FetchedProposals fetched =
+          FetchedProposals.fetch(peer, EditionArchive.forLinks(peer), Clock.systemUTC());
       unanswered &= fetched.isUnanswered();
       warnings.addAll(fetched.warnings());
       for (FetchedProposals.Entry entry : fetched.entries()) {
@@ -184,24 +183,11 @@ final class FederationFetchCommand implements Runnable {
     List<EditionCandidate> candidates = new ArrayList<>(found.values());
     if (candidates.stream().allMatch(each -> each.refusal().isPresent())) {
       PeerFile ahead =
-          Collections.max(peers, Comparator.comparing(peer -> held(peer).latest().number()));
+          Collections.max(
+              peers, Comparator.comparing(peer -> EditionArchive.forLinks(peer).latest().number()));
       candidates.add(EditionCandidate.ofFile(ahead.federation(), this::review));
     }
     return candidates;
-  }
-
-  private static Editions held(PeerFile peer) {
-    return EditionArchive.usable(peer)
-        .orElseGet(
-            () -> {
-              if (Files.exists(peer.federation())) {
-                return EditionArchive.view(peer); // which says what is wrong with it
-              }
-              throw new ConfigException(
-                  peer.federation().toString(),
-                  "there is no edition yet, and so no link to fetch one over",
-                  "ask the keeper for the file, and run 'sepia federation fetch FILE'");
-            });
   }
 
   /** What is to be shown. With a digest, that is exactly the one to install. */
@@ -252,11 +238,8 @@ final class FederationFetchCommand implements Runnable {
 
   private Set<String> toApprove(EditionCandidate candidate) {
     return candidate.reviews().stream()
-        .flatMap(
-            review ->
-                review.changedJobs().stream()
-                    .filter(job -> approve && review.isUndecided(job))
-                    .filter(job -> !JobSettings.lacksOwnPrefixes(job, review.peer())))
+        .filter(review -> approve)
+        .flatMap(Acceptance::approvable)
         .map(JobTerms::name)
         .collect(Collectors.toCollection(TreeSet::new));
   }

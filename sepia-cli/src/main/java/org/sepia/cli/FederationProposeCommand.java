@@ -1,18 +1,13 @@
 package org.sepia.cli;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sepia.cli.internal.output.Terminal;
 import org.sepia.daemon.internal.proposal.Proposer;
 import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.federation.internal.edition.Edition;
 import org.sepia.inputpeer.internal.feed.JobSettings;
 import org.sepia.mpc.ComputationException;
 import org.sepia.results.internal.store.Json;
@@ -31,20 +26,6 @@ import picocli.CommandLine.ParentCommand;
     footer = "  sepia federation propose --config input federation.toml")
 @SuppressWarnings("NullAway.Init") // picocli sets the parent
 final class FederationProposeCommand implements Runnable {
-  record Proposed(
-      int edition,
-      String effective,
-      String digest,
-      String proposedBy,
-      List<String> heldBy,
-      Map<String, String> refusals,
-      @JsonIgnore Optional<String> shortfall) {
-    String text() {
-      return "%s proposes edition %d. Taken by %s.\nDigest: %s\nEach member now runs 'sepia federation fetch'.\n"
-              .formatted(proposedBy, edition, String.join(", ", heldBy), digest)
-          + shortfall.map(sentence -> sentence + "\n").orElse("");
-    }
-  }
 
   @ParentCommand FederationCommand parent;
 
@@ -63,9 +44,9 @@ final class FederationProposeCommand implements Runnable {
   public void run() {
     PeerFile peer = options.read();
     Path file = given == null ? defaultFile(peer) : given;
-    Proposed proposed =
+    Proposer.Outcome proposed =
         propose(peer, file, FederationFile.text(file), () -> {}, parent.sepia.terminal);
-    parent.sepia.terminal.print(json ? Json.line(proposed) : proposed.text());
+    parent.sepia.terminal.print(json ? Json.line(proposed) : text(proposed));
   }
 
   /** A keeper need not have a copy apart from its peer's. */
@@ -75,25 +56,28 @@ final class FederationProposeCommand implements Runnable {
   }
 
   /** Proposes the text of a file, and fails unless some privacy peer takes it. */
-  static Proposed propose(
+  static Proposer.Outcome propose(
       PeerFile peer, Path file, String text, Runnable whenTaken, Terminal terminal) {
     Proposer.Outcome outcome =
         Proposer.propose(
             peer, file.toString(), text, JobSettings::check, Clock.systemUTC(), whenTaken);
-    Edition edition = outcome.edition();
+
     outcome.refusals().values().forEach(terminal::warn);
     if (outcome.heldBy().isEmpty()) {
       throw new ComputationException(
-          "No privacy peer took edition %d, and no file was changed.".formatted(edition.number()));
+          "No privacy peer took edition %d, and no file was changed.".formatted(outcome.edition()));
     }
     outcome.warnings().forEach(terminal::warn);
-    return new Proposed(
-        edition.number(),
-        edition.effective().toString(),
-        edition.digest().toString(),
-        peer.name(),
-        outcome.heldBy(),
-        outcome.refusals(),
-        outcome.shortfall());
+    return outcome;
+  }
+
+  static String text(Proposer.Outcome outcome) {
+    return "%s proposes edition %d. Taken by %s.\nDigest: %s\nEach member now runs 'sepia federation fetch'.\n"
+            .formatted(
+                outcome.proposedBy(),
+                outcome.edition(),
+                String.join(", ", outcome.heldBy()),
+                outcome.digest())
+        + outcome.shortfall().map(sentence -> sentence + "\n").orElse("");
   }
 }

@@ -7,7 +7,6 @@ import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Set;
 import java.util.TimeZone;
-import org.sepia.daemon.internal.Daemon;
 import org.slf4j.LoggerFactory;
 
 /** A daemon as the whole of a process: its log, its signals and its exit status. */
@@ -45,14 +44,6 @@ final class Foreground {
       var unused = LoggerFactory.getLogger(Foreground.class);
     } finally {
       TimeZone.setDefault(local);
-    }
-  }
-
-  /** Waits for the daemon, which SIGTERM or SIGINT closes, and returns the exit status. */
-  static int run(Daemon daemon) {
-    try (daemon) {
-      onStop(daemon::close);
-      return daemon.await();
     }
   }
 

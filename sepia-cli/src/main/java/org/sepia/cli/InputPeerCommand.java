@@ -31,7 +31,7 @@ final class InputPeerCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     PeerSetup setup = new PeerSetup(peer.readToRun());
-    return Foreground.run(
+    try (Daemon daemon =
         Daemon.start(
             setup.file(),
             Clock.systemUTC(),
@@ -44,6 +44,9 @@ final class InputPeerCommand implements Callable<Integer> {
                         setup.file(),
                         InputJournal.file(setup.file().state()),
                         AuditAccounts::in,
-                        world)));
+                        world))) {
+      Foreground.onStop(daemon::close);
+      return daemon.await();
+    }
   }
 }

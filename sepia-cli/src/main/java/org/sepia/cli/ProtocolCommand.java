@@ -173,7 +173,6 @@ final class ProtocolCommand implements Callable<Void> {
     OptionRange.check(
         "--min-value", numbers.minValue, 1 - (1L << 62), maxValue == null ? 1L << 62 : maxValue);
     OptionRange.check("--rtt", rttMillis, 0, LONGEST_RTT_MILLIS);
-    terms(Job.of(paths.size(), Bounds.vector(1, 1)));
   }
 
   private LocalJob plan(List<InputFile> files, Progress progress) throws BadInputException {

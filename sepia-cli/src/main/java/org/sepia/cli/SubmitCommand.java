@@ -113,20 +113,19 @@ final class SubmitCommand implements Callable<Integer> {
     PeerSetup setup = new PeerSetup(dryRun ? peer.read() : peer.readToRun());
     PeerFile file = setup.file();
     Editions editions = EditionArchive.view(file);
+    checkArgument(job == null || data == null, "Give either --data or --job.");
+    Batch batch =
+        job != null
+            ? ManualSubmission.period(editions, file.name(), job, window, clock.instant())
+            : dryRun
+                ? ManualSubmission.rehearsal(editions, file.name(), data, window, clock.instant())
+                : ManualSubmission.batch(editions, file.name(), data, window, clock.instant());
     if (dryRun) {
-      Batch batch =
-          job != null
-              ? period(editions, file, job)
-              : ManualSubmission.rehearsal(editions, file.name(), data, window, clock.instant());
       DryRun run = DryRun.of(batch, read(setup, batch));
       ManualSubmission.objection(batch, file, clock.instant()).ifPresent(sepia.terminal::warn);
       sepia.terminal.print(json ? run.json() : run.text());
       return 0;
     }
-    Batch batch =
-        job != null
-            ? period(editions, file, job)
-            : ManualSubmission.batch(editions, file.name(), data, window, clock.instant());
     try (InputJournal journal = InputJournal.open(file.state())) {
       journal.expire(clock.instant());
       if (!ManualSubmission.isShared(batch, file) && !journal.isSubmitted(batch)) {
@@ -140,11 +139,6 @@ final class SubmitCommand implements Callable<Integer> {
       Delivery delivery = new BatchDelivery(setup, journal, clock).deliver(batch, wait, patience);
       return report(file.name(), delivery, journal.results(), repeated, lateness);
     }
-  }
-
-  private Batch period(Editions editions, PeerFile file, String name) {
-    checkArgument(data == null, "Give either --data or --job.");
-    return ManualSubmission.period(editions, file.name(), name, window, clock.instant());
   }
 
   /** For a window that no approved job is computed over by itself. */

@@ -167,7 +167,7 @@ final class PeriodicTasks implements AutoCloseable {
     return new Status(
         Status.VERSION,
         peer.name(),
-        Status.role(peerLinks.self()),
+        peer.role().toString(),
         editions.latest().name(),
         ProcessHandle.current().pid(),
         Status.time(started),

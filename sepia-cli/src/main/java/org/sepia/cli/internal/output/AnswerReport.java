@@ -19,12 +19,8 @@ public record AnswerReport(ObjectNode document) {
     return document.path("incomplete").asBoolean();
   }
 
-  private String names(String field) {
-    return document
-        .path(field)
-        .valueStream()
-        .map(JsonNode::asText)
-        .collect(Collectors.joining(", "));
+  private static String names(JsonNode list) {
+    return list.valueStream().map(JsonNode::asText).collect(Collectors.joining(", "));
   }
 
   private List<JsonNode> answers() {
@@ -59,12 +55,7 @@ public record AnswerReport(ObjectNode document) {
                   answer.path("key").asText(),
                   (isIncomplete() ? "at least " : "") + answer.path("peers").asText()));
       if (answer.has("reporters")) {
-        cells.add(
-            answer
-                .path("reporters")
-                .valueStream()
-                .map(JsonNode::asText)
-                .collect(Collectors.joining(", ")));
+        cells.add(names(answer.path("reporters")));
       }
       rows.add(cells);
     }
@@ -79,10 +70,10 @@ public record AnswerReport(ObjectNode document) {
         List.of(
             "between",
             document.path("since").asText() + " and " + document.path("until").asText()));
-    facts.add(List.of("answered by", names("inputs")));
+    facts.add(List.of("answered by", names(document.path("inputs"))));
     for (String field : List.of("missing", "disqualified")) {
       if (!document.path(field).isEmpty()) {
-        facts.add(List.of(field, names(field)));
+        facts.add(List.of(field, names(document.path(field))));
       }
     }
     facts.add(List.of("histories", isIncomplete() ? "some are incomplete" : "complete"));

@@ -66,23 +66,18 @@ public record DryRun(
   private static Shared shared(JobTerms job, Reading whole) {
     Reading reading = whole.withoutBenign(job);
     Input input = reading.shared(job);
-    if (input.kind() == Input.Kind.VECTOR) {
-      return new Shared(
-          job.name(),
-          !reading.fits(job),
-          shown(job, input),
-          null,
-          null,
-          reading.clipping(job).orElse(null));
+    Map<String, Long> keys = null;
+    if (input.kind() == Input.Kind.EVENTS) {
+      KeyCounts kinds = new KeyCounts();
+      input.events().keySet().forEach(key -> kinds.add(kind(key)));
+      keys = kinds.byName();
     }
-    KeyCounts kinds = new KeyCounts();
-    input.events().keySet().forEach(key -> kinds.add(kind(key)));
     return new Shared(
         job.name(),
         !reading.fits(job),
         shown(job, input),
-        kinds.byName(),
-        reading.respelled().getOrDefault(job.name(), 0L),
+        keys,
+        keys == null ? null : reading.respelled().getOrDefault(job.name(), 0L),
         reading.clipping(job).orElse(null));
   }
 

@@ -2,6 +2,7 @@ package org.sepia.cli.internal.output;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -43,6 +44,10 @@ public final class HandshakeList {
       String client,
       String server,
       @Nullable String serverName,
+      @JsonUnwrapped Negotiated negotiated) {}
+
+  /** What came of a handshake, be it captured or made by a scan. */
+  record Negotiated(
       String version,
       String cipherSuite,
       int cipherSuiteCode,
@@ -121,12 +126,17 @@ public final class HandshakeList {
   }
 
   private static Entry entry(FlowRecord flow, Handshake handshake) {
-    Chain chain = handshake.chain();
     return new Entry(
         Instant.ofEpochMilli(flow.startMillis).toString(),
         socket(flow.ipVersion, flow.srcHigh, flow.srcLow, flow.srcPort),
         socket(flow.ipVersion, flow.dstHigh, flow.dstLow, flow.dstPort),
         handshake.serverName(),
+        negotiated(handshake));
+  }
+
+  static Negotiated negotiated(Handshake handshake) {
+    Chain chain = handshake.chain();
+    return new Negotiated(
         handshake.versionName(),
         handshake.suite().name(),
         handshake.suite().code(),
@@ -136,7 +146,7 @@ public final class HandshakeList {
         chain == null ? null : certificate(chain));
   }
 
-  static Certificate certificate(Chain chain) {
+  private static Certificate certificate(Chain chain) {
     Leaf leaf = chain.leaf();
     return new Certificate(
         leaf.fingerprint(),
@@ -161,6 +171,7 @@ public final class HandshakeList {
   }
 
   private static List<String> row(Entry entry) {
+    Negotiated terms = entry.negotiated();
     List<String> row =
         new ArrayList<>(
             List.of(
@@ -168,13 +179,13 @@ public final class HandshakeList {
                 entry.client(),
                 entry.server(),
                 Objects.requireNonNullElse(entry.serverName(), "-"),
-                entry.version(),
-                entry.cipherSuite(),
-                entry.group()));
-    Certificate seen = entry.certificate();
+                terms.version(),
+                terms.cipherSuite(),
+                terms.group()));
+    Certificate seen = terms.certificate();
     row.addAll(
         seen == null
-            ? List.of("-", "-", "-", "-", entry.visibility())
+            ? List.of("-", "-", "-", "-", terms.visibility())
             : List.of(
                 seen.keyType() + "-" + seen.keyBits(),
                 seen.signature(),

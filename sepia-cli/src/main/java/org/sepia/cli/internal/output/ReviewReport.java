@@ -70,7 +70,7 @@ public record ReviewReport(
       }
       addresses.addAll(review.addresses());
       review.changedJobs().stream()
-          .filter(job -> review.isNew() || review.isUndecided(job))
+          .filter(job -> review.isNew() || review.peer().isUndecided(job))
           .forEach(job -> jobs.add(new ShownJob(job.name(), Explanation.summary(edition, job))));
     }
     Optional<FetchedProposals.Entry> origin = Optional.ofNullable(candidate.origin());

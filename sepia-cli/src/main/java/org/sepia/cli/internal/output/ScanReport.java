@@ -2,6 +2,7 @@ package org.sepia.cli.internal.output;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import java.net.InetSocketAddress;
@@ -14,7 +15,6 @@ import org.sepia.capture.internal.scan.HostComparison;
 import org.sepia.capture.internal.scan.HostComparison.Reuse;
 import org.sepia.capture.internal.scan.ScanAttempt;
 import org.sepia.capture.internal.scan.ScanAttempt.ScanOutcome;
-import org.sepia.capture.internal.tls.Handshake;
 import org.sepia.results.internal.text.Text;
 import org.sepia.results.internal.text.TextTable;
 
@@ -35,13 +35,7 @@ public record ScanReport(
       @Nullable String serverName,
       @Nullable String failure,
       @Nullable String cause,
-      @Nullable String version,
-      @Nullable String cipherSuite,
-      @Nullable Integer cipherSuiteCode,
-      @Nullable String group,
-      @Nullable Boolean resumed,
-      @Nullable String visibility,
-      HandshakeList.@Nullable Certificate certificate) {}
+      @JsonUnwrapped HandshakeList.@Nullable Negotiated negotiated) {}
 
   public static ScanReport of(List<ScanAttempt> attempts) {
     HostComparison compared = HostComparison.of(attempts);
@@ -53,7 +47,7 @@ public record ScanReport(
   }
 
   private static ScanEntry entry(ScanAttempt attempt) {
-    Optional<Handshake> seen = Optional.ofNullable(attempt.handshake());
+
     boolean failed = attempt.outcome() != ScanOutcome.COMPLETED;
     return new ScanEntry(
         attempt.target().toString(),
@@ -63,13 +57,7 @@ public record ScanReport(
         attempt.serverName(),
         failed ? attempt.outcome().toString() : null,
         failed ? attempt.cause() : null,
-        seen.map(Handshake::versionName).orElse(null),
-        seen.map(handshake -> handshake.suite().name()).orElse(null),
-        seen.map(handshake -> handshake.suite().code()).orElse(null),
-        seen.map(Handshake::groupName).orElse(null),
-        seen.map(Handshake::resumed).orElse(null),
-        seen.map(handshake -> handshake.visibility().toString()).orElse(null),
-        seen.map(Handshake::chain).map(HandshakeList::certificate).orElse(null));
+        attempt.handshake() == null ? null : HandshakeList.negotiated(attempt.handshake()));
   }
 
   private static @Nullable String socket(@Nullable InetSocketAddress end) {
@@ -109,12 +97,13 @@ public record ScanReport(
   }
 
   private static List<String> row(ScanEntry entry) {
-    Optional<HandshakeList.Certificate> seen = Optional.ofNullable(entry.certificate());
+    Optional<HandshakeList.Negotiated> terms = Optional.ofNullable(entry.negotiated());
+    Optional<HandshakeList.Certificate> seen = terms.map(HandshakeList.Negotiated::certificate);
     return Stream.of(
             Optional.of(entry.host()),
             Optional.of(entry.serverName() == null ? "no" : "yes"),
-            Optional.ofNullable(entry.version()),
-            Optional.ofNullable(entry.group()),
+            terms.map(HandshakeList.Negotiated::version),
+            terms.map(HandshakeList.Negotiated::group),
             seen.map(leaf -> leaf.keyType() + "-" + leaf.keyBits()),
             seen.map(leaf -> leaf.errors().isEmpty() ? "trusted" : String.join(",", leaf.errors())),
             seen.map(HandshakeList.Certificate::host),

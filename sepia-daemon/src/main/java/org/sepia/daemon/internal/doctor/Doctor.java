@@ -18,7 +18,6 @@ import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
-import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.peers.Comparison;
 import org.sepia.net.internal.peers.Probe;
 
@@ -95,10 +94,9 @@ public final class Doctor {
       status.get().problemsAt(clock.instant()).stream()
           .filter(sentence -> found.stream().noneMatch(other -> other.sentence().equals(sentence)))
           .forEachOrdered(sentence -> found.add(Finding.problem("daemon", sentence)));
-      status
-          .get()
-          .proposals()
-          .forEach(proposal -> found.add(Finding.warning("edition", proposal.sentence())));
+      for (Status.Proposed proposal : status.get().proposals()) {
+        found.add(Finding.warning("edition", proposal.sentence()));
+      }
     }
     return status;
   }
@@ -106,11 +104,7 @@ public final class Doctor {
   /** A running privacy peer is dialled too, at the address that the others use. */
   private void probe(Membership trust, List<Identity> identities, boolean running) {
     List<String> privacyPeers =
-        trust.everybody().stream()
-            .filter(member -> member instanceof Member.PrivacyPeer)
-            .map(Member::name)
-            .filter(name -> running || !name.equals(peer.name()))
-            .toList();
+        trust.privacyPeers().stream().filter(name -> running || !name.equals(peer.name())).toList();
     Probe.visit(peer.name(), identities, trust, clock, privacyPeers, null).forEach(this::report);
   }
 

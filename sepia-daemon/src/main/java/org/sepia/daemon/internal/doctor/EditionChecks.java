@@ -131,9 +131,7 @@ final class EditionChecks {
           continue;
         }
         found.add(
-            peer.approves(job)
-                    || peer.declined().contains(job.name())
-                    || job.scope().without().contains(peer.name())
+            !peer.isUndecided(job)
                 ? Finding.ok(
                     "job",
                     what

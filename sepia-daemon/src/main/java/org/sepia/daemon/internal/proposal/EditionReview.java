@@ -15,7 +15,6 @@ import org.sepia.federation.internal.config.FederationDraft;
 import org.sepia.federation.internal.config.FederationFile;
 import org.sepia.federation.internal.config.Keys;
 import org.sepia.federation.internal.config.PeerFile;
-import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.config.TextFiles;
 import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.edition.Edition;
@@ -93,12 +92,7 @@ public record EditionReview(
 
   private static void checkListed(PeerFile peer, Edition edition, String where) {
     Membership members = new Membership(new Editions(List.of(edition)), edition.effective());
-    if (members.entries(peer.name()).isEmpty()) {
-      throw new ConfigException(
-          where,
-          "%s is not a member in %s".formatted(peer.name(), edition),
-          "name a peer that is, or have its card added");
-    }
+
     Health.ofKeys(peer, Keys.load(peer), members)
         .ifPresent(
             problem -> {
@@ -132,21 +126,8 @@ public record EditionReview(
   /** The jobs that the edition adds, or whose terms it changes. */
   public List<JobTerms> changedJobs() {
     return edition.jobs().stream()
-        .filter(
-            job ->
-                before
-                    .flatMap(old -> old.job(job.name()))
-                    .filter(old -> old.approval().equals(job.approval()))
-                    .isEmpty())
+        .filter(job -> before.filter(old -> old.hasTermsOf(job)).isEmpty())
         .toList();
-  }
-
-  /** Whether this is an input peer that has yet to approve or decline the job. */
-  public boolean isUndecided(JobTerms job) {
-    return peer.role() == Role.INPUT_PEER
-        && !peer.approves(job)
-        && !peer.declined().contains(job.name())
-        && !job.scope().without().contains(peer.name());
   }
 
   /** Installs the edition for each peer of a host. They may share one federation file. */

@@ -19,7 +19,6 @@ import org.sepia.federation.internal.config.Keys;
 import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.Membership;
-import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.peers.Comparison;
 import org.sepia.net.internal.peers.Probe;
 import org.sepia.net.internal.wire.Proposal;
@@ -59,11 +58,7 @@ public final class FetchedProposals {
   public static FetchedProposals fetch(PeerFile peer, Editions held, Clock clock) {
     Membership trust = new Membership(held, clock.instant());
     List<String> others =
-        trust.everybody().stream()
-            .filter(member -> member instanceof Member.PrivacyPeer)
-            .map(Member::name)
-            .filter(name -> !name.equals(peer.name()))
-            .toList();
+        trust.privacyPeers().stream().filter(name -> !name.equals(peer.name())).toList();
     Map<String, Probe.Finding> findings =
         Probe.visit(peer.name(), Keys.load(peer), trust, clock, others, Probe.Request.PROPOSALS);
     FetchedProposals fetched = new FetchedProposals(held, clock.instant());

@@ -1,5 +1,6 @@
 package org.sepia.daemon.internal.proposal;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.google.common.collect.Maps;
 import com.google.common.hash.HashCode;
 import java.time.Clock;
@@ -30,7 +31,7 @@ import org.sepia.net.internal.wire.Proposal;
 /** Hands an edition to its privacy peers, in the name of one member. */
 public final class Proposer {
   /**
-   * What came of it.
+   * What came of it. Scripts rely on the names in its JSON.
    *
    * @param heldBy the privacy peers that have it on disk
    * @param refusals the others, each with a sentence that says why
@@ -38,11 +39,14 @@ public final class Proposer {
    * @param shortfall a sentence, if too few privacy peers have installed it for it to work
    */
   public record Outcome(
-      Edition edition,
+      int edition,
+      String effective,
+      String digest,
+      String proposedBy,
       List<String> heldBy,
       Map<String, String> refusals,
-      List<String> warnings,
-      Optional<String> shortfall) {}
+      @JsonIgnore List<String> warnings,
+      @JsonIgnore Optional<String> shortfall) {}
 
   private Proposer() {}
 
@@ -60,14 +64,7 @@ public final class Proposer {
       Consumer<JobTerms> jobCheck,
       Clock clock,
       Runnable whenTaken) {
-    Editions held =
-        EditionArchive.usable(peer)
-            .orElseThrow(
-                () ->
-                    new ConfigException(
-                        peer.federation().toString(),
-                        peer.name() + " has no edition yet, so it has no link to propose over",
-                        "send the first to each member, which installs it with 'sepia federation fetch FILE'"));
+    Editions held = EditionArchive.forLinks(peer);
     Edition edition = EditionReview.of(peer, where, text, false, jobCheck).edition();
     List<Identity> keys = Keys.load(peer);
     Instant now = clock.instant();
@@ -117,7 +114,10 @@ public final class Proposer {
     skipped(held, edition, installed).ifPresent(warnings::add);
     int ready = Maps.filterValues(installed, own -> own.containsValue(edition.digest())).size();
     return new Outcome(
-        edition,
+        edition.number(),
+        edition.effective().toString(),
+        edition.digest().toString(),
+        peer.name(),
         heldBy,
         refusals,
         warnings,

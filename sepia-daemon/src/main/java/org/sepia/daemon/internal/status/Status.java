@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.config.Role;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
-import org.sepia.federation.internal.member.Member;
 import org.sepia.net.internal.peers.Comparison;
 import org.sepia.net.internal.peers.LinkState;
 
@@ -104,7 +103,7 @@ public record Status(
       }
       return new Link(
           state.member().name(),
-          Status.role(state.member()),
+          Role.of(state.member()).toString(),
           state.isLinked(),
           time(state.since()),
           comparison == null ? null : comparison.skewMillis() / 1000.0,
@@ -155,10 +154,6 @@ public record Status(
         : Optional.of(
             "Edition %d gives no results unless %d privacy peers accept it by %s; so far %d %s."
                 .formatted(edition, quorum, time(start), ready, ready == 1 ? "has" : "have"));
-  }
-
-  public static String role(Member member) {
-    return Role.of(member).toString();
   }
 
   public static String time(Instant instant) {

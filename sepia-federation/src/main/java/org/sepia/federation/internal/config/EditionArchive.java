@@ -78,6 +78,18 @@ public final class EditionArchive {
     }
   }
 
+  /** The {@link #usable} editions, without which a peer cannot reach the others. */
+  public static Editions forLinks(PeerFile peer) {
+    Optional<Editions> held = usable(peer);
+    if (held.isEmpty() && Files.notExists(peer.federation())) {
+      throw new ConfigException(
+          peer.federation().toString(),
+          "there is no edition yet, and so no link for one to travel over",
+          "get the first from the keeper, and install it with 'sepia federation fetch FILE'");
+    }
+    return held.orElseGet(() -> view(peer)); // which says what is wrong with the file
+  }
+
   /**
    * Archives the edition in the federation file before that is replaced. A peer that is not running
    * has yet to do so, and needs it until the next takes effect.

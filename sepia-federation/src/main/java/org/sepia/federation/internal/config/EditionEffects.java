@@ -46,10 +46,6 @@ public final class EditionEffects {
         : count == 1 ? "the outage of 1 privacy peer" : "the outage of " + count + " privacy peers";
   }
 
-  private static boolean isApproved(Edition before, JobTerms job) {
-    return before.job(job.name()).filter(old -> old.approval().equals(job.approval())).isPresent();
-  }
-
   private static List<String> onJob(Edition before, Edition after, JobTerms job) {
     List<JobTerms> group =
         after.groups().stream()
@@ -58,12 +54,12 @@ public final class EditionEffects {
             .findFirst()
             .orElse(List.of(job));
     List<String> pending =
-        group.stream().filter(other -> !isApproved(before, other)).map(JobTerms::name).toList();
+        group.stream().filter(other -> !before.hasTermsOf(other)).map(JobTerms::name).toList();
     List<String> others =
         group.stream().map(JobTerms::name).filter(name -> !name.equals(job.name())).toList();
     List<String> effects = new ArrayList<>();
     String name = "Job " + job.name();
-    if (!isApproved(before, job)) {
+    if (!before.hasTermsOf(job)) {
       effects.add(
           name
               + (before.job(job.name()).isEmpty() ? " is new. " : " has new terms. ")
@@ -87,8 +83,7 @@ public final class EditionEffects {
                   : ", unless a new member approves %s and not it."
                       .formatted(String.join(" or ", others))));
     }
-    long members =
-        after.inputPeers().stream().filter(peer -> !job.scope().without().contains(peer)).count();
+    int members = after.inputPeers(job).size();
     if (members < job.job().minInputs()) {
       effects.add(
           "%s will have no results: it needs %s input peers, and has %s."

@@ -2,7 +2,6 @@ package org.sepia.federation.internal.config;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -13,6 +12,7 @@ import java.util.Locale;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.JobScope;
 import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.edition.Overlaps;
 import org.sepia.federation.internal.member.Member;
 import org.sepia.protocol.Input;
@@ -36,9 +36,7 @@ public final class EditionWarnings {
           "All %s privacy peers are needed for a result, so the federation survives no outage; add one more."
               .formatted(privacyPeers));
     }
-    for (Member member :
-        Iterables.<Member>concat(
-            edition.members().privacyPeers(), edition.members().inputPeers())) {
+    for (Member member : Membership.members(edition)) {
       X509Certificate certificate = member.certificate();
       Instant end = certificate.getNotAfter().toInstant();
       if (end.isBefore(Comparators.max(now, edition.effective()).plus(NOTICE))) {
@@ -62,10 +60,7 @@ public final class EditionWarnings {
   private static List<String> ofJob(Edition edition, JobTerms terms) {
     List<String> warnings = new ArrayList<>();
     Job job = terms.layout().job();
-    List<String> inputPeers =
-        edition.inputPeers().stream()
-            .filter(name -> !terms.scope().without().contains(name))
-            .toList();
+    List<String> inputPeers = edition.inputPeers(terms);
     JobScope.Replay replay = terms.scope().replay();
     if (replay != null && replay.at().isBefore(edition.effective())) {
       warnings.add(

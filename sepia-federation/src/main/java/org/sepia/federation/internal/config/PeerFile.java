@@ -116,6 +116,14 @@ public record PeerFile(
     return approves(decisions(), job);
   }
 
+  /** Whether this is an input peer that has yet to approve or decline a job that it is in. */
+  public boolean isUndecided(JobTerms job) {
+    return role == Role.INPUT_PEER
+        && !approves(job)
+        && !declined.contains(job.name())
+        && !job.scope().without().contains(name);
+  }
+
   /** For each job that the member has decided on: its {@link #approved}, or {@link #DECLINED}. */
   public Map<String, String> decisions() {
     Map<String, String> all = new TreeMap<>(approved);

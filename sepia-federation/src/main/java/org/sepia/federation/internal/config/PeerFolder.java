@@ -115,7 +115,7 @@ public final class PeerFolder {
     Identity identity = own.files().isEmpty() ? Identity.generate(peer.name()) : renewed(peer, own);
     MemberCard card =
         new MemberCard(peer.name(), last.organisation(), last.address(), identity.certificate());
-    TomlDocument document = new TomlDocument(file.toString(), TextFiles.read(file));
+    TomlDocument document = document(peer);
     List<String> listed = peer.keys().stream().map(key -> relative(file, key)).toList();
     Written written =
         issue(file, document, listed, stem(peer, generation + 1), card, identity, own)
@@ -127,7 +127,7 @@ public final class PeerFolder {
 
   /** Makes these the only terms of a job that the peer takes part in; none withdraws from it. */
   public static void approve(PeerFile peer, Map<String, List<String>> approvals) {
-    TomlDocument document = new TomlDocument(peer.path().toString(), TextFiles.read(peer.path()));
+    TomlDocument document = document(peer);
     approvals.forEach(
         (job, terms) -> {
           if (terms.isEmpty()) {
@@ -142,7 +142,7 @@ public final class PeerFolder {
 
   /** Withdraws from jobs, and notes that they need no further decision. */
   public static void decline(PeerFile peer, Set<String> jobs) {
-    TomlDocument document = new TomlDocument(peer.path().toString(), TextFiles.read(peer.path()));
+    TomlDocument document = document(peer);
     jobs.stream()
         .filter(peer.approved()::containsKey)
         .forEach(job -> document.remove("approved", job));
@@ -152,10 +152,14 @@ public final class PeerFolder {
 
   /** Makes these the privacy peers that get no shares. */
   public static void distrust(PeerFile peer, Set<String> names) {
-    TomlDocument document = new TomlDocument(peer.path().toString(), TextFiles.read(peer.path()));
+    TomlDocument document = document(peer);
     setNames(document, "distrusted", names);
     var unused = new PeerFileReader(peer.path(), document.reread(ConfigTable.FORMAT)).read();
     TextFiles.replace(peer.path(), document.text());
+  }
+
+  private static TomlDocument document(PeerFile peer) {
+    return new TomlDocument(peer.path().toString(), TextFiles.read(peer.path()));
   }
 
   private static void setNames(TomlDocument document, String key, Set<String> names) {

@@ -284,6 +284,16 @@ public final class Edition {
     return jobs.stream().filter(job -> job.name().equals(jobName)).findAny();
   }
 
+  /** Whether it has this job on the same terms, so that an approval of it holds here too. */
+  public boolean hasTermsOf(JobTerms other) {
+    return job(other.name()).filter(own -> own.approval().equals(other.approval())).isPresent();
+  }
+
+  /** The input peers that a job does not run without. */
+  public List<String> inputPeers(JobTerms job) {
+    return inputPeers.stream().filter(name -> !job.scope().without().contains(name)).toList();
+  }
+
   /** Every setting under its path, so that two editions can be compared. */
   public SortedMap<String, String> terms() {
     return terms;

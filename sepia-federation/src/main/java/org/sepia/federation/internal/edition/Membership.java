@@ -81,6 +81,13 @@ public final class Membership {
     return byName.keySet().stream().map(name -> byName.get(name).get(0)).toList();
   }
 
+  public List<String> privacyPeers() {
+    return everybody().stream()
+        .filter(Member.PrivacyPeer.class::isInstance)
+        .map(Member::name)
+        .toList();
+  }
+
   /** Whether a member that was let in earlier still has its name, role and certificate. */
   public boolean includes(Member member) {
     return member(member.certificate())

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.sepia.internal.sharing.Threshold;
 import org.sepia.protocol.Job;
@@ -20,7 +19,6 @@ public final class Federation {
   private final List<Member.PrivacyPeer> privacyPeers;
   private final int threshold;
   private final List<Member.InputPeer> inputPeers;
-  private final Map<Certificate, Member> byCertificate = new HashMap<>();
 
   private Federation(
       List<Member.PrivacyPeer> privacyPeers, int threshold, List<Member.InputPeer> inputPeers) {
@@ -28,6 +26,7 @@ public final class Federation {
     this.threshold = threshold;
     this.inputPeers = List.copyOf(inputPeers);
     Set<String> names = new HashSet<>();
+    Map<Certificate, Member> byCertificate = new HashMap<>();
     for (Member member : Iterables.<Member>concat(this.privacyPeers, this.inputPeers)) {
       String name = member.name();
       checkArgument(
@@ -77,10 +76,5 @@ public final class Federation {
   /** The input peers. */
   public List<Member.InputPeer> inputPeers() {
     return inputPeers;
-  }
-
-  /** The member with exactly this certificate, if there is one. */
-  public Optional<Member> member(Certificate certificate) {
-    return Optional.ofNullable(byCertificate.get(certificate));
   }
 }

@@ -32,13 +32,6 @@ class FederationTest {
   }
 
   @Test
-  void aMemberIsKnownByItsCertificateAndNotByItsName() {
-    Federation federation = Federation.of(THREE, 1, List.of());
-    assertThat(federation.member(THREE.get(1).certificate())).contains(THREE.get(1));
-    assertThat(federation.member(Identity.generate("q").certificate())).isEmpty();
-  }
-
-  @Test
   void noNameOrCertificateServesTwoMembers() {
     var sameName = new Member.InputPeer("p", Identity.generate("p").certificate());
     var sameKey = new Member.InputPeer("s", THREE.get(0).certificate());

@@ -108,8 +108,8 @@ final class Greeting extends ChannelInboundHandlerAdapter {
       end(context, goodbye.sentence(), new LinkFailure(Kind.DECLINED, goodbye.sentence()));
       return;
     }
-    WireMessage greeting = (WireMessage) received;
-    admission.check(peer, dialled == null, greeting);
+    WireMessage.Introduction greeting =
+        admission.check(peer, dialled == null, (WireMessage) received);
     Link link = new Link(context.channel(), admission, peer, greeting, listener);
     context.pipeline().replace(this, null, link.handler());
     try {

@@ -63,7 +63,7 @@ public final class Link {
   private final Channel channel;
   private final ChannelHandlerContext belowQueue;
   private final Admission admission;
-  private final WireMessage greeting;
+  private final WireMessage.Introduction greeting;
   private final Member self;
   private final Member peer;
   private final Duration silence;
@@ -74,7 +74,12 @@ public final class Link {
   private int silentBeats;
   private boolean ended;
 
-  Link(Channel channel, Admission admission, Member peer, WireMessage greeting, Listener listener) {
+  Link(
+      Channel channel,
+      Admission admission,
+      Member peer,
+      WireMessage.Introduction greeting,
+      Listener listener) {
     this.channel = channel;
     this.belowQueue = channel.pipeline().context(Endpoint.DECODER);
     this.admission = admission;
@@ -91,7 +96,7 @@ public final class Link {
   }
 
   /** The first message that the other end sent. */
-  public WireMessage greeting() {
+  public WireMessage.Introduction greeting() {
     return greeting;
   }
 

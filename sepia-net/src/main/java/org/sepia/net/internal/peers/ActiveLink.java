@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Edition;
 import org.sepia.federation.internal.edition.Editions;
+import org.sepia.net.internal.link.Admission;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.wire.EditionNotice;
 import org.sepia.net.internal.wire.MessageBodies;
@@ -18,24 +19,24 @@ import org.sepia.net.internal.wire.WireMessage;
 @SuppressWarnings("FutureReturnValueIgnored") // a failed write surfaces as a closed link
 final class ActiveLink {
   final Link link;
-  final RemoteState acquaintance;
-  private final EditionAdmission admission;
+  final RemoteState remote;
+  private final Admission admission;
   private final Clock clock;
   private final Outbox outbox = new Outbox();
   private boolean hasAsked;
   private byte[] notified = {};
 
-  ActiveLink(Link link, EditionAdmission admission, Clock clock) {
+  ActiveLink(Link link, Admission admission, Clock clock) {
     this.link = link;
     this.admission = admission;
     this.clock = clock;
-    this.acquaintance = new RemoteState(link.peer().name());
-    acquaintance.heard((WireMessage.Introduction) link.greeting(), clock.instant());
+    this.remote = new RemoteState(link.peer().name());
+    remote.heard(link.greeting(), clock.instant());
   }
 
   /** Whether the other end only wants to see how the link fares. */
   boolean isProbe() {
-    return ((WireMessage.Introduction) link.greeting()).probe();
+    return link.greeting().probe();
   }
 
   /** Whether the body was queued. */
@@ -62,7 +63,7 @@ final class ActiveLink {
   /** Sends notices unless they are those last sent. For one thread. */
   void notify(List<EditionNotice> notices) {
     byte[] body = EditionNotice.encode(notices);
-    if (acquaintance.knowsProposals()
+    if (remote.knowsProposals()
         && !Arrays.equals(body, notified)
         && send(ProposalKind.NOTICES, body)) {
       notified = body;
@@ -72,18 +73,18 @@ final class ActiveLink {
   void introduce(boolean editionsChanged) {
     link.sendAhead(admission.greeting());
     if (editionsChanged) {
-      acquaintance.editionsChanged();
+      remote.editionsChanged();
       tellTerms();
     }
   }
 
   void heard(WireMessage.Introduction introduction) {
-    acquaintance.heard(introduction, clock.instant());
+    remote.heard(introduction, clock.instant());
     tellTerms();
   }
 
   void tellTerms() {
-    for (Edition edition : acquaintance.toTell(editions())) {
+    for (Edition edition : remote.toTell(editions())) {
       byte[] body = MessageBodies.encodeTerms(edition.terms());
       if (body.length <= MessageBodies.MAX_TERMS_BYTES) {
         var unused = send(new WireMessage.Terms(edition.number(), body.length), body);
@@ -93,9 +94,9 @@ final class ActiveLink {
 
   /** Who reads the announced terms; nobody, unless their edition is in dispute. */
   @Nullable Consumer<byte[]> announced(WireMessage.Terms terms) {
-    for (Edition mine : acquaintance.disputed(editions())) {
+    for (Edition mine : remote.disputed(editions())) {
       if (mine.number() == terms.edition()) {
-        return body -> acquaintance.heardTerms(mine, MessageBodies.decodeTerms(body));
+        return body -> remote.heardTerms(mine, MessageBodies.decodeTerms(body));
       }
     }
     return null;

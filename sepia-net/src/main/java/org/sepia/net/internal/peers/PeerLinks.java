@@ -22,6 +22,7 @@ import org.sepia.federation.internal.edition.Editions;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.net.internal.link.Admission;
 import org.sepia.net.internal.link.Endpoint;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Network;
@@ -49,7 +50,7 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
   private static final int SWEEPS_PER_INTRODUCTION = 200;
 
   private final Network network;
-  private final EditionAdmission admission;
+  private final Admission admission;
   private final Endpoint endpoint;
   private final Member self;
   private final Clock clock;
@@ -58,8 +59,8 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
   private final SessionListener sessions;
   private final ProposalService proposals;
   private final Link.Listener listener = new Listener();
-  private final Map<String, RemotePeer> correspondents = new ConcurrentHashMap<>();
-  private final Map<Link, ActiveLink> lines = new ConcurrentHashMap<>();
+  private final Map<String, RemotePeer> remotePeers = new ConcurrentHashMap<>();
+  private final Map<Link, ActiveLink> activeLinks = new ConcurrentHashMap<>();
   private final Map<String, Redial> redials = new HashMap<>();
   private volatile List<String> toDial = List.of();
   private volatile @Nullable Future<?> sweeping;
@@ -84,7 +85,7 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
     Membership trust = new Membership(editions, clock.instant());
     this.network = network;
     this.admission =
-        new EditionAdmission(name, identities, trust, clock, network.settings().silence(), false);
+        new Admission(name, identities, trust, clock, network.settings().silence(), false);
     this.endpoint = new Endpoint(network, admission);
     this.self = admission.self();
     this.clock = clock;
@@ -124,9 +125,9 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
 
   /** Has a privacy peer tell each linked member what has changed in the notices for it. */
   public void notifyMembers(Function<String, List<EditionNotice>> notices) {
-    lines.values().stream()
-        .filter(line -> !line.isProbe())
-        .forEach(line -> line.notify(notices.apply(line.link.peer().name())));
+    activeLinks.values().stream()
+        .filter(active -> !active.isProbe())
+        .forEach(active -> active.notify(notices.apply(active.link.peer().name())));
   }
 
   /** Brings trust up to date with the editions and the time, and cuts off whoever has lost it. */
@@ -136,23 +137,23 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
     admission.follow(trust);
     toDial =
         trust.everybody().stream()
-            .filter(member -> EditionAdmission.dials(self, member))
+            .filter(member -> Admission.dials(self, member))
             .map(Member::name)
             .toList();
-    for (ActiveLink line : lines.values()) {
-      if (!trust.includes(line.link.peer())) {
-        line.link.close(
+    for (ActiveLink active : activeLinks.values()) {
+      if (!trust.includes(active.link.peer())) {
+        active.link.close(
             "%s no longer accepts the certificate of %s, which %s has revoked or replaced."
-                .formatted(self.name(), line.link.peer().name(), trust.current()));
+                .formatted(self.name(), active.link.peer().name(), trust.current()));
       } else if (changed) {
-        line.introduce(true);
+        active.introduce(true);
       }
     }
   }
 
   @Override
   public void send(String member, PeerMessage message) {
-    correspondent(member).send(message);
+    remotePeer(member).send(message);
   }
 
   /** How things stand with each member that this one should have a link with, by name. */
@@ -161,13 +162,13 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
     List<LinkState> states = new ArrayList<>();
     for (Member member : trust.everybody()) {
       String name = member.name();
-      boolean outward = EditionAdmission.dials(self, member);
-      if (outward || EditionAdmission.dials(member, self)) {
+      boolean outward = Admission.dials(self, member);
+      if (outward || Admission.dials(member, self)) {
         String waiting =
             outward
                 ? name + " is being dialled."
                 : name + " has not dialled in; its operator can see why with 'sepia doctor'.";
-        states.add(correspondent(name).state(member, trust.editions(), waiting));
+        states.add(remotePeer(name).state(member, trust.editions(), waiting));
       }
     }
     return states;
@@ -178,21 +179,21 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
     return admission.refusals();
   }
 
-  private RemotePeer correspondent(String name) {
-    return correspondents.computeIfAbsent(
+  private RemotePeer remotePeer(String name) {
+    return remotePeers.computeIfAbsent(
         name, unused -> new RemotePeer(name, clock, loop, messageListener));
   }
 
   private void sweep() {
-    correspondents.values().forEach(correspondent -> correspondent.refill(SWEEP));
+    remotePeers.values().forEach(remotePeer -> remotePeer.refill(SWEEP));
     for (String name : toDial) {
       Redial redial = redials.computeIfAbsent(name, unused -> new Redial());
-      if (!closed && redial.isDue(SWEEP, correspondent(name).line() != null)) {
+      if (!closed && redial.isDue(SWEEP, remotePeer(name).active() != null)) {
         dial(name, redial);
       }
     }
     if (++sweeps % SWEEPS_PER_INTRODUCTION == 0) {
-      lines.values().forEach(line -> line.introduce(false));
+      activeLinks.values().forEach(active -> active.introduce(false));
     }
   }
 
@@ -210,7 +211,7 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
                 redial
                     .ended(failure == null ? null : route.explain(failure), routes.size())
                     .filter(reason -> !closed)
-                    .ifPresent(correspondent(name)::unreachable));
+                    .ifPresent(remotePeer(name)::unreachable));
   }
 
   /** Says goodbye on every link. It waits for them to close, so not for an event loop to call. */
@@ -221,7 +222,7 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
     if (task != null) {
       task.cancel(false);
     }
-    lines.keySet().forEach(link -> link.close(self.name() + " has shut down."));
+    activeLinks.keySet().forEach(link -> link.close(self.name() + " has shut down."));
     endpoint.close();
   }
 
@@ -229,48 +230,48 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
     @Override
     public void opened(Link link) {
       String name = link.peer().name();
-      RemotePeer correspondent = correspondent(name);
-      ActiveLink line = new ActiveLink(link, admission, clock);
-      if (!correspondent.admit(line)) {
+      RemotePeer remotePeer = remotePeer(name);
+      ActiveLink active = new ActiveLink(link, admission, clock);
+      if (!remotePeer.admit(active)) {
         link.close("%s is over its quota at %s; try again shortly.".formatted(name, self.name()));
         return;
       }
-      lines.put(link, line);
-      if (!line.isProbe()) {
+      activeLinks.put(link, active);
+      if (!active.isProbe()) {
         String replacement =
             "%s has a new connection to %s; if that keeps happening, two hosts use one key."
                 .formatted(name, self.name());
         ActiveLink old;
-        synchronized (correspondent.opening) {
-          old = correspondent.line();
-          if (carriesSessions(line)) {
+        synchronized (remotePeer.opening) {
+          old = remotePeer.active();
+          if (carriesSessions(active)) {
             sessions.opened(link);
           }
-          if (!lines.containsKey(link)) {
+          if (!activeLinks.containsKey(link)) {
             return; // the sessions would not have it
           }
-          correspondent.link(line, replacement);
+          remotePeer.link(active, replacement);
         }
         if (old != null) {
           old.link.close(replacement);
         }
       }
-      line.tellTerms();
+      active.tellTerms();
     }
 
-    private boolean carriesSessions(ActiveLink line) {
+    private boolean carriesSessions(ActiveLink active) {
       return self instanceof Member.PrivacyPeer
-          && line.link.peer() instanceof Member.PrivacyPeer
-          && !line.isProbe();
+          && active.link.peer() instanceof Member.PrivacyPeer
+          && !active.isProbe();
     }
 
     @Override
     public void received(Link link, WireMessage message) {
-      ActiveLink line = requireNonNull(lines.get(link));
+      ActiveLink active = requireNonNull(activeLinks.get(link));
       if (message instanceof WireMessage.Introduction introduction) {
-        correspondent(link.peer().name()).charge(1);
-        line.heard(introduction);
-      } else if (carriesSessions(line)) {
+        remotePeer(link.peer().name()).charge(1);
+        active.heard(introduction);
+      } else if (carriesSessions(active)) {
         sessions.received(link, (WireMessage.OfSession) message);
       } else {
         throw new WireException("sent a session's message on a probe");
@@ -279,28 +280,28 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
 
     @Override
     public @Nullable Consumer<byte[]> announced(Link link, WireMessage.Announcement announcement) {
-      ActiveLink line = requireNonNull(lines.get(link));
+      ActiveLink active = requireNonNull(activeLinks.get(link));
       String name = link.peer().name();
-      RemotePeer correspondent = correspondent(name);
+      RemotePeer remotePeer = remotePeer(name);
       if (!(announcement instanceof WireMessage.Envelope envelope)) {
-        correspondent.charge(1 + announcement.size() / ReceiveQuota.TERMS_BYTES);
+        remotePeer.charge(1 + announcement.size() / ReceiveQuota.TERMS_BYTES);
         return announcement instanceof WireMessage.AboutProposals about
-            ? proposals.announced(line, correspondent, about.kind())
-            : line.announced((WireMessage.Terms) announcement);
-      } else if (line.isProbe()) {
+            ? proposals.announced(active, remotePeer, about.kind())
+            : active.announced((WireMessage.Terms) announcement);
+      } else if (active.isProbe()) {
         throw new WireException("sent a message on a probe");
       }
-      correspondent.charge(1);
+      remotePeer.charge(1);
       Optional<String> objection =
           EnvelopeCheck.objection(envelope, name, self.name(), trust().editions());
       if (objection.isPresent()) {
-        correspondent.send(new PeerMessage.Refusal(envelope.batch(), false, objection.get()));
+        remotePeer.send(new PeerMessage.Refusal(envelope.batch(), false, objection.get()));
         return null;
       } else if (envelope.kind() == MessageKind.SUBMISSION) {
         AtomicInteger offset = new AtomicInteger();
         return shares ->
-            correspondent.deliver(
-                line,
+            remotePeer.deliver(
+                active,
                 new PeerMessage.Submission(
                     envelope.batch(),
                     envelope.id(),
@@ -309,15 +310,15 @@ public final class PeerLinks implements MessageSender, AutoCloseable {
                     shares),
                 shares.length);
       }
-      return body -> correspondent.deliver(line, MessageBodies.open(envelope, body), body.length);
+      return body -> remotePeer.deliver(active, MessageBodies.open(envelope, body), body.length);
     }
 
     @Override
     public void closed(Link link, String sentence) {
-      ActiveLink line = lines.remove(link);
-      if (line != null) {
-        correspondent(link.peer().name()).unlink(line, sentence);
-        if (carriesSessions(line)) {
+      ActiveLink active = activeLinks.remove(link);
+      if (active != null) {
+        remotePeer(link.peer().name()).unlink(active, sentence);
+        if (carriesSessions(active)) {
           sessions.closed(link, sentence);
         }
       }

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sepia.federation.internal.edition.Membership;
 import org.sepia.federation.internal.member.Identity;
+import org.sepia.net.internal.link.Admission;
 import org.sepia.net.internal.link.Endpoint;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.Network;
@@ -69,7 +70,7 @@ public final class Probe implements AutoCloseable {
   }
 
   private final Network network;
-  private final EditionAdmission admission;
+  private final Admission admission;
   private final Endpoint endpoint;
   private final Clock clock;
 
@@ -81,7 +82,7 @@ public final class Probe implements AutoCloseable {
   Probe(Network network, String name, List<Identity> identities, Membership trust, Clock clock) {
     this.network = network;
     this.admission =
-        new EditionAdmission(name, identities, trust, clock, network.settings().silence(), true);
+        new Admission(name, identities, trust, clock, network.settings().silence(), true);
     this.endpoint = new Endpoint(network, admission);
     this.clock = clock;
   }
@@ -157,7 +158,7 @@ public final class Probe implements AutoCloseable {
     final CompletableFuture<Finding> found = new CompletableFuture<>();
     private final @Nullable Request request;
     private final List<Proposal> proposals = new ArrayList<>();
-    private @Nullable ActiveLink line;
+    private @Nullable ActiveLink active;
 
     Visit(@Nullable Request request) {
       this.request = request;
@@ -166,13 +167,13 @@ public final class Probe implements AutoCloseable {
     @Override
     public void opened(Link link) {
       ActiveLink opened = new ActiveLink(link, admission, clock);
-      line = opened;
+      active = opened;
       long millis = network.settings().handshake().toMillis();
       String name = link.peer().name();
       if (request == null) {
         network.loops().schedule(() -> leave(opened, ""), millis, TimeUnit.MILLISECONDS);
         leaveIfComplete(opened);
-      } else if (opened.acquaintance.knowsProposals()) {
+      } else if (opened.remote.knowsProposals()) {
         network
             .loops()
             .schedule(
@@ -188,7 +189,7 @@ public final class Probe implements AutoCloseable {
     }
 
     private void leaveIfComplete(ActiveLink at) {
-      if (request == null && at.acquaintance.isComplete(admission.trust().editions())) {
+      if (request == null && at.remote.isComplete(admission.trust().editions())) {
         leave(at, "");
       }
     }
@@ -197,7 +198,7 @@ public final class Probe implements AutoCloseable {
       found.complete(
           new Finding(
               null,
-              at.acquaintance.compare(admission.trust().editions()),
+              at.remote.compare(admission.trust().editions()),
               List.copyOf(proposals),
               answer));
       at.link.close("The probe is over.");
@@ -208,7 +209,7 @@ public final class Probe implements AutoCloseable {
 
     @Override
     public @Nullable Consumer<byte[]> announced(Link link, WireMessage.Announcement announcement) {
-      ActiveLink at = requireNonNull(line);
+      ActiveLink at = requireNonNull(active);
       if (announcement instanceof WireMessage.AboutProposals about) {
         if (about.kind() == ProposalKind.ANSWER) {
           return body -> leave(at, MessageBodies.decodeText(body));

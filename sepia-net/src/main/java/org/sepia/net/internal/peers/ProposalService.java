@@ -28,7 +28,7 @@ final class ProposalService {
   Consumer<byte[]> announced(ActiveLink link, RemotePeer sender, ProposalKind kind) {
     ProposalHolder proposals = holder;
     if (kind == ProposalKind.NOTICES && !link.isProbe()) {
-      return body -> link.acquaintance.heardNotices(EditionNotice.decode(body));
+      return body -> link.remote.heardNotices(EditionNotice.decode(body));
     } else if (proposals == null
         || (kind != ProposalKind.OFFER && kind != ProposalKind.REQUEST)
         || !link.mayAsk()) {

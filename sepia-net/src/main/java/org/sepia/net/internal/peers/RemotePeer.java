@@ -32,9 +32,9 @@ final class RemotePeer {
   private final Clock clock;
   private final Executor loop;
   private final MessageListener messageListener;
-  private final ReceiveQuota allowance = new ReceiveQuota();
+  private final ReceiveQuota quota = new ReceiveQuota();
   private final Set<ActiveLink> probes = new HashSet<>();
-  private @Nullable ActiveLink line;
+  private @Nullable ActiveLink active;
   private Instant since;
   private @Nullable String trouble;
   private long openings;
@@ -50,20 +50,18 @@ final class RemotePeer {
     this.since = clock.instant();
   }
 
-  synchronized @Nullable ActiveLink line() {
-    return line;
+  synchronized @Nullable ActiveLink active() {
+    return active;
   }
 
   /** Whether the quotas allow this connection, which is then counted. */
   synchronized boolean admit(ActiveLink next) {
     // A member's submissions often fill the queue for a moment. Its probe adds nothing to that, and
     // waits.
-    if (next.isProbe()
-        ? !allowance.hasCredit() || probes.size() >= MAX_PROBES
-        : allowance.isUsedUp()) {
+    if (next.isProbe() ? !quota.hasCredit() || probes.size() >= MAX_PROBES : quota.isUsedUp()) {
       return false;
     }
-    allowance.spend(ReceiveQuota.CONNECTION);
+    quota.spend(ReceiveQuota.CONNECTION);
     if (next.isProbe()) {
       probes.add(next);
     }
@@ -72,10 +70,10 @@ final class RemotePeer {
 
   /** Makes a link the standing one, in place of any other. */
   synchronized void link(ActiveLink next, String replacement) {
-    if (line != null) {
-      unlink(line, replacement);
+    if (active != null) {
+      unlink(active, replacement);
     }
-    line = next;
+    active = next;
     since = clock.instant();
     trouble = null;
     openings++;
@@ -85,8 +83,8 @@ final class RemotePeer {
 
   synchronized void unlink(ActiveLink ended, String sentence) {
     probes.remove(ended);
-    if (ended.equals(line)) {
-      line = null;
+    if (ended.equals(active)) {
+      active = null;
       since = clock.instant();
       trouble = sentence;
       LOG.info("Unlinked from {}: {}", name, sentence);
@@ -95,7 +93,7 @@ final class RemotePeer {
   }
 
   synchronized void unreachable(String sentence) {
-    if (line == null && !sentence.equals(trouble)) {
+    if (active == null && !sentence.equals(trouble)) {
       trouble = sentence;
       LOG.warn("{}", sentence);
     }
@@ -103,12 +101,12 @@ final class RemotePeer {
 
   /** Counts a message against the member's rate. */
   synchronized void charge(int messages) {
-    allowance.spend(messages);
+    quota.spend(messages);
     throttle();
   }
 
   synchronized void deliver(ActiveLink from, PeerMessage message, int size) {
-    if (from.equals(line)) {
+    if (from.equals(active)) {
       boolean more = message instanceof PeerMessage.Submission piece && !piece.isLast();
       received += more ? 0 : 1;
       queue(more ? ReceiveQuota.PIECE : size, () -> messageListener.received(name, message));
@@ -116,7 +114,7 @@ final class RemotePeer {
   }
 
   private void queue(int size, Runnable event) {
-    allowance.queued(size);
+    quota.queued(size);
     throttle();
     loop.execute(
         () -> {
@@ -129,25 +127,25 @@ final class RemotePeer {
   }
 
   private synchronized void handled(int size) {
-    allowance.handled(size);
+    quota.handled(size);
     throttle();
   }
 
   synchronized void refill(Duration passed) {
-    allowance.refill(passed);
+    quota.refill(passed);
     throttle();
   }
 
   private void throttle() {
-    boolean usedUp = allowance.isUsedUp();
-    if (line != null) {
-      line.link.pause(usedUp);
+    boolean usedUp = quota.isUsedUp();
+    if (active != null) {
+      active.link.pause(usedUp);
     }
     probes.forEach(probe -> probe.link.pause(usedUp));
   }
 
   void send(PeerMessage message) {
-    ActiveLink to = line();
+    ActiveLink to = active();
     boolean queued = false;
     if (to != null) {
       byte[] body = MessageBodies.body(message);
@@ -164,8 +162,8 @@ final class RemotePeer {
     return new LinkState(
         member,
         since,
-        line == null ? Objects.requireNonNullElse(trouble, waiting) : null,
-        line == null ? null : line.acquaintance.compare(editions),
+        active == null ? Objects.requireNonNullElse(trouble, waiting) : null,
+        active == null ? null : active.remote.compare(editions),
         openings,
         sent,
         received,

@@ -1,15 +1,16 @@
 package org.sepia.net.internal.peers;
 
 import com.google.common.base.Throwables;
-import com.google.common.net.HostAndPort;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import org.sepia.federation.internal.config.Values;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
+import org.sepia.net.internal.link.Admission;
 import org.sepia.net.internal.link.Endpoint;
 import org.sepia.net.internal.link.Link;
 import org.sepia.net.internal.link.LinkFailure;
@@ -17,7 +18,7 @@ import org.sepia.net.internal.link.LinkFailure;
 /** One way to try to reach a privacy peer: an address of it, and a key to show there. */
 record Route(Member.PrivacyPeer peer, Identity identity) {
   /** Every way, the likeliest first. While editions overlap there may be several. */
-  static List<Route> all(EditionAdmission admission, String name) {
+  static List<Route> all(Admission admission, String name) {
     Map<InetSocketAddress, Member.PrivacyPeer> places = new LinkedHashMap<>();
     for (Member entry : admission.trust().entries(name)) {
       if (entry instanceof Member.PrivacyPeer peer) {
@@ -46,7 +47,7 @@ record Route(Member.PrivacyPeer peer, Identity identity) {
   String explain(Throwable failure) {
     String name = peer.name();
     InetSocketAddress address = peer.address();
-    String where = HostAndPort.fromParts(address.getHostString(), address.getPort()).toString();
+    String where = Values.spell(address);
     Throwable cause = Throwables.getRootCause(failure);
     if (!(cause instanceof LinkFailure obstacle)) {
       return "%s cannot be dialled at %s (%s).".formatted(name, where, cause);

@@ -99,16 +99,7 @@ public final class Frames {
     } else if (type == FrameType.CHUNK) {
       return new WireMessage.Chunk(body);
     }
-    ByteBuf in = Unpooled.wrappedBuffer(body);
-    try {
-      WireMessage message = read(type, session, in);
-      if (in.isReadable()) {
-        throw new WireException("sent a frame with bytes to spare");
-      }
-      return message;
-    } catch (IndexOutOfBoundsException e) {
-      throw new WireException("sent a frame that is cut short");
-    }
+    return MessageBodies.read(body, in -> read(type, session, in));
   }
 
   private static WireMessage read(FrameType type, long session, ByteBuf in) {
@@ -140,13 +131,7 @@ public final class Frames {
     MessageKind kind = MessageKind.of(in.readUnsignedByte());
     BatchId batch =
         new BatchId(Instant.ofEpochMilli(in.readLong()), WireText.read(in), readDigest(in));
-    UUID id = readId(in);
-    long size = in.readUnsignedInt();
-    if (size > kind.maxBytes) {
-      throw new WireException(
-          "announced a message of %d bytes, where %d are allowed".formatted(size, kind.maxBytes));
-    }
-    return new WireMessage.Envelope(kind, batch, id, (int) size);
+    return new WireMessage.Envelope(kind, batch, readId(in), readSize(in, 0, kind.maxBytes));
   }
 
   private static WireMessage readAboutProposals(ByteBuf in) {

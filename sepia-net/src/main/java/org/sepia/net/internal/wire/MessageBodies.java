@@ -171,11 +171,11 @@ public final class MessageBodies {
     try {
       T value = reader.apply(in);
       if (in.isReadable()) {
-        throw new WireException("sent a body with bytes to spare");
+        throw new WireException("sent a message with bytes to spare");
       }
       return value;
     } catch (IndexOutOfBoundsException e) {
-      throw new WireException("sent a body that is cut short");
+      throw new WireException("sent a message that is cut short");
     }
   }
 }

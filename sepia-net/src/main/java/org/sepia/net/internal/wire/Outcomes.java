@@ -19,9 +19,6 @@ public final class Outcomes {
   /** The most numbers in an outcome. */
   static final int MAX_VALUES = Bounds.MAX_LENGTH;
 
-  /** The longest body: the numbers, and room for every input peer's name and verdict. */
-  static final int MAX_BYTES = MAX_VALUES * Long.BYTES + (1 << 24);
-
   /** Zeros after the numbers, so that each can be moved as a whole word. */
   private static final int PADDING = Long.BYTES - 1;
 

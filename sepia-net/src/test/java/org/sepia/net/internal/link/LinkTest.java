@@ -47,7 +47,6 @@ import org.sepia.federation.internal.edition.Timing;
 import org.sepia.federation.internal.member.Federation;
 import org.sepia.federation.internal.member.Identity;
 import org.sepia.federation.internal.member.Member;
-import org.sepia.net.internal.peers.EditionAdmission;
 import org.sepia.net.internal.wire.Frames;
 import org.sepia.net.internal.wire.MessageKind;
 import org.sepia.net.internal.wire.WireMessage;
@@ -153,10 +152,11 @@ class LinkTest {
             view,
             Map.of(),
             List.of());
-    return new EditionAdmission(
-        view.member(identity.certificate()).orElseThrow().name(),
+    Membership trust = new Membership(new Editions(List.of(edition)), Instant.EPOCH);
+    return new Admission(
+        trust.member(identity.certificate()).orElseThrow().name(),
         List.of(identity),
-        new Membership(new Editions(List.of(edition)), Instant.EPOCH),
+        trust,
         Clock.fixed(Instant.EPOCH, ZoneOffset.UTC),
         Duration.ofMinutes(1),
         false);
@@ -186,7 +186,7 @@ class LinkTest {
   }
 
   private SSLSocket inputPeersSocket(String protocol) throws IOException {
-    return socket(Tls.client(INPUT, federation::member, false), protocol);
+    return socket(Tls.client(INPUT, admission(federation, INPUT)::member, false), protocol);
   }
 
   private byte[] hello() {
@@ -291,7 +291,8 @@ class LinkTest {
 
   @Test
   void aFrameCutOffByTheEndOfTheConnectionIsNotDelivered() throws Exception {
-    try (SSLSocket socket = socket(Tls.client(R, federation::member, false), "TLSv1.3")) {
+    try (SSLSocket socket =
+        socket(Tls.client(R, admission(federation, INPUT)::member, false), "TLSv1.3")) {
       socket.getOutputStream().write(hello());
       server.links.take();
       ByteBuffer engine = ByteBuffer.allocate(Frames.HEADER_BYTES + 99).put((byte) 10).putInt(100);

@@ -3,9 +3,7 @@ package org.sepia.net.internal.peers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.sepia.net.internal.peers.TestMembers.editions;
 
-import com.google.common.reflect.Reflection;
 import java.io.IOException;
-import java.lang.reflect.InvocationHandler;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -165,20 +163,21 @@ class ProposalServiceTest {
     final Endpoint endpoint;
 
     OldRelease(String name) {
-      Admission current =
-          new EditionAdmission(
+      Admission old =
+          new Admission(
               name,
               List.of(TestMembers.key(name)),
               new Membership(editions(first), TestMembers.START),
               CLOCK,
               Duration.ofMinutes(1),
-              false);
-      WireMessage greeting =
-          new WireMessage.Introduction(TestMembers.START, false, Map.of(1, first.digest()));
-      InvocationHandler old =
-          (proxy, method, arguments) ->
-              method.getName().equals("greeting") ? greeting : method.invoke(current, arguments);
-      endpoint = peers.keep(new Endpoint(peers.network, Reflection.newProxy(Admission.class, old)));
+              false) {
+            @Override
+            public WireMessage.Introduction greeting() {
+              return new WireMessage.Introduction(
+                  TestMembers.START, false, Map.of(1, first.digest()));
+            }
+          };
+      endpoint = peers.keep(new Endpoint(peers.network, old));
     }
 
     @Override
