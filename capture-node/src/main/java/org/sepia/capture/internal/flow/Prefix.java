@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.sepia.capture.internal.BadInputException;
-import org.sepia.capture.internal.packet.BigEndian;
 
 /**
  * A block of IPv4 or IPv6 addresses, held as {@link FlowRecord} holds them. The bits beyond {@code
@@ -62,10 +61,10 @@ public record Prefix(int ipVersion, long high, long low, int length) {
 
   /** One address. */
   public static Prefix of(InetAddress address) {
-    byte[] bytes = address.getAddress();
-    return bytes.length == 4
-        ? new Prefix(4, 0, BigEndian.u32(bytes, 0), 32)
-        : new Prefix(6, BigEndian.u64(bytes, 0), BigEndian.u64(bytes, 8), 128);
+    ByteBuffer bytes = ByteBuffer.wrap(address.getAddress());
+    return bytes.capacity() == 4
+        ? new Prefix(4, 0, Integer.toUnsignedLong(bytes.getInt()), 32)
+        : new Prefix(6, bytes.getLong(0), bytes.getLong(8), 128);
   }
 
   /** Four numbers without leading zeros as an address, or -1 for any other text. */
