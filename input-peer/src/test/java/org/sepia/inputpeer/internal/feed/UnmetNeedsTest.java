@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.plain.TableOptions;
+import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.SubmissionId;
@@ -27,6 +28,7 @@ import org.sepia.internal.window.Layout;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
+import org.sepia.protocol.Key;
 import org.sepia.protocol.Noise;
 import org.sepia.protocols.Sum;
 import org.sepia.protocols.TopK;
@@ -126,6 +128,28 @@ class UnmetNeedsTest {
   void aTableFillsTheJobsOfItsAddresses() throws Exception {
     Batch batch = install(needy(Bounds.vector(256, 9), Map.of("feature", "protocol")), TOP);
     assertOnlyTopIsShared(batch, fromFile(batch, "192.0.2.1,3\n"), "no known flow format");
+  }
+
+  @Test
+  void aTableFromAProgramIsCappedByTheOwnPrefixes() throws Exception {
+    JobTerms noisy =
+        new JobTerms(
+            "needy",
+            "flows",
+            new Layout(new Sum(), NOISY.job().with(Noise.SENSITIVITY, 2)),
+            ImmutableSortedMap.of("feature", "src-ip/8"));
+    Batch batch = install(noisy, TOP);
+    Input table = Input.events(Map.of(Key.parse("192.0.2.1"), 9L, Key.parse("198.51.100.1"), 5L));
+    assertThat(fixture.setup("files = '%s'").take(batch, table).inputs()).containsOnlyKeys("top");
+
+    Path file =
+        Files.writeString(
+            fixture.folder.resolve("peer.toml"),
+            "format = 1\nname = 'a'\nrole = 'input-peer'\nown-prefixes = ['192.0.2.0/24']\n");
+    long[] expected = new long[256];
+    expected[192] = 2;
+    assertThat(new DataSetup(PeerFile.read(file), "flows").take(batch, table).input(noisy).values())
+        .isEqualTo(expected);
   }
 
   @Test
