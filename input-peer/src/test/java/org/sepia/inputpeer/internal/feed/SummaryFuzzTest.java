@@ -1,18 +1,23 @@
 package org.sepia.inputpeer.internal.feed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.federation.internal.edition.Batch;
+import org.sepia.federation.internal.edition.JobTerms;
+import org.sepia.protocol.Input;
 
-/** Any bytes are a summary that survives being written again, or refused as bad input. */
+/** Each job's totals survive being written again, or are refused with the file's name. */
 public class SummaryFuzzTest {
   private static final Batch BATCH = EventWindowsFixture.batch(0);
 
   public static List<byte[]> seeds() {
-    return List.of(SummaryFile.write(BATCH, "east", SummaryFeedTest.part(5, "flows-0")));
+    byte[] whole = SummaryFile.write(BATCH, "east", SummaryFeedTest.part(5, "flows-0"));
+    String otherTerms = new String(whole, UTF_8).replace(EventWindowsFixture.TOP.approval(), "0");
+    return List.of(whole, otherTerms.getBytes(UTF_8));
   }
 
   public static void fuzzerTestOneInput(byte[] data) throws BadInputException {
@@ -26,10 +31,19 @@ public class SummaryFuzzTest {
     CollectorPart again =
         SummaryFile.read(
             "file", SummaryFile.write(BATCH, "east", part), BATCH, BATCH.jobs(), "east", List.of());
-    assertThat(EventWindowsFixture.ports(again.reading()))
-        .isEqualTo(EventWindowsFixture.ports(part.reading()));
-    assertThat(again.reading().input(EventWindowsFixture.TOP).events())
-        .isEqualTo(part.reading().input(EventWindowsFixture.TOP).events());
+    for (JobTerms job : BATCH.jobs()) {
+      if (part.reading().has(job)) {
+        assertThat(totals(again, job)).isEqualTo(totals(part, job));
+      } else {
+        assertThat(part.reading().unmet().get(job.name())).contains("file: ");
+        assertThat(again.reading().has(job)).isFalse();
+      }
+    }
+  }
+
+  private static Object totals(CollectorPart part, JobTerms job) {
+    Input input = part.reading().input(job);
+    return input.kind() == Input.Kind.EVENTS ? input.events() : input.values();
   }
 
   @Test
