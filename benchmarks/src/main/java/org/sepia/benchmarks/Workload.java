@@ -94,7 +94,9 @@ record Workload(
         ipv4(new SetOperation.Union(), 10, 30, 5).farApart(),
         ipv4(new TopK(), 10, 30, 5).farApart(),
         ipv4(new Correlate(), 25, 1_000, 3).verified().farApart(),
-        ipv4(new Correlate(), 25, 1_000, 5).verified().farApart());
+        ipv4(new Correlate(), 25, 1_000, 5).verified().farApart(),
+        ipv4(new Correlate(), 25, 10_000, 4).active(),
+        ipv4(new Correlate(), 25, 1_000, 7).active());
   }
 
   private static Workload of(
@@ -159,6 +161,14 @@ record Workload(
 
   private Workload verified() {
     return with(", verified", plain -> plain.withVerification(true));
+  }
+
+  private Workload active() {
+    int peers = job.privacyPeers();
+    return verified()
+        .with(
+            ", active",
+            passive -> passive.withPrivacyPeers(peers, (peers - 1) / 3).withActiveSecurity(true));
   }
 
   private Workload inHeap(int gigabytes) {
