@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.sepia.internal.sharing.Threshold;
 import org.sepia.protocol.Bounds;
 import org.sepia.protocol.Input;
 import org.sepia.protocol.Job;
@@ -168,7 +169,10 @@ record Workload(
     return verified()
         .with(
             ", active",
-            passive -> passive.withPrivacyPeers(peers, (peers - 1) / 3).withActiveSecurity(true));
+            passive ->
+                passive
+                    .withPrivacyPeers(peers, Threshold.highestActive(peers))
+                    .withActiveSecurity(true));
   }
 
   private Workload inHeap(int gigabytes) {

@@ -66,10 +66,15 @@ final class EventWindowsFixture {
 
   /** The lines begin at line 5. */
   DataSetup setup(String lines) throws IOException {
+    return setup("", lines);
+  }
+
+  DataSetup setup(String peerLines, String dataLines) throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("peer.toml"),
-            "format = 1\nname = \"a\"\nrole = \"input-peer\"\n[data.flows]\n" + lines);
+            "format = 1\nname = \"a\"\nrole = \"input-peer\"\n%s[data.flows]\n%s"
+                .formatted(peerLines, dataLines));
     return new DataSetup(PeerFile.read(file), "flows");
   }
 

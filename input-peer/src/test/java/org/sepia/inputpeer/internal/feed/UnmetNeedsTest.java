@@ -18,7 +18,6 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sepia.capture.internal.BadInputException;
 import org.sepia.capture.internal.plain.TableOptions;
-import org.sepia.federation.internal.config.PeerFile;
 import org.sepia.federation.internal.edition.Batch;
 import org.sepia.federation.internal.edition.JobTerms;
 import org.sepia.federation.internal.edition.SubmissionId;
@@ -142,14 +141,10 @@ class UnmetNeedsTest {
     Input table = Input.events(Map.of(Key.parse("192.0.2.1"), 9L, Key.parse("198.51.100.1"), 5L));
     assertThat(fixture.setup("files = '%s'").take(batch, table).inputs()).containsOnlyKeys("top");
 
-    Path file =
-        Files.writeString(
-            fixture.folder.resolve("peer.toml"),
-            "format = 1\nname = 'a'\nrole = 'input-peer'\nown-prefixes = ['192.0.2.0/24']\n");
+    DataSetup setup = fixture.setup("own-prefixes = ['192.0.2.0/24']\n", "files = '%s'");
     long[] expected = new long[256];
     expected[192] = 2;
-    assertThat(new DataSetup(PeerFile.read(file), "flows").take(batch, table).input(noisy).values())
-        .isEqualTo(expected);
+    assertThat(setup.take(batch, table).input(noisy).values()).isEqualTo(expected);
   }
 
   @Test
